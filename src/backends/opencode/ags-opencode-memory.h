@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What one server's backend remembers between requests. None of it has to outlast the app. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  /* Session id → the monotonic time until which its newest prompt is about to start. */
+  GHashTable *starting;
+  /* The folders in which a session was last seen at work. */
+  GHashTable *busy_folders;
+  /* Session id → AgsOpencodeEnding. */
+  GHashTable *endings;
+} AgsOpencodeMemory;
+
+/* How a session's last turn had ended when the session was last updated. */
+typedef struct
+{
+  gint64 updated_at;
+  gboolean failed;
+} AgsOpencodeEnding;
+
+AgsOpencodeMemory *ags_opencode_get_memory (AgsBackend *backend);
+
+G_END_DECLS

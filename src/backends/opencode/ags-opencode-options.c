@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/opencode/ags-opencode-options.h"
+
+#include "model/ags-util.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
+
+#include <glib/gi18n.h>
+
+#define OPTION_VARIANT "variant"
+#define CHOICES_TYPE G_VARIANT_TYPE ("a(ss)")
+
+static const struct
+{
+  const char *value;
+  const char *label;
+} askings[] = {
+  [AGS_OPENCODE_ASK_ALWAYS] = { "always", N_ ("Ask Before Acting") },
+  [AGS_OPENCODE_ASK_EDITS] = { "edits", N_ ("Ask Before Edits") },
+  [AGS_OPENCODE_ASK_COMMANDS] = { "commands", N_ ("Ask Before Commands") },
+  [AGS_OPENCODE_ASK_NEVER] = { "never", N_ ("Act Without Asking") },
+};
+
+static char *
+name_model (const char *provider_id, const char *model_id)
+{
+  return g_strconcat (provider_id ?: "", "/", model_id, NULL);
+}
+
+static JsonObject *
+get_variants (AgsOpencodeSettings *settings)
+{
+  return ags_json_object (ags_opencode_settings_get_model (settings), "variants");
+}
+
+/* Agents and variants have only names, such as "build" and "high". */
+static void
+add_named_choice (GVariantBuilder *choices, const char *name)
+{
+  g_autofree char *label = g_strdup (name);
+
+  label[0] = g_ascii_toupper (label[0]);
+  g_variant_builder_add (choices, "(ss)", name, label);
+}
+
+static void
+add_models_of (GVariantBuilder *choices, JsonObject *provider, gboolean is_only_one)
+{
+  const char *provider_id = ags_json_string (provider, "id") ?: "";
+  JsonObject *models = ags_json_object (provider, "models");
+  g_autoptr (GList) ids = models != NULL ? json_object_get_members (models) : NULL;
+
+  for (GList *id = ids; id != NULL; id = id->next)
+    {
+      const char *name = ags_json_string (ags_json_object (models, id->data), "name") ?: id->data;
+      g_autofree char *value = name_model (provider_id, id->data);
+      /* Translators: a model, and its provider */
+      g_autofree char *full_name = g_strdup_printf (
+          C_ ("model", "%s (%s)"), name, ags_json_string (provider, "name") ?: provider_id);
+
+      g_variant_builder_add (choices, "(ss)", value, is_only_one ? name : full_name);
+    }
+}
+
+static void
+add_models (GVariantBuilder *options, AgsOpencodeSettings *settings)
+{
+  guint n_providers = ags_json_length (settings->providers);
+  g_autofree char *present = name_model (settings->provider_id, settings->model_id);
+  GVariantBuilder choices;
+
+  if (n_providers == 0)
+    return;
+
+  g_variant_builder_init (&choices, CHOICES_TYPE);
+  if (ags_opencode_settings_get_model (settings) == NULL)
+    g_variant_builder_add (&choices, "(ss)", present, present);
+  for (guint i = 0; i < n_providers; i++)
+    add_models_of (&choices, ags_json_object_at (settings->providers, i), n_providers == 1);
+
+  g_variant_builder_add (options, "(sssa(ss))", AGS_OPTION_MODEL, _ ("Model"), present, &choices);
+}
+
+static void
+add_variants (GVariantBuilder *options, AgsOpencodeSettings *settings)
+{
+  JsonObject *variants = get_variants (settings);
+  g_autoptr (GList) names = variants != NULL ? json_object_get_members (variants) : NULL;
+  GVariantBuilder choices;
+
+  if (names == NULL)
+    return;
+
+  g_variant_builder_init (&choices, CHOICES_TYPE);
+  g_variant_builder_add (&choices, "(ss)", AGS_OPENCODE_NO_VARIANT, C_ ("effort", "Default"));
+  for (GList *name = names; name != NULL; name = name->next)
+    if (!g_str_equal (name->data, AGS_OPENCODE_NO_VARIANT))
+      add_named_choice (&choices, name->data);
+
+  /* Translators: how hard a model thinks */
+  g_variant_builder_add (options, "(sssa(ss))", OPTION_VARIANT, _ ("Effort"),
+                         ags_json_has (variants, settings->variant) ? settings->variant
+                                                                    : AGS_OPENCODE_NO_VARIANT,
+                         &choices);
+}
+
+static void
+add_agents (GVariantBuilder *options, AgsOpencodeSettings *settings)
+{
+  const char *present = ags_json_string (settings->agent, "name");
+  GVariantBuilder choices;
+
+  if (present == NULL)
+    return;
+
+  g_variant_builder_init (&choices, CHOICES_TYPE);
+  for (guint i = 0; i < ags_json_length (settings->agents); i++)
+    {
+      const char *name = ags_json_string (ags_json_object_at (settings->agents, i), "name");
+
+      if (name != NULL && ags_opencode_settings_find_agent (settings, name) != NULL)
+        add_named_choice (&choices, name);
+    }
+
+  g_variant_builder_add (options, "(sssa(ss))", AGS_OPTION_MODE, _ ("Agent"), present, &choices);
+}
+
+static void
+add_askings (GVariantBuilder *options, AgsOpencodeSettings *settings)
+{
+  AgsOpencodeAsking present = ags_opencode_rules_get_asking (settings);
+  GVariantBuilder choices;
+
+  /* Since a command can edit, asking only before edits is told but not offered. */
+  g_variant_builder_init (&choices, CHOICES_TYPE);
+  for (guint i = G_N_ELEMENTS (askings); i-- > 0;)
+    if (i != AGS_OPENCODE_ASK_EDITS || i == present)
+      g_variant_builder_add (&choices, "(ss)", askings[i].value, _ (askings[i].label));
+
+  g_variant_builder_add (options, "(sssa(ss))", AGS_OPTION_ASKING, _ ("Approvals"),
+                         askings[present].value, &choices);
+}
+
+/* The server starts a command's sub-agent without asking, and under none of our rules. */
+static char *
+describe_command (AgsOpencodeSettings *settings, JsonObject *command)
+{
+  const char *description = ags_json_string (command, "description") ?: "";
+
+  if (!ags_opencode_options_is_delegated (settings, command))
+    return g_strdup (description);
+
+  /* Translators: %s is what a command does */
+  return g_strchug (
+      g_strdup_printf (_ ("%s (a sub-agent, which may act without asking)"), description));
+}
+
+GVariant *
+ags_opencode_options_list (AgsOpencodeSettings *settings)
+{
+  GVariantBuilder options;
+
+  g_variant_builder_init (&options, AGS_OPTIONS_TYPE);
+  add_models (&options, settings);
+  add_variants (&options, settings);
+  add_agents (&options, settings);
+  add_askings (&options, settings);
+  return g_variant_builder_end (&options);
+}
+
+GVariant *
+ags_opencode_options_list_commands (AgsOpencodeSettings *settings)
+{
+  GVariantBuilder commands;
+
+  g_variant_builder_init (&commands, AGS_SLASH_COMMANDS_TYPE);
+  for (guint i = 0; i < ags_json_length (settings->commands); i++)
+    {
+      JsonObject *command = ags_json_object_at (settings->commands, i);
+      g_autofree char *description = describe_command (settings, command);
+
+      if (!ags_is_empty (ags_json_string (command, "name")))
+        g_variant_builder_add (&commands, "(ss)", ags_json_string (command, "name"), description);
+    }
+
+  return g_variant_builder_end (&commands);
+}
+
+gboolean
+ags_opencode_options_choose_agent (AgsOpencodeSettings *settings, GVariant *chosen, GError **error)
+{
+  const char *name = ags_get_chosen (chosen, AGS_OPTION_MODE);
+
+  if (name == NULL)
+    return TRUE;
+
+  settings->agent = ags_opencode_settings_find_agent (settings, name);
+  if (settings->agent == NULL)
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no agent “%s”."), name);
+
+  return settings->agent != NULL;
+}
+
+gboolean
+ags_opencode_options_choose_model (AgsOpencodeSettings *settings, GVariant *chosen, GError **error)
+{
+  const char *model = ags_get_chosen (chosen, AGS_OPTION_MODEL);
+  const char *variant = ags_get_chosen (chosen, OPTION_VARIANT);
+  g_autofree char *present = name_model (settings->provider_id, settings->model_id);
+
+  if (model != NULL && !g_str_equal (model, present))
+    {
+      g_auto (GStrv) ids = g_strsplit (model, "/", 2);
+
+      ags_opencode_settings_set_model (settings, ids[0], ids[0] != NULL ? ids[1] : NULL);
+      if (ags_opencode_settings_get_model (settings) == NULL)
+        {
+          g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no model “%s”."),
+                       model);
+          return FALSE;
+        }
+    }
+
+  if (variant != NULL)
+    ags_set_string (&settings->variant, variant);
+  /* It may have been chosen for another model. */
+  if (!ags_json_has (get_variants (settings), settings->variant))
+    ags_set_string (&settings->variant, AGS_OPENCODE_NO_VARIANT);
+  return TRUE;
+}
+
+AgsOpencodeAsking
+ags_opencode_options_choose_asking (GVariant *chosen, AgsOpencodeAsking present)
+{
+  const char *value = ags_get_chosen (chosen, AGS_OPTION_ASKING);
+
+  for (guint i = 0; i < G_N_ELEMENTS (askings); i++)
+    if (g_strcmp0 (value, askings[i].value) == 0)
+      return i;
+
+  return value != NULL ? AGS_OPENCODE_ASK_ALWAYS : present;
+}
+
+gboolean
+ags_opencode_options_is_delegated (AgsOpencodeSettings *settings, JsonObject *command)
+{
+  if (ags_json_has (command, "subtask"))
+    return ags_json_boolean (command, "subtask");
+
+  return ags_json_has (command, "agent")
+         && ags_opencode_settings_find_agent (settings, ags_json_string (command, "agent")) == NULL;
+}
+
+JsonObject *
+ags_opencode_options_find_command (AgsOpencodeSettings *settings, const char *text,
+                                   const char **arguments)
+{
+  for (guint i = 0; text[0] == '/' && i < ags_json_length (settings->commands); i++)
+    {
+      JsonObject *command = ags_json_object_at (settings->commands, i);
+      const char *name = ags_json_string (command, "name");
+      const char *rest;
+
+      if (ags_is_empty (name) || !g_str_has_prefix (text + 1, name))
+        continue;
+
+      rest = text + 1 + strlen (name);
+      if (*rest == '\0' || g_ascii_isspace (*rest))
+        {
+          *arguments = rest + strspn (rest, " \t\r\n");
+          return command;
+        }
+    }
+
+  return NULL;
+}

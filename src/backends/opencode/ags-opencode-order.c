@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/opencode/ags-opencode-order.h"
+
+#include "backends/opencode/ags-opencode-message.h"
+#include "backends/opencode/ags-opencode-options.h"
+#include "net/ags-json.h"
+
+static gboolean
+choose_agent_and_rules (AgsOpencodeOrder *self, GError **error)
+{
+  AgsOpencodeSettings *settings = self->settings;
+  const char *commanded = ags_json_string (self->command, "agent");
+  AgsOpencodeAsking present = ags_opencode_rules_get_asking (settings);
+  AgsOpencodeAsking asking = ags_opencode_options_choose_asking (self->options, present);
+  g_autoptr (JsonObject) rules = NULL;
+
+  if (!ags_opencode_options_choose_agent (settings, self->options, error))
+    return FALSE;
+
+  if (commanded != NULL && !ags_opencode_options_is_delegated (settings, self->command))
+    settings->agent = ags_opencode_settings_find_agent (settings, commanded) ?: settings->agent;
+
+  /* Another client's session keeps its rules until the user asks for others. */
+  rules = ags_opencode_rules_make (settings, asking);
+  if (ags_opencode_rules_are_ours (settings->session)
+          ? !ags_opencode_rules_are_in_force (settings->session, rules)
+          : asking != present || asking != ags_opencode_rules_get_asking (settings))
+    self->rules = g_steal_pointer (&rules);
+
+  return TRUE;
+}
+
+static JsonObject *
+make_body (AgsOpencodeOrder *self)
+{
+  AgsOpencodeSettings *settings = self->settings;
+  JsonObject *body = json_object_new ();
+
+  ags_json_set_string (body, "messageID", self->id);
+  if (settings == NULL)
+    return body;
+
+  /* Left out, these would not carry over from the last prompt. */
+  ags_json_set_string (body, "agent", ags_json_string (settings->agent, "name"));
+  if (!g_str_equal (settings->variant, AGS_OPENCODE_NO_VARIANT)
+      || ags_json_has (settings->agent, "variant"))
+    ags_json_set_string (body, "variant", settings->variant);
+  return body;
+}
+
+void
+ags_opencode_order_init (AgsOpencodeOrder *self, const AgsPromptRecord *prompt)
+{
+  *self = (AgsOpencodeOrder){
+    .id = g_strdup (prompt->id),
+    .text = g_strdup (prompt->text ?: ""),
+    .options = prompt->options != NULL ? g_variant_ref (prompt->options) : NULL,
+    .attachments = prompt->attachments != NULL ? g_variant_ref (prompt->attachments) : NULL,
+    .steers = prompt->steers,
+  };
+}
+
+void
+ags_opencode_order_clear (AgsOpencodeOrder *self)
+{
+  g_clear_pointer (&self->id, g_free);
+  g_clear_pointer (&self->text, g_free);
+  g_clear_pointer (&self->options, g_variant_unref);
+  g_clear_pointer (&self->attachments, g_variant_unref);
+  g_clear_pointer (&self->settings, ags_opencode_settings_free);
+  g_clear_pointer (&self->rules, json_object_unref);
+}
+
+gboolean
+ags_opencode_order_is_plain (AgsOpencodeOrder *self)
+{
+  return self->text[0] != '/'
+         && (self->options == NULL || g_variant_n_children (self->options) == 0);
+}
+
+gboolean
+ags_opencode_order_settle (AgsOpencodeOrder *self, AgsOpencodeSettings *settings, gboolean is_busy,
+                           GError **error)
+{
+  self->settings = settings;
+  self->command = ags_opencode_options_find_command (settings, self->text, &self->arguments);
+
+  /* A turn keeps the rules that it began with, and those hold for its own agent only. */
+  return ((self->steers && is_busy) || choose_agent_and_rules (self, error))
+         && ags_opencode_options_choose_model (settings, self->options, error)
+         && ags_opencode_message_check (settings, self->attachments, error);
+}
+
+JsonObject *
+ags_opencode_order_make_message (AgsOpencodeOrder *self)
+{
+  JsonObject *body = make_body (self);
+
+  ags_json_set_boolean (body, "noReply", TRUE);
+  ags_opencode_message_add_parts (body, self->id, self->text, self->command != NULL,
+                                  self->attachments);
+  if (self->settings != NULL && self->settings->model_id != NULL)
+    {
+      ags_json_set_string (body, "model.providerID", self->settings->provider_id);
+      ags_json_set_string (body, "model.modelID", self->settings->model_id);
+    }
+  if (self->rules != NULL && ags_opencode_rules_need_clearing (self->settings, self->rules))
+    ags_json_set_boolean (body, "tools." AGS_OPENCODE_CLEARING_TOOL, TRUE);
+
+  return body;
+}
+
+JsonObject *
+ags_opencode_order_make_command (AgsOpencodeOrder *self)
+{
+  JsonObject *body = make_body (self);
+  g_autofree char *model =
+      g_strconcat (self->settings->provider_id ?: "", "/", self->settings->model_id, NULL);
+
+  ags_json_set_string (body, "model", model);
+  ags_json_set_string (body, "command", ags_json_string (self->command, "name"));
+  ags_json_set_string (body, "arguments", self->arguments);
+  return body;
+}

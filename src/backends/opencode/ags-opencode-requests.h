@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Stopping a turn and answering its requests. These are the methods of AgsBackendClass. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* Enough messages to see past the prompts that wait for a running turn. */
+#define AGS_OPENCODE_N_NEWEST 8
+
+void ags_opencode_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                        GTask *task);
+void ags_opencode_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                          GTask *task);
+
+/* Whether @id is among the prompts that come after the newest answer. */
+gboolean ags_opencode_is_unanswered (JsonArray *newest, const char *id);
+
+G_END_DECLS

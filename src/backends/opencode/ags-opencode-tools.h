@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the server's tools do, as calls and as approvals. */
+
+#pragma once
+
+#include "backends/opencode/ags-opencode-records.h"
+
+G_BEGIN_DECLS
+
+void ags_opencode_put_tool (const AgsOpencodePlace *place, JsonObject *part);
+/* Fills in the rest of @record from a request for permission, and puts it. */
+void ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request,
+                                AgsPartRecord record);
+/* Whether @part is a call that can change files. */
+gboolean ags_opencode_tool_may_write (JsonObject *part);
+
+G_END_DECLS

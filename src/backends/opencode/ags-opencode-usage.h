@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* How full a session's context is, and what it has cost. This is a method of AgsBackendClass. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_opencode_measure (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+
+G_END_DECLS

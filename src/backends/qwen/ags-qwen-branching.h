@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Going back to before a turn. Each is the method of AgsBackendClass that it is named after. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                    GTask *task);
+void ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                      GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/qwen/ags-qwen-event.h"
+
+#include "model/ags-util.h"
+
+#define MAX_TITLE_CHARACTERS 160
+
+static const char *
+read_id (JsonObject *object, const char *path)
+{
+  const char *id = ags_json_string (object, path);
+
+  return ags_is_empty (id) ? NULL : id;
+}
+
+static const char *
+get_stored_turn (JsonObject *event)
+{
+  JsonObject *update = ags_qwen_event_get_update (event);
+  const char *id = read_id (update, "_meta.promptId");
+
+  if (!ags_qwen_event_is_update (event, "user_message_chunk")
+      || ags_json_is (update, "_meta.source", "mid_turn_message_injected"))
+    return NULL;
+
+  if (id == NULL)
+    id = read_id (update, "_meta.backgroundTurn.turnId");
+
+  /* The terminal program gives its prompts no id. */
+  return id != NULL ? id : ags_qwen_event_get_record (event);
+}
+
+JsonObject *
+ags_qwen_event_get_update (JsonObject *event)
+{
+  JsonObject *update = ags_json_object (event, "data.update");
+
+  if (!ags_json_is (event, "type", "session_update"))
+    return NULL;
+
+  return update != NULL ? update : ags_json_object (event, "data");
+}
+
+gboolean
+ags_qwen_event_is_update (JsonObject *event, const char *kind)
+{
+  return ags_json_is (ags_qwen_event_get_update (event), "sessionUpdate", kind);
+}
+
+gboolean
+ags_qwen_event_is_from_subagent (JsonObject *event)
+{
+  return ags_json_has (ags_qwen_event_get_update (event), "_meta.parentToolCallId");
+}
+
+const char *
+ags_qwen_event_get_record (JsonObject *event)
+{
+  return read_id (ags_qwen_event_get_update (event), "_meta.qwen.session.recordId");
+}
+
+JsonObject *
+ags_qwen_event_get_annotation (JsonObject *event)
+{
+  JsonArray *all = ags_json_array (ags_qwen_event_get_update (event), "_meta.inputAnnotations");
+
+  return ags_json_find (all, "type", AGS_QWEN_ANNOTATION);
+}
+
+gint64
+ags_qwen_event_get_time (JsonObject *event)
+{
+  gint64 time = ags_json_int (ags_qwen_event_get_update (event), "_meta.timestamp",
+                              ags_json_int (event, "_meta.serverTimestamp", 0));
+
+  return MAX (time, 0);
+}
+
+const char *
+ags_qwen_event_get_turn (JsonObject *event)
+{
+  if (ags_qwen_event_is_from_subagent (event))
+    return NULL;
+
+  if (ags_qwen_event_get_record (event) != NULL)
+    return get_stored_turn (event);
+
+  /* A turn that the agent starts by itself has no prompt. */
+  if (ags_qwen_event_is_update (event, "user_message_chunk")
+      || ags_qwen_event_is_update (event, "agent_message_chunk")
+      || ags_qwen_event_is_update (event, "agent_thought_chunk")
+      || ags_qwen_event_is_update (event, "tool_call"))
+    return read_id (event, "promptId");
+
+  return NULL;
+}
+
+const char *
+ags_qwen_event_get_ended_turn (JsonObject *event)
+{
+  const char *id = read_id (event, "data.promptId");
+
+  if (!ags_json_is (event, "type", "turn_complete") && !ags_json_is (event, "type", "turn_error"))
+    return NULL;
+
+  return id != NULL ? id : read_id (event, "promptId");
+}
+
+const char *
+ags_qwen_make_relative (const char *path, const char *folder)
+{
+  if (path == NULL || ags_is_empty (folder) || !g_str_has_prefix (path, folder))
+    return path;
+
+  return path[strlen (folder)] == '/' ? path + strlen (folder) + 1 : path;
+}
+
+char *
+ags_qwen_make_title (const char *text)
+{
+  const char *end;
+
+  if (text == NULL)
+    return NULL;
+
+  text += strspn (text, " \t\r\n");
+  end = text;
+  for (guint i = 0; i < MAX_TITLE_CHARACTERS && *end != '\0'; i++)
+    end = g_utf8_next_char (end);
+
+  return g_strchomp (
+      g_strdelimit (g_strdup_printf ("%.*s%s", (int) (end - text), text, *end != '\0' ? "…" : ""),
+                    "\t\r\n", ' '));
+}
+
+JsonObject *
+ags_qwen_find_last_turn_event (JsonObject *loaded)
+{
+  JsonArray *events = ags_json_array (loaded, "compactedReplay");
+
+  for (guint i = ags_json_length (events); i-- > 0;)
+    if (ags_qwen_event_get_turn (ags_json_object_at (events, i)) != NULL)
+      return ags_json_object_at (events, i);
+
+  return NULL;
+}
+
+JsonObject *
+ags_qwen_find_final_answer (GPtrArray *events)
+{
+  for (guint i = events->len; i-- > 0;)
+    {
+      JsonObject *update = ags_qwen_event_get_update (events->pdata[i]);
+
+      if (ags_json_has (update, "toolCallId")
+          || !ags_is_empty (ags_json_string (update, "content.text")))
+        return ags_json_is (update, "sessionUpdate", "agent_message_chunk") ? update : NULL;
+    }
+
+  return NULL;
+}

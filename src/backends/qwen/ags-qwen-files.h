@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* As AgsBackendClass's find_files. */
+void ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
+                          GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* Each is the method of AgsBackendClass that it is named after. */
+void ags_qwen_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                    GTask *task);
+void ags_qwen_compact (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+
+/* Whether @prompt is to join a running turn, and can. */
+gboolean ags_qwen_can_inject (const AgsPromptRecord *prompt);
+/* After such a command, the daemon fails every prompt of the session. @name has no slash. */
+gboolean ags_qwen_is_clearing_command (const char *name);
+
+G_END_DECLS

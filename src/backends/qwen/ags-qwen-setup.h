@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* As AgsBackendClass's describe and measure. */
+void ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+void ags_qwen_measure (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,368 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/qwen/ags-qwen-stream.h"
+
+#include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-images.h"
+#include "backends/qwen/ags-qwen-translator.h"
+#include "net/ags-sse-subscriber.h"
+
+#include <glib/gi18n.h>
+
+#define EPOCH_HEADER "X-Qwen-Event-Epoch"
+/* The most that the daemon allows. With its default, a burst of text cuts the connection. */
+#define MAX_QUEUED 2048
+#define CHECK_DEADLINE_MS 5000
+
+struct _AgsQwenStream
+{
+  AgsStream parent_instance;
+
+  AgsBackend *backend;
+  AgsSessionRecord session;
+  AgsQwenTranslator *translator; /* NULL until there is a cursor */
+  AgsSseSubscriber *subscriber;  /* NULL while a snapshot is being fetched */
+  gboolean is_reloading;         /* from asking for a snapshot until the stream has caught up */
+};
+
+G_DEFINE_FINAL_TYPE (AgsQwenStream, ags_qwen_stream, AGS_TYPE_STREAM)
+
+/* A second subscription from where the stream stands, to see whether it replays anything. */
+typedef struct
+{
+  GTask *task;
+  AgsSseSubscriber *subscriber;
+  GSource *deadline;
+} Check;
+
+static void subscribe (AgsQwenStream *self);
+
+static AgsSseSubscriber *
+new_subscriber (AgsQwenStream *self)
+{
+  g_autofree char *path =
+      ags_http_format_path ("/session/%s/events?maxQueued=%u", self->session.id, MAX_QUEUED);
+  g_autofree char *id =
+      g_strdup_printf ("%" G_GINT64_FORMAT, ags_qwen_translator_get_event_id (self->translator));
+  const char *headers[] = { "Last-Event-ID", id, EPOCH_HEADER,
+                            ags_qwen_translator_get_epoch (self->translator), NULL };
+
+  return ags_sse_subscriber_new (ags_backend_get_http (self->backend),
+                                 &(AgsHttpRequest){ .path = path, .headers = headers });
+}
+
+static void
+drop_subscriber (AgsSseSubscriber *subscriber)
+{
+  ags_sse_subscriber_close (subscriber);
+  g_object_unref (subscriber);
+}
+
+/* 0 for an event that has no place in the sequence. */
+static gint64
+get_event_id (const AgsSseEvent *event)
+{
+  gint64 id = 0;
+
+  if (event->has_id)
+    g_ascii_string_to_signed (event->id, 10, 1, G_MAXINT64, &id, NULL);
+
+  return id;
+}
+
+static void
+snapshot_cb (GObject *source, GAsyncResult *result, gpointer ticket)
+{
+  g_autoptr (AgsQwenStream) self = ags_stream_redeem (ticket);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsBatch) batch = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
+
+  if (self == NULL)
+    return;
+
+  if (batch == NULL)
+    {
+      ags_stream_end (AGS_STREAM (self), error);
+      return;
+    }
+
+  /* A snapshot opens with its session. */
+  ags_session_record_update (&self->session, &ags_batch_get_change (batch, 0)->session);
+  g_clear_pointer (&self->translator, ags_qwen_translator_free);
+  self->translator = ags_qwen_translator_new_from_cursor (&self->session, batch->cursor);
+  if (self->session.shelf != AGS_SHELF_ARCHIVED)
+    subscribe (self);
+
+  ags_stream_emit_alive (AGS_STREAM (self));
+  ags_stream_emit_batch (AGS_STREAM (self), batch);
+
+  /* Nothing can happen in an archived session. */
+  if (self->session.shelf == AGS_SHELF_ARCHIVED)
+    {
+      ags_stream_emit_synced (AGS_STREAM (self));
+      ags_stream_end (AGS_STREAM (self), NULL);
+    }
+}
+
+static void
+images_cb (GObject *source, GAsyncResult *result, gpointer ticket)
+{
+  g_autoptr (AgsQwenStream) self = ags_stream_redeem (ticket);
+  g_autoptr (AgsBatch) images = ags_qwen_fetch_images_finish (result);
+
+  if (self != NULL)
+    ags_stream_emit_batch (AGS_STREAM (self), images);
+}
+
+/* They follow in a batch of their own, so as not to hold up the turn. */
+static void
+fetch_images (AgsQwenStream *self, AgsBatch *batch)
+{
+  g_autoptr (AgsBatch) images = ags_batch_new (AGS_BATCH_LIVE);
+
+  ags_qwen_fetch_images_async (self->backend, &(AgsTopic){ self->session.id, self->session.folder },
+                               batch, images, ags_stream_get_cancellable (AGS_STREAM (self)),
+                               images_cb, ags_stream_new_ticket (self));
+}
+
+static void
+reload (AgsQwenStream *self)
+{
+  if (self->is_reloading)
+    {
+      g_autoptr (GError) error = ags_qwen_error_new_unloaded ();
+
+      ags_stream_end (AGS_STREAM (self), error);
+      return;
+    }
+
+  self->is_reloading = TRUE;
+  g_clear_pointer (&self->subscriber, drop_subscriber);
+
+  ags_backend_fetch_async (self->backend, &(AgsTopic){ self->session.id, self->session.folder },
+                           NULL, ags_stream_get_cancellable (AGS_STREAM (self)), snapshot_cb,
+                           ags_stream_new_ticket (self));
+}
+
+static void
+event_cb (AgsQwenStream *self, const AgsSseEvent *event)
+{
+  g_autoptr (JsonObject) object = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsBatch) batch = NULL;
+
+  if (g_str_equal (event->type, "replay_complete"))
+    {
+      self->is_reloading = FALSE;
+      ags_stream_emit_synced (AGS_STREAM (self));
+      return;
+    }
+
+  /* After a hole the daemon carries on as if there were none. */
+  if (g_str_equal (event->type, "state_resync_required")
+      || g_str_equal (event->type, "session_rewound")
+      || g_str_equal (event->type, "session_closed"))
+    {
+      reload (self);
+      return;
+    }
+
+  object = ags_sse_event_parse (event, &error);
+  if (error != NULL)
+    {
+      ags_stream_end (AGS_STREAM (self), error);
+      return;
+    }
+
+  batch = ags_qwen_translator_follow (self->translator, get_event_id (event), object);
+  if (batch != NULL && ags_qwen_lacks_images (batch))
+    fetch_images (self, batch);
+  if (batch != NULL)
+    ags_stream_emit_batch (AGS_STREAM (self), batch);
+}
+
+static void
+retry_cb (AgsStream *self, guint milliseconds)
+{
+  ags_stream_set_retry_hint (self, milliseconds);
+}
+
+static void
+ended_cb (AgsQwenStream *self, const GError *cause)
+{
+  g_autoptr (GError) error = ags_qwen_error_explain (cause);
+
+  /* Only a load can tell a stored session from one that is gone. */
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE) || ags_qwen_error_is_archived (error))
+    reload (self);
+  else
+    ags_stream_end (AGS_STREAM (self), error);
+}
+
+static void
+subscribe (AgsQwenStream *self)
+{
+  self->subscriber = new_subscriber (self);
+  g_signal_connect_object (self->subscriber, "alive", G_CALLBACK (ags_stream_emit_alive), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->subscriber, "event", G_CALLBACK (event_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->subscriber, "retry", G_CALLBACK (retry_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->subscriber, "ended", G_CALLBACK (ended_cb), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+changed_on_disk_cb (AgsQwenStream *self, const char *session_id)
+{
+  if (g_str_equal (session_id, self->session.id) && !self->is_reloading
+      && !ags_stream_is_closed (AGS_STREAM (self))
+      && ags_qwen_backend_take_change (AGS_QWEN_BACKEND (self->backend), session_id))
+    reload (self);
+}
+
+/* A snapshot would leave an interrupted turn in place, and an empty one all of them. */
+static void
+reverted_cb (AgsQwenStream *self, const char *session_id, GStrv turns)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  if (!g_str_equal (session_id, self->session.id))
+    return;
+
+  for (guint i = g_strv_length (turns); i-- > 0;)
+    ags_batch_remove_execution (batch, turns[i]);
+  ags_stream_emit_batch (AGS_STREAM (self), batch);
+}
+
+static void
+finish_check (Check *check, gboolean behind, const GError *error)
+{
+  g_autoptr (GTask) task = check->task;
+
+  drop_subscriber (check->subscriber);
+  g_source_destroy (check->deadline);
+  g_source_unref (check->deadline);
+  g_free (check);
+
+  if (error != NULL)
+    g_task_return_error (task, ags_qwen_error_explain (error));
+  else
+    g_task_return_boolean (task, behind);
+}
+
+static void
+check_event_cb (Check *check, const AgsSseEvent *event)
+{
+  AgsQwenStream *self = g_task_get_source_object (check->task);
+
+  if (g_str_equal (event->type, "replay_complete"))
+    finish_check (check, FALSE, NULL);
+  else if (g_str_equal (event->type, "state_resync_required")
+           || get_event_id (event) > ags_qwen_translator_get_event_id (self->translator))
+    finish_check (check, TRUE, NULL);
+}
+
+static void
+check_ended_cb (Check *check, const GError *error)
+{
+  /* The session has been unloaded, and the stream did not hear of it. */
+  finish_check (check, TRUE, g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE) ? NULL : error);
+}
+
+static gboolean
+check_deadline_cb (gpointer check)
+{
+  g_autoptr (GError) error =
+      g_error_new_literal (AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("Live updates do not get through."));
+
+  finish_check (check, FALSE, error);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+ags_qwen_stream_check (AgsStream *stream, GTask *task)
+{
+  AgsQwenStream *self = AGS_QWEN_STREAM (stream);
+  Check *check;
+
+  if (self->subscriber == NULL)
+    {
+      g_task_return_boolean (task, FALSE);
+      g_object_unref (task);
+      return;
+    }
+
+  check = g_new (Check, 1);
+  *check = (Check){ task, new_subscriber (self), g_timeout_source_new (CHECK_DEADLINE_MS) };
+  g_signal_connect_swapped (check->subscriber, "event", G_CALLBACK (check_event_cb), check);
+  g_signal_connect_swapped (check->subscriber, "ended", G_CALLBACK (check_ended_cb), check);
+  g_source_set_callback (check->deadline, check_deadline_cb, check, NULL);
+  g_source_attach (check->deadline, g_task_get_context (task));
+}
+
+static void
+ags_qwen_stream_close (AgsStream *stream)
+{
+  AgsQwenStream *self = AGS_QWEN_STREAM (stream);
+
+  g_clear_pointer (&self->subscriber, drop_subscriber);
+  /* The daemon does not unload a session when its last stream ends, only when a client detaches. */
+  ags_qwen_attachments_hold (ags_qwen_backend_get_attachments (AGS_QWEN_BACKEND (self->backend)),
+                             self->session.id, NULL);
+}
+
+static void
+ags_qwen_stream_finalize (GObject *object)
+{
+  AgsQwenStream *self = AGS_QWEN_STREAM (object);
+
+  g_object_unref (self->backend);
+  ags_session_record_clear (&self->session);
+  g_clear_pointer (&self->translator, ags_qwen_translator_free);
+
+  G_OBJECT_CLASS (ags_qwen_stream_parent_class)->finalize (object);
+}
+
+static void
+ags_qwen_stream_class_init (AgsQwenStreamClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_qwen_stream_finalize;
+  AGS_STREAM_CLASS (klass)->close = ags_qwen_stream_close;
+  AGS_STREAM_CLASS (klass)->check = ags_qwen_stream_check;
+}
+
+static void
+ags_qwen_stream_init (AgsQwenStream *self)
+{
+}
+
+AgsStream *
+ags_qwen_stream_new (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
+{
+  AgsQwenStream *self;
+
+  g_return_val_if_fail (topic != NULL, NULL);
+
+  self = g_object_new (AGS_TYPE_QWEN_STREAM, NULL);
+  self->backend = g_object_ref (backend);
+  ags_session_record_update (&self->session,
+                             &(AgsSessionRecord){ .id = topic->id, .folder = topic->folder });
+  g_signal_connect_object (backend, "changed-on-disk", G_CALLBACK (changed_on_disk_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (backend, "reverted", G_CALLBACK (reverted_cb), self, G_CONNECT_SWAPPED);
+
+  if (!ags_qwen_backend_take_change (AGS_QWEN_BACKEND (backend), topic->id)
+      && topic->folder != NULL)
+    self->translator = ags_qwen_translator_new_from_cursor (&self->session, cursor);
+
+  if (self->translator != NULL)
+    subscribe (self);
+  else
+    reload (self);
+
+  return AGS_STREAM (self);
+}

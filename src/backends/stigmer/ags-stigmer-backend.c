@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/stigmer/ags-stigmer-backend.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/stigmer/ags-stigmer-catalog.h"
+#include "backends/stigmer/ags-stigmer-controls.h"
+#include "backends/stigmer/ags-stigmer-log-stream.h"
+#include "backends/stigmer/ags-stigmer-log.h"
+#include "backends/stigmer/ags-stigmer-probe.h"
+#include "backends/stigmer/ags-stigmer-prompts.h"
+#include "backends/stigmer/ags-stigmer-session-stream.h"
+#include "backends/stigmer/ags-stigmer-session.h"
+#include "backends/stigmer/ags-stigmer-setup.h"
+
+/* Nothing can void a request to create an execution, so a lost one gets this long to turn up. */
+#define PATIENCE_MS 10000
+
+struct _AgsStigmerBackend
+{
+  AgsBackend parent_instance;
+
+  GHashTable *ids;
+};
+
+G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_BACKEND)
+
+static char *
+authorize (const char *secret)
+{
+  return g_strconcat ("Bearer ", secret, NULL);
+}
+
+/* Its console is served from another address than its API. */
+static gboolean
+parse_link (GUri *address, AgsLink *link)
+{
+  return FALSE;
+}
+
+static gboolean
+is_workflow (const AgsTopic *topic)
+{
+  return topic->is_workflow || g_str_has_prefix (topic->id, "wex_");
+}
+
+static AgsStream *
+open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
+{
+  return is_workflow (topic) ? ags_stigmer_log_stream_new (backend, topic->id, cursor)
+                             : ags_stigmer_session_stream_new (backend, topic->id);
+}
+
+static void
+fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *task)
+{
+  if (topic == NULL)
+    ags_stigmer_fetch_catalog (task);
+  else if (is_workflow (topic))
+    ags_stigmer_fetch_log (task, topic);
+  else
+    ags_stigmer_fetch_session (task, topic->id, older);
+  g_object_unref (task);
+}
+
+static void
+ags_stigmer_backend_finalize (GObject *object)
+{
+  g_hash_table_unref (AGS_STIGMER_BACKEND (object)->ids);
+
+  G_OBJECT_CLASS (ags_stigmer_backend_parent_class)->finalize (object);
+}
+
+static void
+ags_stigmer_backend_class_init (AgsStigmerBackendClass *klass)
+{
+  AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_stigmer_backend_finalize;
+
+  backend_class->kind = "stigmer";
+  backend_class->name = "Stigmer";
+  backend_class->capabilities = AGS_CAN_PAUSE | AGS_CAN_RECOVER;
+  backend_class->patience = PATIENCE_MS;
+  backend_class->caveat = N_ ("Stigmer support is experimental: it follows Stigmer’s published "
+                              "schemas, but has never met a real server.");
+  backend_class->usual_port = 7234;
+
+  backend_class->authorize = authorize;
+  backend_class->parse_link = parse_link;
+  backend_class->new_session_id = ags_stigmer_new_name;
+  backend_class->new_prompt_id = ags_stigmer_new_name;
+  backend_class->ping = ags_stigmer_ping;
+  backend_class->open_stream = open_stream;
+  backend_class->fetch = fetch;
+  backend_class->list_folders = ags_stigmer_list_organizations;
+  backend_class->check_folder = ags_stigmer_check_organization;
+  backend_class->describe = ags_stigmer_describe;
+  backend_class->create_session = ags_stigmer_create_session;
+  backend_class->send = ags_stigmer_send;
+  backend_class->find_prompt = ags_stigmer_find_prompt;
+  backend_class->stop = ags_stigmer_stop;
+  backend_class->answer = ags_stigmer_answer;
+  backend_class->command = ags_stigmer_command;
+  backend_class->rename = ags_stigmer_rename;
+}
+
+static void
+ags_stigmer_backend_init (AgsStigmerBackend *self)
+{
+  self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+GHashTable *
+ags_stigmer_backend_get_ids (AgsStigmerBackend *self)
+{
+  return self->ids;
+}

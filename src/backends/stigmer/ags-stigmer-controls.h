@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Stopping, steering and answering executions, of agents and of workflows. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_stigmer_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                       GTask *task);
+void ags_stigmer_command (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                          AgsCommand command, GTask *task);
+void ags_stigmer_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                         GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Tells the generation of Stigmer that we speak from the others, and from other servers. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_stigmer_ping (AgsBackend *backend, GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Sending. The server runs a repeated request again, so each execution is named after its prompt,
+ * and that name is looked for before every try. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_stigmer_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                       GTask *task);
+void ags_stigmer_find_prompt (AgsBackend *backend, const AgsTopic *topic,
+                              const AgsPromptRecord *prompt, GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/stigmer/ags-stigmer-session.h"
+
+#include "backends/stigmer/ags-stigmer-catalog.h"
+#include "backends/stigmer/ags-stigmer-turn.h"
+
+#define PAGE_SIZE 25
+
+static int
+compare_ages (gconstpointer a, gconstpointer b, gpointer times)
+{
+  gint64 first = *(gint64 *) g_hash_table_lookup (times, *(JsonObject *const *) a);
+  gint64 second = *(gint64 *) g_hash_table_lookup (times, *(JsonObject *const *) b);
+
+  return (first > second) - (first < second);
+}
+
+/* Servers differ in their order. Ties are kept as the newer ones, which list newest first, mean. */
+static GPtrArray *
+sort_executions (JsonArray *entries)
+{
+  GPtrArray *executions = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  g_autoptr (GHashTable) times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  for (guint i = ags_json_length (entries); i > 0; i--)
+    {
+      JsonObject *execution = ags_json_object_at (entries, i - 1);
+      gint64 time = ags_stigmer_get_creation_time (execution);
+
+      if (ags_stigmer_get_id (execution) == NULL)
+        continue;
+      g_ptr_array_add (executions, json_object_ref (execution));
+      g_hash_table_insert (times, execution, g_memdup2 (&time, sizeof time));
+    }
+
+  g_ptr_array_sort_with_data (executions, compare_ages, times);
+  return executions;
+}
+
+static void
+executions_listed (GTask *task, JsonObject *list, const GError *error)
+{
+  AgsStigmerSession *self;
+
+  if (ags_stigmer_fail (task, error))
+    return;
+
+  self = g_new (AgsStigmerSession, 1);
+  self->session = json_object_ref (g_task_get_task_data (task));
+  self->executions = sort_executions (ags_json_array (list, "entries"));
+  g_task_return_pointer (task, self, (GDestroyNotify) ags_stigmer_session_free);
+}
+
+static void
+session_found (GTask *task, JsonObject *session, const GError *error)
+{
+  if (ags_stigmer_fail (task, error))
+    return;
+
+  g_task_set_task_data (task, json_object_ref (session), (GDestroyNotify) json_object_unref);
+  ags_stigmer_call (task, AGS_STIGMER_TURNS ("Query", "listBySession"),
+                    ags_stigmer_request ("sessionId", ags_stigmer_get_id (session), NULL),
+                    executions_listed);
+}
+
+static void
+fetched_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsStigmerSession) self = ags_stigmer_session_load_finish (result, &error);
+
+  if (!ags_stigmer_fail (task, error))
+    g_task_return_pointer (task,
+                           ags_stigmer_session_to_batch (self, ags_stigmer_recall (task, "older")),
+                           (GDestroyNotify) ags_batch_unref);
+}
+
+void
+ags_stigmer_session_free (AgsStigmerSession *self)
+{
+  json_object_unref (self->session);
+  g_ptr_array_unref (self->executions);
+  g_free (self);
+}
+
+void
+ags_stigmer_session_load_async (AgsBackend *backend, const char *name, GCancellable *cancellable,
+                                GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (backend, cancellable, callback, user_data);
+
+  g_task_set_source_tag (task, ags_stigmer_session_load_async);
+  ags_stigmer_get_session (task, name, session_found);
+}
+
+AgsStigmerSession *
+ags_stigmer_session_load_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+JsonObject *
+ags_stigmer_session_find (AgsStigmerSession *self, const char *path, const char *value,
+                          guint *index)
+{
+  for (guint i = 0; value != NULL && i < self->executions->len; i++)
+    if (ags_json_is (self->executions->pdata[i], path, value))
+      {
+        if (index != NULL)
+          *index = i;
+        return self->executions->pdata[i];
+      }
+
+  return NULL;
+}
+
+AgsBatch *
+ags_stigmer_session_to_batch (AgsStigmerSession *self, const char *older)
+{
+  AgsBatch *batch = ags_batch_new (older != NULL ? AGS_BATCH_PAGE : AGS_BATCH_SNAPSHOT);
+  AgsSessionRecord record = ags_stigmer_read_session (self->session);
+  guint start, end = older != NULL ? 0 : self->executions->len;
+
+  ags_stigmer_session_find (self, "metadata.id", older, &end);
+  start = end - MIN (end, PAGE_SIZE);
+  if (start > 0)
+    ags_batch_set_older (batch, ags_stigmer_get_id (self->executions->pdata[start]));
+
+  for (guint i = start; i < end; i++)
+    {
+      ags_stigmer_put_turn (batch, self->executions->pdata[i]);
+      record.updated_at =
+          MAX (record.updated_at, ags_stigmer_get_creation_time (self->executions->pdata[i]));
+    }
+  if (older == NULL)
+    ags_batch_put_session (batch, &record);
+  return batch;
+}
+
+void
+ags_stigmer_fetch_session (GTask *task, const char *name, const char *older)
+{
+  ags_stigmer_keep (task, "older", older);
+  ags_stigmer_session_load_async (g_task_get_source_object (task), name,
+                                  g_task_get_cancellable (task), fetched_cb, g_object_ref (task));
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Making and naming sessions, and their options. What we call a folder is an organization here. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+#define AGS_STIGMER_OPTION_AGENT "agent"
+
+void ags_stigmer_list_organizations (AgsBackend *backend, GTask *task);
+void ags_stigmer_check_organization (AgsBackend *backend, const char *name, GTask *task);
+void ags_stigmer_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+void ags_stigmer_create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+void ags_stigmer_rename (AgsBackend *backend, const AgsTopic *topic, const char *title,
+                         GTask *task);
+
+G_END_DECLS

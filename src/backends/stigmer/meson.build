@@ -1,0 +1,15 @@
+backend_sources += files(
+  'ags-stigmer-backend.c',
+  'ags-stigmer-call.c',
+  'ags-stigmer-catalog.c',
+  'ags-stigmer-controls.c',
+  'ags-stigmer-event.c',
+  'ags-stigmer-log.c',
+  'ags-stigmer-log-stream.c',
+  'ags-stigmer-probe.c',
+  'ags-stigmer-prompts.c',
+  'ags-stigmer-session.c',
+  'ags-stigmer-session-stream.c',
+  'ags-stigmer-setup.c',
+  'ags-stigmer-turn.c',
+)

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/t3/ags-t3-backend.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/t3/ags-t3-changes.h"
+#include "backends/t3/ags-t3-controls.h"
+#include "backends/t3/ags-t3-fetch.h"
+#include "backends/t3/ags-t3-pairing.h"
+#include "backends/t3/ags-t3-send.h"
+#include "backends/t3/ags-t3-sessions.h"
+#include "backends/t3/ags-t3-setup.h"
+#include "backends/t3/ags-t3-shell-stream.h"
+#include "backends/t3/ags-t3-thread-stream.h"
+
+#define MAX_ATTACHMENT_SIZE ((gsize) 10 * 1024 * 1024)
+
+struct _AgsT3Backend
+{
+  AgsBackend parent_instance;
+
+  AgsT3Rpc *rpc;
+  AgsT3Directory *directory;
+};
+
+G_DEFINE_FINAL_TYPE (AgsT3Backend, ags_t3_backend, AGS_TYPE_BACKEND)
+
+static char *
+authorize (const char *secret)
+{
+  return g_strconcat ("Bearer ", secret, NULL);
+}
+
+static AgsStream *
+open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
+{
+  return topic != NULL ? ags_t3_thread_stream_new (AGS_T3_BACKEND (backend), topic, cursor)
+                       : ags_t3_shell_stream_new (AGS_T3_BACKEND (backend), cursor);
+}
+
+static void
+ags_t3_backend_finalize (GObject *object)
+{
+  AgsT3Backend *self = AGS_T3_BACKEND (object);
+
+  g_clear_object (&self->rpc);
+  g_object_unref (self->directory);
+
+  G_OBJECT_CLASS (ags_t3_backend_parent_class)->finalize (object);
+}
+
+static void
+ags_t3_backend_class_init (AgsT3BackendClass *klass)
+{
+  AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_t3_backend_finalize;
+
+  backend_class->kind = "t3";
+  backend_class->name = "T3 Code";
+  backend_class->capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_USE_ANY_FOLDER
+                                | AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_SETTLE | AGS_CAN_STEER
+                                | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
+                                | AGS_CAN_TRACK_COMMANDS;
+  backend_class->max_attachment_size = MAX_ATTACHMENT_SIZE;
+  backend_class->usual_port = 3773;
+  backend_class->sign_in_advice = N_ ("Run “t3 pair” on the server, and enter the new code");
+
+  backend_class->authorize = authorize;
+  backend_class->parse_link = ags_t3_parse_link;
+  backend_class->read_pairing_code = ags_t3_read_pairing_code;
+  backend_class->pair = ags_t3_pair;
+  backend_class->new_session_id = g_uuid_string_random;
+  backend_class->new_prompt_id = g_uuid_string_random;
+  backend_class->ping = ags_t3_ping;
+  backend_class->open_stream = open_stream;
+  backend_class->fetch = ags_t3_fetch;
+  backend_class->list_folders = ags_t3_list_folders;
+  backend_class->check_folder = ags_t3_check_folder;
+  backend_class->describe = ags_t3_describe;
+  backend_class->create_session = ags_t3_create_session;
+  backend_class->send = ags_t3_send;
+  backend_class->find_prompt = ags_t3_find_prompt;
+  backend_class->stop = ags_t3_stop;
+  backend_class->answer = ags_t3_answer;
+  backend_class->command = ags_t3_run_stored;
+  backend_class->rename = ags_t3_rename;
+  backend_class->archive = ags_t3_archive;
+  backend_class->settle = ags_t3_settle;
+  backend_class->remove = ags_t3_remove;
+  backend_class->find_files = ags_t3_find_files;
+  backend_class->list_changes = ags_t3_list_changes;
+}
+
+static void
+ags_t3_backend_init (AgsT3Backend *self)
+{
+  self->directory = ags_t3_directory_new ();
+}
+
+AgsT3Rpc *
+ags_t3_backend_get_rpc (AgsT3Backend *self)
+{
+  if (self->rpc == NULL)
+    self->rpc = ags_t3_rpc_new (ags_backend_get_http (AGS_BACKEND (self)));
+
+  return self->rpc;
+}
+
+AgsT3Directory *
+ags_t3_backend_get_directory (AgsT3Backend *self)
+{
+  return self->directory;
+}

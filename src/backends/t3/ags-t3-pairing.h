@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Recognizing the server, and being let in. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+gboolean ags_t3_parse_link (GUri *address, AgsLink *link);
+char *ags_t3_read_pairing_code (const char *secret);
+void ags_t3_pair (AgsBackend *backend, const char *code, GTask *task);
+void ags_t3_ping (AgsBackend *backend, GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "backends/t3/ags-t3-backend.h"
+
+G_BEGIN_DECLS
+
+/* The list of projects and threads. */
+AgsStream *ags_t3_shell_stream_new (AgsT3Backend *backend, const char *cursor);
+
+G_END_DECLS

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/*
+ * The scripted model: an OpenAI-compatible server on loopback.
+ *
+ *   POST /v1/chat/completions   plays the prompt's script (see ags-demo-script.h), or the tour
+ *   GET /requests               [{prompt, side, results, status}] for each completion so far;
+ *                               a run of a prompt starts with side false, results 0, status 200
+ *   GET /given                  [{texts, images}] that the user gave, for the last few of them
+ *   GET /gates/NAME             {open, arrivals}
+ *   POST, DELETE /gates/NAME    opens it, shuts it again
+ */
+
+#pragma once
+
+#include <glib-object.h>
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_DEMO_MODEL (ags_demo_model_get_type ())
+G_DECLARE_FINAL_TYPE (AgsDemoModel, ags_demo_model, AGS, DEMO_MODEL, GObject)
+
+/* Port 0 is any free one. */
+AgsDemoModel *ags_demo_model_new (guint port, GError **error);
+const char *ags_demo_model_get_address (AgsDemoModel *self);
+
+G_END_DECLS

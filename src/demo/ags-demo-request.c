@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "demo/ags-demo-request.h"
+
+#include "net/ags-json.h"
+
+/* Content is either one string or a list of parts. */
+static GStrv
+get_texts (JsonObject *message)
+{
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+  JsonArray *parts = ags_json_array (message, "content");
+  const char *text = ags_json_string (message, "content");
+
+  if (text != NULL)
+    g_strv_builder_add (texts, text);
+
+  for (guint i = 0; i < ags_json_length (parts); i++)
+    if ((text = ags_json_string (ags_json_object_at (parts, i), "text")) != NULL)
+      g_strv_builder_add (texts, text);
+
+  return g_strv_builder_end (texts);
+}
+
+static char *
+strip_reminders (const char *text)
+{
+  static const char closing[] = "</system-reminder>";
+  GString *rest = g_string_new (NULL);
+  const char *start;
+  const char *end;
+
+  while ((start = strstr (text, "<system-reminder>")) && (end = strstr (start, closing)))
+    {
+      g_string_append_len (rest, text, start - text);
+      text = end + strlen (closing);
+    }
+
+  return g_strstrip (g_string_free (g_string_append (rest, text), FALSE));
+}
+
+/* Agents put attachments and unanswered prompts into the same message as the prompt. */
+static char *
+find_prompt (GStrv texts)
+{
+  char *prompt = NULL;
+
+  for (; *texts != NULL; texts++)
+    {
+      g_autofree char *text = strip_reminders (*texts);
+
+      /* OpenCode passes a tool’s images on in the user’s name. */
+      if (g_str_equal (text, "Attached media from tool result:"))
+        continue;
+
+      if (*text != '\0' && (prompt == NULL || strstr (text, "[[") || !strstr (prompt, "[[")))
+        {
+          g_free (prompt);
+          prompt = g_steal_pointer (&text);
+        }
+    }
+
+  return prompt;
+}
+
+static char *
+find_folder (const char *text)
+{
+  static const char *const leads[] = { "Working directory: ", "working in the directory: " };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (leads); i++)
+    {
+      const char *found = strstr (text, leads[i]);
+
+      if (found != NULL)
+        {
+          found += strlen (leads[i]);
+          return g_strndup (found, strcspn (found, "\n"));
+        }
+    }
+
+  return NULL;
+}
+
+static void
+note_what_was_given (AgsDemoRequest *self, JsonObject *message, GStrv texts)
+{
+  JsonArray *parts = ags_json_array (message, "content");
+
+  if (ags_json_is (message, "role", "assistant"))
+    {
+      g_ptr_array_set_size (self->texts, 0);
+      g_ptr_array_set_size (self->images, 0);
+    }
+  if (!ags_json_is (message, "role", "user"))
+    return;
+
+  for (; *texts != NULL; texts++)
+    g_ptr_array_add (self->texts, g_strdup (*texts));
+
+  for (guint i = 0; i < ags_json_length (parts); i++)
+    {
+      const char *address = ags_json_string (ags_json_object_at (parts, i), "image_url.url");
+
+      if (address != NULL)
+        g_ptr_array_add (self->images, g_strdup (address));
+    }
+}
+
+static void
+read_message (AgsDemoRequest *self, JsonObject *message)
+{
+  g_auto (GStrv) texts = get_texts (message);
+  g_autofree char *text = g_strjoinv ("\n", texts);
+  char *prompt;
+
+  note_what_was_given (self, message, texts);
+  if (self->folder == NULL)
+    self->folder = find_folder (text);
+
+  if (ags_json_is (message, "role", "system"))
+    {
+      self->wants_title |= self->tools->len == 0 && strstr (text, "title") != NULL;
+    }
+  else if (ags_json_is (message, "role", "tool"))
+    {
+      g_ptr_array_add (self->results, strip_reminders (text));
+    }
+  else if (ags_json_is (message, "role", "user") && (prompt = find_prompt (texts)) != NULL)
+    {
+      g_free (self->prompt);
+      self->prompt = prompt;
+      g_ptr_array_extend_and_steal (self->earlier_results, self->results);
+      self->results = g_ptr_array_new_with_free_func (g_free);
+    }
+}
+
+AgsDemoRequest *
+ags_demo_request_parse (const char *body, gsize size, GError **error)
+{
+  g_autoptr (JsonObject) root = ags_json_parse_object (size > 0 ? body : "", size, NULL);
+  JsonArray *messages = ags_json_array (root, "messages");
+  JsonArray *tools = ags_json_array (root, "tools");
+  AgsDemoRequest *self;
+
+  if (ags_json_length (messages) == 0)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                   "The request is not JSON with a list of messages");
+      return NULL;
+    }
+
+  self = g_new0 (AgsDemoRequest, 1);
+  self->prompt = g_strdup ("");
+  self->tools = g_ptr_array_new_with_free_func (g_free);
+  self->results = g_ptr_array_new_with_free_func (g_free);
+  self->earlier_results = g_ptr_array_new_with_free_func (g_free);
+  self->texts = g_ptr_array_new_with_free_func (g_free);
+  self->images = g_ptr_array_new_with_free_func (g_free);
+  self->size = size;
+  self->wants_stream = ags_json_boolean (root, "stream");
+
+  for (guint i = 0; i < ags_json_length (tools); i++)
+    {
+      const char *name = ags_json_string (ags_json_object_at (tools, i), "function.name");
+
+      if (name != NULL)
+        g_ptr_array_add (self->tools, g_strdup (name));
+    }
+
+  for (guint i = 0; i < ags_json_length (messages); i++)
+    read_message (self, ags_json_object_at (messages, i));
+
+  return self;
+}
+
+void
+ags_demo_request_free (AgsDemoRequest *self)
+{
+  g_free (self->prompt);
+  g_free (self->folder);
+  g_ptr_array_unref (self->tools);
+  g_ptr_array_unref (self->results);
+  g_ptr_array_unref (self->earlier_results);
+  g_ptr_array_unref (self->texts);
+  g_ptr_array_unref (self->images);
+  g_free (self);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+#include "ui/ags-application.h"
+
+#define SECRET_VARIABLE "AGENT_SHELL_TOKEN"
+
+/* Keeps the secret from the programs that we start, and from those that read /proc. */
+static char *
+take_secret (void)
+{
+  char *value = getenv (SECRET_VARIABLE);
+  char *secret;
+
+  if (value == NULL)
+    return NULL;
+
+  secret = *value != '\0' ? g_strdup (value) : NULL;
+  explicit_bzero (value, strlen (value));
+  g_unsetenv (SECRET_VARIABLE);
+  return secret;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (AgsApplication) application = NULL;
+  g_autofree char *secret = NULL;
+
+  /* On HTTP/2, libsoup 3.2 never notices that a stream has died. The environment can be changed
+   * safely only before there are threads. */
+  g_setenv ("SOUP_FORCE_HTTP1", "1", TRUE);
+  secret = take_secret ();
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_application_name (_ ("Agent Shell"));
+
+  application = ags_application_new (secret);
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

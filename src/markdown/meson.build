@@ -1,0 +1,23 @@
+markdown_sources = files(
+  'ags-block.c',
+  'ags-changed-file.c',
+  'ags-changed-words.c',
+  'ags-chunk.c',
+  'ags-diff-quote.c',
+  'ags-diff.c',
+  'ags-fence.c',
+  'ags-flatten.c',
+  'ags-inlines.c',
+  'ags-markdown.c',
+  'ags-references.c',
+  'ags-splitter.c',
+)
+
+markdown_dep = declare_dependency(
+  link_with: static_library('ags-markdown', markdown_sources,
+    dependencies: [gio_dep, cmark_dep],
+    include_directories: includes,
+  ),
+  dependencies: [gio_dep, cmark_dep],
+  include_directories: includes,
+)

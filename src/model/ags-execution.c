@@ -1,0 +1,387 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "model/ags-execution.h"
+
+#include "model/ags-util.h"
+
+struct _AgsExecution
+{
+  GObject parent_instance;
+
+  AgsExecutionRecord record;
+  AgsKeyedList *parts;
+  GHashTable *open_requests; /* AgsPart */
+  gboolean has_open_request;
+
+  gint64 position;
+  char *older;
+
+  guint n_part_updates;
+  GHashTable *unsaved_parts;
+  gboolean all_unsaved;
+};
+
+G_DEFINE_FINAL_TYPE (AgsExecution, ags_execution, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint part_changed_signal;
+
+static gboolean
+is_closed (gpointer part, gpointer value, gpointer parts)
+{
+  return !ags_part_is_open_request (part)
+         || ags_keyed_list_lookup (parts, ags_part_get_id (part)) != part;
+}
+
+static void
+note_request (AgsExecution *self, AgsPart *part)
+{
+  if (ags_part_is_open_request (part) && !g_hash_table_contains (self->open_requests, part))
+    g_hash_table_add (self->open_requests, g_object_ref (part));
+}
+
+static void
+refresh_open_request (AgsExecution *self)
+{
+  gboolean found;
+
+  g_hash_table_foreach_remove (self->open_requests, is_closed, self->parts);
+  found = g_hash_table_size (self->open_requests) > 0;
+  if (found == self->has_open_request)
+    return;
+
+  self->has_open_request = found;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static gboolean
+update_part (AgsExecution *self, AgsPart *part, const AgsPartRecord *update)
+{
+  if (!ags_part_update (part, update))
+    return FALSE;
+
+  self->n_part_updates++;
+  g_hash_table_add (self->unsaved_parts, part);
+  g_signal_emit (self, part_changed_signal, 0);
+  return TRUE;
+}
+
+/* Nothing may look busy, or ask for an answer, in an execution that is over. */
+static void
+close_part_if_over (AgsExecution *self, AgsPart *part)
+{
+  const AgsPartRecord *record = ags_part_get_record (part);
+  gboolean is_prose = record->kind == AGS_PART_TEXT || record->kind == AGS_PART_REASONING;
+  gboolean can_be_cut = is_prose || record->kind == AGS_PART_TOOL || ags_part_is_request (part);
+  gboolean is_whole = !can_be_cut || (is_prose && self->record.phase == AGS_PHASE_COMPLETED);
+
+  if (ags_execution_is_live (self) || record->state != AGS_PART_STATE_ACTIVE)
+    return;
+
+  update_part (self, part,
+               &(AgsPartRecord){ .state = is_whole ? AGS_PART_STATE_DONE : AGS_PART_STATE_CUT });
+}
+
+static void
+close_parts_if_over (AgsExecution *self)
+{
+  for (guint i = 0; !ags_execution_is_live (self) && i < ags_keyed_list_get_size (self->parts); i++)
+    close_part_if_over (self, ags_keyed_list_get (self->parts, i));
+
+  refresh_open_request (self);
+}
+
+typedef struct
+{
+  AgsExecution *self;
+  GPtrArray *theirs; /* AgsPart */
+} Reconciling;
+
+/* A server may store a prompt that steered a turn under another id than it had live. */
+static gboolean
+has_prompt (GPtrArray *parts, const char *text)
+{
+  for (guint i = 0; i < parts->len; i++)
+    if (ags_part_get_record (parts->pdata[i])->kind == AGS_PART_PROMPT
+        && g_str_equal (ags_part_get_record (parts->pdata[i])->text, text))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Asked about each part that we hold and the server's copy lacks. */
+static gboolean
+outlives_server_copy (gpointer item, gpointer user_data)
+{
+  Reconciling *reconciling = user_data;
+  AgsExecution *self = reconciling->self;
+  AgsPart *part = item;
+  const AgsPartRecord *record = ags_part_get_record (part);
+
+  if (ags_part_is_request (part))
+    {
+      /* Servers list only open requests, so this one was answered or dropped. */
+      if (ags_part_is_open_request (part))
+        update_part (self, part, &(AgsPartRecord){ .state = AGS_PART_STATE_CUT });
+      return TRUE;
+    }
+
+  if (record->kind == AGS_PART_RETRY
+      || (record->kind == AGS_PART_PROMPT && has_prompt (reconciling->theirs, record->text)))
+    return FALSE;
+
+  return record->state == AGS_PART_STATE_CUT
+         || (!ags_execution_is_live (self) && self->record.phase != AGS_PHASE_COMPLETED);
+}
+
+/* A part's text as a server that withholds it would report it. */
+static AgsPartRecord
+describe_part (AgsPart *part)
+{
+  AgsPartRecord record = *ags_part_get_record (part);
+  gsize n_gaps;
+
+  ags_part_get_gaps (part, &n_gaps);
+  record.text_withheld = n_gaps > 0;
+  if (*record.text == '\0')
+    record.text = NULL;
+  return record;
+}
+
+static void
+ags_execution_finalize (GObject *object)
+{
+  AgsExecution *self = AGS_EXECUTION (object);
+
+  ags_execution_record_clear (&self->record);
+  g_object_unref (self->parts);
+  g_free (self->older);
+  g_hash_table_unref (self->open_requests);
+  g_hash_table_unref (self->unsaved_parts);
+
+  G_OBJECT_CLASS (ags_execution_parent_class)->finalize (object);
+}
+
+static void
+ags_execution_class_init (AgsExecutionClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_execution_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_EXECUTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+  part_changed_signal = g_signal_new ("part-changed", AGS_TYPE_EXECUTION, G_SIGNAL_RUN_LAST, 0,
+                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ags_execution_init (AgsExecution *self)
+{
+  self->parts = ags_keyed_list_new (AGS_TYPE_PART, (AgsKeyFunc) ags_part_get_id);
+  self->open_requests = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
+  self->unsaved_parts = g_hash_table_new (NULL, NULL);
+  self->all_unsaved = TRUE;
+}
+
+AgsExecution *
+ags_execution_new (const AgsExecutionRecord *record)
+{
+  AgsExecution *self = g_object_new (AGS_TYPE_EXECUTION, NULL);
+
+  ags_execution_record_update (&self->record, record);
+  return self;
+}
+
+const char *
+ags_execution_get_id (AgsExecution *self)
+{
+  return self->record.id;
+}
+
+const AgsExecutionRecord *
+ags_execution_get_record (AgsExecution *self)
+{
+  return &self->record;
+}
+
+AgsPhase
+ags_execution_get_phase (AgsExecution *self)
+{
+  if (self->has_open_request && ags_execution_is_live (self))
+    return AGS_PHASE_WAITING;
+
+  return self->record.phase;
+}
+
+gboolean
+ags_execution_is_live (AgsExecution *self)
+{
+  return !ags_phase_is_terminal (self->record.phase);
+}
+
+gboolean
+ags_execution_has_started (AgsExecution *self)
+{
+  AgsPart *last = ags_keyed_list_get_last (self->parts);
+
+  if (self->record.phase != AGS_PHASE_PENDING && self->record.phase != AGS_PHASE_INTERRUPTED)
+    return TRUE;
+
+  return last != NULL && ags_part_get_record (last)->kind != AGS_PART_PROMPT;
+}
+
+AgsKeyedList *
+ags_execution_get_parts (AgsExecution *self)
+{
+  return self->parts;
+}
+
+gboolean
+ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update)
+{
+  gboolean was_live = ags_execution_is_live (self);
+
+  if (!ags_execution_record_update (&self->record, update))
+    return FALSE;
+
+  if (was_live)
+    close_parts_if_over (self);
+  g_signal_emit (self, changed_signal, 0);
+  return TRUE;
+}
+
+gboolean
+ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record)
+{
+  AgsPart *part = ags_keyed_list_lookup (self->parts, record->id);
+
+  if (part == NULL)
+    {
+      g_autoptr (AgsPart) added = NULL;
+
+      if (record->kind == AGS_PART_UNKNOWN)
+        return FALSE;
+
+      part = added = ags_part_new (record);
+      g_hash_table_add (self->unsaved_parts, added);
+      ags_keyed_list_append (self->parts, added);
+    }
+  else if (!update_part (self, part, record))
+    return FALSE;
+
+  close_part_if_over (self, part);
+  note_request (self, part);
+  if (ags_part_is_request (part))
+    refresh_open_request (self);
+  return TRUE;
+}
+
+gboolean
+ags_execution_append_text (AgsExecution *self, const char *part_id, const char *text)
+{
+  AgsPart *part = ags_keyed_list_lookup (self->parts, part_id);
+
+  if (part == NULL || !ags_part_append_text (part, text))
+    return FALSE;
+
+  g_hash_table_add (self->unsaved_parts, part);
+  return TRUE;
+}
+
+gboolean
+ags_execution_remove_part (AgsExecution *self, const char *part_id)
+{
+  AgsPart *part = ags_keyed_list_lookup (self->parts, part_id);
+
+  if (part == NULL)
+    return FALSE;
+
+  self->all_unsaved = TRUE;
+  ags_keyed_list_remove (self->parts, part);
+  refresh_open_request (self);
+  return TRUE;
+}
+
+gboolean
+ags_execution_reconcile (AgsExecution *self, AgsExecution *copy)
+{
+  g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
+  gboolean record_changed = ags_execution_record_update (&self->record, &copy->record);
+  guint n_updates_before = self->n_part_updates;
+  gboolean reordered;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (copy->parts); i++)
+    {
+      AgsPart *theirs = ags_keyed_list_get (copy->parts, i);
+      AgsPart *ours = ags_keyed_list_lookup (self->parts, ags_part_get_id (theirs));
+      AgsPartRecord update = describe_part (theirs);
+
+      if (ours != NULL)
+        update_part (self, ours, &update);
+      g_ptr_array_add (wanted, ours != NULL ? ours : theirs);
+      note_request (self, ours != NULL ? ours : theirs);
+    }
+
+  reordered = ags_keyed_list_merge (self->parts, 0, wanted, outlives_server_copy,
+                                    &(Reconciling){ self, wanted });
+  self->all_unsaved |= reordered;
+  close_parts_if_over (self);
+
+  if (record_changed)
+    g_signal_emit (self, changed_signal, 0);
+  return record_changed || reordered || self->n_part_updates != n_updates_before;
+}
+
+gint64
+ags_execution_get_position (AgsExecution *self)
+{
+  return self->position;
+}
+
+gboolean
+ags_execution_set_position (AgsExecution *self, gint64 position)
+{
+  gboolean changed = self->position != position;
+
+  self->position = position;
+  return changed;
+}
+
+const char *
+ags_execution_get_older (AgsExecution *self)
+{
+  return self->older;
+}
+
+gboolean
+ags_execution_set_older (AgsExecution *self, const char *older)
+{
+  return ags_set_string (&self->older, older);
+}
+
+gboolean
+ags_execution_get_all_unsaved (AgsExecution *self)
+{
+  return self->all_unsaved;
+}
+
+gboolean
+ags_execution_is_part_unsaved (AgsExecution *self, AgsPart *part)
+{
+  return self->all_unsaved || g_hash_table_contains (self->unsaved_parts, part);
+}
+
+guint
+ags_execution_count_unsaved_parts (AgsExecution *self)
+{
+  return self->all_unsaved ? ags_keyed_list_get_size (self->parts)
+                           : g_hash_table_size (self->unsaved_parts);
+}
+
+void
+ags_execution_set_saved (AgsExecution *self, gboolean saved)
+{
+  self->all_unsaved = !saved;
+  g_hash_table_remove_all (self->unsaved_parts);
+}

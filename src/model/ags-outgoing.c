@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "model/ags-outgoing.h"
+
+#include "model/ags-util.h"
+
+struct _AgsOutgoing
+{
+  GObject parent_instance;
+
+  AgsOutgoingRecord record;
+  gboolean echoed;
+};
+
+G_DEFINE_FINAL_TYPE (AgsOutgoing, ags_outgoing, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+set_flag (AgsOutgoing *self, gboolean *flag, gboolean value)
+{
+  if (*flag == value)
+    return;
+
+  *flag = value;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+ags_outgoing_finalize (GObject *object)
+{
+  AgsOutgoingRecord *record = &AGS_OUTGOING (object)->record;
+
+  g_free (record->id);
+  g_free (record->text);
+  g_free (record->problem);
+  g_free (record->after);
+  g_free (record->receipt);
+  g_clear_pointer (&record->options, g_variant_unref);
+  g_clear_pointer (&record->attachments, g_variant_unref);
+
+  G_OBJECT_CLASS (ags_outgoing_parent_class)->finalize (object);
+}
+
+static void
+ags_outgoing_class_init (AgsOutgoingClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_outgoing_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_OUTGOING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ags_outgoing_init (AgsOutgoing *self)
+{
+}
+
+AgsOutgoing *
+ags_outgoing_new (const AgsOutgoingRecord *record)
+{
+  AgsOutgoing *self = g_object_new (AGS_TYPE_OUTGOING, NULL);
+
+  self->record = *record;
+  self->record.id = g_strdup (record->id);
+  self->record.text = g_strdup (record->text);
+  self->record.problem = g_strdup (record->problem);
+  self->record.after = g_strdup (record->after);
+  self->record.receipt = g_strdup (record->receipt);
+  if (record->options != NULL)
+    g_variant_ref_sink (record->options);
+  if (record->attachments != NULL)
+    g_variant_ref_sink (record->attachments);
+  return self;
+}
+
+const char *
+ags_outgoing_get_id (AgsOutgoing *self)
+{
+  return self->record.id;
+}
+
+const AgsOutgoingRecord *
+ags_outgoing_get_record (AgsOutgoing *self)
+{
+  return &self->record;
+}
+
+gboolean
+ags_outgoing_needs_choice (AgsOutgoing *self)
+{
+  AgsOutgoingState state = self->record.state;
+
+  return state == AGS_OUTGOING_FAILED || state == AGS_OUTGOING_UNCONFIRMED
+         || state == AGS_OUTGOING_OVERDUE;
+}
+
+gboolean
+ags_outgoing_can_withdraw (AgsOutgoing *self)
+{
+  AgsOutgoingState state = self->record.state;
+
+  return !self->record.in_doubt && state != AGS_OUTGOING_SENDING && state != AGS_OUTGOING_SENT;
+}
+
+gboolean
+ags_outgoing_get_echoed (AgsOutgoing *self)
+{
+  return self->echoed;
+}
+
+void
+ags_outgoing_set_echoed (AgsOutgoing *self, gboolean echoed)
+{
+  set_flag (self, &self->echoed, echoed);
+}
+
+void
+ags_outgoing_set_state (AgsOutgoing *self, AgsOutgoingState state, const char *problem)
+{
+  if (!ags_set_string (&self->record.problem, problem) && self->record.state == state)
+    return;
+
+  self->record.state = state;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+ags_outgoing_set_in_doubt (AgsOutgoing *self, gboolean in_doubt)
+{
+  set_flag (self, &self->record.in_doubt, in_doubt);
+}
+
+void
+ags_outgoing_set_steers (AgsOutgoing *self, gboolean steers)
+{
+  set_flag (self, &self->record.steers, steers);
+}
+
+void
+ags_outgoing_set_written_at (AgsOutgoing *self, gint64 written_at)
+{
+  self->record.written_at = written_at;
+}
+
+void
+ags_outgoing_set_after (AgsOutgoing *self, const char *after)
+{
+  ags_set_string (&self->record.after, after);
+}
+
+void
+ags_outgoing_set_receipt (AgsOutgoing *self, const char *receipt)
+{
+  ags_set_string (&self->record.receipt, receipt);
+}

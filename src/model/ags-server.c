@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "model/ags-server.h"
+
+#include "model/ags-util.h"
+
+struct _AgsServer
+{
+  GObject parent_instance;
+
+  AgsServerRecord record;
+  AgsKeyedList *sessions;
+  AgsServerState state;
+  char *problem;
+  char *offered_certificate;
+};
+
+G_DEFINE_FINAL_TYPE (AgsServer, ags_server, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+ags_server_finalize (GObject *object)
+{
+  AgsServer *self = AGS_SERVER (object);
+
+  g_free (self->record.id);
+  g_free (self->record.kind);
+  g_free (self->record.name);
+  g_free (self->record.address);
+  g_free (self->record.folder);
+  g_free (self->record.certificate);
+  g_object_unref (self->sessions);
+  g_free (self->problem);
+  g_free (self->offered_certificate);
+
+  G_OBJECT_CLASS (ags_server_parent_class)->finalize (object);
+}
+
+static void
+ags_server_class_init (AgsServerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_server_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_SERVER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+ags_server_init (AgsServer *self)
+{
+  self->sessions = ags_keyed_list_new (AGS_TYPE_SESSION, (AgsKeyFunc) ags_session_get_id);
+}
+
+AgsServer *
+ags_server_new (const AgsServerRecord *record)
+{
+  AgsServer *self = g_object_new (AGS_TYPE_SERVER, NULL);
+
+  self->record = *record;
+  self->record.id = g_strdup (record->id);
+  self->record.kind = g_strdup (record->kind);
+  self->record.name = g_strdup (record->name);
+  self->record.address = g_strdup (record->address);
+  self->record.folder = g_strdup (record->folder);
+  self->record.certificate = g_strdup (record->certificate);
+  return self;
+}
+
+const char *
+ags_server_get_id (AgsServer *self)
+{
+  return self->record.id;
+}
+
+const AgsServerRecord *
+ags_server_get_record (AgsServer *self)
+{
+  return &self->record;
+}
+
+void
+ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
+{
+  ags_set_string (&self->record.name, record->name);
+  ags_set_string (&self->record.address, record->address);
+  ags_set_string (&self->record.certificate, record->certificate);
+  self->record.has_secret = record->has_secret;
+  self->record.has_headers = record->has_headers;
+  self->record.is_removed = record->is_removed;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+AgsKeyedList *
+ags_server_get_sessions (AgsServer *self)
+{
+  return self->sessions;
+}
+
+AgsServerState
+ags_server_get_state (AgsServer *self)
+{
+  return self->state;
+}
+
+const char *
+ags_server_get_problem (AgsServer *self)
+{
+  return self->problem;
+}
+
+void
+ags_server_set_state (AgsServer *self, AgsServerState state, const char *problem)
+{
+  if (!ags_set_string (&self->problem, problem) && self->state == state)
+    return;
+
+  self->state = state;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+const char *
+ags_server_get_offered_certificate (AgsServer *self)
+{
+  return self->offered_certificate;
+}
+
+void
+ags_server_set_offered_certificate (AgsServer *self, const char *pem)
+{
+  if (ags_set_string (&self->offered_certificate, pem))
+    g_signal_emit (self, changed_signal, 0);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A server and its sessions, in no particular order. Emits "changed". */
+
+#pragma once
+
+#include "model/ags-keyed-list.h"
+#include "model/ags-session.h"
+
+G_BEGIN_DECLS
+
+/* The numbers are stored: append only. */
+typedef enum
+{
+  AGS_ORIGIN_REMOTE, /* somebody else started it */
+  AGS_ORIGIN_LOCAL,  /* we start it, in its folder */
+  AGS_ORIGIN_DEMO,   /* likewise, on the scripted model */
+} AgsOrigin;
+
+typedef enum
+{
+  AGS_SERVER_STOPPED, /* ours to start, and not needed yet */
+  AGS_SERVER_CONNECTING,
+  AGS_SERVER_ONLINE,
+  AGS_SERVER_RECONNECTING,
+  AGS_SERVER_FAILED,
+  AGS_SERVER_SIGNED_OUT,
+} AgsServerState;
+
+typedef struct
+{
+  char *id; /* not the address: a local agent's port changes */
+  char *kind;
+  char *name;
+  AgsOrigin origin;
+  char *address;        /* of a remote one */
+  char *folder;         /* of the others */
+  gboolean has_secret;  /* in the keyring */
+  gboolean has_headers; /* likewise */
+  char *certificate;    /* the one that the user trusts for it, as PEM; or NULL */
+  gboolean is_removed;  /* only its history is kept */
+} AgsServerRecord;
+
+#define AGS_TYPE_SERVER (ags_server_get_type ())
+G_DECLARE_FINAL_TYPE (AgsServer, ags_server, AGS, SERVER, GObject)
+
+AgsServer *ags_server_new (const AgsServerRecord *record);
+
+const char *ags_server_get_id (AgsServer *self);
+const AgsServerRecord *ags_server_get_record (AgsServer *self);
+/* Copies all that can change: not the id, kind, origin or folder. */
+void ags_server_set_record (AgsServer *self, const AgsServerRecord *record);
+
+AgsKeyedList *ags_server_get_sessions (AgsServer *self);
+
+AgsServerState ags_server_get_state (AgsServer *self);
+/* Why it is not online, or NULL. */
+const char *ags_server_get_problem (AgsServer *self);
+void ags_server_set_state (AgsServer *self, AgsServerState state, const char *problem);
+/* The certificate that it was refused for, as PEM, if the user may trust that; or NULL. */
+const char *ags_server_get_offered_certificate (AgsServer *self);
+void ags_server_set_offered_certificate (AgsServer *self, const char *pem);
+
+G_END_DECLS

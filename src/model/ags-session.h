@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A conversation as the sidebar knows it. Emits "changed". */
+
+#pragma once
+
+#include "model/ags-records.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_SESSION (ags_session_get_type ())
+G_DECLARE_FINAL_TYPE (AgsSession, ags_session, AGS, SESSION, GObject)
+
+/* The numbers are stored: append only. */
+typedef enum
+{
+  AGS_SESSION_ON_SERVER,
+  AGS_SESSION_NOT_CREATED, /* it reaches the server with its first prompt */
+  AGS_SESSION_GONE,        /* the server no longer has it */
+} AgsSessionPresence;
+
+/* What only this computer knows of a session. */
+typedef struct
+{
+  gboolean is_pinned;
+  gboolean is_unread;
+  AgsStatus noted_status; /* the last that was known, in this run or the one before */
+} AgsSessionMarks;
+
+AgsSession *ags_session_new (const char *server_id, const AgsSessionRecord *record);
+
+const char *ags_session_get_id (AgsSession *self);
+const char *ags_session_get_server_id (AgsSession *self);
+/* Its status is the server's last word, however old: show ags_session_get_status () instead. */
+const AgsSessionRecord *ags_session_get_record (AgsSession *self);
+/* Returns whether anything that is stored changed. */
+gboolean ags_session_update (AgsSession *self, const AgsSessionRecord *update);
+
+/* The server's title, else the start of the first prompt, else "New Session". One line. */
+const char *ags_session_get_title (AgsSession *self);
+gboolean ags_session_has_title (AgsSession *self);
+
+/* Unknown while what we know may be stale. */
+AgsStatus ags_session_get_status (AgsSession *self);
+void ags_session_set_status (AgsSession *self, AgsStatus status);
+
+AgsSessionMarks ags_session_get_marks (AgsSession *self);
+/* Returns whether they changed. */
+gboolean ags_session_set_marks (AgsSession *self, AgsSessionMarks marks);
+
+gboolean ags_session_get_has_draft (AgsSession *self);
+void ags_session_set_has_draft (AgsSession *self, gboolean has_draft);
+
+AgsSessionPresence ags_session_get_presence (AgsSession *self);
+void ags_session_set_presence (AgsSession *self, AgsSessionPresence presence);
+
+G_END_DECLS

@@ -1,0 +1,578 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "model/ags-transcript.h"
+
+#include "model/ags-util.h"
+
+/* The positions left free for the executions that a hole in the history may turn out to hold. */
+#define HOLE_SIZE (G_GINT64_CONSTANT (1) << 32)
+
+struct _AgsTranscript
+{
+  GObject parent_instance;
+
+  AgsKeyedList *executions;
+  AgsExecution *vacated; /* the last to go, if all were removed: it marks our place in the store */
+  gboolean more_stored;
+  gboolean has_older;
+
+  guint n_changes;
+  GHashTable *unsaved;
+  GPtrArray *removed;
+  gint64 stale_from, stale_until;
+};
+
+G_DEFINE_FINAL_TYPE (AgsTranscript, ags_transcript, G_TYPE_OBJECT)
+
+enum
+{
+  PROP_HAS_OLDER = 1,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static AgsKeyedList *
+new_execution_list (void)
+{
+  return ags_keyed_list_new (AGS_TYPE_EXECUTION, (AgsKeyFunc) ags_execution_get_id);
+}
+
+static void
+note_change (AgsTranscript *self, AgsExecution *execution, gboolean changed)
+{
+  self->n_changes += changed;
+  if (changed && !g_hash_table_contains (self->unsaved, execution))
+    g_hash_table_add (self->unsaved, g_object_ref (execution));
+}
+
+static void
+note_removal (AgsTranscript *self, AgsExecution *execution)
+{
+  self->n_changes++;
+  g_ptr_array_add (self->removed, g_strdup (ags_execution_get_id (execution)));
+  g_hash_table_remove (self->unsaved, execution);
+}
+
+static void
+note_stale (AgsTranscript *self, gint64 from, gint64 until)
+{
+  self->stale_from = from;
+  self->stale_until = until;
+}
+
+static void
+refresh_has_older (AgsTranscript *self)
+{
+  gboolean has_older = self->more_stored || ags_transcript_get_older (self) != NULL;
+
+  if (has_older == self->has_older)
+    return;
+
+  self->has_older = has_older;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_OLDER]);
+}
+
+/* Applies a change within an execution that @list holds, and returns that if it changed. */
+static AgsExecution *
+change_execution (AgsKeyedList *list, const AgsChange *change)
+{
+  const AgsPartRecord *part = &change->part;
+  AgsExecution *execution;
+
+  switch (change->kind)
+    {
+    case AGS_CHANGE_PUT_EXECUTION:
+      execution = ags_keyed_list_lookup (list, change->execution.id);
+      return execution && ags_execution_update (execution, &change->execution) ? execution : NULL;
+    case AGS_CHANGE_PUT_PART:
+      execution = ags_keyed_list_lookup (list, part->execution_id);
+      return execution && ags_execution_put_part (execution, part) ? execution : NULL;
+    case AGS_CHANGE_APPEND_TEXT:
+      execution = ags_keyed_list_lookup (list, part->execution_id);
+      return execution && ags_execution_append_text (execution, part->id, part->text) ? execution
+                                                                                      : NULL;
+    case AGS_CHANGE_REMOVE_PART:
+      execution = ags_keyed_list_lookup (list, part->execution_id);
+      return execution && ags_execution_remove_part (execution, part->id) ? execution : NULL;
+    default:
+      return NULL;
+    }
+}
+
+static gboolean
+is_new_execution (AgsKeyedList *list, const AgsChange *change)
+{
+  return change->kind == AGS_CHANGE_PUT_EXECUTION
+         && ags_keyed_list_lookup (list, change->execution.id) == NULL;
+}
+
+static AgsKeyedList *
+read_executions (AgsBatch *batch)
+{
+  AgsKeyedList *list = new_execution_list ();
+
+  for (guint i = 0; i < batch->changes->len; i++)
+    {
+      const AgsChange *change = ags_batch_get_change (batch, i);
+
+      if (is_new_execution (list, change))
+        {
+          g_autoptr (AgsExecution) execution = ags_execution_new (&change->execution);
+
+          ags_keyed_list_append (list, execution);
+        }
+      else
+        change_execution (list, change);
+    }
+
+  return list;
+}
+
+static gint64
+get_next_position (AgsTranscript *self)
+{
+  AgsExecution *last = ags_keyed_list_get_last (self->executions) ?: self->vacated;
+
+  return last != NULL ? ags_execution_get_position (last) + 1 : 0;
+}
+
+static void
+add_live_execution (AgsTranscript *self, const AgsExecutionRecord *record)
+{
+  AgsExecution *last = ags_keyed_list_get_last (self->executions);
+  g_autoptr (AgsExecution) execution = NULL;
+
+  /* Anything else is news of an execution from before this window. */
+  if (record->phase == AGS_PHASE_UNKNOWN || ags_phase_is_terminal (record->phase))
+    return;
+
+  execution = ags_execution_new (record);
+  ags_execution_set_position (execution, get_next_position (self));
+  if (last == NULL && self->vacated != NULL)
+    ags_execution_set_older (execution, ags_execution_get_older (self->vacated));
+  ags_keyed_list_append (self->executions, execution);
+  note_change (self, execution, TRUE);
+}
+
+static void
+remove_execution (AgsTranscript *self, const char *id)
+{
+  AgsExecution *execution = ags_keyed_list_lookup (self->executions, id);
+  AgsExecution *second = ags_keyed_list_get (self->executions, 1);
+
+  if (execution == NULL)
+    {
+      g_ptr_array_add (self->removed, g_strdup (id));
+      return;
+    }
+
+  if (ags_execution_get_older (execution) != NULL && second != NULL)
+    note_change (self, second,
+                 ags_execution_set_older (second, ags_execution_get_older (execution)));
+  if (second == NULL)
+    g_set_object (&self->vacated, execution);
+  note_removal (self, execution);
+  ags_keyed_list_remove (self->executions, execution);
+}
+
+static void
+apply_live (AgsTranscript *self, AgsBatch *batch)
+{
+  for (guint i = 0; i < batch->changes->len; i++)
+    {
+      const AgsChange *change = ags_batch_get_change (batch, i);
+      AgsExecution *execution;
+
+      if (is_new_execution (self->executions, change))
+        add_live_execution (self, &change->execution);
+      else if (change->kind == AGS_CHANGE_REMOVE_EXECUTION)
+        remove_execution (self, change->execution.id);
+      else if ((execution = change_execution (self->executions, change)) != NULL)
+        note_change (self, execution, TRUE);
+    }
+}
+
+/* A snapshot cannot say by omission that a turn was undone, so it begins by naming those. */
+static void
+remove_undone (AgsTranscript *self, AgsBatch *batch)
+{
+  for (guint i = 0; i < batch->changes->len
+                    && ags_batch_get_change (batch, i)->kind == AGS_CHANGE_REMOVE_EXECUTION;
+       i++)
+    remove_execution (self, ags_batch_get_change (batch, i)->execution.id);
+}
+
+static void
+interrupt (AgsTranscript *self, AgsExecution *execution)
+{
+  if (ags_execution_is_live (execution))
+    note_change (
+        self, execution,
+        ags_execution_update (execution, &(AgsExecutionRecord){ .phase = AGS_PHASE_INTERRUPTED }));
+}
+
+/* Asked about each execution that we hold and a snapshot lacks. */
+static gboolean
+outlives_snapshot (gpointer item, gpointer user_data)
+{
+  interrupt (user_data, item);
+  if (ags_execution_get_phase (item) == AGS_PHASE_INTERRUPTED)
+    return TRUE;
+
+  note_removal (user_data, item);
+  return FALSE;
+}
+
+/* Numbers the executions from @start on, and gives the hole before them, if any, to the first. */
+static void
+place_from (AgsTranscript *self, guint start, gint64 position, const char *older)
+{
+  for (guint i = start; i < ags_keyed_list_get_size (self->executions); i++)
+    {
+      AgsExecution *execution = ags_keyed_list_get (self->executions, i);
+
+      note_change (self, execution, ags_execution_set_position (execution, position++));
+      note_change (self, execution, ags_execution_set_older (execution, i == 0 ? older : NULL));
+    }
+}
+
+/* The snapshot's executions from @skip on, as our own objects where we hold them. */
+static GPtrArray *
+reconcile_each (AgsTranscript *self, AgsKeyedList *copies, guint skip)
+{
+  GPtrArray *wanted = g_ptr_array_new ();
+
+  for (guint i = skip; i < ags_keyed_list_get_size (copies); i++)
+    {
+      AgsExecution *copy = ags_keyed_list_get (copies, i);
+      AgsExecution *ours = ags_keyed_list_lookup (self->executions, ags_execution_get_id (copy));
+
+      note_change (self, ours != NULL ? ours : copy,
+                   ours == NULL || ags_execution_reconcile (ours, copy));
+      g_ptr_array_add (wanted, ours != NULL ? ours : copy);
+    }
+
+  return wanted;
+}
+
+/* Finds the oldest execution that we hold and @copies has too. */
+static gboolean
+find_overlap (AgsTranscript *self, AgsKeyedList *copies, guint *ours, guint *theirs)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->executions); i++)
+    {
+      const char *id = ags_execution_get_id (ags_keyed_list_get (self->executions, i));
+      AgsExecution *copy = ags_keyed_list_lookup (copies, id);
+
+      if (copy != NULL)
+        {
+          *ours = i;
+          return ags_keyed_list_find (copies, copy, theirs);
+        }
+    }
+
+  return FALSE;
+}
+
+static void
+apply_snapshot (AgsTranscript *self, AgsBatch *batch)
+{
+  g_autoptr (AgsKeyedList) copies = read_executions (batch);
+  g_autoptr (GPtrArray) wanted = NULL;
+  g_autofree char *older = g_strdup (ags_transcript_get_older (self));
+  AgsExecution *last = ags_keyed_list_get_last (self->executions);
+  guint start = 0, theirs = 0, skip = 0;
+  gboolean overlaps = find_overlap (self, copies, &start, &theirs);
+  gint64 position;
+
+  if (ags_keyed_list_get_size (copies) == 0)
+    {
+      for (guint i = 0; i < ags_keyed_list_get_size (self->executions); i++)
+        interrupt (self, ags_keyed_list_get (self->executions, i));
+      return;
+    }
+
+  if (!overlaps && (last != NULL || self->vacated != NULL) && batch->older != NULL)
+    {
+      /* So much has happened that we start afresh. What we held stays stored, beyond a hole. */
+      position = get_next_position (self) + HOLE_SIZE;
+      wanted = reconcile_each (self, copies, 0);
+      ags_keyed_list_merge (self->executions, 0, wanted, NULL, NULL);
+      self->more_stored = FALSE;
+      place_from (self, 0, position, batch->older);
+      return;
+    }
+
+  if (overlaps && start == 0 && theirs > 0 && self->has_older)
+    skip = theirs; /* scrolling back brings those */
+  else if (batch->older == NULL)
+    start = 0;
+
+  position = last ? ags_execution_get_position (ags_keyed_list_get (self->executions, start))
+                  : get_next_position (self);
+  if (skip == 0 && batch->older == NULL && self->has_older)
+    {
+      note_stale (self, G_MININT64, position);
+      self->more_stored = FALSE;
+    }
+  if (skip == 0 && start == 0 && !self->more_stored)
+    {
+      g_free (older);
+      older = g_strdup (batch->older);
+    }
+
+  wanted = reconcile_each (self, copies, skip);
+  ags_keyed_list_merge (self->executions, start, wanted, outlives_snapshot, self);
+  place_from (self, start, position, older);
+}
+
+static AgsExecution *
+find_by_id (GPtrArray *executions, const char *id)
+{
+  for (guint i = 0; executions != NULL && i < executions->len; i++)
+    if (g_str_equal (ags_execution_get_id (executions->pdata[i]), id))
+      return executions->pdata[i];
+
+  return NULL;
+}
+
+static void
+ags_transcript_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_HAS_OLDER)
+    g_value_set_boolean (value, AGS_TRANSCRIPT (object)->has_older);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+ags_transcript_finalize (GObject *object)
+{
+  AgsTranscript *self = AGS_TRANSCRIPT (object);
+
+  g_object_unref (self->executions);
+  g_clear_object (&self->vacated);
+  g_hash_table_unref (self->unsaved);
+  g_ptr_array_unref (self->removed);
+
+  G_OBJECT_CLASS (ags_transcript_parent_class)->finalize (object);
+}
+
+static void
+ags_transcript_class_init (AgsTranscriptClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = ags_transcript_get_property;
+  object_class->finalize = ags_transcript_finalize;
+
+  properties[PROP_HAS_OLDER] =
+      g_param_spec_boolean ("has-older", NULL, NULL, FALSE, AGS_PARAM_READ);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+}
+
+static void
+ags_transcript_init (AgsTranscript *self)
+{
+  self->executions = new_execution_list ();
+  self->unsaved = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
+  self->removed = g_ptr_array_new_with_free_func (g_free);
+}
+
+AgsTranscript *
+ags_transcript_new (void)
+{
+  return g_object_new (AGS_TYPE_TRANSCRIPT, NULL);
+}
+
+AgsKeyedList *
+ags_transcript_get_executions (AgsTranscript *self)
+{
+  return self->executions;
+}
+
+AgsExecution *
+ags_transcript_get_live (AgsTranscript *self)
+{
+  AgsExecution *live = NULL;
+
+  for (guint i = ags_keyed_list_get_size (self->executions); i > 0; i--)
+    {
+      AgsExecution *execution = ags_keyed_list_get (self->executions, i - 1);
+
+      if (!ags_execution_is_live (execution))
+        break;
+      live = execution;
+    }
+
+  return live;
+}
+
+AgsStatus
+ags_transcript_get_status (AgsTranscript *self)
+{
+  AgsExecution *live = ags_transcript_get_live (self);
+  AgsExecution *last = ags_keyed_list_get_last (self->executions);
+
+  if (live != NULL)
+    return ags_execution_get_phase (live) == AGS_PHASE_WAITING ? AGS_STATUS_NEEDS_YOU
+                                                               : AGS_STATUS_WORKING;
+
+  return last != NULL && ags_execution_get_phase (last) == AGS_PHASE_FAILED ? AGS_STATUS_FAILED
+                                                                            : AGS_STATUS_IDLE;
+}
+
+gboolean
+ags_transcript_get_has_older (AgsTranscript *self)
+{
+  return self->has_older;
+}
+
+const char *
+ags_transcript_get_older (AgsTranscript *self)
+{
+  AgsExecution *first = ags_keyed_list_get (self->executions, 0);
+
+  return first != NULL ? ags_execution_get_older (first) : NULL;
+}
+
+gboolean
+ags_transcript_apply (AgsTranscript *self, AgsBatch *batch)
+{
+  guint n_before = self->n_changes;
+
+  g_return_val_if_fail (batch->kind != AGS_BATCH_PAGE, FALSE);
+
+  if (batch->kind == AGS_BATCH_LIVE)
+    apply_live (self, batch);
+  else
+    {
+      remove_undone (self, batch);
+      apply_snapshot (self, batch);
+    }
+
+  refresh_has_older (self);
+  return self->n_changes != n_before;
+}
+
+void
+ags_transcript_prepend_stored (AgsTranscript *self, GPtrArray *executions, gboolean more)
+{
+  ags_keyed_list_splice (self->executions, 0, 0, executions->pdata, executions->len);
+  self->more_stored = more && ags_transcript_get_older (self) == NULL;
+  refresh_has_older (self);
+}
+
+void
+ags_transcript_append_stored (AgsTranscript *self, GPtrArray *executions)
+{
+  ags_keyed_list_splice (self->executions, ags_keyed_list_get_size (self->executions), 0,
+                         executions->pdata, executions->len);
+}
+
+void
+ags_transcript_forget (AgsTranscript *self, guint first, guint n)
+{
+  self->more_stored |= first == 0 && n > 0;
+  ags_keyed_list_splice (self->executions, first, n, NULL, 0);
+  refresh_has_older (self);
+}
+
+void
+ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *stored)
+{
+  g_autoptr (AgsKeyedList) copies = read_executions (page);
+  g_autoptr (GPtrArray) added = g_ptr_array_new ();
+  g_autofree char *older = g_strdup (page->older);
+  AgsExecution *anchor = ags_keyed_list_get (self->executions, 0);
+  gint64 end, stale_from;
+
+  g_return_if_fail (anchor != NULL);
+
+  stale_from = end = ags_execution_get_position (anchor);
+  for (guint i = 0; i < ags_keyed_list_get_size (copies); i++)
+    {
+      AgsExecution *copy = ags_keyed_list_get (copies, i);
+      AgsExecution *ours = find_by_id (stored, ags_execution_get_id (copy));
+
+      if (ags_keyed_list_lookup (self->executions, ags_execution_get_id (copy)) != NULL)
+        continue;
+
+      if (ours != NULL)
+        {
+          ags_execution_reconcile (ours, copy);
+          stale_from = MIN (stale_from, ags_execution_get_position (ours));
+        }
+      /* The page reaches into a stored stretch, which closes the hole. */
+      if (ours != NULL && added->len == 0 && older != NULL)
+        {
+          g_free (older);
+          older = g_strdup (ags_execution_get_older (ours));
+          self->more_stored = older == NULL;
+        }
+      g_ptr_array_add (added, ours != NULL ? ours : copy);
+    }
+
+  note_stale (self, page->older != NULL ? stale_from : G_MININT64, end);
+  for (guint i = 0; i < added->len; i++)
+    {
+      ags_execution_set_saved (added->pdata[i], FALSE);
+      note_change (self, added->pdata[i], TRUE);
+    }
+
+  ags_keyed_list_splice (self->executions, 0, 0, added->pdata, added->len);
+  for (guint i = 0; i <= added->len; i++)
+    {
+      AgsExecution *execution = ags_keyed_list_get (self->executions, i);
+
+      ags_execution_set_position (execution, end - added->len + i);
+      note_change (self, execution, ags_execution_set_older (execution, i == 0 ? older : NULL));
+    }
+  refresh_has_older (self);
+}
+
+AgsUnsaved *
+ags_transcript_steal_unsaved (AgsTranscript *self)
+{
+  AgsUnsaved *unsaved = g_new0 (AgsUnsaved, 1);
+  GHashTableIter iter;
+  gpointer execution;
+
+  unsaved->stale_from = self->stale_from;
+  unsaved->stale_until = self->stale_until;
+  note_stale (self, 0, 0);
+
+  unsaved->removed = self->removed;
+  self->removed = g_ptr_array_new_with_free_func (g_free);
+
+  unsaved->changed = g_ptr_array_new_with_free_func (g_object_unref);
+  g_hash_table_iter_init (&iter, self->unsaved);
+  while (g_hash_table_iter_next (&iter, &execution, NULL))
+    g_ptr_array_add (unsaved->changed, execution);
+  g_hash_table_steal_all (self->unsaved);
+
+  return unsaved;
+}
+
+void
+ags_transcript_mark_all_unsaved (AgsTranscript *self)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->executions); i++)
+    {
+      AgsExecution *execution = ags_keyed_list_get (self->executions, i);
+
+      ags_execution_set_saved (execution, FALSE);
+      note_change (self, execution, TRUE);
+    }
+}
+
+void
+ags_unsaved_free (AgsUnsaved *unsaved)
+{
+  g_ptr_array_unref (unsaved->removed);
+  g_ptr_array_unref (unsaved->changed);
+  g_free (unsaved);
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A stretch of a session's history, without holes: a window on what the store holds. A
+ * conversation's own is the newest. Emits "notify::has-older". */
+
+#pragma once
+
+#include "model/ags-batch.h"
+#include "model/ags-execution.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_TRANSCRIPT (ags_transcript_get_type ())
+G_DECLARE_FINAL_TYPE (AgsTranscript, ags_transcript, AGS, TRANSCRIPT, GObject)
+
+/* What the store has yet to do, in this order. */
+typedef struct
+{
+  gint64 stale_from, stale_until; /* forget the positions in this half-open range */
+  GPtrArray *removed;             /* ids */
+  GPtrArray *changed;             /* AgsExecution */
+} AgsUnsaved;
+
+AgsTranscript *ags_transcript_new (void);
+
+AgsKeyedList *ags_transcript_get_executions (AgsTranscript *self);
+/* The oldest execution that is not over: any after it are waiting their turn. */
+AgsExecution *ags_transcript_get_live (AgsTranscript *self);
+AgsStatus ags_transcript_get_status (AgsTranscript *self);
+
+gboolean ags_transcript_get_has_older (AgsTranscript *self);
+/* The cursor for what comes before, or NULL if the store holds that. */
+const char *ags_transcript_get_older (AgsTranscript *self);
+
+/* Applies a live batch or a snapshot, less its changes to sessions. Returns whether that changed
+ * anything. */
+gboolean ags_transcript_apply (AgsTranscript *self, AgsBatch *batch);
+
+void ags_transcript_prepend_stored (AgsTranscript *self, GPtrArray *executions, gboolean more);
+void ags_transcript_append_stored (AgsTranscript *self, GPtrArray *executions);
+/* Leaves executions at one end to the store. Save before. */
+void ags_transcript_forget (AgsTranscript *self, guint first, guint n);
+/* @stored has the store's copies of any executions in @page, or is NULL. Save before and after. */
+void ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *stored);
+
+/* The caller marks each changed execution as saved. */
+AgsUnsaved *ags_transcript_steal_unsaved (AgsTranscript *self);
+/* For when a write has failed. */
+void ags_transcript_mark_all_unsaved (AgsTranscript *self);
+void ags_unsaved_free (AgsUnsaved *unsaved);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsUnsaved, ags_unsaved_free)
+
+G_END_DECLS

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib-object.h>
+
+G_BEGIN_DECLS
+
+#define AGS_PARAM_READ (G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)
+#define AGS_PARAM_READWRITE (G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS)
+
+/* g_set_str (), which our oldest GLib lacks. */
+static inline gboolean
+ags_set_string (char **member, const char *value)
+{
+  char *copy;
+
+  if (g_strcmp0 (*member, value) == 0)
+    return FALSE;
+
+  copy = g_strdup (value);
+  g_free (*member);
+  *member = copy;
+  return TRUE;
+}
+
+static inline gboolean
+ags_is_empty (const char *string)
+{
+  return string == NULL || *string == '\0';
+}
+
+/* A replacement of @n_old items of an array, from @start on. */
+typedef struct
+{
+  guint start;
+  guint n_old;
+  gpointer *fresh;
+  guint n_fresh;
+} AgsSplice;
+
+/* Narrows it to the span that differs, so that views keep the rows around that. Returns whether
+ * anything is left. */
+static inline gboolean
+ags_splice_narrow (AgsSplice *self, gpointer *items)
+{
+  while (self->n_old > 0 && self->n_fresh > 0 && items[self->start] == self->fresh[0])
+    *self = (AgsSplice){ self->start + 1, self->n_old - 1, self->fresh + 1, self->n_fresh - 1 };
+
+  while (self->n_old > 0 && self->n_fresh > 0
+         && items[self->start + self->n_old - 1] == self->fresh[self->n_fresh - 1])
+    *self = (AgsSplice){ self->start, self->n_old - 1, self->fresh, self->n_fresh - 1 };
+
+  return self->n_old > 0 || self->n_fresh > 0;
+}
+
+G_END_DECLS

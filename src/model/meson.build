@@ -1,0 +1,21 @@
+model_lib = static_library('model',
+  'ags-bar.c',
+  'ags-batch.c',
+  'ags-execution.c',
+  'ags-keyed-list.c',
+  'ags-outgoing.c',
+  'ags-part.c',
+  'ags-records.c',
+  'ags-server.c',
+  'ags-session.c',
+  'ags-trace.c',
+  'ags-transcript.c',
+  include_directories: includes,
+  dependencies: gio_dep,
+)
+
+model_dep = declare_dependency(
+  link_with: model_lib,
+  include_directories: includes,
+  dependencies: gio_dep,
+)

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "net/ags-connect.h"
+
+#include <glib/gi18n.h>
+
+#include "net/ags-error.h"
+#include "net/ags-http-failure.h"
+#include "net/ags-json.h"
+
+static const struct
+{
+  const char *name;
+  AgsError code;
+} codes[] = {
+  { "aborted", AGS_ERROR_BUSY },
+  { "already_exists", AGS_ERROR_REFUSED },
+  { "failed_precondition", AGS_ERROR_REFUSED },
+  { "invalid_argument", AGS_ERROR_REFUSED },
+  { "not_found", AGS_ERROR_GONE },
+  { "out_of_range", AGS_ERROR_REFUSED },
+  { "permission_denied", AGS_ERROR_REFUSED },
+  { "resource_exhausted", AGS_ERROR_BUSY },
+  { "unauthenticated", AGS_ERROR_AUTH },
+  { "unimplemented", AGS_ERROR_UNSUPPORTED },
+};
+
+/* The rest, "unavailable" included, leave open whether the server acted. */
+static AgsError
+classify (JsonObject *failure)
+{
+  const char *message = ags_json_string (failure, "message");
+
+  /* A message over the size limit will be as large the next time. */
+  if (ags_json_is (failure, "code", "resource_exhausted") && message != NULL
+      && strstr (message, "MaxBytes") != NULL)
+    return AGS_ERROR_LIMIT;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)
+    if (ags_json_is (failure, "code", codes[i].name))
+      return codes[i].code;
+
+  return AGS_ERROR_SERVER;
+}
+
+static const char *
+describe (AgsError code)
+{
+  switch (code)
+    {
+    case AGS_ERROR_AUTH:
+      return _ ("The server did not accept the password or token.");
+    case AGS_ERROR_BUSY:
+      return _ ("The server is busy.");
+    case AGS_ERROR_GONE:
+      return _ ("The server could not find what was asked for.");
+    case AGS_ERROR_LIMIT:
+      return _ ("This is larger than the server’s limit on one message.");
+    case AGS_ERROR_REFUSED:
+      return _ ("The server refused the request.");
+    case AGS_ERROR_UNSUPPORTED:
+      return _ ("The server does not support this.");
+    default:
+      return _ ("The server ran into a problem.");
+    }
+}
+
+static void
+sent_cb (GObject *http, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
+  JsonObject *answer = response != NULL ? ags_http_response_get_object (response) : NULL;
+  JsonObject *failure = ags_error_get_body (error);
+
+  if (answer != NULL)
+    g_task_return_pointer (task, json_object_ref (answer), (GDestroyNotify) json_object_unref);
+  else if (error == NULL)
+    g_task_return_error (task, ags_error_new_unreadable ());
+  else if (ags_json_string (failure, "code") == NULL || error->code == AGS_ERROR_AUTH)
+    g_task_return_error (task, g_steal_pointer (&error));
+  else
+    {
+      GError *classified = ags_connect_error_new (failure);
+
+      ags_error_set_status (classified, ags_error_get_status (error));
+      ags_error_set_retry_after (classified, ags_error_get_retry_after (error));
+      g_task_return_error (task, classified);
+    }
+}
+
+void
+ags_connect_call_async (AgsHttp *http, const char *method, JsonObject *request,
+                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (http, cancellable, callback, user_data);
+  g_autofree char *path = g_strconcat ("/", method, NULL);
+
+  g_task_set_source_tag (task, ags_connect_call_async);
+  ags_http_send_async (http, &(AgsHttpRequest){ .method = "POST", .path = path, .body = request },
+                       cancellable, sent_cb, task);
+}
+
+JsonObject *
+ags_connect_call_finish (AgsHttp *http, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, http), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+GError *
+ags_connect_error_new (JsonObject *failure)
+{
+  AgsError code = classify (failure);
+  GError *error = ags_http_failure_quoting (
+      code, describe (code), code != AGS_ERROR_AUTH ? ags_json_string (failure, "message") : NULL);
+
+  ags_error_set_body (error, failure);
+  return error;
+}

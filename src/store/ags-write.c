@@ -1,0 +1,378 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "store/ags-write.h"
+
+#define THE_SESSION "(SELECT key FROM sessions WHERE server = ?1 AND id = ?2)"
+#define THE_EXECUTION "(SELECT key FROM executions WHERE session = " THE_SESSION " AND id = ?3)"
+#define THE_OUTGOING "(SELECT key FROM outbox WHERE session = " THE_SESSION " AND id = ?3)"
+#define SESSION_KEY(session) ags_session_get_server_id (session), ags_session_get_id (session)
+
+/* Sessions come by the thousand, and a copy costs the main thread far less than parameters do. */
+typedef struct
+{
+  char *server_id;
+  AgsSessionRecord record;
+  AgsSessionPresence presence;
+  AgsSessionMarks marks;
+} SessionCopy;
+
+typedef struct
+{
+  const char *statement;
+  GVariant *parameters;
+  SessionCopy *session; /* in place of those */
+} Step;
+
+struct _AgsWrite
+{
+  GArray *steps;
+  gboolean durable;
+};
+
+static void
+clear_step (gpointer data)
+{
+  Step *step = data;
+
+  g_clear_pointer (&step->parameters, g_variant_unref);
+  if (step->session != NULL)
+    {
+      g_free (step->session->server_id);
+      ags_session_record_clear (&step->session->record);
+      g_free (step->session);
+    }
+}
+
+static void
+free_write (gpointer data)
+{
+  AgsWrite *self = data;
+
+  g_array_unref (self->steps);
+  g_free (self);
+}
+
+static void
+add (AgsWrite *self, const char *statement, const char *format, ...)
+{
+  Step step = { statement };
+  va_list arguments;
+
+  va_start (arguments, format);
+  step.parameters = g_variant_ref_sink (g_variant_new_va (format, NULL, &arguments));
+  va_end (arguments);
+
+  g_array_append_val (self->steps, step);
+}
+
+static GVariant *
+describe_session (const SessionCopy *copy)
+{
+  const AgsSessionRecord *record = &copy->record;
+
+  return g_variant_ref_sink (g_variant_new (
+      "(ssmsmsmsxububbu)", copy->server_id, record->id, record->title, record->folder,
+      record->model, record->updated_at, copy->presence, record->is_workflow, record->shelf,
+      copy->marks.is_pinned, copy->marks.is_unread, copy->marks.noted_status));
+}
+
+static gpointer
+run_steps (AgsSql *sql, gpointer data)
+{
+  AgsWrite *self = data;
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      Step *step = &g_array_index (self->steps, Step, i);
+
+      if (step->session != NULL)
+        step->parameters = describe_session (step->session);
+      ags_sql_run (sql, step->statement, step->parameters);
+    }
+
+  /* A write is run only once, and freeing a large one would stall the main thread. */
+  g_array_set_size (self->steps, 0);
+  return NULL;
+}
+
+static char *
+print_gaps (AgsPart *part)
+{
+  g_autoptr (GVariant) list = NULL;
+  gsize n_gaps;
+  const guint32 *gaps = ags_part_get_gaps (part, &n_gaps);
+
+  if (n_gaps == 0)
+    return NULL;
+
+  list = g_variant_new_fixed_array (G_VARIANT_TYPE_UINT32, gaps, n_gaps, sizeof *gaps);
+  return g_variant_print (list, FALSE);
+}
+
+static char *
+print_variant (GVariant *value)
+{
+  return value != NULL ? g_variant_print (value, TRUE) : NULL;
+}
+
+static void
+add_part (AgsWrite *self, AgsSession *session, AgsPart *part, guint position)
+{
+  const AgsPartRecord *record = ags_part_get_record (part);
+  g_autofree char *details = print_variant (record->details);
+  g_autofree char *gaps = print_gaps (part);
+
+  add (self,
+       "REPLACE INTO parts (execution, id, position, kind, state, tool, started_at, ended_at,"
+       "  name, title, link, details, gaps, input, diff, text)"
+       "VALUES (" THE_EXECUTION ", ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,"
+       "  ?18)",
+       "(ssssuuuuxxmsmsmsmsmsmsmss)", SESSION_KEY (session), record->execution_id, record->id,
+       position, record->kind, record->state, record->tool, record->started_at, record->ended_at,
+       record->name, record->title, record->link, details, gaps, record->input, record->diff,
+       record->text);
+}
+
+static void
+add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution)
+{
+  const AgsExecutionRecord *record = ags_execution_get_record (execution);
+  AgsKeyedList *parts = ags_execution_get_parts (execution);
+  guint n_unsaved = ags_execution_count_unsaved_parts (execution);
+
+  add (self,
+       "INSERT INTO executions (session, id, position, older, prompt_id, model, phase, started_at,"
+       "  ended_at, input_tokens, output_tokens, cost, tokens)"
+       "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+       "ON CONFLICT DO UPDATE SET position = ?4, older = ?5, prompt_id = ?6, model = ?7,"
+       "  phase = ?8, started_at = ?9, ended_at = ?10, input_tokens = ?11, output_tokens = ?12,"
+       "  cost = ?13, tokens = ?14",
+       "(sssxmsmsmsuxxxxdx)", SESSION_KEY (session), record->id,
+       ags_execution_get_position (execution), ags_execution_get_older (execution),
+       record->prompt_id, record->model, record->phase, record->started_at, record->ended_at,
+       record->input_tokens, record->output_tokens, record->cost, record->tokens);
+
+  if (ags_execution_get_all_unsaved (execution))
+    add (self, "DELETE FROM parts WHERE execution = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
+         record->id);
+
+  /* From the end, where nearly every change is. */
+  for (guint i = ags_keyed_list_get_size (parts); i > 0 && n_unsaved > 0; i--)
+    if (ags_execution_is_part_unsaved (execution, ags_keyed_list_get (parts, i - 1)))
+      {
+        add_part (self, session, ags_keyed_list_get (parts, i - 1), i - 1);
+        n_unsaved--;
+      }
+
+  ags_execution_set_saved (execution, TRUE);
+}
+
+static void
+add_cursor (AgsWrite *self, AgsSession *session, const char *cursor)
+{
+  add (self, "UPDATE sessions SET cursor = ?3 WHERE key = " THE_SESSION, "(ssms)",
+       SESSION_KEY (session), cursor);
+}
+
+AgsWrite *
+ags_write_new (void)
+{
+  AgsWrite *self = g_new0 (AgsWrite, 1);
+
+  self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
+  g_array_set_clear_func (self->steps, clear_step);
+  return self;
+}
+
+void
+ags_write_server (AgsWrite *self, AgsServer *server)
+{
+  const AgsServerRecord *record = ags_server_get_record (server);
+
+  add (self,
+       "INSERT INTO servers (id, kind, name, origin, address, folder, has_secret, has_headers,"
+       "  certificate, is_removed)"
+       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+       "ON CONFLICT DO UPDATE SET name = ?3, address = ?5, folder = ?6, has_secret = ?7,"
+       "  has_headers = ?8, certificate = ?9, is_removed = ?10",
+       "(sssumsmsbbmsb)", record->id, record->kind, record->name, record->origin, record->address,
+       record->folder, record->has_secret, record->has_headers, record->certificate,
+       record->is_removed);
+}
+
+void
+ags_write_server_removal (AgsWrite *self, AgsServer *server)
+{
+  add (self, "DELETE FROM servers WHERE id = ?1", "(s)", ags_server_get_id (server));
+}
+
+void
+ags_write_session (AgsWrite *self, AgsSession *session)
+{
+  Step step = {
+    "INSERT INTO sessions (server, id, title, folder, model, updated_at, presence, is_workflow,"
+    "  shelf, is_pinned, is_unread, noted_status)"
+    "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+    "ON CONFLICT DO UPDATE SET title = ?3, folder = ?4, model = ?5, updated_at = ?6,"
+    "  presence = ?7, shelf = ?9, is_pinned = ?10, is_unread = ?11, noted_status = ?12",
+    .session = g_new0 (SessionCopy, 1),
+  };
+
+  step.session->server_id = g_strdup (ags_session_get_server_id (session));
+  ags_session_record_update (&step.session->record, ags_session_get_record (session));
+  step.session->presence = ags_session_get_presence (session);
+  step.session->marks = ags_session_get_marks (session);
+  g_array_append_val (self->steps, step);
+}
+
+void
+ags_write_session_removal (AgsWrite *self, AgsSession *session)
+{
+  add (self, "DELETE FROM sessions WHERE key = " THE_SESSION, "(ss)", SESSION_KEY (session));
+}
+
+void
+ags_write_opening (AgsWrite *self, AgsSession *session)
+{
+  add (self,
+       "UPDATE sessions SET opened = 1 + (SELECT max(opened) FROM sessions)"
+       "WHERE key = " THE_SESSION,
+       "(ss)", SESSION_KEY (session));
+}
+
+void
+ags_write_draft (AgsWrite *self, AgsSession *session, const char *draft)
+{
+  add (self, "UPDATE sessions SET draft = ?3 WHERE key = " THE_SESSION, "(sss)",
+       SESSION_KEY (session), draft);
+}
+
+void
+ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing,
+                       GVariant *attachments)
+{
+  const char *id = outgoing != NULL ? ags_outgoing_get_id (outgoing) : NULL;
+
+  add (self,
+       "DELETE FROM attachments WHERE session = " THE_SESSION " AND outgoing IS " THE_OUTGOING,
+       "(ssms)", SESSION_KEY (session), id);
+
+  for (gsize i = 0; attachments != NULL && i < g_variant_n_children (attachments); i++)
+    {
+      g_autoptr (GVariant) bytes = NULL;
+      g_autofree char *name = NULL;
+      g_autofree char *media_type = NULL;
+
+      g_variant_get_child (attachments, i, "(ss@ay)", &name, &media_type, &bytes);
+      add (self,
+           "INSERT INTO attachments (session, outgoing, name, media_type, bytes)"
+           "VALUES (" THE_SESSION ", " THE_OUTGOING ", ?4, ?5, ?6)",
+           "(ssmsss@ay)", SESSION_KEY (session), id, name, media_type, bytes);
+    }
+}
+
+void
+ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen)
+{
+  g_autofree char *text = print_variant (chosen);
+
+  add (self, "UPDATE sessions SET options = ?3 WHERE key = " THE_SESSION, "(ssms)",
+       SESSION_KEY (session), text);
+}
+
+void
+ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript)
+{
+  g_autoptr (AgsUnsaved) unsaved = ags_transcript_steal_unsaved (transcript);
+
+  if (unsaved->stale_from < unsaved->stale_until)
+    add (self,
+         "DELETE FROM executions WHERE session = " THE_SESSION
+         " AND position >= ?3 AND position < ?4",
+         "(ssxx)", SESSION_KEY (session), unsaved->stale_from, unsaved->stale_until);
+
+  for (guint i = 0; i < unsaved->removed->len; i++)
+    add (self, "DELETE FROM executions WHERE key = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
+         unsaved->removed->pdata[i]);
+
+  for (guint i = 0; i < unsaved->changed->len; i++)
+    add_execution (self, session, unsaved->changed->pdata[i]);
+}
+
+void
+ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transcript,
+                      const char *cursor)
+{
+  ags_write_executions (self, session, transcript);
+  add_cursor (self, session, cursor);
+}
+
+void
+ags_write_history_removal (AgsWrite *self, AgsSession *session)
+{
+  add (self, "DELETE FROM executions WHERE session = " THE_SESSION, "(ss)", SESSION_KEY (session));
+  add_cursor (self, session, NULL);
+}
+
+void
+ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
+{
+  const AgsOutgoingRecord *record = ags_outgoing_get_record (outgoing);
+  g_autofree char *options = print_variant (record->options);
+
+  self->durable = TRUE;
+  add (self,
+       "INSERT INTO outbox (session, id, text, written_at, state, problem, in_doubt,"
+       "  after_execution, receipt, options, steers)"
+       "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+       "ON CONFLICT DO UPDATE SET written_at = ?5, state = ?6, problem = ?7, in_doubt = ?8,"
+       "  after_execution = ?9, receipt = ?10, steers = ?12",
+       "(ssssxumsbmsmsmsb)", SESSION_KEY (session), record->id, record->text, record->written_at,
+       record->state, record->problem, record->in_doubt, record->after, record->receipt, options,
+       record->steers);
+}
+
+void
+ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
+{
+  self->durable = TRUE;
+  add (self, "DELETE FROM outbox WHERE session = " THE_SESSION " AND id = ?3", "(sss)",
+       SESSION_KEY (session), ags_outgoing_get_id (outgoing));
+}
+
+void
+ags_write_commit (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
+                  GAsyncReadyCallback callback, gpointer user_data)
+{
+  ags_store_run_async (store, run_steps, self, free_write, NULL, self->durable, cancellable,
+                       callback, user_data);
+}
+
+gboolean
+ags_write_commit_finish (AgsStore *store, GAsyncResult *result, GError **error)
+{
+  gboolean failed = g_task_had_error (G_TASK (result));
+
+  ags_store_run_finish (store, result, error);
+  return !failed;
+}
+
+void
+ags_write_commit_session (AgsSession *session, AgsStore *store)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_session (write, session);
+  ags_write_commit (write, store, NULL, NULL, NULL);
+}
+
+void
+ags_write_commit_server (AgsServer *server, AgsStore *store)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_server (write, server);
+  ags_write_commit (write, store, NULL, NULL, NULL);
+}

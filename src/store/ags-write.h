@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Changes to the store that happen together or not at all. Each call copies what it needs. */
+
+#pragma once
+
+#include "model/ags-outgoing.h"
+#include "model/ags-server.h"
+#include "model/ags-transcript.h"
+#include "store/ags-store.h"
+
+G_BEGIN_DECLS
+
+typedef struct _AgsWrite AgsWrite;
+
+AgsWrite *ags_write_new (void);
+
+void ags_write_server (AgsWrite *self, AgsServer *server);
+void ags_write_server_removal (AgsWrite *self, AgsServer *server);
+
+void ags_write_session (AgsWrite *self, AgsSession *session);
+void ags_write_session_removal (AgsWrite *self, AgsSession *session);
+
+/* These need their session to have been written. */
+void ags_write_opening (AgsWrite *self, AgsSession *session);
+void ags_write_draft (AgsWrite *self, AgsSession *session, const char *draft);
+/* Replaces those of @outgoing, which is written first, or for NULL those of the draft.
+ * @attachments is AGS_ATTACHMENTS_TYPE, or NULL. */
+void ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing,
+                            GVariant *attachments);
+void ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen);
+/* Writes what @transcript has unsaved, and the cursor that covers it. */
+void ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transcript,
+                           const char *cursor);
+/* The same for a stretch that is not the newest, and so has no cursor. */
+void ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript);
+void ags_write_history_removal (AgsWrite *self, AgsSession *session);
+/* Makes the whole write durable. */
+void ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);
+void ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);
+
+/* Takes @self. @callback may be NULL: the store reports failures too. */
+void ags_write_commit (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
+                       GAsyncReadyCallback callback, gpointer user_data);
+gboolean ags_write_commit_finish (AgsStore *store, GAsyncResult *result, GError **error);
+/* Whole writes, of nothing else. */
+void ags_write_commit_session (AgsSession *session, AgsStore *store);
+void ags_write_commit_server (AgsServer *server, AgsStore *store);
+
+G_END_DECLS

@@ -1,0 +1,16 @@
+store_deps = [model_dep, sqlite_dep, secret_dep]
+
+store_lib = static_library('store',
+  'ags-index.c',
+  'ags-keyring.c',
+  'ags-needle.c',
+  'ags-read.c',
+  'ags-schema.c',
+  'ags-search.c',
+  'ags-sql.c',
+  'ags-store.c',
+  'ags-write.c',
+  dependencies: store_deps,
+)
+
+store_dep = declare_dependency(link_with: store_lib, dependencies: store_deps)

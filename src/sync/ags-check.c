@@ -1,0 +1,401 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/ags-check.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ags-util.h"
+#include "net/ags-error.h"
+#include "net/ags-route.h"
+#include "sync/ags-timing.h"
+#include "sync/ags-wording.h"
+
+struct _AgsCheck
+{
+  GObject parent_instance;
+
+  AgsBackend *backend;
+  AgsClock *clock;
+  char *session_id;
+  char *session_folder;
+  gboolean is_local;
+  gint64 date;
+
+  AgsCheckStep step;
+  AgsFinding findings[AGS_CHECK_N_STEPS];
+  const char *remedy;
+
+  GCancellable *cancellable; /* cancelled when the walk ends, however it does */
+  AgsTimer deadline;
+  AgsRoute *route;
+  AgsStream *stream;
+};
+
+G_DEFINE_FINAL_TYPE (AgsCheck, ags_check, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void begin (AgsCheck *self, AgsCheckStep step);
+
+static void
+note (AgsCheck *self, AgsCheckStep step, AgsVerdict verdict, const char *detail)
+{
+  self->findings[step].verdict = verdict;
+  ags_set_string (&self->findings[step].detail, detail);
+  ags_set_string (&self->findings[step].plain_detail, detail);
+}
+
+static void
+let_go (AgsCheck *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  ags_timer_stop (&self->deadline);
+  g_clear_object (&self->route);
+
+  if (self->stream != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->stream, self);
+      ags_stream_close (self->stream);
+      g_clear_object (&self->stream);
+    }
+}
+
+static void
+end (AgsCheck *self, AgsVerdict verdict, const char *detail)
+{
+  note (self, self->step, verdict, detail);
+  let_go (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static const char *
+suggest_for_route (AgsCheck *self)
+{
+  if (self->is_local)
+    return _ ("Start the agent from the sidebar, then check again.");
+  if (self->step != AGS_CHECK_ENCRYPTION && ags_route_has_proxy (self->route))
+    return _ ("Check the network proxy in the system’s settings.");
+
+  switch (self->step)
+    {
+    case AGS_CHECK_NAME:
+      return _ ("Check how the address is spelled. A private name may need a VPN.");
+    case AGS_CHECK_CONNECTION:
+      return _ ("Make sure that the server listens on this port, and that any tunnel or firewall "
+                "lets it through.");
+    default:
+      return _ ("Give the server a valid certificate for this address, from an authority that this "
+                "computer trusts.");
+    }
+}
+
+static const char *
+suggest (AgsCheck *self, const GError *error)
+{
+  gboolean server_answered = error->domain == AGS_ERROR && !ags_error_is_transport (error)
+                             && error->code != AGS_ERROR_NOT_AN_AGENT;
+
+  if (ags_error_get_certificate (error) != NULL)
+    return _ ("Review the certificate from the sidebar and trust it, or give the server a valid "
+              "certificate from an authority.");
+  if (self->step < AGS_CHECK_SIGN_IN)
+    return suggest_for_route (self);
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    return _ ("Sign in again with the password or token that the server has now.");
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_TLS))
+    return _ ("Check the server’s TLS settings.");
+  if (server_answered)
+    return _ ("Look in the server’s log for the reason, or try again in a moment.");
+  if (self->step == AGS_CHECK_EVENTS)
+    return _ ("A proxy is probably buffering the server’s updates. Turn off its buffering and "
+              "compression for this server; in nginx, set “proxy_buffering off”.");
+
+  return _ ("Make sure that the agent is running at this address and port, and that any proxy in "
+            "front of it can reach it.");
+}
+
+static void
+fail (AgsCheck *self, const GError *error)
+{
+  AgsFinding *finding;
+
+  /* One request tries both, and only a refusal is about signing in. */
+  if (self->step == AGS_CHECK_SIGN_IN && !g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    note (self, self->step++, AGS_VERDICT_UNTESTED,
+          _ ("Cannot be tested until the agent answers."));
+
+  finding = &self->findings[self->step];
+  note (self, self->step, AGS_VERDICT_FAILED, error->message);
+  if (self->step >= AGS_CHECK_SIGN_IN)
+    {
+      g_free (finding->plain_detail);
+      finding->plain_detail = ags_describe_cause (error);
+    }
+
+  self->remedy = suggest (self, error);
+  let_go (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+fail_with (AgsCheck *self, AgsError code, const char *message)
+{
+  g_autoptr (GError) error = g_error_new_literal (AGS_ERROR, code, message);
+
+  fail (self, error);
+}
+
+static void
+deadline_passed (gpointer user_data)
+{
+  AgsCheck *self = user_data;
+
+  fail_with (self, AGS_ERROR_TIMED_OUT,
+             self->step == AGS_CHECK_EVENTS
+                 ? _ ("The server answers requests, but its updates do not get through.")
+                 : _ ("There was no answer in time."));
+}
+
+static void
+renew_deadline (AgsCheck *self)
+{
+  ags_timer_start (&self->deadline, AGS_ATTEMPT_DEADLINE);
+}
+
+static void
+route_walked (GObject *route, GAsyncResult *result, gpointer user_data)
+{
+  AgsCheck *self = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *found = ags_route_finish (AGS_ROUTE (route), result, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  if (error != NULL)
+    {
+      fail (self, error);
+      return;
+    }
+
+  if (found != NULL)
+    note (self, self->step, AGS_VERDICT_PASSED, found);
+  else
+    note (self, self->step, AGS_VERDICT_SKIPPED,
+          self->step == AGS_CHECK_NAME ? _ ("There is no name to look up.")
+                                       : _ ("This address does not use encryption."));
+  begin (self, self->step + 1);
+}
+
+static void
+pinged (GObject *backend, GAsyncResult *result, gpointer user_data)
+{
+  AgsCheck *self = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *found = NULL;
+
+  if (!ags_backend_finish (AGS_BACKEND (backend), result, &error))
+    {
+      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        fail (self, error);
+      return;
+    }
+
+  /* Translators: %s is a kind of agent, such as OpenCode. */
+  found = g_strdup_printf (_ ("%s answers."), AGS_BACKEND_GET_CLASS (backend)->name);
+  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
+  note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
+  begin (self, AGS_CHECK_EVENTS);
+}
+
+/* What tells a stream that it has caught up is the last thing sent, so a buffer would hold it. */
+static void
+stream_synced (AgsCheck *self)
+{
+  /* Translators: “they” are live updates. */
+  end (self, AGS_VERDICT_PASSED, _ ("They arrive as they are sent."));
+}
+
+static void
+stream_ended (AgsCheck *self, const GError *error)
+{
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED))
+    /* Translators: that is, no live updates. */
+    end (self, AGS_VERDICT_SKIPPED, _ ("This server sends none, so it is asked for news instead."));
+  else if (error == NULL || g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
+    end (self, AGS_VERDICT_UNTESTED, _ ("Cannot be tested on this session. Open another one."));
+  else
+    fail (self, error);
+}
+
+static void
+try_events (AgsCheck *self)
+{
+  gboolean on_list =
+      AGS_BACKEND_GET_CLASS (self->backend)->capabilities & AGS_CAN_STREAM_SESSION_LIST;
+  AgsTopic session = { self->session_id, self->session_folder };
+
+  if (!on_list && session.id == NULL)
+    {
+      end (self, AGS_VERDICT_UNTESTED, _ ("Cannot be tested until this server has a session."));
+      return;
+    }
+
+  self->stream = ags_backend_open_stream (self->backend, on_list ? NULL : &session, NULL);
+  /* The time that a long history took to load says nothing of buffering. */
+  g_signal_connect_swapped (self->stream, "batch", G_CALLBACK (renew_deadline), self);
+  g_signal_connect_swapped (self->stream, "synced", G_CALLBACK (stream_synced), self);
+  g_signal_connect_swapped (self->stream, "ended", G_CALLBACK (stream_ended), self);
+}
+
+static void
+begin (AgsCheck *self, AgsCheckStep step)
+{
+  self->step = step;
+  note (self, step, AGS_VERDICT_RUNNING, NULL);
+  renew_deadline (self);
+
+  if (step == AGS_CHECK_NAME)
+    ags_route_resolve_async (self->route, self->cancellable, route_walked, self);
+  else if (step == AGS_CHECK_CONNECTION)
+    ags_route_connect_async (self->route, self->cancellable, route_walked, self);
+  else if (step == AGS_CHECK_ENCRYPTION)
+    ags_route_secure_async (self->route, self->cancellable, route_walked, self);
+  else if (step == AGS_CHECK_SIGN_IN)
+    ags_backend_ping_async (self->backend, self->cancellable, pinged, self);
+  else
+    try_events (self);
+
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+ags_check_finalize (GObject *object)
+{
+  AgsCheck *self = AGS_CHECK (object);
+
+  let_go (self);
+  for (guint i = 0; i < AGS_CHECK_N_STEPS; i++)
+    {
+      g_free (self->findings[i].detail);
+      g_free (self->findings[i].plain_detail);
+    }
+  g_free (self->session_id);
+  g_free (self->session_folder);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->backend);
+  g_object_unref (self->clock);
+
+  G_OBJECT_CLASS (ags_check_parent_class)->finalize (object);
+}
+
+static void
+ags_check_class_init (AgsCheckClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_check_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_CHECK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+ags_check_init (AgsCheck *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->findings[AGS_CHECK_NAME].title = _ ("Name Lookup");
+  self->findings[AGS_CHECK_CONNECTION].title = _ ("Connection (TCP)");
+  self->findings[AGS_CHECK_ENCRYPTION].title = _ ("Encryption (TLS)");
+  self->findings[AGS_CHECK_SIGN_IN].title = _ ("Sign-In");
+  self->findings[AGS_CHECK_PROTOCOL].title = _ ("Agent Protocol");
+  self->findings[AGS_CHECK_EVENTS].title = _ ("Live Updates");
+}
+
+AgsCheck *
+ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gboolean is_local)
+{
+  AgsCheck *self = g_object_new (AGS_TYPE_CHECK, NULL);
+  AgsHttp *http = ags_backend_get_http (backend);
+
+  self->backend = g_object_ref (backend);
+  self->clock = g_object_ref (clock);
+  self->session_id = session != NULL ? g_strdup (session->id) : NULL;
+  self->session_folder = session != NULL ? g_strdup (session->folder) : NULL;
+  self->is_local = is_local;
+  self->date = ags_clock_get_date (clock);
+  self->route = ags_route_new (ags_http_get_base_url (http), ags_http_get_certificate (http));
+  ags_timer_init (&self->deadline, clock, deadline_passed, self);
+
+  if (self->route != NULL)
+    begin (self, AGS_CHECK_NAME);
+  else
+    {
+      /* Only an agent of ours has no address, until it has started. */
+      self->is_local = TRUE;
+      note (self, self->step++, AGS_VERDICT_SKIPPED, _ ("There is no name to look up."));
+      fail_with (self, AGS_ERROR_UNREACHABLE, _ ("The agent is not running."));
+    }
+
+  return self;
+}
+
+void
+ags_check_cancel (AgsCheck *self)
+{
+  if (ags_check_is_running (self))
+    end (self, AGS_VERDICT_NOT_REACHED, NULL);
+}
+
+gboolean
+ags_check_is_running (AgsCheck *self)
+{
+  return !g_cancellable_is_cancelled (self->cancellable);
+}
+
+gint64
+ags_check_get_date (AgsCheck *self)
+{
+  return self->date;
+}
+
+const AgsFinding *
+ags_check_get_finding (AgsCheck *self, AgsCheckStep step)
+{
+  return &self->findings[step];
+}
+
+const AgsFinding *
+ags_check_get_failure (AgsCheck *self)
+{
+  const AgsFinding *last = &self->findings[self->step];
+
+  return last->verdict == AGS_VERDICT_FAILED ? last : NULL;
+}
+
+char *
+ags_check_describe_outcome (AgsCheck *self)
+{
+  const AgsFinding *last = &self->findings[self->step];
+
+  switch (last->verdict)
+    {
+    case AGS_VERDICT_RUNNING:
+      return NULL;
+    case AGS_VERDICT_NOT_REACHED:
+      return g_strdup (_ ("The check was cancelled"));
+    case AGS_VERDICT_UNTESTED:
+      return g_strdup (_ ("No problem found, but not all could be tested"));
+    case AGS_VERDICT_FAILED:
+      /* Translators: %s is a step of the check, such as “Name Lookup”. */
+      return g_strdup_printf (_ ("Failed at “%s”"), last->title);
+    default:
+      return g_strdup (_ ("Everything works"));
+    }
+}
+
+const char *
+ags_check_get_remedy (AgsCheck *self)
+{
+  return self->remedy;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "sync/ags-engine.h"
+
+G_BEGIN_DECLS
+
+const char *ags_engine_get_data_directory (AgsEngine *self);
+AgsStore *ags_engine_get_store (AgsEngine *self);
+
+/* NULL if its server has been removed. */
+AgsConnection *ags_engine_get_session_connection (AgsEngine *self, AgsSession *session);
+/* That of the server at the same address or in the same folder, or NULL. */
+AgsConnection *ags_engine_find_connection (AgsEngine *self, const AgsServerRecord *record);
+/* A connection that the engine knows nothing of until it is adopted. @record needs no id. If such a
+ * server was removed and its history kept, it is that one. */
+AgsConnection *ags_engine_new_connection (AgsEngine *self, const AgsServerRecord *record);
+void ags_engine_adopt (AgsEngine *self, AgsConnection *connection);
+
+G_END_DECLS

@@ -1,0 +1,511 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/ags-engine-private.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/ags-backends.h"
+#include "store/ags-read.h"
+#include "store/ags-write.h"
+#include "sync/ags-timing.h"
+#include "sync/local/ags-programs.h"
+
+struct _AgsEngine
+{
+  GObject parent_instance;
+
+  char *data_directory;
+  AgsStore *store;
+  AgsClock *clock;
+  AgsPolicy *policy;
+
+  AgsKeyedList *servers;
+  GHashTable *connections; /* by the server's id */
+  AgsKeyedList *removed;   /* servers whose history is kept */
+  AgsSession *last_session;
+
+  guint start_source;
+  gint64 woke_at;
+  AgsTimer wake_timer;
+};
+
+G_DEFINE_FINAL_TYPE (AgsEngine, ags_engine, G_TYPE_OBJECT)
+
+static guint problem_signal;
+static guint store_replaced_signal;
+
+static void
+pass_on_problem (AgsEngine *self, const char *message)
+{
+  g_signal_emit (self, problem_signal, 0, message);
+}
+
+static void
+pass_on_replacement (AgsEngine *self, const char *message)
+{
+  g_signal_emit (self, store_replaced_signal, 0, message);
+}
+
+AgsConnection *
+ags_engine_get_session_connection (AgsEngine *self, AgsSession *session)
+{
+  return g_hash_table_lookup (self->connections, ags_session_get_server_id (session));
+}
+
+static AgsConnection *
+new_connection (AgsEngine *self, AgsServer *server)
+{
+  const AgsServerRecord *record = ags_server_get_record (server);
+  g_autoptr (AgsBackend) backend =
+      ags_backend_new (ags_backends_find (record->kind), record->address);
+  AgsConnection *connection =
+      ags_connection_new (server, backend, self->store, self->clock, self->policy);
+
+  g_signal_connect_object (ags_connection_get_credentials (connection), "problem",
+                           G_CALLBACK (pass_on_problem), self, G_CONNECT_SWAPPED);
+  return connection;
+}
+
+static void
+add_connection (AgsEngine *self, AgsConnection *connection)
+{
+  AgsServer *server = ags_connection_get_server (connection);
+
+  g_hash_table_insert (self->connections, (char *) ags_server_get_id (server),
+                       g_object_ref (connection));
+  ags_keyed_list_append (self->servers, server);
+}
+
+static void
+wake_connections (gpointer user_data)
+{
+  AgsEngine *self = user_data;
+  g_autoptr (GList) connections = g_hash_table_get_values (self->connections);
+
+  self->woke_at = ags_clock_get_time (self->clock);
+  for (GList *l = connections; l != NULL; l = l->next)
+    ags_connection_wake (l->data);
+}
+
+static gboolean
+start_remote_servers (gpointer user_data)
+{
+  AgsEngine *self = user_data;
+
+  self->start_source = 0;
+  for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
+    {
+      AgsServer *server = ags_keyed_list_get (self->servers, i);
+
+      if (ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE)
+        ags_connection_start (ags_engine_get_connection (self, server));
+    }
+
+  /* Only a cue: the monitor knows the machine, not our servers. */
+  g_signal_connect_object (g_network_monitor_get_default (), "network-changed",
+                           G_CALLBACK (ags_engine_wake), self, G_CONNECT_SWAPPED);
+  return G_SOURCE_REMOVE;
+}
+
+static AgsServer *
+find_server (AgsKeyedList *servers, const AgsServerRecord *wanted)
+{
+  gboolean any_folder = ags_backends_find (wanted->kind)->capabilities & AGS_CAN_USE_ANY_FOLDER;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
+    {
+      const AgsServerRecord *record = ags_server_get_record (ags_keyed_list_get (servers, i));
+
+      if (record->origin == wanted->origin && g_str_equal (record->kind, wanted->kind)
+          && g_strcmp0 (record->address, wanted->address) == 0
+          && (any_folder || g_strcmp0 (record->folder, wanted->folder) == 0))
+        return ags_keyed_list_get (servers, i);
+    }
+
+  return NULL;
+}
+
+/* @stored may hold copies of our sessions. */
+static void
+resume_outboxes (AgsEngine *self, AgsStoredServers *stored)
+{
+  for (guint i = 0; i < stored->with_outbox->len; i++)
+    {
+      AgsConnection *connection =
+          ags_engine_get_session_connection (self, stored->with_outbox->pdata[i]);
+      AgsSession *session = NULL;
+
+      if (connection != NULL)
+        session =
+            ags_keyed_list_lookup (ags_server_get_sessions (ags_connection_get_server (connection)),
+                                   ags_session_get_id (stored->with_outbox->pdata[i]));
+      if (session != NULL)
+        ags_connection_follow (connection, session);
+    }
+}
+
+static void
+outboxes_read (GObject *store, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsEngine) self = user_data;
+  g_autoptr (AgsStoredServers) stored = ags_store_run_finish (AGS_STORE (store), result, NULL);
+
+  if (stored != NULL)
+    resume_outboxes (self, stored);
+}
+
+static void
+restore (AgsEngine *self, AgsStoredServers *stored)
+{
+  for (guint i = 0; i < stored->servers->len; i++)
+    {
+      const AgsServerRecord *record = ags_server_get_record (stored->servers->pdata[i]);
+      g_autoptr (AgsConnection) connection = NULL;
+
+      if (ags_backends_find (record->kind) == NULL)
+        continue;
+      if (record->is_removed)
+        {
+          ags_keyed_list_append (self->removed, stored->servers->pdata[i]);
+          continue;
+        }
+
+      if (record->origin == AGS_ORIGIN_REMOTE)
+        ags_server_set_state (stored->servers->pdata[i], AGS_SERVER_CONNECTING, NULL);
+      connection = new_connection (self, stored->servers->pdata[i]);
+      add_connection (self, connection);
+    }
+
+  resume_outboxes (self, stored);
+  g_set_object (&self->last_session, stored->last_opened);
+}
+
+static void
+servers_read (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsEngine *self = g_task_get_source_object (task);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsStoredServers) stored = ags_store_run_finish (self->store, result, &error);
+  const GError *problem = error != NULL ? error : ags_store_get_opening_problem (self->store);
+
+  if (stored != NULL)
+    restore (self, stored);
+  /* After the first frame. */
+  self->start_source = g_idle_add (start_remote_servers, self);
+
+  if (problem != NULL)
+    g_task_return_error (task, g_error_copy (problem));
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+describe_agent (const AgsBackendClass *klass, AgsAgentInfo *info)
+{
+  *info = (AgsAgentInfo){
+    .kind = klass->kind,
+    .name = klass->name,
+    .program = klass->local_command != NULL ? klass->local_command[0] : NULL,
+    .install_command = klass->install_command,
+    .sign_in_command = klass->sign_in_command,
+    .caveat = klass->caveat != NULL ? _ (klass->caveat) : NULL,
+    .sign_in_advice = klass->sign_in_advice != NULL ? _ (klass->sign_in_advice) : NULL,
+    .any_folder = (klass->capabilities & AGS_CAN_USE_ANY_FOLDER) != 0,
+  };
+}
+
+static void
+ags_engine_finalize (GObject *object)
+{
+  AgsEngine *self = AGS_ENGINE (object);
+
+  ags_engine_shut_down (self);
+  g_hash_table_unref (self->connections);
+  g_object_unref (self->servers);
+  g_object_unref (self->removed);
+  g_clear_object (&self->last_session);
+  g_object_unref (self->store);
+  g_object_unref (self->clock);
+  g_object_unref (self->policy);
+  g_free (self->data_directory);
+
+  G_OBJECT_CLASS (ags_engine_parent_class)->finalize (object);
+}
+
+static void
+ags_engine_class_init (AgsEngineClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_engine_finalize;
+
+  problem_signal = g_signal_new ("problem", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+  store_replaced_signal = g_signal_new ("store-replaced", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+ags_engine_init (AgsEngine *self)
+{
+  self->clock = ags_clock_new ();
+  self->policy = ags_policy_new ();
+  self->servers = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
+  self->removed = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
+  self->connections = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
+
+  ags_timer_init (&self->wake_timer, self->clock, wake_connections, self);
+  g_signal_connect_object (self->clock, "woke", G_CALLBACK (ags_engine_wake), self,
+                           G_CONNECT_SWAPPED);
+}
+
+AgsEngine *
+ags_engine_new (const char *data_directory)
+{
+  AgsEngine *self = g_object_new (AGS_TYPE_ENGINE, NULL);
+
+  self->data_directory = g_strdup (data_directory);
+  self->store = ags_store_new (data_directory);
+  g_signal_connect_object (self->store, "replaced", G_CALLBACK (pass_on_replacement), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->store, "problem", G_CALLBACK (pass_on_problem), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+void
+ags_engine_load_async (AgsEngine *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+
+  g_task_set_source_tag (task, ags_engine_load_async);
+  ags_read_servers_async (self->store, NULL, servers_read, task);
+}
+
+gboolean
+ags_engine_load_finish (AgsEngine *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+void
+ags_engine_shut_down (AgsEngine *self)
+{
+  g_autoptr (GList) connections = g_hash_table_get_values (self->connections);
+
+  g_clear_handle_id (&self->start_source, g_source_remove);
+  ags_timer_stop (&self->wake_timer);
+  for (GList *l = connections; l != NULL; l = l->next)
+    ags_connection_end (l->data, TRUE);
+  ags_store_close (self->store);
+}
+
+const char *
+ags_engine_get_data_directory (AgsEngine *self)
+{
+  return self->data_directory;
+}
+
+AgsStore *
+ags_engine_get_store (AgsEngine *self)
+{
+  return self->store;
+}
+
+AgsPolicy *
+ags_engine_get_policy (AgsEngine *self)
+{
+  return self->policy;
+}
+
+AgsKeyedList *
+ags_engine_get_servers (AgsEngine *self)
+{
+  return self->servers;
+}
+
+AgsConnection *
+ags_engine_get_connection (AgsEngine *self, AgsServer *server)
+{
+  return g_hash_table_lookup (self->connections, ags_server_get_id (server));
+}
+
+AgsConnection *
+ags_engine_find_connection (AgsEngine *self, const AgsServerRecord *record)
+{
+  AgsServer *server = find_server (self->servers, record);
+
+  return server != NULL ? ags_engine_get_connection (self, server) : NULL;
+}
+
+AgsConnection *
+ags_engine_new_connection (AgsEngine *self, const AgsServerRecord *record)
+{
+  AgsServer *removed = find_server (self->removed, record);
+  g_autofree char *id = g_uuid_string_random ();
+  g_autoptr (AgsServer) server = NULL;
+  AgsServerRecord whole = *record;
+
+  whole.id = id;
+  server = removed != NULL ? g_object_ref (removed) : ags_server_new (&whole);
+  return new_connection (self, server);
+}
+
+void
+ags_engine_adopt (AgsEngine *self, AgsConnection *connection)
+{
+  AgsServer *server = ags_connection_get_server (connection);
+  AgsServerRecord record = *ags_server_get_record (server);
+
+  if (record.is_removed)
+    {
+      record.is_removed = FALSE;
+      ags_server_set_record (server, &record);
+      ags_keyed_list_remove (self->removed, server);
+      ags_read_servers_async (self->store, NULL, outboxes_read, g_object_ref (self));
+    }
+
+  ags_write_commit_server (server, self->store);
+  add_connection (self, connection);
+}
+
+gboolean
+ags_engine_get_agent (guint index, AgsAgentInfo *info)
+{
+  const AgsBackendClass *klass = ags_backends_get (index);
+
+  if (klass != NULL)
+    describe_agent (klass, info);
+  return klass != NULL;
+}
+
+void
+ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info)
+{
+  describe_agent (ags_backends_find (ags_server_get_record (server)->kind), info);
+}
+
+gboolean
+ags_engine_is_agent_installed (const AgsAgentInfo *info)
+{
+  g_autofree char *path = info->program != NULL ? ags_find_program (info->program) : NULL;
+
+  return path != NULL || ags_get_sandbox () != AGS_SANDBOX_NONE;
+}
+
+void
+ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
+{
+  g_autoptr (AgsConnection) connection = NULL;
+  AgsServerRecord record;
+
+  if (!g_set_object (&connection, ags_engine_get_connection (self, server)))
+    return;
+
+  ags_connection_end (connection, !erase);
+  ags_credentials_end (ags_connection_get_credentials (connection));
+  g_hash_table_remove (self->connections, ags_server_get_id (server));
+  ags_keyed_list_remove (self->servers, server);
+
+  record = *ags_server_get_record (server);
+  record.is_removed = TRUE;
+  record.certificate = NULL;
+  ags_server_set_record (server, &record);
+
+  if (erase)
+    {
+      AgsWrite *write = ags_write_new ();
+
+      ags_write_server_removal (write, server);
+      ags_write_commit (write, self->store, NULL, NULL, NULL);
+      ags_store_scrub (self->store);
+    }
+  else
+    {
+      AgsKeyedList *sessions = ags_server_get_sessions (server);
+
+      for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
+        ags_session_set_status (ags_keyed_list_get (sessions, i), AGS_STATUS_UNKNOWN);
+      ags_write_commit_server (server, self->store);
+      ags_keyed_list_append (self->removed, server);
+    }
+}
+
+gboolean
+ags_engine_has_local_turn (AgsEngine *self)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
+    {
+      AgsServer *server = ags_keyed_list_get (self->servers, i);
+
+      if (ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE
+          && ags_connection_has_turn (ags_engine_get_connection (self, server)))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+AgsConversation *
+ags_engine_open (AgsEngine *self, AgsSession *session)
+{
+  AgsConnection *connection = ags_engine_get_session_connection (self, session);
+  AgsConversation *conversation;
+  AgsWrite *write;
+
+  g_return_val_if_fail (connection != NULL, NULL);
+
+  conversation = ags_connection_open (connection, session);
+  if (g_set_object (&self->last_session, session))
+    {
+      write = ags_write_new ();
+      ags_write_opening (write, session);
+      ags_write_commit (write, self->store, NULL, NULL, NULL);
+    }
+
+  return conversation;
+}
+
+void
+ags_engine_close (AgsEngine *self, AgsConversation *conversation)
+{
+  AgsConnection *connection =
+      ags_engine_get_connection (self, ags_conversation_get_server (conversation));
+
+  if (connection != NULL)
+    ags_connection_close (connection, conversation);
+  else
+    g_object_unref (conversation);
+}
+
+AgsSession *
+ags_engine_get_last_session (AgsEngine *self)
+{
+  AgsConnection *connection =
+      self->last_session ? ags_engine_get_session_connection (self, self->last_session) : NULL;
+
+  if (connection == NULL)
+    return NULL;
+
+  return ags_keyed_list_lookup (ags_server_get_sessions (ags_connection_get_server (connection)),
+                                ags_session_get_id (self->last_session));
+}
+
+void
+ags_engine_wake (AgsEngine *self)
+{
+  if (!ags_timer_is_running (&self->wake_timer))
+    ags_timer_start_at (&self->wake_timer, self->woke_at + AGS_WAKE_COALESCING);
+}
+
+void
+ags_engine_retry (AgsEngine *self, AgsServer *server)
+{
+  AgsConnection *connection = ags_engine_get_connection (self, server);
+
+  if (connection != NULL)
+    ags_connection_retry (connection);
+}

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Everything below the window: the store and a connection for each server.
+ * Emits "problem" (const char *) for trouble with the disk or the keyring, and
+ * "store-replaced" (const char *) when a damaged database has been set aside. */
+
+#pragma once
+
+#include "sync/ags-connection.h"
+#include "sync/ags-policy.h"
+#include "sync/local/ags-invitation.h"
+#include "sync/local/ags-sandbox.h"
+
+G_BEGIN_DECLS
+
+/* A kind of agent, as the user meets it. */
+typedef struct
+{
+  const char *kind;
+  const char *name;
+  const char *program; /* NULL if it cannot be started on this computer */
+  const char *install_command;
+  const char *sign_in_command;
+  gboolean any_folder; /* otherwise sessions can use only the folders that the server lists */
+  const char *caveat;  /* why it is experimental, or NULL */
+  const char *sign_in_advice; /* NULL where the secret is simply entered again */
+} AgsAgentInfo;
+
+typedef enum
+{
+  AGS_CONNECT_REMEMBER_SECRET = 1 << 0,      /* in the keyring; otherwise for this run only */
+  AGS_CONNECT_ALLOW_CLEARTEXT = 1 << 1,      /* the user has been warned */
+  AGS_CONNECT_ALLOW_NEW_ORIGIN = 1 << 2,     /* likewise */
+  AGS_CONNECT_CERTIFICATE_REVIEWED = 1 << 3, /* for this address, not only for an earlier one */
+} AgsConnectFlags;
+
+#define AGS_CONSENT_ERROR (ags_consent_error_quark ())
+
+/* Nothing was sent, because the user has to be asked first. */
+typedef enum
+{
+  AGS_CONSENT_ERROR_CLEARTEXT,  /* a credential would cross a network unencrypted */
+  AGS_CONSENT_ERROR_NEW_ORIGIN, /* one would follow a server to another scheme, host or port */
+} AgsConsentError;
+
+GQuark ags_consent_error_quark (void);
+
+#define AGS_TYPE_ENGINE (ags_engine_get_type ())
+G_DECLARE_FINAL_TYPE (AgsEngine, ags_engine, AGS, ENGINE, GObject)
+
+AgsEngine *ags_engine_new (const char *data_directory);
+
+/* Reads servers and sessions from the disk, and asks the network for nothing first. Call nothing
+ * else before it finishes. If it fails, the engine still works; the error says what is lost. */
+void ags_engine_load_async (AgsEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+gboolean ags_engine_load_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+/* Writes what is unsaved, and stops our own agents. Blocks briefly: for the way out. */
+void ags_engine_shut_down (AgsEngine *self);
+
+AgsPolicy *ags_engine_get_policy (AgsEngine *self);
+
+/* Of AgsServer, oldest first. */
+AgsKeyedList *ags_engine_get_servers (AgsEngine *self);
+/* NULL once the server has been removed. */
+AgsConnection *ags_engine_get_connection (AgsEngine *self, AgsServer *server);
+
+/* FALSE past the last one. */
+gboolean ags_engine_get_agent (guint index, AgsAgentInfo *info);
+void ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info);
+/* In a sandbox, only starting it can tell, and this says yes. */
+gboolean ags_engine_is_agent_installed (const AgsAgentInfo *info);
+
+/* Adds the server at @address, as typed or pasted, once it has answered and accepted @access.
+ * Unless the secret is to be remembered, a server that we know is returned with no request; if it
+ * is, that server's own headers and certificate stand in for any that are NULL.
+ * @session_id is set if the address was the link of one session.
+ * Errors are AgsErrors, AgsConsentErrors, or those of ags_access_check_headers (). */
+void ags_engine_connect_async (AgsEngine *self, const char *address, const AgsAccess *access,
+                               AgsConnectFlags flags, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer user_data);
+AgsServer *ags_engine_connect_finish (AgsEngine *self, GAsyncResult *result, char **session_id,
+                                      GError **error);
+/* The server at @address, as typed or pasted, or NULL. No reference. */
+AgsServer *ags_engine_find_server (AgsEngine *self, const char *address);
+/* Changes a server that somebody else started, and finishes like the above. Only a new name or a
+ * forgotten certificate is not checked with the server first. An empty @name is its address. */
+void ags_engine_edit_async (AgsEngine *self, AgsServer *server, const char *name,
+                            const char *address, const AgsAccess *access, AgsConnectFlags flags,
+                            GCancellable *cancellable, GAsyncReadyCallback callback,
+                            gpointer user_data);
+/* Keeps trying until the user has run the invitation's command, and finishes like the above. */
+void ags_engine_await_async (AgsEngine *self, const AgsInvitation *invitation,
+                             GCancellable *cancellable, GAsyncReadyCallback callback,
+                             gpointer user_data);
+
+/* Starts an agent on this computer, or the demo, and finishes when it is up. The session returned
+ * is a new one in that folder. Both reuse a server that we already have for the purpose. */
+void ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
+                                   GCancellable *cancellable, GAsyncReadyCallback callback,
+                                   gpointer user_data);
+void ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
+                                  GAsyncReadyCallback callback, gpointer user_data);
+AgsSession *ags_engine_start_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+/* What the user has to run for the demo to start, or NULL if nothing. */
+char *ags_engine_get_demo_command (AgsEngine *self);
+
+/* Forgets the server and its credentials. Unless all that is stored of it is erased, that comes
+ * back when the same address or folder is added again. */
+void ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase);
+/* Whether quitting would cut short a turn of an agent that we started. */
+gboolean ags_engine_has_local_turn (AgsEngine *self);
+
+/* The folders to offer for a new session, the likeliest first. */
+void ags_engine_list_folders_async (AgsEngine *self, AgsServer *server, GCancellable *cancellable,
+                                    GAsyncReadyCallback callback, gpointer user_data);
+GStrv ags_engine_list_folders_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+
+/* An empty session in @folder (NULL for the likeliest). The server is asked about the folder only
+ * if none of its sessions uses it. One that is left with no prompt and no draft disappears. */
+void ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *folder,
+                                   GCancellable *cancellable, GAsyncReadyCallback callback,
+                                   gpointer user_data);
+AgsSession *ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+
+/* The session with the server's own @id, which the server is asked for if we do not hold it. */
+void ags_engine_find_session_async (AgsEngine *self, AgsServer *server, const char *id,
+                                    GCancellable *cancellable, GAsyncReadyCallback callback,
+                                    gpointer user_data);
+AgsSession *ags_engine_find_session_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+
+/* A view opens a session for as long as it shows it. Close gives up the reference from open. */
+AgsConversation *ags_engine_open (AgsEngine *self, AgsSession *session);
+void ags_engine_close (AgsEngine *self, AgsConversation *conversation);
+/* The session that was opened last, in this run or the one before; or NULL. No reference. */
+AgsSession *ags_engine_get_last_session (AgsEngine *self);
+
+/* Call when the window gains focus: checks the streams, and cuts any wait short. */
+void ags_engine_wake (AgsEngine *self);
+/* The user's Retry for a whole server. Starts it, if it is ours to start. */
+void ags_engine_retry (AgsEngine *self, AgsServer *server);
+
+G_END_DECLS

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/*
+ * Keeps an agent's server running on this computer, and lets no process of it outlive us.
+ *
+ * "ready" (): it has printed a line with "listening on http://…". Comes again after each restart,
+ *   perhaps with another address.
+ * "failed" (GError *error): it is stopped, and stays so until it is started again. The error is
+ *   G_IO_ERROR_NOT_FOUND for a missing program or folder, G_IO_ERROR_TIMED_OUT, or another for an
+ *   agent that keeps dying. Its message is a sentence; the agent's last lines on standard error,
+ *   if any, follow after an empty line.
+ *
+ * Neither is emitted from within a call to this object.
+ */
+#define AGS_TYPE_LOCAL_AGENT (ags_local_agent_get_type ())
+G_DECLARE_FINAL_TYPE (AgsLocalAgent, ags_local_agent, AGS, LOCAL_AGENT, GObject)
+
+/* @argv[0] is an absolute path, or a name for ags_find_program(). The agent runs in @folder, and
+ * is given its secret in the environment variable @secret_variable. */
+AgsLocalAgent *ags_local_agent_new (const char *const *argv, const char *folder,
+                                    const char *secret_variable);
+
+/* For messages, where @argv[0] only stands in for the agent. */
+void ags_local_agent_set_name (AgsLocalAgent *self, const char *name);
+/* How long a start may take: a minute, unless set; 0 for any time. */
+void ags_local_agent_set_start_timeout (AgsLocalAgent *self, guint milliseconds);
+
+/* Both do nothing when it is already so. Disposing of the object stops it. */
+void ags_local_agent_start (AgsLocalAgent *self);
+void ags_local_agent_stop (AgsLocalAgent *self);
+
+/* NULL while the agent is not listening. */
+const char *ags_local_agent_get_address (AgsLocalAgent *self);
+/* The same for the life of the object. */
+const char *ags_local_agent_get_secret (AgsLocalAgent *self);
+
+/* 64 random hexadecimal digits. */
+char *ags_make_secret (void);
+
+G_END_DECLS

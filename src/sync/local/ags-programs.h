@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* The absolute path of an installed program, or NULL. A desktop session's PATH lacks what shell
+ * profiles add to it, so this goes on to where installers put things. */
+char *ags_find_program (const char *name);
+
+/* The PATH with which @program finds its interpreter and the user's tools. */
+char *ags_get_path_for_program (const char *program);
+
+/* Shell commands that extend PATH likewise, for a host whose files we cannot see. */
+char *ags_write_path_script (const char *name);
+
+/* The path of one of our own programs. AGS_HELPER_PATH lists folders to try first, for running
+ * from the build directory. */
+char *ags_find_helper (const char *name);
+
+G_END_DECLS

@@ -1,0 +1,1 @@
+sync_review_sources = files('ags-conversation-changes.c')

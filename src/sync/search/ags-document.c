@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/search/ags-document.h"
+
+#include <glib/gi18n.h>
+
+#include "sync/ags-conversation-private.h"
+#include "sync/search/ags-whole-history.h"
+
+#define MIN_SECRET_BYTES 6
+#define MAX_NAME_BYTES 120
+
+typedef struct
+{
+  AgsFormat format;
+  AgsDocument *document;
+  GStrv secrets;
+} Export;
+
+static void
+clear_part (gpointer data)
+{
+  AgsDocumentPart *part = data;
+
+  ags_part_record_clear (&part->record);
+  g_array_unref (part->gaps);
+}
+
+static void
+clear_turn (gpointer data)
+{
+  AgsDocumentTurn *turn = data;
+
+  ags_execution_record_clear (&turn->record);
+  g_array_unref (turn->parts);
+}
+
+static void
+add_part (AgsDocumentTurn *turn, AgsPart *original)
+{
+  AgsDocumentPart part = { .gaps = g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  gsize n_gaps;
+  const guint32 *gaps = ags_part_get_gaps (original, &n_gaps);
+
+  ags_part_record_update (&part.record, ags_part_get_record (original));
+  g_array_append_vals (part.gaps, gaps, n_gaps);
+  g_array_append_val (turn->parts, part);
+}
+
+static void
+add_turn (AgsDocument *self, AgsExecution *execution)
+{
+  AgsDocumentTurn turn = { .parts = g_array_new (FALSE, FALSE, sizeof (AgsDocumentPart)) };
+  AgsKeyedList *parts = ags_execution_get_parts (execution);
+
+  g_array_set_clear_func (turn.parts, clear_part);
+  ags_execution_record_update (&turn.record, ags_execution_get_record (execution));
+  turn.record.phase = ags_execution_get_phase (execution);
+  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+    add_part (&turn, ags_keyed_list_get (parts, i));
+  g_array_append_val (self->turns, turn);
+}
+
+/* In place and byte for byte, so that the offsets of gaps stay true. */
+static void
+conceal_text (const char *text, const char *secret)
+{
+  for (char *at = (char *) text; at != NULL && (at = strstr (at, secret)) != NULL;
+       at += strlen (secret))
+    memset (at, '*', strlen (secret));
+}
+
+/* Returns a reference. */
+static GVariant *
+conceal_variant (GVariant *value, const char *secret)
+{
+  GVariantBuilder builder;
+
+  if (g_variant_is_of_type (value, G_VARIANT_TYPE_STRING))
+    {
+      char *text = g_variant_dup_string (value, NULL);
+
+      conceal_text (text, secret);
+      return g_variant_ref_sink (g_variant_new_take_string (text));
+    }
+  if (!g_variant_is_container (value))
+    return g_variant_ref (value);
+
+  g_variant_builder_init (&builder, g_variant_get_type (value));
+  for (gsize i = 0; i < g_variant_n_children (value); i++)
+    {
+      g_autoptr (GVariant) child = g_variant_get_child_value (value, i);
+      g_autoptr (GVariant) concealed = conceal_variant (child, secret);
+
+      g_variant_builder_add_value (&builder, concealed);
+    }
+
+  return g_variant_ref_sink (g_variant_builder_end (&builder));
+}
+
+static void
+conceal_part (AgsPartRecord *record, const char *secret)
+{
+  g_autoptr (GVariant) details = record->details;
+
+  conceal_text (record->title, secret);
+  conceal_text (record->input, secret);
+  conceal_text (record->text, secret);
+  conceal_text (record->diff, secret);
+  record->details = details != NULL ? conceal_variant (details, secret) : NULL;
+}
+
+static void
+free_export (gpointer data)
+{
+  Export *export = data;
+
+  g_clear_pointer (&export->document, ags_document_free);
+  g_strfreev (export->secrets);
+  g_free (export);
+}
+
+static void
+write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Export *export = data;
+
+  ags_document_conceal (export->document, (const char *const *) export->secrets);
+  g_task_return_pointer (task,
+                         export->format == AGS_FORMAT_JSON
+                             ? ags_document_to_json (export->document)
+                             : ags_document_to_markdown (export->document),
+                         g_free);
+}
+
+static void
+written (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+
+  g_task_return_pointer (task, g_task_propagate_pointer (G_TASK (result), NULL), g_free);
+}
+
+static void
+loaded (GObject *source, GAsyncResult *result, gpointer task)
+{
+  AgsConversation *conversation = AGS_CONVERSATION (source);
+  AgsBackend *backend = ags_supervisor_get_backend (conversation->supervisor);
+  Export *export = g_task_get_task_data (task);
+  /* With no source, as the thread may be the last to let go of it. */
+  g_autoptr (GTask) writing = g_task_new (NULL, NULL, written, task);
+  g_autoptr (GError) error = NULL;
+
+  ags_whole_history_load_finish (conversation, result, &error);
+  export->document = ags_document_new (conversation->server, conversation->session,
+                                       conversation->transcript, error ? error->message : NULL);
+  export->secrets = ags_http_dup_secrets (ags_backend_get_http (backend));
+  g_task_set_task_data (writing, export, NULL);
+  g_task_run_in_thread (writing, write_in_thread);
+}
+
+AgsDocument *
+ags_document_new (AgsServer *server, AgsSession *session, AgsTranscript *transcript,
+                  const char *problem)
+{
+  AgsDocument *self = g_new0 (AgsDocument, 1);
+  AgsKeyedList *executions = ags_transcript_get_executions (transcript);
+  AgsSessionRecord record = *ags_session_get_record (session);
+
+  record.title = ags_session_get_title (session);
+  ags_session_record_update (&self->session, &record);
+  self->server_name = g_strdup (ags_server_get_record (server)->name);
+  self->server_kind = g_strdup (ags_server_get_record (server)->kind);
+  self->exported_at = g_get_real_time () / 1000;
+  self->problem = g_strdup (problem);
+
+  self->turns = g_array_new (FALSE, FALSE, sizeof (AgsDocumentTurn));
+  g_array_set_clear_func (self->turns, clear_turn);
+  for (guint i = 0; i < ags_keyed_list_get_size (executions); i++)
+    add_turn (self, ags_keyed_list_get (executions, i));
+
+  return self;
+}
+
+void
+ags_document_free (AgsDocument *self)
+{
+  g_free (self->server_name);
+  g_free (self->server_kind);
+  ags_session_record_clear (&self->session);
+  g_free (self->problem);
+  g_array_unref (self->turns);
+  g_free (self);
+}
+
+void
+ags_document_conceal (AgsDocument *self, const char *const *secrets)
+{
+  for (; *secrets != NULL; secrets++)
+    {
+      if (strlen (*secrets) < MIN_SECRET_BYTES || !g_utf8_validate (*secrets, -1, NULL))
+        continue;
+
+      conceal_text (self->session.title, *secrets);
+      conceal_text (self->problem, *secrets);
+      for (guint i = 0; i < self->turns->len; i++)
+        {
+          GArray *parts = g_array_index (self->turns, AgsDocumentTurn, i).parts;
+
+          for (guint j = 0; j < parts->len; j++)
+            conceal_part (&g_array_index (parts, AgsDocumentPart, j).record, *secrets);
+        }
+    }
+}
+
+char *
+ags_document_name_file (const char *title, AgsFormat format)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (; *title != '\0' && name->len < MAX_NAME_BYTES; title = g_utf8_next_char (title))
+    {
+      gunichar c = g_utf8_get_char (title);
+
+      /* A name that begins with one of these is hidden, or taken for an option or a home. */
+      if (name->len == 0 && strchr (".-~", *title) != NULL)
+        continue;
+
+      if (g_unichar_isgraph (c) && !g_unichar_isspace (c) && !strchr ("/\\:*?\"<>|", *title))
+        g_string_append_unichar (name, c);
+      else if (name->len > 0 && name->str[name->len - 1] != ' ')
+        g_string_append_c (name, ' ');
+    }
+
+  while (name->len > 0 && strchr (". ", name->str[name->len - 1]) != NULL)
+    g_string_truncate (name, name->len - 1);
+
+  /* Translators: the name of a file. */
+  return g_strconcat (name->len > 0 ? name->str : C_ ("file name", "Session"),
+                      format == AGS_FORMAT_JSON ? ".json" : ".md", NULL);
+}
+
+void
+ags_document_export_async (AgsConversation *conversation, AgsFormat format,
+                           GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (conversation, NULL, callback, user_data);
+  Export *export = g_new0 (Export, 1);
+
+  export->format = format;
+  g_task_set_source_tag (task, ags_document_export_async);
+  g_task_set_task_data (task, export, free_export);
+  ags_whole_history_load_async (conversation, NULL, loaded, task);
+}
+
+char *
+ags_document_export_finish (AgsConversation *conversation, GAsyncResult *result, char **problem)
+{
+  Export *export;
+
+  g_return_val_if_fail (g_task_is_valid (result, conversation), NULL);
+
+  export = g_task_get_task_data (G_TASK (result));
+  *problem = g_strdup (export->document->problem);
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}

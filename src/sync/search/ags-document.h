@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A copy of a session as it is now, to be written out. docs/search.md promises the formats. */
+
+#pragma once
+
+#include "sync/ags-conversation.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  AGS_FORMAT_MARKDOWN,
+  AGS_FORMAT_JSON,
+} AgsFormat;
+
+typedef struct
+{
+  AgsPartRecord record;
+  GArray *gaps; /* guint32: the byte offsets in its text at which some was missed */
+} AgsDocumentPart;
+
+typedef struct
+{
+  AgsExecutionRecord record;
+  GArray *parts; /* AgsDocumentPart */
+} AgsDocumentTurn;
+
+/* Plain data: any thread may read it. */
+typedef struct
+{
+  char *server_name;
+  char *server_kind;
+  AgsSessionRecord session;
+  gint64 exported_at;
+  char *problem; /* why messages may be missing, or NULL */
+  GArray *turns; /* AgsDocumentTurn */
+} AgsDocument;
+
+AgsDocument *ags_document_new (AgsServer *server, AgsSession *session, AgsTranscript *transcript,
+                               const char *problem);
+void ags_document_free (AgsDocument *self);
+
+/* Replaces each of @secrets wherever it is, but for those too short to tell from a word. */
+void ags_document_conceal (AgsDocument *self, const char *const *secrets);
+
+char *ags_document_to_markdown (const AgsDocument *self);
+char *ags_document_to_json (const AgsDocument *self);
+/* As both formats call it. */
+const char *ags_document_name_event (AgsEventKind kind);
+
+/* A name that is safe on any file system. */
+char *ags_document_name_file (const char *title, AgsFormat format);
+
+/* Loads the whole session, and writes it without its server's secrets. If not all could be had,
+ * the text says so, and so does @problem. */
+void ags_document_export_async (AgsConversation *conversation, AgsFormat format,
+                                GAsyncReadyCallback callback, gpointer user_data);
+char *ags_document_export_finish (AgsConversation *conversation, GAsyncResult *result,
+                                  char **problem);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsDocument, ags_document_free)
+
+G_END_DECLS

@@ -1,0 +1,4 @@
+sync_sessions_sources = files(
+  'ags-attention.c',
+  'ags-session-actions.c',
+)

@@ -1,0 +1,430 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-application.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+
+#include "model/ags-util.h"
+#include "sync/sessions/ags-session-actions.h"
+#include "ui/ags-background.h"
+#include "ui/ags-compat.h"
+#include "ui/ags-notifier.h"
+#include "ui/ags-preferences.h"
+#include "ui/ags-shortcuts.h"
+#include "ui/ags-window.h"
+
+#define EXIT_USAGE 2
+#define KEEP_RUNNING (-1)
+
+struct _AgsApplication
+{
+  AdwApplication parent_instance;
+
+  char *secret;
+  AgsEngine *engine;
+  AgsAttention *attention;
+  GSettings *settings;
+  char *storage_problem;
+  guint signal_sources[2];
+
+  /* What was asked for before the engine had loaded waits until it has. */
+  gboolean loaded;
+  gboolean must_quit;
+  GVariantDict *options;
+  GVariant *session_ids;
+};
+
+G_DEFINE_FINAL_TYPE (AgsApplication, ags_application, ADW_TYPE_APPLICATION)
+
+/* The one that was used last; NULL in the background. */
+static AgsWindow *
+get_window (AgsApplication *self)
+{
+  return AGS_WINDOW (gtk_application_get_active_window (GTK_APPLICATION (self)));
+}
+
+static void
+fill_window (AgsApplication *self, AgsWindow *window)
+{
+  ags_window_set_engine (window, self->engine, self->attention);
+  if (self->storage_problem != NULL)
+    ags_window_show_storage_problem (window, self->storage_problem);
+}
+
+static AgsWindow *
+ensure_window (AgsApplication *self)
+{
+  if (get_window (self) == NULL)
+    {
+      fill_window (self, ags_window_new (GTK_APPLICATION (self), self->settings));
+      ags_window_show_session (get_window (self), ags_engine_get_last_session (self->engine));
+    }
+
+  return get_window (self);
+}
+
+static void
+show_storage_problem (AgsApplication *self, const char *message)
+{
+  ags_set_string (&self->storage_problem, message);
+  for (GList *l = gtk_application_get_windows (GTK_APPLICATION (self)); l != NULL; l = l->next)
+    ags_window_show_storage_problem (l->data, message);
+}
+
+static void
+show_problem (AgsApplication *self, const char *message)
+{
+  if (get_window (self) != NULL)
+    ags_window_show_toast (get_window (self), message);
+}
+
+/* The option's value, or NULL. */
+static const char *
+get_option (GVariantDict *options, const char *name)
+{
+  const char *value = NULL;
+
+  g_variant_dict_lookup (options, name, "&s", &value);
+  return value;
+}
+
+static char *
+find_usage_error (AgsApplication *self, GVariantDict *options)
+{
+  g_autofree const char **arguments = NULL;
+  const char *address = get_option (options, "server");
+  const char *session_id = get_option (options, "session");
+
+  /* It is not repeated, as it may be a secret that was put in the wrong place. */
+  if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments))
+    return g_strdup (_ ("Unexpected argument. To open an address, use --server."));
+  if (address != NULL && *address == '\0')
+    return g_strdup (_ ("--server needs the address of a server."));
+  if (session_id != NULL && *session_id == '\0')
+    return g_strdup (_ ("--session needs the ID of a session."));
+  if (g_variant_dict_contains (options, "demo") && (address != NULL || session_id != NULL))
+    return g_strdup (_ ("--demo cannot be used with --server or --session."));
+  if (address != NULL && self->secret != NULL && !g_utf8_validate (self->secret, -1, NULL))
+    return g_strdup (_ ("AGENT_SHELL_TOKEN is not valid UTF-8."));
+
+  return NULL;
+}
+
+/* Returns whether the options name something to open. */
+static gboolean
+open_from_options (AgsApplication *self, GVariantDict *options)
+{
+  AgsOpeningPage *opener = ags_window_get_opener (ensure_window (self));
+  const char *address = get_option (options, "server");
+  const char *session_id = get_option (options, "session");
+
+  if (g_variant_dict_contains (options, "demo"))
+    ags_opening_page_open_demo (opener);
+  else if (address != NULL)
+    ags_opening_page_open_address (opener, address, get_option (options, "secret"), session_id);
+  else if (session_id != NULL)
+    ags_opening_page_open_session (opener, NULL, session_id);
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
+static void
+open_session (AgsApplication *self, GVariant *ids)
+{
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+  AgsWindow *window = ensure_window (self);
+
+  for (GList *l = gtk_application_get_windows (GTK_APPLICATION (self)); l != NULL; l = l->next)
+    if (session != NULL && ags_window_get_session (l->data) == session)
+      window = l->data;
+
+  gtk_widget_activate_action_variant (GTK_WIDGET (window), "win.open-session", ids);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsApplication) self = user_data;
+  g_autoptr (GVariantDict) options = g_steal_pointer (&self->options);
+  g_autoptr (GVariant) session_ids = g_steal_pointer (&self->session_ids);
+  g_autoptr (GError) error = NULL;
+
+  self->loaded = TRUE;
+  if (!ags_engine_load_finish (self->engine, result, &error))
+    show_storage_problem (self, error->message);
+
+  if (self->must_quit)
+    {
+      g_application_quit (G_APPLICATION (self));
+      return;
+    }
+
+  self->attention = ags_engine_new_attention (self->engine);
+  ags_notifier_connect (G_APPLICATION (self), self->attention);
+  if (self->settings != NULL)
+    {
+      ags_preferences_bind (self->settings, ags_engine_get_policy (self->engine));
+      ags_background_follow (G_APPLICATION (self), self->settings);
+    }
+
+  fill_window (self, get_window (self));
+  if (options == NULL || !open_from_options (self, options))
+    ags_window_show_session (get_window (self), ags_engine_get_last_session (self->engine));
+  if (session_ids != NULL)
+    open_session (self, session_ids);
+  gtk_window_present (GTK_WINDOW (get_window (self)));
+}
+
+static gboolean
+terminate_cb (gpointer user_data)
+{
+  AgsApplication *self = user_data;
+
+  self->must_quit = TRUE;
+  if (self->loaded || self->engine == NULL)
+    g_application_quit (G_APPLICATION (self));
+
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  AgsApplication *self = user_data;
+
+  if (self->loaded && ags_engine_has_local_turn (self->engine))
+    ags_window_ask_to_quit (ensure_window (self));
+  else
+    terminate_cb (self);
+}
+
+/* A notification may be clicked long after we have quit. */
+static void
+open_session_cb (GSimpleAction *action, GVariant *ids, gpointer user_data)
+{
+  AgsApplication *self = user_data;
+
+  if (self->loaded)
+    {
+      open_session (self, ids);
+      return;
+    }
+
+  g_clear_pointer (&self->session_ids, g_variant_unref);
+  self->session_ids = g_variant_ref (ids);
+  g_application_activate (G_APPLICATION (self));
+}
+
+static void
+open_window_cb (GSimpleAction *action, GVariant *ids, gpointer user_data)
+{
+  AgsApplication *self = user_data;
+  AgsSession *session = self->loaded ? ags_engine_look_up_session (self->engine, ids) : NULL;
+  AgsWindow *window;
+
+  if (session == NULL)
+    return;
+
+  window = ags_window_new (GTK_APPLICATION (self), self->settings);
+  fill_window (self, window);
+  g_object_set (window, "show-sidebar", FALSE, NULL);
+  ags_window_show_session (window, session);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  AgsApplication *self = user_data;
+
+  g_application_activate (G_APPLICATION (self));
+  /* clang-format off */
+  ags_compat_show_about (GTK_WIDGET (get_window (self)),
+                         "application-name", g_get_application_name (),
+                         "application-icon", APP_ID,
+                         "version", PACKAGE_VERSION,
+                         "developer-name", _("The Agent Shell Contributors"),
+                         "comments", _("Chat with AI agents"),
+                         "license-type", GTK_LICENSE_GPL_3_0,
+                         /* Translators: your names, one a line. */
+                         "translator-credits", _("translator-credits"),
+                         NULL);
+  /* clang-format on */
+}
+
+static int
+ags_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  AgsApplication *self = AGS_APPLICATION (application);
+  g_autofree char *problem = find_usage_error (self, options);
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("%s %s\n", GETTEXT_PACKAGE, PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  if (problem != NULL)
+    {
+      g_printerr ("%s\n", problem);
+      return EXIT_USAGE;
+    }
+
+  /* The options go to the first instance; the rest of our environment has no business there. */
+  if (self->secret != NULL && g_variant_dict_contains (options, "server"))
+    g_variant_dict_insert (options, "secret", "s", self->secret);
+
+  return KEEP_RUNNING;
+}
+
+static void
+ags_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { "about", about_cb },
+    { "quit", quit_cb },
+    /* These take the ids of a server and a session. */
+    { "open-session", open_session_cb, "(ss)" },
+    { "open-window", open_window_cb, "(ss)" },
+  };
+  AgsApplication *self = AGS_APPLICATION (application);
+
+  self->signal_sources[0] = g_unix_signal_add (SIGTERM, terminate_cb, self);
+  self->signal_sources[1] = g_unix_signal_add (SIGINT, terminate_cb, self);
+
+  G_APPLICATION_CLASS (ags_application_parent_class)->startup (application);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  ags_shortcuts_install (GTK_APPLICATION (self));
+  gtk_window_set_default_icon_name (APP_ID);
+}
+
+/* Not at startup: the bus may have started us only to ask what we can do. */
+static void
+load (AgsApplication *self)
+{
+  g_autofree char *directory = g_build_filename (g_get_user_data_dir (), GETTEXT_PACKAGE, NULL);
+
+  /* The disk is read while the window is built, and the window is shown with what was read. */
+  self->engine = ags_engine_new (directory);
+  ags_engine_load_async (self->engine, loaded_cb, g_object_ref (self));
+
+  self->settings = ags_preferences_open ();
+  ags_window_new (GTK_APPLICATION (self), self->settings);
+  g_signal_connect_object (self->engine, "store-replaced", G_CALLBACK (show_storage_problem), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->engine, "problem", G_CALLBACK (show_problem), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+ags_application_activate (GApplication *application)
+{
+  AgsApplication *self = AGS_APPLICATION (application);
+
+  if (self->engine == NULL)
+    load (self);
+  else if (self->loaded)
+    gtk_window_present (GTK_WINDOW (ensure_window (self)));
+}
+
+static int
+ags_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  AgsApplication *self = AGS_APPLICATION (application);
+  GVariantDict *options = g_application_command_line_get_options_dict (command_line);
+
+  if (!self->loaded)
+    {
+      g_clear_pointer (&self->options, g_variant_dict_unref);
+      self->options = g_variant_dict_ref (options);
+    }
+  else
+    open_from_options (self, options);
+
+  g_application_activate (application);
+  return EXIT_SUCCESS;
+}
+
+static void
+ags_application_shutdown (GApplication *application)
+{
+  AgsApplication *self = AGS_APPLICATION (application);
+
+  while (get_window (self) != NULL)
+    gtk_window_destroy (GTK_WINDOW (get_window (self)));
+  g_clear_object (&self->attention);
+  if (self->loaded)
+    ags_engine_shut_down (self->engine);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (self->signal_sources); i++)
+    g_clear_handle_id (&self->signal_sources[i], g_source_remove);
+
+  G_APPLICATION_CLASS (ags_application_parent_class)->shutdown (application);
+}
+
+static void
+ags_application_finalize (GObject *object)
+{
+  AgsApplication *self = AGS_APPLICATION (object);
+
+  g_free (self->secret);
+  g_clear_object (&self->engine);
+  g_clear_object (&self->settings);
+  g_free (self->storage_problem);
+  g_clear_pointer (&self->session_ids, g_variant_unref);
+  g_clear_pointer (&self->options, g_variant_dict_unref);
+
+  G_OBJECT_CLASS (ags_application_parent_class)->finalize (object);
+}
+
+static void
+ags_application_class_init (AgsApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_application_finalize;
+
+  application_class->handle_local_options = ags_application_handle_local_options;
+  application_class->startup = ags_application_startup;
+  application_class->activate = ags_application_activate;
+  application_class->command_line = ags_application_command_line;
+  application_class->shutdown = ags_application_shutdown;
+}
+
+static void
+ags_application_init (AgsApplication *self)
+{
+  GApplication *application = G_APPLICATION (self);
+
+  g_application_add_main_option (application, "server", 0, 0, G_OPTION_ARG_STRING,
+                                 _ ("Open the agent server at this address"), _ ("URL"));
+  g_application_add_main_option (application, "session", 0, 0, G_OPTION_ARG_STRING,
+                                 _ ("Open this session of the server"), _ ("ID"));
+  g_application_add_main_option (application, "demo", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Try a real agent on a scripted model"), NULL);
+  g_application_add_main_option (application, "version", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Show the version and exit"), NULL);
+  g_application_add_main_option (application, G_OPTION_REMAINING, 0, G_OPTION_FLAG_HIDDEN,
+                                 G_OPTION_ARG_FILENAME_ARRAY, "", NULL);
+
+  g_application_set_option_context_summary (application, _ ("Chat with AI agents."));
+  g_application_set_option_context_description (
+      application, _ ("To give --server a password or token for one run, set AGENT_SHELL_TOKEN."));
+}
+
+AgsApplication *
+ags_application_new (const char *secret)
+{
+  AgsApplication *self = g_object_new (AGS_TYPE_APPLICATION, "application-id", APP_ID, "flags",
+                                       G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+
+  self->secret = g_strdup (secret);
+  return self;
+}

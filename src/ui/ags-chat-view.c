@@ -1,0 +1,579 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-chat-view.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ags-util.h"
+#include "sync/ags-scrollback.h"
+#include "ui/ags-compat.h"
+#include "ui/chat/ags-announcer.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/chat/ags-notice-banner.h"
+#include "ui/chat/ags-side-pane.h"
+#include "ui/chat/ags-transcript-view.h"
+#include "ui/composer/ags-composer.h"
+#include "ui/execution/ags-execution-view.h"
+#include "ui/review/ags-review-view.h"
+#include "ui/search/ags-find-bar.h"
+
+struct _AgsChatView
+{
+  AdwBin parent_instance;
+
+  AgsSidePane *side_pane;
+  GtkWidget *chat;
+  AgsTranscriptView *transcript_view;
+  AdwStatusPage *page;
+  AgsNoticeBanner *banner;
+  AgsComposer *composer;
+  AgsFindBar *find_bar;
+
+  GSettings *settings;
+  AgsConversation *conversation;
+  AgsScrollback *scrollback;
+  AgsRowModel *rows;
+  AgsAnnouncer *announcer;
+};
+
+G_DEFINE_FINAL_TYPE (AgsChatView, ags_chat_view, ADW_TYPE_BIN)
+
+static gboolean
+is_workflow (AgsChatView *self)
+{
+  return self->conversation != NULL
+         && ags_session_get_record (ags_conversation_get_session (self->conversation))->is_workflow;
+}
+
+static void
+show_empty_page (AgsChatView *self)
+{
+  AgsSession *session = ags_conversation_get_session (self->conversation);
+  AgsServer *server = ags_conversation_get_server (self->conversation);
+  const char *folder = ags_session_get_record (session)->folder;
+  g_autofree char *name = NULL;
+  g_autofree char *title = NULL;
+
+  if (ags_server_get_record (server)->origin == AGS_ORIGIN_DEMO)
+    {
+      ags_status_page_show (
+          self->page, "ags-agent-symbolic", _ ("Scripted Demo"),
+          _ ("Send any message to watch a real agent follow a script in a scratch folder. "
+             "No account is needed."));
+      return;
+    }
+
+  if (ags_is_empty (folder))
+    {
+      ags_status_page_show (self->page, "ags-agent-symbolic", _ ("New Session"),
+                            _ ("Send a message to begin"));
+      return;
+    }
+
+  name = g_path_get_basename (folder);
+  /* Translators: %s is the name of a folder. */
+  title = g_strdup_printf (_ ("Start Working in “%s”"), name);
+  ags_status_page_show (self->page, "ags-agent-symbolic", title,
+                        g_str_equal (name, folder) ? "" : folder);
+}
+
+static void
+update_page (AgsChatView *self)
+{
+  AgsConversation *conversation = self->conversation;
+  AgsTranscript *transcript = ags_conversation_get_transcript (conversation);
+  AgsNoticeKind notice = ags_conversation_get_notice (conversation)->kind;
+  gboolean is_empty = ags_conversation_is_restored (conversation)
+                      && ags_keyed_list_get_size (ags_transcript_get_executions (transcript)) == 0
+                      && ags_keyed_list_get_size (ags_conversation_get_outbox (conversation)) == 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->page), is_empty);
+  if (!is_empty)
+    return;
+
+  if (notice == AGS_NOTICE_GONE)
+    ags_status_page_show (self->page, "action-unavailable-symbolic", _ ("Session Not Found"),
+                          _ ("It may have been deleted. Start a new session to carry on."));
+  else if (ags_conversation_is_loaded (conversation))
+    show_empty_page (self);
+  else if (notice == AGS_NOTICE_NONE || notice == AGS_NOTICE_BUFFERED)
+    ags_status_page_show (self->page, "content-loading-symbolic", _ ("Loading Session"), "");
+  else
+    ags_status_page_show (self->page, "network-offline-symbolic", _ ("Could Not Load Session"),
+                          _ ("It will appear once the server can be reached. "
+                             "Messages that you send now wait until then."));
+}
+
+static void
+update (AgsChatView *self)
+{
+  AgsConversation *conversation = self->conversation;
+  AgsRowModelState state = {
+    .is_current = ags_conversation_is_current (conversation),
+    .is_stopping = ags_conversation_is_stopping (conversation),
+    .older_problem = ags_scrollback_get_older_problem (self->scrollback),
+    .stretch = ags_scrollback_get_stretch (self->scrollback),
+  };
+
+  gtk_widget_action_set_enabled (
+      GTK_WIDGET (self), "chat.resend",
+      ags_session_get_presence (ags_conversation_get_session (conversation)) != AGS_SESSION_GONE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.steer",
+                                 ags_conversation_can_steer (conversation));
+  if (self->rows != NULL)
+    ags_row_model_set_state (self->rows, &state);
+  ags_notice_banner_set_notice (self->banner, ags_conversation_get_notice (conversation));
+  update_page (self);
+}
+
+static void
+problem_cb (AgsChatView *self, const char *problem)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-toast", "s", problem);
+}
+
+static void
+load_older (AgsChatView *self)
+{
+  /* What is being searched must stay in one piece. */
+  if (gtk_widget_get_visible (GTK_WIDGET (self->find_bar))
+      && ags_scrollback_get_stretch (self->scrollback) == NULL)
+    ags_conversation_load_older (self->conversation);
+  else
+    ags_scrollback_load_older (self->scrollback);
+}
+
+static void
+load_newer (AgsChatView *self)
+{
+  ags_scrollback_load_newer (self->scrollback);
+}
+
+static void
+leave_stretch (AgsChatView *self)
+{
+  if (self->scrollback != NULL)
+    ags_scrollback_leave (self->scrollback);
+}
+
+/* For when the control that has the focus is about to go. */
+static void
+rescue_focus (AgsChatView *self)
+{
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+/* By its ids, so that a late click finds nothing rather than a newer request. */
+static AgsPart *
+find_open_request (AgsChatView *self, const char *execution_id, const char *part_id)
+{
+  AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
+  AgsExecution *execution =
+      ags_keyed_list_lookup (ags_transcript_get_executions (transcript), execution_id);
+  AgsPart *part = NULL;
+
+  if (execution != NULL)
+    part = ags_keyed_list_lookup (ags_execution_get_parts (execution), part_id);
+
+  return part != NULL && ags_part_is_open_request (part) && !ags_part_get_answering (part) ? part
+                                                                                           : NULL;
+}
+
+static void
+answer_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  g_autoptr (GVariant) answer = NULL;
+  const char *execution_id, *part_id;
+  AgsPart *request;
+
+  g_variant_get (parameter, "(&s&sv)", &execution_id, &part_id, &answer);
+  request = find_open_request (self, execution_id, part_id);
+  if (request == NULL)
+    return;
+
+  rescue_focus (self);
+  if (g_variant_is_of_type (answer, G_VARIANT_TYPE_STRING))
+    ags_conversation_approve (self->conversation, request, g_variant_get_string (answer, NULL));
+  else
+    ags_conversation_reply (self->conversation, request,
+                            g_variant_is_of_type (answer, AGS_ANSWERS_TYPE) ? answer : NULL);
+}
+
+static AgsOutgoing *
+find_outgoing (AgsChatView *self, GVariant *id)
+{
+  AgsOutgoing *outgoing = ags_keyed_list_lookup (ags_conversation_get_outbox (self->conversation),
+                                                 g_variant_get_string (id, NULL));
+
+  /* It may have left since its row was drawn. */
+  if (outgoing == NULL
+      || !(ags_outgoing_needs_choice (outgoing) || ags_outgoing_can_withdraw (outgoing)))
+    return NULL;
+
+  rescue_focus (self);
+  return outgoing;
+}
+
+static void
+resend_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  AgsOutgoing *outgoing = find_outgoing (self, id);
+
+  if (outgoing != NULL && ags_outgoing_needs_choice (outgoing))
+    ags_conversation_resend (self->conversation, outgoing);
+}
+
+static void
+run_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  AgsConversation *conversation = AGS_CHAT_VIEW (widget)->conversation;
+  AgsExecution *execution =
+      ags_conversation_find_execution (conversation, g_variant_get_string (id, NULL));
+
+  if (execution != NULL)
+    ags_conversation_command (conversation, execution, AGS_COMMAND_RUN);
+}
+
+static void
+discard_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  AgsOutgoing *outgoing = find_outgoing (self, id);
+
+  if (outgoing != NULL)
+    ags_conversation_discard (self->conversation, outgoing);
+}
+
+static void
+steer_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  AgsOutgoing *outgoing = find_outgoing (self, id);
+
+  if (outgoing != NULL)
+    ags_conversation_steer_with (self->conversation, outgoing);
+}
+
+static void
+edit_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  AgsOutgoing *outgoing = find_outgoing (self, id);
+
+  if (outgoing == NULL)
+    return;
+
+  ags_composer_take_back (self->composer, outgoing);
+  ags_conversation_discard (self->conversation, outgoing);
+  gtk_widget_grab_focus (widget);
+}
+
+static void
+retry_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  rescue_focus (AGS_CHAT_VIEW (widget));
+  ags_conversation_retry (AGS_CHAT_VIEW (widget)->conversation);
+}
+
+static void
+sign_in_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AgsServer *server = ags_conversation_get_server (AGS_CHAT_VIEW (widget)->conversation);
+
+  gtk_widget_activate_action (widget, "win.sign-in", "s", ags_server_get_id (server));
+}
+
+static void
+load_older_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  load_older (AGS_CHAT_VIEW (widget));
+}
+
+static void
+scroll_action (GtkWidget *widget, const char *action, GVariant *n_pages)
+{
+  ags_transcript_view_scroll_pages (AGS_CHAT_VIEW (widget)->transcript_view,
+                                    g_variant_get_double (n_pages));
+}
+
+static void
+focus_composer_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_grab_focus (widget);
+}
+
+static void
+show_pane (AgsChatView *self, GtkWidget *pane)
+{
+  ags_side_pane_set_pane (self->side_pane, pane);
+  gtk_widget_grab_focus (pane);
+}
+
+static void
+show_changes (AgsChatView *self, const char *execution_id)
+{
+  show_pane (self, ags_review_view_new (self->conversation, execution_id, self->settings));
+}
+
+static void
+show_details (AgsChatView *self, const char *execution_id)
+{
+  show_pane (self, ags_execution_view_new (self->conversation, execution_id));
+}
+
+/* The pane gives way only if it hides the conversation. */
+static void
+uncover (AgsChatView *self)
+{
+  if (!ags_side_pane_shows_content (self->side_pane))
+    ags_side_pane_set_pane (self->side_pane, NULL);
+}
+
+static void
+show_changes_action (GtkWidget *widget, const char *action, GVariant *execution_id)
+{
+  const char *id = g_variant_get_string (execution_id, NULL);
+
+  show_changes (AGS_CHAT_VIEW (widget), *id != '\0' ? id : NULL);
+}
+
+static void
+quote_action (GtkWidget *widget, const char *action, GVariant *text)
+{
+  ags_chat_view_add_text (AGS_CHAT_VIEW (widget), g_variant_get_string (text, NULL));
+}
+
+static void
+show_details_action (GtkWidget *widget, const char *action, GVariant *execution_id)
+{
+  show_details (AGS_CHAT_VIEW (widget), g_variant_get_string (execution_id, NULL));
+}
+
+static void
+hide_details_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+
+  if (is_workflow (self))
+    return;
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->composer));
+  ags_side_pane_set_pane (self->side_pane, NULL);
+}
+
+static void
+open_link_action (GtkWidget *widget, const char *action, GVariant *link)
+{
+  AgsServer *server = ags_conversation_get_server (AGS_CHAT_VIEW (widget)->conversation);
+
+  gtk_widget_activate_action (widget, "win.open-session", "(s@s)", ags_server_get_id (server),
+                              link);
+}
+
+static gboolean
+ags_chat_view_grab_focus (GtkWidget *widget)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+
+  return gtk_widget_grab_focus (ags_side_pane_shows_content (self->side_pane)
+                                    ? GTK_WIDGET (self->composer)
+                                    : ags_side_pane_get_pane (self->side_pane));
+}
+
+/* Or Tab would come in by the above, and skip the conversation. */
+static gboolean
+ags_chat_view_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_child_focus (adw_bin_get_child (ADW_BIN (widget)), direction);
+}
+
+static void
+ags_chat_view_dispose (GObject *object)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (object);
+
+  ags_chat_view_set_conversation (self, NULL);
+  g_clear_object (&self->settings);
+  /* Or the template would take it away behind the back of the bin. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_CHAT_VIEW);
+
+  G_OBJECT_CLASS (ags_chat_view_parent_class)->dispose (object);
+}
+
+static void
+ags_chat_view_class_init (AgsChatViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_chat_view_dispose;
+  widget_class->focus = ags_chat_view_focus;
+  widget_class->grab_focus = ags_chat_view_grab_focus;
+
+  /* An execution, a request, and a choice's id, a question's answers or anything else to decline.
+   */
+  gtk_widget_class_install_action (widget_class, "chat.answer", "(ssv)", answer_action);
+  gtk_widget_class_install_action (widget_class, "chat.resend", "s", resend_action);
+  gtk_widget_class_install_action (widget_class, "chat.run", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "chat.discard", "s", discard_action);
+  gtk_widget_class_install_action (widget_class, "chat.steer", "s", steer_action);
+  gtk_widget_class_install_action (widget_class, "chat.edit", "s", edit_action);
+  gtk_widget_class_install_action (widget_class, "chat.retry", NULL, retry_action);
+  gtk_widget_class_install_action (widget_class, "chat.sign-in", NULL, sign_in_action);
+  gtk_widget_class_install_action (widget_class, "chat.load-older", NULL, load_older_action);
+  gtk_widget_class_install_action (widget_class, "chat.scroll", "d", scroll_action);
+  gtk_widget_class_install_action (widget_class, "chat.show-details", "s", show_details_action);
+  gtk_widget_class_install_action (widget_class, "chat.hide-details", NULL, hide_details_action);
+  gtk_widget_class_install_action (widget_class, "chat.show-changes", "s", show_changes_action);
+  gtk_widget_class_install_action (widget_class, "chat.quote", "s", quote_action);
+  gtk_widget_class_install_action (widget_class, "chat.open-link", "s", open_link_action);
+  gtk_widget_class_install_action (widget_class, "chat.focus-composer", NULL,
+                                   focus_composer_action);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "chat.focus-composer",
+                                       NULL);
+
+  g_type_ensure (AGS_TYPE_COMPOSER);
+  g_type_ensure (AGS_TYPE_FIND_BAR);
+  g_type_ensure (AGS_TYPE_NOTICE_BANNER);
+  g_type_ensure (AGS_TYPE_SIDE_PANE);
+  g_type_ensure (AGS_TYPE_TRANSCRIPT_VIEW);
+  gtk_widget_class_set_css_name (widget_class, "chatview");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/AgentShell/chat/ags-chat-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, transcript_view);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, side_pane);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, chat);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, page);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, banner);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, composer);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, find_bar);
+  gtk_widget_class_bind_template_callback (widget_class, load_older);
+  gtk_widget_class_bind_template_callback (widget_class, load_newer);
+  gtk_widget_class_bind_template_callback (widget_class, leave_stretch);
+  gtk_widget_class_bind_template_callback (widget_class, ags_transcript_view_jump_to_end);
+}
+
+static void
+ags_chat_view_init (AgsChatView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ags_find_bar_set_view (self->find_bar, self->transcript_view);
+  ags_composer_take_drops (self->composer, self->chat);
+}
+
+static void
+stop_listening (AgsChatView *self)
+{
+  AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
+
+  g_signal_handlers_disconnect_by_data (self->conversation, self);
+  g_signal_handlers_disconnect_by_data (ags_transcript_get_executions (transcript), self);
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_outbox (self->conversation), self);
+  ags_notice_banner_set_notice (self->banner, &(AgsNotice){ AGS_NOTICE_NONE });
+  g_clear_object (&self->rows);
+  g_clear_object (&self->scrollback);
+  g_clear_object (&self->announcer);
+}
+
+static void
+start_listening (AgsChatView *self)
+{
+  AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
+  AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
+
+  if (!is_workflow (self))
+    self->rows = ags_row_model_new (transcript, outbox);
+  self->scrollback = ags_scrollback_new (self->conversation);
+  g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update), self);
+  g_signal_connect_swapped (self->scrollback, "lost", G_CALLBACK (ags_transcript_view_jump_to_end),
+                            self->transcript_view);
+  self->announcer = ags_announcer_new (self->conversation);
+  g_signal_connect_swapped (self->announcer, "announce", G_CALLBACK (ags_compat_announce), self);
+  g_signal_connect_swapped (self->conversation, "changed", G_CALLBACK (update), self);
+  g_signal_connect_swapped (self->conversation, "problem", G_CALLBACK (problem_cb), self);
+  g_signal_connect_swapped (ags_transcript_get_executions (transcript), "items-changed",
+                            G_CALLBACK (update_page), self);
+  g_signal_connect_swapped (outbox, "items-changed", G_CALLBACK (update_page), self);
+  update (self);
+}
+
+void
+ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation)
+{
+  g_return_if_fail (AGS_IS_CHAT_VIEW (self));
+
+  if (self->conversation == conversation)
+    return;
+
+  if (self->conversation != NULL)
+    stop_listening (self);
+  g_set_object (&self->conversation, conversation);
+  if (conversation != NULL)
+    start_listening (self);
+
+  ags_transcript_view_set_rows (self->transcript_view, self->rows);
+  ags_composer_set_conversation (self->composer, conversation);
+  ags_find_bar_set_conversation (self->find_bar, conversation);
+  ags_side_pane_set_pane (self->side_pane,
+                          is_workflow (self) ? ags_execution_view_new (conversation, NULL) : NULL);
+  gtk_widget_set_visible (self->chat, !is_workflow (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->side_pane), conversation != NULL);
+}
+
+void
+ags_chat_view_set_settings (AgsChatView *self, GSettings *settings)
+{
+  g_set_object (&self->settings, settings);
+}
+
+void
+ags_chat_view_toggle_details (AgsChatView *self)
+{
+  GtkWidget *pane = ags_side_pane_get_pane (self->side_pane);
+
+  if (pane != NULL && !AGS_IS_REVIEW_VIEW (pane))
+    hide_details_action (GTK_WIDGET (self), NULL, NULL);
+  else if (self->conversation != NULL)
+    show_details (self, NULL);
+}
+
+void
+ags_chat_view_toggle_changes (AgsChatView *self)
+{
+  if (AGS_IS_REVIEW_VIEW (ags_side_pane_get_pane (self->side_pane)))
+    hide_details_action (GTK_WIDGET (self), NULL, NULL);
+  else
+    show_changes (self, NULL);
+}
+
+void
+ags_chat_view_add_text (AgsChatView *self, const char *text)
+{
+  uncover (self);
+  ags_composer_add_text (self->composer, text);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+void
+ags_chat_view_find (AgsChatView *self)
+{
+  uncover (self);
+  ags_find_bar_open (self->find_bar);
+}
+
+void
+ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const char *part_id,
+                          const char *query)
+{
+  if (is_workflow (self))
+    return;
+
+  uncover (self);
+  leave_stretch (self);
+  ags_find_bar_show_match (self->find_bar, execution_id, part_id, query);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The conversation pane below the header bar: banner, transcript and composer, and the details of
+ * an execution. Of a workflow, only the details.
+ *
+ * It relies on its window for the actions "win.open-uri" (s), "win.sign-in" (s, a server's id),
+ * "win.open-session" (that, and a session's id) and "win.show-toast" (s, plain text). */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "sync/ags-conversation.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_CHAT_VIEW (ags_chat_view_get_type ())
+G_DECLARE_FINAL_TYPE (AgsChatView, ags_chat_view, AGS, CHAT_VIEW, AdwBin)
+
+/* NULL for none. Grabbing the view's focus puts it in the composer. */
+void ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation);
+/* Where it keeps how changes are shown. With NULL, it forgets. */
+void ags_chat_view_set_settings (AgsChatView *self, GSettings *settings);
+/* Of the newest execution. */
+void ags_chat_view_toggle_details (AgsChatView *self);
+/* Of the whole session. */
+void ags_chat_view_toggle_changes (AgsChatView *self);
+/* To the composer, which takes the focus. */
+void ags_chat_view_add_text (AgsChatView *self, const char *text);
+void ags_chat_view_find (AgsChatView *self);
+void ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const char *part_id,
+                               const char *query);
+
+G_END_DECLS

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-shortcuts.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ags-compat.h"
+
+#define DIALOG_WIDTH 480
+#define DIALOG_HEIGHT 620
+
+/* An entry with no keys heads a group. One with no action is handled by a widget. */
+static const struct
+{
+  const char *title;
+  const char *keys[3];
+  const char *action;
+} shortcuts[] = {
+  { NC_ ("shortcut", "Sessions") },
+  { NC_ ("shortcut", "New Session"), { "<Control>n" }, "win.new-session" },
+  { NC_ ("shortcut", "New Session in Folder"), { "<Control><Shift>n" }, "win.choose-folder('')" },
+  { NC_ ("shortcut", "Rename Session"), { "F2" }, "win.rename-session" },
+  { NC_ ("shortcut", "Go to Session"), { "<Control>k" }, "win.switch-session" },
+  { NC_ ("shortcut", "Search All History"), { "<Control><Shift>f" }, "win.search" },
+  { NC_ ("shortcut", "Next Session"), { "<Control>Page_Down", "<Alt>Down" }, "win.next-session" },
+  { NC_ ("shortcut", "Previous Session"),
+    { "<Control>Page_Up", "<Alt>Up" },
+    "win.previous-session" },
+
+  { NC_ ("shortcut", "Conversation") },
+  { NC_ ("shortcut", "Send"), { "Return" } },
+  { NC_ ("shortcut", "New Line"), { "<Shift>Return" } },
+  { NC_ ("shortcut", "Steer the Running Turn"), { "<Control>Return" } },
+  { NC_ ("shortcut", "Recall an Earlier Message"), { "Up" } },
+  { NC_ ("shortcut", "Go to an Approval or Question"), { "<Shift>Tab" } },
+  { NC_ ("shortcut", "Go Back to Writing"), { "Escape" } },
+  { NC_ ("shortcut", "Execution Details"), { "<Control>i" }, "win.toggle-details" },
+  { NC_ ("shortcut", "Review Changes"), { "<Control>d" }, "win.toggle-changes" },
+  { NC_ ("shortcut", "Find"), { "<Control>f" }, "win.find" },
+  { NC_ ("shortcut", "Select Text"), { "<Control>t" }, "win.select-text" },
+  { NC_ ("shortcut", "Export as Markdown"), { "<Control>s" }, "win.export('markdown')" },
+
+  { NC_ ("shortcut", "General") },
+  { NC_ ("shortcut", "Toggle Sidebar"), { "F9" }, "win.toggle-sidebar" },
+  { NC_ ("shortcut", "Main Menu"), { "F10" } },
+  { NC_ ("shortcut", "Preferences"), { "<Control>comma" }, "win.preferences" },
+  { NC_ ("shortcut", "Keyboard Shortcuts"), { "<Control>question" }, "win.show-help-overlay" },
+  { NC_ ("shortcut", "Close Window"), { "<Control>w" }, "window.close" },
+  { NC_ ("shortcut", "Quit"), { "<Control>q" }, "app.quit" },
+};
+
+void
+ags_shortcuts_install (GtkApplication *application)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].action != NULL)
+      gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+}
+
+static GtkWidget *
+create_row (const char *title, const char *keys)
+{
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
+  g_autofree char *spoken = NULL;
+  GdkModifierType modifiers;
+  guint key;
+
+  gtk_accelerator_parse (keys, &key, &modifiers);
+  spoken = gtk_accelerator_get_label (key, modifiers);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken,
+                                  -1);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), ags_compat_shortcut_label_new (keys));
+  return row;
+}
+
+void
+ags_shortcuts_present (GtkWidget *parent)
+{
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *header_bar = adw_header_bar_new ();
+  GtkWidget *page = g_object_new (ADW_TYPE_PREFERENCES_PAGE, "vexpand", TRUE, NULL);
+  AdwPreferencesGroup *group = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      const char *title = g_dpgettext2 (NULL, "shortcut", shortcuts[i].title);
+
+      if (shortcuts[i].keys[0] != NULL)
+        adw_preferences_group_add (group, create_row (title, shortcuts[i].keys[0]));
+      else
+        {
+          group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+          adw_preferences_page_add (ADW_PREFERENCES_PAGE (page), group);
+        }
+    }
+
+  gtk_widget_add_css_class (header_bar, "flat");
+  gtk_box_append (GTK_BOX (content), header_bar);
+  gtk_box_append (GTK_BOX (content), page);
+  ags_compat_present_sized_dialog (parent, content, C_ ("shortcut", "Keyboard Shortcuts"),
+                                   DIALOG_WIDTH, DIALOG_HEIGHT);
+}

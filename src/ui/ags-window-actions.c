@@ -1,0 +1,354 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-window-private.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ags-compat.h"
+#include "ui/ags-preferences.h"
+#include "ui/ags-shortcuts.h"
+#include "ui/connection/ags-connection-dialog.h"
+#include "ui/search/ags-export.h"
+#include "ui/search/ags-search-dialog.h"
+#include "ui/search/ags-switcher.h"
+#include "ui/search/ags-text-dialog.h"
+#include "ui/servers/ags-server-dialog.h"
+#include "ui/setup/ags-connect-dialog.h"
+#include "ui/setup/ags-host-dialog.h"
+#include "ui/setup/ags-local-dialog.h"
+#include "ui/setup/ags-new-session-dialog.h"
+
+/* NULL if it has been removed since the action was offered. */
+static AgsServer *
+find_server (AgsWindow *self, const char *id)
+{
+  return ags_keyed_list_lookup (ags_engine_get_servers (self->engine), id);
+}
+
+static AgsServer *
+get_current_server (AgsWindow *self)
+{
+  return self->conversation != NULL ? ags_conversation_get_server (self->conversation) : NULL;
+}
+
+/* Presents a dialog whose outcome is a session. */
+static void
+ask_for_session (AgsWindow *self, AgsFormDialog *dialog)
+{
+  g_signal_connect_object (dialog, "opened", G_CALLBACK (ags_window_enter_session), self,
+                           G_CONNECT_SWAPPED);
+  ags_form_dialog_present (dialog, GTK_WIDGET (self));
+}
+
+static void
+ask_for_server (AgsWindow *self, AgsFormDialog *dialog)
+{
+  g_signal_connect_object (dialog, "connected", G_CALLBACK (ags_opening_page_open_session),
+                           self->opener, G_CONNECT_SWAPPED);
+  ags_form_dialog_present (dialog, GTK_WIDGET (self));
+}
+
+static void
+start_local_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+
+  if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
+    ask_for_server (self, ags_host_dialog_new (self->engine));
+  else
+    ask_for_session (self, ags_local_dialog_new (self->engine));
+}
+
+static void
+connect_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+
+  ask_for_server (self, ags_connect_dialog_new (self->engine, NULL));
+}
+
+static void
+demo_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_opening_page_open_demo (AGS_WINDOW (widget)->opener);
+}
+
+static void
+retry_server_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+
+  if (server != NULL)
+    ags_engine_retry (self->engine, server);
+}
+
+static void
+sign_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+  const AgsServerRecord *record = server != NULL ? ags_server_get_record (server) : NULL;
+
+  /* The user never knew the secret of an agent that we started. */
+  if (record != NULL && record->origin == AGS_ORIGIN_REMOTE)
+    ags_form_dialog_present (ags_connect_dialog_new (self->engine, record->address), widget);
+  else
+    retry_server_action (widget, name, parameter);
+}
+
+static void
+connection_details_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+
+  if (server == NULL)
+    server = get_current_server (self);
+  if (server == NULL)
+    server = ags_keyed_list_get_last (ags_engine_get_servers (self->engine));
+  if (server != NULL)
+    ags_connection_dialog_present (widget, self->engine, server);
+}
+
+static void
+preferences_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_preferences_present (widget, AGS_WINDOW (widget)->settings,
+                           ags_engine_get_policy (AGS_WINDOW (widget)->engine));
+}
+
+static void
+shortcuts_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_shortcuts_present (widget);
+}
+
+static void
+edit_server_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+
+  if (server != NULL)
+    ags_server_dialog_present (widget, self->engine, server);
+}
+
+static void
+remove_server_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+
+  if (server != NULL)
+    ags_server_dialog_remove (widget, self->engine, server);
+}
+
+static void
+choose_folder_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+
+  ask_for_session (self, ags_new_session_dialog_new (
+                             self->engine, server != NULL ? server : get_current_server (self)));
+}
+
+static void
+new_session_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session;
+
+  if (self->conversation == NULL)
+    {
+      ask_for_session (self, ags_new_session_dialog_new (self->engine, NULL));
+      return;
+    }
+
+  session = ags_conversation_get_session (self->conversation);
+  ags_opening_page_open_folder (self->opener, get_current_server (self),
+                                ags_session_get_record (session)->folder);
+}
+
+static void
+new_session_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  const char *server_id;
+  const char *folder;
+  AgsServer *server;
+
+  g_variant_get (parameter, "(&s&s)", &server_id, &folder);
+  server = find_server (self, server_id);
+  if (server != NULL)
+    ags_opening_page_open_folder (self->opener, server, *folder != '\0' ? folder : NULL);
+}
+
+static void
+open_session_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  const char *server_id, *session_id;
+  AgsServer *server;
+
+  g_variant_get (parameter, "(&s&s)", &server_id, &session_id);
+  server = find_server (self, server_id);
+  if (server != NULL)
+    ags_opening_page_open_session (self->opener, server, session_id);
+}
+
+static void
+focus_composer_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_window_enter_session (AGS_WINDOW (widget), ags_window_get_session (AGS_WINDOW (widget)));
+}
+
+static void
+details_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_chat_view_toggle_details (AGS_WINDOW (widget)->chat_view);
+}
+
+static void
+changes_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_chat_view_toggle_changes (AGS_WINDOW (widget)->chat_view);
+}
+
+static void
+find_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_chat_view_find (AGS_WINDOW (widget)->chat_view);
+}
+
+static void
+search_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_search_dialog_present (widget, AGS_WINDOW (widget)->engine);
+}
+
+static void
+switch_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_switcher_present (widget, AGS_WINDOW (widget)->engine);
+}
+
+static void
+copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_export_copy (widget, AGS_WINDOW (widget)->conversation);
+}
+
+static void
+select_text_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_text_dialog_present (widget, AGS_WINDOW (widget)->conversation);
+}
+
+static void
+export_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_export_save (widget, AGS_WINDOW (widget)->conversation,
+                   g_variant_get_string (parameter, NULL));
+}
+
+static void
+open_match_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, parameter);
+  const char *execution_id, *part_id, *query;
+
+  if (session == NULL)
+    return;
+
+  g_variant_get (parameter, "(ss&s&s&s)", NULL, NULL, &execution_id, &part_id, &query);
+  ags_window_enter_session (self, session);
+  ags_chat_view_show_match (self->chat_view, execution_id, part_id, query);
+}
+
+static void
+step_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session =
+      ags_sidebar_get_neighbor (self->sidebar, g_str_equal (name, "win.next-session") ? 1 : -1);
+
+  if (session != NULL)
+    ags_window_enter_session (self, session);
+}
+
+static void
+show_toast_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_window_show_toast (AGS_WINDOW (widget), g_variant_get_string (parameter, NULL));
+}
+
+static void
+uri_opened_cb (GObject *window, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ags_compat_open_uri_finish (GTK_WINDOW (window), result, &error)
+      && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    ags_window_show_toast (AGS_WINDOW (window), error->message);
+}
+
+static void
+open_uri_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_compat_open_uri_async (GTK_WINDOW (widget), g_variant_get_string (parameter, NULL),
+                             uri_opened_cb, NULL);
+}
+
+void
+ags_window_install_actions (GtkWidgetClass *widget_class)
+{
+  static const struct
+  {
+    const char *name;
+    const char *parameter_type;
+    GtkWidgetActionActivateFunc activate;
+  } actions[] = {
+    { "win.start-local", NULL, start_local_action },
+    { "win.connect", NULL, connect_action },
+    { "win.demo", NULL, demo_action },
+    { "win.new-session", NULL, new_session_action },
+    { "win.next-session", NULL, step_action },
+    { "win.previous-session", NULL, step_action },
+    { "win.focus-composer", NULL, focus_composer_action },
+    { "win.toggle-details", NULL, details_action },
+    { "win.toggle-changes", NULL, changes_action },
+    { "win.find", NULL, find_action },
+    { "win.search", NULL, search_action },
+    { "win.switch-session", NULL, switch_action },
+    { "win.copy-conversation", NULL, copy_action },
+    { "win.select-text", NULL, select_text_action },
+    { "win.export", "s", export_action },
+    { "win.open-match", "(sssss)", open_match_action },
+    { "win.preferences", NULL, preferences_action },
+    { "win.show-help-overlay", NULL, shortcuts_action },
+    { "win.show-toast", "s", show_toast_action },
+    { "win.open-uri", "s", open_uri_action },
+    /* These take the id of a server. */
+    { "win.retry-server", "s", retry_server_action },
+    { "win.sign-in", "s", sign_in_action },
+    { "win.edit-server", "s", edit_server_action },
+    { "win.remove-server", "s", remove_server_action },
+    { "win.choose-folder", "s", choose_folder_action },           /* or "" for the current one */
+    { "win.connection-details", "s", connection_details_action }, /* likewise */
+    { "win.new-session-in", "(ss)", new_session_in_action },      /* and a folder */
+    { "win.open-session", "(ss)", open_session_action },          /* and that of a session */
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_class_install_action (widget_class, actions[i].name, actions[i].parameter_type,
+                                     actions[i].activate);
+
+  gtk_widget_class_install_property_action (widget_class, "win.toggle-sidebar", "show-sidebar");
+  /* Not an accelerator, since whatever has the focus may have its own use for the key. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "win.focus-composer", NULL);
+}

@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The window’s actions that change a session. */
+
+#include "config.h"
+
+#include "ui/ags-window-private.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ags-compat.h"
+#include "ui/setup/ags-rename-dialog.h"
+
+/* What waits for a confirmation, or for the server. */
+typedef struct
+{
+  AgsWindow *window; /* weak */
+  AgsSession *session;
+  char *execution_id;
+  char *prompt; /* of that execution */
+} Pending;
+
+static char *
+dup_prompt (AgsWindow *self, const char *execution_id)
+{
+  AgsExecution *execution = ags_conversation_find_execution (self->conversation, execution_id);
+  AgsKeyedList *parts = execution != NULL ? ags_execution_get_parts (execution) : NULL;
+
+  for (guint i = 0; parts != NULL && i < ags_keyed_list_get_size (parts); i++)
+    if (ags_part_get_record (ags_keyed_list_get (parts, i))->kind == AGS_PART_PROMPT)
+      return g_strdup (ags_part_get_record (ags_keyed_list_get (parts, i))->text);
+
+  return NULL;
+}
+
+static Pending *
+pending_new (AgsWindow *window, AgsSession *session, const char *execution_id)
+{
+  Pending *pending = g_rc_box_new0 (Pending);
+
+  g_set_weak_pointer (&pending->window, window);
+  pending->session = g_object_ref (session);
+  pending->execution_id = g_strdup (execution_id);
+  pending->prompt = execution_id != NULL ? dup_prompt (window, execution_id) : NULL;
+  return pending;
+}
+
+static void
+pending_clear (gpointer data)
+{
+  Pending *pending = data;
+
+  g_clear_weak_pointer (&pending->window);
+  g_object_unref (pending->session);
+  g_free (pending->execution_id);
+  g_free (pending->prompt);
+}
+
+static void
+pending_unref (gpointer pending)
+{
+  g_rc_box_release_full (pending, pending_clear);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pending, pending_unref)
+
+/* NULL if it failed, which it shows, or if the window has closed. */
+static AgsSession *
+finish (Pending *pending, GObject *engine, GAsyncResult *result)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsSession) session = ags_engine_act_finish (AGS_ENGINE (engine), result, &error);
+
+  if (pending->window == NULL || !gtk_widget_get_realized (GTK_WIDGET (pending->window)))
+    return NULL;
+
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    ags_window_show_toast (pending->window, error->message);
+  return g_steal_pointer (&session);
+}
+
+static void
+confirm (Pending *pending, const char *heading, const char *body, const char *label,
+         void (*confirmed) (Pending *pending))
+{
+  GObject *dialog = ags_compat_confirm (GTK_WIDGET (pending->window), heading, body, label);
+
+  g_object_set_data_full (dialog, "ags-pending", pending, pending_unref);
+  g_signal_connect_swapped (dialog, "response::confirm", G_CALLBACK (confirmed), pending);
+}
+
+static void
+rename_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session =
+      ids != NULL ? ags_engine_look_up_session (self->engine, ids) : ags_window_get_session (self);
+
+  if (session == NULL)
+    return;
+
+  ags_window_show_session (self, session);
+  ags_form_dialog_present (ags_rename_dialog_new (self->engine, self->conversation), widget);
+}
+
+static void
+pin_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+
+  if (session != NULL)
+    ags_engine_pin (self->engine, session, g_str_equal (name, "session.pin"));
+}
+
+static void
+archived_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+  AdwToast *toast;
+
+  if (session == NULL || ags_session_get_record (session)->shelf != AGS_SHELF_ARCHIVED)
+    return;
+
+  if (ags_window_get_session (pending->window) == session)
+    ags_window_show_session (pending->window, NULL);
+
+  toast = adw_toast_new (_ ("Session archived"));
+  adw_toast_set_button_label (toast, _ ("_Undo"));
+  adw_toast_set_action_target (toast, "(ss)", ags_session_get_server_id (session),
+                               ags_session_get_id (session));
+  adw_toast_set_action_name (toast, "session.unarchive");
+  adw_toast_overlay_add_toast (pending->window->toasts, toast);
+}
+
+static void
+archive_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+
+  if (session != NULL && ags_engine_offers (self->engine, session, AGS_CAN_ARCHIVE))
+    ags_engine_archive_async (self->engine, session, g_str_equal (name, "session.archive"),
+                              archived_cb, pending_new (self, session, NULL));
+}
+
+static void
+acted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  AgsSession *session = finish (pending, engine, result);
+
+  g_clear_object (&session);
+}
+
+static void
+settle_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+
+  if (session != NULL && ags_engine_offers (self->engine, session, AGS_CAN_SETTLE))
+    ags_engine_settle_async (self->engine, session, g_str_equal (name, "session.settle"), acted_cb,
+                             pending_new (self, session, NULL));
+}
+
+static void
+delete_confirmed_cb (Pending *pending)
+{
+  ags_engine_delete_async (pending->window->engine, pending->session, acted_cb,
+                           g_rc_box_acquire (pending));
+}
+
+static void
+delete_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+  g_autofree char *body = NULL;
+
+  if (session == NULL)
+    return;
+
+  /* Translators: %s is the title of a session. */
+  body =
+      g_strdup_printf (_ ("“%s” will be deleted for good, with its draft and any unsent messages."),
+                       ags_session_get_title (session));
+  confirm (pending_new (self, session, NULL), _ ("Delete Session?"), body, _ ("_Delete"),
+           delete_confirmed_cb);
+}
+
+/* Either way the conversation now ends before the prompt, which is ready to be sent anew. */
+static void
+went_back_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+
+  if (session == NULL || ags_window_get_session (pending->window) != pending->session)
+    return;
+
+  ags_window_enter_session (pending->window, session);
+  if (pending->prompt != NULL)
+    ags_chat_view_add_text (pending->window->chat_view, pending->prompt);
+}
+
+static void
+fork_action (GtkWidget *widget, const char *name, GVariant *execution_id)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  Pending *pending =
+      pending_new (self, ags_window_get_session (self), g_variant_get_string (execution_id, NULL));
+
+  ags_engine_fork_async (self->engine, pending->session, pending->execution_id, went_back_cb,
+                         pending);
+}
+
+static void
+revert_confirmed_cb (Pending *pending)
+{
+  ags_engine_revert_async (pending->window->engine, pending->session, pending->execution_id,
+                           went_back_cb, g_rc_box_acquire (pending));
+}
+
+static void
+revert_action (GtkWidget *widget, const char *name, GVariant *execution_id)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+
+  confirm (
+      pending_new (self, ags_window_get_session (self), g_variant_get_string (execution_id, NULL)),
+      _ ("Revert to This Message?"),
+      _ ("This message and all that follows it will be removed, and the agent’s edits to files "
+         "since then undone."),
+      _ ("_Revert"), revert_confirmed_cb);
+}
+
+void
+ags_window_install_session_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "win.rename-session", NULL, rename_action);
+
+  /* These take the ids of a server and a session. */
+  gtk_widget_class_install_action (widget_class, "session.rename", "(ss)", rename_action);
+  gtk_widget_class_install_action (widget_class, "session.pin", "(ss)", pin_action);
+  gtk_widget_class_install_action (widget_class, "session.unpin", "(ss)", pin_action);
+  gtk_widget_class_install_action (widget_class, "session.archive", "(ss)", archive_action);
+  gtk_widget_class_install_action (widget_class, "session.unarchive", "(ss)", archive_action);
+  gtk_widget_class_install_action (widget_class, "session.settle", "(ss)", settle_action);
+  gtk_widget_class_install_action (widget_class, "session.unsettle", "(ss)", settle_action);
+  gtk_widget_class_install_action (widget_class, "session.delete", "(ss)", delete_action);
+
+  /* These take the id of an execution of the session that is shown. */
+  gtk_widget_class_install_action (widget_class, "chat.fork", "s", fork_action);
+  gtk_widget_class_install_action (widget_class, "chat.revert", "s", revert_action);
+}

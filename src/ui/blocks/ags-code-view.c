@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/blocks/ags-blocks-style.h"
+#include "ui/blocks/ags-code-view.h"
+#include "ui/blocks/ags-counts.h"
+#include "ui/blocks/ags-excerpt.h"
+#include "ui/blocks/ags-languages.h"
+#include "ui/blocks/ags-source-text.h"
+
+#define FIRST_LINES 40
+#define MORE_LINES 200
+#define BYTES_PER_LINE 160
+#define CONFIRMATION_MS 1500
+
+struct _AgsCodeView
+{
+  GtkWidget parent_instance;
+
+  GtkWidget *header;
+  GtkLabel *caption_label;
+  AgsCounts *counts;
+  GtkButton *copy_button;
+  GtkWidget *scroller;
+  AgsSourceText *source_text;
+  GtkWidget *footer;
+  GtkLabel *rest_label;
+
+  char *text;
+  /* What comes before this offset is copied but not drawn. */
+  gsize drawn_start;
+  gsize max_lines;
+  char *language;
+  char *caption;
+  AgsBlock *block;
+  guint confirmation_id;
+};
+
+G_DEFINE_FINAL_TYPE (AgsCodeView, ags_code_view, GTK_TYPE_WIDGET)
+
+static char *
+describe_rest (const char *rest, gboolean whole_lines)
+{
+  g_autofree char *size = NULL;
+  guint n_lines = 0;
+
+  if (!whole_lines)
+    {
+      size = g_format_size (strlen (rest));
+      /* Translators: %s is a size, such as “2.1 MB”. */
+      return g_strdup_printf (_ ("%s not shown"), size);
+    }
+
+  for (; *rest != '\0'; rest += *rest == '\n')
+    {
+      rest = strchrnul (rest, '\n');
+      n_lines++;
+    }
+
+  return g_strdup_printf (ngettext ("%'u line not shown", "%'u lines not shown", n_lines), n_lines);
+}
+
+static void
+update_text (AgsCodeView *self)
+{
+  const char *rest;
+  g_autofree char *excerpt = ags_excerpt (self->text + self->drawn_start, self->max_lines,
+                                          self->max_lines * BYTES_PER_LINE, &rest);
+
+  /* In a block, which comes without its last newline, this would be an empty line of the code. */
+  if (self->block == NULL && g_str_has_suffix (excerpt, "\n") && *rest == '\0')
+    excerpt[strlen (excerpt) - 1] = '\0';
+
+  ags_source_text_set_text (self->source_text, excerpt);
+  gtk_widget_set_visible (self->scroller, self->text[self->drawn_start] != '\0' || self->block);
+
+  gtk_widget_set_visible (self->footer, *rest != '\0');
+  if (*rest != '\0')
+    {
+      g_autofree char *description = describe_rest (rest, rest[-1] == '\n');
+
+      gtk_label_set_text (self->rest_label, description);
+    }
+}
+
+static void
+update_caption (AgsCodeView *self)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->source_text));
+  GtkSourceLanguage *language = gtk_source_buffer_get_language (GTK_SOURCE_BUFFER (buffer));
+  const char *caption = self->caption != NULL ? self->caption : self->language;
+
+  /* GtkSourceView calls these two “sh” and “Python 3”. */
+  if (self->caption == NULL && language != NULL)
+    {
+      const char *id = gtk_source_language_get_id (language);
+
+      caption = g_str_equal (id, "sh")        ? _ ("Shell")
+                : g_str_equal (id, "python3") ? "Python"
+                                              : gtk_source_language_get_name (language);
+    }
+
+  gtk_label_set_text (self->caption_label, caption != NULL ? caption : "");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->source_text), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  caption != NULL && *caption != '\0' ? caption : _ ("Code"), -1);
+}
+
+static void
+show_copied (AgsCodeView *self, gboolean copied)
+{
+  const char *name = copied ? _ ("Copied") : _ ("Copy");
+
+  g_clear_handle_id (&self->confirmation_id, g_source_remove);
+  gtk_button_set_icon_name (self->copy_button,
+                            copied ? "object-select-symbolic" : "edit-copy-symbolic");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->copy_button), name);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->copy_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  name, -1);
+}
+
+static void
+start_over (AgsCodeView *self)
+{
+  self->max_lines = FIRST_LINES;
+  ags_source_text_set_text (self->source_text, "");
+  gtk_adjustment_set_value (
+      gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)), 0);
+  if (self->confirmation_id != 0)
+    show_copied (self, FALSE);
+}
+
+static void
+take_text (AgsCodeView *self, char *text, gsize drawn_start)
+{
+  g_free (self->text);
+  self->text = text;
+  self->drawn_start = drawn_start;
+  update_text (self);
+}
+
+static void
+confirmation_over_cb (gpointer data)
+{
+  AgsCodeView *self = data;
+
+  self->confirmation_id = 0;
+  show_copied (self, FALSE);
+}
+
+static void
+copy_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
+{
+  AgsCodeView *self = AGS_CODE_VIEW (widget);
+  g_autofree char *text = self->block != NULL ? ags_block_dup_whole_text (self->block)
+                                              : g_utf8_make_valid (self->text, -1);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  show_copied (self, TRUE);
+  self->confirmation_id = g_timeout_add_once (CONFIRMATION_MS, confirmation_over_cb, self);
+}
+
+static void
+show_more_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
+{
+  AgsCodeView *self = AGS_CODE_VIEW (widget);
+
+  self->max_lines += MORE_LINES;
+  update_text (self);
+}
+
+static void
+ags_code_view_dispose (GObject *object)
+{
+  AgsCodeView *self = AGS_CODE_VIEW (object);
+
+  g_clear_handle_id (&self->confirmation_id, g_source_remove);
+  g_clear_object (&self->block);
+  gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_CODE_VIEW);
+
+  G_OBJECT_CLASS (ags_code_view_parent_class)->dispose (object);
+}
+
+static void
+ags_code_view_finalize (GObject *object)
+{
+  AgsCodeView *self = AGS_CODE_VIEW (object);
+
+  g_free (self->text);
+  g_free (self->language);
+  g_free (self->caption);
+
+  G_OBJECT_CLASS (ags_code_view_parent_class)->finalize (object);
+}
+
+static void
+ags_code_view_class_init (AgsCodeViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  ags_blocks_ensure_style ();
+  g_type_ensure (AGS_TYPE_COUNTS);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_code_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ags_code_view_finalize;
+
+  gtk_widget_class_set_css_name (widget_class, "codeview");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_install_action (widget_class, "code.copy", NULL, copy_action);
+  gtk_widget_class_install_action (widget_class, "code.show-more", NULL, show_more_action);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/AgentShell/blocks/ags-code-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, header);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, caption_label);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, counts);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, copy_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, scroller);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, footer);
+  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, rest_label);
+}
+
+static void
+ags_code_view_init (AgsCodeView *self)
+{
+  self->text = g_strdup ("");
+  self->max_lines = FIRST_LINES;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  show_copied (self, FALSE);
+
+  self->source_text = AGS_SOURCE_TEXT (ags_source_text_new ());
+  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (self->scroller),
+                                 GTK_WIDGET (self->source_text));
+  update_caption (self);
+}
+
+GtkWidget *
+ags_code_view_new (void)
+{
+  return g_object_new (AGS_TYPE_CODE_VIEW, NULL);
+}
+
+void
+ags_code_view_set_text (AgsCodeView *self, const char *text)
+{
+  g_return_if_fail (AGS_IS_CODE_VIEW (self));
+
+  if (text == NULL)
+    text = "";
+  if (!g_str_has_prefix (text, self->text))
+    start_over (self);
+
+  take_text (self, g_strdup (text), 0);
+}
+
+void
+ags_code_view_set_language (AgsCodeView *self, const char *language)
+{
+  g_return_if_fail (AGS_IS_CODE_VIEW (self));
+
+  if (g_strcmp0 (language, self->language) == 0)
+    return;
+
+  g_free (self->language);
+  self->language = g_strdup (language);
+  ags_source_text_set_language (self->source_text, ags_find_language (language));
+  update_caption (self);
+}
+
+void
+ags_code_view_set_caption (AgsCodeView *self, const char *caption)
+{
+  g_return_if_fail (AGS_IS_CODE_VIEW (self));
+
+  g_free (self->caption);
+  self->caption = g_strdup (caption);
+  update_caption (self);
+}
+
+void
+ags_code_view_show_block (AgsCodeView *self, AgsBlock *block)
+{
+  gboolean continuation = ags_block_is_continuation (block);
+  gboolean continued = ags_block_is_continued (block);
+
+  if (g_set_object (&self->block, block))
+    start_over (self);
+
+  /* Blocks are short already. */
+  self->max_lines = G_MAXUINT16;
+  ags_code_view_set_language (self, ags_block_get_language (block));
+  take_text (self, g_strdup (ags_block_get_text (block)), 0);
+
+  gtk_widget_set_visible (self->header, !continuation);
+  ags_source_text_set_continued (self->source_text, continued);
+  ags_blocks_set_css_class (GTK_WIDGET (self), "continuation", continuation);
+  ags_blocks_set_css_class (GTK_WIDGET (self), "continued", continued);
+}
+
+void
+ags_code_view_show_diff (AgsCodeView *self, const char *diff, const AgsDiffFile *file)
+{
+  const char *name = file->name != NULL ? file->name : _ ("Changes");
+
+  if (g_strcmp0 (name, self->caption) != 0)
+    start_over (self);
+
+  ags_code_view_set_caption (self, name);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption_label), file->name);
+  ags_counts_set (self->counts, file->added, file->removed);
+
+  ags_source_text_tint_changes (self->source_text);
+  take_text (self, g_strndup (diff + file->start, file->end - file->start),
+             file->hunks_start - file->start);
+}

@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/blocks/ags-blocks-style.h"
+#include "ui/blocks/ags-code-view.h"
+#include "ui/blocks/ags-diff-view.h"
+
+#define FILES_AT_A_TIME 5
+
+struct _AgsDiffView
+{
+  GtkWidget parent_instance;
+
+  /* The last child, after the files. */
+  GtkWidget *more_button;
+  char *text;
+  GArray *files;
+  guint max_files;
+};
+
+G_DEFINE_FINAL_TYPE (AgsDiffView, ags_diff_view, GTK_TYPE_WIDGET)
+
+static void
+update (AgsDiffView *self)
+{
+  guint n_shown = MIN (self->files->len, self->max_files);
+  guint n_left = self->files->len - n_shown;
+  GtkWidget *card = gtk_widget_get_first_child (GTK_WIDGET (self));
+  g_autofree char *label = NULL;
+
+  for (guint i = 0; i < n_shown; i++, card = gtk_widget_get_next_sibling (card))
+    {
+      if (card == self->more_button)
+        {
+          card = ags_code_view_new ();
+          gtk_widget_insert_before (card, GTK_WIDGET (self), self->more_button);
+        }
+      ags_code_view_show_diff (AGS_CODE_VIEW (card), self->text,
+                               &g_array_index (self->files, AgsDiffFile, i));
+    }
+
+  while (card != self->more_button)
+    {
+      card = gtk_widget_get_next_sibling (card);
+      gtk_widget_unparent (gtk_widget_get_prev_sibling (card));
+    }
+
+  label = g_strdup_printf (ngettext ("%'u More File", "%'u More Files", n_left), n_left);
+  gtk_button_set_label (GTK_BUTTON (self->more_button), label);
+  gtk_widget_set_visible (self->more_button, n_left > 0);
+}
+
+static void
+shorten_name (AgsDiffFile *file, const char *short_path)
+{
+  g_autofree char *suffix = g_strconcat ("/", short_path, NULL);
+
+  if (file->name != NULL && g_str_has_suffix (file->name, suffix))
+    {
+      g_free (file->name);
+      file->name = g_strdup (short_path);
+    }
+}
+
+static void
+show_more_cb (AgsDiffView *self)
+{
+  self->max_files += FILES_AT_A_TIME;
+  update (self);
+}
+
+static void
+ags_diff_view_dispose (GObject *object)
+{
+  AgsDiffView *self = AGS_DIFF_VIEW (object);
+
+  ags_blocks_remove_children (GTK_WIDGET (self));
+  g_clear_pointer (&self->text, g_free);
+  g_clear_pointer (&self->files, g_array_unref);
+
+  G_OBJECT_CLASS (ags_diff_view_parent_class)->dispose (object);
+}
+
+static void
+ags_diff_view_class_init (AgsDiffViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_diff_view_dispose;
+  gtk_widget_class_set_css_name (widget_class, "diffview");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+}
+
+static void
+ags_diff_view_init (AgsDiffView *self)
+{
+  gtk_orientable_set_orientation (
+      GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
+
+  self->more_button = g_object_new (GTK_TYPE_BUTTON, "visible", FALSE, "has-frame", FALSE, NULL);
+  g_signal_connect_swapped (self->more_button, "clicked", G_CALLBACK (show_more_cb), self);
+  gtk_widget_set_parent (self->more_button, GTK_WIDGET (self));
+}
+
+GtkWidget *
+ags_diff_view_new (void)
+{
+  return g_object_new (AGS_TYPE_DIFF_VIEW, NULL);
+}
+
+void
+ags_diff_view_set_text (AgsDiffView *self, const char *text, const char *short_path)
+{
+  g_return_if_fail (AGS_IS_DIFF_VIEW (self));
+
+  if (g_strcmp0 (text, self->text) == 0)
+    return;
+
+  g_free (self->text);
+  self->text = g_strdup (text != NULL ? text : "");
+  g_clear_pointer (&self->files, g_array_unref);
+  self->files = ags_diff_parse (self->text);
+  self->max_files = FILES_AT_A_TIME;
+  if (self->files->len == 1 && short_path != NULL)
+    shorten_name (&g_array_index (self->files, AgsDiffFile, 0), short_path);
+  update (self);
+}

@@ -1,0 +1,18 @@
+blocks_sources = files(
+  'ags-block-view.c',
+  'ags-blocks-style.c',
+  'ags-code-view.c',
+  'ags-counts.c',
+  'ags-diff-view.c',
+  'ags-excerpt.c',
+  'ags-languages.c',
+  'ags-prose.c',
+  'ags-run-on.c',
+  'ags-source-text.c',
+  'ags-table-grid.c',
+  'ags-table-view.c',
+)
+
+blocks_sources += gnome.compile_resources('ags-blocks-resources', 'blocks.gresource.xml',
+  c_name: 'ags_blocks',
+)

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/chat/ags-approval-form.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ags-util.h"
+#include "ui/blocks/ags-diff-view.h"
+#include "ui/chat/ags-chat-text.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/chat/ags-plain-text.h"
+#include "ui/chat/ags-tool-looks.h"
+#include "ui/chat/ags-wrap-box.h"
+
+#define MAX_CHOICES 12
+#define MAX_LABEL_BYTES 200
+
+static const char *const usual_labels[] = {
+  [AGS_CHOICE_ALLOW_ONCE] = N_ ("Allow _Once"),
+  [AGS_CHOICE_ALLOW_ALWAYS] = N_ ("_Always Allow"),
+  [AGS_CHOICE_REJECT] = N_ ("_Reject"),
+};
+
+struct _AgsApprovalForm
+{
+  GtkBox parent_instance;
+
+  GtkWidget *buttons;
+};
+
+G_DEFINE_FINAL_TYPE (AgsApprovalForm, ags_approval_form, GTK_TYPE_BOX)
+
+static void
+add_literal (AgsApprovalForm *self, const char *text, const char *css_class)
+{
+  g_autofree char *revealed = ags_text_reveal_controls (text);
+  GtkWidget *view = ags_plain_text_new (revealed, _ ("Request"));
+
+  gtk_widget_add_css_class (view, css_class);
+  gtk_box_append (GTK_BOX (self), view);
+}
+
+static void
+add_diff (AgsApprovalForm *self, const char *diff, const char *path)
+{
+  g_auto (GStrv) lines = g_strsplit (diff, "\r\n", -1);
+  g_autofree char *with_newlines = g_strjoinv ("\n", lines);
+  g_autofree char *revealed = ags_text_reveal_controls (with_newlines);
+  GtkWidget *view = ags_diff_view_new ();
+
+  ags_diff_view_set_text (AGS_DIFF_VIEW (view), revealed, path);
+  gtk_box_append (GTK_BOX (self), view);
+}
+
+static void
+add_subject (AgsApprovalForm *self, const AgsPartRecord *record)
+{
+  g_autofree char *title = ags_tool_dup_subject (record);
+  const char *input = record->input;
+  gboolean has_diff = !ags_is_empty (record->diff);
+
+  if (has_diff && record->tool == AGS_TOOL_EDIT)
+    input = NULL;
+
+  if (ags_is_empty (input) && !has_diff && !ags_is_empty (title)
+      && record->tool != AGS_TOOL_DECISION)
+    add_literal (self, title, "literal");
+  else if (!ags_is_empty (title) && record->tool != AGS_TOOL_COMMAND
+           && !(has_diff && strstr (record->diff, title) != NULL))
+    add_literal (self, title, "subject");
+
+  if (!ags_is_empty (input))
+    add_literal (self, input, "literal");
+  if (has_diff)
+    add_diff (self, record->diff, record->title);
+}
+
+static void
+add_scope (AgsApprovalForm *self, GtkWidget *button, const char *scope)
+{
+  const char *label = gtk_label_get_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))));
+  /* Translators: the label of a button, and what it would allow, such as “git status *”. */
+  g_autofree char *text = g_strdup_printf (_ ("“%1$s” covers: %2$s"), label, scope);
+
+  add_literal (self, text, "scope");
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
+                                  gtk_widget_get_last_child (GTK_WIDGET (self)), NULL, -1);
+}
+
+static void
+add_choices_of_kind (AgsApprovalForm *self, GVariant *choices, AgsChoiceKind wanted)
+{
+  gboolean is_first = TRUE;
+
+  for (gsize i = 0; i < MIN (g_variant_n_children (choices), MAX_CHOICES); i++)
+    {
+      g_autofree char *short_label = NULL;
+      g_autofree char *own_label = NULL;
+      const char *id, *label, *scope;
+      gboolean is_usual;
+      GtkWidget *button;
+      guint32 kind;
+
+      g_variant_get_child (choices, i, "(&s&s&su)", &id, &label, &scope, &kind);
+      if (MIN (kind, AGS_CHOICE_OTHER) != wanted)
+        continue;
+
+      is_usual = *label == '\0' && wanted != AGS_CHOICE_OTHER;
+      short_label = ags_text_shorten (*label != '\0' ? label : id, MAX_LABEL_BYTES, 1);
+      own_label = ags_text_reveal_controls (short_label);
+      button = ags_choice_button_new (is_usual ? _ (usual_labels[wanted]) : own_label, is_usual);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "v", g_variant_new_string (id));
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "request.answer");
+      gtk_widget_set_parent (button, self->buttons);
+
+      if (is_first && wanted == AGS_CHOICE_ALLOW_ONCE)
+        gtk_widget_add_css_class (button, "suggested-action");
+      if (*scope != '\0')
+        add_scope (self, button, scope);
+      is_first = FALSE;
+    }
+}
+
+static gboolean
+ags_approval_form_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *first = gtk_widget_get_first_child (AGS_APPROVAL_FORM (widget)->buttons);
+
+  return first != NULL && gtk_widget_grab_focus (first);
+}
+
+static void
+ags_approval_form_class_init (AgsApprovalFormClass *klass)
+{
+  GTK_WIDGET_CLASS (klass)->grab_focus = ags_approval_form_grab_focus;
+}
+
+static void
+ags_approval_form_init (AgsApprovalForm *self)
+{
+}
+
+GtkWidget *
+ags_approval_form_new (AgsRow *row)
+{
+  static const AgsChoiceKind order[] = { AGS_CHOICE_ALLOW_ONCE, AGS_CHOICE_ALLOW_ALWAYS,
+                                         AGS_CHOICE_OTHER, AGS_CHOICE_REJECT };
+  const AgsPartRecord *record = ags_part_get_record (ags_row_get_subject (row));
+  AgsApprovalForm *self = g_object_new (AGS_TYPE_APPROVAL_FORM, "orientation",
+                                        GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
+
+  add_subject (self, record);
+  self->buttons = ags_wrap_box_new ();
+  gtk_box_append (GTK_BOX (self), self->buttons);
+
+  if (record->details != NULL && g_variant_is_of_type (record->details, AGS_CHOICES_TYPE))
+    for (guint i = 0; i < G_N_ELEMENTS (order); i++)
+      add_choices_of_kind (self, record->details, order[i]);
+
+  return GTK_WIDGET (self);
+}

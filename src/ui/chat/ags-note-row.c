@@ -1,0 +1,293 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/chat/ags-note-row.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/chat/ags-chat-text.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/review/ags-changes-button.h"
+
+#define MAX_BYTES 2000
+#define MAX_LINES 20
+
+struct _AgsNoteRow
+{
+  GtkBox parent_instance;
+
+  GtkWidget *icon;
+  GtkLabel *label;
+  GtkWidget *button;
+  GtkWidget *details_button;
+  GtkWidget *changes_button;
+  GtkWidget *run_button;
+
+  AgsRow *row;
+};
+
+G_DEFINE_FINAL_TYPE (AgsNoteRow, ags_note_row, GTK_TYPE_BOX)
+
+static void
+show (AgsNoteRow *self, const char *css_class, const char *icon, const char *text)
+{
+  gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ css_class, NULL });
+  gtk_widget_set_visible (self->icon, icon != NULL);
+  gtk_image_set_from_icon_name (GTK_IMAGE (self->icon), icon);
+  ags_label_show_text (self->label, text);
+}
+
+static void
+offer_copy (AgsNoteRow *self, const char *label)
+{
+  gtk_button_set_icon_name (GTK_BUTTON (self->button), "edit-copy-symbolic");
+  gtk_widget_set_tooltip_text (self->button, label);
+  ags_widget_set_accessible_label (self->button, label);
+  gtk_widget_set_visible (self->button, TRUE);
+}
+
+static void
+offer_details (AgsNoteRow *self, AgsExecution *execution)
+{
+  if (self->details_button != NULL)
+    return;
+
+  self->details_button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "ags-waterfall-symbolic",
+                                       "tooltip-text", _ ("Execution Details"), "focus-on-click",
+                                       FALSE, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_widget_add_css_class (self->details_button, "small");
+  ags_widget_set_accessible_label (self->details_button, _ ("Execution Details"));
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->details_button), "s",
+                                    ags_execution_get_id (execution));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->details_button), "chat.show-details");
+  gtk_box_append (GTK_BOX (self), self->details_button);
+}
+
+static void
+offer_run (AgsNoteRow *self, AgsExecution *execution)
+{
+  g_clear_pointer (&self->run_button, gtk_widget_unparent);
+  if (ags_execution_get_phase (execution) != AGS_PHASE_NOT_RUN)
+    return;
+
+  self->run_button =
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Run Now"), "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_widget_add_css_class (self->run_button, "small");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->run_button), "s",
+                                    ags_execution_get_id (execution));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button), "chat.run");
+  gtk_box_insert_child_after (GTK_BOX (self), self->run_button, GTK_WIDGET (self->label));
+}
+
+static void
+offer_changes (AgsNoteRow *self, AgsExecution *execution)
+{
+  g_clear_pointer (&self->changes_button, gtk_widget_unparent);
+  self->changes_button = ags_changes_button_new (execution);
+  if (self->changes_button != NULL)
+    gtk_box_append (GTK_BOX (self), self->changes_button);
+}
+
+static char *
+describe_head (AgsRow *row)
+{
+  AgsExecution *first = ags_row_get_execution (row);
+  gint64 started_at =
+      first != NULL ? ags_execution_get_record (first)->started_at : g_get_real_time () / 1000;
+  g_autoptr (GDateTime) date = NULL;
+
+  if (ags_row_get_message (row) != NULL)
+    /* Translators: %s is the cause. */
+    return g_strdup_printf (_ ("Could not load earlier messages: %s"), ags_row_get_message (row));
+  if (ags_row_is_busy (row))
+    return g_strdup (_ ("Loading earlier messages…"));
+
+  if (started_at > 0)
+    date = g_date_time_new_from_unix_local (started_at / 1000);
+  /* Translators: the day on which a session began, as for g_date_time_format (). */
+  return date != NULL ? g_date_time_format (date, _ ("%A, %-d %B %Y")) : NULL;
+}
+
+static void
+show_head (AgsNoteRow *self)
+{
+  g_autofree char *text = describe_head (self->row);
+
+  show (self, "head", NULL, text);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->label), TRUE);
+  gtk_label_set_xalign (self->label, 0.5F);
+  gtk_button_set_label (GTK_BUTTON (self->button), _ ("Retry"));
+  gtk_widget_set_visible (self->button, ags_row_get_message (self->row) != NULL);
+}
+
+static void
+show_remark (AgsNoteRow *self)
+{
+  const AgsPartRecord *record = ags_part_get_record (ags_row_get_subject (self->row));
+  g_autofree char *text = ags_text_shorten (record->text, MAX_BYTES, MAX_LINES);
+  g_autofree char *retry = NULL;
+
+  switch (record->kind)
+    {
+    case AGS_PART_ERROR:
+      show (self, "failure", "dialog-warning-symbolic",
+            *text != '\0' ? text : _ ("The turn failed"));
+      gtk_widget_set_hexpand (GTK_WIDGET (self->label), TRUE);
+      gtk_widget_set_valign (self->button, GTK_ALIGN_START);
+      offer_copy (self, _ ("Copy Error"));
+      break;
+    case AGS_PART_RETRY:
+      retry = g_strjoin (" · ",
+                         ags_row_is_busy (self->row) ? _ ("Trying the model again")
+                                                     : _ ("Tried the model again"),
+                         *text != '\0' ? text : NULL, NULL);
+      show (self, "remark", "view-refresh-symbolic", retry);
+      break;
+    default:
+      show (self, "remark", "ags-info-symbolic", text);
+    }
+}
+
+static gboolean
+is_reply (AgsPart *part)
+{
+  return ags_part_get_record (part)->kind == AGS_PART_TEXT && ags_part_get_text_length (part) > 0;
+}
+
+static void
+show_ending (AgsNoteRow *self)
+{
+  AgsExecution *execution = ags_row_get_execution (self->row);
+  AgsKeyedList *parts = ags_execution_get_parts (execution);
+
+  switch (ags_execution_get_phase (execution))
+    {
+    case AGS_PHASE_CANCELLED:
+      show (self, "ending", "ags-stop-symbolic", _ ("Stopped"));
+      break;
+    case AGS_PHASE_INTERRUPTED:
+      show (self, "ending", "dialog-warning-symbolic", _ ("Interrupted before it finished"));
+      break;
+    case AGS_PHASE_NOT_RUN:
+      show (self, "ending", "dialog-warning-symbolic",
+            _ ("The server stored this message, but never ran it"));
+      break;
+    case AGS_PHASE_FAILED:
+      show (self, "ending", "dialog-warning-symbolic", _ ("Failed"));
+      break;
+    default:
+      show (self, "completed", NULL, NULL);
+    }
+
+  offer_run (self, execution);
+  offer_details (self, execution);
+  offer_changes (self, execution);
+  for (guint i = ags_keyed_list_get_size (parts); i > 0; i--)
+    if (is_reply (ags_keyed_list_get (parts, i - 1)))
+      {
+        offer_copy (self, _ ("Copy Reply"));
+        break;
+      }
+}
+
+static void
+update (AgsNoteRow *self)
+{
+  switch (ags_row_get_kind (self->row))
+    {
+    case AGS_ROW_HEAD:
+      show_head (self);
+      break;
+    case AGS_ROW_GAP:
+      show (self, "gap", "ags-gap-symbolic", _ ("Some text was missed here"));
+      break;
+    case AGS_ROW_REMARK:
+      show_remark (self);
+      break;
+    case AGS_ROW_ENDING:
+      show_ending (self);
+      break;
+    default:
+      show (self, "activity", "ags-working-symbolic", ags_row_get_message (self->row));
+    }
+}
+
+static char *
+dup_reply (AgsExecution *execution)
+{
+  AgsKeyedList *parts = ags_execution_get_parts (execution);
+  GString *reply = g_string_new (NULL);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+    {
+      AgsPart *part = ags_keyed_list_get (parts, i);
+
+      if (is_reply (part) && reply->len > 0)
+        g_string_append (reply, "\n\n");
+      if (is_reply (part))
+        g_string_append (reply, ags_part_get_record (part)->text);
+    }
+
+  return g_string_free (reply, FALSE);
+}
+
+static void
+clicked_cb (AgsNoteRow *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  AgsPart *error = ags_row_get_subject (self->row);
+  g_autofree char *text = NULL;
+
+  if (ags_row_get_kind (self->row) == AGS_ROW_HEAD)
+    {
+      gtk_widget_activate_action (widget, "chat.load-older", NULL);
+      return;
+    }
+
+  text = error != NULL ? g_strdup (ags_part_get_record (error)->text)
+                       : dup_reply (ags_row_get_execution (self->row));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  gtk_widget_activate_action (widget, "win.show-toast", "s", _ ("Copied to clipboard"));
+}
+
+static void
+ags_note_row_dispose (GObject *object)
+{
+  g_clear_object (&AGS_NOTE_ROW (object)->row);
+  gtk_widget_dispose_template (GTK_WIDGET (object), AGS_TYPE_NOTE_ROW);
+
+  G_OBJECT_CLASS (ags_note_row_parent_class)->dispose (object);
+}
+
+static void
+ags_note_row_class_init (AgsNoteRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_note_row_dispose;
+
+  gtk_widget_class_set_css_name (widget_class, "noterow");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/AgentShell/chat/ags-note-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsNoteRow, icon);
+  gtk_widget_class_bind_template_child (widget_class, AgsNoteRow, label);
+  gtk_widget_class_bind_template_child (widget_class, AgsNoteRow, button);
+  gtk_widget_class_bind_template_callback (widget_class, clicked_cb);
+}
+
+static void
+ags_note_row_init (AgsNoteRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ags_note_row_new (AgsRow *row)
+{
+  AgsNoteRow *self = g_object_new (AGS_TYPE_NOTE_ROW, NULL);
+
+  self->row = ags_row_watch (row, G_CALLBACK (update), self);
+  update (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/chat/ags-question-form.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/chat/ags-question-field.h"
+#include "ui/chat/ags-wrap-box.h"
+
+struct _AgsQuestionForm
+{
+  GtkBox parent_instance;
+
+  AgsPart *part;
+  GPtrArray *fields;
+  GtkWidget *submit_button;
+};
+
+G_DEFINE_FINAL_TYPE (AgsQuestionForm, ags_question_form, GTK_TYPE_BOX)
+
+/* The answers so far stay with the part, which outlasts its widgets. */
+static GQuark answers_quark;
+
+static void
+save_answers (AgsQuestionForm *self)
+{
+  gboolean is_complete = self->fields->len > 0;
+  GVariantBuilder answers;
+
+  g_variant_builder_init (&answers, AGS_ANSWERS_TYPE);
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      GVariant *answer = ags_question_field_get_answer (self->fields->pdata[i]);
+
+      is_complete &= g_variant_n_children (answer) > 0;
+      g_variant_builder_add_value (&answers, answer);
+    }
+
+  g_object_set_qdata_full (G_OBJECT (self->part), answers_quark,
+                           g_variant_ref_sink (g_variant_builder_end (&answers)),
+                           (GDestroyNotify) g_variant_unref);
+  gtk_widget_set_sensitive (self->submit_button, is_complete);
+}
+
+static void
+submit (AgsQuestionForm *self)
+{
+  if (gtk_widget_get_sensitive (self->submit_button))
+    gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v",
+                                g_object_get_qdata (G_OBJECT (self->part), answers_quark));
+}
+
+static void
+decline (AgsQuestionForm *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v", g_variant_new ("()"));
+}
+
+static void
+add_field (AgsQuestionForm *self, GVariant *question)
+{
+  GVariant *answers = g_object_get_qdata (G_OBJECT (self->part), answers_quark);
+  AgsQuestionField *field = ags_question_field_new (question);
+
+  if (answers != NULL && self->fields->len < g_variant_n_children (answers))
+    {
+      g_autoptr (GVariant) answer = g_variant_get_child_value (answers, self->fields->len);
+
+      ags_question_field_set_answer (field, answer);
+    }
+
+  g_signal_connect_swapped (field, "changed", G_CALLBACK (save_answers), self);
+  g_signal_connect_swapped (field, "activate", G_CALLBACK (submit), self);
+  g_ptr_array_add (self->fields, field);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (field));
+}
+
+static GtkWidget *
+add_button (AgsQuestionForm *self, GtkWidget *box, const char *label, GCallback clicked)
+{
+  GtkWidget *button = ags_choice_button_new (label, TRUE);
+
+  g_signal_connect_swapped (button, "clicked", clicked, self);
+  gtk_widget_set_parent (button, box);
+  return button;
+}
+
+static gboolean
+ags_question_form_grab_focus (GtkWidget *widget)
+{
+  GPtrArray *fields = AGS_QUESTION_FORM (widget)->fields;
+
+  return fields->len > 0 && gtk_widget_grab_focus (fields->pdata[0]);
+}
+
+static void
+ags_question_form_finalize (GObject *object)
+{
+  AgsQuestionForm *self = AGS_QUESTION_FORM (object);
+
+  g_ptr_array_unref (self->fields);
+  g_object_unref (self->part);
+
+  G_OBJECT_CLASS (ags_question_form_parent_class)->finalize (object);
+}
+
+static void
+ags_question_form_class_init (AgsQuestionFormClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_question_form_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = ags_question_form_grab_focus;
+
+  answers_quark = g_quark_from_static_string ("ags-question-form-answers");
+}
+
+static void
+ags_question_form_init (AgsQuestionForm *self)
+{
+  self->fields = g_ptr_array_new ();
+}
+
+GtkWidget *
+ags_question_form_new (AgsRow *row)
+{
+  AgsQuestionForm *self = g_object_new (AGS_TYPE_QUESTION_FORM, "orientation",
+                                        GTK_ORIENTATION_VERTICAL, "spacing", 16, NULL);
+  GtkWidget *buttons = ags_wrap_box_new ();
+  GVariant *questions;
+
+  self->part = g_object_ref (ags_row_get_subject (row));
+  questions = ags_part_get_record (self->part)->details;
+  if (questions != NULL && g_variant_is_of_type (questions, AGS_QUESTIONS_TYPE))
+    for (gsize i = 0; i < g_variant_n_children (questions); i++)
+      {
+        g_autoptr (GVariant) question = g_variant_get_child_value (questions, i);
+
+        add_field (self, question);
+      }
+
+  self->submit_button = add_button (self, buttons, _ ("_Submit"), G_CALLBACK (submit));
+  gtk_widget_add_css_class (self->submit_button, "suggested-action");
+  add_button (self, buttons, _ ("_Decline"), G_CALLBACK (decline));
+  gtk_box_append (GTK_BOX (self), buttons);
+
+  save_answers (self);
+  return GTK_WIDGET (self);
+}

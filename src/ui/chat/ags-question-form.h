@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A request's questions. Activates "request.answer" with the answers, or with () to decline. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/chat/ags-row.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_QUESTION_FORM (ags_question_form_get_type ())
+G_DECLARE_FINAL_TYPE (AgsQuestionForm, ags_question_form, AGS, QUESTION_FORM, GtkBox)
+
+GtkWidget *ags_question_form_new (AgsRow *row);
+
+G_END_DECLS

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/chat/ags-request-card.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#include "ui/blocks/ags-blocks-style.h"
+#include "ui/chat/ags-approval-form.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/chat/ags-question-form.h"
+#include "ui/chat/ags-tool-looks.h"
+
+/* The second half of a double click must not answer a card that took the place of the first. */
+#define CLICK_GUARD_MS 400
+
+struct _AgsRequestCard
+{
+  GtkBox parent_instance;
+
+  GtkImage *icon;
+  GtkLabel *heading;
+  AdwBin *form;
+  GtkLabel *status;
+
+  AgsRow *row;
+  AgsPartRecord shown;
+  guint guard_id;
+};
+
+G_DEFINE_FINAL_TYPE (AgsRequestCard, ags_request_card, GTK_TYPE_BOX)
+
+static void
+end_guard_cb (gpointer user_data)
+{
+  AgsRequestCard *self = user_data;
+
+  self->guard_id = 0;
+  gtk_widget_set_can_target (GTK_WIDGET (self->form), TRUE);
+}
+
+static void
+show_request (AgsRequestCard *self)
+{
+  gboolean is_question = ags_row_get_kind (self->row) == AGS_ROW_QUESTION;
+  const AgsToolLooks *looks =
+      ags_tool_get_looks (is_question ? AGS_TOOL_QUESTION : self->shown.tool);
+  const char *heading = ags_request_get_heading (&self->shown);
+
+  gtk_image_set_from_icon_name (self->icon, looks->icon);
+  gtk_label_set_label (self->heading, heading);
+  ags_widget_set_accessible_label (GTK_WIDGET (self), heading);
+  adw_bin_set_child (self->form, is_question ? ags_question_form_new (self->row)
+                                             : ags_approval_form_new (self->row));
+
+  gtk_widget_set_can_target (GTK_WIDGET (self->form), FALSE);
+  g_clear_handle_id (&self->guard_id, g_source_remove);
+  self->guard_id = g_timeout_add_once (CLICK_GUARD_MS, end_guard_cb, self);
+}
+
+static void
+update (AgsRequestCard *self)
+{
+  AgsPart *part = ags_row_get_subject (self->row);
+  gboolean is_answering = ags_part_get_answering (part);
+  g_autofree char *problem = NULL;
+
+  if (ags_part_record_update (&self->shown, ags_part_get_record (part)))
+    show_request (self);
+
+  if (!is_answering && ags_part_get_problem (part) != NULL)
+    /* Translators: %s is the cause. */
+    problem =
+        g_strdup_printf (_ ("Your answer did not go through: %s"), ags_part_get_problem (part));
+
+  gtk_widget_set_sensitive (GTK_WIDGET (self->form), !is_answering);
+  ags_label_show_text (self->status, is_answering ? _ ("Sending your answer…") : problem);
+  ags_blocks_set_css_class (GTK_WIDGET (self->status), "error", problem != NULL);
+}
+
+static void
+answer_action (GtkWidget *widget, const char *action, GVariant *boxed_answer)
+{
+  AgsRow *row = AGS_REQUEST_CARD (widget)->row;
+
+  gtk_widget_activate_action (widget, "chat.answer", "(ss@v)",
+                              ags_execution_get_id (ags_row_get_execution (row)),
+                              ags_part_get_id (ags_row_get_subject (row)), boxed_answer);
+}
+
+static gboolean
+ags_request_card_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (adw_bin_get_child (AGS_REQUEST_CARD (widget)->form));
+}
+
+static void
+ags_request_card_dispose (GObject *object)
+{
+  AgsRequestCard *self = AGS_REQUEST_CARD (object);
+
+  g_clear_handle_id (&self->guard_id, g_source_remove);
+  g_clear_object (&self->row);
+  gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_REQUEST_CARD);
+
+  G_OBJECT_CLASS (ags_request_card_parent_class)->dispose (object);
+}
+
+static void
+ags_request_card_finalize (GObject *object)
+{
+  ags_part_record_clear (&AGS_REQUEST_CARD (object)->shown);
+
+  G_OBJECT_CLASS (ags_request_card_parent_class)->finalize (object);
+}
+
+static void
+ags_request_card_class_init (AgsRequestCardClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_request_card_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ags_request_card_finalize;
+  widget_class->grab_focus = ags_request_card_grab_focus;
+
+  gtk_widget_class_install_action (widget_class, "request.answer", "v", answer_action);
+
+  gtk_widget_class_set_css_name (widget_class, "requestcard");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/AgentShell/chat/ags-request-card.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, icon);
+  gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, heading);
+  gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, form);
+  gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, status);
+}
+
+static void
+ags_request_card_init (AgsRequestCard *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ags_request_card_new (AgsRow *row)
+{
+  AgsRequestCard *self = g_object_new (AGS_TYPE_REQUEST_CARD, NULL);
+
+  self->row = ags_row_watch (row, G_CALLBACK (update), self);
+  update (self);
+  return GTK_WIDGET (self);
+}

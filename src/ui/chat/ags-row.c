@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/chat/ags-row.h"
+
+#include "model/ags-util.h"
+
+struct _AgsRow
+{
+  GObject parent_instance;
+
+  AgsRowKind kind;
+  AgsExecution *execution;
+  GObject *subject;
+  char *message;
+  gboolean busy;
+  gboolean expanded;
+};
+
+G_DEFINE_FINAL_TYPE (AgsRow, ags_row, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+ags_row_finalize (GObject *object)
+{
+  AgsRow *self = AGS_ROW (object);
+
+  g_clear_object (&self->execution);
+  g_clear_object (&self->subject);
+  g_free (self->message);
+
+  G_OBJECT_CLASS (ags_row_parent_class)->finalize (object);
+}
+
+static void
+ags_row_class_init (AgsRowClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_row_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+ags_row_init (AgsRow *self)
+{
+}
+
+AgsRow *
+ags_row_new (AgsRowKind kind, AgsExecution *execution, gpointer subject)
+{
+  AgsRow *self = g_object_new (AGS_TYPE_ROW, NULL);
+
+  self->kind = kind;
+  g_set_object (&self->execution, execution);
+  g_set_object (&self->subject, subject);
+  return self;
+}
+
+AgsRow *
+ags_row_watch (AgsRow *self, GCallback update, gpointer view)
+{
+  g_signal_connect_object (self, "changed", update, view, G_CONNECT_SWAPPED);
+  return g_object_ref (self);
+}
+
+AgsRowKind
+ags_row_get_kind (AgsRow *self)
+{
+  return self->kind;
+}
+
+AgsExecution *
+ags_row_get_execution (AgsRow *self)
+{
+  return self->execution;
+}
+
+gpointer
+ags_row_get_subject (AgsRow *self)
+{
+  return self->subject;
+}
+
+gboolean
+ags_row_is_busy (AgsRow *self)
+{
+  return self->busy;
+}
+
+const char *
+ags_row_get_message (AgsRow *self)
+{
+  return self->message;
+}
+
+void
+ags_row_update (AgsRow *self, gboolean busy, const char *message)
+{
+  self->busy = busy;
+  ags_set_string (&self->message, message);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+ags_row_get_expanded (AgsRow *self)
+{
+  return AGS_IS_PART (self->subject) ? ags_part_get_expanded (AGS_PART (self->subject))
+                                     : self->expanded;
+}
+
+void
+ags_row_set_expanded (AgsRow *self, gboolean expanded)
+{
+  if (AGS_IS_PART (self->subject))
+    ags_part_set_expanded (AGS_PART (self->subject), expanded);
+  else if (self->expanded != expanded)
+    {
+      self->expanded = expanded;
+      g_signal_emit (self, changed_signal, 0);
+    }
+}

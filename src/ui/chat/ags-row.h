@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One item of the conversation's list. It emits "changed" at most once a frame, so widgets listen
+ * to it rather than to its subject. */
+
+#pragma once
+
+#include "model/ags-execution.h"
+
+G_BEGIN_DECLS
+
+/* Each names its subject, if it has one. */
+typedef enum
+{
+  AGS_ROW_HEAD,     /* what lies above the first turn: older history, or nothing */
+  AGS_ROW_PROMPT,   /* AgsPart */
+  AGS_ROW_BLOCK,    /* AgsBlock */
+  AGS_ROW_ASIDE,    /* AgsBlock, of an expanded step */
+  AGS_ROW_GAP,      /* text was missed here */
+  AGS_ROW_STEP,     /* AgsPart: a tool call or reasoning */
+  AGS_ROW_PLAN,     /* AgsPart */
+  AGS_ROW_APPROVAL, /* AgsPart */
+  AGS_ROW_QUESTION, /* AgsPart */
+  AGS_ROW_REMARK,   /* AgsPart: an error, a retry or a notice */
+  AGS_ROW_ENDING,   /* how its execution ended */
+  AGS_ROW_ACTIVITY, /* the agent is at work */
+  AGS_ROW_OUTGOING, /* AgsOutgoing */
+  AGS_ROW_FILE,     /* AgsPart */
+} AgsRowKind;
+
+#define AGS_TYPE_ROW (ags_row_get_type ())
+G_DECLARE_FINAL_TYPE (AgsRow, ags_row, AGS, ROW, GObject)
+
+AgsRow *ags_row_new (AgsRowKind kind, AgsExecution *execution, gpointer subject);
+
+/* Calls @update with @view after each change, for as long as @view lives. Returns a reference. */
+AgsRow *ags_row_watch (AgsRow *self, GCallback update, gpointer view);
+
+AgsRowKind ags_row_get_kind (AgsRow *self);
+AgsExecution *ags_row_get_execution (AgsRow *self);
+gpointer ags_row_get_subject (AgsRow *self);
+
+/* Whether the subject is known to be under way now. */
+gboolean ags_row_is_busy (AgsRow *self);
+/* What a row with no subject says, or NULL. */
+const char *ags_row_get_message (AgsRow *self);
+/* Emits "changed". */
+void ags_row_update (AgsRow *self, gboolean busy, const char *message);
+
+/* Kept in the subject, if that is a part. */
+gboolean ags_row_get_expanded (AgsRow *self);
+void ags_row_set_expanded (AgsRow *self, gboolean expanded);
+
+G_END_DECLS

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Its first child is the content, and its last a banner. A pane goes beside the content or, where
+ * there is no room, in its place. The banner floats over the content's top, or the pane's bottom.
+ */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_SIDE_PANE (ags_side_pane_get_type ())
+G_DECLARE_FINAL_TYPE (AgsSidePane, ags_side_pane, AGS, SIDE_PANE, GtkWidget)
+
+/* NULL for none. One with "hexpand" set gets the larger share. */
+void ags_side_pane_set_pane (AgsSidePane *self, GtkWidget *pane);
+GtkWidget *ags_side_pane_get_pane (AgsSidePane *self);
+gboolean ags_side_pane_shows_content (AgsSidePane *self);
+
+G_END_DECLS

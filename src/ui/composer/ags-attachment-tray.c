@@ -1,0 +1,333 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/composer/ags-attachment-tray.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ags-compat.h"
+#include "ui/chat/ags-chat-text.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/composer/ags-attachment-chip.h"
+
+#define ATTACHMENT_KEY "ags-attachment"
+#define MAX_REFUSAL_BYTES 600
+#define MAX_REFUSAL_LINES 4
+
+struct _AgsAttachmentTray
+{
+  GtkBox parent_instance;
+
+  GtkWidget *refusal;
+  GtkLabel *refusal_label;
+  GtkWidget *strip;
+  GtkWidget *chips;
+
+  GtkTextView *text_view;
+  GtkDropTarget *drop_target;
+  AgsConversation *conversation;
+  guint n_pending;
+};
+
+G_DEFINE_FINAL_TYPE (AgsAttachmentTray, ags_attachment_tray, GTK_TYPE_BOX)
+
+static guint changed_signal;
+
+static gboolean
+can_attach (AgsAttachmentTray *self)
+{
+  return self->conversation != NULL && ags_conversation_offers (self->conversation, AGS_CAN_ATTACH);
+}
+
+/* Returns a reference, for the callback that calls end_work (). */
+static gpointer
+begin_work (AgsAttachmentTray *self)
+{
+  self->n_pending++;
+  ags_attachment_tray_dismiss_refusal (self);
+  g_signal_emit (self, changed_signal, 0);
+  return g_object_ref (self);
+}
+
+static void
+end_work (AgsAttachmentTray *self, const GError *error)
+{
+  g_autofree char *text = NULL;
+
+  self->n_pending--;
+  g_signal_emit (self, changed_signal, 0);
+  if (error == NULL || self->conversation == NULL)
+    return;
+
+  text = ags_text_shorten (error->message, MAX_REFUSAL_BYTES, MAX_REFUSAL_LINES);
+  gtk_label_set_label (self->refusal_label, text);
+  gtk_widget_set_visible (self->refusal, TRUE);
+  ags_compat_announce (GTK_WIDGET (self), text);
+}
+
+static void
+attached_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsAttachmentTray) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_conversation_attach_finish (AGS_CONVERSATION (source), result, &error);
+  end_work (self, error);
+}
+
+static void
+attach_files (AgsAttachmentTray *self, GSList *files)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->text_view);
+  g_autoptr (GSList) wanted = NULL;
+
+  for (GSList *link = files; link != NULL; link = link->next)
+    {
+      g_autofree char *uri = g_file_get_uri (link->data);
+
+      /* A browser offers a link as it would a file. */
+      if (g_str_has_prefix (uri, "http:") || g_str_has_prefix (uri, "https:"))
+        gtk_text_buffer_insert_interactive_at_cursor (buffer, uri, -1, TRUE);
+      else
+        wanted = g_slist_prepend (wanted, link->data);
+    }
+
+  wanted = g_slist_reverse (wanted);
+  if (wanted != NULL)
+    ags_conversation_attach_files_async (self->conversation, wanted, attached_cb,
+                                         begin_work (self));
+}
+
+static void
+encode_in_thread (GTask *task, gpointer texture, gpointer data, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, gdk_texture_save_to_png_bytes (texture),
+                         (GDestroyNotify) g_bytes_unref);
+}
+
+static void
+encoded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsAttachmentTray) self = user_data;
+  g_autoptr (GBytes) png = g_task_propagate_pointer (G_TASK (result), NULL);
+  /* Translators: the file name of an image that was pasted or dropped. */
+  g_autofree char *name = g_strconcat (_ ("Pasted Image"), ".png", NULL);
+
+  if (can_attach (self))
+    ags_conversation_attach_bytes_async (self->conversation, name, png, attached_cb,
+                                         begin_work (self));
+  end_work (self, NULL);
+}
+
+static gboolean
+attach_value (AgsAttachmentTray *self, const GValue *value)
+{
+  g_autoptr (GTask) task = NULL;
+
+  if (!can_attach (self))
+    return FALSE;
+
+  if (G_VALUE_HOLDS (value, GDK_TYPE_FILE_LIST))
+    attach_files (self, g_value_get_boxed (value));
+  else
+    {
+      task = g_task_new (g_value_get_object (value), NULL, encoded_cb, begin_work (self));
+      g_task_run_in_thread (task, encode_in_thread);
+    }
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->text_view));
+  return TRUE;
+}
+
+static void
+pasted_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsAttachmentTray) self = user_data;
+  g_autoptr (GError) error = NULL;
+  const GValue *value = gdk_clipboard_read_value_finish (GDK_CLIPBOARD (source), result, &error);
+
+  if (value != NULL)
+    attach_value (self, value);
+  end_work (self, error);
+}
+
+static void
+paste_cb (AgsAttachmentTray *self, GtkWidget *text_view)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (text_view);
+  GdkContentFormats *formats = gdk_clipboard_get_formats (clipboard);
+  gboolean has_files = gdk_content_formats_contain_gtype (formats, GDK_TYPE_FILE_LIST);
+  /* Office programs offer a picture of the text that was copied. */
+  gboolean has_image = gdk_content_formats_contain_gtype (formats, GDK_TYPE_TEXTURE)
+                       && !gdk_content_formats_contain_gtype (formats, G_TYPE_STRING);
+
+  if (!can_attach (self) || !(has_files || has_image))
+    return;
+
+  g_signal_stop_emission_by_name (text_view, "paste-clipboard");
+  gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : GDK_TYPE_TEXTURE,
+                                  G_PRIORITY_DEFAULT, NULL, pasted_cb, begin_work (self));
+}
+
+static void
+chosen_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsAttachmentTray *self = AGS_ATTACHMENT_TRAY (source);
+  g_autoptr (GListModel) chosen = ags_compat_choose_finish (GTK_WIDGET (self), result);
+  g_autoslist (GFile) files = NULL;
+
+  if (chosen == NULL || !can_attach (self))
+    return;
+
+  for (guint i = g_list_model_get_n_items (chosen); i > 0; i--)
+    files = g_slist_prepend (files, g_list_model_get_item (chosen, i - 1));
+  attach_files (self, files);
+  gtk_widget_grab_focus (GTK_WIDGET (self->text_view));
+}
+
+static void
+remove_cb (AgsAttachmentTray *self, GtkWidget *button)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->text_view));
+  ags_conversation_detach (
+      self->conversation,
+      g_object_get_data (G_OBJECT (gtk_widget_get_parent (button)), ATTACHMENT_KEY));
+}
+
+static GtkWidget *
+create_chip (AgsAttachmentTray *self, GVariant *attachment)
+{
+  GtkWidget *chip = ags_attachment_chip_new (attachment);
+  /* Translators: %s is the name of an attached file. */
+  g_autofree char *label = g_strdup_printf (_ ("Remove “%s”"), gtk_widget_get_tooltip_text (chip));
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+
+  ags_widget_set_accessible_label (button, label);
+  gtk_widget_add_css_class (button, "circular");
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (remove_cb), self);
+  gtk_box_append (GTK_BOX (chip), button);
+  g_object_set_data_full (G_OBJECT (chip), ATTACHMENT_KEY, g_variant_ref (attachment),
+                          (GDestroyNotify) g_variant_unref);
+  return chip;
+}
+
+/* Keeps the chips that it can, and their thumbnails. */
+static void
+show_attachments (AgsAttachmentTray *self, GPtrArray *attachments)
+{
+  guint n_wanted = attachments != NULL ? attachments->len : 0;
+  guint n_shown = 0;
+
+  for (GtkWidget *chip = gtk_widget_get_first_child (self->chips), *next; chip != NULL; chip = next)
+    {
+      next = gtk_widget_get_next_sibling (chip);
+      if (n_shown < n_wanted
+          && g_object_get_data (G_OBJECT (chip), ATTACHMENT_KEY) == attachments->pdata[n_shown])
+        n_shown++;
+      else
+        gtk_box_remove (GTK_BOX (self->chips), chip);
+    }
+
+  for (; n_shown < n_wanted; n_shown++)
+    gtk_box_append (GTK_BOX (self->chips), create_chip (self, attachments->pdata[n_shown]));
+  gtk_widget_set_visible (self->strip, n_wanted > 0);
+}
+
+static void
+ags_attachment_tray_dispose (GObject *object)
+{
+  AgsAttachmentTray *self = AGS_ATTACHMENT_TRAY (object);
+
+  g_clear_object (&self->conversation);
+  g_clear_object (&self->drop_target);
+  gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_ATTACHMENT_TRAY);
+
+  G_OBJECT_CLASS (ags_attachment_tray_parent_class)->dispose (object);
+}
+
+static void
+ags_attachment_tray_class_init (AgsAttachmentTrayClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_attachment_tray_dispose;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_ATTACHMENT_TRAY, G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_set_css_name (widget_class, "attachmenttray");
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/example/AgentShell/composer/ags-attachment-tray.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsAttachmentTray, refusal);
+  gtk_widget_class_bind_template_child (widget_class, AgsAttachmentTray, refusal_label);
+  gtk_widget_class_bind_template_child (widget_class, AgsAttachmentTray, strip);
+  gtk_widget_class_bind_template_child (widget_class, AgsAttachmentTray, chips);
+  gtk_widget_class_bind_template_callback (widget_class, ags_attachment_tray_dismiss_refusal);
+}
+
+static void
+ags_attachment_tray_init (AgsAttachmentTray *self)
+{
+  GType types[] = { GDK_TYPE_FILE_LIST, GDK_TYPE_TEXTURE };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->drop_target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
+  gtk_drop_target_set_gtypes (self->drop_target, types, G_N_ELEMENTS (types));
+  g_signal_connect_object (self->drop_target, "drop", G_CALLBACK (attach_value), self,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+ags_attachment_tray_set_conversation (AgsAttachmentTray *self, AgsConversation *conversation)
+{
+  if (g_set_object (&self->conversation, conversation))
+    ags_attachment_tray_dismiss_refusal (self);
+
+  /* Before the text view, which would take a file for its address. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (self->drop_target),
+                                              can_attach (self) ? GTK_PHASE_CAPTURE
+                                                                : GTK_PHASE_NONE);
+  show_attachments (self,
+                    conversation != NULL ? ags_conversation_get_attachments (conversation) : NULL);
+}
+
+void
+ags_attachment_tray_choose (AgsAttachmentTray *self)
+{
+  ags_compat_choose_files_async (GTK_WIDGET (self), _ ("Attach Files"), chosen_cb, NULL);
+}
+
+void
+ags_attachment_tray_take_drops (AgsAttachmentTray *self, GtkWidget *area)
+{
+  gtk_widget_add_controller (area, g_object_ref (GTK_EVENT_CONTROLLER (self->drop_target)));
+}
+
+void
+ags_attachment_tray_take_pastes (AgsAttachmentTray *self, GtkTextView *text_view)
+{
+  self->text_view = text_view;
+  g_signal_connect_object (text_view, "paste-clipboard", G_CALLBACK (paste_cb), self,
+                           G_CONNECT_SWAPPED);
+}
+
+gboolean
+ags_attachment_tray_is_busy (AgsAttachmentTray *self)
+{
+  return self->n_pending > 0;
+}
+
+void
+ags_attachment_tray_dismiss_refusal (AgsAttachmentTray *self)
+{
+  if (self->refusal == NULL)
+    return;
+
+  if (gtk_widget_get_focus_child (self->refusal) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->text_view));
+  gtk_widget_set_visible (self->refusal, FALSE);
+}

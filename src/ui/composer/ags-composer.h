@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Where prompts are written. Emits "sent" when one has left for the outbox. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "sync/ags-conversation.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_COMPOSER (ags_composer_get_type ())
+G_DECLARE_FINAL_TYPE (AgsComposer, ags_composer, AGS, COMPOSER, GtkBox)
+
+void ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation);
+/* Adds @text after whatever is there, as a paragraph of its own. */
+void ags_composer_add_text (AgsComposer *self, const char *text);
+/* Files that are dropped anywhere on @area are attached. */
+void ags_composer_take_drops (AgsComposer *self, GtkWidget *area);
+/* Puts a prompt of the outbox back, attachments and all. */
+void ags_composer_take_back (AgsComposer *self, AgsOutgoing *outgoing);
+
+G_END_DECLS

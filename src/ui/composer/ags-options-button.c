@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/composer/ags-options-button.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ags-util.h"
+#include "ui/chat/ags-chat-widgets.h"
+#include "ui/composer/ags-option.h"
+#include "ui/composer/ags-options-popover.h"
+
+struct _AgsOptionsButton
+{
+  AdwBin parent_instance;
+
+  GtkMenuButton *button;
+  GtkLabel *button_label;
+  GtkLabel *plain_label; /* in its place, while there is nothing to choose */
+
+  AgsConversation *conversation;
+};
+
+G_DEFINE_FINAL_TYPE (AgsOptionsButton, ags_options_button, ADW_TYPE_BIN)
+
+/* For want of a list that names it. */
+static const char *
+get_model (AgsConversation *conversation)
+{
+  const AgsSetup *setup = ags_conversation_get_setup (conversation);
+  const char *chosen = ags_conversation_get_option (conversation, AGS_OPTION_MODEL);
+
+  if (!ags_is_empty (chosen))
+    return chosen;
+  if (setup != NULL)
+    return setup->model != NULL ? setup->model : _ ("No model");
+
+  return ags_session_get_record (ags_conversation_get_session (conversation))->model ?: "";
+}
+
+static char *
+summarize (AgsConversation *conversation)
+{
+  GString *summary = g_string_new (NULL);
+  const char *model = get_model (conversation);
+
+  for (gsize i = 0; i < ags_count_options (conversation); i++)
+    {
+      g_auto (AgsOption) option = ags_option_get (conversation, i);
+
+      if (*option.label == '\0')
+        continue;
+
+      if (!g_str_equal (option.key, AGS_OPTION_MODEL))
+        g_string_append_printf (summary, " · %s", option.label);
+      else if (ags_conversation_get_option (conversation, option.key) != NULL)
+        model = option.label;
+    }
+
+  return g_string_free (g_string_prepend (summary, model), FALSE);
+}
+
+static void
+closed_cb (AgsOptionsButton *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "chat.focus-composer", NULL);
+}
+
+static void
+create_popover (GtkMenuButton *button, gpointer user_data)
+{
+  AgsOptionsButton *self = user_data;
+  GtkWidget *popover = ags_options_popover_new (self->conversation);
+
+  g_signal_connect_object (popover, "closed", G_CALLBACK (closed_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  gtk_menu_button_set_popover (button, popover);
+  ags_conversation_ask_again (self->conversation);
+}
+
+static GtkLabel *
+create_label (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "single-line-mode", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
+                       NULL);
+}
+
+static void
+ags_options_button_dispose (GObject *object)
+{
+  g_clear_object (&AGS_OPTIONS_BUTTON (object)->conversation);
+
+  G_OBJECT_CLASS (ags_options_button_parent_class)->dispose (object);
+}
+
+static void
+ags_options_button_class_init (AgsOptionsButtonClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ags_options_button_dispose;
+}
+
+static void
+ags_options_button_init (AgsOptionsButton *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  self->plain_label = create_label ();
+  self->button_label = create_label ();
+  self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", self->button_label,
+                               "always-show-arrow", TRUE, "direction", GTK_ARROW_UP, "has-frame",
+                               FALSE, "visible", FALSE, "tooltip-text", _ ("Options"), NULL);
+  ags_widget_set_accessible_label (GTK_WIDGET (self->button), _ ("Options"));
+  gtk_menu_button_set_create_popup_func (self->button, create_popover, self, NULL);
+
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->plain_label));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->button));
+  adw_bin_set_child (ADW_BIN (self), box);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "quiet");
+}
+
+void
+ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *conversation)
+{
+  g_autofree char *summary = conversation != NULL ? summarize (conversation) : g_strdup ("");
+  gboolean has_options = ags_count_options (conversation) > 0;
+  GtkPopover *popover = gtk_menu_button_get_popover (self->button);
+
+  if (g_set_object (&self->conversation, conversation))
+    gtk_menu_button_set_popover (self->button, NULL);
+  else if (popover != NULL && gtk_widget_get_visible (GTK_WIDGET (popover)))
+    ags_options_popover_update (AGS_OPTIONS_POPOVER (popover));
+
+  gtk_widget_set_visible (GTK_WIDGET (self->button), has_options);
+  gtk_widget_set_visible (GTK_WIDGET (self->plain_label), !has_options);
+  if (g_str_equal (summary, gtk_label_get_label (self->plain_label)))
+    return;
+
+  gtk_label_set_label (self->plain_label, summary);
+  gtk_label_set_label (self->button_label, summary);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+}

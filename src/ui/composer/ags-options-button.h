@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Says what the next prompt will run on, and opens the choices if the server offers any. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "sync/ags-conversation.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_OPTIONS_BUTTON (ags_options_button_get_type ())
+G_DECLARE_FINAL_TYPE (AgsOptionsButton, ags_options_button, AGS, OPTIONS_BUTTON, AdwBin)
+
+/* Call again when its setup may have changed. NULL for none. */
+void ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *conversation);
+
+G_END_DECLS

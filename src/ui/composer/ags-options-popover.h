@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Every option on one page. A long list of choices opens on a page of its own. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "sync/ags-conversation.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_OPTIONS_POPOVER (ags_options_popover_get_type ())
+G_DECLARE_FINAL_TYPE (AgsOptionsPopover, ags_options_popover, AGS, OPTIONS_POPOVER, GtkPopover)
+
+GtkWidget *ags_options_popover_new (AgsConversation *conversation);
+/* For when the conversation has changed. */
+void ags_options_popover_update (AgsOptionsPopover *self);
+
+G_END_DECLS

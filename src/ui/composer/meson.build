@@ -1,0 +1,20 @@
+composer_sources = files(
+  'ags-attachment-chip.c',
+  'ags-attachment-tray.c',
+  'ags-choice-list.c',
+  'ags-completer.c',
+  'ags-composer-keys.c',
+  'ags-composer-sending.c',
+  'ags-composer.c',
+  'ags-message-menu.c',
+  'ags-option.c',
+  'ags-options-button.c',
+  'ags-options-popover.c',
+  'ags-recall.c',
+  'ags-setup-note.c',
+  'ags-usage-meter.c',
+)
+
+composer_sources += gnome.compile_resources('ags-composer-resources', 'composer.gresource.xml',
+  c_name: 'ags_composer',
+)

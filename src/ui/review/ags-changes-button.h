@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Says what a turn’s edits add up to, and opens them through "chat.show-changes". */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "model/ags-execution.h"
+
+G_BEGIN_DECLS
+
+/* NULL if it made no edits. */
+GtkWidget *ags_changes_button_new (AgsExecution *execution);
+
+G_END_DECLS

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* “Agent on This Computer” for a sandbox: says what to run, and connects once that is up. */
+
+#pragma once
+
+#include "ui/setup/ags-form-dialog.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_HOST_DIALOG (ags_host_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (AgsHostDialog, ags_host_dialog, AGS, HOST_DIALOG, AgsFormDialog)
+
+AgsFormDialog *ags_host_dialog_new (AgsEngine *engine);
+
+G_END_DECLS

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* An AgsSession: its title, and a mark for its status. */
+
+#pragma once
+
+#include "ui/sidebar/ags-sidebar-row.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_SESSION_ROW (ags_session_row_get_type ())
+G_DECLARE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS, SESSION_ROW, AgsSidebarRow)
+
+G_END_DECLS

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- SPDX-License-Identifier: GPL-3.0-or-later -->
+<gresources>
+  <gresource prefix="/org/example/AgentShell">
+    <file>ags-preferences.ui</file>
+    <file>ags-window.ui</file>
+    <file>connection/ags-check-group.ui</file>
+    <file>connection/ags-connection-dialog.ui</file>
+    <file>execution/ags-execution-header.ui</file>
+    <file>execution/ags-execution-view.ui</file>
+    <file>execution/ags-timeline.ui</file>
+    <file>execution/ags-waterfall.ui</file>
+    <file>execution/execution.css</file>
+    <file>setup/ags-choice.ui</file>
+    <file>setup/ags-command-view.ui</file>
+    <file>setup/ags-connect-dialog.ui</file>
+    <file>setup/ags-folder-entry.ui</file>
+    <file>setup/ags-form-dialog.ui</file>
+    <file>setup/ags-host-dialog.ui</file>
+    <file>setup/ags-local-dialog.ui</file>
+    <file>setup/ags-new-session-dialog.ui</file>
+    <file>setup/ags-opening-page.ui</file>
+    <file>setup/ags-rename-dialog.ui</file>
+    <file>setup/ags-welcome-page.ui</file>
+    <file>sidebar/ags-folder-row.ui</file>
+    <file>sidebar/ags-server-row.ui</file>
+    <file>sidebar/ags-session-row.ui</file>
+    <file>sidebar/ags-sidebar.ui</file>
+    <file>style.css</file>
+  </gresource>
+  <!-- So that the icons are found in any prefix. -->
+  <gresource prefix="/org/example/AgentShell/icons">
+    <file alias="scalable/actions/ags-archive-symbolic.svg">sidebar/ags-archive-symbolic.svg</file>
+    <file>scalable/apps/org.example.AgentShell.svg</file>
+    <file alias="scalable/apps/org.example.AgentShell-symbolic.svg">symbolic/apps/org.example.AgentShell-symbolic.svg</file>
+  </gresource>
+</gresources>

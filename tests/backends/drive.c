@@ -1,0 +1,499 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Lets tests call a backend: `drive KIND URL` reads one JSON command a line, and answers each with
+ * a line that holds "result" or "error". tests/support/drive.py is the other end. */
+
+#include "config.h"
+
+#include "backends/ags-backends.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
+#include "view.h"
+
+#include <gio/gunixinputstream.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct
+{
+  AgsBackend *backend;
+  GHashTable *views;
+  GAsyncResult *result;
+
+  /* Of the command in hand. */
+  JsonObject *arguments;
+  AgsTopic topic;
+  GVariant *options;
+  GVariant *attachments;
+  JsonObject *reply;
+  GError *error;
+} Drive;
+
+static void
+done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  Drive *self = user_data;
+
+  g_set_object (&self->result, result);
+}
+
+/* Call straight after starting something that reports to done_cb (). */
+static GAsyncResult *
+wait_for_result (Drive *self)
+{
+  g_clear_object (&self->result);
+  while (self->result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  return self->result;
+}
+
+static const char *
+argument (Drive *self, const char *name)
+{
+  return ags_json_string (self->arguments, name);
+}
+
+static View *
+get_view (Drive *self)
+{
+  const char *name = argument (self, "view");
+
+  if (!g_hash_table_contains (self->views, name))
+    g_hash_table_insert (self->views, g_strdup (name), view_new ());
+
+  return g_hash_table_lookup (self->views, name);
+}
+
+static const AgsTopic *
+get_topic_or_list (Drive *self)
+{
+  return self->topic.id != NULL ? &self->topic : NULL;
+}
+
+static AgsPromptRecord
+get_prompt (Drive *self)
+{
+  return (AgsPromptRecord){
+    .id = argument (self, "id"),
+    .text = argument (self, "text"),
+    .after = argument (self, "after"),
+    .receipt = argument (self, "receipt"),
+    .steers = ags_json_boolean (self->arguments, "steers"),
+    .options = self->options,
+    .attachments = self->attachments,
+  };
+}
+
+static GVariant *
+read_variant (Drive *self, const char *name, const GVariantType *type)
+{
+  g_autofree char *signature = g_variant_type_dup_string (type);
+
+  if (!ags_json_has (self->arguments, name))
+    return NULL;
+
+  return g_variant_ref_sink (
+      json_gvariant_deserialize (ags_json_node (self->arguments, name), signature, NULL));
+}
+
+/* Their bytes come in base64. */
+static GVariant *
+read_attachments (Drive *self)
+{
+  g_autoptr (GVariant) encoded = read_variant (self, "attachments", G_VARIANT_TYPE ("a(sss)"));
+  const char *name, *media_type, *base64;
+  GVariantBuilder builder;
+  GVariantIter iter;
+
+  if (encoded == NULL)
+    return NULL;
+
+  g_variant_builder_init (&builder, AGS_ATTACHMENTS_TYPE);
+  g_variant_iter_init (&iter, encoded);
+  while (g_variant_iter_next (&iter, "(&s&s&s)", &name, &media_type, &base64))
+    {
+      gsize size;
+      g_autofree guchar *bytes = g_base64_decode (base64, &size);
+
+      g_variant_builder_add (&builder, "(ss@ay)", name, media_type,
+                             g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, bytes, size, 1));
+    }
+
+  return g_variant_ref_sink (g_variant_builder_end (&builder));
+}
+
+static void
+reply_with_strings (Drive *self, GStrv strings)
+{
+  JsonArray *result = ags_json_ensure_array (self->reply, "result");
+
+  for (guint i = 0; strings != NULL && strings[i] != NULL; i++)
+    json_array_add_string_element (result, strings[i]);
+  g_strfreev (strings);
+}
+
+static void
+add_to_result (Drive *self, const char *name, GVariant *value)
+{
+  if (value != NULL)
+    json_object_set_member (ags_json_object (self->reply, "result"), name,
+                            json_gvariant_serialize (value));
+}
+
+static void
+reply_with_string (Drive *self, char *string)
+{
+  ags_json_set_string (self->reply, "result", string);
+  g_free (string);
+}
+
+static void
+reply_when_done (Drive *self)
+{
+  ags_json_set_boolean (self->reply, "result",
+                        ags_backend_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_set_secret (Drive *self)
+{
+  ags_backend_set_secret (self->backend, argument (self, "secret"));
+}
+
+static void
+do_new_session_id (Drive *self)
+{
+  reply_with_string (self, ags_backend_new_session_id (self->backend));
+}
+
+static void
+do_new_prompt_id (Drive *self)
+{
+  reply_with_string (self, ags_backend_new_prompt_id (self->backend));
+}
+
+static void
+do_get_capabilities (Drive *self)
+{
+  ags_json_set_int (self->reply, "result", AGS_BACKEND_GET_CLASS (self->backend)->capabilities);
+}
+
+static void
+do_accepts (Drive *self)
+{
+  const AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self->backend);
+
+  ags_json_set_boolean (self->reply, "result",
+                        klass->accepts_media_type == NULL
+                            || klass->accepts_media_type (argument (self, "media_type")));
+}
+
+static void
+do_ping (Drive *self)
+{
+  ags_backend_ping_async (self->backend, NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_list_folders (Drive *self)
+{
+  ags_backend_list_folders_async (self->backend, NULL, done_cb, self);
+  reply_with_strings (
+      self, ags_backend_list_folders_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_check_folder (Drive *self)
+{
+  ags_backend_check_folder_async (self->backend, self->topic.folder, NULL, done_cb, self);
+  reply_with_string (
+      self, ags_backend_check_folder_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_describe (Drive *self)
+{
+  g_autoptr (AgsSetup) setup = NULL;
+
+  ags_backend_describe_async (self->backend, &self->topic, NULL, done_cb, self);
+  setup = ags_backend_describe_finish (self->backend, wait_for_result (self), &self->error);
+  if (setup == NULL)
+    return;
+
+  ags_json_set_string (self->reply, "result.model", setup->model);
+  ags_json_set_string (self->reply, "result.provider", setup->provider);
+  ags_json_set_boolean (self->reply, "result.hosted_fallback", setup->hosted_fallback);
+  add_to_result (self, "options", setup->options);
+  add_to_result (self, "commands", setup->commands);
+}
+
+static void
+do_create_session (Drive *self)
+{
+  ags_backend_create_session_async (self->backend, &self->topic, NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_send (Drive *self)
+{
+  AgsPromptRecord prompt = get_prompt (self);
+
+  ags_backend_send_async (self->backend, &self->topic, &prompt, NULL, done_cb, self);
+  reply_with_string (self,
+                     ags_backend_send_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_find_prompt (Drive *self)
+{
+  AgsPromptRecord prompt = get_prompt (self);
+  AgsArrival arrival;
+
+  ags_backend_find_prompt_async (self->backend, &self->topic, &prompt, NULL, done_cb, self);
+  ags_backend_find_prompt_finish (self->backend, wait_for_result (self), &arrival, &self->error);
+  ags_json_set_int (self->reply, "result", arrival);
+}
+
+static void
+do_stop (Drive *self)
+{
+  ags_backend_stop_async (self->backend, &self->topic, argument (self, "execution"), NULL, done_cb,
+                          self);
+  reply_when_done (self);
+}
+
+static void
+do_answer (Drive *self)
+{
+  g_autoptr (GVariant) answers = read_variant (self, "answers", AGS_ANSWERS_TYPE);
+  AgsAnswer answer = { .request_id = argument (self, "request"),
+                       .choice = argument (self, "choice") };
+
+  answer.kind = answer.choice != NULL ? AGS_PART_APPROVAL : AGS_PART_QUESTION;
+  answer.answers = answers;
+  ags_backend_answer_async (self->backend, &self->topic, &answer, NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_archive (Drive *self)
+{
+  ags_backend_archive_async (self->backend, &self->topic,
+                             ags_json_boolean (self->arguments, "archived"), NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_remove (Drive *self)
+{
+  ags_backend_remove_async (self->backend, &self->topic, NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_fork (Drive *self)
+{
+  ags_backend_fork_async (self->backend, &self->topic, argument (self, "execution"), NULL, done_cb,
+                          self);
+  reply_with_string (self,
+                     ags_backend_fork_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_revert (Drive *self)
+{
+  ags_backend_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
+                            done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_compact (Drive *self)
+{
+  ags_backend_compact_async (self->backend, &self->topic, NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_find_files (Drive *self)
+{
+  ags_backend_find_files_async (self->backend, &self->topic, argument (self, "query"), NULL,
+                                done_cb, self);
+  reply_with_strings (
+      self, ags_backend_find_files_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_list_changes (Drive *self)
+{
+  ags_backend_list_changes_async (self->backend, &self->topic, argument (self, "execution"), NULL,
+                                  done_cb, self);
+  reply_with_string (
+      self, ags_backend_list_changes_finish (self->backend, wait_for_result (self), &self->error));
+}
+
+static void
+do_measure (Drive *self)
+{
+  g_autofree AgsUsage *usage = NULL;
+
+  ags_backend_measure_async (self->backend, &self->topic, NULL, done_cb, self);
+  usage = ags_backend_measure_finish (self->backend, wait_for_result (self), &self->error);
+  if (usage == NULL)
+    return;
+
+  ags_json_set_int (self->reply, "result.context_used", usage->context_used);
+  ags_json_set_int (self->reply, "result.context_size", usage->context_size);
+  json_object_set_double_member (ags_json_object (self->reply, "result"), "cost", usage->cost);
+}
+
+static void
+do_fetch (Drive *self)
+{
+  g_autoptr (AgsBatch) batch = NULL;
+
+  ags_backend_fetch_async (self->backend, get_topic_or_list (self), argument (self, "older"), NULL,
+                           done_cb, self);
+  batch = ags_backend_fetch_finish (self->backend, wait_for_result (self), &self->error);
+  if (batch != NULL)
+    view_apply (get_view (self), batch);
+}
+
+static void
+do_open_stream (Drive *self)
+{
+  g_autoptr (AgsStream) stream = NULL;
+
+  view_follow (get_view (self), NULL);
+  stream =
+      ags_backend_open_stream (self->backend, get_topic_or_list (self), argument (self, "cursor"));
+  view_follow (get_view (self), stream);
+}
+
+static void
+do_close_stream (Drive *self)
+{
+  view_follow (get_view (self), NULL);
+}
+
+static void
+do_check (Drive *self)
+{
+  AgsStream *stream = view_get_stream (get_view (self));
+  gboolean behind;
+
+  ags_stream_check_async (stream, NULL, done_cb, self);
+  ags_stream_check_finish (stream, wait_for_result (self), &behind, &self->error);
+  ags_json_set_boolean (self->reply, "result", behind);
+}
+
+static void
+do_state (Drive *self)
+{
+  json_object_set_object_member (self->reply, "result", view_describe (get_view (self)));
+}
+
+static const struct
+{
+  const char *name;
+  void (*run) (Drive *self);
+} commands[] = {
+  { "set_secret", do_set_secret },
+  { "new_session_id", do_new_session_id },
+  { "new_prompt_id", do_new_prompt_id },
+  { "get_capabilities", do_get_capabilities },
+  { "accepts", do_accepts },
+  { "ping", do_ping },
+  { "list_folders", do_list_folders },
+  { "check_folder", do_check_folder },
+  { "describe", do_describe },
+  { "create_session", do_create_session },
+  { "send", do_send },
+  { "find_prompt", do_find_prompt },
+  { "stop", do_stop },
+  { "answer", do_answer },
+  { "archive", do_archive },
+  { "remove", do_remove },
+  { "fork", do_fork },
+  { "revert", do_revert },
+  { "compact", do_compact },
+  { "find_files", do_find_files },
+  { "list_changes", do_list_changes },
+  { "measure", do_measure },
+  { "fetch", do_fetch },
+  { "open_stream", do_open_stream },
+  { "close_stream", do_close_stream },
+  { "check", do_check },
+  { "state", do_state },
+};
+
+static void
+run_command (Drive *self, const char *line)
+{
+  g_autoptr (JsonObject) arguments = ags_json_parse_object (line, -1, NULL);
+  g_autoptr (JsonObject) reply = json_object_new ();
+  g_autofree char *text = NULL;
+  gsize i = 0;
+
+  self->arguments = arguments;
+  self->reply = reply;
+  self->topic = (AgsTopic){ argument (self, "session"), argument (self, "folder") };
+  self->options = read_variant (self, "options", AGS_CHOSEN_TYPE);
+  self->attachments = read_attachments (self);
+
+  while (!ags_json_is (arguments, "do", commands[i].name))
+    if (++i == G_N_ELEMENTS (commands))
+      g_error ("Unknown command: %s", line);
+  commands[i].run (self);
+
+  if (self->error != NULL)
+    json_object_set_object_member (reply, "error", describe_error (self->error));
+  g_clear_error (&self->error);
+  g_clear_pointer (&self->options, g_variant_unref);
+  g_clear_pointer (&self->attachments, g_variant_unref);
+
+  text = ags_json_object_to_string (reply, FALSE);
+  puts (text);
+  fflush (stdout);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GInputStream) input = NULL;
+  g_autoptr (GDataInputStream) lines = NULL;
+  Drive self = { 0 };
+
+  ags_http_set_up ();
+  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+  if (argc != 3 || ags_backends_find (argv[1]) == NULL)
+    g_error ("Usage: drive KIND URL");
+
+  input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  lines = g_data_input_stream_new (input);
+  self.backend = ags_backend_new (ags_backends_find (argv[1]), argv[2]);
+  self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
+
+  for (;;)
+    {
+      g_autofree char *line = NULL;
+
+      g_data_input_stream_read_line_async (lines, G_PRIORITY_DEFAULT, NULL, done_cb, &self);
+      line = g_data_input_stream_read_line_finish (lines, wait_for_result (&self), NULL, NULL);
+      if (line == NULL)
+        break;
+
+      run_command (&self, line);
+    }
+
+  g_hash_table_unref (self.views);
+  g_object_unref (self.backend);
+  g_object_unref (self.result);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+
+  return 0;
+}

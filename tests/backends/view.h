@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What a client would know of one topic after the batches so far, for tests to look at. */
+
+#pragma once
+
+#include "backends/ags-stream.h"
+
+#include <json-glib/json-glib.h>
+
+G_BEGIN_DECLS
+
+typedef struct _View View;
+
+View *view_new (void);
+void view_free (View *self);
+
+void view_apply (View *self, AgsBatch *batch);
+/* Closes the stream that it followed before. @stream may be NULL. */
+void view_follow (View *self, AgsStream *stream);
+AgsStream *view_get_stream (View *self);
+
+JsonObject *view_describe (View *self);
+JsonObject *describe_error (const GError *error);
+
+G_END_DECLS

@@ -1,0 +1,189 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The window for somebody who sees little of it, or uses no pointer."""
+
+import pytest
+from gi.repository import Gio
+
+from support import programs
+from support.accessible import Vanished
+from support.app import BUTTONS
+from support.faults import PROMPT, REFUSAL
+
+CONTROLS = (*BUTTONS, "check box", "combo box", "entry", "link", "list box", "menu item",
+            "password text", "radio button", "spin button", "switch", "text", "text box")
+MAX_TAB_STOPS = 60
+
+
+def find_unnamed(node, in_control=False):
+    """What is a part of a named control, such as an entry's text, is spoken as that control."""
+    is_control = node.role in CONTROLS
+    # GTK 4.8 falls back on the name of the type.
+    is_named = node.name.strip() and not node.name.startswith(("Gtk", "Adw", "Ags"))
+    if is_control and not is_named and not in_control:
+        yield node.parent.dump()
+    for child in node.children:
+        yield from find_unnamed(child, in_control or is_control and node.role != "list box")
+
+
+def assert_named(app):
+    def survey():
+        front = app.front()
+        return list(find_unnamed(front)), front.find_roles(CONTROLS)
+
+    unnamed, controls = app.wait(survey, "the window to hold still")
+    assert controls
+    assert not unnamed, "\n\n".join(unnamed)
+
+
+def visit(app, open_it, text):
+    app.wait_for_window()
+    open_it()
+    app.wait_for_text(text)
+    assert_named(app)
+    app.close_dialog()
+
+
+def get_focus(app):
+    return app.wait(lambda: [node for node in app.front().walk() if node.has_state("focused")],
+                    "the focus")[-1]
+
+
+def test_the_first_pages_and_dialogs_name_every_control(app, require):
+    app.launch()
+    assert_named(app)
+    visit(app, lambda: (app.press("Connect to a Server"), app.press("Add Header")), "Header Name")
+    visit(app, lambda: app.press("Agent on This Computer"), "Cancel")
+    app.install(require(programs.opencode), "opencode")
+    visit(app, lambda: app.press("Agent on This Computer"), "Folder")
+    visit(app, lambda: app.keys("ctrl+comma"), "Retries")
+    visit(app, lambda: app.keys("ctrl+question"), "Close Window")
+    # Before that, libadwaita leaves some of this window’s own controls unnamed.
+    if app.toolkit_version >= (4, 12):
+        visit(app, lambda: app.keys("F10", "a"), "Contributors")
+
+    app.run("--server", "ftp://127.0.0.1")
+    app.wait_for_text("Can’t Connect")
+    assert_named(app)
+
+
+def test_a_session_and_its_dialogs_name_every_control(app, opencode, proxy_to, tag):
+    proxy = proxy_to(opencode)
+    app.open(opencode, opencode.create_session(tag), proxy.url)
+    assert_named(app)
+
+    app.send(f"[[markdown]][[write {tag} | text]][[ask Colour? | Red | Blue]][[fail 400]]")
+    app.wait_for_conversation("Make this change?")
+    assert_named(app)
+    app.press_in("Conversation", "Allow Once")
+    app.wait_for_conversation("Submit")
+    assert_named(app)
+    app.press_in("Conversation", "Blue")
+    app.press_in("Conversation", "Submit")
+    app.find("Copy Error", within=app.find("Conversation"))
+
+    app.keys("ctrl+i")
+    app.find("Timeline")
+    assert_named(app)
+    app.press("Close Details")
+    app.keys("ctrl+d")
+    app.find("Changed Lines")
+    assert_named(app)
+    app.press("Close Changes")
+    app.keys("ctrl+f")
+    app.find("Next Match")
+    assert_named(app)
+    app.press("Stop Finding")
+    visit(app, lambda: app.keys("F2"), "Rename Session")
+    visit(app, lambda: app.keys("ctrl+k"), tag)
+    visit(app, lambda: app.keys("ctrl+shift+f"), "Search All History")
+    visit(app, lambda: app.keys("ctrl+t"), "Select Text")
+
+    proxy.answer_with(REFUSAL, PROMPT)
+    app.send("Refused")
+    app.wait_for_conversation("Discard")
+    visit(app, lambda: app.keys("ctrl+shift+n"), str(opencode.folder))
+
+    proxy.go_down()
+    app.wait_for_text("Reconnecting")
+    assert_named(app)
+    visit(app, lambda: (app.press("Connection Details"), app.press("Check Connection")),
+          "Failed at")
+
+
+def test_a_workflow_and_the_options_name_every_control(app, stigmer):
+    app.open(stigmer)
+    app.click(app.find("Options"))
+    app.find("Agent Instance")
+    assert_named(app)
+    app.keys("Escape")
+
+    app.run("--server", stigmer.url, "--session", stigmer.play_workflow("Release"))
+    app.find("Publish", within=app.find("Timeline"))
+    assert_named(app)
+
+
+def test_a_whole_turn_by_keys_alone(app, server, tag):
+    app.launch()
+    app.keys("F10", "c")
+    app.find("Address")
+    app.wait_for_window()
+    app.type(f"{server.url}\t{server.secret}")
+    app.keys("Return")
+    app.wait(lambda: app.find("Message").has_state("focused"), "the composer")
+    app.wait_for_window()
+
+    app.type(f"[[run touch {tag}]][[words 2]]")
+    app.keys("Return")
+    app.wait_for_conversation("Allow Once")
+    app.keys("shift+Tab")
+    app.wait(lambda: get_focus(app).name == "Allow Once", "the focus to reach the approval")
+    app.keys("Return")
+
+    app.wait_for_conversation("w0 w1")
+    assert (server.folder / tag).exists()
+    assert get_focus(app).name == "Message"
+
+
+@pytest.mark.parametrize("key", ["Tab", "shift+Tab"])
+def test_the_focus_goes_round_the_window_and_is_never_trapped(app, opencode, tag, key):
+    session = opencode.create_session(tag)
+    opencode.converse(session, "[[markdown]]")
+    app.open(opencode, session)
+    app.find("Copy Reply", within=app.find("Conversation"))
+
+    stops = []
+    while len(stops) < MAX_TAB_STOPS and "Message" not in stops:
+        app.keys(key)
+        try:
+            stops.append(get_focus(app).name)
+        except Vanished:
+            stops.append(None)
+    assert {"Message", "Copy Reply", "Toggle Sidebar", "New Session"} <= set(stops), "\n".join(
+        map(str, stops))
+
+
+def test_a_request_a_reply_and_an_outage_are_announced_once(app, opencode, proxy_to, tag):
+    def wait_for_count(count):
+        # Reading the window runs the main loop, which delivers the signals.
+        app.wait(lambda: app.text() and len(heard) >= count, "an announcement")
+
+    proxy = proxy_to(opencode)
+    app.open(opencode, opencode.create_session(tag), proxy.url)
+    if app.toolkit_version < (4, 14):
+        pytest.skip("GTK has announcements from 4.14 on; build-aux/check --newest tests them")
+
+    heard = []
+    app.desktop.bus.signal_subscribe(
+        app.front().owner, "org.a11y.atspi.Event.Object", "Announcement", None, None,
+        Gio.DBusSignalFlags.NONE, lambda *signal: heard.append(signal[-1][3]))
+    app.send(f"[[words 20 20]][[run touch {tag}]][[words 2 20]]")
+    app.press_in("Conversation", "Allow Once")
+    wait_for_count(2)
+    proxy.go_down()
+    wait_for_count(3)
+    proxy.come_up()
+    wait_for_count(4)
+
+    assert [" ".join(message.split()) for message in heard] == [
+        f"Run this command? touch {tag}", "The agent has finished w20 w21", "Reconnecting…",
+        "Connected"]

@@ -1,0 +1,228 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Attachments, options, completion, steering and usage, through the window."""
+
+import contextlib
+import re
+
+from support import wait_for
+from support.donor import donor
+from support.server import picture
+
+NOTES = "Grün 茶\r\n\tlast line"
+
+
+def drag(app, source, window, outcome):
+    """Onto the message, at the pace of a hand. A busy computer may miss one."""
+    x, y = app.find("Message").extents[:2]
+    steps = ["mousemove", "--window", source, 50, 50, "mousedown", 1]
+    for target, left, top in [(source, 0, 50), (window, x, y + 15)]:
+        for offset in range(60, 10, -10):
+            steps += ["sleep", 0.1, "mousemove", "--window", target, left + offset, top]
+    app.desktop.xdotool(*steps, "mouseup", 1)
+    with contextlib.suppress(TimeoutError):
+        return wait_for(lambda: app.look_for(outcome), "the drop", 5)
+
+
+def wait_for_draft(app, text):
+    app.wait(lambda: app.find("Message").text == text, f"“{text}” in the composer")
+
+
+def choose(app, choice):
+    app.click(app.find("Options"))
+    app.press(choice)
+    app.wait(lambda: choice in app.find("Options").description, "the choice")
+    app.keys("Escape")
+    app.wait_until_gone(choice)
+
+
+def finish_turn(app, reply):
+    app.wait_for_conversation(reply)
+    app.wait_until_idle()
+
+
+def test_pasted_files_are_kept_and_reach_the_model(app, server, model, tag, tmp_path):
+    files = {"Nötes & <b>.TXT": NOTES.encode("utf-16"), "latin.txt": "Grün".encode("latin-1"),
+             "spare": b"Unwanted", "empty.md": b"", "unmarked.txt": "Tea".encode("utf-16-le")}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "shot.png").write_bytes(picture())
+    session = server.create_session(tag)
+    app.open(server, session)
+    app.fill("Message", f"{tag} [[words 2]]")
+
+    with donor(app, "image", tmp_path / "shot.png"):
+        app.keys("ctrl+v")
+        app.find("Remove “Pasted Image.png”")
+    with donor(app, "files", *(tmp_path / name for name in [*files, "folder"])):
+        app.keys("ctrl+v")
+        for cause in ("“latin.txt” is text in an unknown", "“empty.md” is empty", "is a folder",
+                      "“unmarked.txt” is text with null bytes"):
+            app.wait_for_text(cause)
+    app.press("Remove “spare”")
+    app.wait_until_gone("Remove “spare”")
+    app.quit()
+
+    app.open(server, session)
+    app.find("Remove “Nötes & <b>.TXT”")
+    app.press("Send")
+    finish_turn(app, "w0 w1")
+    texts, [image] = model.given(tag)
+    assert server.count_attached(NOTES, texts) == 1 and "Unwanted" not in "".join(texts)
+    assert image.startswith(b"\x89PNG") and model.runs(tag) == 1
+    assert not app.look_for("Remove “Pasted Image.png”")
+
+
+def test_dropped_and_picked_files_come_back_with_an_edit(app, server, model, tag, tmp_path):
+    for name in ("dropped", "picked"):
+        (tmp_path / name).write_text(f"It was {name}.")
+    gate = model.gate()
+    app.open(server)
+    app.send(f"[[words 1]]{gate}")
+    gate.wait()
+
+    window = app.window
+    with donor(app, "files", tmp_path / "dropped") as source:
+        app.wait(lambda: drag(app, source, window, "Remove “dropped”"), "the dropped file")
+    app.desktop.xdotool("windowactivate", "--sync", window)
+    app.wait_for_window()
+
+    app.press("Attach Files")
+    wait_for(lambda: app.desktop.xdotool("getactivewindow", "getwindowname", check=False)
+             == "Attach Files", "the file chooser")
+    app.keys("ctrl+l")
+    # Typing it would race with the chooser's completion.
+    app.wait(lambda: [node for node in app.front().walk() if node.implements("EditableText")
+                      and node.has_state("focused")], "the location")[-1].set_text(
+                          str(tmp_path / "picked"))
+    wait_for(lambda: app.desktop.xdotool("getactivewindow", check=False) == window
+             or app.keys("Return"), "the file chooser to close")
+    app.find("Remove “picked”")
+
+    app.send("Misspelt")
+    assert "picked" in app.wait_for_conversation("Queued")
+    app.press_in("Conversation", "Edit")
+    app.find("Remove “dropped”")
+    app.send(f"{tag} [[words 3]]")
+    gate.open()
+    finish_turn(app, "w0 w1 w2")
+    given = "".join(model.given(tag)[0])
+    assert given.count("It was dropped.") == given.count("It was picked.") == 1
+
+
+def test_steering_goes_ahead_of_the_queue(app, server, model, tag):
+    gate = model.gate()
+    app.open(server)
+    app.send(f"[[words 1]]{gate}[[read timer.py]]")
+    gate.wait()
+    app.send(f"{tag}-queued [[words 4]]")
+    app.type(f"{tag}-steered [[words 3]]")
+    app.find("Steer")
+    app.keys("ctrl+Return")
+    wait_for_draft(app, "")
+    app.wait(lambda: "Sending" not in (text := app.conversation()) and f"{tag}-steered" in text
+             and text.count("Queued") == 1, "the steering prompt to go")
+    gate.open()
+
+    finish_turn(app, "w0 w1 w2 w3")
+    text = app.conversation()
+    assert text.count(f"{tag}-steered") == text.count(f"{tag}-queued") == 1
+    assert text.index(f"{tag}-steered") < text.index(f"{tag}-queued")
+    assert model.runs(f"{tag}-steered") == model.runs(f"{tag}-queued") == 1
+
+
+def test_a_queued_prompt_can_steer(app, server, model, tag):
+    gate, session = model.gate(), server.create_session(tag)
+    app.open(server, session)
+    app.send(f"[[words 1]]{gate}[[read timer.py]]")
+    gate.wait()
+    app.send(f"{tag} [[words 3]]")
+    app.press_in("Conversation", "Steer Now")
+    app.wait(lambda: not re.search("Queued|Sending", app.conversation()), "the prompt to go")
+    gate.open()
+    finish_turn(app, "w0 w1 w2")
+    assert model.runs(tag) == 1
+
+
+def test_how_much_to_ask_is_chosen_and_kept(app, server, tag):
+    unasked = "Act Without Asking"
+    session = server.create_session(tag)
+    app.open(server, session)
+    choose(app, unasked)
+    app.quit()
+
+    app.open(server, session)
+    app.wait_for_text(f" · {unasked}")
+    app.send(f"[[run touch {tag}]][[words 2]]")
+    finish_turn(app, "w0 w1")
+    assert (server.folder / tag).exists()
+
+    if server.tells_details:
+        app.click(app.find("Usage"))
+        app.wait_for_text("Tokens in the context")
+    else:
+        assert not app.look_for("Usage")
+
+
+def test_model_cost_compaction_and_another_client(app, opencode, tag):
+    session = opencode.create_session(tag)
+    app.open(opencode, session)
+    choose(app, "Priced Scripted Model")
+    app.send("[[words 2]]")
+    finish_turn(app, "w0 w1")
+    messages = opencode.request("GET", f"/session/{session}/message")
+    assert messages[-1]["info"]["modelID"] == "priced"
+    app.wait_for_text("% · $")
+
+    opencode.request("POST", f"/session/{session}/message", {
+        "model": {"providerID": "demo", "modelID": "scripted"},
+        "parts": [{"type": "text", "text": "[[words 3]]"}]})
+    app.wait(lambda: app.find("Options").description.startswith("Scripted Model"), "their model")
+
+    app.click(app.find("Usage"))
+    app.press("Compact")
+    wait_for(lambda: any(message["info"].get("summary") is True for message in opencode.request(
+        "GET", f"/session/{session}/message")), "a summary")
+
+
+def test_model_and_compaction_on_qwen(app, qwen, tag):
+    session = qwen.create_session(tag)
+    app.open(qwen, session)
+    choose(app, "Other Model")
+    app.send("[[words 2]]")
+    finish_turn(app, "w0 w1")
+    models = qwen.request("GET", f"/session/{session}/context")["state"]["models"]
+    assert models["currentModelId"].startswith("other")
+
+    app.click(app.find("Usage"))
+    app.press("Compact")
+    app.wait(lambda: re.search("summed up|nothing to sum up", app.conversation()), "the notice")
+
+
+def test_completion_and_recall(app, server):
+    app.open(server, server.create_session())
+    app.find("Options")
+    # T3 Code offers its own commands, and not those of OpenCode.
+    command, about = ("compact", "/compact") if server.kind == "t3" else ("greet", "Say hello")
+    app.type(f"/{command[:3]}")
+    app.wait_for_text(about)
+    app.keys("Return")
+    app.type("@test_tim")
+    app.wait_for_text("test_timer.py")
+    app.keys("Tab")
+    wait_for_draft(app, f"/{command} @test_timer.py ")
+    if command == "greet":
+        app.fill("Message", "/greet Ada")
+        app.keys("Return")
+        finish_turn(app, "Hello, Ada!")
+
+    app.send("[[words 2]]")
+    finish_turn(app, "w0 w1")
+    app.type("Half a thought")
+    app.keys("Up")
+    wait_for_draft(app, "[[words 2]]")
+    app.keys("Down")
+    wait_for_draft(app, "Half a thought")
+    app.keys("Up", "Return")
+    app.wait(lambda: app.conversation().count("w0 w1") == 2, "the second reply")
+    wait_for_draft(app, "Half a thought")

@@ -1,0 +1,168 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Agents that the app starts itself, found with nothing but the system's folders on PATH."""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from support import LOCAL_AGENTS, programs, wait_for
+from support.server_row import choose, remove, wait_for_state
+from support.service import descendants
+
+
+@pytest.fixture(params=LOCAL_AGENTS)
+def agent(request, app, model, require, tmp_path):
+    """An agent that the user has installed and set up, but that is not running."""
+    agent = require(lambda: LOCAL_AGENTS[request.param](model, tmp_path))
+    app.install(agent.command()[0], agent.kind)
+    if agent.kind == "qwen":
+        app.install(programs.node(), "node")
+        (app.home / ".qwen").symlink_to(agent.home / ".qwen")
+    app.environment.update(
+        (name, value) for name, value in agent.environment.items()
+        if name not in ("HOME", "PATH") and value != agent.secret)
+    return agent
+
+
+def start(app, agent):
+    app.launch()
+    app.press("Agent on This Computer")
+    app.fill("Folder", str(agent.folder))
+    app.press("Start")
+    app.find("Message")
+
+
+def read_command(pid):
+    """Empty for a process that has ended."""
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes().replace(b"\0", b" ").decode()
+    return ""
+
+
+def assert_all_end(processes):
+    assert processes
+    wait_for(lambda: not any(map(read_command, processes)), "the agent's processes to end")
+
+
+def test_it_chats_and_ends_with_the_app(app, agent):
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+
+    family = descendants(app.process.pid)
+    app.keys("ctrl+q")
+    app.wait_for_exit()
+    assert_all_end(family)
+
+    app.launch()
+    app.send(r"[[say \101gain]]")
+    assert "w0 w1 w2" in app.wait_for_conversation("Again")
+
+
+def test_it_is_started_again_when_it_dies(app, agent):
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+
+    victims = [pid for pid in descendants(app.process.pid)
+               if " serve" in (command := read_command(pid)) and "guard" not in command.split()[0]]
+    for pid in victims:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    assert_all_end(victims)
+    app.wait(lambda: any(" serve" in read_command(pid) for pid in descendants(app.process.pid)),
+             "a new agent")
+
+    app.send(r"[[say \101gain]]")
+    assert app.wait_for_conversation("Again").count("w0 w1 w2") == 1
+
+
+def test_nothing_is_left_when_the_app_is_killed(app, agent):
+    start(app, agent)
+    app.send("[[run touch log && tail -f log]]")
+    app.press_in("Conversation", "Allow Once")
+    app.wait(lambda: any(read_command(pid).startswith("tail -f")
+                         for pid in descendants(app.process.pid)), "the command to run")
+
+    family = descendants(app.process.pid)
+    app.kill()
+    assert_all_end(family)
+
+
+def test_quitting_during_a_turn_asks_first(app, agent, model):
+    start(app, agent)
+    app.send(f"[[words 3]]{model.gate()}")
+    app.wait_for_conversation("w0 w1 w2")
+
+    app.wait_for_window()
+    app.keys("ctrl+w")
+    app.wait_for_text("Quit and Stop the Agent?")
+    app.press("Cancel")
+    app.find("Stop")
+
+    family = descendants(app.process.pid)
+    app.wait_for_window()
+    app.keys("ctrl+q")
+    app.press("Quit")
+    app.wait_for_exit()
+    assert_all_end(family)
+
+
+def test_a_folder_that_does_not_exist_is_named(app, require):
+    app.install(require(programs.opencode), "opencode")
+    app.launch()
+    app.press("Agent on This Computer")
+    app.fill("Folder", "~/nowhere")
+    app.press("Start")
+    app.wait_for_text(str(app.home / "nowhere"))
+
+
+def test_with_no_agent_it_says_how_to_install_one(app, require):
+    app.launch()
+    app.press("Agent on This Computer")
+    app.find("Cancel")
+    if app.look_for("Folder"):
+        pytest.skip("An agent is installed for all users of this computer")
+    app.wait_for_text("npm install")
+
+    app.install(require(programs.opencode), "opencode")
+    app.press("Look Again")
+    app.find("Folder")
+
+
+def test_the_demo_tours_an_edit_and_an_approval(app, require):
+    def approve_until_done():
+        if button := app.look_for("Allow Once", within=app.find("Conversation")):
+            if button.has_state("sensitive"):
+                button.activate()
+        return "All three tests pass" in app.conversation()
+
+    app.install(require(programs.opencode), "opencode")
+    app.launch("--demo")
+    app.wait_for_text("Scripted demo")
+
+    app.send("Show me around")
+    app.wait(approve_until_done, "the end of the tour")
+    assert "{seconds:02}" in next(app.home.rglob("timer.py")).read_text()
+
+
+@pytest.mark.parametrize("agent", ["qwen"], indirect=True)
+def test_it_is_renamed_and_removed_and_comes_back(app, agent):
+    start(app, agent)
+    family = descendants(app.process.pid)
+
+    choose(app, "Qwen Code", "Edit…")
+    app.fill("Name", "Mine")
+    app.press("Save")
+    remove(app, "Mine")
+    assert_all_end(family)
+
+    app.press("Agent on This Computer")
+    app.fill("Folder", str(agent.folder))
+    app.press("Start")
+    wait_for_state(app, "Mine", "Running on this computer")

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Whatever is lost on the way, a prompt runs once and is shown once."""
+
+import re
+import subprocess
+
+import pytest
+
+from support import programs
+from support.faults import PROMPT
+
+WAITING = "Waiting for the connection"
+# OpenCode is asked to store a prompt, and then to start it.
+REQUESTS_PER_PROMPT = {"opencode": 2, "qwen": 1, "t3": 1, "stigmer": 1}
+
+
+@pytest.fixture
+def set_clock(app, require):
+    def set_clock(skew):
+        # faketime would stay as the app's parent, so only its library is used.
+        faketime = require(lambda: programs.tool("faketime"))
+        library = subprocess.check_output([faketime, "-m", "-f", skew, "printenv", "LD_PRELOAD"])
+        app.environment.update(LD_PRELOAD=library.decode().strip(), FAKETIME=skew,
+                               FAKETIME_DONT_FAKE_MONOTONIC="1")
+
+    return set_clock
+
+
+def each_step(scene):
+    return range(REQUESTS_PER_PROMPT[scene.server.kind])
+
+
+def assert_turns(scene, count):
+    scene.wait(lambda: scene.words() == [0, 1] * count, f"{count} replies")
+    scene.assert_settles(prompts=count)
+    scene.assert_agrees_with_server()
+
+
+@pytest.mark.parametrize("lost", ["request", pytest.param("answer", marks=pytest.mark.timed)])
+def test_a_prompt_runs_once_whatever_is_lost(scene, lost):
+    for step in each_step(scene):
+        trap = scene.proxy.lose(lost, PROMPT, skip=step)
+        scene.send("[[words 2]]")
+        trap.wait()
+        with scene.timing(f"The {lost} to a send is lost: the reply is shown"):
+            scene.wait(lambda: len(scene.words()) == 2 * (step + 1), "the reply")
+        assert_turns(scene, step + 1)
+
+
+@pytest.mark.parametrize("held", ["request", "answer"])
+def test_a_prompt_runs_once_if_the_app_is_killed_while_sending(scene, held):
+    for step in each_step(scene):
+        trap = scene.proxy.hold(held, PROMPT, skip=step)
+        scene.send("[[words 2]]")
+        trap.wait()
+        scene.app.kill()
+        scene.open()
+        assert_turns(scene, step + 1)
+
+        # What the killed app sent arrives only now. Stigmer has no way to void it.
+        if scene.server.kind == "stigmer" and held == "request":
+            trap.loses = True
+        trap.release()
+        scene.let_pass(2)
+        assert_turns(scene, step + 1)
+
+
+@pytest.mark.timed
+def test_prompts_sent_while_down_go_by_themselves_after_a_relaunch(scene):
+    scene.proxy.go_down()
+    scene.send("First [[words 2]]")
+    scene.send("Second [[words 2]]")
+    scene.wait_for_conversation(WAITING)
+    scene.app.kill()
+
+    scene.open()
+    scene.wait_for_conversation(WAITING)
+    scene.wait_for_banner("Reconnecting")
+    assert scene.model.runs(scene.tag) == 0
+
+    scene.proxy.come_up()
+    with scene.timing("Sent while down, then relaunched: it leaves, from the link’s return"):
+        scene.wait(lambda: any(r.is_forwarded for r in scene.proxy.matching(PROMPT)), "the send")
+    assert_turns(scene, 2)
+    assert re.findall("First|Second|w0", scene.text()) == [
+        "First", "w0", "Second", "w0"]
+
+
+def test_the_model_is_asked_for_again_if_the_answer_is_lost(unopened_scene):
+    trap = unopened_scene.proxy.lose(
+        "answer", r"GET /(config/providers|session/[^/]+/context|v1/proxy/model-registry)"
+                  r"|WS server\.getConfig")
+    unopened_scene.open()
+    trap.wait()
+    is_named = unopened_scene.server.kind != "stigmer"
+    unopened_scene.app.wait_for_text("Scripted Model" if is_named else "Default Model")
+
+
+@pytest.mark.parametrize("skew", ["+10m", "-10m"])
+def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_clock, skew):
+    set_clock(skew)
+    scene = unopened_scene.open_and_settle()
+    scene.send("First [[words 2]]")
+    assert_turns(scene, 1)
+    scene.server.converse(scene.session, f"{scene.tag} Second [[words 2]]")
+    scene.proxy.lose("answer", PROMPT)
+    scene.send("Third [[words 2]]")
+    assert_turns(scene, 3)
+
+    order = ["First", "w0", "Second", "w0", "Third", "w0"]
+    assert re.findall("First|Second|Third|w0", scene.text()) == order
+    scene.app.quit()
+    scene.open_and_settle()
+    assert_turns(scene, 3)
+    assert re.findall("First|Second|Third|w0", scene.text()) == order

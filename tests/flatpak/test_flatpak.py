@@ -1,0 +1,214 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The Flatpak that `build-aux/check flatpak` has installed, with real servers on the host."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from support import OpenCode, programs, wait_for
+from support.app import APP_ID
+from support.flatpak import FlatpakApp, PortalDesktop
+
+
+@pytest.fixture
+def app(start_service):
+    # Short, for the sockets in it; and not in /tmp, of which the sandbox has its own.
+    home = Path(start_service(lambda: tempfile.TemporaryDirectory(
+        dir="/var/tmp", ignore_cleanup_errors=True)))
+    desktop = start_service(lambda: PortalDesktop(home))
+    return start_service(lambda: FlatpakApp(desktop, home))
+
+
+@pytest.fixture
+def installed(app, model, tmp_path):
+    """OpenCode, set up on the host but not running."""
+    agent = OpenCode(model, tmp_path)
+    app.install(programs.opencode(), "opencode")
+    return agent
+
+
+@pytest.fixture
+def allowed(app, installed):
+    settings = {name: value for name, value in installed.environment.items()
+                if name not in ("HOME", "PATH") and value != installed.secret}
+    app.desktop.export(settings)
+    app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
+    yield installed
+    app.flatpak("override", "--user", "--reset", APP_ID)
+
+
+@contextlib.contextmanager
+def terminal(app, start, folder, environment):
+    """Runs the command on the screen that has this @start."""
+    app.wait_for_text(start)
+    [command] = [line for line in app.text().splitlines() if line.startswith(start)]
+    with subprocess.Popen(["bash", "-c", command], cwd=folder, env=environment,
+                          stdin=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextlib.contextmanager
+def slow_keyring(app):
+    """Debian 12's libsecret misses an answer of the portal that comes at once, and then hangs."""
+    keyring = app.desktop.get_process("org.freedesktop.secrets")
+    app.desktop.call("org.freedesktop.portal.Desktop", "org.freedesktop.DBus.Peer", "Ping")
+    os.kill(keyring, signal.SIGSTOP)
+    try:
+        yield
+        time.sleep(2)
+    finally:
+        os.kill(keyring, signal.SIGCONT)
+
+
+def read_processes(name):
+    """Each one's /proc file of that name."""
+    files = {}
+    for path in Path("/proc").glob(f"[0-9]*/{name}"):
+        with contextlib.suppress(OSError):
+            files[path.parent] = path.read_bytes()
+    return files
+
+
+def find_agents(app):
+    """The environments of those that run for this test."""
+    commands = read_processes("cmdline")
+    return [environment for process, environment in read_processes("environ").items()
+            if commands.get(process, b"").startswith(b"opencode\0serve")
+            and bytes(app.home) in environment]
+
+
+def assert_chats(app):
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+
+
+def test_a_relaunch_shows_what_it_had_and_then_what_it_missed(app, server, proxy, tag):
+    session = server.create_session(tag)
+    app.open(server, session, proxy.url)
+    assert_chats(app)
+    app.quit()
+
+    server.converse(session, r"[[say Mean\167hile]]")
+    proxy.stall()
+    app.open(server, url=proxy.url)
+    assert "Meanwhile" not in app.wait_for_conversation("w0 w1 w2")
+    proxy.resume()
+    app.wait_for_conversation("Meanwhile")
+
+
+def test_it_has_only_the_grants_of_a_network_client(app):
+    assert app.flatpak("info", "--user", "--show-permissions", APP_ID).split() == [
+        "[Context]", "shared=network;ipc;", "sockets=x11;wayland;fallback-x11;", "devices=dri;"]
+
+
+def test_a_second_launch_hands_over_its_options_and_secret(app, opencode, tag):
+    session = opencode.create_session(tag)
+    opencode.converse(session, "[[words 3]]")
+    app.launch()
+    second = app.run("--server", opencode.url, "--session", session, secret=opencode.secret)
+    assert second.returncode == 0
+    app.wait_for_conversation("w0 w1 w2")
+
+
+def test_a_link_opens_through_the_portal(app, opencode):
+    app.open(opencode)
+    app.send("[[say <https://example.org/page>]]")
+    app.wait(lambda: app.conversation().count("example.org") == 2, "the reply")
+    app.wait_until_idle()
+    app.click(app.find("https://example.org/page", ["label"], app.find("Conversation")), x=20)
+    wait_for(app.desktop.visits.exists, "the browser")
+    assert app.desktop.visits.read_text() == "https://example.org/page\n"
+
+
+def test_it_connects_to_the_agent_that_it_asked_for_and_keeps_the_secret(app, installed):
+    environment = {**installed.environment, "PATH": f"{app.home}/.local/bin:/usr/bin:/bin"}
+    app.launch()
+    app.press("Agent on This Computer")
+    with terminal(app, "OPENCODE_SERVER_PASSWORD=", installed.folder, environment) as agent:
+        with slow_keyring(app):
+            assert_chats(app)
+        wait_for((app.data.parent / "keyrings/default.keyring").exists, "the secret to be saved")
+        assert_chats(app)
+        app.quit()
+
+        secret = re.search(r"=(\w+)", agent.args[-1])[1].encode()
+        stored = [path for path in app.data.parent.rglob("*") if path.is_file()]
+        assert not any(secret in path.read_bytes() for path in stored)
+
+        with slow_keyring(app):
+            app.launch()
+        app.send(r"[[say \101gain]]")
+        app.wait_for_conversation("Again")
+
+
+def test_the_demo_says_what_to_run_each_time(app, installed):
+    app.launch("--demo")
+    with terminal(app, "sh ", "/", app.desktop.environment) as agent:
+        assert_chats(app)
+        app.quit()
+        agent.wait(60)
+
+    app.launch()
+    app.press("Start…")
+    with terminal(app, "sh ", "/", app.desktop.environment):
+        assert_chats(app)
+
+
+def test_with_the_override_it_starts_the_agent_and_hides_its_secret(app, allowed):
+    app.launch()
+    app.press("Agent on This Computer")
+    app.fill("Folder", str(allowed.folder))
+    app.press("Start")
+    assert_chats(app)
+
+    [environment] = find_agents(app)
+    secret = re.search(rb"OPENCODE_SERVER_PASSWORD=(\w+)", environment)[1]
+    assert not any(secret in command for command in read_processes("cmdline").values())
+
+    app.kill()
+    wait_for(lambda: not find_agents(app), "the agent to end")
+
+
+def test_with_the_override_it_names_an_agent_that_is_missing(app, allowed):
+    (app.home / ".local/bin/opencode").unlink()
+    app.launch("--demo")
+    app.wait_for_text("“opencode” is not installed")
+
+
+def test_with_the_override_the_demo_starts_by_itself(app, allowed):
+    app.launch("--demo")
+    assert_chats(app)
+    app.quit()
+    wait_for(lambda: not find_agents(app), "the agent to end")
+
+
+def test_a_folder_is_chosen_through_the_portal(app, allowed, tmp_path):
+    # Empty, so that the chooser completes its path with nothing.
+    (folder := tmp_path / "chosen").mkdir()
+    app.launch()
+    app.press("Agent on This Computer")
+    app.press("Select a Folder")
+    chooser = app.desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "Select a Folder")
+    app.desktop.xdotool("windowactivate", "--sync", chooser)
+    # Nothing can be selected while it shows recent files.
+    app.keys("alt+Home", "ctrl+l")
+    app.type(str(folder))
+    app.keys("Return")
+    app.wait(lambda: folder.name in app.text(), "the folder")
+
+    app.press("Start")
+    app.send("[[run touch here]]")
+    app.press_in("Conversation", "Allow Once")
+    app.wait((folder / "here").exists, "the command to run there")
+    app.wait_until_idle()

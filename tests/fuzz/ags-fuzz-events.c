@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ags-fuzz.h"
+
+#include "backends/opencode/ags-opencode-tracker.h"
+#include "backends/qwen/ags-qwen-translator.h"
+#include "backends/stigmer/ags-stigmer-log.h"
+#include "backends/stigmer/ags-stigmer-turn.h"
+#include "backends/t3/ags-t3-snapshot.h"
+#include "model/ags-transcript.h"
+#include "net/ags-json.h"
+
+static GPtrArray *
+read_events (const char *bytes, gsize length)
+{
+  GPtrArray *events = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  g_autofree char *text = g_strndup (bytes, length);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      JsonObject *event = ags_json_parse_object (*line, -1, NULL);
+
+      if (event != NULL)
+        g_ptr_array_add (events, event);
+    }
+
+  return events;
+}
+
+/* Takes @batch, which may be NULL. */
+static void
+apply (AgsTranscript *transcript, AgsBatch *batch)
+{
+  if (batch == NULL)
+    return;
+
+  ags_transcript_apply (transcript, batch);
+  ags_batch_unref (batch);
+}
+
+/* Takes @transcript. */
+static void
+check (AgsTranscript *transcript)
+{
+  AgsKeyedList *executions = ags_transcript_get_executions (transcript);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (executions); i++)
+    {
+      AgsKeyedList *parts = ags_execution_get_parts (ags_keyed_list_get (executions, i));
+
+      for (guint j = 0; j < ags_keyed_list_get_size (parts); j++)
+        {
+          const AgsPartRecord *part = ags_part_get_record (ags_keyed_list_get (parts, j));
+
+          g_assert_true (g_utf8_validate (part->text, -1, NULL));
+          g_assert_true (part->title == NULL || g_utf8_validate (part->title, -1, NULL));
+        }
+    }
+
+  g_object_unref (transcript);
+}
+
+void
+ags_fuzz_opencode (const char *bytes, gsize length)
+{
+  g_autoptr (GPtrArray) events = read_events (bytes, length);
+  g_autoptr (GPtrArray) history = g_ptr_array_new ();
+  g_autoptr (JsonObject) session =
+      ags_json_parse_object ("{\"id\":\"S\",\"directory\":\"/work\"}", -1, NULL);
+  g_autoptr (AgsOpencodeActivity) activity = ags_opencode_activity_new ();
+  g_autoptr (AgsOpencodeTracker) tracker = ags_opencode_tracker_new (session, activity);
+  g_autoptr (GError) error = NULL;
+  AgsTranscript *transcript = ags_transcript_new ();
+  AgsBatch *snapshot = ags_batch_new (AGS_BATCH_SNAPSHOT);
+
+  ags_opencode_tracker_read_history (tracker, history, FALSE, snapshot);
+  apply (transcript, snapshot);
+  for (guint i = 0; error == NULL && i < events->len; i++)
+    apply (transcript, ags_opencode_tracker_apply (tracker, events->pdata[i], &error));
+  check (transcript);
+}
+
+/* Each event is read by a translator that has only the cursor of the one before. */
+void
+ags_fuzz_qwen (const char *bytes, gsize length)
+{
+  static const AgsSessionRecord session = { .id = "S", .folder = "/work" };
+  g_autoptr (GPtrArray) events = read_events (bytes, length);
+  g_autoptr (AgsQwenTranslator) translator = ags_qwen_translator_new (&session, "epoch", 0);
+  AgsTranscript *transcript = ags_transcript_new ();
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      g_autofree char *cursor = NULL;
+
+      apply (transcript, ags_qwen_translator_follow (translator, i + 1, events->pdata[i]));
+      cursor = ags_qwen_translator_dup_cursor (translator);
+      ags_qwen_translator_free (translator);
+      translator = ags_qwen_translator_new_from_cursor (&session, cursor);
+      g_assert_nonnull (translator);
+    }
+
+  check (transcript);
+}
+
+void
+ags_fuzz_stigmer (const char *bytes, gsize length)
+{
+  g_autoptr (GPtrArray) events = read_events (bytes, length);
+  g_autoptr (AgsStigmerLog) log = ags_stigmer_log_new ("W", NULL);
+  AgsTranscript *turns = ags_transcript_new ();
+  AgsTranscript *workflow = ags_transcript_new ();
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      AgsBatch *batch = ags_batch_new (AGS_BATCH_LIVE);
+
+      ags_stigmer_put_turn (batch, events->pdata[i]);
+      apply (turns, batch);
+      apply (workflow, ags_stigmer_log_read_event (log, events->pdata[i]));
+    }
+
+  check (turns);
+  check (workflow);
+}
+
+void
+ags_fuzz_t3 (const char *bytes, gsize length)
+{
+  g_autoptr (GPtrArray) events = read_events (bytes, length);
+  g_autofree char *cursor = NULL;
+  AgsTranscript *transcript = ags_transcript_new ();
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      gboolean is_snapshot = ags_json_has (events->pdata[i], "thread");
+      AgsBatch *batch = ags_batch_new (is_snapshot ? AGS_BATCH_SNAPSHOT : AGS_BATCH_LIVE);
+      g_autoptr (AgsT3Turns) turns =
+          is_snapshot ? ags_t3_read_snapshot (events->pdata[i], batch) : ags_t3_turns_new (cursor);
+
+      ags_t3_turns_take_event (turns, events->pdata[i], batch);
+      apply (transcript, batch);
+      g_free (cursor);
+      cursor = ags_t3_turns_to_cursor (turns);
+    }
+
+  check (transcript);
+}

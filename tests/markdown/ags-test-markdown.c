@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include <pango/pango.h>
+
+#include "ags-test-markdown.h"
+
+/* Returns the text of @markup. Links are GtkLabel’s addition, so they become spans for Pango. */
+static char *
+parse_markup (const char *markup)
+{
+  static GRegex *link;
+  g_autoptr (GString) spans = NULL;
+  g_autofree char *replaced = NULL;
+  g_autoptr (GError) error = NULL;
+  char *text = NULL;
+
+  if (link == NULL)
+    link = g_regex_new ("<a href=\"(?i:https?|mailto):[^\"<]*\" title=\"[^\"<]*\">", 0, 0, NULL);
+
+  replaced = g_regex_replace_literal (link, markup, -1, 0, "<span>", 0, NULL);
+  spans = g_string_new (replaced);
+  g_string_replace (spans, "</a>", "</span>", 0);
+  pango_parse_markup (spans->str, -1, 0, NULL, &text, NULL, &error);
+  g_assert_no_error (error);
+
+  return text;
+}
+
+static void
+describe_table (AgsBlock *block, GString *out)
+{
+  g_string_append (out, "table ");
+  for (guint column = 0; column < ags_block_get_n_columns (block); column++)
+    g_string_append_c (out, "lcr"[ags_block_get_column_align (block, column)]);
+
+  for (guint row = 0; row < ags_block_get_n_rows (block); row++)
+    for (guint column = 0; column < ags_block_get_n_columns (block); column++)
+      {
+        const char *markup = ags_block_get_cell_markup (block, row, column);
+
+        g_free (parse_markup (markup));
+        g_string_append_printf (out, "%s%s", column == 0 ? " / " : "|", markup);
+      }
+}
+
+static void
+describe_block (AgsBlock *block, GString *out)
+{
+  static const char *const markers[] = { "> ", "* ", NULL, "[ ] ", "[x] " };
+  g_autofree char *text = parse_markup (ags_block_get_markup (block));
+  guint n_levels;
+  const AgsLevel *levels = ags_block_get_levels (block, &n_levels);
+
+  g_assert_true (g_utf8_validate (ags_block_get_text (block), -1, NULL));
+
+  for (guint i = 0; i < n_levels; i++)
+    if (!levels[i].opens)
+      g_string_append (out, levels[i].kind == AGS_LEVEL_QUOTE ? "| " : "_ ");
+    else if (levels[i].kind == AGS_LEVEL_NUMBER)
+      g_string_append_printf (out, "%d. ", levels[i].number);
+    else
+      g_string_append (out, markers[levels[i].kind]);
+
+  g_string_append (out, ags_block_is_tight (block) ? "^" : "");
+  g_string_append (out, ags_block_is_continuation (block) ? "…" : "");
+
+  switch (ags_block_get_kind (block))
+    {
+    case AGS_BLOCK_HEADING:
+      g_string_append_printf (out, "h%u ", ags_block_get_heading_level (block));
+      G_GNUC_FALLTHROUGH;
+    case AGS_BLOCK_PARAGRAPH:
+      g_assert_cmpstr (text, ==, ags_block_get_text (block));
+      g_string_append (out, ags_block_get_markup (block));
+      break;
+    case AGS_BLOCK_CODE:
+      g_string_append_printf (out, "code(%s) %s", ags_block_get_language (block),
+                              ags_block_get_text (block));
+      break;
+    case AGS_BLOCK_TABLE:
+      describe_table (block, out);
+      break;
+    case AGS_BLOCK_RULE:
+      g_string_append (out, "rule");
+      break;
+    }
+
+  g_string_append (out, ags_block_is_continued (block) ? "…\n" : "\n");
+}
+
+AgsMarkdown *
+ags_test_parse (const char *text)
+{
+  AgsMarkdown *markdown = ags_markdown_new ();
+
+  ags_markdown_set_text (markdown, text);
+
+  return markdown;
+}
+
+AgsBlock *
+ags_test_get_block (AgsMarkdown *markdown, guint position)
+{
+  AgsBlock *block = g_list_model_get_item (G_LIST_MODEL (markdown), position);
+
+  g_assert_nonnull (block);
+  g_object_unref (block);
+
+  return block;
+}
+
+char *
+ags_test_describe (AgsMarkdown *markdown)
+{
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (markdown)); i++)
+    describe_block (ags_test_get_block (markdown, i), out);
+
+  return g_string_free (out, FALSE);
+}
+
+static void
+count_items_cb (GListModel *model, guint position, guint removed, guint added, guint *n_items)
+{
+  g_assert_cmpuint (position + removed, <=, *n_items);
+  *n_items += added - removed;
+  g_assert_cmpuint (*n_items, ==, g_list_model_get_n_items (model));
+}
+
+void
+ags_test_assert_streams (const char *text, int max_piece)
+{
+  g_autoptr (AgsMarkdown) whole = ags_test_parse (text);
+  g_autoptr (AgsMarkdown) streamed = ags_markdown_new ();
+  g_autofree char *expected = ags_test_describe (whole);
+  g_autofree char *actual = NULL;
+  gsize length = strlen (text);
+  guint n_items = 0;
+
+  g_signal_connect (streamed, "items-changed", G_CALLBACK (count_items_cb), &n_items);
+  for (gsize offset = 0; offset < length;)
+    {
+      gsize piece = g_test_rand_int_range (1, max_piece + 1);
+
+      piece = MIN (piece, length - offset);
+      ags_markdown_append (streamed, text + offset, piece);
+      offset += piece;
+    }
+
+  actual = ags_test_describe (streamed);
+  g_assert_cmpstr (actual, ==, expected);
+  g_assert_cmpuint (n_items, ==, g_list_model_get_n_items (G_LIST_MODEL (whole)));
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "markdown/ags-markdown.h"
+
+G_BEGIN_DECLS
+
+AgsMarkdown *ags_test_parse (const char *text);
+/* Not owned by the caller. */
+AgsBlock *ags_test_get_block (AgsMarkdown *markdown, guint position);
+/* A line for each block, with all there is to know about it. Asserts that its markup is valid. */
+char *ags_test_describe (AgsMarkdown *markdown);
+/* Streams @text in random pieces of up to @max_piece bytes, and compares with @text parsed whole.
+ */
+void ags_test_assert_streams (const char *text, int max_piece);
+
+G_END_DECLS

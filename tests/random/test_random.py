@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A short random run on each server."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import SERVERS_AND_STAND_INS
+from support.app import App
+from support.desktop import Desktop
+
+N_FAULTS = 50
+
+
+@pytest.mark.parametrize("kind", SERVERS_AND_STAND_INS)
+def test_no_prompt_is_lost_or_doubled_by_random_faults(kind, model, require, tmp_path):
+    require(lambda: SERVERS_AND_STAND_INS[kind](model, tmp_path))
+    require(lambda: App(Desktop(tmp_path), tmp_path / "user"))
+    run = subprocess.run(
+        [Path(__file__).with_name("run"), kind, "--faults", str(N_FAULTS), "--seed", "1"],
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    assert run.returncode == 0, run.stdout
+    for outcome in ("SIGKILL of the server", "SIGKILL of the app", "ran once"):
+        assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout

@@ -1,0 +1,1 @@
+unit_tests += [['sync', 'attention', files('test-attention.c'), test_sync_dep]]

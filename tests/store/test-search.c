@@ -1,0 +1,302 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gstdio.h>
+
+#include "ags-test-transcript.h"
+#include "fixture.h"
+#include "store/ags-index.h"
+#include "store/ags-search.h"
+
+#define COUNT_INDEXED(text) "SELECT count(*) FROM search WHERE search MATCH '\"" text "\"'"
+
+static gpointer
+index_and_ask (AgsSql *sql, gpointer statement)
+{
+  gint64 number;
+
+  ags_sql_run_script (sql, "COMMIT");
+  while (ags_index_advance (sql))
+    continue;
+  ags_sql_run_script (sql, "BEGIN");
+
+  number = ags_sql_query_number (sql, statement, NULL);
+  return g_memdup2 (&number, sizeof number);
+}
+
+/* Once the index has caught up. */
+static gint64
+ask (Fixture *f, const char *statement)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autofree gint64 *number = NULL;
+
+  ags_store_run_async (f->store, index_and_ask, (char *) statement, NULL, g_free, FALSE, NULL,
+                       ags_test_keep_result, &result);
+  number = ags_test_finish (f->store, &result);
+  return *number;
+}
+
+static void
+save (Fixture *f)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_server (write, f->server);
+  ags_write_session (write, f->session);
+  ags_write_transcript (write, f->session, f->transcript, NULL);
+  g_assert_true (ags_test_commit (f->store, write, NULL));
+}
+
+static void
+put (Fixture *f, AgsPartRecord record)
+{
+  g_autoptr (AgsBatch) batch = ags_test_batch (AGS_BATCH_LIVE, "@e/running");
+
+  record.execution_id = "e";
+  ags_batch_put_part (batch, &record);
+  ags_transcript_apply (f->transcript, batch);
+  save (f);
+}
+
+static void
+say (Fixture *f, const char *id, AgsPartState state, const char *text)
+{
+  put (f, (AgsPartRecord){ .id = id, .kind = AGS_PART_TEXT, .state = state, .text = text });
+}
+
+static GPtrArray *
+search (Fixture *f, const char *query, guint limit)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  ags_search_async (f->store, query, limit, NULL, ags_test_keep_result, &result);
+  return ags_test_finish (f->store, &result);
+}
+
+static void
+assert_finds (Fixture *f, const char *query, const char *part_ids)
+{
+  g_autoptr (GPtrArray) hits = search (f, query, 50);
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (guint i = 0; i < hits->len; i++)
+    g_string_prepend (found, ((AgsHit *) hits->pdata[i])->part_id);
+  g_test_message ("Searching for %s", query);
+  g_assert_cmpstr (found->str, ==, part_ids);
+}
+
+static guint
+count_partial (Fixture *f)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (GPtrArray) keys = NULL;
+
+  ags_search_list_partial_async (f->store, NULL, ags_test_keep_result, &result);
+  keys = ags_test_finish (f->store, &result);
+  return keys->len;
+}
+
+static void
+test_finds_any_text (Fixture *f, gconstpointer data)
+{
+  static const char *const texts[][2] = {
+    { "a", "She said \"tea\" AND left" },
+    { "b", "rm -x *.o; foo(bar) 100%_" },
+    { "c", "我喜欢喝绿茶。" },
+    { "d", "東京でお茶を飲む" },
+    { "e", "foo bar, x NEAR\nthe ΟΔΟΣ" },
+    { "f", "abc bcd Über ＧＴＫ 🍵" },
+  };
+  static const char *const queries[][2] = {
+    { "\"", "a" },   { "*", "b" },         { "AND", "a" },  { "-x", "b" },     { "foo(bar)", "b" },
+    { "foo", "be" }, { "\"TEA\" a", "a" }, { "%_", "b" },   { "'", "" },       { "near the", "e" },
+    { "茶", "cd" },  { "绿茶", "c" },      { "東京", "d" }, { "を飲む", "d" }, { "茶绿", "" },
+    { "οδος", "e" }, { "üBER", "f" },      { "gtk", "f" },  { "🍵", "f" },      { "abcd", "" },
+    { "aid", "a" },  { "a:b ^c", "" },     { " ", "" },     { "", "" },
+  };
+
+  /* First by reading the parts, and then by the index. */
+  for (AgsPartState state = AGS_PART_STATE_ACTIVE; state <= AGS_PART_STATE_DONE; state++)
+    {
+      for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+        say (f, texts[i][0], state, texts[i][1]);
+
+      g_assert_cmpint (ask (f, "SELECT count(*) FROM unindexed"), ==,
+                       state == AGS_PART_STATE_DONE ? 0 : G_N_ELEMENTS (texts));
+      for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
+        assert_finds (f, queries[i][0], queries[i][1]);
+    }
+}
+
+static void
+test_gives_snippets_up_to_a_limit (Fixture *f, gconstpointer data)
+{
+  g_autoptr (GPtrArray) hits = NULL;
+  AgsHit *hit;
+
+  put (f, (AgsPartRecord){ "a", .kind = AGS_PART_FILE, .title = "a.png", .input = "leaf" });
+  put (f, (AgsPartRecord){ "b", .kind = AGS_PART_TOOL, .state = AGS_PART_STATE_DONE, .title = "ls",
+                           .input = "{\"leaf\": 1}" });
+  say (f, "c", AGS_PART_STATE_DONE, "A long way before it, there is é\n\n<b>LEAF</b>\tend");
+  ask (f, "SELECT 1");
+  assert_finds (f, "leaf", "bc");
+
+  hits = search (f, "leaf", 1);
+  g_assert_cmpuint (hits->len, ==, 1);
+  hit = hits->pdata[0];
+  g_assert_cmpstr (hit->snippet, ==, "…it, there is é <b>LEAF</b> end");
+  g_assert_cmpmem (hit->snippet + hit->match_start, hit->match_end - hit->match_start, "LEAF", 4);
+}
+
+static void
+test_index_follows_the_history (Fixture *f, gconstpointer data)
+{
+  AgsWrite *write;
+
+  say (f, "a", AGS_PART_STATE_ACTIVE, "one");
+  say (f, "a", AGS_PART_STATE_ACTIVE, "one two");
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("one")), ==, 0);
+  assert_finds (f, "one two", "a");
+
+  say (f, "a", AGS_PART_STATE_DONE, "one two");
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("one")), ==, 1);
+  say (f, "a", AGS_PART_STATE_DONE, "six");
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("one")), ==, 0);
+  assert_finds (f, "six", "a");
+
+  ask (f, "UPDATE parts SET text = 'ten'");
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("six")), ==, 0);
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("ten")), ==, 1);
+
+  ask (f, "UPDATE servers SET is_removed = 1");
+  assert_finds (f, "ten", "");
+  g_assert_cmpuint (count_partial (f), ==, 0);
+
+  say (f, "b", AGS_PART_STATE_ACTIVE, "ten more");
+  write = ags_write_new ();
+  ags_write_server_removal (write, f->server);
+  g_assert_true (ags_test_commit (f->store, write, NULL));
+  g_assert_cmpint (ask (f, COUNT_INDEXED ("ten")), ==, 0);
+  g_assert_cmpint (ask (f, "SELECT count(*) FROM unindexed"), ==, 0);
+
+  ags_store_scrub (f->store);
+  g_assert_cmpint (
+      ask (f, "SELECT count(*) FROM search_data WHERE instr(block, CAST('te' AS BLOB))"), ==, 0);
+}
+
+static void
+test_knows_what_is_not_downloaded (Fixture *f, gconstpointer data)
+{
+  g_autoptr (AgsBatch) newest = ags_test_turns (AGS_BATCH_SNAPSHOT, 3, 4, "older");
+  g_autoptr (AgsBatch) page = ags_test_turns (AGS_BATCH_PAGE, 1, 2, NULL);
+
+  save (f);
+  g_assert_cmpuint (count_partial (f), ==, 1);
+
+  ags_transcript_apply (f->transcript, newest);
+  save (f);
+  ags_search_note_current (f->store, f->session);
+  g_assert_cmpuint (count_partial (f), ==, 1);
+
+  ags_transcript_prepend_page (f->transcript, page, NULL);
+  save (f);
+  g_assert_cmpuint (count_partial (f), ==, 0);
+
+  ags_session_update (f->session, &(AgsSessionRecord){ .updated_at = 6 });
+  save (f);
+  g_assert_cmpuint (count_partial (f), ==, 1);
+}
+
+static void
+write_version_1 (Fixture *f)
+{
+  g_autofree char *script = NULL;
+  g_autoptr (AgsSql) sql = NULL;
+
+  g_assert_true (g_file_get_contents (VERSION_1_PATH, &script, NULL, NULL));
+  g_mkdir_with_parents (f->directory, 0700);
+  sql = ags_sql_open (f->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  ags_sql_run_script (sql, script);
+  g_assert_true (ags_sql_check (sql, NULL));
+}
+
+static void
+assert_keeps_what_cannot_be_fetched (Fixture *f)
+{
+  g_autoptr (AgsStoredSession) stored = ags_test_read_session (f->store, f->session);
+  g_autoptr (AgsStoredServers) servers = ags_test_read_servers (f->store);
+  const AgsServerRecord *server = ags_server_get_record (servers->servers->pdata[0]);
+
+  g_assert_cmpstr (server->address, ==, "https://agents.example");
+  g_assert_true (server->has_secret);
+  g_assert_cmpstr (ags_session_get_title (servers->last_opened), ==, "Tea timer");
+  g_assert_cmpstr (stored->draft, ==, "Draft");
+  g_assert_true (g_variant_lookup (stored->options, "model", "s", NULL));
+  g_assert_cmpstr (ags_outgoing_get_record (stored->outbox->pdata[0])->text, ==, "Unsent ☕");
+}
+
+static void
+test_opens_version_1 (Fixture *f, gconstpointer data)
+{
+  g_autoptr (AgsStoredSession) stored = NULL;
+
+  write_version_1 (f);
+  assert_finds (f, "緑茶", "c");
+  g_assert_no_error (ags_store_get_opening_problem (f->store));
+  assert_keeps_what_cannot_be_fetched (f);
+
+  stored = ags_test_read_session (f->store, f->session);
+  g_assert_cmpstr (stored->cursor, ==, "cursor");
+  ags_transcript_prepend_stored (f->transcript, stored->executions, stored->more);
+  ags_test_assert_transcript (
+      f->transcript,
+      "@e/completed a:prompt/done=How long? b:tool/done=timer.py c:text/done=緑…茶は三分です");
+
+  g_assert_cmpint (ask (f, "SELECT count(*) FROM unindexed"), ==, 0);
+  assert_finds (f, "timer.py", "b");
+  g_assert_cmpuint (count_partial (f), ==, 1);
+}
+
+static void
+test_salvages_version_1 (Fixture *f, gconstpointer data)
+{
+  write_version_1 (f);
+  fixture_damage_parts (f);
+
+  assert_keeps_what_cannot_be_fetched (f);
+  g_assert_error (ags_store_get_opening_problem (f->store), AGS_STORE_ERROR,
+                  AGS_STORE_ERROR_DAMAGED);
+  g_assert_cmpuint (count_partial (f), ==, 2);
+}
+
+static void
+test_salvages_attachments (Fixture *f, gconstpointer data)
+{
+  write_version_1 (f);
+  ask (f, "INSERT INTO attachments (session, outgoing, name, media_type, bytes)"
+          "  VALUES (1, NULL, 'a', 'text/plain', x'01'), (1, 1, 'b', 'image/png', x'0200')");
+  fixture_reopen (f);
+  fixture_damage_parts (f);
+
+  assert_keeps_what_cannot_be_fetched (f);
+  g_assert_cmpint (ask (f, "SELECT count(*) FROM executions"), ==, 0);
+  g_assert_cmpint (ask (f, "SELECT sum(length(bytes)) FROM attachments"), ==, 3);
+}
+
+#define ADD(path, test) g_test_add (path, Fixture, NULL, fixture_set_up, test, fixture_tear_down)
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+
+  ADD ("/search/finds-any-text", test_finds_any_text);
+  ADD ("/search/gives-snippets-up-to-a-limit", test_gives_snippets_up_to_a_limit);
+  ADD ("/search/index-follows-the-history", test_index_follows_the_history);
+  ADD ("/search/knows-what-is-not-downloaded", test_knows_what_is_not_downloaded);
+  ADD ("/schema/opens-version-1", test_opens_version_1);
+  ADD ("/schema/salvages-version-1", test_salvages_version_1);
+  ADD ("/schema/salvages-attachments", test_salvages_attachments);
+
+  return g_test_run ();
+}

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Real agent servers on the scripted model. Its directives are in src/demo/ags-demo-script.h."""
+
+from .model import ScriptedModel
+from .opencode import OpenCode
+from .programs import MissingProgram
+from .qwen import Qwen
+from .service import wait_for
+from .stigmer import Stigmer
+from .t3 import T3
+
+# Those that the app can start, with a secret of its choosing.
+LOCAL_AGENTS = {server.kind: server for server in (OpenCode, Qwen)}
+SERVERS = {**LOCAL_AGENTS, T3.kind: T3}
+SERVERS_AND_STAND_INS = {**SERVERS, Stigmer.kind: Stigmer}
+
+__all__ = ["LOCAL_AGENTS", "SERVERS", "SERVERS_AND_STAND_INS", "MissingProgram", "OpenCode",
+           "Qwen", "ScriptedModel", "Stigmer", "T3", "wait_for"]

@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A program's widgets as a screen reader meets them.
+
+This speaks AT-SPI's D-Bus protocol itself: libatspi keeps a cache that only a main loop refreshes,
+and serves one bus for the life of the process.
+"""
+
+import dataclasses
+import functools
+import re
+
+from gi.repository import Gio, GLib
+
+TIMEOUT_MS = 60_000
+PREFIX = "org.a11y.atspi."
+ROOT_PATH = "/org/a11y/atspi/accessible/root"
+STATES = {"active": 1, "checked": 4, "expanded": 10, "focusable": 11, "focused": 12,
+          "pressed": 20, "selected": 23, "sensitive": 24, "showing": 25}
+WINDOW_COORDINATES = 1
+
+
+class Vanished(Exception):
+    """The widget went away while it was being read."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Node:
+    bus: Gio.DBusConnection = dataclasses.field(repr=False)
+    owner: str
+    path: str
+
+    @property
+    def exact_name(self):
+        return self._get("Accessible", "Name")
+
+    @property
+    def name(self):
+        return _get_names([self])[0]
+
+    @property
+    def description(self):
+        return self._get("Accessible", "Description")
+
+    @property
+    def toolkit_version(self):
+        """Of an application."""
+        return self._get("Application", "Version")
+
+    @property
+    def role(self):
+        return self._call("Accessible", "GetRoleName")
+
+    @property
+    def parent(self):
+        return Node(self.bus, *self._get("Accessible", "Parent"))
+
+    @property
+    def children(self):
+        return [Node(self.bus, *child) for child in self._call("Accessible", "GetChildren")]
+
+    @property
+    def text(self):
+        """None for a widget that has no text interface."""
+        if not self.implements("Text"):
+            return None
+        return self._call("Text", "GetText", "ii", 0, self._get("Text", "CharacterCount"))
+
+    @property
+    def extents(self):
+        """(x, y, width, height) in its window."""
+        return self._call("Component", "GetExtents", "u", WINDOW_COORDINATES)
+
+    @property
+    def place(self):
+        """Of a row: its number, from 1, and the length of its list. None if GTK does not say."""
+        found = self._call("Accessible", "GetAttributes")
+        return (int(found["posinset"]), int(found["setsize"])) if "setsize" in found else None
+
+    def implements(self, interface):
+        return PREFIX + interface in self._call("Accessible", "GetInterfaces")
+
+    def has_state(self, state):
+        return bool(self._call("Accessible", "GetState")[0] >> STATES[state] & 1)
+
+    def set_text(self, text):
+        self._call("EditableText", "SetTextContents", "s", text)
+
+    def activate(self):
+        assert self._call("Action", "DoAction", "i", 0), f"“{self.name}” cannot be activated"
+
+    def select_child(self, index):
+        self._call("Selection", "SelectChild", "i", index)
+
+    def walk(self, skip=()):
+        """This node and all below it in reading order, but not below those with a name to skip."""
+        children = {}
+        level = [self]
+        while level:
+            answers = _ask_each(level, f"{PREFIX}Accessible", "GetChildren")
+            for node, found in zip(level, answers):
+                children[node] = [Node(self.bus, *child) for child in found]
+            level = [child for node in level for child in children[node]]
+            if skip:
+                level = [node for node, name in zip(level, _get_names(level)) if name not in skip]
+
+        def flatten(node):
+            yield node
+            for child in children.get(node, ()):
+                yield from flatten(child)
+
+        return list(flatten(self))
+
+    def find_all(self, name, skip=()):
+        nodes = self.walk(skip)
+        return [node for node, its_name in zip(nodes, _get_names(nodes)) if its_name == name]
+
+    def find_roles(self, roles, skip=()):
+        nodes = self.walk(skip)
+        found = _ask_each(nodes, f"{PREFIX}Accessible", "GetRoleName")
+        return [node for node, role in zip(nodes, found) if role in roles]
+
+    def read(self, skip=()):
+        """All the text in it, a line for each widget."""
+        nodes = self.walk(skip)
+        counts = _ask_each(nodes, *_property("Text", "CharacterCount"), optional=True)
+        return "\n".join(_ask_all([(node, f"{PREFIX}Text", "GetText", "ii", 0, count)
+                                   for node, count in zip(nodes, counts) if count]))
+
+    def dump(self, depth=0):
+        """The tree, for people."""
+        line = f"{'  ' * depth}{self.role} {self.name!r}"
+        if self.text not in (None, self.name):
+            line += f" {self.text!r}"
+        return "\n".join([line, *(child.dump(depth + 1) for child in self.children)])
+
+    def _get(self, interface, name):
+        return _ask_each([self], *_property(interface, name))[0]
+
+    def _call(self, interface, method, *arguments):
+        return _ask_each([self], PREFIX + interface, method, *arguments)[0]
+
+
+def _property(interface, name):
+    return "org.freedesktop.DBus.Properties", "Get", "ss", PREFIX + interface, name
+
+
+def _get_names(nodes):
+    # GTK 4.8 names a button with a mnemonic twice: "_Cancel Cancel".
+    return [re.sub(r"^(.*)_(.+) (\1\2)$", r"\3", name) if len(name) < 80 else name
+            for name in _ask_each(nodes, *_property("Accessible", "Name"))]
+
+
+def _ask_each(nodes, *question, optional=False):
+    return _ask_all([(node, *question) for node in nodes], optional)
+
+
+def _ask_all(calls, optional=False):
+    """Sends them all before it waits, since on a busy computer each round trip takes a while."""
+    results = {}
+
+    def start(index, node, interface, method, signature="", *arguments):
+        node.bus.call(node.owner, node.path, interface, method, _pack(signature, arguments), None,
+                      Gio.DBusCallFlags.NO_AUTO_START, TIMEOUT_MS, None,
+                      lambda bus, result: results.update({index: result}))
+
+    def finish(index, node):
+        try:
+            return node.bus.call_finish(results[index]).get_child_value(0).unpack()
+        except GLib.Error as error:
+            if not Gio.DBusError.is_remote_error(error):
+                raise
+            if not optional:
+                raise Vanished(error.message) from None
+        return None
+
+    for index, call in enumerate(calls):
+        start(index, *call)
+    while len(results) < len(calls):
+        GLib.MainContext.default().iteration(True)
+    return [finish(index, call[0]) for index, call in enumerate(calls)]
+
+
+@functools.lru_cache
+def _pack(signature, arguments):
+    return GLib.Variant(f"({signature})", arguments)

@@ -1,0 +1,133 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""`opencode serve`, set up as the demo sets it up."""
+
+import base64
+import json
+import secrets
+import socket
+import time
+
+from . import programs
+from .server import AgentServer, seeded_turns
+from .service import wait_for
+
+SETTINGS = programs.SOURCE / "src/demo"
+
+
+def opencode_environment(model):
+    lines = (SETTINGS / "opencode.env").read_text().splitlines()
+    return dict((line.split("=", 1) for line in lines if not line.startswith("#")),
+                AGS_MODEL_URL=model.url,
+                OPENCODE_CONFIG_CONTENT=(SETTINGS / "opencode.json").read_text())
+
+
+class OpenCode(AgentServer):
+    kind = "opencode"
+
+    def __init__(self, model, root, secret=None):
+        self._program = programs.opencode()
+        super().__init__(model, root, secret)
+        # Left to itself it takes 4096, which any other OpenCode would take while it restarts.
+        with socket.create_server(("127.0.0.1", 0)) as unused:
+            self.port = unused.getsockname()[1]
+        credentials = base64.b64encode(f"opencode:{self.secret}".encode()).decode()
+        self.headers = {"Authorization": f"Basic {credentials}"}
+        self.environment.update(opencode_environment(model), OPENCODE_SERVER_PASSWORD=self.secret)
+
+    def command(self):
+        return [self._program, "serve", "--hostname", "127.0.0.1", "--port", str(self.port)]
+
+    def is_ready(self):
+        # These load on first use, which on a busy computer can outlast the app's patience.
+        return self.request("GET", "/agent") and self.request("GET", "/config/providers")
+
+    def create_session(self, title=None):
+        return self.request("POST", "/session", {"title": title} if title else {})["id"]
+
+    def seed_session(self, n_messages=10_000):
+        info = self.request("POST", "/session", {"title": f"{n_messages} messages"})
+        start = int(time.time() * 1000) - n_messages
+        messages = []
+
+        def add(text, **fields):
+            created = start + len(messages)
+            suffix = f"{created * 4096 % 2**48:012x}{secrets.token_hex(7)}"
+            ids = {"id": f"msg_{suffix}", "sessionID": info["id"]}
+            times = {"created": created, "completed": created}
+            part = {**ids, "id": f"prt_{suffix}", "messageID": ids["id"], "type": "text",
+                    "text": text, "time": {"start": created, "end": created}}
+            messages.append({"info": {**ids, "time": times, "agent": "build", **fields},
+                             "parts": [part]})
+            return ids["id"]
+
+        model = {"providerID": "demo", "modelID": "scripted"}
+        tokens = {"input": 1, "output": 1, "reasoning": 0, "cache": {"read": 0, "write": 0}}
+        for question, answer in seeded_turns(n_messages):
+            parent = add(question, role="user", model=model)
+            add(answer, role="assistant", parentID=parent, mode="build", finish="stop", cost=0,
+                tokens=tokens, path={"cwd": str(self.folder), "root": str(self.folder)}, **model)
+
+        export = self.home / "seed.json"
+        export.write_text(json.dumps({"info": info, "messages": messages}))
+        self.run(self._program, "import", export)
+        return info["id"]
+
+    def sessions(self):
+        return [info["id"] for info in self.request("GET", "/session", roots="true", limit=10**6)]
+
+    def prompt(self, session, text):
+        # The answer comes before the turn has begun, when the session still looks idle.
+        def has_begun():
+            newest = self._newest_message(session)
+            return not self.is_idle(session) or (newest != before and newest[1] == "assistant")
+
+        before = self._newest_message(session)
+        self.request("POST", f"/session/{session}/prompt_async",
+                     {"parts": [{"type": "text", "text": text}]})
+        wait_for(has_begun, "the turn to begin")
+
+    def rewrite_last_part(self, session, kind, **fields):
+        """Changes the newest part of that kind, which the server sends whole, as one event."""
+        messages = self.request("GET", f"/session/{session}/message")
+        part = [part for message in messages for part in message["parts"]
+                if part["type"] == kind][-1]
+        for name, value in fields.items():
+            part[name] = {**part.get(name, {}), **value} if isinstance(value, dict) else value
+        self.request("PATCH", f"/session/{session}/message/{part['messageID']}/part/{part['id']}",
+                     part)
+
+    def delete_session(self, session):
+        self.request("DELETE", f"/session/{session}")
+
+    def is_archived(self, session):
+        return bool(self.request("GET", f"/session/{session}")["time"].get("archived"))
+
+    def abort(self, session):
+        self.request("POST", f"/session/{session}/abort", {})
+
+    def is_idle(self, session):
+        return session not in self.request("GET", "/session/status")
+
+    def asks(self, session):
+        family = [session]
+        for member in family:
+            family += [child["id"] for child in self.request("GET", f"/session/{member}/children")]
+        pending = self.request("GET", "/permission") + self.request("GET", "/question")
+        return [ask for ask in pending if ask["sessionID"] in family]
+
+    def approve(self, session, ask, allow=True):
+        self.request("POST", f"/permission/{ask['id']}/reply",
+                     {"reply": "once" if allow else "reject"})
+
+    def answer(self, session, ask, answers):
+        self.request("POST", f"/question/{ask['id']}/reply", {"answers": answers})
+
+    def _newest_message(self, session):
+        page = self.request("GET", f"/session/{session}/message", limit=1)
+        return (page[0]["info"]["id"], page[0]["info"]["role"]) if page else None
+
+    def _stored_texts(self, session):
+        for message in self.request("GET", f"/session/{session}/message"):
+            for part in message["parts"]:
+                if part["type"] == "text" and not part.get("synthetic"):
+                    yield message["info"]["role"], part["text"]

@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The window on a new session, with a fault proxy between it and the server."""
+
+import contextlib
+import re
+import time
+
+from .accessible import Vanished
+from .app import LISTS
+from .faults import SESSION_STREAM
+
+ALERTS = ("alert", "notification")
+GAP_MARK = "Some text was missed here"
+# A reply that outlasts any test, until somebody stops it.
+ENDLESS = "[[words 6000 100]]"
+
+
+class Scene:
+    def __init__(self, app, proxy, tag, record_time):
+        self.app = app
+        self.proxy = proxy
+        self.server = proxy.target
+        self.model = self.server.model
+        self.tag = tag
+        self.session = self.server.create_session(tag)
+        # Every banner that has been seen while waiting for anything, oldest first.
+        self.banners = []
+        self._record_time = record_time
+        self.rows = self.composer = self._pane = None
+
+    def open(self, url=None):
+        self.app.open(self.server, self.session, url=url or self.proxy.url)
+        return self.find_widgets()
+
+    def find_widgets(self):
+        """Once a launch, since searching the whole window would blur the times."""
+        self.rows = self._pane = self.app.find("Conversation")
+        self.composer = self.app.find("Message")
+        while self.composer not in self.app.wait(lambda: self._pane.walk(LISTS), "the pane"):
+            self._pane = self._pane.parent
+        # The banner also spans the details of an execution.
+        self._pane = self._pane.parent.parent
+        return self
+
+    def open_and_settle(self):
+        self.open()
+        if self.server.streams_idle_sessions:
+            self.proxy.wait_for_streams(pattern=SESSION_STREAM)
+        else:
+            self.app.find("Options")
+        return self
+
+    def send(self, script):
+        self.composer.set_text(f"{self.tag} {script}")
+        self.app.press("Send", within=self._pane)
+        self.app.wait(lambda: self.composer.text == "", "the composer to be emptied")
+
+    @contextlib.contextmanager
+    def timing(self, what, promise=None, since=None):
+        """Notes a time for the benchmark, beside the seconds promised. No test depends on it."""
+        start = since or time.monotonic()
+        yield
+        self.note_time(what, time.monotonic() - start, promise)
+
+    def note_time(self, what, seconds, promise=None):
+        self._record_time("time", (what, self.server.kind, seconds, promise))
+
+    # Reading
+
+    def text(self):
+        """That of the conversation."""
+        return self.app.wait(lambda: [self.rows.read()], "the rows to hold still")[0]
+
+    def banner(self):
+        """Its text, or None."""
+        return next((node.read() for node in self._pane.find_roles(ALERTS, LISTS)), None)
+
+    def look_at_banner(self):
+        with contextlib.suppress(Vanished):
+            banner = self.banner()
+            if banner and banner not in self.banners[-1:]:
+                self.banners.append(banner)
+
+    def words(self):
+        """The numbers of the scripted words that the conversation shows."""
+        return _find_words(self.text())
+
+    # Waiting
+
+    def wait(self, probe, what):
+        def attempt():
+            self.look_at_banner()
+            return probe()
+
+        return self.app.wait(attempt, what)
+
+    def let_pass(self, seconds, since=None):
+        """For faults that have a length."""
+        end = (since or time.monotonic()) + seconds
+        while time.monotonic() < end:
+            self.look_at_banner()
+            time.sleep(0.05)
+
+    def wait_for_banner(self, part):
+        self.wait(lambda: self.banners and part in self.banners[-1], f"the banner “{part}”")
+
+    def wait_for_conversation(self, part):
+        self.wait(lambda: part in self.text(), f"“{part}” in the conversation")
+
+    def wait_until_idle(self):
+        self.wait(lambda: not self.app.look_for("Stop", within=self._pane), "the turn to end")
+
+    def wait_for_words(self, count):
+        self.wait(lambda: self.words() == list(range(count)), f"{count} words, whole and once")
+
+    def wait_for_more_words(self, margin=0):
+        """The @margin allows for words that were already on their way."""
+        newest = max(self.words(), default=-1) + margin
+        self.wait(lambda: max(self.words(), default=-1) > newest, "the text to flow")
+
+    def wait_for_whole_reply(self):
+        """Waits until the text is all that the model sent before the turn ended."""
+        def is_whole():
+            text = self.text()
+            words = _find_words(text)
+            return GAP_MARK not in text and words and words == list(range(len(words)))
+
+        self.wait(is_whole, "the reply to be whole")
+
+    # Judging
+
+    def assert_gaps_are_marked(self):
+        for stretch in self.text().split(GAP_MARK):
+            if words := _find_words(stretch):
+                assert words == list(range(words[0], words[-1] + 1))
+
+    def assert_settles(self, prompts=1):
+        """The turn ends, no banner stays, and each prompt has run once and is shown once."""
+        self.server.wait_until_idle(self.session)
+        self.wait_until_idle()
+        self.app.wait(lambda: not self.banner(), "the banner to go")
+        assert self.model.runs(self.tag) == prompts
+        assert self.text().count(self.tag) == prompts
+        assert GAP_MARK not in self.text()
+
+    def assert_agrees_with_server(self):
+        transcript = self.server.transcript(self.session)
+        stored = [word for _role, text in transcript for word in _find_words(text)]
+        self.wait(lambda: self.words() == stored, f"the server’s words, {stored}")
+
+
+def _find_words(text):
+    return [int(number) for number in re.findall(r"\bw(\d+)\b", text)]

@@ -1,0 +1,29 @@
+test_env.set('AGS_HELPER_PATH', helper_path)
+
+unit_tests += [
+  ['sync', 'local-agent', files('test-local-agent.c') + isolated_dirs, sync_dep],
+  ['sync', 'local-programs', files('test-local-programs.c') + isolated_dirs, sync_dep],
+]
+
+test_sync_deps = [sync_dep, test_store_dep]
+test_sync_lib = static_library('test-sync',
+  'ags-fake-backend.c',
+  'ags-fake-clock.c',
+  'ags-test-subscription.c',
+  dependencies: test_sync_deps,
+)
+test_sync_dep = declare_dependency(link_with: test_sync_lib, dependencies: test_sync_deps)
+
+foreach name : ['retrying', 'silence', 'supervisor']
+  unit_tests += [['sync', name, files('test-@0@.c'.format(name)), test_sync_dep]]
+endforeach
+
+foreach name : ['composing', 'conversation', 'scrollback']
+  unit_tests += [['sync', name, files('test-@0@.c'.format(name), 'ags-test-conversation.c') + isolated_dirs, test_sync_dep]]
+endforeach
+
+unit_tests += [
+  ['sync', 'attachment', files('test-attachment.c') + isolated_dirs, sync_dep],
+  ['sync', 'check', files('test-check.c'), [test_sync_dep, net_test_dep]],
+  ['sync', 'health', files('test-health.c') + isolated_dirs, test_sync_dep],
+]

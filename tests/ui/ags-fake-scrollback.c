@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The scrollback of a fake conversation, which holds its state. */
+
+#include "config.h"
+
+#include "ags-fake-conversation.h"
+#include "sync/ags-scrollback.h"
+
+struct _AgsScrollback
+{
+  GObject parent_instance;
+
+  AgsConversation *conversation;
+};
+
+G_DEFINE_FINAL_TYPE (AgsScrollback, ags_scrollback, G_TYPE_OBJECT)
+
+static void
+ags_scrollback_class_init (AgsScrollbackClass *klass)
+{
+  g_signal_new ("changed", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+  g_signal_new ("lost", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+}
+
+static void
+ags_scrollback_init (AgsScrollback *self)
+{
+}
+
+AgsScrollback *
+ags_scrollback_new (AgsConversation *conversation)
+{
+  AgsScrollback *self = g_object_new (AGS_TYPE_SCROLLBACK, NULL);
+
+  self->conversation = conversation;
+  return self;
+}
+
+AgsTranscript *
+ags_scrollback_get_stretch (AgsScrollback *self)
+{
+  return self->conversation->stretch;
+}
+
+void
+ags_scrollback_load_older (AgsScrollback *self)
+{
+  ags_conversation_load_older (self->conversation);
+}
+
+void
+ags_scrollback_load_newer (AgsScrollback *self)
+{
+  self->conversation->is_loading_newer = TRUE;
+}
+
+const char *
+ags_scrollback_get_older_problem (AgsScrollback *self)
+{
+  return ags_conversation_get_older_problem (self->conversation);
+}
+
+void
+ags_scrollback_leave (AgsScrollback *self)
+{
+  g_clear_object (&self->conversation->stretch);
+  g_signal_emit_by_name (self, "changed");
+}

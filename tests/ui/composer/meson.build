@@ -1,0 +1,1 @@
+pane_tests += [['composer', files('test-composer.c')]]

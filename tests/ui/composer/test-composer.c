@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "../ags-test-pane.h"
+#include "ui/composer/ags-composer-private.h"
+
+static AgsComposer *
+get_composer (Pane *pane)
+{
+  return AGS_COMPOSER (pane_find_type (pane, AGS_TYPE_COMPOSER));
+}
+
+static void
+type (Pane *pane, const char *text)
+{
+  gtk_text_buffer_insert_interactive_at_cursor (get_composer (pane)->buffer, text, -1, TRUE);
+}
+
+static gboolean
+press (Pane *pane, guint keyval)
+{
+  return ags_composer_handle_key (NULL, keyval, 0, 0, get_composer (pane));
+}
+
+static void
+assert_texts (Pane *pane, const char *shown, const char *draft)
+{
+  g_autofree char *text = ags_composer_dup_text (get_composer (pane));
+
+  g_assert_cmpstr (text, ==, shown);
+  g_assert_cmpstr (pane->conversation->draft, ==, draft);
+}
+
+static void
+offer (Pane *pane, AgsCapabilities capabilities, const AgsSetup *setup)
+{
+  pane->conversation->capabilities = capabilities;
+  pane->conversation->setup = setup;
+  ags_fake_conversation_changed (pane->conversation);
+  pane_settle (pane);
+}
+
+static void
+wait_for_text (Pane *pane, const char *text)
+{
+  while (pane_find_text (pane, text) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+test_recall_keeps_the_draft (Pane *pane, gconstpointer data)
+{
+  ags_test_prepend_turns (pane->transcript, 1, 2, FALSE);
+  pane_settle (pane);
+  type (pane, "Mine");
+  g_assert_false (press (pane, GDK_KEY_Down));
+
+  for (guint i = 0; i < 3; i++)
+    press (pane, GDK_KEY_Up);
+  assert_texts (pane, "Prompt 1", "Mine");
+  type (pane, "!");
+  assert_texts (pane, "Prompt 1!", "Mine\n\nPrompt 1!");
+
+  pane_click (pane, "Send");
+  ags_fake_conversation_finish_send (pane->conversation, NULL);
+  pane_settle (pane);
+  pane_assert_calls (pane, "send Prompt 1!\n");
+  assert_texts (pane, "Mine", "Mine");
+
+  type (pane, "\nin two lines");
+  g_assert_false (press (pane, GDK_KEY_Up));
+}
+
+static void
+test_completion (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GVariant) commands = g_variant_ref_sink (
+      g_variant_new_parsed ("[('preview', ''), ('init', ''), ('review', '<b>')]"));
+
+  offer (pane, AGS_CAN_FIND_FILES, &(AgsSetup){ .commands = commands });
+  type (pane, "/Rev");
+  g_assert_null (pane_find_text (pane, "/init"));
+  g_assert_nonnull (pane_find_text (pane, "<b>"));
+  press (pane, GDK_KEY_Tab);
+  type (pane, "a@b /");
+  g_assert_false (press (pane, GDK_KEY_Tab));
+
+  type (pane, " @a");
+  type (pane, "b");
+  type (pane, "c");
+  wait_for_text (pane, "abc.h");
+  pane_assert_calls (pane, "find a\nfind abc\n");
+  press (pane, GDK_KEY_Down);
+  press (pane, GDK_KEY_Return);
+  assert_texts (pane, "/review a@b / @abc.h ", "/review a@b / @abc.h ");
+
+  type (pane, "@z");
+  wait_for_text (pane, "z.c");
+  g_signal_emit_by_name (
+      gtk_widget_get_ancestor (pane_find_text (pane, "z.c"), GTK_TYPE_LIST_BOX_ROW), "activate");
+  g_assert_true (g_str_has_suffix (pane->conversation->draft, " @z.c "));
+}
+
+static void
+test_one_of_many_models_is_found (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GVariant) options = NULL;
+  GVariantBuilder models;
+  GtkWidget *entry;
+
+  g_variant_builder_init (&models, G_VARIANT_TYPE ("a(ss)"));
+  for (guint i = 0; i < 600; i++)
+    {
+      g_autofree char *value = g_strdup_printf ("m%u", i);
+      g_autofree char *label = g_strdup_printf ("Model %u", i);
+
+      g_variant_builder_add (&models, "(ss)", value, label);
+    }
+  options =
+      g_variant_ref_sink (g_variant_new_parsed ("[('model', 'Engine', 'm7', %@a(ss)), ('mode', "
+                                                "'Mode', 'b', [('b', 'Build'), ('p', 'Plan')])]",
+                                                g_variant_builder_end (&models)));
+  offer (pane, 0, &(AgsSetup){ .model = (char *) "Model 7", .options = options });
+
+  gtk_menu_button_popup (GTK_MENU_BUTTON (
+      gtk_widget_get_ancestor (pane_find_text (pane, "Model 7 · Build"), GTK_TYPE_MENU_BUTTON)));
+  pane_click (pane, "Plan");
+  pane_click (pane, "Model 7");
+  entry = pane_find_type (pane, GTK_TYPE_SEARCH_ENTRY);
+  gtk_editable_set_text (GTK_EDITABLE (entry), "nothing");
+  g_signal_emit_by_name (entry, "activate");
+  gtk_editable_set_text (GTK_EDITABLE (entry), "543 MOD");
+  g_signal_emit_by_name (entry, "activate");
+
+  pane_assert_calls (pane, "option mode p\noption model m543\n");
+  g_assert_nonnull (pane_find_text (pane, "Model 543 · Plan"));
+}
+
+static void
+test_controls_follow_the_server (Pane *pane, gconstpointer data)
+{
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  type (pane, "Left");
+  offer (pane, 0, NULL);
+  g_assert_null (pane_find_button (pane, "Attach Files"));
+  g_assert_false (gtk_widget_get_visible (get_composer (pane)->steer_button));
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (get_composer (pane)->meter)));
+
+  pane->conversation->usage = &(AgsUsage){ 170, 200, 1.5 };
+  offer (pane, AGS_CAN_ATTACH | AGS_CAN_STEER, NULL);
+  g_assert_null (pane_find_text (pane, "85% · $1.50"));
+  ags_usage_meter_set_narrow (get_composer (pane)->meter, FALSE);
+  g_assert_nonnull (pane_find_text (pane, "85% · $1.50"));
+  pane_click (pane, "Steer the Running Turn (Ctrl+Enter)");
+  ags_fake_conversation_finish_send (pane->conversation, NULL);
+  pane_settle (pane);
+  pane_assert_calls (pane, "steer: send Left\n");
+}
+
+static void
+test_pasting (Pane *pane, gconstpointer data)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (pane->view);
+  g_autoptr (GBytes) pixel = g_bytes_new_static ("rgb", 3);
+  g_autoptr (GdkTexture) texture = gdk_memory_texture_new (1, 1, GDK_MEMORY_R8G8B8, pixel, 3);
+  g_autoptr (GFile) file = g_file_new_for_path ("/<b>");
+  g_autoptr (GFile) link = g_file_new_for_uri ("https://example.org/a");
+
+  offer (pane, AGS_CAN_ATTACH, NULL);
+  gdk_clipboard_set_texture (clipboard, texture);
+  g_signal_emit_by_name (get_composer (pane)->text_view, "paste-clipboard");
+  wait_for_text (pane, "Pasted Image.png");
+
+  gdk_clipboard_set (clipboard, GDK_TYPE_FILE_LIST, &(GSList){ link, &(GSList){ file } });
+  g_signal_emit_by_name (get_composer (pane)->text_view, "paste-clipboard");
+  wait_for_text (pane, "Refused /<b>");
+  assert_texts (pane, "https://example.org/a", "https://example.org/a");
+
+  pane_click (pane, "Remove “Pasted Image.png”");
+  g_assert_cmpuint (pane->conversation->attachments->len, ==, 0);
+  g_assert_null (pane_find_text (pane, "Pasted Image.png"));
+  gdk_clipboard_set_content (clipboard, NULL);
+}
+
+static void
+test_two_windows_share_the_draft (Pane *pane, gconstpointer data)
+{
+  g_autoptr (AgsComposer) other = g_object_ref_sink (g_object_new (AGS_TYPE_COMPOSER, NULL));
+
+  ags_composer_set_conversation (other, pane->conversation);
+  type (pane, "One");
+  ags_composer_add_text (other, "Two");
+  assert_texts (pane, "One\n\nTwo", "One\n\nTwo");
+
+  pane_click (pane, "Send");
+  ags_fake_conversation_finish_send (pane->conversation, NULL);
+  pane_settle (pane);
+  g_assert_cmpint (gtk_text_buffer_get_char_count (other->buffer), ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  pane_add_test ("/composer/recall-keeps-the-draft", test_recall_keeps_the_draft);
+  pane_add_test ("/composer/completion", test_completion);
+  pane_add_test ("/composer/one-of-many-models-is-found", test_one_of_many_models_is_found);
+  pane_add_test ("/composer/controls-follow-the-server", test_controls_follow_the_server);
+  pane_add_test ("/composer/pasting", test_pasting);
+  pane_add_test ("/composer/two-windows-share-the-draft", test_two_windows_share_the_draft);
+
+  return pane_run_tests ();
+}

@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "../ags-test-pane.h"
+#include "ags-fake-changes.h"
+#include "ui/review/ags-columns.h"
+#include "ui/review/ags-diff-row.h"
+#include "ui/review/ags-file-diff.h"
+
+#define HUNK "@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
+#define DIFF(path) "--- a/" path "\n+++ b/" path "\n" HUNK
+
+static void
+wait_for_text (Pane *pane, const char *text)
+{
+  while (pane_find_text (pane, text) == NULL)
+    pane_wait_for_frame (pane);
+  pane_wait_for_frame (pane);
+}
+
+static void
+put_edit (Pane *pane, const char *id, const char *path, AgsPartState state)
+{
+  PUT_PART (pane->transcript, .id = id, .kind = AGS_PART_TOOL, .tool = AGS_TOOL_EDIT, .title = path,
+            .diff = DIFF ("/somewhere/else"), .state = state);
+}
+
+static void
+open_on (Pane *pane, const char *diff, const char *text)
+{
+  ags_fake_changes_set (pane->conversation, diff, 0);
+  gtk_widget_activate_action (pane->view, "chat.show-changes", "s", "");
+  wait_for_text (pane, text);
+}
+
+static GtkListView *
+get_lines (Pane *pane)
+{
+  GtkWidget *row = pane_find_type (pane, AGS_TYPE_DIFF_ROW);
+
+  return GTK_LIST_VIEW (gtk_widget_get_ancestor (row, GTK_TYPE_LIST_VIEW));
+}
+
+static void
+test_edits_stand_in (Pane *pane, gconstpointer data)
+{
+  ags_test_put_turn (pane->transcript, "earlier", AGS_PHASE_RUNNING);
+  put_edit (pane, "1", "old.c", AGS_PART_STATE_DONE);
+  ags_test_put_turn (pane->transcript, "earlier", AGS_PHASE_COMPLETED);
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  put_edit (pane, "1", "<a>.c", AGS_PART_STATE_DONE);
+  put_edit (pane, "2", "<a>.c", AGS_PART_STATE_DONE);
+  put_edit (pane, "3", "b.c", AGS_PART_STATE_DONE);
+  put_edit (pane, "4", "rejected.c", AGS_PART_STATE_FAILED);
+  pane_settle (pane);
+  g_assert_null (pane_find_button (pane, "2 files edited"));
+
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_COMPLETED);
+  pane_settle (pane);
+  g_assert_true (pane_find_button (pane, "2 files edited") == pane_find_button (pane, "+3"));
+  pane_click (pane, "2 files edited");
+  wait_for_text (pane, "<Refused>\nThese are the agent’s edits, one after another. "
+                       "Changes made by commands are missing.");
+  g_assert_null (pane_find_button (pane, "Try Again"));
+
+  pane_click (pane, "Whole Session");
+  wait_for_text (pane, "3 files changed");
+  pane_assert_calls (pane, "changes turn\nchanges session\n");
+}
+
+static void
+test_states (Pane *pane, gconstpointer data)
+{
+  ags_fake_changes_set (pane->conversation, NULL, G_IO_ERROR_TIMED_OUT);
+  gtk_widget_activate_action (pane->view, "chat.show-changes", "s", "");
+  g_assert_nonnull (pane_find_text (pane, "Loading Changes"));
+  wait_for_text (pane, "Could Not Load Changes");
+  g_assert_nonnull (pane_find_text (pane, "<Refused>"));
+
+  ags_fake_changes_set (pane->conversation, "", 0);
+  pane_click (pane, "Try Again");
+  wait_for_text (pane, "No Changes");
+
+  /* Closed with an answer on its way. */
+  pane_click (pane, "Last Turn");
+  pane_click (pane, "Close Changes");
+  pane_settle (pane);
+  g_assert_null (pane_find_type (pane, AGS_TYPE_FILE_DIFF));
+}
+
+static void
+test_refresh (Pane *pane, gconstpointer data)
+{
+  open_on (pane, DIFF ("m.c"), "1 file changed");
+  gtk_selection_model_select_range (gtk_list_view_get_model (get_lines (pane)), 2, 2, TRUE);
+  ags_fake_changes_set (pane->conversation, DIFF ("a.c") DIFF ("m.c"), 0);
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  pane_assert_calls (pane, "changes session\n");
+
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_COMPLETED);
+  wait_for_text (pane, "2 files changed");
+  pane_assert_calls (pane, "changes session\n");
+  g_assert_nonnull (pane_find_text (pane, "2 lines selected"));
+}
+
+static void
+test_odd_files (Pane *pane, gconstpointer data)
+{
+  open_on (pane, "diff --git a/f b/f\nBinary files differ\n", "Binary File");
+  open_on (pane, "diff --git a/f b/f\nnew file mode 100644\n", "Empty File");
+  open_on (pane, "diff --git a/<f b/g\nrename from <f\nrename to g\n",
+           "It was “<f”, and its content is the same");
+  g_assert_null (pane_find_button (pane, "Quote"));
+}
+
+static void
+test_huge_file (Pane *pane, gconstpointer data)
+{
+  g_autofree char *long_line = g_strnfill (1000000, 'x');
+  g_autoptr (GString) diff = g_string_new ("--- a/f.c\n+++ b/f.c\n@@ -1 +1,50001 @@\n");
+  GtkAdjustment *adjustment;
+
+  g_string_append_printf (diff, "-%s\n+%sy\n", long_line, long_line);
+  for (guint i = 0; i < 50000; i++)
+    g_string_append_printf (diff, "+int n%u = %u; /* why */\n", i, i);
+
+  open_on (pane, diff->str, "1 file changed");
+  pane_click (pane, "Side by Side");
+  pane_wait_for_frame (pane);
+  adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (get_lines (pane)));
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
+  pane_wait_for_frame (pane);
+
+  gtk_selection_model_select_all (gtk_list_view_get_model (get_lines (pane)));
+  g_assert_nonnull (pane_find_text (pane, "50002 lines selected"));
+  pane_click (pane, "Quote");
+  g_assert_null (pane->conversation->draft);
+}
+
+static gboolean
+has_attribute (AgsDiffText *text, guint line, guint offset, PangoAttrType type)
+{
+  g_autoptr (PangoAttrList) colors = ags_diff_text_dup_colors (text, line);
+  g_autoptr (PangoAttrIterator) iter = pango_attr_list_get_iterator (colors);
+  int end;
+
+  do
+    pango_attr_iterator_range (iter, NULL, &end);
+  while ((guint) end <= offset && pango_attr_iterator_next (iter));
+
+  return pango_attr_iterator_get (iter, type) != NULL;
+}
+
+static void
+test_text (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (AgsDiffText) text = NULL;
+  g_autofree char *hidden = NULL;
+  g_autofree char *returned = NULL;
+
+  ags_changed_files_read (files,
+                          "@@ -1 +1 @@\n /* cut short\n"
+                          "@@ -9,2 +9,2 @@\n-name = 1;\n+name = 2;\r\n a\u202Eb\u202C\r\n",
+                          "f.c");
+  text = ags_diff_text_new (files->pdata[0]);
+
+  g_assert_true (has_attribute (text, 1, 4, PANGO_ATTR_FOREGROUND));
+  g_assert_false (has_attribute (text, 4, 0, PANGO_ATTR_FOREGROUND));
+  g_assert_true (has_attribute (text, 3, 7, PANGO_ATTR_BACKGROUND));
+  g_assert_false (has_attribute (text, 3, 0, PANGO_ATTR_BACKGROUND));
+
+  returned = ags_diff_text_dup_line (text, 4);
+  hidden = ags_diff_text_dup_line (text, 5);
+  g_assert_cmpstr (returned, ==, "name = 2;⟨U+000D⟩");
+  g_assert_cmpstr (hidden, ==, "a⟨U+202E⟩b⟨U+202C⟩");
+}
+
+static void
+test_columns (void)
+{
+  static const char *const cases[][2] = {
+    { "", "" },
+    { "12345678", "12345678" },
+    { "12345678 9", "12345678 \n9" },
+    { "one two three", "one two \nthree" },
+    { "  1234567890123456", "  123456\n78901234\n56" },
+    { "\ta\tb", "\ta\t\nb" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+      g_autofree char *wrapped = ags_columns_wrap (cases[i][0], 8, attributes);
+      g_auto (GStrv) rows = g_strsplit (wrapped, "\n", -1);
+
+      g_assert_cmpstr (wrapped, ==, cases[i][1]);
+      g_assert_cmpuint (ags_columns_count_rows (cases[i][0], 8), ==, g_strv_length (rows) ?: 1);
+    }
+}
+
+/* With syntax colours GLib outgrows its first table of quarks, which it leaks on purpose. Only
+ * whole stacks, which are slow to take, let a suppression tell that from a leak of ours. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+const char *
+__asan_default_options (void)
+{
+  return "fast_unwind_on_malloc=0:malloc_context_size=8";
+}
+#endif
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  pane_add_test ("/review/edits-stand-in", test_edits_stand_in);
+  pane_add_test ("/review/states", test_states);
+  pane_add_test ("/review/refresh", test_refresh);
+  pane_add_test ("/review/odd-files", test_odd_files);
+  pane_add_test ("/review/huge-file", test_huge_file);
+  pane_add_test ("/review/text", test_text);
+  g_test_add_func ("/review/columns", test_columns);
+
+  return pane_run_tests ();
+}
