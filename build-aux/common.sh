@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=bash
+# What run and check share: packages, the pinned OpenCode, and building.
+
+source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/agent-shell
+# The distribution's own, since another on PATH would not see the distribution's modules.
+python=/usr/bin/python3
+
+opencode_version=1.19.5
+declare -A opencode_integrity=(
+  [x64]=sha512-i1qh7VooLGML9xX6ud93y0JA8j/1aPeDYRKjsmYXrJX1TjIWHgBBMkEbEJPZthpWbsJg//XfBgR6Kb7+NPaJiQ==
+  [x64-baseline]=sha512-9kA+st3XXtCXMPx5f3Ld1u19uoHTO2u2Btt8a2cqhJ4GIqVbD1mXLevj3LHFEmtuQoFGk+UstGnl38sCqXj5sQ==
+  [arm64]=sha512-u2HFRI6v1nNMVKiV34An8XrGBxJeZ+RCg2tYu3SqlGODKqKsr5RoEbaX1tnsfGb+rETh9AJVX9kS8dSZXPufsA==
+)
+
+say() {
+  printf '%s\n' "$*" >&2
+}
+
+has() {
+  command -v "$1" >/dev/null
+}
+
+# Prints debian, fedora, arch or other.
+distribution() {
+  case " $(sed -nE 's/^ID(_LIKE)?=//p' /etc/os-release | tr "\"'\n" '   ') " in
+    *" debian "* | *" ubuntu "*) echo debian ;;
+    *" fedora "*) echo fedora ;;
+    *" arch "*) echo arch ;;
+    *) echo other ;;
+  esac
+}
+
+is_present() {
+  local probe=$1 package=$2 family=$3
+
+  case $probe in
+    command:*) PATH=$PATH:/usr/sbin:/sbin has "${probe#*:}" ;;
+    module:*) pkg-config --exists "${probe#*:}" ;;
+    header:*) cc -E -include "${probe#*:}" -x c /dev/null ;;
+    python:*) "$python" -c "import importlib.util as u; assert u.find_spec('${probe#*:}')" ;;
+    -) [[ $family != debian || $(dpkg-query -Wf '${db:Status-Status}' "$package") == installed ]] ;;
+  esac &>/dev/null
+}
+
+missing_packages() {
+  local family=$1 purpose probe debian fedora arch
+  shift
+
+  while read -r purpose probe debian fedora arch; do
+    if [[ -n $purpose && " $* " == *" $purpose "* ]] && ! is_present "$probe" "$debian" "$family"
+    then
+      case $family in
+        fedora) echo "$fedora" ;;
+        arch) echo "$arch" ;;
+        *) echo "$debian" ;;
+      esac
+    fi
+  done <"$source_dir/build-aux/packages" | sort -u
+}
+
+# Installs what is missing for the purposes given, or says how to.
+install_packages() {
+  local family missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0)
+
+  family=$(distribution)
+  mapfile -t missing < <(missing_packages "$family" "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  say "Missing: ${missing[*]}"
+  case $family in
+    fedora) say "Install them with: sudo dnf install ${missing[*]}" ;;
+    arch) say "Install them with: sudo pacman -S --needed ${missing[*]}" ;;
+    other) say "Those are Debian’s names. Install your distribution’s equivalents." ;;
+  esac
+  [[ $family == debian ]] || return 1
+
+  if ((EUID != 0)); then
+    if ! has sudo; then
+      say "Install them as root with: apt-get install ${missing[*]}"
+      return 1
+    fi
+    apt=(sudo "${apt[@]}")
+  fi
+
+  say "Installing them with apt-get…"
+  # One unreachable source fails the update, yet the others may have all that we need.
+  "${apt[@]}" update || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# fetch_from_npm PACKAGE INTEGRITY PATH FOLDER: makes FOLDER of that path in the package.
+fetch_from_npm() (
+  local package=$1 integrity=$2 path=$3 folder=$4 scratch expected
+
+  install_packages fetch || exit
+  (umask 077 && mkdir -p "$cache_dir" "${folder%/*}") || exit
+  scratch=$(mktemp -d "$cache_dir/fetch.XXXXXX") || exit
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  npm pack --loglevel=error --no-update-notifier --cache=npm "$package" >/dev/null || exit
+
+  expected=$(base64 -d <<<"${integrity#sha512-}" | od -An -vtx1 | tr -d ' \n')
+  if [[ $(cat ./*.tgz | sha512sum) != "$expected  -" ]]; then
+    say "The download does not match the published checksum of $package."
+    exit 1
+  fi
+
+  tar -xzf ./*.tgz --no-same-owner "$path" && rm -rf "$folder" && mv "$path" "$folder"
+)
+
+# Leaves the pinned OpenCode at $cache_dir/bin/opencode, where the app looks last.
+fetch_opencode() {
+  local folder=$cache_dir/opencode-$opencode_version build
+
+  if [[ ! -x $folder/opencode ]]; then
+    case $(uname -m) in
+      x86_64) grep -qw avx2 /proc/cpuinfo && build=x64 || build=x64-baseline ;;
+      aarch64) build=arm64 ;;
+      *) say "OpenCode has no build for $(uname -m)."; return 1 ;;
+    esac
+
+    say "Fetching OpenCode $opencode_version into $cache_dir…"
+    fetch_from_npm "opencode-linux-$build@$opencode_version" "${opencode_integrity[$build]}" \
+      package/bin "$folder" && chmod +x "$folder/opencode" || return
+  fi
+
+  mkdir -p "$cache_dir/bin" && ln -sf "../${folder##*/}/opencode" "$cache_dir/bin/opencode"
+}
+
+# Prints a command's output only if it fails.
+quietly() {
+  local output
+
+  output=$("$@" 2>&1) || { say "$output"; return 1; }
+}
+
+# build FOLDER [MESON OPTION…]
+build() {
+  local folder=$1
+  shift
+
+  if [[ ! -f $folder/build.ninja ]]; then
+    quietly meson setup "$folder" "$source_dir" "$@" || return
+  fi
+  ninja -C "$folder"
+}
+
+# Builds, and installs into FOLDER/prefix.
+build_and_install() {
+  build "$@" --prefix="$1/prefix" && quietly meson install -C "$1" --no-rebuild --only-changed
+}
