@@ -10,6 +10,10 @@
 #define CHARACTERS_BEFORE 24
 #define CHARACTERS_AFTER 120
 
+#define IS_PARTIAL                                                                                 \
+  "(held_until < updated_at OR EXISTS (SELECT 1 FROM executions"                                   \
+  "  WHERE session = sessions.key AND older IS NOT NULL))"
+
 #define TEXT(column) g_strdup (ags_sql_get_text (sql, row, column))
 
 typedef struct
@@ -19,6 +23,13 @@ typedef struct
   AgsNeedle *needle;
   GCancellable *cancellable;
 } Query;
+
+typedef struct
+{
+  AgsSession *session; /* the main thread's */
+  GVariant *values;
+  gboolean is_whole;
+} Note;
 
 static void
 free_query (gpointer data)
@@ -185,13 +196,11 @@ static gpointer
 list_partial (AgsSql *sql, gpointer data)
 {
   GPtrArray *keys = g_ptr_array_new_with_free_func (free_session_key);
-  sqlite3_stmt *row =
-      ags_sql_query (sql,
-                     "SELECT server, s.id FROM sessions s JOIN servers ON servers.id = server"
-                     "  WHERE NOT is_removed AND presence = ?1 AND (held_until < updated_at"
-                     "    OR key IN (SELECT session FROM executions WHERE older IS NOT NULL))"
-                     "  ORDER BY updated_at DESC",
-                     g_variant_new ("(u)", AGS_SESSION_ON_SERVER));
+  sqlite3_stmt *row = ags_sql_query (
+      sql,
+      "SELECT server, sessions.id FROM sessions JOIN servers ON servers.id = server"
+      "  WHERE NOT is_removed AND presence = ?1 AND " IS_PARTIAL "  ORDER BY updated_at DESC",
+      g_variant_new ("(u)", AGS_SESSION_ON_SERVER));
 
   while (ags_sql_next (sql, row))
     {
@@ -207,8 +216,35 @@ list_partial (AgsSql *sql, gpointer data)
 static gpointer
 note_current (AgsSql *sql, gpointer data)
 {
-  ags_sql_run (sql, "UPDATE sessions SET held_until = ?3 WHERE server = ?1 AND id = ?2", data);
+  Note *note = data;
+
+  note->is_whole =
+      ags_sql_query_number (sql,
+                            "UPDATE sessions SET held_until = ?3 WHERE server = ?1 AND id = ?2"
+                            "  RETURNING NOT " IS_PARTIAL,
+                            note->values);
   return NULL;
+}
+
+static void
+current_noted (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  Note *note = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_store_run_finish (AGS_STORE (source), result, &error);
+  if (error == NULL && note->is_whole)
+    g_signal_emit_by_name (source, "whole", note->session);
+}
+
+static void
+free_note (gpointer data)
+{
+  Note *note = data;
+
+  g_object_unref (note->session);
+  g_variant_unref (note->values);
+  g_free (note);
 }
 
 void
@@ -237,7 +273,9 @@ ags_search_note_current (AgsStore *store, AgsSession *session)
   GVariant *values =
       g_variant_new ("(ssx)", ags_session_get_server_id (session), ags_session_get_id (session),
                      ags_session_get_record (session)->updated_at);
+  Note *note = g_new (Note, 1);
 
-  ags_store_run_async (store, note_current, g_variant_ref_sink (values),
-                       (GDestroyNotify) g_variant_unref, NULL, FALSE, NULL, NULL, NULL);
+  *note = (Note){ g_object_ref (session), g_variant_ref_sink (values) };
+  ags_store_run_async (store, note_current, note, free_note, NULL, FALSE, NULL, current_noted,
+                       note);
 }

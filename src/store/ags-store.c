@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-session.h"
 #include "store/ags-index.h"
 #include "store/ags-schema.h"
 
@@ -43,6 +44,7 @@ enum
 {
   PROBLEM,
   REPLACED,
+  WHOLE,
   N_SIGNALS
 };
 
@@ -168,6 +170,8 @@ ags_store_class_init (AgsStoreClass *klass)
                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   signals[REPLACED] = g_signal_new ("replaced", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[WHOLE] = g_signal_new ("whole", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, AGS_TYPE_SESSION);
 }
 
 static void

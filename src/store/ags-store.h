@@ -6,7 +6,8 @@
  * Signals:
  *   problem (const char *)   A job failed. Not repeated until a write has succeeded.
  *   replaced (const char *)  The file was damaged and has been replaced: its history is gone, and
- *                            perhaps more, so write again whatever is held in memory. */
+ *                            perhaps more, so write again whatever is held in memory.
+ *   whole (AgsSession *)     After ags_search_note_current(), the store lacks nothing of it. */
 
 #pragma once
 

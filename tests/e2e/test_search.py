@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Finding text in a conversation and in all of them, switching sessions, and exporting one."""
 
-import contextlib
 import json
 import re
-import sqlite3
 
 from support import LOCAL_AGENTS
 from support.server import seeded_turns
@@ -17,12 +15,6 @@ def results(app):
     """As (title, description)."""
     rows = app.look_for("Results")
     return [(row.name, row.description) for row in rows.children] if rows else []
-
-
-def is_stored_whole(app, session):
-    with contextlib.closing(sqlite3.connect(next(app.home.rglob("store.db")))) as store:
-        return store.execute("SELECT 1 FROM sessions WHERE id = ? AND held_until >= updated_at",
-                             (session,)).fetchone()
 
 
 def open_dialog(app, keys, field):
@@ -191,8 +183,6 @@ def test_search_says_what_is_missing_and_downloads_it(app, server, start_service
     app.open(server, session)
     app.wait_for_conversation("w0 w1")
     app.wait(lambda: len(app.sessions()) == 4, "both sessions")
-    # The dialog counts once, as it opens, and the open session is saved after a moment.
-    app.wait(lambda: is_stored_whole(app, session), "the open session to be saved")
 
     open_dialog(app, "ctrl+shift+f", "Search messages")
     app.wait_for_text("1 session is not fully downloaded yet")
@@ -208,6 +198,30 @@ def test_search_says_what_is_missing_and_downloads_it(app, server, start_service
     open_dialog(app, "ctrl+shift+f", "Search messages")
     search(app, "Answer 119", "Answer 119")
     assert "not fully" not in app.text()
+
+
+def test_search_notices_a_session_that_arrives_while_it_is_open(app, opencode, proxy_to, tag):
+    def count_missing():
+        found = re.search(r"(\d+) sessions? (is|are) not fully", app.text())
+        return int(found[1]) if found else 0
+
+    proxy, session = proxy_to(opencode), opencode.create_session(title=tag)
+    opencode.converse(session, r"[[say Late \157olong]]")
+    app.open(opencode, opencode.create_session(), proxy.url)
+    app.wait(lambda: tag in dict(app.sessions()), "the session to be listed")
+    app.quit()
+
+    history = proxy.hold("answer", rf"GET /session/{session}/message\?limit=\d\d")
+    app.open(opencode, session, proxy.url)
+    history.wait()
+    open_dialog(app, "ctrl+shift+f", "Search messages")
+    n_missing = app.wait(count_missing, "the count")
+    app.fill("Search messages", "Late oolong")
+    app.wait_for_text("No Results Found")
+
+    history.release()
+    app.wait(lambda: len(results(app)) == 1, "the reply to be found")
+    assert count_missing() == n_missing - 1
 
 
 def test_export_is_whole_or_says_that_it_is_not(app, server, proxy, tmp_path):

@@ -185,11 +185,19 @@ test_index_follows_the_history (Fixture *f, gconstpointer data)
 }
 
 static void
+note_whole (guint *n_whole)
+{
+  (*n_whole)++;
+}
+
+static void
 test_knows_what_is_not_downloaded (Fixture *f, gconstpointer data)
 {
   g_autoptr (AgsBatch) newest = ags_test_turns (AGS_BATCH_SNAPSHOT, 3, 4, "older");
   g_autoptr (AgsBatch) page = ags_test_turns (AGS_BATCH_PAGE, 1, 2, NULL);
+  guint n_whole = 0;
 
+  g_signal_connect_swapped (f->store, "whole", G_CALLBACK (note_whole), &n_whole);
   save (f);
   g_assert_cmpuint (count_partial (f), ==, 1);
 
@@ -205,6 +213,11 @@ test_knows_what_is_not_downloaded (Fixture *f, gconstpointer data)
   ags_session_update (f->session, &(AgsSessionRecord){ .updated_at = 6 });
   save (f);
   g_assert_cmpuint (count_partial (f), ==, 1);
+  g_assert_cmpuint (n_whole, ==, 0);
+
+  ags_search_note_current (f->store, f->session);
+  g_assert_cmpuint (count_partial (f), ==, 0);
+  g_assert_cmpuint (n_whole, ==, 1);
 }
 
 static void

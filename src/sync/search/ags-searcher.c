@@ -59,6 +59,14 @@ partial_listed (GObject *source, GAsyncResult *result, gpointer user_data)
   g_signal_emit (self, changed_signal, 0);
 }
 
+/* One that was opened a moment ago, say. A download takes sessions off the list itself. */
+static void
+became_whole (AgsSearcher *self, AgsSession *session)
+{
+  if (self->download == NULL && g_ptr_array_remove (self->partial, session))
+    g_signal_emit (self, changed_signal, 0);
+}
+
 static void
 searched (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -171,6 +179,8 @@ ags_searcher_new (AgsEngine *engine)
   AgsSearcher *self = g_object_new (AGS_TYPE_SEARCHER, NULL);
 
   self->engine = g_object_ref (engine);
+  g_signal_connect_object (ags_engine_get_store (engine), "whole", G_CALLBACK (became_whole), self,
+                           G_CONNECT_SWAPPED);
   ags_search_list_partial_async (ags_engine_get_store (engine), self->cancellable, partial_listed,
                                  self);
   return self;

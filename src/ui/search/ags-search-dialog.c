@@ -28,6 +28,7 @@ typedef struct
   AgsSearcher *searcher;
   GCancellable *search;
   gboolean was_downloading;
+  guint n_partial;
 } Dialog;
 
 static void
@@ -138,8 +139,9 @@ update_footer (Dialog *self)
   gtk_button_set_label (self->button, is_downloading ? _ ("_Stop") : _ ("_Download"));
   gtk_widget_set_visible (self->footer, partial->len > 0);
 
-  if (self->was_downloading && !is_downloading)
+  if (!is_downloading && (self->was_downloading || partial->len < self->n_partial))
     search (self);
+  self->n_partial = partial->len;
   self->was_downloading = is_downloading;
 }
 
