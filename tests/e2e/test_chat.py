@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Conversations with each real server, through the window."""
 
+import contextlib
 import re
+import sqlite3
 
 from support.faults import PROMPT, REFUSAL
 
@@ -168,15 +170,19 @@ def test_a_failed_send_keeps_its_text_and_can_be_retried(app, server, proxy, mod
     assert (app.conversation().count(tag), model.runs(tag)) == (1, 1)
 
 
-def test_a_long_session_opens_at_its_end_and_pages_back(app, server, proxy):
+def test_a_long_session_opens_at_its_end_and_pages_back(app, server):
+    def count_stored():
+        with contextlib.closing(sqlite3.connect(app.data / "store.db")) as store:
+            return store.execute("SELECT count(*) FROM executions").fetchone()[0]
+
     def is_further_back():
         app.scroll(app.find("Conversation"), -100)
-        return app.seeded_turns()[0] < fetched[0] - 30
+        return app.seeded_turns()[0] < 5000 - n_fetched - 30
 
-    app.open(server, server.seed_session(10_000), url=proxy.url)
+    app.open(server, server.seed_session(10_000))
     app.wait_for_conversation("Answer 4999")
-    fetched = sorted(int(turn) for turn in re.findall(rb"Answer (\d+)", proxy.received))
-    assert fetched[0] > 4750
+    n_fetched = app.wait(count_stored, "the newest turns to be saved")
+    assert n_fetched < 250
 
     app.wait(is_further_back, "older messages")
     turns = app.seeded_turns()
