@@ -14,6 +14,8 @@
 #define MAX_BYTES 4096
 #define MAX_LINES 64
 #define MAX_LINE_BYTES 2048
+/* Cells are dear to lay out. Only a table's first piece, which sets its widths, is of full size. */
+#define MAX_LATER_TABLE_LINES 16
 
 #define MIN_CHECK_INTERVAL 64
 #define MAX_CONTEXT_DEPTH 48
@@ -330,10 +332,13 @@ cut_inside_last_block (AgsSplitter *self, const char *source, AgsChunkTree *tree
 static gboolean
 is_too_long (AgsSplitter *self, gboolean at_line_end)
 {
+  gboolean resumes_table = self->open.joint != NULL && self->open.resumed == AGS_BLOCK_TABLE;
+
   if (!at_line_end)
     return self->scanned - self->line_start >= MAX_LINE_BYTES;
 
-  return self->n_lines >= MAX_LINES || self->scanned - self->open.start >= MAX_BYTES;
+  return self->n_lines >= (resumes_table ? MAX_LATER_TABLE_LINES : MAX_LINES)
+         || self->scanned - self->open.start >= MAX_BYTES;
 }
 
 static void

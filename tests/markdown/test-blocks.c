@@ -126,6 +126,17 @@ test_long_case (gconstpointer data)
 }
 
 static void
+test_table_pieces (void)
+{
+  g_autofree char *source = repeat ("a|b\n-|-", "\n1|2", 500);
+  g_autoptr (AgsMarkdown) markdown = ags_test_parse (source);
+
+  g_assert_cmpuint (ags_block_get_n_rows (ags_test_get_block (markdown, 0)), ==, 63);
+  for (guint i = 1; i < count_blocks (markdown); i++)
+    g_assert_cmpuint (ags_block_get_n_rows (ags_test_get_block (markdown, i)), <=, 16);
+}
+
+static void
 test_long_cell (void)
 {
   g_autofree char *source = repeat ("a|b\n-|-\n1|2", " word", 600);
@@ -232,6 +243,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &long_cases[i], test_long_case);
     }
   g_test_add_func ("/markdown/long/cell", test_long_cell);
+  g_test_add_func ("/markdown/long/table-pieces", test_table_pieces);
   g_test_add_func ("/markdown/long/list", test_long_list);
   g_test_add_func ("/markdown/hostile", test_hostile);
   g_test_add_func ("/markdown/grows-in-place", test_grows_in_place);

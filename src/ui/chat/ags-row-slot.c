@@ -28,12 +28,18 @@ struct _AgsRowSlot
 
 G_DEFINE_FINAL_TYPE (AgsRowSlot, ags_row_slot, ADW_TYPE_BIN)
 
-static const char *
-get_block_text (AgsRowSlot *self)
+static AgsBlock *
+get_block (AgsRowSlot *self)
 {
   gpointer subject = self->row != NULL ? ags_row_get_subject (self->row) : NULL;
 
-  return AGS_IS_BLOCK (subject) ? ags_block_get_text (subject) : "";
+  return AGS_IS_BLOCK (subject) ? subject : NULL;
+}
+
+static const char *
+get_block_text (AgsRowSlot *self)
+{
+  return get_block (self) != NULL ? ags_block_get_text (get_block (self)) : "";
 }
 
 static int
@@ -174,23 +180,26 @@ ags_row_slot_is_heavy (AgsRowSlot *self)
 {
   const char *text = get_block_text (self);
 
-  return strnlen (text, HEAVY_BYTES) == HEAVY_BYTES
+  /* The piece of a long block that is being written is short, but will not stay so. */
+  return (get_block (self) != NULL && ags_block_is_continuation (get_block (self)))
+         || strnlen (text, HEAVY_BYTES) == HEAVY_BYTES
          || guess_height (text) >= HEAVY_LINES * USUAL_LINE_HEIGHT;
 }
 
-void
+gboolean
 ags_row_slot_empty (AgsRowSlot *self)
 {
   GtkWidget *view = adw_bin_get_child (ADW_BIN (self));
   int height = view != NULL ? gtk_widget_get_height (view) : 0;
 
   if (!self->is_filled)
-    return;
+    return FALSE;
 
   self->is_filled = FALSE;
   adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_set_size_request (GTK_WIDGET (self), -1,
                                height ?: guess_height (get_block_text (self)));
+  return TRUE;
 }
 
 gboolean

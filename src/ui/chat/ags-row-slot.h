@@ -26,7 +26,8 @@ gboolean ags_row_slot_fill (AgsRowSlot *self);
 
 /* A list view keeps 200 rows, but a long block is worth building only near the view. */
 gboolean ags_row_slot_is_heavy (AgsRowSlot *self);
-void ags_row_slot_empty (AgsRowSlot *self);
+/* Returns whether it was filled. */
+gboolean ags_row_slot_empty (AgsRowSlot *self);
 
 /* If the row is a request that can be answered, focuses its first choice. */
 gboolean ags_row_slot_focus_request (AgsRowSlot *self);

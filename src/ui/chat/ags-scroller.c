@@ -56,6 +56,7 @@ struct _AgsScroller
   guint n_built_ahead;
   guint tend_id;
   gboolean is_tending;
+  double tended_value;
 };
 
 G_DEFINE_FINAL_TYPE (AgsScroller, ags_scroller, G_TYPE_OBJECT)
@@ -205,10 +206,13 @@ static void
 tend_cb (gpointer user_data)
 {
   AgsScroller *self = user_data;
-  double top;
+  double value = gtk_adjustment_get_value (self->adjustment), top;
+  /* What is built behind a fast stream would be out of reach again before anybody saw it. */
+  gboolean is_racing = self->is_following && value - self->tended_value > get_page_size (self) / 2;
 
-  self->tend_id = 0;
-  self->is_tending = ags_slots_tend (self->list, find_first_in_view (self, &top));
+  self->tended_value = value;
+  self->is_tending = ags_slots_tend (self->list, find_first_in_view (self, &top), !is_racing);
+  self->tend_id = is_racing ? g_timeout_add_once (TEND_DELAY_MS, tend_cb, self) : 0;
 }
 
 static GtkWidget *

@@ -69,44 +69,44 @@ typedef struct
   int distance;
 } Walk;
 
-/* Returns whether it filled the slot. */
+/* Returns whether it filled or emptied the slot. */
 static gboolean
-tend_next (GtkWidget *list, Walk *walk, gboolean may_fill)
+tend_next (GtkWidget *list, Walk *walk, int build_pages, gboolean may_change)
 {
   GtkWidget *item = walk->item;
   AgsRowSlot *slot = get_slot (item);
   int page = gtk_widget_get_height (list);
-  gboolean has_filled = FALSE;
+  gboolean has_changed = FALSE;
 
   walk->item = walk->next (item);
   if (slot == NULL || gtk_widget_get_mapped (item))
     return FALSE;
 
-  if (!ags_row_slot_is_heavy (slot) || walk->distance < BUILD_PAGES * page)
-    has_filled = may_fill && ags_row_slot_fill (slot);
+  if (!ags_row_slot_is_heavy (slot) || walk->distance < build_pages * page)
+    has_changed = may_change && ags_row_slot_fill (slot);
   else if (walk->distance >= KEEP_PAGES * page && item != gtk_widget_get_focus_child (list))
-    ags_row_slot_empty (slot);
+    has_changed = may_change && ags_row_slot_empty (slot);
 
   /* Measuring is most of the cost of a new row, so it has to count against the time. */
   walk->distance += ags_slots_measure (list, item);
-  return has_filled;
+  return has_changed;
 }
 
 gboolean
-ags_slots_tend (GtkWidget *list, GtkWidget *in_view)
+ags_slots_tend (GtkWidget *list, GtkWidget *in_view, gboolean fills_heavy)
 {
   Walk up = { in_view, gtk_widget_get_prev_sibling, 0 };
   Walk down = { in_view, gtk_widget_get_next_sibling, 0 };
   gint64 deadline = g_get_monotonic_time () + TEND_MS * G_TIME_SPAN_MILLISECOND;
-  gboolean has_filled = FALSE;
+  gboolean has_changed = FALSE;
 
   while (up.item != NULL || down.item != NULL)
     {
       gboolean is_up = down.item == NULL || (up.item != NULL && up.distance <= down.distance);
 
-      has_filled |=
-          tend_next (list, is_up ? &up : &down, !has_filled || g_get_monotonic_time () < deadline);
+      has_changed |= tend_next (list, is_up ? &up : &down, fills_heavy ? BUILD_PAGES : 0,
+                                !has_changed || g_get_monotonic_time () < deadline);
     }
 
-  return has_filled;
+  return has_changed;
 }
