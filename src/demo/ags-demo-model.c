@@ -65,7 +65,7 @@ take_failure (AgsDemoModel *self, const AgsDemoRequest *request, const AgsDemoRe
   char *key;
   guint count;
 
-  if (reply->failure_status == 0)
+  if (reply->failure_status == 0 && reply->dropped_text == NULL)
     return FALSE;
 
   key = g_strdup_printf ("%u %s", request->results->len, request->prompt);
@@ -80,17 +80,26 @@ answer (AgsDemoModel *self, SoupServerMessage *message, const AgsDemoRequest *re
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsDemoReply) reply = make_reply (request, &error);
+  gboolean is_failure = reply != NULL && take_failure (self, request, reply);
 
   if (error != NULL)
     {
       send_error (message, SOUP_STATUS_BAD_REQUEST, error->message);
     }
-  else if (take_failure (self, request, reply))
+  else if (is_failure && reply->dropped_text != NULL)
+    {
+      AgsDemoReply *dropped = ags_demo_reply_new_for_text (reply->dropped_text);
+
+      dropped->ends_early = TRUE;
+      ags_demo_stream_reply (message, dropped, request->size, self->gates);
+    }
+  else if (is_failure)
     {
       g_autofree char *text = g_strdup_printf ("Scripted failure %u", reply->failure_status);
+      g_autofree char *wait = g_strdup_printf ("%u", reply->retry_after);
 
       soup_message_headers_replace (soup_server_message_get_response_headers (message),
-                                    "Retry-After", "1");
+                                    "Retry-After", wait);
       send_error (message, reply->failure_status, text);
     }
   else if (request->wants_stream)

@@ -191,8 +191,10 @@ play_fail (Player *player, const char *argument, GError **error)
   AgsDemoReply *reply = player->reply;
 
   reply->n_failures = G_MAXUINT;
+  reply->retry_after = 1;
   if (!read_number (argument, 0, 599, &reply->failure_status, error)
-      || !read_number (argument, 1, G_MAXUINT, &reply->n_failures, error))
+      || !read_number (argument, 1, G_MAXUINT, &reply->n_failures, error)
+      || !read_number (argument, 2, G_MAXUINT, &reply->retry_after, error))
     return FALSE;
 
   if (reply->failure_status < 400)
@@ -202,6 +204,22 @@ play_fail (Player *player, const char *argument, GError **error)
       return FALSE;
     }
 
+  return TRUE;
+}
+
+static gboolean
+play_drop (Player *player, const char *argument, GError **error)
+{
+  g_free (player->reply->dropped_text);
+  player->reply->dropped_text = ags_demo_unescape (argument);
+  player->reply->n_failures = 1;
+  return TRUE;
+}
+
+static gboolean
+play_cut (Player *player, const char *argument, GError **error)
+{
+  player->reply->is_cut = TRUE;
   return TRUE;
 }
 
@@ -216,6 +234,7 @@ play_directive (Player *player, const char *name, const char *argument, GError *
     { "say", play_say },     { "think", play_think },       { "pace", play_pace },
     { "words", play_words }, { "markdown", play_markdown }, { "bulk", play_bulk },
     { "pause", play_pause }, { "gate", play_gate },         { "fail", play_fail },
+    { "drop", play_drop },   { "cut", play_cut },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (directives); i++)
@@ -299,7 +318,7 @@ ags_demo_script_play (const char *script, const AgsDemoRequest *request, GError 
       g_autofree char *argument = NULL;
       AgsDemoStep call = { AGS_DEMO_STEP_TOOL };
 
-      if (!next_directive (&script, &name, &argument))
+      if (reply->is_cut || !next_directive (&script, &name, &argument))
         break;
 
       if (!ags_demo_is_tool_directive (name))
@@ -312,6 +331,7 @@ ags_demo_script_play (const char *script, const AgsDemoRequest *request, GError 
           n_answered--;
           g_array_set_size (reply->steps, 0);
           reply->failure_status = 0;
+          g_clear_pointer (&reply->dropped_text, g_free);
         }
       else
         {
@@ -325,7 +345,7 @@ ags_demo_script_play (const char *script, const AgsDemoRequest *request, GError 
     }
 
   /* Agents take an empty reply for a fault, and ask again. */
-  if (!says_something (reply))
+  if (!says_something (reply) && !reply->is_cut)
     add_step (reply, AGS_DEMO_STEP_TEXT, g_strdup ("Done."), 0);
 
   return g_steal_pointer (&reply);
@@ -345,5 +365,6 @@ void
 ags_demo_reply_free (AgsDemoReply *self)
 {
   g_array_unref (self->steps);
+  g_free (self->dropped_text);
   g_free (self);
 }

@@ -13,7 +13,10 @@
  *                              MS apart (default 0), ending with "Finis."
  *   [[pause MS]]               silence
  *   [[gate NAME]]              silence until that gate is opened
- *   [[fail STATUS N]]          an HTTP error for the first N requests (default: all of them)
+ *   [[fail STATUS N WAIT]]     an HTTP error for the first N requests (default: all of them),
+ *                              with a Retry-After of WAIT seconds (default 1)
+ *   [[drop TEXT]]              the first request gets only TEXT, and a stream that ends early
+ *   [[cut]]                    the reply ends here, as at the limit of its length
  *
  * These call a tool, and the script goes on when its result comes back:
  *
@@ -58,6 +61,10 @@ typedef struct
   GArray *steps;
   guint failure_status; /* or 0 */
   guint n_failures;
+  guint retry_after;
+  char *dropped_text; /* in place of a failure's status, or NULL */
+  gboolean is_cut;
+  gboolean ends_early;
 } AgsDemoReply;
 
 gboolean ags_demo_is_script (const char *prompt);

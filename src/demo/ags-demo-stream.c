@@ -97,9 +97,16 @@ send_tool_call (Stream *self, const AgsDemoStep *step)
 static void
 finish (Stream *self)
 {
-  send_chunk (self, g_variant_new ("a{sv}", NULL), self->called_tool ? "tool_calls" : "stop");
-  send_data (self, "[DONE]");
+  if (!self->reply->ends_early)
+    {
+      send_chunk (self, g_variant_new ("a{sv}", NULL),
+                  self->called_tool     ? "tool_calls"
+                  : self->reply->is_cut ? "length"
+                                        : "stop");
+      send_data (self, "[DONE]");
+    }
   soup_message_body_complete (soup_server_message_get_response_body (self->message));
+  soup_server_message_unpause (self->message);
 }
 
 static gboolean
