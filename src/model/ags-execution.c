@@ -68,6 +68,14 @@ update_part (AgsExecution *self, AgsPart *part, const AgsPartRecord *update)
   return TRUE;
 }
 
+/* Whether it ended in a way that leaves the server with all of its text. */
+static gboolean
+has_lost_nothing (AgsExecution *self)
+{
+  return self->record.phase == AGS_PHASE_COMPLETED || self->record.phase == AGS_PHASE_CUT_OFF
+         || self->record.phase == AGS_PHASE_ENDED;
+}
+
 /* Nothing may look busy, or ask for an answer, in an execution that is over. */
 static void
 close_part_if_over (AgsExecution *self, AgsPart *part)
@@ -75,7 +83,7 @@ close_part_if_over (AgsExecution *self, AgsPart *part)
   const AgsPartRecord *record = ags_part_get_record (part);
   gboolean is_prose = record->kind == AGS_PART_TEXT || record->kind == AGS_PART_REASONING;
   gboolean can_be_cut = is_prose || record->kind == AGS_PART_TOOL || ags_part_is_request (part);
-  gboolean is_whole = !can_be_cut || (is_prose && self->record.phase == AGS_PHASE_COMPLETED);
+  gboolean is_whole = !can_be_cut || (is_prose && has_lost_nothing (self));
 
   if (ags_execution_is_live (self) || record->state != AGS_PART_STATE_ACTIVE)
     return;
@@ -133,7 +141,7 @@ outlives_server_copy (gpointer item, gpointer user_data)
     return FALSE;
 
   return record->state == AGS_PART_STATE_CUT
-         || (!ags_execution_is_live (self) && self->record.phase != AGS_PHASE_COMPLETED);
+         || (!ags_execution_is_live (self) && !has_lost_nothing (self));
 }
 
 /* A part's text as a server that withholds it would report it. */
@@ -229,6 +237,28 @@ ags_execution_has_started (AgsExecution *self)
     return TRUE;
 
   return last != NULL && ags_part_get_record (last)->kind != AGS_PART_PROMPT;
+}
+
+gboolean
+ags_execution_went_well (AgsExecution *self)
+{
+  if (self->record.phase != AGS_PHASE_COMPLETED)
+    return FALSE;
+
+  /* Servers call a turn complete that a refusal has ended. */
+  for (guint i = ags_keyed_list_get_size (self->parts); i > 0; i--)
+    {
+      AgsPart *part = ags_keyed_list_get (self->parts, i - 1);
+      const AgsPartRecord *record = ags_part_get_record (part);
+
+      if (record->kind == AGS_PART_TEXT && *record->text != '\0')
+        break;
+      if (record->state == AGS_PART_STATE_REJECTED
+          || (ags_part_is_request (part) && record->state == AGS_PART_STATE_FAILED))
+        return FALSE;
+    }
+
+  return TRUE;
 }
 
 AgsKeyedList *

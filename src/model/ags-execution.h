@@ -22,6 +22,8 @@ AgsPhase ags_execution_get_phase (AgsExecution *self);
 gboolean ags_execution_is_live (AgsExecution *self);
 /* Whether the agent has visibly taken up the prompt. */
 gboolean ags_execution_has_started (AgsExecution *self);
+/* Whether it ran to its end: it did not fail, and no Stop or refusal ended it. */
+gboolean ags_execution_went_well (AgsExecution *self);
 AgsKeyedList *ags_execution_get_parts (AgsExecution *self);
 
 /* These return whether anything changed. */

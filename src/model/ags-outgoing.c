@@ -12,6 +12,7 @@ struct _AgsOutgoing
 
   AgsOutgoingRecord record;
   gboolean echoed;
+  char *behind;
 };
 
 G_DEFINE_FINAL_TYPE (AgsOutgoing, ags_outgoing, G_TYPE_OBJECT)
@@ -33,6 +34,7 @@ ags_outgoing_finalize (GObject *object)
 {
   AgsOutgoingRecord *record = &AGS_OUTGOING (object)->record;
 
+  g_free (AGS_OUTGOING (object)->behind);
   g_free (record->id);
   g_free (record->text);
   g_free (record->problem);
@@ -94,7 +96,13 @@ ags_outgoing_needs_choice (AgsOutgoing *self)
   AgsOutgoingState state = self->record.state;
 
   return state == AGS_OUTGOING_FAILED || state == AGS_OUTGOING_UNCONFIRMED
-         || state == AGS_OUTGOING_OVERDUE;
+         || state == AGS_OUTGOING_OVERDUE || state == AGS_OUTGOING_HELD;
+}
+
+gboolean
+ags_outgoing_goes_by_itself (AgsOutgoing *self)
+{
+  return !ags_outgoing_needs_choice (self) && self->record.state != AGS_OUTGOING_LEAVING;
 }
 
 gboolean
@@ -102,7 +110,20 @@ ags_outgoing_can_withdraw (AgsOutgoing *self)
 {
   AgsOutgoingState state = self->record.state;
 
-  return !self->record.in_doubt && state != AGS_OUTGOING_SENDING && state != AGS_OUTGOING_SENT;
+  return !self->record.in_doubt && state != AGS_OUTGOING_SENDING && state != AGS_OUTGOING_SENT
+         && state != AGS_OUTGOING_LEAVING;
+}
+
+const char *
+ags_outgoing_get_behind (AgsOutgoing *self)
+{
+  return self->behind;
+}
+
+void
+ags_outgoing_set_behind (AgsOutgoing *self, const char *execution_id)
+{
+  ags_set_string (&self->behind, execution_id);
 }
 
 gboolean

@@ -19,6 +19,8 @@ typedef enum
   AGS_OUTGOING_FAILED,      /* it did not run; see the problem */
   AGS_OUTGOING_UNCONFIRMED, /* it may have been sent, and nobody can tell */
   AGS_OUTGOING_OVERDUE,     /* it has waited so long that it goes only when asked to */
+  AGS_OUTGOING_HELD,        /* likewise, since what it was queued behind did not go well */
+  AGS_OUTGOING_LEAVING,     /* it was taken back, and the disk has yet to say so. Never stored. */
 } AgsOutgoingState;
 
 typedef struct
@@ -44,14 +46,19 @@ AgsOutgoing *ags_outgoing_new (const AgsOutgoingRecord *record);
 const char *ags_outgoing_get_id (AgsOutgoing *self);
 const AgsOutgoingRecord *ags_outgoing_get_record (AgsOutgoing *self);
 
-/* Whether it waits for the user to choose between Retry, Edit and Discard. */
+/* Whether it waits for the user to have it sent, or to take it back. */
 gboolean ags_outgoing_needs_choice (AgsOutgoing *self);
+gboolean ags_outgoing_goes_by_itself (AgsOutgoing *self);
 /* Whether taking it back is sure to keep it from running. */
 gboolean ags_outgoing_can_withdraw (AgsOutgoing *self);
 
 /* Whether the transcript already shows its text, so that only its state is left to show. */
 gboolean ags_outgoing_get_echoed (AgsOutgoing *self);
 void ags_outgoing_set_echoed (AgsOutgoing *self, gboolean echoed);
+
+/* The execution that it is queued behind, or NULL. Not stored: the stored transcript tells. */
+const char *ags_outgoing_get_behind (AgsOutgoing *self);
+void ags_outgoing_set_behind (AgsOutgoing *self, const char *execution_id);
 
 void ags_outgoing_set_state (AgsOutgoing *self, AgsOutgoingState state, const char *problem);
 void ags_outgoing_set_in_doubt (AgsOutgoing *self, gboolean in_doubt);

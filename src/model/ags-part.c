@@ -86,7 +86,8 @@ update_text (AgsPart *self, const AgsPartRecord *update)
 static gboolean
 is_settled (AgsPartState state)
 {
-  return state == AGS_PART_STATE_DONE || state == AGS_PART_STATE_FAILED;
+  return state == AGS_PART_STATE_DONE || state == AGS_PART_STATE_FAILED
+         || state == AGS_PART_STATE_REJECTED;
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "model/ags-records.h"
 
+#include "model/ags-conceal.h"
 #include "model/ags-util.h"
 
 static gboolean
@@ -37,7 +38,8 @@ gboolean
 ags_phase_is_terminal (AgsPhase phase)
 {
   return phase == AGS_PHASE_COMPLETED || phase == AGS_PHASE_FAILED || phase == AGS_PHASE_CANCELLED
-         || phase == AGS_PHASE_INTERRUPTED || phase == AGS_PHASE_NOT_RUN;
+         || phase == AGS_PHASE_INTERRUPTED || phase == AGS_PHASE_NOT_RUN
+         || phase == AGS_PHASE_CUT_OFF || phase == AGS_PHASE_ENDED;
 }
 
 gboolean
@@ -94,6 +96,7 @@ ags_part_record_update (AgsPartRecord *record, const AgsPartRecord *update)
   UPDATE_STRING (text);
   UPDATE_STRING (diff);
   UPDATE_STRING (link);
+  UPDATE_STRING (folder);
   UPDATE_NUMBER (kind);
   UPDATE_NUMBER (state);
   UPDATE_NUMBER (tool);
@@ -101,6 +104,18 @@ ags_part_record_update (AgsPartRecord *record, const AgsPartRecord *update)
   UPDATE_NUMBER (ended_at);
   UPDATE_NUMBER (text_withheld);
   return changed;
+}
+
+void
+ags_part_record_conceal (AgsPartRecord *record, const char *const *secrets)
+{
+  g_autoptr (GVariant) details = record->details;
+
+  ags_conceal_text (record->title, secrets);
+  ags_conceal_text (record->input, secrets);
+  ags_conceal_text (record->text, secrets);
+  ags_conceal_text (record->diff, secrets);
+  record->details = details != NULL ? ags_conceal_variant (details, secrets) : NULL;
 }
 
 void
@@ -133,6 +148,7 @@ ags_part_record_clear (AgsPartRecord *record)
   g_free ((char *) record->text);
   g_free ((char *) record->diff);
   g_free ((char *) record->link);
+  g_free ((char *) record->folder);
   g_clear_pointer (&record->details, g_variant_unref);
   *record = (AgsPartRecord){ 0 };
 }

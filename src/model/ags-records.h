@@ -42,6 +42,8 @@ typedef enum
   AGS_PHASE_CANCELLED,
   AGS_PHASE_INTERRUPTED, /* unfinished, and the server no longer works on it */
   AGS_PHASE_NOT_RUN, /* the server has stored the prompt, and will not run it unless asked again */
+  AGS_PHASE_CUT_OFF, /* the model reached its limit of output */
+  AGS_PHASE_ENDED,   /* it is over, and nobody can tell how it went */
 } AgsPhase;
 
 typedef enum
@@ -73,7 +75,8 @@ typedef enum
   AGS_PART_STATE_ACTIVE, /* streaming, running, or waiting for an answer */
   AGS_PART_STATE_DONE,
   AGS_PART_STATE_FAILED,
-  AGS_PART_STATE_CUT, /* left unfinished */
+  AGS_PART_STATE_CUT,      /* left unfinished */
+  AGS_PART_STATE_REJECTED, /* of a tool: somebody would not let it run */
 } AgsPartState;
 
 /* What a tool does, whatever its server calls it. */
@@ -180,7 +183,7 @@ typedef struct
   gint64 output_tokens;
   gint64 tokens; /* where the server does not tell the two apart */
   double cost;   /* US dollars */
-  /* The server knows only that it is over, so an ending that we saw stays. Not stored. */
+  /* The server cannot tell how it ended, so an ending that we saw stays. Not stored. */
   gboolean phase_is_assumed;
 } AgsExecutionRecord;
 
@@ -203,6 +206,7 @@ typedef struct
   /* The server cannot tell the text so far, so some may have been missed. What we hold stays,
    * later deltas go after a gap mark, and the next whole text replaces both. */
   gboolean text_withheld;
+  const char *folder; /* where a command runs, if it names a place of its own */
 } AgsPartRecord;
 
 gboolean ags_phase_is_terminal (AgsPhase phase);
@@ -211,6 +215,9 @@ gboolean ags_phase_is_terminal (AgsPhase phase);
 gboolean ags_session_record_update (AgsSessionRecord *record, const AgsSessionRecord *update);
 gboolean ags_execution_record_update (AgsExecutionRecord *record, const AgsExecutionRecord *update);
 gboolean ags_part_record_update (AgsPartRecord *record, const AgsPartRecord *update);
+
+/* Masks @secrets in a record that owns its members. */
+void ags_part_record_conceal (AgsPartRecord *record, const char *const *secrets);
 
 void ags_session_record_clear (AgsSessionRecord *record);
 void ags_execution_record_clear (AgsExecutionRecord *record);

@@ -18,6 +18,7 @@ struct _AgsSession
   AgsSessionPresence presence;
   AgsSessionMarks marks;
   gboolean has_draft;
+  gboolean has_history;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSession, ags_session, G_TYPE_OBJECT)
@@ -177,6 +178,18 @@ void
 ags_session_set_has_draft (AgsSession *self, gboolean has_draft)
 {
   self->has_draft = has_draft;
+}
+
+void
+ags_session_note_history (AgsSession *self)
+{
+  self->has_history = TRUE;
+}
+
+gboolean
+ags_session_is_worth_keeping (AgsSession *self)
+{
+  return self->has_history || self->has_draft || self->marks.is_pinned;
 }
 
 AgsSessionPresence

@@ -50,6 +50,10 @@ gboolean ags_session_set_marks (AgsSession *self, AgsSessionMarks marks);
 
 gboolean ags_session_get_has_draft (AgsSession *self);
 void ags_session_set_has_draft (AgsSession *self, gboolean has_draft);
+/* Some of its messages are on this computer. */
+void ags_session_note_history (AgsSession *self);
+/* Whether this computer holds more of it than a title: messages, unsent text or a pin. */
+gboolean ags_session_is_worth_keeping (AgsSession *self);
 
 AgsSessionPresence ags_session_get_presence (AgsSession *self);
 void ags_session_set_presence (AgsSession *self, AgsSessionPresence presence);

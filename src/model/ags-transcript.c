@@ -235,7 +235,9 @@ place_from (AgsTranscript *self, guint start, gint64 position, const char *older
       AgsExecution *execution = ags_keyed_list_get (self->executions, i);
 
       note_change (self, execution, ags_execution_set_position (execution, position++));
-      note_change (self, execution, ags_execution_set_older (execution, i == 0 ? older : NULL));
+      /* A hole that a reader was taken across, while no server could fill it, is still one. */
+      if (i == 0 || i > start)
+        note_change (self, execution, ags_execution_set_older (execution, i == 0 ? older : NULL));
     }
 }
 

@@ -1,6 +1,7 @@
 model_lib = static_library('model',
   'ags-bar.c',
   'ags-batch.c',
+  'ags-conceal.c',
   'ags-execution.c',
   'ags-keyed-list.c',
   'ags-outgoing.c',

@@ -64,7 +64,7 @@ read_parts (AgsSql *sql, gint64 key, AgsExecution *execution)
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT id, kind, state, tool, started_at, ended_at, name, title, link, details, gaps,"
-      "  input, diff, text FROM parts WHERE execution = ?1 ORDER BY position",
+      "  input, diff, text, folder FROM parts WHERE execution = ?1 ORDER BY position",
       g_variant_new ("(x)", key));
 
   while (ags_sql_next (sql, row))
@@ -86,6 +86,7 @@ read_parts (AgsSql *sql, gint64 key, AgsExecution *execution)
         .input = TEXT (11),
         .diff = TEXT (12),
         .text = TEXT (13),
+        .folder = TEXT (14),
       };
 
       if (ags_execution_put_part (execution, &record) && gaps != NULL)
@@ -289,7 +290,8 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
       "  draft != '' OR key IN (SELECT session FROM attachments WHERE outgoing IS NULL),"
       "  key IN (SELECT session FROM outbox),"
       "  opened > 0 AND opened = (SELECT max(opened) FROM sessions), is_workflow,"
-      "  shelf, is_pinned, is_unread, noted_status "
+      "  shelf, is_pinned, is_unread, noted_status,"
+      "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key) "
       "FROM sessions WHERE server = ?1",
       g_variant_new ("(s)", ags_server_get_id (server)));
 
@@ -307,7 +309,9 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
       ags_session_set_presence (session, NUMBER (5));
       ags_session_set_marks (session,
                              (AgsSessionMarks){ NUMBER (11) != 0, NUMBER (12) != 0, NUMBER (13) });
-      ags_session_set_has_draft (session, NUMBER (6) != 0);
+      ags_session_set_has_draft (session, NUMBER (6) != 0 || NUMBER (7) != 0);
+      if (NUMBER (14) != 0)
+        ags_session_note_history (session);
       ags_keyed_list_append (ags_server_get_sessions (server), session);
 
       if (NUMBER (7) != 0)
@@ -363,7 +367,7 @@ run_query (AgsStore *store, AgsStoreJob job, AgsSession *session, gint64 positio
   query->position = position;
   query->page = page != NULL ? ags_batch_ref (page) : NULL;
   ags_store_run_async (store, job, query, free_query, (GDestroyNotify) ags_stored_session_free,
-                       FALSE, cancellable, callback, user_data);
+                       AGS_JOB_READS, cancellable, callback, user_data);
 }
 
 void
@@ -392,7 +396,7 @@ ags_read_servers_async (AgsStore *store, GCancellable *cancellable, GAsyncReadyC
                         gpointer user_data)
 {
   ags_store_run_async (store, read_servers, NULL, NULL, (GDestroyNotify) ags_stored_servers_free,
-                       FALSE, cancellable, callback, user_data);
+                       AGS_JOB_READS, cancellable, callback, user_data);
 }
 
 void

@@ -4,10 +4,7 @@
 
 #include "store/ags-schema.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "store/ags-index.h"
 
@@ -96,23 +93,27 @@ static const char *const migrations[] = {
   "CREATE TRIGGER part_updated AFTER UPDATE ON parts WHEN old.key NOT IN unindexed BEGIN"
   "  INSERT INTO search (search, rowid, searchable) VALUES ('delete', old.key, old.searchable);"
   "  INSERT INTO unindexed VALUES (new.key); END;",
+
+  "ALTER TABLE parts ADD folder TEXT;"
+  "ALTER TABLE sessions ADD grants TEXT;"
+  /* What is left to do before deleted text is gone from the disk: AgsErasureSteps. */
+  "CREATE TABLE erasure (step INTEGER PRIMARY KEY);",
 };
 
-/* What cannot be fetched again. History can, so it is left behind with its cursors. */
-static const struct
+gboolean
+ags_schema_check_version (AgsSql *sql, GError **error)
 {
-  const char *table;
-  const char *condition;
-} salvaged[] = {
-  { "servers", "TRUE" },
-  { "sessions", "server IN (SELECT id FROM main.servers)" },
-  { "outbox", "session IN (SELECT key FROM main.sessions)" },
-  { "attachments", "session IN (SELECT key FROM main.sessions)"
-                   "  AND (outgoing IS NULL OR outgoing IN (SELECT key FROM main.outbox))" },
-};
+  if (ags_sql_query_number (sql, "PRAGMA user_version", NULL) <= (gint64) G_N_ELEMENTS (migrations))
+    return ags_sql_check (sql, error);
 
-static void
-migrate (AgsSql *sql)
+  g_set_error_literal (error, AGS_STORE_ERROR, AGS_STORE_ERROR_TOO_NEW,
+                       _ ("The saved history is from a newer Agent Shell, and was left untouched. "
+                          "Update Agent Shell to open it."));
+  return FALSE;
+}
+
+gboolean
+ags_schema_migrate (AgsSql *sql, GError **error)
 {
   ags_index_register (sql);
   ags_sql_run_script (sql, "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
@@ -121,164 +122,14 @@ migrate (AgsSql *sql)
   for (gint64 version = MAX (0, ags_sql_query_number (sql, "PRAGMA user_version", NULL));
        version < (gint64) G_N_ELEMENTS (migrations); version++)
     {
-      g_autofree char *script =
-          g_strdup_printf ("BEGIN; %s; PRAGMA user_version = %" G_GINT64_FORMAT "; COMMIT",
-                           migrations[version], version + 1);
+      g_autofree char *script = g_strdup_printf (
+          "BEGIN IMMEDIATE; %s; PRAGMA user_version = %" G_GINT64_FORMAT "; COMMIT",
+          migrations[version], version + 1);
 
       ags_sql_run_script (sql, script);
     }
 
   /* Reads the schema, which shows most damage now rather than later. */
   ags_sql_run (sql, "SELECT count(*) FROM servers", NULL);
-}
-
-/* SQLite gives its journal the mode of the database, so making that private covers both. */
-static gboolean
-create_private_file (const char *path, GError **error)
-{
-  g_autofree char *directory = g_path_get_dirname (path);
-  g_autofree char *shown = g_filename_display_name (directory);
-  int fd = -1;
-
-  if (g_mkdir_with_parents (directory, 0700) == 0)
-    fd = g_open (path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-  if (fd >= 0)
-    return g_close (fd, error);
-
-  g_set_error (error, AGS_STORE_ERROR, AGS_STORE_ERROR_FAILED,
-               /* Translators: a folder, then the system's reason. */
-               _ ("Nothing can be saved in %1$s: %2$s."), shown, g_strerror (errno));
-  return FALSE;
-}
-
-static gboolean
-check_version (const char *path, GError **error)
-{
-  g_autoptr (AgsSql) sql = ags_sql_open (path, SQLITE_OPEN_READONLY);
-
-  if (ags_sql_query_number (sql, "PRAGMA user_version", NULL) <= (gint64) G_N_ELEMENTS (migrations))
-    return ags_sql_check (sql, error);
-
-  g_set_error_literal (error, AGS_STORE_ERROR, AGS_STORE_ERROR_TOO_NEW,
-                       _ ("The saved history is from a newer Agent Shell, and was left untouched. "
-                          "Nothing will be saved until you update."));
-  return FALSE;
-}
-
-static AgsSql *
-open_file (const char *path, GError **error)
-{
-  g_autoptr (AgsSql) sql = NULL;
-
-  if (!create_private_file (path, error) || !check_version (path, error))
-    return NULL;
-
-  sql = ags_sql_open (path, SQLITE_OPEN_READWRITE);
-  migrate (sql);
-  return ags_sql_check (sql, error) ? g_steal_pointer (&sql) : NULL;
-}
-
-static AgsSql *
-open_memory (void)
-{
-  AgsSql *sql = ags_sql_open (":memory:", SQLITE_OPEN_READWRITE);
-
-  migrate (sql);
-  return sql;
-}
-
-static char *
-set_aside (const char *path)
-{
-  static const char *const suffixes[] = { "", "-wal", "-shm" };
-  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autofree char *stamp = g_date_time_format (now, "%Y%m%d-%H%M%S-%f");
-  char *aside = g_strdup_printf ("%s.damaged-%s", path, stamp);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    {
-      g_autofree char *from = g_strconcat (path, suffixes[i], NULL);
-      g_autofree char *to = g_strconcat (aside, suffixes[i], NULL);
-
-      g_rename (from, to);
-    }
-
-  return aside;
-}
-
-/* The damaged file may be of an older version, and then lacks columns, or the whole table. */
-static void
-salvage_table (AgsSql *sql, const char *table, const char *condition)
-{
-  g_autofree char *script = NULL;
-  sqlite3_stmt *row =
-      ags_sql_query (sql,
-                     "SELECT group_concat(name) FROM pragma_table_info(?1, 'main')"
-                     "  WHERE name IN (SELECT name FROM pragma_table_info(?1, 'damaged'))",
-                     g_variant_new ("(s)", table));
-
-  while (ags_sql_next (sql, row))
-    {
-      const char *columns = ags_sql_get_text (sql, row, 0);
-
-      if (columns != NULL)
-        script = g_strdup_printf (
-            "INSERT OR IGNORE INTO main.%s (%s) SELECT %s FROM damaged.%s WHERE %s", table, columns,
-            columns, table, condition);
-    }
-
-  if (script != NULL)
-    ags_sql_run_script (sql, script);
-  ags_sql_check (sql, NULL);
-}
-
-static void
-salvage (AgsSql *sql, const char *aside)
-{
-  char *attach = sqlite3_mprintf ("ATTACH %Q AS damaged", aside);
-
-  ags_sql_run_script (sql, attach);
-  sqlite3_free (attach);
-  if (!ags_sql_check (sql, NULL))
-    return;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (salvaged); i++)
-    salvage_table (sql, salvaged[i].table, salvaged[i].condition);
-
-  ags_sql_run_script (sql, "UPDATE main.sessions SET cursor = NULL, held_until = -1;"
-                           "DETACH damaged");
-  ags_sql_check (sql, NULL);
-}
-
-AgsSql *
-ags_schema_replace_damaged (const char *path, GError **problem)
-{
-  g_autofree char *aside = set_aside (path);
-  g_autofree char *shown = g_filename_display_name (aside);
-  AgsSql *sql = open_file (path, problem);
-
-  if (sql == NULL)
-    return open_memory ();
-
-  salvage (sql, aside);
-  g_set_error (problem, AGS_STORE_ERROR, AGS_STORE_ERROR_DAMAGED,
-               _ ("The saved history was damaged, and will be fetched again. "
-                  "The old file was set aside as %s."),
-               shown);
-  return sql;
-}
-
-AgsSql *
-ags_schema_open (const char *path, GError **problem)
-{
-  g_autoptr (GError) error = NULL;
-  AgsSql *sql = open_file (path, &error);
-
-  if (sql != NULL)
-    return sql;
-  if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_DAMAGED))
-    return ags_schema_replace_damaged (path, problem);
-
-  g_propagate_error (problem, g_steal_pointer (&error));
-  return open_memory ();
+  return ags_sql_check (sql, error);
 }

@@ -24,13 +24,6 @@ typedef struct
   GCancellable *cancellable;
 } Query;
 
-typedef struct
-{
-  AgsSession *session; /* the main thread's */
-  GVariant *values;
-  gboolean is_whole;
-} Note;
-
 static void
 free_query (gpointer data)
 {
@@ -214,37 +207,23 @@ list_partial (AgsSql *sql, gpointer data)
 }
 
 static gpointer
-note_current (AgsSql *sql, gpointer data)
+note_current (AgsSql *sql, gpointer values)
 {
-  Note *note = data;
-
-  note->is_whole =
+  return GINT_TO_POINTER (
       ags_sql_query_number (sql,
                             "UPDATE sessions SET held_until = ?3 WHERE server = ?1 AND id = ?2"
                             "  RETURNING NOT " IS_PARTIAL,
-                            note->values);
-  return NULL;
+                            values)
+      != 0);
 }
 
 static void
 current_noted (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  Note *note = user_data;
-  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsSession) session = user_data;
 
-  ags_store_run_finish (AGS_STORE (source), result, &error);
-  if (error == NULL && note->is_whole)
-    g_signal_emit_by_name (source, "whole", note->session);
-}
-
-static void
-free_note (gpointer data)
-{
-  Note *note = data;
-
-  g_object_unref (note->session);
-  g_variant_unref (note->values);
-  g_free (note);
+  if (ags_store_run_finish (AGS_STORE (source), result, NULL) != NULL)
+    g_signal_emit_by_name (source, "whole", session);
 }
 
 void
@@ -255,16 +234,16 @@ ags_search_async (AgsStore *store, const char *text, guint limit, GCancellable *
 
   *query = (Query){ g_strdup (text), limit, ags_needle_new (text) };
   g_set_object (&query->cancellable, cancellable);
-  ags_store_run_async (store, search, query, free_query, (GDestroyNotify) g_ptr_array_unref, FALSE,
-                       cancellable, callback, user_data);
+  ags_store_run_async (store, search, query, free_query, (GDestroyNotify) g_ptr_array_unref,
+                       AGS_JOB_READS, cancellable, callback, user_data);
 }
 
 void
 ags_search_list_partial_async (AgsStore *store, GCancellable *cancellable,
                                GAsyncReadyCallback callback, gpointer user_data)
 {
-  ags_store_run_async (store, list_partial, NULL, NULL, (GDestroyNotify) g_ptr_array_unref, FALSE,
-                       cancellable, callback, user_data);
+  ags_store_run_async (store, list_partial, NULL, NULL, (GDestroyNotify) g_ptr_array_unref,
+                       AGS_JOB_READS, cancellable, callback, user_data);
 }
 
 void
@@ -273,9 +252,8 @@ ags_search_note_current (AgsStore *store, AgsSession *session)
   GVariant *values =
       g_variant_new ("(ssx)", ags_session_get_server_id (session), ags_session_get_id (session),
                      ags_session_get_record (session)->updated_at);
-  Note *note = g_new (Note, 1);
 
-  *note = (Note){ g_object_ref (session), g_variant_ref_sink (values) };
-  ags_store_run_async (store, note_current, note, free_note, NULL, FALSE, NULL, current_noted,
-                       note);
+  ags_store_run_async (store, note_current, g_variant_ref_sink (values),
+                       (GDestroyNotify) g_variant_unref, NULL, AGS_JOB_WRITES, NULL, current_noted,
+                       g_object_ref (session));
 }

@@ -14,12 +14,13 @@ struct _AgsSql
   sqlite3 *db;
   GHashTable *statements; /* by the literal's address */
   GError *error;
+  const char *const *secrets;
 };
 
 G_DEFINE_QUARK (ags - store - error, ags_store_error)
 
-static gboolean
-succeeds (AgsSql *self, int code)
+gboolean
+ags_sql_succeeds (AgsSql *self, int code)
 {
   int system_error;
 
@@ -28,15 +29,21 @@ succeeds (AgsSql *self, int code)
   if (self->error != NULL)
     return FALSE;
 
-  system_error = code == SQLITE_IOERR ? sqlite3_system_errno (self->db) : 0;
+  system_error =
+      code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno (self->db) : 0;
   if (code == SQLITE_FULL || system_error == ENOSPC || system_error == EDQUOT)
     g_set_error_literal (&self->error, AGS_STORE_ERROR, AGS_STORE_ERROR_FULL,
                          _ ("The disk is full, so nothing more can be saved."));
   else if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
     g_set_error_literal (&self->error, AGS_STORE_ERROR, AGS_STORE_ERROR_DAMAGED,
                          _ ("The saved history is damaged."));
+  else if (code == SQLITE_BUSY)
+    g_set_error_literal (&self->error, AGS_STORE_ERROR, AGS_STORE_ERROR_LOCKED,
+                         _ ("Another program has locked the saved history."));
   else
-    g_set_error (&self->error, AGS_STORE_ERROR, AGS_STORE_ERROR_FAILED,
+    g_set_error (&self->error, AGS_STORE_ERROR,
+                 code == SQLITE_CONSTRAINT || code == SQLITE_TOOBIG ? AGS_STORE_ERROR_INVALID
+                                                                    : AGS_STORE_ERROR_FAILED,
                  /* Translators: %s is a technical message, in English. */
                  _ ("The saved history cannot be used: %s."), sqlite3_errmsg (self->db));
   return FALSE;
@@ -86,8 +93,8 @@ ags_sql_open (const char *path, int flags)
   int code = sqlite3_open_v2 (path, &self->db, flags, NULL);
 
   self->statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement);
-  if (succeeds (self, code))
-    sqlite3_busy_timeout (self->db, BUSY_TIMEOUT_MS);
+  if (ags_sql_succeeds (self, code))
+    ags_sql_set_patient (self, TRUE);
   return self;
 }
 
@@ -98,6 +105,30 @@ ags_sql_close (AgsSql *self)
   sqlite3_close (self->db);
   g_clear_error (&self->error);
   g_free (self);
+}
+
+void
+ags_sql_set_patient (AgsSql *self, gboolean is_patient)
+{
+  sqlite3_busy_timeout (self->db, is_patient ? BUSY_TIMEOUT_MS : 0);
+}
+
+sqlite3 *
+ags_sql_get_handle (AgsSql *self)
+{
+  return self->db;
+}
+
+const char *const *
+ags_sql_get_secrets (AgsSql *self)
+{
+  return self->secrets;
+}
+
+void
+ags_sql_set_secrets (AgsSql *self, const char *const *secrets)
+{
+  self->secrets = secrets;
 }
 
 gboolean
@@ -116,7 +147,7 @@ void
 ags_sql_run_script (AgsSql *self, const char *script)
 {
   if (self->error == NULL)
-    succeeds (self, sqlite3_exec (self->db, script, NULL, NULL, NULL));
+    ags_sql_succeeds (self, sqlite3_exec (self->db, script, NULL, NULL, NULL));
 }
 
 sqlite3_stmt *
@@ -130,7 +161,7 @@ ags_sql_query (AgsSql *self, const char *statement, GVariant *parameters)
 
   if (prepared == NULL)
     {
-      if (!succeeds (self, sqlite3_prepare_v2 (self->db, statement, -1, &prepared, NULL)))
+      if (!ags_sql_succeeds (self, sqlite3_prepare_v2 (self->db, statement, -1, &prepared, NULL)))
         return NULL;
       g_hash_table_insert (self->statements, (char *) statement, prepared);
     }
@@ -139,7 +170,7 @@ ags_sql_query (AgsSql *self, const char *statement, GVariant *parameters)
     {
       g_autoptr (GVariant) value = g_variant_get_child_value (values, i);
 
-      succeeds (self, bind (prepared, (int) i + 1, value));
+      ags_sql_succeeds (self, bind (prepared, (int) i + 1, value));
     }
 
   return prepared;
@@ -157,7 +188,7 @@ ags_sql_next (AgsSql *self, sqlite3_stmt *row)
   if (code == SQLITE_ROW)
     return TRUE;
 
-  succeeds (self, code);
+  ags_sql_succeeds (self, code);
   sqlite3_reset (row);
   sqlite3_clear_bindings (row);
   return FALSE;
@@ -190,6 +221,6 @@ ags_sql_get_text (AgsSql *self, sqlite3_stmt *row, int column)
     return text;
 
   /* We write nothing else. */
-  succeeds (self, SQLITE_CORRUPT);
+  ags_sql_succeeds (self, SQLITE_CORRUPT);
   return "";
 }

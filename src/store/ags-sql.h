@@ -18,6 +18,9 @@ typedef enum
   AGS_STORE_ERROR_FULL,
   AGS_STORE_ERROR_DAMAGED,
   AGS_STORE_ERROR_TOO_NEW,
+  AGS_STORE_ERROR_LOCKED,  /* by another program, for now */
+  AGS_STORE_ERROR_TAKEN,   /* another Agent Shell owns the store */
+  AGS_STORE_ERROR_INVALID, /* the statement itself can never succeed */
 } AgsStoreError;
 
 typedef struct _AgsSql AgsSql;
@@ -26,6 +29,17 @@ GQuark ags_store_error_quark (void);
 
 AgsSql *ags_sql_open (const char *path, int flags);
 void ags_sql_close (AgsSql *self);
+
+/* Whether it waits a moment for a lock, as it does at first. */
+void ags_sql_set_patient (AgsSql *self, gboolean is_patient);
+/* For statements that are not literals. */
+sqlite3 *ags_sql_get_handle (AgsSql *self);
+/* Takes the result of a call on that handle as that of one of its own. */
+gboolean ags_sql_succeeds (AgsSql *self, int code);
+
+/* What writers are to mask: see ags_conceal_text (). The array must outlast its use. */
+const char *const *ags_sql_get_secrets (AgsSql *self);
+void ags_sql_set_secrets (AgsSql *self, const char *const *secrets);
 
 /* Reports and forgets the failure, if there was one. */
 gboolean ags_sql_check (AgsSql *self, GError **error);

@@ -7,116 +7,112 @@
 #include <glib/gi18n.h>
 
 #include "model/ags-session.h"
-#include "store/ags-index.h"
-#include "store/ags-schema.h"
+#include "model/ags-util.h"
+#include "store/ags-backlog.h"
+
+#define RETRY_INTERVAL_MS 1000
 
 struct _AgsStore
 {
   GObject parent_instance;
 
-  char *path;
   GThreadPool *thread;
-  guint n_jobs;
-  gboolean problem_reported;
-  int n_waiting; /* atomic: the jobs not yet begun, and one more once it is closing */
+  AgsBacklog *backlog; /* the thread's own */
+  guint n_rounds;
+  int n_waiting; /* atomic: the rounds not yet begun, and one more once it is closing */
+  GPtrArray *secrets;
 
-  /* The thread's own. */
-  AgsSql *sql;
-  GError *opening_problem;
+  char *problem;
+  gboolean is_behind;
+  gboolean has_set_aside;
+  gboolean is_catching_up;
+  guint retry_source;
 };
 
+/* One trip to the thread and back. With neither a job nor secrets, it catches up. */
 typedef struct
 {
-  AgsStoreJob run;
-  gpointer data;
-  GDestroyNotify free_data;
-  GDestroyNotify free_result;
-  gboolean durable;
-
-  gpointer result;
-  GError *error;
-  GError *replacement; /* why the file was replaced */
-} Job;
+  AgsStore *store;
+  AgsJob *job;
+  GStrv secrets;
+  gboolean has_caught_up;
+  AgsBacklogReport report;
+} Round;
 
 G_DEFINE_FINAL_TYPE (AgsStore, ags_store, G_TYPE_OBJECT)
 
 enum
 {
-  PROBLEM,
-  REPLACED,
-  WHOLE,
-  N_SIGNALS
+  PROP_PROBLEM = 1,
+  N_PROPS
 };
 
-static guint signals[N_SIGNALS];
+static GParamSpec *properties[N_PROPS];
+static guint replaced_signal;
 
 static void
-clear_result (Job *job)
+return_job (gpointer data)
 {
-  if (job->result != NULL)
-    job->free_result (g_steal_pointer (&job->result));
-}
+  g_autofree AgsJob *job = data;
+  g_autoptr (GTask) task = job->task;
 
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
+  if (job->error != NULL)
+    g_task_return_error (task, job->error);
+  else
+    g_task_return_pointer (task, job->result, job->free_result);
 
-  clear_result (job);
-  if (job->free_data != NULL)
+  if (job->data != NULL && job->free_data != NULL)
     job->free_data (job->data);
-  g_clear_error (&job->error);
-  g_clear_error (&job->replacement);
-  g_free (job);
 }
 
 static void
-try_job (AgsSql *sql, Job *job)
+clear_report (AgsBacklogReport *report)
 {
-  g_clear_error (&job->error);
-
-  ags_sql_run_script (sql, job->durable ? "PRAGMA synchronous = FULL; BEGIN"
-                                        : "PRAGMA synchronous = NORMAL; BEGIN");
-  job->result = job->run (sql, job->data);
-  ags_sql_run_script (sql, "COMMIT");
-
-  if (!ags_sql_check (sql, &job->error))
-    clear_result (job);
+  g_queue_clear_full (&report->finished, return_job);
+  g_free (report->repair);
+  g_free (report->problem);
 }
 
-static gpointer
-scrub (AgsSql *sql, gpointer data)
+static void
+retry_cb (gpointer user_data)
 {
-  /* The index keeps what was deleted until it is merged. */
-  ags_sql_run_script (sql, "INSERT INTO search (search) VALUES ('optimize')");
-  /* Neither can run in the job's transaction. */
-  ags_sql_run_script (sql, "COMMIT; VACUUM; PRAGMA wal_checkpoint (TRUNCATE); BEGIN");
-  return NULL;
+  AgsStore *self = user_data;
+
+  self->retry_source = 0;
+  ags_store_catch_up (self);
+}
+
+static void
+take_report (AgsStore *self, AgsBacklogReport *report)
+{
+  gboolean has_tidied = self->has_set_aside && !report->has_set_aside;
+
+  self->is_behind = report->is_behind;
+  self->has_set_aside = report->has_set_aside;
+  if (ags_set_string (&self->problem, report->problem) || has_tidied)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROBLEM]);
+  if (report->repair != NULL)
+    g_signal_emit (self, replaced_signal, 0, report->repair);
+
+  if (!report->has_chores)
+    g_clear_handle_id (&self->retry_source, g_source_remove);
+  else if (report->problem == NULL)
+    ags_store_catch_up (self);
+  else if (self->retry_source == 0)
+    self->retry_source = g_timeout_add_once (RETRY_INTERVAL_MS, retry_cb, self);
 }
 
 static gboolean
-report_job (gpointer user_data)
+end_round (gpointer user_data)
 {
-  GTask *task = user_data;
-  AgsStore *self = g_task_get_source_object (task);
-  Job *job = g_task_get_task_data (task);
+  g_autofree Round *round = user_data;
+  g_autoptr (AgsStore) self = round->store;
 
-  self->n_jobs--;
-  if (job->replacement != NULL)
-    g_signal_emit (self, signals[REPLACED], 0, job->replacement->message);
-
-  if (job->error == NULL)
-    {
-      /* Only a write shows that a full disk has room again. */
-      self->problem_reported &= job->free_result != NULL;
-      g_task_return_pointer (task, g_steal_pointer (&job->result), job->free_result);
-      return G_SOURCE_REMOVE;
-    }
-
-  if (!self->problem_reported && job->replacement == NULL)
-    g_signal_emit (self, signals[PROBLEM], 0, job->error->message);
-  self->problem_reported = TRUE;
-  g_task_return_error (task, g_steal_pointer (&job->error));
+  self->n_rounds--;
+  self->is_catching_up &= !round->has_caught_up;
+  if (self->thread != NULL)
+    take_report (self, &round->report);
+  clear_report (&round->report);
   return G_SOURCE_REMOVE;
 }
 
@@ -124,29 +120,41 @@ static void
 run_in_thread (gpointer data, gpointer user_data)
 {
   AgsStore *self = user_data;
-  GTask *task = data;
-  Job *job = g_task_get_task_data (task);
+  Round *round = data;
 
   g_atomic_int_add (&self->n_waiting, -1);
-  if (self->sql == NULL)
-    self->sql = ags_schema_open (self->path, &self->opening_problem);
+  round->has_caught_up = round->job == NULL && round->secrets == NULL;
+  if (round->job != NULL)
+    ags_backlog_add (self->backlog, round->job);
+  else if (round->secrets != NULL)
+    ags_backlog_set_secrets (self->backlog, round->secrets);
+  else
+    ags_backlog_catch_up (self->backlog);
 
-  try_job (self->sql, job);
-  if (g_error_matches (job->error, AGS_STORE_ERROR, AGS_STORE_ERROR_DAMAGED))
-    {
-      ags_sql_close (self->sql);
-      self->sql = ags_schema_replace_damaged (self->path, &job->replacement);
-      /* A write would put part of a history in the new file, with a cursor that covers all. */
-      if (job->free_result != NULL)
-        try_job (self->sql, job);
-    }
-
-  /* The main thread drops the task, and with it perhaps the last reference to the store. */
-  g_idle_add_full (G_PRIORITY_DEFAULT, report_job, task, g_object_unref);
+  /* The main thread drops the round, and with it perhaps the last reference to the store. */
+  ags_backlog_report (self->backlog, &round->report);
+  g_idle_add_full (G_PRIORITY_DEFAULT, end_round, round, NULL);
 
   /* Even so the store outlasts this, as closing it waits for the thread. */
-  while (g_atomic_int_get (&self->n_waiting) == 0 && ags_index_advance (self->sql))
+  while (g_atomic_int_get (&self->n_waiting) == 0 && ags_backlog_use_spare_time (self->backlog))
     continue;
+}
+
+static void
+begin_round (AgsStore *self, AgsJob *job, GStrv secrets)
+{
+  Round *round = g_new (Round, 1);
+
+  *round = (Round){ g_object_ref (self), job, secrets };
+  self->n_rounds++;
+  g_atomic_int_inc (&self->n_waiting);
+  g_thread_pool_push (self->thread, round, NULL);
+}
+
+static void
+ags_store_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_string (value, AGS_STORE (object)->problem);
 }
 
 static void
@@ -155,8 +163,8 @@ ags_store_finalize (GObject *object)
   AgsStore *self = AGS_STORE (object);
 
   ags_store_close (self);
-  g_free (self->path);
-  g_clear_error (&self->opening_problem);
+  g_ptr_array_unref (self->secrets);
+  g_free (self->problem);
 
   G_OBJECT_CLASS (ags_store_parent_class)->finalize (object);
 }
@@ -164,20 +172,25 @@ ags_store_finalize (GObject *object)
 static void
 ags_store_class_init (AgsStoreClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = ags_store_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  signals[PROBLEM] = g_signal_new ("problem", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-  signals[REPLACED] = g_signal_new ("replaced", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-  signals[WHOLE] = g_signal_new ("whole", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, AGS_TYPE_SESSION);
+  object_class->get_property = ags_store_get_property;
+  object_class->finalize = ags_store_finalize;
+
+  properties[PROP_PROBLEM] = g_param_spec_string ("problem", NULL, NULL, NULL, AGS_PARAM_READ);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  replaced_signal = g_signal_new ("replaced", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("whole", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                AGS_TYPE_SESSION);
 }
 
 static void
 ags_store_init (AgsStore *self)
 {
   self->thread = g_thread_pool_new (run_in_thread, self, 1, TRUE, NULL);
+  self->secrets = g_ptr_array_new_null_terminated (0, g_free, TRUE);
 }
 
 AgsStore *
@@ -185,59 +198,94 @@ ags_store_new (const char *directory)
 {
   AgsStore *self = g_object_new (AGS_TYPE_STORE, NULL);
 
-  self->path = g_build_filename (directory, "store.db", NULL);
+  self->backlog = ags_backlog_new (directory);
   return self;
 }
 
-const GError *
-ags_store_get_opening_problem (AgsStore *self)
+const char *
+ags_store_get_problem (AgsStore *self)
 {
-  return self->opening_problem;
+  return self->problem;
+}
+
+gboolean
+ags_store_is_behind (AgsStore *self)
+{
+  return self->is_behind;
+}
+
+gboolean
+ags_store_has_set_aside (AgsStore *self)
+{
+  return self->has_set_aside;
+}
+
+void
+ags_store_catch_up (AgsStore *self)
+{
+  if (self->thread == NULL || self->is_catching_up)
+    return;
+
+  self->is_catching_up = TRUE;
+  begin_round (self, NULL, NULL);
+}
+
+gboolean
+ags_store_conceal (AgsStore *self, const char *secret)
+{
+  if (self->thread == NULL
+      || g_ptr_array_find_with_equal_func (self->secrets, secret, g_str_equal, NULL))
+    return FALSE;
+
+  g_ptr_array_add (self->secrets, g_strdup (secret));
+  begin_round (self, NULL, g_strdupv ((GStrv) self->secrets->pdata));
+  return TRUE;
 }
 
 gboolean
 ags_store_is_busy (AgsStore *self)
 {
-  return self->n_jobs > 0;
+  return self->n_rounds > 0;
 }
 
 void
 ags_store_close (AgsStore *self)
 {
-  g_atomic_int_inc (&self->n_waiting);
-  if (self->thread != NULL)
-    g_thread_pool_free (g_steal_pointer (&self->thread), FALSE, TRUE);
-  g_clear_pointer (&self->sql, ags_sql_close);
-}
+  AgsBacklogReport report = { 0 };
 
-void
-ags_store_scrub (AgsStore *self)
-{
-  ags_store_run_async (self, scrub, NULL, NULL, NULL, TRUE, NULL, NULL, NULL);
+  if (self->thread == NULL)
+    return;
+
+  g_clear_handle_id (&self->retry_source, g_source_remove);
+  g_atomic_int_inc (&self->n_waiting);
+  g_thread_pool_free (g_steal_pointer (&self->thread), FALSE, TRUE);
+
+  ags_backlog_give_up (self->backlog);
+  ags_backlog_catch_up (self->backlog);
+  ags_backlog_report (self->backlog, &report);
+  g_clear_pointer (&self->backlog, ags_backlog_free);
+  clear_report (&report);
 }
 
 void
 ags_store_run_async (AgsStore *self, AgsStoreJob run, gpointer data, GDestroyNotify free_data,
-                     GDestroyNotify free_result, gboolean durable, GCancellable *cancellable,
+                     GDestroyNotify free_result, AgsJobFlags flags, GCancellable *cancellable,
                      GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
-  Job *job = g_new0 (Job, 1);
+  AgsJob *job = g_new (AgsJob, 1);
 
-  *job = (Job){ run, data, free_data, free_result, durable };
-  g_task_set_source_tag (task, ags_store_run_async);
-  g_task_set_task_data (task, job, free_job);
+  *job = (AgsJob){ run,         data,  free_data,
+                   free_result, flags, g_task_new (self, cancellable, callback, user_data) };
+  g_task_set_source_tag (job->task, ags_store_run_async);
 
-  if (self->thread == NULL)
+  if (self->thread != NULL)
+    begin_round (self, job, NULL);
+  else
     {
-      g_task_return_new_error (task, AGS_STORE_ERROR, AGS_STORE_ERROR_FAILED, "%s",
-                               _ ("Agent Shell is closing."));
-      return;
+      job->error = g_error_new_literal (AGS_STORE_ERROR, AGS_STORE_ERROR_FAILED,
+                                        _ ("Agent Shell is closing."));
+      return_job (job);
     }
-
-  self->n_jobs++;
-  g_atomic_int_inc (&self->n_waiting);
-  g_thread_pool_push (self->thread, g_steal_pointer (&task), NULL);
 }
 
 gpointer

@@ -4,6 +4,10 @@
 
 #include "store/ags-write.h"
 
+#include "model/ags-conceal.h"
+#include "store/ags-erasure.h"
+#include "store/ags-index.h"
+
 #define THE_SESSION "(SELECT key FROM sessions WHERE server = ?1 AND id = ?2)"
 #define THE_EXECUTION "(SELECT key FROM executions WHERE session = " THE_SESSION " AND id = ?3)"
 #define THE_OUTGOING "(SELECT key FROM outbox WHERE session = " THE_SESSION " AND id = ?3)"
@@ -20,15 +24,26 @@ typedef struct
 
 typedef struct
 {
+  char *server_id;
+  char *session_id;
+  guint position;
+  AgsPartRecord record;
+  char *gaps;
+} PartCopy;
+
+/* What holds an agent's words is kept as a copy, and masked on the store's thread. */
+typedef struct
+{
   const char *statement;
   GVariant *parameters;
   SessionCopy *session; /* in place of those */
+  PartCopy *part;       /* likewise */
 } Step;
 
 struct _AgsWrite
 {
   GArray *steps;
-  gboolean durable;
+  AgsJobFlags flags;
 };
 
 static void
@@ -42,6 +57,14 @@ clear_step (gpointer data)
       g_free (step->session->server_id);
       ags_session_record_clear (&step->session->record);
       g_free (step->session);
+    }
+  if (step->part != NULL)
+    {
+      g_free (step->part->server_id);
+      g_free (step->part->session_id);
+      ags_part_record_clear (&step->part->record);
+      g_free (step->part->gaps);
+      g_free (step->part);
     }
 }
 
@@ -67,33 +90,55 @@ add (AgsWrite *self, const char *statement, const char *format, ...)
   g_array_append_val (self->steps, step);
 }
 
+static char *
+print_variant (GVariant *value)
+{
+  return value != NULL ? g_variant_print (value, TRUE) : NULL;
+}
+
 static GVariant *
-describe_session (const SessionCopy *copy)
+describe_session (SessionCopy *copy, const char *const *secrets)
 {
   const AgsSessionRecord *record = &copy->record;
 
-  return g_variant_ref_sink (g_variant_new (
-      "(ssmsmsmsxububbu)", copy->server_id, record->id, record->title, record->folder,
-      record->model, record->updated_at, copy->presence, record->is_workflow, record->shelf,
-      copy->marks.is_pinned, copy->marks.is_unread, copy->marks.noted_status));
+  ags_conceal_text (record->title, secrets);
+  return g_variant_new ("(ssmsmsmsxububbu)", copy->server_id, record->id, record->title,
+                        record->folder, record->model, record->updated_at, copy->presence,
+                        record->is_workflow, record->shelf, copy->marks.is_pinned,
+                        copy->marks.is_unread, copy->marks.noted_status);
+}
+
+static GVariant *
+describe_part (PartCopy *copy, const char *const *secrets)
+{
+  AgsPartRecord *record = &copy->record;
+  g_autofree char *details = NULL;
+
+  ags_part_record_conceal (record, secrets);
+  details = print_variant (record->details);
+  return g_variant_new ("(ssssuuuuxxmsmsmsmsmsmsmssms)", copy->server_id, copy->session_id,
+                        record->execution_id, record->id, copy->position, record->kind,
+                        record->state, record->tool, record->started_at, record->ended_at,
+                        record->name, record->title, record->link, details, copy->gaps,
+                        record->input, record->diff, record->text, record->folder);
 }
 
 static gpointer
 run_steps (AgsSql *sql, gpointer data)
 {
+  const char *const *secrets = ags_sql_get_secrets (sql);
   AgsWrite *self = data;
 
   for (guint i = 0; i < self->steps->len; i++)
     {
       Step *step = &g_array_index (self->steps, Step, i);
 
-      if (step->session != NULL)
-        step->parameters = describe_session (step->session);
-      ags_sql_run (sql, step->statement, step->parameters);
+      ags_sql_run (sql, step->statement,
+                   step->session != NULL ? describe_session (step->session, secrets)
+                   : step->part != NULL  ? describe_part (step->part, secrets)
+                                         : step->parameters);
     }
 
-  /* A write is run only once, and freeing a large one would stall the main thread. */
-  g_array_set_size (self->steps, 0);
   return NULL;
 }
 
@@ -111,28 +156,22 @@ print_gaps (AgsPart *part)
   return g_variant_print (list, FALSE);
 }
 
-static char *
-print_variant (GVariant *value)
-{
-  return value != NULL ? g_variant_print (value, TRUE) : NULL;
-}
-
 static void
 add_part (AgsWrite *self, AgsSession *session, AgsPart *part, guint position)
 {
-  const AgsPartRecord *record = ags_part_get_record (part);
-  g_autofree char *details = print_variant (record->details);
-  g_autofree char *gaps = print_gaps (part);
+  Step step = {
+    "REPLACE INTO parts (execution, id, position, kind, state, tool, started_at, ended_at,"
+    "  name, title, link, details, gaps, input, diff, text, folder)"
+    "VALUES (" THE_EXECUTION ", ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,"
+    "  ?18, ?19)",
+    .part = g_new (PartCopy, 1),
+  };
 
-  add (self,
-       "REPLACE INTO parts (execution, id, position, kind, state, tool, started_at, ended_at,"
-       "  name, title, link, details, gaps, input, diff, text)"
-       "VALUES (" THE_EXECUTION ", ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,"
-       "  ?18)",
-       "(ssssuuuuxxmsmsmsmsmsmsmss)", SESSION_KEY (session), record->execution_id, record->id,
-       position, record->kind, record->state, record->tool, record->started_at, record->ended_at,
-       record->name, record->title, record->link, details, gaps, record->input, record->diff,
-       record->text);
+  *step.part =
+      (PartCopy){ g_strdup (ags_session_get_server_id (session)),
+                  g_strdup (ags_session_get_id (session)), position, .gaps = print_gaps (part) };
+  ags_part_record_update (&step.part->record, ags_part_get_record (part));
+  g_array_append_val (self->steps, step);
 }
 
 static void
@@ -183,6 +222,7 @@ ags_write_new (void)
 
   self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
   g_array_set_clear_func (self->steps, clear_step);
+  self->flags = AGS_JOB_WRITES;
   return self;
 }
 
@@ -299,6 +339,8 @@ ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transc
 
   for (guint i = 0; i < unsaved->changed->len; i++)
     add_execution (self, session, unsaved->changed->pdata[i]);
+  if (unsaved->changed->len > 0)
+    ags_session_note_history (session);
 }
 
 void
@@ -310,19 +352,12 @@ ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transc
 }
 
 void
-ags_write_history_removal (AgsWrite *self, AgsSession *session)
-{
-  add (self, "DELETE FROM executions WHERE session = " THE_SESSION, "(ss)", SESSION_KEY (session));
-  add_cursor (self, session, NULL);
-}
-
-void
 ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 {
   const AgsOutgoingRecord *record = ags_outgoing_get_record (outgoing);
   g_autofree char *options = print_variant (record->options);
 
-  self->durable = TRUE;
+  self->flags |= AGS_JOB_DURABLE;
   add (self,
        "INSERT INTO outbox (session, id, text, written_at, state, problem, in_doubt,"
        "  after_execution, receipt, options, steers)"
@@ -337,17 +372,50 @@ ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 void
 ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 {
-  self->durable = TRUE;
+  self->flags |= AGS_JOB_DURABLE;
   add (self, "DELETE FROM outbox WHERE session = " THE_SESSION " AND id = ?3", "(sss)",
        SESSION_KEY (session), ags_outgoing_get_id (outgoing));
+}
+
+void
+ags_write_erasure (AgsWrite *self)
+{
+  self->flags |= AGS_JOB_DURABLE;
+  add (self, "INSERT OR IGNORE INTO erasure VALUES (?1), (?2)", "(uu)", AGS_ERASURE_REWRITE,
+       AGS_ERASURE_DELETE_SET_ASIDE);
+}
+
+void
+ags_write_concealment (AgsWrite *self, const char *secret)
+{
+  g_autofree char *value = g_strconcat ("=", secret, "\n", NULL);
+  g_autofree char *masked = g_strdup (value);
+  g_autofree char *match = ags_index_build_query (value);
+
+  /* Only as a variable's value: a password may be a common word, and this cannot be undone. */
+  ags_conceal_text (masked, (const char *const[]){ secret, NULL });
+  add (self,
+       "UPDATE parts SET text = replace(text, ?1, ?2) WHERE instr(text, ?1) AND key IN"
+       "  (SELECT rowid FROM search WHERE search MATCH ?3 UNION ALL SELECT part FROM unindexed)",
+       "(sss)", value, masked, match);
+  add (self, "INSERT OR IGNORE INTO erasure SELECT ?1 WHERE changes() > 0", "(u)",
+       AGS_ERASURE_REWRITE);
 }
 
 void
 ags_write_commit (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
                   GAsyncReadyCallback callback, gpointer user_data)
 {
-  ags_store_run_async (store, run_steps, self, free_write, NULL, self->durable, cancellable,
-                       callback, user_data);
+  ags_store_run_async (store, run_steps, self, free_write, NULL, self->flags, cancellable, callback,
+                       user_data);
+}
+
+void
+ags_write_commit_once (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
+                       GAsyncReadyCallback callback, gpointer user_data)
+{
+  self->flags |= AGS_JOB_ONCE;
+  ags_write_commit (self, store, cancellable, callback, user_data);
 }
 
 gboolean

@@ -34,14 +34,22 @@ void ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *t
                            const char *cursor);
 /* The same for a stretch that is not the newest, and so has no cursor. */
 void ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript);
-void ags_write_history_removal (AgsWrite *self, AgsSession *session);
 /* Makes the whole write durable. */
 void ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);
 void ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);
 
-/* Takes @self. @callback may be NULL: the store reports failures too. */
+/* Has what is deleted by then wiped from the file, its journal and any that were set aside. */
+void ags_write_erasure (AgsWrite *self);
+/* Masks a server's secret where commands printed it before it was known to be one. */
+void ags_write_concealment (AgsWrite *self, const char *secret);
+
+/* Takes @self, and finishes once it is on disk, however long that takes. It fails only if it never
+ * could be. @callback may be NULL. */
 void ags_write_commit (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
                        GAsyncReadyCallback callback, gpointer user_data);
+/* Likewise, but it fails and is forgotten if it cannot be written now. */
+void ags_write_commit_once (AgsWrite *self, AgsStore *store, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_write_commit_finish (AgsStore *store, GAsyncResult *result, GError **error);
 /* Whole writes, of nothing else. */
 void ags_write_commit_session (AgsSession *session, AgsStore *store);

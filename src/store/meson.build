@@ -1,10 +1,14 @@
 store_deps = [model_dep, sqlite_dep, secret_dep]
 
 store_lib = static_library('store',
+  'ags-backlog.c',
+  'ags-database.c',
+  'ags-erasure.c',
   'ags-index.c',
   'ags-keyring.c',
   'ags-needle.c',
   'ags-read.c',
+  'ags-salvage.c',
   'ags-schema.c',
   'ags-search.c',
   'ags-sql.c',

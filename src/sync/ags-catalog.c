@@ -48,6 +48,13 @@ put_session (Update *update, const AgsSessionRecord *record)
       changed = TRUE;
     }
 
+  if (ags_session_get_presence (session) == AGS_SESSION_GONE
+      && !update->callbacks->is_in_use (session, update->user_data))
+    {
+      ags_session_set_presence (session, AGS_SESSION_ON_SERVER);
+      changed = TRUE;
+    }
+
   status_before = ags_session_get_record (session)->status;
   if (ags_session_update (session, record) || changed)
     ags_write_session (get_write (update), session);
@@ -57,15 +64,25 @@ put_session (Update *update, const AgsSessionRecord *record)
   g_hash_table_insert (update->listed, (char *) record->id, session);
 }
 
-/* Asked about each session that the server no longer lists. Unsent text is never thrown away. */
+/* Asked about each session that the server no longer lists. Ours may be the only copy. */
 static gboolean
 outlives_listing (gpointer item, gpointer user_data)
 {
   Update *update = user_data;
 
-  if (ags_session_get_presence (item) != AGS_SESSION_ON_SERVER || ags_session_get_has_draft (item)
+  if (ags_session_get_presence (item) == AGS_SESSION_NOT_CREATED
       || update->callbacks->is_in_use (item, update->user_data))
     return TRUE;
+
+  if (ags_session_is_worth_keeping (item))
+    {
+      if (ags_session_get_presence (item) != AGS_SESSION_GONE)
+        {
+          ags_session_set_presence (item, AGS_SESSION_GONE);
+          ags_write_session (get_write (update), item);
+        }
+      return TRUE;
+    }
 
   ags_write_session_removal (get_write (update), item);
   return FALSE;
@@ -90,9 +107,7 @@ remove_unlisted (Update *update)
         }
     }
 
-  /* An empty list is too little evidence to erase everything on. */
-  if (g_hash_table_size (update->listed) > 0)
-    ags_keyed_list_merge (sessions, 0, listed, outlives_listing, update);
+  ags_keyed_list_merge (sessions, 0, listed, outlives_listing, update);
 }
 
 gboolean
@@ -142,11 +157,13 @@ ags_catalog_add (AgsServer *server, AgsSession *session, AgsStore *store)
 }
 
 void
-ags_catalog_remove (AgsServer *server, AgsSession *session, AgsStore *store)
+ags_catalog_remove (AgsServer *server, AgsSession *session, gboolean erased, AgsStore *store)
 {
   AgsWrite *write = ags_write_new ();
 
   ags_write_session_removal (write, session);
+  if (erased)
+    ags_write_erasure (write);
   ags_write_commit (write, store, NULL, NULL, NULL);
   ags_keyed_list_remove (ags_server_get_sessions (server), session);
 }
@@ -169,7 +186,9 @@ ags_catalog_get_folders (AgsServer *server)
   GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
-    g_ptr_array_add (records, (gpointer) ags_session_get_record (ags_keyed_list_get (sessions, i)));
+    if (ags_session_get_presence (ags_keyed_list_get (sessions, i)) != AGS_SESSION_GONE)
+      g_ptr_array_add (records,
+                       (gpointer) ags_session_get_record (ags_keyed_list_get (sessions, i)));
   g_ptr_array_sort (records, compare_newest_first);
 
   for (guint i = 0; i < records->len; i++)

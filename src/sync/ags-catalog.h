@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  /* Whether a session must stay although the server no longer lists it. */
+  /* Whether a session is followed, and so finds out for itself if the server still has it. */
   AgsKeepFunc is_in_use;
   /* Whether a session must stay away although the server lists it. */
   gboolean (*was_deleted) (const char *id, gpointer user_data);
@@ -20,14 +20,16 @@ typedef struct
   void (*status_changed) (AgsSession *session, gpointer user_data);
 } AgsCatalogCallbacks;
 
-/* Returns whether anything changed. */
+/* Returns whether anything changed. A session that is no longer listed is marked as gone, and
+ * leaves only if nothing of it is worth keeping. */
 gboolean ags_catalog_apply (AgsServer *server, AgsBatch *batch, AgsStore *store,
                             const AgsCatalogCallbacks *callbacks, gpointer user_data);
 
 void ags_catalog_add (AgsServer *server, AgsSession *session, AgsStore *store);
-void ags_catalog_remove (AgsServer *server, AgsSession *session, AgsStore *store);
+/* What is @erased is also wiped from the disk. */
+void ags_catalog_remove (AgsServer *server, AgsSession *session, gboolean erased, AgsStore *store);
 
-/* The folders of its sessions, the most recently used first. */
+/* The folders of the sessions that it has or will have, the most recently used first. */
 GPtrArray *ags_catalog_get_folders (AgsServer *server);
 
 G_END_DECLS

@@ -178,8 +178,9 @@ let_go (AgsConnection *self, AgsConversation *conversation)
 
   drop_conversation (self, conversation, TRUE);
   ags_session_set_has_draft (session, has_unsent_text);
-  if (ags_session_get_presence (session) != AGS_SESSION_ON_SERVER && !has_unsent_text)
-    ags_catalog_remove (self->server, session, self->store);
+  if (ags_session_get_presence (session) != AGS_SESSION_ON_SERVER
+      && !ags_session_is_worth_keeping (session))
+    ags_catalog_remove (self->server, session, FALSE, self->store);
   else
     show_status (self, session);
 }
@@ -200,6 +201,13 @@ sweep (gpointer user_data)
   ags_subscription_set_activity (self->list, is_busy ? AGS_ACTIVITY_WAITING : AGS_ACTIVITY_IDLE);
 }
 
+/* Not from within a conversation's own signal. */
+static void
+sweep_soon (AgsConnection *self)
+{
+  ags_timer_start (&self->sweep_timer, 0);
+}
+
 static void
 conversation_changed (AgsConnection *self, AgsConversation *conversation)
 {
@@ -210,8 +218,7 @@ conversation_changed (AgsConnection *self, AgsConversation *conversation)
                        ags_subscription_get_state (own) != AGS_SUBSCRIPTION_IDLE ? own
                                                                                  : self->list);
   show_status (self, ags_conversation_get_session (conversation));
-  /* Not from within its own signal. */
-  ags_timer_start (&self->sweep_timer, 0);
+  sweep_soon (self);
 }
 
 static void
@@ -237,6 +244,23 @@ retry_subscriptions (AgsConnection *self)
     ags_subscription_retry (ags_conversation_get_subscription (l->data));
 }
 
+/* An agent hands its own password to the commands that it runs. */
+static void
+conceal_secrets (AgsConnection *self)
+{
+  g_auto (GStrv) secrets =
+      ags_http_dup_secrets (ags_backend_get_http (ags_connection_get_backend (self)));
+
+  for (char **secret = secrets; *secret != NULL; secret++)
+    if (g_utf8_validate (*secret, -1, NULL) && ags_store_conceal (self->store, *secret))
+      {
+        AgsWrite *write = ags_write_new ();
+
+        ags_write_concealment (write, *secret);
+        ags_write_commit (write, self->store, NULL, NULL, NULL);
+      }
+}
+
 static void
 use_credentials (AgsConnection *self)
 {
@@ -247,6 +271,7 @@ use_credentials (AgsConnection *self)
   ags_credentials_get (self->credentials, &access);
   ags_backend_set_secret (backend, access.secret);
   ags_http_set_access (ags_backend_get_http (backend), &access);
+  conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   if (must_wait)
     return;
@@ -378,6 +403,8 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
   g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (store, "notify::problem", G_CALLBACK (sweep_soon), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -543,7 +570,7 @@ ags_connection_close (AgsConnection *self, AgsConversation *conversation)
 {
   ags_conversation_remove_viewer (conversation);
   g_object_unref (conversation);
-  ags_timer_start (&self->sweep_timer, 0);
+  sweep_soon (self);
 }
 
 void
@@ -556,7 +583,7 @@ ags_connection_forget (AgsConnection *self, AgsSession *session)
     drop_conversation (self, conversation, FALSE);
   g_hash_table_add (self->deleted, g_strdup (ags_session_get_id (held)));
   ags_session_set_presence (held, AGS_SESSION_GONE);
-  ags_catalog_remove (self->server, held, self->store);
+  ags_catalog_remove (self->server, held, TRUE, self->store);
 }
 
 gboolean

@@ -178,6 +178,7 @@ ags_conversation_discard (AgsConversation *self, AgsOutgoing *outgoing)
 void
 ags_conversation_stop (AgsConversation *self)
 {
+  ags_outbox_note_stop (self->outbox);
   ags_controls_stop (self->controls);
 }
 

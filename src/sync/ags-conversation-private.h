@@ -33,6 +33,7 @@ struct _AgsConversation
   guint n_viewers;
   guint n_sends; /* prompts and attachments on their way to the disk */
   gboolean restored;
+  AgsTimer restore_timer;
   gboolean loaded;
   gboolean recreated;
   AgsStatus turn_status;

@@ -5,6 +5,7 @@
 #include "sync/ags-conversation-private.h"
 
 #include "net/ags-error.h"
+#include "sync/ags-timing.h"
 #include "sync/local/ags-local-server.h"
 
 G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
@@ -211,21 +212,26 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   AgsConversation *self = user_data;
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsStoredSession) stored = ags_store_run_finish (AGS_STORE (source), result, &error);
+  gboolean has_early_attachments;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  if (stored != NULL)
+  /* Going on without it would write over the draft, and send out of turn. */
+  if (stored == NULL)
     {
-      gboolean has_early_attachments = self->attachments->len > 0;
-
-      ags_history_restore (self->history, stored);
-      ags_conversation_prepend_attachments (self, stored->attachments);
-      if (has_early_attachments)
-        ags_conversation_save_attachments (self);
-      ags_outbox_restore (self->outbox, stored->outbox);
-      ags_subscription_set_cursor (self->subscription, stored->cursor);
+      pass_on_problem (self, error->message);
+      ags_timer_start (&self->restore_timer, AGS_POLL_INTERVAL);
+      return;
     }
+
+  has_early_attachments = self->attachments->len > 0;
+  ags_history_restore (self->history, stored);
+  ags_conversation_prepend_attachments (self, stored->attachments);
+  if (has_early_attachments)
+    ags_conversation_save_attachments (self);
+  ags_outbox_restore (self->outbox, stored->outbox);
+  ags_subscription_set_cursor (self->subscription, stored->cursor);
 
   self->restored = TRUE;
   self->loaded = !is_empty (self);
@@ -233,6 +239,12 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   if (is_created (self))
     ags_subscription_start (self->subscription);
   link_changed (self, get_link (self));
+}
+
+static void
+read_stored_session (AgsConversation *self)
+{
+  ags_read_session_async (self->store, self->session, self->cancellable, stored_session_read, self);
 }
 
 static void
@@ -319,7 +331,9 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   watch (self, self->controls, "changed", G_CALLBACK (controls_changed));
   watch (self, self->controls, "problem", G_CALLBACK (pass_on_problem));
 
-  ags_read_session_async (store, session, self->cancellable, stored_session_read, self);
+  ags_timer_init (&self->restore_timer, ags_supervisor_get_clock (supervisor),
+                  (AgsTimerFunc) read_stored_session, self);
+  read_stored_session (self);
   return self;
 }
 
@@ -357,7 +371,8 @@ ags_conversation_is_finished (AgsConversation *self)
       && ags_session_get_record (self->session)->status == AGS_STATUS_WORKING;
 
   return self->restored && self->n_viewers == 0 && self->n_sends == 0 && !is_expected_to_work
-         && (is_gone || !ags_conversation_is_busy (self)) && ags_history_is_saved (self->history);
+         && (is_gone || !ags_conversation_is_busy (self)) && ags_history_is_saved (self->history)
+         && !ags_store_is_behind (self->store);
 }
 
 void
@@ -387,6 +402,7 @@ ags_conversation_end (AgsConversation *self, gboolean save)
 
   g_cancellable_cancel (self->cancellable);
   ags_timer_stop (&self->setup_timer);
+  ags_timer_stop (&self->restore_timer);
   ags_subscription_stop (self->subscription);
   ags_outbox_set_link (self->outbox, NULL);
   ags_history_close (self->history, save);

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "backends/ags-backends.h"
+#include "model/ags-util.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
 #include "sync/ags-timing.h"
@@ -26,6 +27,10 @@ struct _AgsEngine
   AgsKeyedList *removed;   /* servers whose history is kept */
   AgsSession *last_session;
 
+  GTask *loading;
+  AgsTimer load_timer;
+  char *repair; /* what became of a damaged database */
+
   guint start_source;
   gint64 woke_at;
   AgsTimer wake_timer;
@@ -34,7 +39,8 @@ struct _AgsEngine
 G_DEFINE_FINAL_TYPE (AgsEngine, ags_engine, G_TYPE_OBJECT)
 
 static guint problem_signal;
-static guint store_replaced_signal;
+static guint waiting_signal;
+static GParamSpec *storage_problem_property;
 
 static void
 pass_on_problem (AgsEngine *self, const char *message)
@@ -43,9 +49,16 @@ pass_on_problem (AgsEngine *self, const char *message)
 }
 
 static void
-pass_on_replacement (AgsEngine *self, const char *message)
+notify_storage_problem (AgsEngine *self)
 {
-  g_signal_emit (self, store_replaced_signal, 0, message);
+  g_object_notify_by_pspec (G_OBJECT (self), storage_problem_property);
+}
+
+static void
+store_replaced (AgsEngine *self, const char *message)
+{
+  ags_set_string (&self->repair, message);
+  notify_storage_problem (self);
 }
 
 AgsConnection *
@@ -185,21 +198,29 @@ restore (AgsEngine *self, AgsStoredServers *stored)
 static void
 servers_read (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (GTask) task = user_data;
-  AgsEngine *self = g_task_get_source_object (task);
+  AgsEngine *self = user_data;
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsStoredServers) stored = ags_store_run_finish (self->store, result, &error);
-  const GError *problem = error != NULL ? error : ags_store_get_opening_problem (self->store);
+  g_autoptr (GTask) task = NULL;
 
-  if (stored != NULL)
-    restore (self, stored);
+  if (stored == NULL)
+    {
+      ags_timer_start (&self->load_timer, AGS_FIRST_WAIT);
+      g_signal_emit (self, waiting_signal, 0, error->message);
+      return;
+    }
+
+  restore (self, stored);
   /* After the first frame. */
   self->start_source = g_idle_add (start_remote_servers, self);
+  task = g_steal_pointer (&self->loading);
+  g_task_return_boolean (task, TRUE);
+}
 
-  if (problem != NULL)
-    g_task_return_error (task, g_error_copy (problem));
-  else
-    g_task_return_boolean (task, TRUE);
+static void
+read_servers (gpointer user_data)
+{
+  ags_read_servers_async (AGS_ENGINE (user_data)->store, NULL, servers_read, user_data);
 }
 
 static void
@@ -218,6 +239,15 @@ describe_agent (const AgsBackendClass *klass, AgsAgentInfo *info)
 }
 
 static void
+ags_engine_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  AgsEngine *self = AGS_ENGINE (object);
+  const char *repair = ags_store_has_set_aside (self->store) ? self->repair : NULL;
+
+  g_value_set_string (value, ags_store_get_problem (self->store) ?: repair);
+}
+
+static void
 ags_engine_finalize (GObject *object)
 {
   AgsEngine *self = AGS_ENGINE (object);
@@ -231,6 +261,7 @@ ags_engine_finalize (GObject *object)
   g_object_unref (self->clock);
   g_object_unref (self->policy);
   g_free (self->data_directory);
+  g_free (self->repair);
 
   G_OBJECT_CLASS (ags_engine_parent_class)->finalize (object);
 }
@@ -238,12 +269,19 @@ ags_engine_finalize (GObject *object)
 static void
 ags_engine_class_init (AgsEngineClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = ags_engine_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = ags_engine_get_property;
+  object_class->finalize = ags_engine_finalize;
+
+  storage_problem_property =
+      g_param_spec_string ("storage-problem", NULL, NULL, NULL, AGS_PARAM_READ);
+  g_object_class_install_property (object_class, 1, storage_problem_property);
 
   problem_signal = g_signal_new ("problem", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, G_TYPE_STRING);
-  store_replaced_signal = g_signal_new ("store-replaced", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0,
-                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  waiting_signal = g_signal_new ("waiting", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -256,6 +294,7 @@ ags_engine_init (AgsEngine *self)
   self->connections = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
 
   ags_timer_init (&self->wake_timer, self->clock, wake_connections, self);
+  ags_timer_init (&self->load_timer, self->clock, read_servers, self);
   g_signal_connect_object (self->clock, "woke", G_CALLBACK (ags_engine_wake), self,
                            G_CONNECT_SWAPPED);
 }
@@ -267,28 +306,39 @@ ags_engine_new (const char *data_directory)
 
   self->data_directory = g_strdup (data_directory);
   self->store = ags_store_new (data_directory);
-  g_signal_connect_object (self->store, "replaced", G_CALLBACK (pass_on_replacement), self,
+  g_signal_connect_object (self->store, "replaced", G_CALLBACK (store_replaced), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->store, "problem", G_CALLBACK (pass_on_problem), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->store, "notify::problem", G_CALLBACK (notify_storage_problem),
+                           self, G_CONNECT_SWAPPED);
   return self;
 }
 
 void
 ags_engine_load_async (AgsEngine *self, GAsyncReadyCallback callback, gpointer user_data)
 {
-  GTask *task = g_task_new (self, NULL, callback, user_data);
+  self->loading = g_task_new (self, NULL, callback, user_data);
+  g_task_set_source_tag (self->loading, ags_engine_load_async);
+  read_servers (self);
+}
 
-  g_task_set_source_tag (task, ags_engine_load_async);
-  ags_read_servers_async (self->store, NULL, servers_read, task);
+void
+ags_engine_load_finish (AgsEngine *self, GAsyncResult *result)
+{
+  g_return_if_fail (g_task_is_valid (result, self));
+
+  g_task_propagate_boolean (G_TASK (result), NULL);
 }
 
 gboolean
-ags_engine_load_finish (AgsEngine *self, GAsyncResult *result, GError **error)
+ags_engine_has_unsaved (AgsEngine *self)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  return ags_store_is_behind (self->store);
+}
 
-  return g_task_propagate_boolean (G_TASK (result), error);
+gboolean
+ags_engine_has_set_aside (AgsEngine *self)
+{
+  return ags_store_has_set_aside (self->store);
 }
 
 void
@@ -298,6 +348,7 @@ ags_engine_shut_down (AgsEngine *self)
 
   g_clear_handle_id (&self->start_source, g_source_remove);
   ags_timer_stop (&self->wake_timer);
+  ags_timer_stop (&self->load_timer);
   for (GList *l = connections; l != NULL; l = l->next)
     ags_connection_end (l->data, TRUE);
   ags_store_close (self->store);
@@ -420,8 +471,8 @@ ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
       AgsWrite *write = ags_write_new ();
 
       ags_write_server_removal (write, server);
+      ags_write_erasure (write);
       ags_write_commit (write, self->store, NULL, NULL, NULL);
-      ags_store_scrub (self->store);
     }
   else
     {

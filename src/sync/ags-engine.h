@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Everything below the window: the store and a connection for each server.
- * Emits "problem" (const char *) for trouble with the disk or the keyring, and
- * "store-replaced" (const char *) when a damaged database has been set aside. */
+ *
+ * Properties:
+ *   storage-problem         What the user should know about the disk, or NULL.
+ * Signals:
+ *   waiting (const char *)  It cannot load for now, for this reason, and will try again.
+ *   problem (const char *)  Trouble with the keyring. */
 
 #pragma once
 
@@ -51,9 +55,13 @@ G_DECLARE_FINAL_TYPE (AgsEngine, ags_engine, AGS, ENGINE, GObject)
 AgsEngine *ags_engine_new (const char *data_directory);
 
 /* Reads servers and sessions from the disk, and asks the network for nothing first. Call nothing
- * else before it finishes. If it fails, the engine still works; the error says what is lost. */
+ * else before it finishes. It never goes on without them: it could send what has been sent. */
 void ags_engine_load_async (AgsEngine *self, GAsyncReadyCallback callback, gpointer user_data);
-gboolean ags_engine_load_finish (AgsEngine *self, GAsyncResult *result, GError **error);
+void ags_engine_load_finish (AgsEngine *self, GAsyncResult *result);
+/* Whether there are changes that the disk has refused so far. */
+gboolean ags_engine_has_unsaved (AgsEngine *self);
+/* Whether there are damaged databases, which go with anything that is erased. */
+gboolean ags_engine_has_set_aside (AgsEngine *self);
 /* Writes what is unsaved, and stops our own agents. Blocks briefly: for the way out. */
 void ags_engine_shut_down (AgsEngine *self);
 

@@ -4,6 +4,8 @@
 
 #include "sync/ags-history.h"
 
+#include <glib/gi18n.h>
+
 #include "model/ags-util.h"
 #include "store/ags-search.h"
 #include "store/ags-write.h"
@@ -33,8 +35,6 @@ struct _AgsHistory
   guint n_unsaved_changes;
   guint n_writes;
   AgsTimer save_timer;
-  /* The store has lost history that we cannot write again, so it must not be told of a cursor. */
-  gboolean store_lost_history;
   gboolean has_heard; /* from the server */
   gint64 held_until;
 
@@ -60,8 +60,8 @@ note_current (AgsHistory *self)
 {
   gint64 updated_at = ags_session_get_record (self->session)->updated_at;
 
-  if (!self->has_heard || self->held_until == updated_at || self->store_lost_history
-      || !ags_history_is_saved (self) || g_cancellable_is_cancelled (self->cancellable))
+  if (!self->has_heard || self->held_until == updated_at || !ags_history_is_saved (self)
+      || g_cancellable_is_cancelled (self->cancellable))
     return;
 
   self->held_until = updated_at;
@@ -85,6 +85,8 @@ saved (GObject *source, GAsyncResult *result, gpointer user_data)
       self->transcript_unsaved = self->draft_unsaved = TRUE;
       ags_timer_start (&self->save_timer, AGS_POLL_INTERVAL);
     }
+  else if (self->transcript_unsaved || self->draft_unsaved)
+    save_soon (self);
 
   note_current (self);
   g_signal_emit (self, changed_signal, 0);
@@ -95,17 +97,16 @@ save_timer_fired (gpointer user_data)
 {
   AgsHistory *self = user_data;
 
-  /* If the write under way failed and the next did not, the cursor would cover a hole. */
-  if (self->n_writes > 0)
-    ags_timer_start (&self->save_timer, AGS_SAVE_DELAY / 3);
-  else
+  /* While the store is behind, changes add up here rather than pile up there. */
+  if (self->n_writes == 0)
     ags_history_save (self);
 }
 
 static void
 store_replaced (AgsHistory *self)
 {
-  self->store_lost_history = self->transcript_unsaved = self->draft_unsaved = TRUE;
+  ags_transcript_mark_all_unsaved (self->transcript);
+  self->transcript_unsaved = self->draft_unsaved = TRUE;
   save_soon (self);
 }
 
@@ -145,6 +146,10 @@ read_done (GObject *source, GAsyncResult *result, gpointer user_data)
       ags_history_save (self);
       g_clear_error (&error);
     }
+  else if (stored != NULL && page_still_fits (self) && stored->executions->len == 0
+           && ags_transcript_get_older (self->transcript) != NULL)
+    g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                         _ ("The server no longer has this session."));
   else if (stored != NULL && page_still_fits (self))
     ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
 
@@ -346,7 +351,8 @@ ags_history_load_older (AgsHistory *self)
   self->paging_before = g_object_ref (first);
   g_clear_pointer (&self->older_problem, g_free);
 
-  if (older != NULL)
+  /* No server will fill the holes of a session that is gone, so we read on across them. */
+  if (older != NULL && ags_session_get_presence (self->session) != AGS_SESSION_GONE)
     ags_backend_fetch_async (self->backend, &topic, older, self->cancellable, page_fetched, self);
   else
     ags_read_older_async (self->store, self->session, ags_execution_get_position (first),
@@ -370,7 +376,7 @@ ags_history_get_older_problem (AgsHistory *self)
 gboolean
 ags_history_can_forget (AgsHistory *self)
 {
-  return !self->transcript_unsaved && self->n_writes == 0 && !self->store_lost_history;
+  return !self->transcript_unsaved && self->n_writes == 0;
 }
 
 void
@@ -458,9 +464,7 @@ ags_history_save (AgsHistory *self)
       ags_write_draft (write, self->session, self->draft);
       ags_write_options (write, self->session, self->options);
     }
-  if (self->store_lost_history)
-    ags_write_history_removal (write, self->session);
-  else if (self->is_split_off)
+  if (self->is_split_off)
     ags_write_executions (write, self->session, self->transcript);
   else if (self->transcript_unsaved)
     ags_write_transcript (write, self->session, self->transcript, self->cursor);

@@ -118,7 +118,7 @@ has_arrived (AgsOutgoing *prompt)
 static void
 held_prompt_changed (AgsOutageLog *self, AgsOutgoing *prompt)
 {
-  if (has_arrived (prompt) || ags_outgoing_needs_choice (prompt))
+  if (has_arrived (prompt) || !ags_outgoing_goes_by_itself (prompt))
     g_signal_handlers_disconnect_by_data (prompt, self);
 
   if (has_arrived (prompt))
@@ -137,7 +137,7 @@ await_held_prompts (AgsOutageLog *self, AgsKeyedList *outbox)
       AgsOutgoing *prompt = ags_keyed_list_get (outbox, i);
 
       g_signal_handlers_disconnect_by_data (prompt, self);
-      if (!has_arrived (prompt) && !ags_outgoing_needs_choice (prompt))
+      if (!has_arrived (prompt) && ags_outgoing_goes_by_itself (prompt))
         g_signal_connect_object (prompt, "changed", G_CALLBACK (held_prompt_changed), self,
                                  G_CONNECT_SWAPPED);
     }

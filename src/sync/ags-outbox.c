@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-util.h"
 #include "sync/ags-timing.h"
 
 G_DEFINE_FINAL_TYPE (AgsOutbox, ags_outbox, G_TYPE_OBJECT)
@@ -50,14 +51,20 @@ find_execution (AgsOutbox *self, AgsOutgoing *prompt)
   return NULL;
 }
 
-void
-ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback)
+AgsWrite *
+ags_outbox_new_write (AgsOutbox *self, AgsOutgoing *prompt)
 {
   AgsWrite *write = ags_write_new ();
 
   ags_write_session (write, self->session);
   ags_write_outgoing (write, self->session, prompt);
-  ags_write_commit (write, self->store, self->cancellable, callback, self);
+  return write;
+}
+
+void
+ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  ags_write_commit (ags_outbox_new_write (self, prompt), self->store, NULL, NULL, NULL);
 }
 
 static void
@@ -68,28 +75,87 @@ forget_failures (AgsOutbox *self)
   ags_timer_stop (&self->pause);
 }
 
-void
-ags_outbox_drop (AgsOutbox *self, AgsOutgoing *prompt)
+static void
+write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback,
+               gpointer user_data)
 {
   AgsWrite *write = ags_write_new ();
 
   if (prompt == ags_outbox_get_next (self))
     forget_failures (self);
 
-  /* The turn that takes its place goes first, or a crash could leave the text in neither. */
+  /* The turn or draft that takes its place goes first, or a crash could leave the text in neither.
+   */
   ags_history_save (self->history);
   ags_write_outgoing_removal (write, self->session, prompt);
-  ags_write_commit (write, self->store, NULL, NULL, NULL);
-  ags_keyed_list_remove (self->prompts, prompt);
+  ags_write_commit (write, self->store, NULL, callback, user_data);
 }
 
 void
-ags_outbox_hand_to_user (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
-                         const char *problem)
+ags_outbox_drop (AgsOutbox *self, AgsOutgoing *prompt)
 {
-  forget_failures (self);
+  write_removal (self, prompt, NULL, NULL);
+  ags_keyed_list_remove (self->prompts, prompt);
+}
+
+static void
+hand_to_user (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state, const char *problem)
+{
+  if (prompt == ags_outbox_get_next (self))
+    forget_failures (self);
+  ags_outgoing_set_behind (prompt, NULL);
   ags_outgoing_set_state (prompt, state, problem);
-  ags_outbox_save (self, prompt, NULL);
+  ags_outbox_save (self, prompt);
+}
+
+static gboolean
+can_hold (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  return ags_outgoing_goes_by_itself (prompt) && !is_under_way (prompt) && prompt != self->in_hand;
+}
+
+static void
+hold_all (AgsOutbox *self)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    if (can_hold (self, ags_keyed_list_get (self->prompts, i)))
+      hand_to_user (self, ags_keyed_list_get (self->prompts, i), AGS_OUTGOING_HELD, NULL);
+}
+
+void
+ags_outbox_give_up (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
+                    const char *problem)
+{
+  hand_to_user (self, prompt, state, problem);
+  hold_all (self);
+}
+
+static gboolean
+is_stopped (AgsOutbox *self, AgsExecution *execution)
+{
+  return g_strcmp0 (ags_execution_get_id (execution), self->stopped) == 0;
+}
+
+/* Notes the turn that a prompt waits for, and holds the prompt if that ends badly. */
+static void
+watch_turn_ahead (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  const char *behind = ags_outgoing_get_behind (prompt);
+  AgsExecution *ahead =
+      ags_keyed_list_lookup (ags_transcript_get_executions (self->transcript), behind);
+
+  if (!can_hold (self, prompt) || (ahead != NULL && ags_execution_is_live (ahead)))
+    return;
+
+  if (behind != NULL
+      && (ahead == NULL || is_stopped (self, ahead) || !ags_execution_went_well (ahead)))
+    hand_to_user (self, prompt, AGS_OUTGOING_HELD, NULL);
+  /* What is written after a Stop is meant to follow it. */
+  else if (live != NULL && !is_stopped (self, live) && live != find_execution (self, prompt))
+    ags_outgoing_set_behind (prompt, ags_execution_get_id (live));
+  else
+    ags_outgoing_set_behind (prompt, NULL);
 }
 
 /* Whether the server's own copy can take the prompt's place. */
@@ -133,8 +199,14 @@ drop_arrived (AgsOutbox *self)
       AgsExecution *execution = find_execution (self, prompt);
 
       ags_outgoing_set_echoed (prompt, execution != NULL);
-      if (has_joined_a_turn (self, prompt, execution) || has_arrived (self, prompt, execution))
-        ags_outbox_drop (self, prompt);
+      if (!has_joined_a_turn (self, prompt, execution) && !has_arrived (self, prompt, execution))
+        continue;
+
+      /* Its turn may have come and gone unseen. */
+      if (execution != NULL && !ags_execution_is_live (execution)
+          && !ags_execution_went_well (execution))
+        hold_all (self);
+      ags_outbox_drop (self, prompt);
     }
 }
 
@@ -201,17 +273,19 @@ label_waiting (AgsOutbox *self)
       const AgsOutgoingRecord *record = record_of (prompt);
       gboolean is_next = prompt == ags_outbox_get_next (self);
 
-      if (ags_outgoing_needs_choice (prompt) || prompt == self->in_hand)
+      if (!is_gone)
+        watch_turn_ahead (self, prompt);
+      if (!ags_outgoing_goes_by_itself (prompt) || prompt == self->in_hand)
         continue;
 
       if (is_gone)
-        ags_outbox_hand_to_user (
-            self, prompt, is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
-            _ ("The server no longer has this session."));
+        hand_to_user (self, prompt,
+                      is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
+                      _ ("The server no longer has this session."));
       else if (record->state == AGS_OUTGOING_SENT)
         continue;
       else if (is_reachable && is_overdue (self, prompt))
-        ags_outbox_hand_to_user (self, prompt, AGS_OUTGOING_OVERDUE, NULL);
+        hand_to_user (self, prompt, AGS_OUTGOING_OVERDUE, NULL);
       else if (!is_reachable && !(is_connecting && record->state == AGS_OUTGOING_SENDING))
         ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, record->problem);
       else if (record->in_doubt)
@@ -240,10 +314,15 @@ store_replaced (AgsOutbox *self)
 {
   for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
     {
-      AgsWrite *write = ags_write_new ();
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+      AgsWrite *write;
 
+      if (record_of (prompt)->state == AGS_OUTGOING_LEAVING)
+        continue;
+
+      write = ags_write_new ();
       ags_write_session (write, self->session);
-      write_whole (self, write, ags_keyed_list_get (self->prompts, i));
+      write_whole (self, write, prompt);
       ags_write_commit (write, self->store, NULL, NULL, NULL);
     }
 }
@@ -280,6 +359,18 @@ added (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+removed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsOutbox *self = g_task_get_source_object (task);
+
+  if (holds (self, g_task_get_task_data (task)))
+    ags_keyed_list_remove (self->prompts, g_task_get_task_data (task));
+  g_signal_emit (self, signals[CHANGED], 0);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
 ags_outbox_finalize (GObject *object)
 {
   AgsOutbox *self = AGS_OUTBOX (object);
@@ -291,6 +382,7 @@ ags_outbox_finalize (GObject *object)
   g_clear_object (&self->link);
   g_clear_object (&self->in_hand);
   g_object_unref (self->prompts);
+  g_free (self->stopped);
   g_object_unref (self->session);
   g_object_unref (self->history);
   g_object_unref (self->supervisor);
@@ -354,7 +446,7 @@ ags_outbox_get_next (AgsOutbox *self)
     {
       AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
 
-      if (ags_outgoing_needs_choice (prompt))
+      if (!ags_outgoing_goes_by_itself (prompt))
         continue;
       if (is_under_way (prompt))
         return prompt;
@@ -425,7 +517,7 @@ ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *attachments, 
   g_task_set_source_tag (task, ags_outbox_add_async);
   g_task_set_task_data (task, prompt, g_object_unref);
   write_whole (self, write, prompt);
-  ags_write_commit (write, self->store, NULL, added, task);
+  ags_write_commit_once (write, self->store, NULL, added, task);
 }
 
 gboolean
@@ -446,7 +538,7 @@ ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt)
                                ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)));
   ags_outgoing_set_in_doubt (prompt, FALSE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
-  ags_outbox_save (self, prompt, NULL);
+  ags_outbox_save (self, prompt);
   ags_outbox_advance (self);
 }
 
@@ -457,18 +549,36 @@ ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt)
     return;
 
   ags_outgoing_set_steers (prompt, TRUE);
-  ags_outbox_save (self, prompt, NULL);
+  ags_outbox_save (self, prompt);
   ags_outbox_advance (self);
 }
 
 void
 ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt)
 {
+  GTask *task;
+
   if (!holds (self, prompt)
       || !(ags_outgoing_needs_choice (prompt) || ags_outgoing_can_withdraw (prompt)))
     return;
 
-  ags_outbox_drop (self, prompt);
-  g_signal_emit (self, signals[CHANGED], 0);
+  task = g_task_new (self, NULL, NULL, NULL);
+  g_task_set_source_tag (task, ags_outbox_remove);
+  g_task_set_task_data (task, g_object_ref (prompt), g_object_unref);
+  write_removal (self, prompt, removed, task);
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_LEAVING, NULL);
+  ags_outbox_advance (self);
+}
+
+void
+ags_outbox_note_stop (AgsOutbox *self)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+
+  if (live == NULL)
+    return;
+
+  ags_set_string (&self->stopped, ags_execution_get_id (live));
+  hold_all (self);
   ags_outbox_advance (self);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Gets each prompt of one session to run once: in order, one at a time, and only while the session
- * is idle. One that steers goes ahead of the others, and into the running turn. The owner calls
+ * is idle. One that steers goes ahead of the others, and into the running turn. One that was queued
+ * behind a turn or a prompt that did not go well is held for the user. The owner calls
  * ags_outbox_advance () after any change that could let one go.
  *
  * Signals:
@@ -39,6 +40,9 @@ gboolean ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **
 
 void ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt);
 void ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt);
+/* It never goes from now on, and leaves the list once it has left the disk. */
 void ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt);
+/* The user has stopped the live turn: holds all that was written before. */
+void ags_outbox_note_stop (AgsOutbox *self);
 
 G_END_DECLS

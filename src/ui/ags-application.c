@@ -7,13 +7,13 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/ags-background.h"
 #include "ui/ags-compat.h"
 #include "ui/ags-notifier.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
+#include "ui/ags-waiting-window.h"
 #include "ui/ags-window.h"
 
 #define EXIT_USAGE 2
@@ -27,12 +27,12 @@ struct _AgsApplication
   AgsEngine *engine;
   AgsAttention *attention;
   GSettings *settings;
-  char *storage_problem;
   guint signal_sources[2];
 
   /* What was asked for before the engine had loaded waits until it has. */
   gboolean loaded;
   gboolean must_quit;
+  GtkWindow *waiting_window;
   GVariantDict *options;
   GVariant *session_ids;
 };
@@ -50,8 +50,6 @@ static void
 fill_window (AgsApplication *self, AgsWindow *window)
 {
   ags_window_set_engine (window, self->engine, self->attention);
-  if (self->storage_problem != NULL)
-    ags_window_show_storage_problem (window, self->storage_problem);
 }
 
 static AgsWindow *
@@ -66,12 +64,39 @@ ensure_window (AgsApplication *self)
   return get_window (self);
 }
 
-static void
-show_storage_problem (AgsApplication *self, const char *message)
+/* Its result keeps a signal's source, and a window that is asked to close. */
+static gboolean
+terminate_cb (gpointer user_data)
 {
-  ags_set_string (&self->storage_problem, message);
-  for (GList *l = gtk_application_get_windows (GTK_APPLICATION (self)); l != NULL; l = l->next)
-    ags_window_show_storage_problem (l->data, message);
+  AgsApplication *self = user_data;
+
+  self->must_quit = TRUE;
+  if (self->loaded || self->engine == NULL || self->waiting_window != NULL)
+    g_application_quit (G_APPLICATION (self));
+
+  return TRUE;
+}
+
+static void
+waiting_cb (AgsApplication *self, const char *reason)
+{
+  gboolean is_new = self->waiting_window == NULL;
+
+  if (self->must_quit)
+    {
+      g_application_quit (G_APPLICATION (self));
+      return;
+    }
+
+  if (is_new)
+    self->waiting_window = ags_waiting_window_new ();
+  ags_waiting_window_set_reason (AGS_WAITING_WINDOW (self->waiting_window), reason);
+  if (is_new)
+    {
+      g_signal_connect_swapped (self->waiting_window, "close-request", G_CALLBACK (terminate_cb),
+                                self);
+      gtk_window_present (self->waiting_window);
+    }
 }
 
 static void
@@ -153,11 +178,10 @@ loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   g_autoptr (AgsApplication) self = user_data;
   g_autoptr (GVariantDict) options = g_steal_pointer (&self->options);
   g_autoptr (GVariant) session_ids = g_steal_pointer (&self->session_ids);
-  g_autoptr (GError) error = NULL;
 
   self->loaded = TRUE;
-  if (!ags_engine_load_finish (self->engine, result, &error))
-    show_storage_problem (self, error->message);
+  ags_engine_load_finish (self->engine, result);
+  g_clear_pointer (&self->waiting_window, gtk_window_destroy);
 
   if (self->must_quit)
     {
@@ -181,24 +205,13 @@ loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   gtk_window_present (GTK_WINDOW (get_window (self)));
 }
 
-static gboolean
-terminate_cb (gpointer user_data)
-{
-  AgsApplication *self = user_data;
-
-  self->must_quit = TRUE;
-  if (self->loaded || self->engine == NULL)
-    g_application_quit (G_APPLICATION (self));
-
-  return G_SOURCE_CONTINUE;
-}
-
 static void
 quit_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   AgsApplication *self = user_data;
 
-  if (self->loaded && ags_engine_has_local_turn (self->engine))
+  if (self->loaded
+      && (ags_engine_has_local_turn (self->engine) || ags_engine_has_unsaved (self->engine)))
     ags_window_ask_to_quit (ensure_window (self));
   else
     terminate_cb (self);
@@ -317,7 +330,7 @@ load (AgsApplication *self)
 
   self->settings = ags_preferences_open ();
   ags_window_new (GTK_APPLICATION (self), self->settings);
-  g_signal_connect_object (self->engine, "store-replaced", G_CALLBACK (show_storage_problem), self,
+  g_signal_connect_object (self->engine, "waiting", G_CALLBACK (waiting_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->engine, "problem", G_CALLBACK (show_problem), self,
                            G_CONNECT_SWAPPED);
@@ -332,6 +345,8 @@ ags_application_activate (GApplication *application)
     load (self);
   else if (self->loaded)
     gtk_window_present (GTK_WINDOW (ensure_window (self)));
+  else if (self->waiting_window != NULL)
+    gtk_window_present (self->waiting_window);
 }
 
 static int
@@ -359,6 +374,7 @@ ags_application_shutdown (GApplication *application)
 
   while (get_window (self) != NULL)
     gtk_window_destroy (GTK_WINDOW (get_window (self)));
+  g_clear_pointer (&self->waiting_window, gtk_window_destroy);
   g_clear_object (&self->attention);
   if (self->loaded)
     ags_engine_shut_down (self->engine);
@@ -377,7 +393,6 @@ ags_application_finalize (GObject *object)
   g_free (self->secret);
   g_clear_object (&self->engine);
   g_clear_object (&self->settings);
-  g_free (self->storage_problem);
   g_clear_pointer (&self->session_ids, g_variant_unref);
   g_clear_pointer (&self->options, g_variant_dict_unref);
 

@@ -182,10 +182,14 @@ delete_action (GtkWidget *widget, const char *name, GVariant *ids)
   if (session == NULL)
     return;
 
-  /* Translators: %s is the title of a session. */
-  body =
-      g_strdup_printf (_ ("“%s” will be deleted for good, with its draft and any unsent messages."),
-                       ags_session_get_title (session));
+  body = g_strdup_printf (
+      ags_engine_has_set_aside (self->engine)
+          /* Translators: %s is the title of a session. */
+          ? _ ("“%s” will be deleted for good, with its draft and any unsent messages. So will the "
+               "damaged history that was set aside, which may hold a copy.")
+          /* Translators: %s is the title of a session. */
+          : _ ("“%s” will be deleted for good, with its draft and any unsent messages."),
+      ags_session_get_title (session));
   confirm (pending_new (self, session, NULL), _ ("Delete Session?"), body, _ ("_Delete"),
            delete_confirmed_cb);
 }

@@ -309,6 +309,16 @@ contrast_changed_cb (AgsWindow *self)
 }
 
 static void
+storage_problem_changed_cb (AgsWindow *self)
+{
+  g_autofree char *problem = NULL;
+
+  g_object_get (self->engine, "storage-problem", &problem, NULL);
+  gtk_label_set_text (self->storage_problem, problem ?: "");
+  gtk_widget_set_visible (GTK_WIDGET (self->storage_problem), problem != NULL);
+}
+
+static void
 quit_answered_cb (AgsWindow *self)
 {
   self->asking_to_quit = FALSE;
@@ -322,7 +332,8 @@ ags_window_close_request (GtkWindow *window)
       gtk_application_get_windows (gtk_window_get_application (window))->next == NULL
       && (self->settings == NULL || !g_settings_get_boolean (self->settings, AGS_BACKGROUND_KEY));
 
-  if (!would_quit || !ags_engine_has_local_turn (self->engine))
+  if (!would_quit
+      || !(ags_engine_has_local_turn (self->engine) || ags_engine_has_unsaved (self->engine)))
     return GTK_WINDOW_CLASS (ags_window_parent_class)->close_request (window);
 
   ags_window_ask_to_quit (self);
@@ -499,6 +510,9 @@ ags_window_set_engine (AgsWindow *self, AgsEngine *engine, AgsAttention *attenti
   ags_sidebar_set_engine (self->sidebar, engine, attention);
   g_signal_connect_object (servers, "items-changed", G_CALLBACK (servers_changed_cb), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "notify::storage-problem",
+                           G_CALLBACK (storage_problem_changed_cb), self, G_CONNECT_SWAPPED);
+  storage_problem_changed_cb (self);
   servers_changed_cb (self);
 }
 
@@ -533,10 +547,17 @@ ags_window_ask_to_quit (AgsWindow *self)
     return;
 
   gtk_window_present (GTK_WINDOW (self));
-  dialog = ags_compat_confirm (
-      GTK_WIDGET (self), _ ("Quit and Stop the Agent?"),
-      _ ("An agent on this computer is still working. Quitting will leave its work unfinished."),
-      _ ("_Quit"));
+  if (ags_engine_has_unsaved (self->engine))
+    dialog = ags_compat_confirm (
+        GTK_WIDGET (self), _ ("Quit Without Saving?"),
+        _ ("The latest changes could not be saved yet. What you typed may be lost, and what you "
+           "withdrew or deleted may come back."),
+        _ ("_Quit"));
+  else
+    dialog = ags_compat_confirm (
+        GTK_WIDGET (self), _ ("Quit and Stop the Agent?"),
+        _ ("An agent on this computer is still working. Quitting will leave its work unfinished."),
+        _ ("_Quit"));
   g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (g_application_quit),
                            gtk_window_get_application (GTK_WINDOW (self)), G_CONNECT_SWAPPED);
   g_signal_connect_object (dialog, "response", G_CALLBACK (quit_answered_cb), self,
@@ -556,11 +577,4 @@ ags_window_show_toast (AgsWindow *self, const char *text)
   g_autofree char *markup = g_markup_escape_text (text, -1);
 
   adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
-}
-
-void
-ags_window_show_storage_problem (AgsWindow *self, const char *text)
-{
-  gtk_label_set_text (self->storage_problem, text);
-  gtk_widget_set_visible (GTK_WIDGET (self->storage_problem), TRUE);
 }

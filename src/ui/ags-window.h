@@ -29,8 +29,7 @@ AgsOpeningPage *ags_window_get_opener (AgsWindow *self);
 /* For when that would cut short a turn of an agent that we started. */
 void ags_window_ask_to_quit (AgsWindow *self);
 
-/* Both take plain text. A storage problem stays until the window is closed. */
+/* Takes plain text. */
 void ags_window_show_toast (AgsWindow *self, const char *text);
-void ags_window_show_storage_problem (AgsWindow *self, const char *text);
 
 G_END_DECLS

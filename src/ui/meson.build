@@ -18,6 +18,7 @@ window_sources = files(
   'ags-notifier.c',
   'ags-preferences.c',
   'ags-shortcuts.c',
+  'ags-waiting-window.c',
   'ags-window-actions.c',
   'ags-window-session-actions.c',
   'ags-window.c',

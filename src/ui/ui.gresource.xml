@@ -3,6 +3,7 @@
 <gresources>
   <gresource prefix="/org/example/AgentShell">
     <file>ags-preferences.ui</file>
+    <file>ags-waiting-window.ui</file>
     <file>ags-window.ui</file>
     <file>connection/ags-check-group.ui</file>
     <file>connection/ags-connection-dialog.ui</file>

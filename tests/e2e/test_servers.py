@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Several servers: adding, editing and removing them, their credentials and certificates."""
 
-import contextlib
-
 import pytest
 
+from support import SERVERS
+from support.disk import find_on_disk
 from support.gateway import HEADER, Gateway, get_fingerprint
 from support.server_row import choose, remove, wait_for_state
 
@@ -42,15 +42,6 @@ def chat(app, word):
     app.send(f"[[say {word}]] [[say !]]")
     app.wait_for_conversation(f"{word}!")
     app.wait_until_idle()
-
-
-def find_on_disk(app, text):
-    found = []
-    for path in app.home.rglob("*"):
-        with contextlib.suppress(OSError):
-            if text.encode() in path.read_bytes():
-                found.append(path.name)
-    return found
 
 
 def test_a_gateway_gets_its_header_which_only_the_keyring_keeps(app, server, keyring, gateway_to):
@@ -149,6 +140,35 @@ def test_a_removed_server_keeps_its_history_unless_that_is_erased(app, server, p
 
     remove(app, name_of(proxy), erase=True)
     app.wait(lambda: not find_on_disk(app, tag) and not keyring.secrets, "all of it to go")
+
+
+def test_history_outlives_a_server_that_comes_back_with_other_data(
+        app, server, proxy, start_service, model, tmp_path, tag):
+    session = server.create_session(tag)
+    server.converse(session, f"[[say Only{tag}]][[say Copy]]")
+    app.open(server, session, url=proxy.url)
+    app.wait_for_conversation(f"Only{tag}Copy")
+    app.keys("ctrl+n")
+    app.wait_for_text("Start Working")
+    app.quit()
+
+    fresh = start_service(lambda: SERVERS[server.kind](model, tmp_path / "fresh"))
+    other = fresh.create_session("Fresh")
+    fresh.converse(other, "[[words 1]]")
+    proxy.target = fresh
+    app.open(fresh, other, url=proxy.url)
+    app.wait(lambda: [name for name, _ in app.sessions()][-2:] == ["No Longer on the Server", tag],
+             "the session, under its heading")
+
+    app.keys("ctrl+shift+f")
+    app.wait_for_text("Search")
+    app.wait_for_window()
+    app.type(f"Only{tag}Copy")
+    app.wait_for_text(f"Only{tag}Copy\n")
+    app.keys("Return")
+    app.wait(lambda: app.look_for("Conversation"), "the dialog to close")
+    app.wait_for_conversation(f"Only{tag}Copy")
+    app.wait_for_text("no longer has this session")
 
 
 def test_a_self_signed_certificate_is_pinned_once_it_has_been_seen(app, server, gateway_to):

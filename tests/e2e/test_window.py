@@ -166,7 +166,9 @@ def test_the_window_moves_on_from_a_deleted_session(app, opencode, tag):
     assert (tag, "No longer on the server") in app.sessions()
 
     app.press("New Session")
-    app.wait(lambda: tag not in dict(app.sessions()), "its row to go")
+    app.wait_for_text("Start Working")
+    names = [name for name, _ in app.sessions()]
+    assert names[names.index("No Longer on the Server") + 1] == tag
 
 
 def test_a_server_is_removed_after_asking(app, opencode):

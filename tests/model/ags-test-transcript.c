@@ -3,10 +3,11 @@
 #include "ags-test-transcript.h"
 
 static const char *const phases[] = { "",          "pending", "running",   "waiting",     "paused",
-                                      "completed", "failed",  "cancelled", "interrupted", NULL };
+                                      "completed", "failed",  "cancelled", "interrupted", "not-run",
+                                      "cut-off",   "ended",   NULL };
 static const char *const kinds[] = { "",         "prompt",   "text",  "reasoning", "tool",   "plan",
                                      "approval", "question", "error", "retry",     "notice", NULL };
-static const char *const states[] = { "", "active", "done", "failed", "cut", NULL };
+static const char *const states[] = { "", "active", "done", "failed", "cut", "rejected", NULL };
 
 static guint
 find_name (const char *const *names, const char *name)

@@ -32,7 +32,7 @@ ags_test_commit (AgsStore *store, AgsWrite *write, GError **error)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  ags_write_commit (write, store, NULL, ags_test_keep_result, &result);
+  ags_write_commit_once (write, store, NULL, ags_test_keep_result, &result);
   return ags_write_commit_finish (store, ags_test_wait (&result), error);
 }
 
@@ -54,6 +54,14 @@ ags_test_read_session (AgsStore *store, AgsSession *session)
   return ags_test_finish (store, &result);
 }
 
+void
+ags_test_settle (AgsStore *store)
+{
+  ags_store_catch_up (store);
+  while (ags_store_is_busy (store))
+    g_main_context_iteration (NULL, TRUE);
+}
+
 static gpointer
 run_script (AgsSql *sql, gpointer script)
 {
@@ -67,7 +75,8 @@ ags_test_set_disk_full (AgsStore *store, gboolean full)
   g_autoptr (GAsyncResult) result = NULL;
   const char *script = full ? "PRAGMA max_page_count = 1" : "PRAGMA max_page_count = 1000000";
 
-  ags_store_run_async (store, run_script, (char *) script, NULL, NULL, FALSE, NULL,
+  ags_store_run_async (store, run_script, (char *) script, NULL, NULL, AGS_JOB_READS, NULL,
                        ags_test_keep_result, &result);
   ags_test_finish (store, &result);
+  ags_test_settle (store);
 }

@@ -17,5 +17,7 @@ gpointer ags_test_finish (AgsStore *store, GAsyncResult **slot);
 gboolean ags_test_commit (AgsStore *store, AgsWrite *write, GError **error);
 AgsStoredServers *ags_test_read_servers (AgsStore *store);
 AgsStoredSession *ags_test_read_session (AgsStore *store, AgsSession *session);
+/* Waits until the store has done all that it can for now. */
+void ags_test_settle (AgsStore *store);
 /* Has the database refuse to grow, as on a full disk. */
 void ags_test_set_disk_full (AgsStore *store, gboolean full);

@@ -28,23 +28,7 @@ fixture_tear_down (Fixture *f, gconstpointer data)
 void
 fixture_reopen (Fixture *f)
 {
+  ags_store_close (f->store);
   g_object_unref (f->store);
   f->store = ags_store_new (f->directory);
-}
-
-void
-fixture_damage_parts (Fixture *f)
-{
-  AgsSql *sql = ags_sql_open (f->path, SQLITE_OPEN_READWRITE);
-  gint64 page_size = ags_sql_query_number (sql, "PRAGMA page_size", NULL);
-  sqlite3_stmt *row = ags_sql_query (
-      sql, "SELECT rootpage FROM sqlite_master WHERE tbl_name = 'parts' AND rootpage > 0", NULL);
-  g_autofree char *contents = NULL;
-  gsize length;
-
-  g_file_get_contents (f->path, &contents, &length, NULL);
-  while (ags_sql_next (sql, row))
-    memset (contents + (sqlite3_column_int64 (row, 0) - 1) * page_size, 0xff, page_size);
-  ags_sql_close (sql);
-  g_file_set_contents (f->path, contents, length, NULL);
 }

@@ -20,5 +20,3 @@ void fixture_set_up (Fixture *f, gconstpointer data);
 void fixture_tear_down (Fixture *f, gconstpointer data);
 
 void fixture_reopen (Fixture *f);
-/* Overwrites the history in the file, which the store must not have open. */
-void fixture_damage_parts (Fixture *f);

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include <glib/gstdio.h>
-
 #include "ags-test-transcript.h"
 #include "fixture.h"
 #include "store/ags-index.h"
@@ -30,8 +28,8 @@ ask (Fixture *f, const char *statement)
   g_autoptr (GAsyncResult) result = NULL;
   g_autofree gint64 *number = NULL;
 
-  ags_store_run_async (f->store, index_and_ask, (char *) statement, NULL, g_free, FALSE, NULL,
-                       ags_test_keep_result, &result);
+  ags_store_run_async (f->store, index_and_ask, (char *) statement, NULL, g_free, AGS_JOB_READS,
+                       NULL, ags_test_keep_result, &result);
   number = ags_test_finish (f->store, &result);
   return *number;
 }
@@ -179,7 +177,10 @@ test_index_follows_the_history (Fixture *f, gconstpointer data)
   g_assert_cmpint (ask (f, COUNT_INDEXED ("ten")), ==, 0);
   g_assert_cmpint (ask (f, "SELECT count(*) FROM unindexed"), ==, 0);
 
-  ags_store_scrub (f->store);
+  write = ags_write_new ();
+  ags_write_erasure (write);
+  g_assert_true (ags_test_commit (f->store, write, NULL));
+  ags_test_settle (f->store);
   g_assert_cmpint (
       ask (f, "SELECT count(*) FROM search_data WHERE instr(block, CAST('te' AS BLOB))"), ==, 0);
 }
@@ -220,82 +221,6 @@ test_knows_what_is_not_downloaded (Fixture *f, gconstpointer data)
   g_assert_cmpuint (n_whole, ==, 1);
 }
 
-static void
-write_version_1 (Fixture *f)
-{
-  g_autofree char *script = NULL;
-  g_autoptr (AgsSql) sql = NULL;
-
-  g_assert_true (g_file_get_contents (VERSION_1_PATH, &script, NULL, NULL));
-  g_mkdir_with_parents (f->directory, 0700);
-  sql = ags_sql_open (f->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  ags_sql_run_script (sql, script);
-  g_assert_true (ags_sql_check (sql, NULL));
-}
-
-static void
-assert_keeps_what_cannot_be_fetched (Fixture *f)
-{
-  g_autoptr (AgsStoredSession) stored = ags_test_read_session (f->store, f->session);
-  g_autoptr (AgsStoredServers) servers = ags_test_read_servers (f->store);
-  const AgsServerRecord *server = ags_server_get_record (servers->servers->pdata[0]);
-
-  g_assert_cmpstr (server->address, ==, "https://agents.example");
-  g_assert_true (server->has_secret);
-  g_assert_cmpstr (ags_session_get_title (servers->last_opened), ==, "Tea timer");
-  g_assert_cmpstr (stored->draft, ==, "Draft");
-  g_assert_true (g_variant_lookup (stored->options, "model", "s", NULL));
-  g_assert_cmpstr (ags_outgoing_get_record (stored->outbox->pdata[0])->text, ==, "Unsent ☕");
-}
-
-static void
-test_opens_version_1 (Fixture *f, gconstpointer data)
-{
-  g_autoptr (AgsStoredSession) stored = NULL;
-
-  write_version_1 (f);
-  assert_finds (f, "緑茶", "c");
-  g_assert_no_error (ags_store_get_opening_problem (f->store));
-  assert_keeps_what_cannot_be_fetched (f);
-
-  stored = ags_test_read_session (f->store, f->session);
-  g_assert_cmpstr (stored->cursor, ==, "cursor");
-  ags_transcript_prepend_stored (f->transcript, stored->executions, stored->more);
-  ags_test_assert_transcript (
-      f->transcript,
-      "@e/completed a:prompt/done=How long? b:tool/done=timer.py c:text/done=緑…茶は三分です");
-
-  g_assert_cmpint (ask (f, "SELECT count(*) FROM unindexed"), ==, 0);
-  assert_finds (f, "timer.py", "b");
-  g_assert_cmpuint (count_partial (f), ==, 1);
-}
-
-static void
-test_salvages_version_1 (Fixture *f, gconstpointer data)
-{
-  write_version_1 (f);
-  fixture_damage_parts (f);
-
-  assert_keeps_what_cannot_be_fetched (f);
-  g_assert_error (ags_store_get_opening_problem (f->store), AGS_STORE_ERROR,
-                  AGS_STORE_ERROR_DAMAGED);
-  g_assert_cmpuint (count_partial (f), ==, 2);
-}
-
-static void
-test_salvages_attachments (Fixture *f, gconstpointer data)
-{
-  write_version_1 (f);
-  ask (f, "INSERT INTO attachments (session, outgoing, name, media_type, bytes)"
-          "  VALUES (1, NULL, 'a', 'text/plain', x'01'), (1, 1, 'b', 'image/png', x'0200')");
-  fixture_reopen (f);
-  fixture_damage_parts (f);
-
-  assert_keeps_what_cannot_be_fetched (f);
-  g_assert_cmpint (ask (f, "SELECT count(*) FROM executions"), ==, 0);
-  g_assert_cmpint (ask (f, "SELECT sum(length(bytes)) FROM attachments"), ==, 3);
-}
-
 #define ADD(path, test) g_test_add (path, Fixture, NULL, fixture_set_up, test, fixture_tear_down)
 
 int
@@ -307,9 +232,6 @@ main (int argc, char **argv)
   ADD ("/search/gives-snippets-up-to-a-limit", test_gives_snippets_up_to_a_limit);
   ADD ("/search/index-follows-the-history", test_index_follows_the_history);
   ADD ("/search/knows-what-is-not-downloaded", test_knows_what_is_not_downloaded);
-  ADD ("/schema/opens-version-1", test_opens_version_1);
-  ADD ("/schema/salvages-version-1", test_salvages_version_1);
-  ADD ("/schema/salvages-attachments", test_salvages_attachments);
 
   return g_test_run ();
 }

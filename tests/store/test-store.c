@@ -256,6 +256,7 @@ test_newer_database_is_left_untouched (Fixture *f, gconstpointer data)
   AgsSql *sql = ags_sql_open (f->path, SQLITE_OPEN_READWRITE);
   g_autoptr (GBytes) before = NULL;
   g_autoptr (GBytes) after = NULL;
+  g_autoptr (GError) error = NULL;
   AgsWrite *write = ags_write_new ();
 
   fixture_reopen (f);
@@ -264,63 +265,12 @@ test_newer_database_is_left_untouched (Fixture *f, gconstpointer data)
   before = read_file (f->path);
 
   ags_write_server (write, f->server);
-  commit (f, write);
-  g_assert_error (ags_store_get_opening_problem (f->store), AGS_STORE_ERROR,
-                  AGS_STORE_ERROR_TOO_NEW);
+  ags_test_commit (f->store, write, &error);
+  g_assert_error (error, AGS_STORE_ERROR, AGS_STORE_ERROR_TOO_NEW);
 
   fixture_reopen (f);
   after = read_file (f->path);
   g_assert_true (g_bytes_equal (before, after));
-}
-
-static guint
-count_set_aside (Fixture *f)
-{
-  g_autoptr (GDir) directory = g_dir_open (f->directory, 0, NULL);
-  const char *name;
-  guint n = 0;
-
-  while ((name = g_dir_read_name (directory)) != NULL)
-    n += g_regex_match_simple ("^store.db.damaged-[0-9-]+$", name, 0, 0);
-
-  return n;
-}
-
-static void
-test_garbage_is_set_aside (Fixture *f, gconstpointer data)
-{
-  g_autoptr (AgsStoredServers) stored = NULL;
-
-  fixture_reopen (f);
-  g_file_set_contents (f->path, "This is no database, however long one looks at it.", -1, NULL);
-  stored = ags_test_read_servers (f->store);
-
-  g_assert_cmpuint (stored->servers->len, ==, 0);
-  g_assert_error (ags_store_get_opening_problem (f->store), AGS_STORE_ERROR,
-                  AGS_STORE_ERROR_DAMAGED);
-  g_assert_cmpuint (count_set_aside (f), ==, 1);
-}
-
-static void
-keep_message (AgsStore *store, const char *message, char **slot)
-{
-  *slot = g_strdup (message);
-}
-
-static void
-test_damaged_history_spares_unsent_text (Fixture *f, gconstpointer data)
-{
-  g_autofree char *problem = NULL;
-
-  snapshot (f, 1, 3, NULL);
-  write_unsent_text (f);
-  fixture_reopen (f);
-  fixture_damage_parts (f);
-
-  g_signal_connect (f->store, "replaced", G_CALLBACK (keep_message), &problem);
-  assert_unsent_text (f);
-  g_assert_nonnull (strstr (problem, "set aside"));
-  g_assert_cmpuint (count_set_aside (f), ==, 1);
 }
 
 #define ADD(path, test) g_test_add (path, Fixture, NULL, set_up, test, fixture_tear_down)
@@ -340,8 +290,6 @@ main (int argc, char **argv)
   ADD ("/store/removing-a-server-erases-it", test_removing_a_server_erases_it);
   ADD ("/store/files-are-private", test_files_are_private);
   ADD ("/store/newer-database-is-left-untouched", test_newer_database_is_left_untouched);
-  ADD ("/store/garbage-is-set-aside", test_garbage_is_set_aside);
-  ADD ("/store/damaged-history-spares-unsent-text", test_damaged_history_spares_unsent_text);
 
   return g_test_run ();
 }

@@ -62,7 +62,7 @@ class App:
             "GDK_DISABLE": "gl",
             "GSK_RENDERER": "cairo",
         }
-        (self.home / ".config/gtk-4.0").mkdir(parents=True)
+        (self.home / ".config/gtk-4.0").mkdir(parents=True, exist_ok=True)
         (self.home / ".config/gtk-4.0/settings.ini").write_text(GTK_SETTINGS)
         (self.home / "run").mkdir(mode=0o700, exist_ok=True)
         self.log.touch()

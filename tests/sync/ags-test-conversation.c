@@ -66,6 +66,8 @@ void
 tear_down (Fixture *f, gconstpointer data)
 {
   crash (f);
+  ags_store_close (f->store);
+  PASS (0);
   g_assert_finalize_object (f->store);
   g_assert_finalize_object (f->fake);
   g_assert_finalize_object (f->clock);

@@ -168,9 +168,22 @@ test_steering_that_its_turn_dropped_goes_again (Fixture *f, gconstpointer data)
   f->fake->arrival = AGS_ARRIVAL_NO;
   emit (f, "@a/running");
   steer (f, "Now");
-  emit (f, "@a/cancelled");
+  emit (f, "@a/completed");
   PASS (1500);
   EXPECT_LOG ("steer:Now find:Now steer:Now");
+}
+
+static void
+test_steering_that_a_stop_dropped_is_held (Fixture *f, gconstpointer data)
+{
+  f->fake->receipt = "a";
+  f->fake->arrival = AGS_ARRIVAL_NO;
+  emit (f, "@a/running");
+  steer (f, "Now");
+  emit (f, "@a/cancelled");
+  PASS (1500);
+  EXPECT_LOG ("steer:Now find:Now");
+  EXPECT_PROMPT (0, HELD);
 }
 
 static void
@@ -234,6 +247,8 @@ main (int argc, char **argv)
   ADD ("/composing/steering-in-doubt-is-not-repeated", test_steering_in_doubt_is_not_repeated);
   ADD ("/composing/steering-that-its-turn-dropped-goes-again",
        test_steering_that_its_turn_dropped_goes_again);
+  ADD ("/composing/steering-that-a-stop-dropped-is-held",
+       test_steering_that_a_stop_dropped_is_held);
   ADD ("/composing/choice-follows-another-client", test_choice_follows_another_client);
   ADD ("/composing/usage-is-measured-as-turns-end", test_usage_is_measured_as_turns_end);
 

@@ -447,26 +447,41 @@ test_stale_list_brings_no_deleted_session_back (Fixture *f, gconstpointer data)
 }
 
 static void
-test_list_drops_only_sessions_without_unsent_text (Fixture *f, gconstpointer data)
+test_unlisted_session_keeps_its_history_draft_or_pin (Fixture *f, gconstpointer data)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (f->server);
+  const char *kept[] = { "s", "t", "p" };
 
-  f->fake->session_ids = "s t u";
-  ags_conversation_set_draft (f->conversation, "Mine");
+  f->fake->session_ids = "s t p u v";
+  emit (f, "@a/running x:text/done=Said @a/completed");
   PASS (5000);
   view (f, "t");
+  ags_conversation_set_draft (f->conversation, "Mine");
+  ags_session_set_marks (ags_keyed_list_lookup (sessions, "p"),
+                         (AgsSessionMarks){ .is_pinned = TRUE });
+  view (f, "v");
 
-  f->fake->session_ids = "";
-  PASS (5000);
   OUTCOME (LIST) = AGS_ERROR_SERVER;
   PASS (5000);
-  g_assert_cmpuint (ags_keyed_list_get_size (sessions), ==, 3);
+  g_assert_cmpuint (ags_keyed_list_get_size (sessions), ==, 5);
 
   OUTCOME (LIST) = AGS_FAKE_WORKS;
-  f->fake->session_ids = "t";
+  f->fake->session_ids = "v";
   PASS (10000);
-  g_assert_nonnull (ags_keyed_list_lookup (sessions, "s"));
   g_assert_null (ags_keyed_list_lookup (sessions, "u"));
+  for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
+    g_assert_cmpint (ags_session_get_presence (ags_keyed_list_lookup (sessions, kept[i])), ==,
+                     AGS_SESSION_GONE);
+
+  f->fake->session_ids = "v t";
+  PASS (5000);
+  g_assert_cmpint (ags_session_get_presence (ags_keyed_list_lookup (sessions, "t")), ==,
+                   AGS_SESSION_ON_SERVER);
+
+  OUTCOME (OPEN) = AGS_ERROR_GONE;
+  crash (f);
+  launch (f);
+  EXPECT_TRANSCRIPT ("@a/completed x:text/done=Said");
 }
 
 static void
@@ -543,8 +558,8 @@ main (int argc, char **argv)
   ADD ("/conversation/end-of-a-turn-lists-sessions-again", test_end_of_a_turn_lists_sessions_again);
   ADD ("/conversation/stale-list-brings-no-deleted-session-back",
        test_stale_list_brings_no_deleted_session_back);
-  ADD ("/conversation/list-drops-only-sessions-without-unsent-text",
-       test_list_drops_only_sessions_without_unsent_text);
+  ADD ("/conversation/unlisted-session-keeps-its-history-draft-or-pin",
+       test_unlisted_session_keeps_its_history_draft_or_pin);
   ADD ("/conversation/session-is-followed-while-it-works", test_session_is_followed_while_it_works);
 
   return g_test_run ();

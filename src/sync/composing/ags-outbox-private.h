@@ -22,6 +22,7 @@ struct _AgsOutbox
   GCancellable *cancellable;
 
   AgsKeyedList *prompts;
+  char *stopped; /* the execution that the user last stopped */
 
   /* The one request or write under way. Its prompt may leave the list meanwhile. */
   AgsOutgoing *in_hand;
@@ -62,10 +63,12 @@ get_last_execution_id (AgsOutbox *self)
 }
 
 gint64 ags_outbox_get_settling_time (AgsOutbox *self);
-void ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback);
+AgsWrite *ags_outbox_new_write (AgsOutbox *self, AgsOutgoing *prompt);
+void ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt);
 void ags_outbox_drop (AgsOutbox *self, AgsOutgoing *prompt);
-void ags_outbox_hand_to_user (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
-                              const char *problem);
+/* Hands it to the user, and holds those behind it. */
+void ags_outbox_give_up (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
+                         const char *problem);
 
 /* Each takes the prompt in hand, and advances the outbox when it has its answer. */
 void ags_outbox_create_session (AgsOutbox *self, AgsOutgoing *prompt);

@@ -62,7 +62,7 @@ handle_failure (AgsOutbox *self, AgsOutgoing *prompt, const GError *error)
 
       if (!may_ask)
         {
-          ags_outbox_hand_to_user (
+          ags_outbox_give_up (
               self, prompt, is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
               error->message);
           return;
@@ -79,7 +79,7 @@ handle_failure (AgsOutbox *self, AgsOutgoing *prompt, const GError *error)
     ags_outgoing_set_state (
         prompt, record_of (prompt)->in_doubt ? AGS_OUTGOING_SENDING : AGS_OUTGOING_WAITING,
         error->message);
-  ags_outbox_save (self, prompt, NULL);
+  ags_outbox_save (self, prompt);
 
   ags_supervisor_report (self->supervisor, self->generation, error);
   if (is_forgotten || ags_error_is_transport (error))
@@ -92,7 +92,7 @@ mark_sent (AgsOutbox *self, AgsOutgoing *prompt)
   self->n_failures = 0;
   ags_outgoing_set_in_doubt (prompt, FALSE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENT, NULL);
-  ags_outbox_save (self, prompt, NULL);
+  ags_outbox_save (self, prompt);
 }
 
 static void
@@ -149,8 +149,14 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   if (prompt != NULL)
     {
       ags_outgoing_set_in_doubt (prompt, FALSE);
-      ags_outbox_hand_to_user (self, prompt, AGS_OUTGOING_FAILED,
-                               error != NULL ? error->message : NULL);
+      if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_LOCKED))
+        {
+          ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
+          ags_timer_start (&self->pause, AGS_FIRST_WAIT);
+        }
+      else
+        ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED,
+                            error != NULL ? error->message : NULL);
     }
   ags_outbox_advance (self);
 }
@@ -167,7 +173,8 @@ ags_outbox_send (AgsOutbox *self, AgsOutgoing *prompt)
   ags_outgoing_set_in_doubt (prompt, TRUE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
   self->confirmation_due = FALSE;
-  ags_outbox_save (self, prompt, doubt_saved);
+  ags_write_commit_once (ags_outbox_new_write (self, prompt), self->store, self->cancellable,
+                         doubt_saved, self);
 }
 
 static void
@@ -184,11 +191,11 @@ handle_absence (AgsOutbox *self, AgsOutgoing *prompt)
 
   ags_outgoing_set_in_doubt (prompt, FALSE);
   if (self->n_server_failures >= MAX_SERVER_FAILURES)
-    ags_outbox_hand_to_user (self, prompt, AGS_OUTGOING_FAILED, problem);
+    ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED, problem);
   else
     {
       ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, problem);
-      ags_outbox_save (self, prompt, NULL);
+      ags_outbox_save (self, prompt);
     }
 }
 
@@ -206,7 +213,7 @@ handle_arrival (AgsOutbox *self, AgsOutgoing *prompt, AgsArrival arrival)
   else if (arrival == AGS_ARRIVAL_UNKNOWN)
     {
       ags_outgoing_set_in_doubt (prompt, TRUE);
-      ags_outbox_hand_to_user (self, prompt, AGS_OUTGOING_UNCONFIRMED, NULL);
+      ags_outbox_give_up (self, prompt, AGS_OUTGOING_UNCONFIRMED, NULL);
     }
   else if (ags_outgoing_get_echoed (prompt) || has_run)
     ags_outbox_drop (self, prompt);

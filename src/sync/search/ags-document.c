@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-conceal.h"
 #include "sync/ags-conversation-private.h"
 #include "sync/search/ags-whole-history.h"
 
-#define MIN_SECRET_BYTES 6
 #define MAX_NAME_BYTES 120
 
 typedef struct
@@ -61,55 +61,6 @@ add_turn (AgsDocument *self, AgsExecution *execution)
   for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
     add_part (&turn, ags_keyed_list_get (parts, i));
   g_array_append_val (self->turns, turn);
-}
-
-/* In place and byte for byte, so that the offsets of gaps stay true. */
-static void
-conceal_text (const char *text, const char *secret)
-{
-  for (char *at = (char *) text; at != NULL && (at = strstr (at, secret)) != NULL;
-       at += strlen (secret))
-    memset (at, '*', strlen (secret));
-}
-
-/* Returns a reference. */
-static GVariant *
-conceal_variant (GVariant *value, const char *secret)
-{
-  GVariantBuilder builder;
-
-  if (g_variant_is_of_type (value, G_VARIANT_TYPE_STRING))
-    {
-      char *text = g_variant_dup_string (value, NULL);
-
-      conceal_text (text, secret);
-      return g_variant_ref_sink (g_variant_new_take_string (text));
-    }
-  if (!g_variant_is_container (value))
-    return g_variant_ref (value);
-
-  g_variant_builder_init (&builder, g_variant_get_type (value));
-  for (gsize i = 0; i < g_variant_n_children (value); i++)
-    {
-      g_autoptr (GVariant) child = g_variant_get_child_value (value, i);
-      g_autoptr (GVariant) concealed = conceal_variant (child, secret);
-
-      g_variant_builder_add_value (&builder, concealed);
-    }
-
-  return g_variant_ref_sink (g_variant_builder_end (&builder));
-}
-
-static void
-conceal_part (AgsPartRecord *record, const char *secret)
-{
-  g_autoptr (GVariant) details = record->details;
-
-  conceal_text (record->title, secret);
-  conceal_text (record->input, secret);
-  conceal_text (record->text, secret);
-  conceal_text (record->diff, secret);
-  record->details = details != NULL ? conceal_variant (details, secret) : NULL;
 }
 
 static void
@@ -198,20 +149,14 @@ ags_document_free (AgsDocument *self)
 void
 ags_document_conceal (AgsDocument *self, const char *const *secrets)
 {
-  for (; *secrets != NULL; secrets++)
+  ags_conceal_text (self->session.title, secrets);
+  ags_conceal_text (self->problem, secrets);
+  for (guint i = 0; i < self->turns->len; i++)
     {
-      if (strlen (*secrets) < MIN_SECRET_BYTES || !g_utf8_validate (*secrets, -1, NULL))
-        continue;
+      GArray *parts = g_array_index (self->turns, AgsDocumentTurn, i).parts;
 
-      conceal_text (self->session.title, *secrets);
-      conceal_text (self->problem, *secrets);
-      for (guint i = 0; i < self->turns->len; i++)
-        {
-          GArray *parts = g_array_index (self->turns, AgsDocumentTurn, i).parts;
-
-          for (guint j = 0; j < parts->len; j++)
-            conceal_part (&g_array_index (parts, AgsDocumentPart, j).record, *secrets);
-        }
+      for (guint j = 0; j < parts->len; j++)
+        ags_part_record_conceal (&g_array_index (parts, AgsDocumentPart, j).record, secrets);
     }
 }
 

@@ -41,7 +41,6 @@ AgsDocument *ags_document_new (AgsServer *server, AgsSession *session, AgsTransc
                                const char *problem);
 void ags_document_free (AgsDocument *self);
 
-/* Replaces each of @secrets wherever it is, but for those too short to tell from a word. */
 void ags_document_conceal (AgsDocument *self, const char *const *secrets);
 
 char *ags_document_to_markdown (const AgsDocument *self);

@@ -34,6 +34,9 @@ static const struct
                                  N_ ("This may have been sent. Retry could make it run twice.") },
   [AGS_OUTGOING_OVERDUE] = { "ags-clock-symbolic",
                              N_ ("Not sent, because it has waited a long time") },
+  [AGS_OUTGOING_HELD] = { "media-playback-pause-symbolic",
+                          N_ ("Held, because what came before it did not finish") },
+  [AGS_OUTGOING_LEAVING] = { "ags-clock-symbolic", N_ ("Withdrawing…") },
 };
 
 struct _AgsPromptRow
@@ -136,10 +139,11 @@ create_choices (AgsOutgoing *outgoing)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   const AgsOutgoingRecord *record = ags_outgoing_get_record (outgoing);
   gboolean needs_choice = ags_outgoing_needs_choice (outgoing);
+  gboolean is_held = record->state == AGS_OUTGOING_HELD;
 
   gtk_widget_set_halign (box, GTK_ALIGN_END);
   if (needs_choice)
-    add_choice (box, _ ("Retry"), "chat.resend", outgoing);
+    add_choice (box, is_held ? _ ("Send Now") : _ ("Retry"), "chat.resend", outgoing);
   if (record->state == AGS_OUTGOING_QUEUED && !record->steers)
     {
       /* Translators: sends a queued message into the turn that is running. */
@@ -148,7 +152,8 @@ create_choices (AgsOutgoing *outgoing)
       g_object_bind_property (button, "sensitive", button, "visible", G_BINDING_SYNC_CREATE);
     }
   add_choice (box, _ ("Edit"), "chat.edit", outgoing);
-  add_choice (box, needs_choice ? _ ("Discard") : _ ("Withdraw"), "chat.discard", outgoing);
+  add_choice (box, needs_choice && !is_held ? _ ("Discard") : _ ("Withdraw"), "chat.discard",
+              outgoing);
   return box;
 }
 

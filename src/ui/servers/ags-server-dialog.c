@@ -35,9 +35,12 @@ removal_confirmed_cb (Removal *removal)
 }
 
 static GtkCheckButton *
-new_erase_button (void)
+new_erase_button (AgsEngine *engine)
 {
-  const char *text = _ ("_Erase its history and drafts from this computer");
+  const char *text = ags_engine_has_set_aside (engine)
+                         ? _ ("_Erase its history and drafts from this computer, and the damaged "
+                              "history that was set aside")
+                         : _ ("_Erase its history and drafts from this computer");
   GtkWidget *button = gtk_check_button_new ();
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "use-underline", TRUE, "wrap",
                                    TRUE, "xalign", 0.0, "mnemonic-widget", button, NULL);
@@ -61,7 +64,7 @@ ags_server_dialog_remove (GtkWidget *parent, AgsEngine *engine, AgsServer *serve
   /* Translators: %s is the name of a server. */
   g_autofree char *heading = g_strdup_printf (_ ("Remove “%s”?"), record->name);
   Removal removal = { g_object_ref (engine), g_object_ref (server),
-                      g_object_ref_sink (new_erase_button ()) };
+                      g_object_ref_sink (new_erase_button (engine)) };
   GObject *dialog = ags_compat_confirm (
       parent, heading,
       record->origin == AGS_ORIGIN_REMOTE

@@ -13,6 +13,7 @@ G_BEGIN_DECLS
 #define AGS_HEADING_PINNED "\npinned"
 #define AGS_HEADING_ARCHIVED "\narchived"
 #define AGS_HEADING_WORKFLOWS "\nworkflows"
+#define AGS_HEADING_GONE "\ngone"
 
 #define AGS_TYPE_HEADING (ags_heading_get_type ())
 G_DECLARE_FINAL_TYPE (AgsHeading, ags_heading, AGS, HEADING, GObject)

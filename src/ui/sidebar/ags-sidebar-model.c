@@ -42,12 +42,15 @@ typedef enum
   GROUP_PINNED,
   GROUP_FOLDERS,
   GROUP_WORKFLOWS,
+  GROUP_GONE,
   GROUP_ARCHIVED,
 } Group;
 
 static Group
 get_group (AgsSession *session)
 {
+  if (ags_session_get_presence (session) == AGS_SESSION_GONE)
+    return ags_session_get_marks (session).is_pinned ? GROUP_PINNED : GROUP_GONE;
   if (ags_session_get_record (session)->shelf == AGS_SHELF_ARCHIVED)
     return GROUP_ARCHIVED;
   if (ags_session_get_marks (session).is_pinned)
@@ -61,6 +64,7 @@ get_folder (AgsSession *session)
 {
   static const char *const headings[] = { [GROUP_PINNED] = AGS_HEADING_PINNED,
                                           [GROUP_WORKFLOWS] = AGS_HEADING_WORKFLOWS,
+                                          [GROUP_GONE] = AGS_HEADING_GONE,
                                           [GROUP_ARCHIVED] = AGS_HEADING_ARCHIVED };
 
   return headings[get_group (session)] ?: ags_session_get_record (session)->folder ?: "";
