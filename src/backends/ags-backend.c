@@ -75,6 +75,7 @@ ags_setup_free (AgsSetup *setup)
 {
   g_free (setup->model);
   g_free (setup->provider);
+  g_free (setup->exceptions);
   g_clear_pointer (&setup->options, g_variant_unref);
   g_clear_pointer (&setup->commands, g_variant_unref);
   g_free (setup);
@@ -169,6 +170,14 @@ ags_backend_command_async (AgsBackend *self, const AgsTopic *topic, const char *
                            GAsyncReadyCallback callback, gpointer user_data)
 {
   AGS_BACKEND_GET_CLASS (self)->command (self, topic, execution_id, command, NEW_TASK ());
+}
+
+void
+ags_backend_set_asking_async (AgsBackend *self, const AgsTopic *topic, const char *value,
+                              GCancellable *cancellable, GAsyncReadyCallback callback,
+                              gpointer user_data)
+{
+  AGS_BACKEND_GET_CLASS (self)->set_asking (self, topic, value, NEW_TASK ());
 }
 
 void
@@ -324,11 +333,50 @@ ags_backend_fork_finish (AgsBackend *self, GAsyncResult *result, GError **error)
 }
 
 void
-ags_backend_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                          GCancellable *cancellable, GAsyncReadyCallback callback,
-                          gpointer user_data)
+ags_backend_peek_async (AgsBackend *self, const char *path, GCancellable *cancellable,
+                        GAsyncReadyCallback callback, gpointer user_data)
 {
-  AGS_BACKEND_GET_CLASS (self)->revert (self, topic, execution_id, NEW_TASK ());
+  AGS_BACKEND_GET_CLASS (self)->peek (self, path, NEW_TASK ());
+}
+
+char *
+ags_backend_peek_finish (AgsBackend *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+ags_backend_plan_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data)
+{
+  AGS_BACKEND_GET_CLASS (self)->plan_revert (self, topic, execution_id, NEW_TASK ());
+}
+
+AgsRevertPlan *
+ags_backend_plan_revert_finish (AgsBackend *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+ags_backend_undo_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data)
+{
+  AGS_BACKEND_GET_CLASS (self)->undo_revert (self, topic, execution_id, NEW_TASK ());
+}
+
+void
+ags_backend_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                          AgsRevertReach reach, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer user_data)
+{
+  AGS_BACKEND_GET_CLASS (self)->revert (self, topic, execution_id, reach, NEW_TASK ());
 }
 
 void

@@ -8,6 +8,8 @@
 
 #pragma once
 
+#include "backends/ags-hooks.h"
+#include "backends/ags-revert-plan.h"
 #include "backends/ags-stream.h"
 #include "model/ags-session.h"
 #include "net/ags-http.h"
@@ -74,6 +76,7 @@ typedef struct
   gboolean hosted_fallback;
   GVariant *options;  /* AGS_OPTIONS_TYPE, or NULL */
   GVariant *commands; /* AGS_SLASH_COMMANDS_TYPE, or NULL. One is sent as a prompt’s text. */
+  char *exceptions;   /* what acts unasked even at the level that asks most, or NULL */
 } AgsSetup;
 
 /* Each is 0 where the server does not say. */
@@ -110,6 +113,8 @@ typedef enum
   AGS_CAN_MEASURE = 1 << 13,
   AGS_CAN_TRACK_COMMANDS = 1 << 14, /* otherwise the changes are those of its editing tools */
   AGS_CAN_SETTLE = 1 << 15,
+  AGS_CAN_CHANGE_ASKING = 1 << 16, /* of a turn that runs; otherwise it keeps its level */
+  AGS_CAN_UNDO_REVERT = 1 << 17,
 } AgsCapabilities;
 
 typedef enum
@@ -136,6 +141,12 @@ struct _AgsBackendClass
   /* For a server on which nothing can void a request that may still be on its way: how long to
    * wait for one before asking whether it arrived, in milliseconds. */
   gint64 patience;
+  /* Whose settings in a folder it obeys. */
+  AgsHookKinds hooks;
+  /* The value of AGS_OPTION_ASKING that asks before every act, if it has that option. */
+  const char *strict_asking;
+  /* The value of that option, or of AGS_OPTION_MODE, under which it only plans; or NULL. */
+  const char *plan_only;
   /* In bytes, where the server’s limit on one attachment is lower than ours; else 0. */
   gsize max_attachment_size;
   /* Whether it can take an attachment of this type; NULL if it takes any. */
@@ -150,6 +161,10 @@ struct _AgsBackendClass
   const char *const *local_command;
   guint16 usual_port;
   const char *secret_variable;
+  /* If its server checks a user name too: the variable that sets it, and its default. Any other is
+   * part of the secret: see ags_secret_name_user (). */
+  const char *user_variable;
+  const char *usual_user;
   const char *install_command; /* what a person runs to get the program */
   const char *sign_in_command; /* what a person runs to sign in to a provider */
 
@@ -157,6 +172,9 @@ struct _AgsBackendClass
   char *(*authorize) (const char *secret);
   /* Whether @address is a link of this server's own web page; if so, fills in @link. */
   gboolean (*parse_link) (GUri *address, AgsLink *link);
+  /* Optional. A reference to @address, or to the one that it stands for; NULL if that is invalid.
+   */
+  GUri *(*follow_link) (GUri *address);
   /* For a server that pairs: the one-time code that @secret holds, or NULL. */
   char *(*read_pairing_code) (const char *secret);
   /* The secret that the server gives for that code, which is then used up. */
@@ -177,6 +195,10 @@ struct _AgsBackendClass
   void (*list_folders) (AgsBackend *self, GTask *task);
   /* The server's own spelling of a folder that sessions can use, or an error that says why not. */
   void (*check_folder) (AgsBackend *self, const char *folder, GTask *task);
+  /* The text of the file at @path, or the names in it, a line each, if that ends in a slash; "" if
+   * there is none. It opens no folder for the agent. NULL for a server that asks for trust itself.
+   */
+  void (*peek) (AgsBackend *self, const char *path, GTask *task);
   /* An AgsSetup. The topic's id is NULL for a session that is not yet created. */
   void (*describe) (AgsBackend *self, const AgsTopic *topic, GTask *task);
 
@@ -184,7 +206,9 @@ struct _AgsBackendClass
    * to repeat. */
   void (*create_session) (AgsBackend *self, const AgsTopic *topic, GTask *task);
   /* The id of the execution that will run the prompt. After an error for which
-   * ags_error_is_doubtful () holds, it is called again only once find_prompt has said no. */
+   * ags_error_is_doubtful () holds, it is called again only once find_prompt has said no. It first
+   * makes sure of the prompt's level of asking. If the prompt itself would escape that, the error
+   * is AGS_ERROR_UNASKED, until AGS_OPTION_CONSENT holds its message. */
   void (*send) (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
                 GTask *task);
   /* An AgsArrival, as an int. */
@@ -203,6 +227,8 @@ struct _AgsBackendClass
 
   /* Each of the rest is called only if the capabilities name it. */
 
+  /* TRUE once the running turn asks at that level. */
+  void (*set_asking) (AgsBackend *self, const AgsTopic *topic, const char *value, GTask *task);
   /* TRUE. The list of sessions holds archived ones too. */
   void (*archive) (AgsBackend *self, const AgsTopic *topic, gboolean archived, GTask *task);
   /* TRUE. */
@@ -211,8 +237,15 @@ struct _AgsBackendClass
   void (*remove) (AgsBackend *self, const AgsTopic *topic, GTask *task);
   /* The id of a new session, with all that came before that execution. */
   void (*fork) (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GTask *task);
-  /* TRUE once that execution and the later ones are gone, and their changes to files undone. */
-  void (*revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GTask *task);
+  /* An AgsRevertPlan; or the error that the revert would end in. */
+  void (*plan_revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                       GTask *task);
+  /* TRUE once that execution and the later ones are gone, and files restored by a fresh plan. */
+  void (*revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                  AgsRevertReach reach, GTask *task);
+  /* TRUE once what the revert to that execution took is back. */
+  void (*undo_revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                       GTask *task);
   /* TRUE once the server has begun to sum the session up. */
   void (*compact) (AgsBackend *self, const AgsTopic *topic, GTask *task);
   /* A GStrv of paths in the topic’s folder, the best match first. The topic’s id may be NULL. */
@@ -258,6 +291,12 @@ void ags_backend_command_async (AgsBackend *self, const AgsTopic *topic, const c
 void ags_backend_rename_async (AgsBackend *self, const AgsTopic *topic, const char *title,
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data);
+void ags_backend_peek_async (AgsBackend *self, const char *path, GCancellable *cancellable,
+                             GAsyncReadyCallback callback, gpointer user_data);
+char *ags_backend_peek_finish (AgsBackend *self, GAsyncResult *result, GError **error);
+void ags_backend_set_asking_async (AgsBackend *self, const AgsTopic *topic, const char *value,
+                                   GCancellable *cancellable, GAsyncReadyCallback callback,
+                                   gpointer user_data);
 void ags_backend_archive_async (AgsBackend *self, const AgsTopic *topic, gboolean archived,
                                 GCancellable *cancellable, GAsyncReadyCallback callback,
                                 gpointer user_data);
@@ -266,9 +305,17 @@ void ags_backend_settle_async (AgsBackend *self, const AgsTopic *topic, gboolean
                                gpointer user_data);
 void ags_backend_remove_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
                                GAsyncReadyCallback callback, gpointer user_data);
+void ags_backend_plan_revert_async (AgsBackend *self, const AgsTopic *topic,
+                                    const char *execution_id, GCancellable *cancellable,
+                                    GAsyncReadyCallback callback, gpointer user_data);
+AgsRevertPlan *ags_backend_plan_revert_finish (AgsBackend *self, GAsyncResult *result,
+                                               GError **error);
+void ags_backend_undo_revert_async (AgsBackend *self, const AgsTopic *topic,
+                                    const char *execution_id, GCancellable *cancellable,
+                                    GAsyncReadyCallback callback, gpointer user_data);
 void ags_backend_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data);
+                               AgsRevertReach reach, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer user_data);
 void ags_backend_compact_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
                                 GAsyncReadyCallback callback, gpointer user_data);
 /* Finishes any of the calls above. */

@@ -20,6 +20,8 @@ typedef struct
   GError *most_telling;
   char *code; /* for pairing with the kind that is being tried */
   char *paired;
+  char *user;
+  char *named_secret; /* while the kind is tried again, with that user */
 } Detection;
 
 static void try_next_kind (GTask *task);
@@ -34,6 +36,8 @@ free_detection (gpointer data)
   g_clear_error (&detection->most_telling);
   g_free (detection->code);
   g_free (detection->paired);
+  g_free (detection->user);
+  g_free (detection->named_secret);
   g_free (detection);
 }
 
@@ -96,6 +100,14 @@ got_secret (GObject *source, GAsyncResult *result, gpointer user_data)
     g_task_return_error (task, error);
 }
 
+static gboolean
+wants_user (Detection *detection, AgsBackend *backend, const GError *error)
+{
+  return AGS_BACKEND_GET_CLASS (backend)->user_variable != NULL && !ags_is_empty (detection->user)
+         && !ags_is_empty (detection->access.secret)
+         && g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH);
+}
+
 static void
 pinged (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -103,8 +115,20 @@ pinged (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   Detection *detection = g_task_get_task_data (task);
 
+  g_autofree char *named_secret = g_steal_pointer (&detection->named_secret);
+
   if (ags_backend_finish (AGS_BACKEND (source), result, &error))
-    g_task_return_pointer (task, AGS_BACKEND_GET_CLASS (source), NULL);
+    {
+      detection->paired = g_steal_pointer (&named_secret);
+      g_task_return_pointer (task, AGS_BACKEND_GET_CLASS (source), NULL);
+    }
+  else if (named_secret == NULL && wants_user (detection, AGS_BACKEND (source), error))
+    {
+      detection->named_secret = ags_secret_name_user (detection->access.secret, detection->user);
+      ags_backend_set_secret (AGS_BACKEND (source), detection->named_secret);
+      ags_backend_ping_async (AGS_BACKEND (source), g_task_get_cancellable (task), pinged,
+                              g_object_ref (task));
+    }
   else if (detection->code != NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
     ags_backend_pair_async (AGS_BACKEND (source), detection->code, g_task_get_cancellable (task),
                             got_secret, g_object_ref (task));
@@ -160,14 +184,35 @@ ags_detect_read_link (const AgsBackendClass *klass, GUri *address, AgsLink *link
   link->base_url = ags_address_to_base_url (address);
 }
 
+GUri *
+ags_detect_parse_address (const char *text, char **user, char **password, GError **error)
+{
+  GUri *address = ags_address_parse (text, user, password, error);
+  const AgsBackendClass *klass;
+
+  for (guint i = 0; address != NULL && (klass = ags_backends_get (i)) != NULL; i++)
+    if (klass->follow_link != NULL)
+      {
+        g_autoptr (GUri) link = address;
+
+        address = klass->follow_link (link);
+        if (address == NULL)
+          g_set_error_literal (error, AGS_ERROR, AGS_ERROR_BAD_ADDRESS,
+                               _ ("The server that this link names has no valid address."));
+      }
+
+  return address;
+}
+
 void
-ags_detect_async (GUri *address, const AgsAccess *access, GCancellable *cancellable,
-                  GAsyncReadyCallback callback, gpointer user_data)
+ags_detect_async (GUri *address, const char *user, const AgsAccess *access,
+                  GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
   Detection *detection = g_new0 (Detection, 1);
 
   detection->address = g_uri_ref (address);
+  detection->user = g_strdup (user);
   ags_access_copy (&detection->access, access);
   g_task_set_source_tag (task, ags_detect_async);
   g_task_set_task_data (task, detection, free_detection);

@@ -2,6 +2,8 @@ backend_sources = files(
   'ags-backend.c',
   'ags-backends.c',
   'ags-detect.c',
+  'ags-hooks.c',
+  'ags-revert-plan.c',
   'ags-stream.c',
   'ags-unified-diff.c',
 )

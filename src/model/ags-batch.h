@@ -47,6 +47,8 @@ typedef struct
   char *cursor;      /* opaque; NULL leaves the earlier one */
   char *older;       /* of a snapshot or page: fetches the page before it; NULL at the beginning */
   gboolean has_more; /* of a fetched stretch of a log: more follows its cursor */
+  gboolean undoes_all;    /* every execution from before this batch was taken back */
+  gboolean changes_setup; /* the session's model, mode or level of asking may have changed */
 } AgsBatch;
 
 #define AGS_TYPE_BATCH (ags_batch_get_type ())

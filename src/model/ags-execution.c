@@ -267,6 +267,13 @@ ags_execution_get_parts (AgsExecution *self)
   return self->parts;
 }
 
+void
+ags_execution_note_request (AgsExecution *self, AgsPart *request)
+{
+  note_request (self, request);
+  refresh_open_request (self);
+}
+
 gboolean
 ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update)
 {

@@ -25,6 +25,8 @@ gboolean ags_execution_has_started (AgsExecution *self);
 /* Whether it ran to its end: it did not fail, and no Stop or refusal ended it. */
 gboolean ags_execution_went_well (AgsExecution *self);
 AgsKeyedList *ags_execution_get_parts (AgsExecution *self);
+/* Call once a request of its own has opened or closed by other means than a change. */
+void ags_execution_note_request (AgsExecution *self, AgsPart *request);
 
 /* These return whether anything changed. */
 gboolean ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update);

@@ -4,6 +4,7 @@
 
 #include "model/ags-outgoing.h"
 
+#include "model/ags-records.h"
 #include "model/ags-util.h"
 
 struct _AgsOutgoing
@@ -96,7 +97,8 @@ ags_outgoing_needs_choice (AgsOutgoing *self)
   AgsOutgoingState state = self->record.state;
 
   return state == AGS_OUTGOING_FAILED || state == AGS_OUTGOING_UNCONFIRMED
-         || state == AGS_OUTGOING_OVERDUE || state == AGS_OUTGOING_HELD;
+         || state == AGS_OUTGOING_OVERDUE || state == AGS_OUTGOING_HELD
+         || state == AGS_OUTGOING_UNASKED;
 }
 
 gboolean
@@ -112,6 +114,12 @@ ags_outgoing_can_withdraw (AgsOutgoing *self)
 
   return !self->record.in_doubt && state != AGS_OUTGOING_SENDING && state != AGS_OUTGOING_SENT
          && state != AGS_OUTGOING_LEAVING;
+}
+
+gboolean
+ags_outgoing_set_option (AgsOutgoing *self, const char *key, const char *value)
+{
+  return ags_set_chosen (&self->record.options, key, value);
 }
 
 const char *

@@ -20,6 +20,7 @@ typedef enum
   AGS_OUTGOING_UNCONFIRMED, /* it may have been sent, and nobody can tell */
   AGS_OUTGOING_OVERDUE,     /* it has waited so long that it goes only when asked to */
   AGS_OUTGOING_HELD,        /* likewise, since what it was queued behind did not go well */
+  AGS_OUTGOING_UNASKED,     /* likewise, since it would do what the problem says without asking */
   AGS_OUTGOING_LEAVING,     /* it was taken back, and the disk has yet to say so. Never stored. */
 } AgsOutgoingState;
 
@@ -62,6 +63,8 @@ void ags_outgoing_set_behind (AgsOutgoing *self, const char *execution_id);
 
 void ags_outgoing_set_state (AgsOutgoing *self, AgsOutgoingState state, const char *problem);
 void ags_outgoing_set_in_doubt (AgsOutgoing *self, gboolean in_doubt);
+/* Returns whether that was a change. */
+gboolean ags_outgoing_set_option (AgsOutgoing *self, const char *key, const char *value);
 void ags_outgoing_set_steers (AgsOutgoing *self, gboolean steers);
 void ags_outgoing_set_written_at (AgsOutgoing *self, gint64 written_at);
 void ags_outgoing_set_after (AgsOutgoing *self, const char *after);

@@ -17,6 +17,7 @@ struct _AgsPart
 
   gboolean expanded;
   gboolean answering;
+  gboolean is_granted;
   char *problem;
 };
 
@@ -199,7 +200,8 @@ ags_part_is_request (AgsPart *self)
 gboolean
 ags_part_is_open_request (AgsPart *self)
 {
-  return ags_part_is_request (self) && self->record.state == AGS_PART_STATE_ACTIVE;
+  return ags_part_is_request (self) && self->record.state == AGS_PART_STATE_ACTIVE
+         && !self->is_granted;
 }
 
 gboolean
@@ -269,5 +271,13 @@ ags_part_set_answering (AgsPart *self, gboolean answering, const char *problem)
     return;
 
   self->answering = answering;
+  self->is_granted &= problem == NULL;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+ags_part_set_granted (AgsPart *self)
+{
+  self->is_granted = TRUE;
   g_signal_emit (self, changed_signal, 0);
 }

@@ -35,6 +35,7 @@ typedef struct
 AgsEvent ags_part_get_event (AgsPart *self);
 
 gboolean ags_part_is_request (AgsPart *self);
+/* Whether it waits for the user. */
 gboolean ags_part_is_open_request (AgsPart *self);
 
 /* These return whether the part changed. */
@@ -50,5 +51,7 @@ void ags_part_set_expanded (AgsPart *self, gboolean expanded);
 gboolean ags_part_get_answering (AgsPart *self);
 const char *ags_part_get_problem (AgsPart *self);
 void ags_part_set_answering (AgsPart *self, gboolean answering, const char *problem);
+/* Like that, for the answer that a grant gives: until it fails, the request is not the user's. */
+void ags_part_set_granted (AgsPart *self);
 
 G_END_DECLS

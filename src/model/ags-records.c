@@ -163,3 +163,70 @@ ags_get_chosen (GVariant *chosen, const char *key)
 
   return value;
 }
+
+gboolean
+ags_set_chosen (GVariant **chosen, const char *key, const char *value)
+{
+  g_autoptr (GVariant) before = NULL;
+  GVariantBuilder builder;
+
+  if (g_strcmp0 (ags_get_chosen (*chosen, key), value) == 0)
+    return FALSE;
+
+  before = *chosen;
+  g_variant_builder_init (&builder, AGS_CHOSEN_TYPE);
+  for (gsize i = 0; before != NULL && i < g_variant_n_children (before); i++)
+    {
+      const char *other_key, *other_value;
+
+      g_variant_get_child (before, i, "{&s&s}", &other_key, &other_value);
+      if (!g_str_equal (other_key, key))
+        g_variant_builder_add (&builder, "{ss}", other_key, other_value);
+    }
+  if (value != NULL)
+    g_variant_builder_add (&builder, "{ss}", key, value);
+
+  *chosen = g_variant_ref_sink (g_variant_builder_end (&builder));
+  return TRUE;
+}
+
+GVariant *
+ags_new_usual_choices (const char *allow_id, const char *reject_id, gboolean can_grant)
+{
+  GVariantBuilder choices;
+
+  g_variant_builder_init (&choices, AGS_CHOICES_TYPE);
+  g_variant_builder_add (&choices, "(sssu)", allow_id, "", "", AGS_CHOICE_ALLOW_ONCE);
+  if (can_grant)
+    g_variant_builder_add (&choices, "(sssu)", allow_id, "", "", AGS_CHOICE_ALLOW_ALWAYS);
+  g_variant_builder_add (&choices, "(sssu)", reject_id, "", "", AGS_CHOICE_REJECT);
+  return g_variant_builder_end (&choices);
+}
+
+const char *
+ags_find_choice (GVariant *choices, AgsChoiceKind kind)
+{
+  if (choices == NULL || !g_variant_is_of_type (choices, AGS_CHOICES_TYPE))
+    return NULL;
+
+  for (gsize i = 0; i < g_variant_n_children (choices); i++)
+    {
+      const char *id;
+      guint32 its_kind;
+
+      g_variant_get_child (choices, i, "(&s&s&su)", &id, NULL, NULL, &its_kind);
+      if (its_kind == kind)
+        return id;
+    }
+
+  return NULL;
+}
+
+int
+ags_get_exit_code (const AgsPartRecord *part)
+{
+  if (part->details == NULL || !g_variant_is_of_type (part->details, AGS_EXIT_CODE_TYPE))
+    return 0;
+
+  return (int) CLAMP (g_variant_get_int64 (part->details), G_MININT, G_MAXINT);
+}

@@ -52,16 +52,16 @@ typedef enum
   AGS_PART_PROMPT,    /* text */
   AGS_PART_TEXT,      /* text, as Markdown */
   AGS_PART_REASONING, /* text, as Markdown */
-  AGS_PART_TOOL,      /* tool, name, title, input, text (its output or error), diff */
-  AGS_PART_PLAN,      /* details: AGS_PLAN_TYPE */
-  AGS_PART_APPROVAL,  /* tool, name, title, input, diff, text (Markdown); details: AGS_CHOICES_TYPE
-                       */
-  AGS_PART_QUESTION,  /* details: AGS_QUESTIONS_TYPE */
-  AGS_PART_ERROR,     /* text: why the turn failed */
-  AGS_PART_RETRY,     /* text: why the server tries the model again; active until it has */
-  AGS_PART_NOTICE,    /* text: a remark of the server's, such as a compaction */
-  AGS_PART_STEP,      /* one request to the model; title: the model */
-  AGS_PART_EVENT,     /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
+  /* tool, name, title, input, text (its output or error), diff; details: AGS_EXIT_CODE_TYPE */
+  AGS_PART_TOOL,
+  AGS_PART_PLAN,     /* details: AGS_PLAN_TYPE */
+  AGS_PART_APPROVAL, /* as a tool, but its text is Markdown; details: AGS_CHOICES_TYPE */
+  AGS_PART_QUESTION, /* details: AGS_QUESTIONS_TYPE */
+  AGS_PART_ERROR,    /* text: why the turn failed */
+  AGS_PART_RETRY,    /* text: why the server tries the model again; ended_at: when it will */
+  AGS_PART_NOTICE,   /* text: a remark of the server's, such as a compaction */
+  AGS_PART_STEP,     /* one request to the model; title: the model */
+  AGS_PART_EVENT,    /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
   /* A file that came with the prompt before it, or from the agent. title: its name, if it has one;
    * name: its media type; input: of an image, its bytes in base64, where the server gives them */
   AGS_PART_FILE,
@@ -97,6 +97,8 @@ typedef enum
 typedef enum
 {
   AGS_CHOICE_ALLOW_ONCE,
+  /* Ours, never the server's: it allows once, and makes a grant. Offered only once all that the
+   * request would do is known. */
   AGS_CHOICE_ALLOW_ALWAYS,
   AGS_CHOICE_REJECT,
   AGS_CHOICE_OTHER,
@@ -139,11 +141,18 @@ typedef enum
 #define AGS_OPTIONS_TYPE G_VARIANT_TYPE ("a(sssa(ss))")
 #define AGS_OPTION_MODEL "model"
 #define AGS_OPTION_MODE "mode"     /* the agent, or its mode */
-#define AGS_OPTION_ASKING "asking" /* how much it asks before it acts */
+#define AGS_OPTION_ASKING "asking" /* how much it asks before it acts: the most first */
+/* Never offered. Of one prompt: the message of the AGS_ERROR_UNASKED that the user has accepted. */
+#define AGS_OPTION_CONSENT "consent"
 /* What has been: key → value */
 #define AGS_CHOSEN_TYPE G_VARIANT_TYPE ("a{ss}")
 /* NULL if nothing was, or @chosen is NULL. */
 const char *ags_get_chosen (GVariant *chosen, const char *key);
+/* Changes one in *@chosen, which may be NULL. Returns whether that was a change. */
+gboolean ags_set_chosen (GVariant **chosen, const char *key, const char *value);
+
+/* Of a command that failed. */
+#define AGS_EXIT_CODE_TYPE G_VARIANT_TYPE_INT64
 /* (name, media type, bytes). Text is "text/plain", in UTF-8 with no byte-order mark. */
 #define AGS_ATTACHMENTS_TYPE G_VARIANT_TYPE ("a(ssay)")
 /* (name without its slash, description) */
@@ -154,6 +163,10 @@ const char *ags_get_chosen (GVariant *chosen, const char *key);
 #define AGS_PLAN_TYPE G_VARIANT_TYPE ("a(su)")
 /* (id, label or "" for the kind's usual one, what it covers or "", AgsChoiceKind) */
 #define AGS_CHOICES_TYPE G_VARIANT_TYPE ("a(sssu)")
+/* Floating: allow, reject and perhaps a grant, under the server's ids for the first two. */
+GVariant *ags_new_usual_choices (const char *allow_id, const char *reject_id, gboolean can_grant);
+/* The id of the first choice of that kind, or NULL. @choices may be NULL. */
+const char *ags_find_choice (GVariant *choices, AgsChoiceKind kind);
 /* (header, question, several may be chosen, free text is allowed, [(label, description)]) */
 #define AGS_QUESTIONS_TYPE G_VARIANT_TYPE ("a(ssbba(ss))")
 /* For each question, the labels chosen or the text typed. */
@@ -208,6 +221,9 @@ typedef struct
   gboolean text_withheld;
   const char *folder; /* where a command runs, if it names a place of its own */
 } AgsPartRecord;
+
+/* 0 unless it is a command that failed with one. */
+int ags_get_exit_code (const AgsPartRecord *part);
 
 gboolean ags_phase_is_terminal (AgsPhase phase);
 

@@ -122,7 +122,8 @@ end_bar (AgsBar *bar)
 {
   static const AgsBarState states[] = { [AGS_PART_STATE_DONE] = AGS_BAR_DONE,
                                         [AGS_PART_STATE_FAILED] = AGS_BAR_FAILED,
-                                        [AGS_PART_STATE_CUT] = AGS_BAR_UNFINISHED };
+                                        [AGS_PART_STATE_CUT] = AGS_BAR_UNFINISHED,
+                                        [AGS_PART_STATE_REJECTED] = AGS_BAR_SKIPPED };
   const AgsPartRecord *record = ags_part_get_record (bar->part);
 
   if (record->state > AGS_PART_STATE_ACTIVE && record->state < G_N_ELEMENTS (states))

@@ -206,6 +206,21 @@ remove_undone (AgsTranscript *self, AgsBatch *batch)
 }
 
 static void
+remove_all (AgsTranscript *self)
+{
+  AgsExecution *last;
+
+  note_stale (self, G_MININT64, get_next_position (self));
+  while ((last = ags_keyed_list_get_last (self->executions)) != NULL)
+    {
+      ags_execution_set_older (last, NULL);
+      remove_execution (self, ags_execution_get_id (last));
+    }
+
+  self->more_stored = FALSE;
+}
+
+static void
 interrupt (AgsTranscript *self, AgsExecution *execution)
 {
   if (ags_execution_is_live (execution))
@@ -447,6 +462,9 @@ ags_transcript_apply (AgsTranscript *self, AgsBatch *batch)
   guint n_before = self->n_changes;
 
   g_return_val_if_fail (batch->kind != AGS_BATCH_PAGE, FALSE);
+
+  if (batch->undoes_all)
+    remove_all (self);
 
   if (batch->kind == AGS_BATCH_LIVE)
     apply_live (self, batch);

@@ -143,3 +143,11 @@ ags_access_check_headers (const AgsAccess *self, GError **error)
 
   return TRUE;
 }
+
+char *
+ags_secret_name_user (const char *secret, const char *user)
+{
+  const char *separator = strstr (secret, AGS_USER_SEPARATOR);
+
+  return g_strconcat (user, AGS_USER_SEPARATOR, separator != NULL ? separator + 1 : secret, NULL);
+}

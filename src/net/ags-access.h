@@ -28,6 +28,10 @@ gboolean ags_access_shares_credential (const AgsAccess *self, const AgsAccess *o
 /* Fails with G_IO_ERROR_INVALID_ARGUMENT if a header cannot be sent. The message holds no value. */
 gboolean ags_access_check_headers (const AgsAccess *self, GError **error);
 
+/* A password that goes with a user name is kept as one secret: the name, this, and the password. */
+#define AGS_USER_SEPARATOR "\x1f"
+char *ags_secret_name_user (const char *secret, const char *user);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsAccess, ags_access_clear)
 
 G_END_DECLS

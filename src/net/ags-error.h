@@ -32,6 +32,9 @@ typedef enum
   AGS_ERROR_LIMIT,
   AGS_ERROR_NOT_AN_AGENT,
   AGS_ERROR_BAD_ADDRESS,
+
+  /* Nothing was done, because the user has to agree first. The message is what to. */
+  AGS_ERROR_UNASKED,
 } AgsError;
 
 GQuark ags_error_quark (void);

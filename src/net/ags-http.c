@@ -47,8 +47,6 @@ create_session (AgsHttp *self, gboolean for_stream)
       "max-conns", MAX_CONNECTIONS, "max-conns-per-host", MAX_CONNECTIONS, "timeout", 0,
       "user-agent", "AgentShell/" PACKAGE_VERSION, NULL);
 
-  soup_session_remove_feature_by_type (session, SOUP_TYPE_AUTH_MANAGER);
-
   /* A proxy that is invited to compress holds events back. */
   if (for_stream)
     soup_session_remove_feature_by_type (session, SOUP_TYPE_CONTENT_DECODER);
@@ -173,6 +171,8 @@ ags_http_create_message (AgsHttp *self, const AgsHttpRequest *request, GError **
 #endif
 
   soup_message_add_flags (message, SOUP_MESSAGE_NO_REDIRECT);
+  /* libsoup answers a proxy's challenge, but is not to touch the credential that we set. */
+  soup_message_add_flags (message, SOUP_MESSAGE_DO_NOT_USE_AUTH_CACHE);
   /* When a kept connection dies, libsoup silently repeats a PUT or DELETE. */
   if ((request->flags & AGS_HTTP_FRESH_CONNECTION) || !g_str_equal (method, SOUP_METHOD_GET))
     soup_message_add_flags (message, SOUP_MESSAGE_NEW_CONNECTION);

@@ -4,6 +4,8 @@
 
 #include "store/ags-read.h"
 
+#include "model/ags-grant.h"
+
 #define EXECUTIONS_A_PAGE 25
 
 #define SELECT_EXECUTIONS                                                                          \
@@ -43,6 +45,8 @@ get_details_type (AgsPartKind kind)
 {
   switch (kind)
     {
+    case AGS_PART_TOOL:
+      return AGS_EXIT_CODE_TYPE;
     case AGS_PART_PLAN:
       return AGS_PLAN_TYPE;
     case AGS_PART_APPROVAL:
@@ -215,14 +219,15 @@ read_session (AgsSql *sql, gpointer data)
   AgsStoredSession *stored = read_older (sql, data);
   gint64 session = find_session (sql, data);
   g_autoptr (GVariant) key = g_variant_ref_sink (g_variant_new ("(x)", session));
-  sqlite3_stmt *row =
-      ags_sql_query (sql, "SELECT draft, cursor, options FROM sessions WHERE key = ?1", key);
+  sqlite3_stmt *row = ags_sql_query (
+      sql, "SELECT draft, cursor, options, grants FROM sessions WHERE key = ?1", key);
 
   while (ags_sql_next (sql, row))
     {
       stored->draft = g_strdup (TEXT (0));
       stored->cursor = g_strdup (TEXT (1));
       stored->options = parse_variant (AGS_CHOSEN_TYPE, TEXT (2));
+      stored->grants = parse_variant (AGS_GRANTS_TYPE, TEXT (3));
     }
 
   stored->attachments = read_attachments (sql, session, 0);
@@ -387,6 +392,7 @@ ags_stored_session_free (AgsStoredSession *stored)
   g_free (stored->draft);
   g_free (stored->cursor);
   g_clear_pointer (&stored->options, g_variant_unref);
+  g_clear_pointer (&stored->grants, g_variant_unref);
   g_clear_pointer (&stored->attachments, g_variant_unref);
   g_free (stored);
 }

@@ -29,6 +29,7 @@ typedef struct
   char *draft;
   char *cursor;
   GVariant *options;     /* AGS_CHOSEN_TYPE, or NULL */
+  GVariant *grants;      /* AGS_GRANTS_TYPE, or NULL */
   GVariant *attachments; /* the draft’s: AGS_ATTACHMENTS_TYPE, or NULL */
 } AgsStoredSession;
 

@@ -38,6 +38,7 @@ typedef struct
   GVariant *parameters;
   SessionCopy *session; /* in place of those */
   PartCopy *part;       /* likewise */
+  gboolean is_masked;   /* its parameters are to be */
 } Step;
 
 struct _AgsWrite
@@ -133,6 +134,12 @@ run_steps (AgsSql *sql, gpointer data)
     {
       Step *step = &g_array_index (self->steps, Step, i);
 
+      if (step->is_masked)
+        {
+          g_autoptr (GVariant) plain = step->parameters;
+
+          step->parameters = ags_conceal_variant (plain, secrets);
+        }
       ags_sql_run (sql, step->statement,
                    step->session != NULL ? describe_session (step->session, secrets)
                    : step->part != NULL  ? describe_part (step->part, secrets)
@@ -323,6 +330,17 @@ ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen)
 }
 
 void
+ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants)
+{
+  g_autofree char *text = print_variant (grants);
+
+  self->flags |= AGS_JOB_DURABLE;
+  add (self, "UPDATE sessions SET grants = ?3 WHERE key = " THE_SESSION, "(ssms)",
+       SESSION_KEY (session), text);
+  g_array_index (self->steps, Step, self->steps->len - 1).is_masked = TRUE;
+}
+
+void
 ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript)
 {
   g_autoptr (AgsUnsaved) unsaved = ags_transcript_steal_unsaved (transcript);
@@ -363,7 +381,7 @@ ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
        "  after_execution, receipt, options, steers)"
        "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
        "ON CONFLICT DO UPDATE SET written_at = ?5, state = ?6, problem = ?7, in_doubt = ?8,"
-       "  after_execution = ?9, receipt = ?10, steers = ?12",
+       "  after_execution = ?9, receipt = ?10, options = ?11, steers = ?12",
        "(ssssxumsbmsmsmsb)", SESSION_KEY (session), record->id, record->text, record->written_at,
        record->state, record->problem, record->in_doubt, record->after, record->receipt, options,
        record->steers);

@@ -29,6 +29,8 @@ void ags_write_draft (AgsWrite *self, AgsSession *session, const char *draft);
 void ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing,
                             GVariant *attachments);
 void ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen);
+/* Makes the whole write durable. */
+void ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants);
 /* Writes what @transcript has unsaved, and the cursor that covers it. */
 void ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transcript,
                            const char *cursor);

@@ -138,6 +138,16 @@ close_request (AgsControls *self, AgsPart *request, AgsPartState state)
 }
 
 static void
+note_request (AgsControls *self, AgsPart *request)
+{
+  AgsExecution *execution = ags_keyed_list_lookup (ags_history_get_turns (self->history),
+                                                   ags_part_get_record (request)->execution_id);
+
+  if (execution != NULL)
+    ags_execution_note_request (execution, request);
+}
+
+static void
 answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autofree Answering *answering = user_data;
@@ -154,6 +164,11 @@ answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
   if (error == NULL || is_gone)
     close_request (self, request, is_gone ? AGS_PART_STATE_CUT : answering->outcome);
   ags_part_set_answering (request, FALSE, error != NULL && !is_gone ? error->message : NULL);
+  if (error != NULL && !is_gone)
+    {
+      note_request (self, request);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
 
   if (is_gone)
     g_signal_emit (self, signals[PROBLEM], 0,
@@ -304,4 +319,15 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
   ags_backend_answer_async (ags_supervisor_get_backend (self->supervisor), &topic, &whole,
                             self->cancellable, answer_done, answering);
   ags_part_set_answering (request, TRUE, NULL);
+}
+
+void
+ags_controls_allow_granted (AgsControls *self, AgsPart *request)
+{
+  const char *choice =
+      ags_find_choice (ags_part_get_record (request)->details, AGS_CHOICE_ALLOW_ONCE);
+
+  ags_controls_answer (self, request, &(AgsAnswer){ .choice = choice });
+  ags_part_set_granted (request);
+  note_request (self, request);
 }

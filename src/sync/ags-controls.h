@@ -27,5 +27,7 @@ gboolean ags_controls_is_commanding (AgsControls *self);
 
 /* @answer needs only its choice or its answers. */
 void ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer);
+/* Allows it once, for a grant, without it ever being the user's to answer. */
+void ags_controls_allow_granted (AgsControls *self, AgsPart *request);
 
 G_END_DECLS

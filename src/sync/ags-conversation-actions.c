@@ -8,6 +8,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-grant.h"
 #include "net/ags-error.h"
 
 #define MAX_PROMPT_MIB 1
@@ -96,6 +97,7 @@ add_prompt (AgsConversation *self, const char *text, gboolean steers, GAsyncRead
             gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, NULL, callback, user_data);
+  g_autoptr (GVariant) options = NULL;
   AgsWrite *write;
   Prompt *prompt;
 
@@ -108,6 +110,7 @@ add_prompt (AgsConversation *self, const char *text, gboolean steers, GAsyncRead
       return;
     }
 
+  options = ags_conversation_settle_options (self);
   /* The draft goes in the same transaction, so that a crash leaves the text in one place. */
   ags_history_save (self->history);
   write = ags_write_new ();
@@ -120,10 +123,9 @@ add_prompt (AgsConversation *self, const char *text, gboolean steers, GAsyncRead
     ags_write_attachments (write, self->session, NULL, NULL);
 
   self->n_sends++;
-  self->has_unsent_choice = FALSE;
   g_task_set_task_data (task, prompt, free_prompt);
-  ags_outbox_add_async (self->outbox, text, prompt->attachments, steers, write, prompt_added,
-                        g_steal_pointer (&task));
+  ags_outbox_add_async (self->outbox, text, options, prompt->attachments, steers, write,
+                        prompt_added, g_steal_pointer (&task));
 }
 
 void
@@ -146,6 +148,42 @@ ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GErro
   g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
 
   return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+static void
+continuation_added (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsConversation) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  self->n_sends--;
+  if (!ags_outbox_add_finish (AGS_OUTBOX (source), result, &error))
+    g_signal_emit_by_name (self, "problem", error->message);
+  g_signal_emit_by_name (self, "changed");
+}
+
+gboolean
+ags_conversation_can_continue (AgsConversation *self)
+{
+  AgsExecution *last = ags_keyed_list_get_last (ags_transcript_get_executions (self->transcript));
+
+  return last != NULL && ags_execution_get_phase (last) == AGS_PHASE_CUT_OFF && self->n_sends == 0
+         && ags_outbox_get_next (self->outbox) == NULL;
+}
+
+void
+ags_conversation_continue (AgsConversation *self)
+{
+  g_autoptr (GVariant) options = NULL;
+
+  if (!ags_conversation_can_continue (self))
+    return;
+
+  options = ags_conversation_settle_options (self);
+  self->n_sends++;
+  /* Translators: a message to an agent whose reply was cut off. */
+  ags_outbox_add_async (self->outbox, _ ("Continue where you left off."), options, NULL, FALSE,
+                        ags_write_new (), continuation_added, g_object_ref (self));
 }
 
 void
@@ -192,6 +230,38 @@ void
 ags_conversation_approve (AgsConversation *self, AgsPart *request, const char *choice)
 {
   ags_controls_answer (self->controls, request, &(AgsAnswer){ .choice = choice });
+}
+
+GVariant *
+ags_conversation_get_grants (AgsConversation *self)
+{
+  return ags_permissions_get_grants (self->permissions);
+}
+
+gboolean
+ags_conversation_can_grant (AgsConversation *self)
+{
+  return ags_permissions_can_grant (self->permissions);
+}
+
+void
+ags_conversation_grant (AgsConversation *self, AgsPart *request)
+{
+  const AgsPartRecord *record = ags_part_get_record (request);
+  g_autoptr (GVariant) grant = ags_grant_new (record);
+
+  if (grant == NULL || !ags_conversation_can_grant (self))
+    return;
+
+  ags_conversation_approve (self, request,
+                            ags_find_choice (record->details, AGS_CHOICE_ALLOW_ONCE));
+  ags_permissions_set_granted (self->permissions, grant, TRUE);
+}
+
+void
+ags_conversation_revoke (AgsConversation *self, GVariant *grant)
+{
+  ags_permissions_set_granted (self->permissions, grant, FALSE);
 }
 
 void

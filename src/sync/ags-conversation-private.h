@@ -8,6 +8,7 @@
 #include "sync/ags-controls.h"
 #include "sync/ags-conversation.h"
 #include "sync/ags-outbox.h"
+#include "sync/ags-permissions.h"
 #include "sync/ags-subscription.h"
 
 G_BEGIN_DECLS
@@ -29,6 +30,7 @@ struct _AgsConversation
   AgsSubscription *list;
   AgsOutbox *outbox;
   AgsControls *controls;
+  AgsPermissions *permissions;
 
   guint n_viewers;
   guint n_sends; /* prompts and attachments on their way to the disk */
@@ -45,8 +47,11 @@ struct _AgsConversation
   AgsSetup *setup;
   gboolean setup_asked;
   gboolean is_describing;
+  gboolean description_is_stale; /* a prompt or a turn has overtaken the one on its way */
   AgsTimer setup_timer;
   gboolean has_unsent_choice;
+  gboolean wants_asking; /* a level is chosen that is not in force yet */
+  GVariant *agreed;      /* AGS_CHOSEN_TYPE: the options that the server was last known to have */
   AgsUsage *usage;
   gboolean usage_asked;
   gboolean is_measuring;
@@ -88,6 +93,13 @@ void ags_conversation_end (AgsConversation *self, gboolean save);
 void ags_conversation_expect_execution (AgsConversation *self);
 void ags_conversation_update_session (AgsConversation *self, const AgsSessionRecord *record);
 
+/* A reference to what a prompt that is written now goes with: AGS_CHOSEN_TYPE, or NULL. */
+GVariant *ags_conversation_settle_options (AgsConversation *self);
+void ags_conversation_note_sending (AgsConversation *self, AgsOutgoing *prompt);
+/* Takes whatever steps a change has made possible, and emits "changed". */
+void ags_conversation_move_on (AgsConversation *self);
+/* What the server said last, or is about to say, of its options may no longer hold. */
+void ags_conversation_doubt_setup (AgsConversation *self);
 /* Asks for the setup and the usage, if they are out of date and somebody looks. */
 void ags_conversation_ask (AgsConversation *self);
 

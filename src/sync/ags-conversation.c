@@ -98,6 +98,10 @@ advance (AgsConversation *self)
   if (!self->restored || has_ended (self))
     return;
 
+  if (ags_permissions_follow_turn (self->permissions))
+    ags_conversation_doubt_setup (self);
+  if (ags_subscription_is_caught_up (self->subscription))
+    ags_permissions_apply_grants (self->permissions);
   ags_outbox_advance (self->outbox);
   follow_turn (self);
 }
@@ -172,6 +176,8 @@ apply_batch (AgsBatch *batch, gpointer user_data)
     if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_SESSION)
       ags_conversation_update_session (self, &ags_batch_get_change (batch, i)->session);
 
+  if (batch->changes_setup)
+    ags_conversation_doubt_setup (self);
   advance (self);
   ags_conversation_ask (self);
   return changed;
@@ -185,10 +191,11 @@ session_created (AgsConversation *self)
   ags_subscription_start (self->subscription);
 }
 
-static void
-controls_changed (AgsConversation *self)
+void
+ags_conversation_move_on (AgsConversation *self)
 {
   advance (self);
+  ags_conversation_ask (self);
   emit_changed (self);
 }
 
@@ -231,6 +238,7 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   if (has_early_attachments)
     ags_conversation_save_attachments (self);
   ags_outbox_restore (self->outbox, stored->outbox);
+  ags_permissions_restore (self->permissions, stored->grants);
   ags_subscription_set_cursor (self->subscription, stored->cursor);
 
   self->restored = TRUE;
@@ -253,6 +261,7 @@ ags_conversation_finalize (GObject *object)
   AgsConversation *self = AGS_CONVERSATION (object);
 
   ags_conversation_end (self, FALSE);
+  g_object_unref (self->permissions);
   g_object_unref (self->controls);
   g_object_unref (self->outbox);
   g_object_unref (self->subscription);
@@ -264,6 +273,7 @@ ags_conversation_finalize (GObject *object)
   g_object_unref (self->session);
   g_object_unref (self->server);
   g_clear_pointer (&self->setup, ags_setup_free);
+  g_clear_pointer (&self->agreed, g_variant_unref);
   g_free (self->usage);
   g_free (self->last_ended);
   g_ptr_array_unref (self->attachments);
@@ -317,6 +327,8 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   self->subscription = ags_subscription_new (supervisor, &topic, apply_batch, self);
   self->outbox = ags_outbox_new (session, self->history, supervisor, store);
   self->controls = ags_controls_new (session, self->history, self->subscription, supervisor);
+  self->permissions = ags_permissions_new (session, self->history, self->controls,
+                                           ags_supervisor_get_backend (supervisor), store);
   ags_timer_init (&self->setup_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) ags_conversation_ask_again, self);
 
@@ -328,8 +340,11 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   watch (self, list, "caught-up", G_CALLBACK (link_caught_up));
   watch (self, self->outbox, "changed", G_CALLBACK (outbox_changed));
   watch (self, self->outbox, "created", G_CALLBACK (session_created));
-  watch (self, self->controls, "changed", G_CALLBACK (controls_changed));
+  watch (self, self->controls, "changed", G_CALLBACK (ags_conversation_move_on));
   watch (self, self->controls, "problem", G_CALLBACK (pass_on_problem));
+  watch (self, self->outbox, "sending", G_CALLBACK (ags_conversation_note_sending));
+  watch (self, self->permissions, "changed", G_CALLBACK (ags_conversation_move_on));
+  watch (self, self->permissions, "problem", G_CALLBACK (pass_on_problem));
 
   ags_timer_init (&self->restore_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) read_stored_session, self);

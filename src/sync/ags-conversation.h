@@ -74,6 +74,17 @@ void ags_conversation_set_draft (AgsConversation *self, const char *draft);
 /* What the user has chosen for one of the setup's options, or NULL. It goes with each prompt. */
 const char *ags_conversation_get_option (AgsConversation *self, const char *key);
 void ags_conversation_set_option (AgsConversation *self, const char *key, const char *value);
+/* What the turn under way runs on, for the level of asking and the mode; otherwise NULL. */
+const char *ags_conversation_get_running_option (AgsConversation *self, const char *key);
+/* Whether the mode leaves no choice of it: an agent that is only to plan asks before all else. */
+gboolean ags_conversation_is_asking_fixed (AgsConversation *self);
+
+/* AGS_GRANTS_TYPE, or NULL if there are none. */
+GVariant *ags_conversation_get_grants (AgsConversation *self);
+gboolean ags_conversation_can_grant (AgsConversation *self);
+/* Allows @request, and from now on those like it. */
+void ags_conversation_grant (AgsConversation *self, AgsPart *request);
+void ags_conversation_revoke (AgsConversation *self, GVariant *grant);
 
 /* The draft’s, each an item of AGS_ATTACHMENTS_TYPE. They go with the next prompt. */
 GPtrArray *ags_conversation_get_attachments (AgsConversation *self);
@@ -95,6 +106,10 @@ void ags_conversation_send_async (AgsConversation *self, const char *text,
 void ags_conversation_steer_async (AgsConversation *self, const char *text,
                                    GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GError **error);
+/* Whether the last turn was cut off, and nothing follows it yet. */
+gboolean ags_conversation_can_continue (AgsConversation *self);
+/* Asks the agent to go on, and leaves the draft alone. Emits "problem" if that cannot be saved. */
+void ags_conversation_continue (AgsConversation *self);
 gboolean ags_conversation_can_steer (AgsConversation *self);
 /* For a prompt that is queued. */
 void ags_conversation_steer_with (AgsConversation *self, AgsOutgoing *outgoing);

@@ -4,7 +4,9 @@
 
 #include "config.h"
 
+#include "sync/ags-catalog.h"
 #include "sync/ags-engine-private.h"
+#include "sync/ags-folder-trust.h"
 
 #include <glib/gi18n.h>
 
@@ -60,16 +62,38 @@ agent_started (GObject *source, GAsyncResult *result, gpointer user_data)
     ags_engine_adopt (self, starting->connection);
 
   ags_engine_new_session_async (self, ags_connection_get_server (starting->connection),
-                                starting->folder, g_task_get_cancellable (task), first_session_made,
+                                starting->folder, TRUE, g_task_get_cancellable (task),
+                                first_session_made, g_object_ref (task));
+}
+
+static void
+start_agent (GTask *task)
+{
+  Starting *starting = g_task_get_task_data (task);
+
+  ags_connection_prepare_async (starting->connection, g_task_get_cancellable (task), agent_started,
                                 g_object_ref (task));
 }
 
 static void
-start_agent (GTask *task, const AgsServerRecord *record, const char *folder)
+folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+
+  if (ags_folder_inspect_finish (result, &error))
+    start_agent (task);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+begin (GTask *task, const AgsServerRecord *record, const char *folder, gboolean is_trusted)
 {
   AgsEngine *self = g_task_get_source_object (task);
   Starting *starting = g_new0 (Starting, 1);
   AgsConnection *known = ags_engine_find_connection (self, record);
+  g_autoptr (GPtrArray) used = NULL;
 
   starting->connection =
       known != NULL ? g_object_ref (known) : ags_engine_new_connection (self, record);
@@ -77,14 +101,18 @@ start_agent (GTask *task, const AgsServerRecord *record, const char *folder)
   starting->folder = g_strdup (folder);
   g_task_set_task_data (task, starting, free_starting);
 
-  ags_connection_prepare_async (starting->connection, g_task_get_cancellable (task), agent_started,
-                                g_object_ref (task));
+  used = ags_catalog_get_folders (ags_connection_get_server (starting->connection));
+  if (is_trusted || g_ptr_array_find_with_equal_func (used, folder, g_str_equal, NULL))
+    start_agent (task);
+  else
+    ags_folder_inspect_async (ags_backends_find (record->kind), NULL, folder,
+                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
 }
 
 void
 ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
-                              GCancellable *cancellable, GAsyncReadyCallback callback,
-                              gpointer user_data)
+                              gboolean is_trusted, GCancellable *cancellable,
+                              GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   AgsServerRecord record = {
@@ -96,7 +124,7 @@ ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *fol
 
   g_task_set_source_tag (task, ags_engine_start_local_async);
   if (g_utf8_validate (folder, -1, NULL))
-    start_agent (task, &record, folder);
+    begin (task, &record, folder, is_trusted);
   else
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME, "%s",
                              _ ("Agents cannot work in a folder whose name is not valid UTF-8."));
@@ -131,7 +159,7 @@ ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
   };
 
   g_task_set_source_tag (task, ags_engine_start_demo_async);
-  start_agent (task, &record, NULL);
+  begin (task, &record, NULL, TRUE);
 }
 
 AgsSession *

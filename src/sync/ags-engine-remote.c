@@ -22,6 +22,7 @@
 typedef struct
 {
   GUri *address;
+  char *user;
   AgsAccess access;
   AgsConnectFlags flags;
   char *session_id;
@@ -41,6 +42,7 @@ free_connecting (gpointer data)
   g_clear_pointer (&connecting->address, g_uri_unref);
   ags_access_clear (&connecting->access);
   g_free (connecting->session_id);
+  g_free (connecting->user);
   g_clear_object (&connecting->edited);
   g_free (connecting->name);
   g_free (connecting);
@@ -249,12 +251,11 @@ detected (GObject *source, GAsyncResult *result, gpointer user_data)
   const AgsBackendClass *kind = ags_detect_finish (result, &paired, &error);
   Connecting *connecting = g_task_get_task_data (task);
 
-  /* Its code is used up, so it is kept even if that was given for one run. */
   if (paired != NULL)
-    {
-      ags_set_string (&connecting->access.secret, paired);
-      connecting->flags |= AGS_CONNECT_REMEMBER_SECRET;
-    }
+    ags_set_string (&connecting->access.secret, paired);
+  /* Its code is used up, so it is kept even if that was given for one run. */
+  if (paired != NULL && kind->pair != NULL)
+    connecting->flags |= AGS_CONNECT_REMEMBER_SECRET;
 
   if (kind != NULL && connecting->edited != NULL)
     edit_server (task, kind);
@@ -272,8 +273,8 @@ detect (gpointer task)
 {
   Connecting *connecting = g_task_get_task_data (task);
 
-  ags_detect_async (connecting->address, &connecting->access, g_task_get_cancellable (task),
-                    detected, task);
+  ags_detect_async (connecting->address, connecting->user, &connecting->access,
+                    g_task_get_cancellable (task), detected, task);
 }
 
 static gboolean
@@ -349,7 +350,8 @@ needs_check (Connecting *connecting, const AgsAccess *old)
   g_autofree char *address = g_uri_to_string (connecting->address);
 
   return !g_str_equal (address, ags_server_get_record (connecting->edited)->address)
-         || !has_same_secret (access, old) || !ags_access_has_same_headers (access, old)
+         || connecting->user != NULL || !has_same_secret (access, old)
+         || !ags_access_has_same_headers (access, old)
          || (access->certificate != NULL && g_strcmp0 (access->certificate, old->certificate) != 0);
 }
 
@@ -390,6 +392,13 @@ has_pairing_code (Connecting *connecting, AgsConnection *known)
   return kind->pair != NULL && link.secret != NULL && ags_is_empty (connecting->access.secret);
 }
 
+/* Only the server can tell whether it wants that name. */
+static gboolean
+names_user (Connecting *connecting)
+{
+  return !ags_is_empty (connecting->user) && !ags_is_empty (connecting->access.secret);
+}
+
 /* NULL, with @task failed, if what was given cannot be used. */
 static Connecting *
 prepare (GTask *task, const char *address, const AgsAccess *access, AgsConnectFlags flags)
@@ -400,7 +409,7 @@ prepare (GTask *task, const char *address, const AgsAccess *access, AgsConnectFl
 
   g_task_set_task_data (task, connecting, free_connecting);
   connecting->flags = flags;
-  connecting->address = ags_address_parse (address, NULL, &password, &error);
+  connecting->address = ags_detect_parse_address (address, &connecting->user, &password, &error);
   ags_access_copy (&connecting->access, access);
   if (ags_is_empty (access->secret))
     ags_set_string (&connecting->access.secret, password);
@@ -435,7 +444,7 @@ ags_engine_connect_async (AgsEngine *self, const char *address, const AgsAccess 
 
   if (!check_encryption (connecting, &error))
     g_task_return_error (task, error);
-  else if (known != NULL && !remember)
+  else if (known != NULL && !remember && !names_user (connecting))
     use_server (task, get_kind (ags_connection_get_server (known)));
   else
     detect (g_steal_pointer (&task));
@@ -444,7 +453,7 @@ ags_engine_connect_async (AgsEngine *self, const char *address, const AgsAccess 
 AgsServer *
 ags_engine_find_server (AgsEngine *self, const char *address)
 {
-  g_autoptr (GUri) uri = ags_address_parse (address, NULL, NULL, NULL);
+  g_autoptr (GUri) uri = ags_detect_parse_address (address, NULL, NULL, NULL);
   AgsConnection *connection = uri != NULL ? find_any_connection (self, uri) : NULL;
 
   return connection != NULL ? ags_connection_get_server (connection) : NULL;

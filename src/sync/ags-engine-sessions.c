@@ -11,6 +11,7 @@
 
 #include "net/ags-error.h"
 #include "sync/ags-catalog.h"
+#include "sync/ags-folder-trust.h"
 
 typedef struct
 {
@@ -244,10 +245,35 @@ ask_about_folder (GTask *task)
                                     default_folder_listed, g_object_ref (task));
 }
 
+static void
+folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+
+  if (ags_folder_inspect_finish (result, &error))
+    ask_about_folder (task);
+  else
+    g_task_return_error (task, error);
+}
+
+/* This comes first: merely to be asked about a folder makes some agents open it. */
+static void
+inspect_folder (GTask *task)
+{
+  const AgsBackendClass *kind = AGS_BACKEND_GET_CLASS (get_backend (task));
+
+  if (kind->peek == NULL)
+    ask_about_folder (task);
+  else
+    ags_folder_inspect_async (kind, get_backend (task), get_request (task)->argument,
+                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
+}
+
 void
 ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *folder,
-                              GCancellable *cancellable, GAsyncReadyCallback callback,
-                              gpointer user_data)
+                              gboolean is_trusted, GCancellable *cancellable,
+                              GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = new_task (self, server, folder, cancellable, callback, user_data);
   g_autoptr (GPtrArray) known = ags_catalog_get_folders (server);
@@ -261,7 +287,7 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
   else if (folder != NULL && g_ptr_array_find_with_equal_func (known, folder, g_str_equal, NULL))
     return_new_session (task, folder);
   else
-    ask_once_prepared (task, ask_about_folder);
+    ask_once_prepared (task, folder == NULL || is_trusted ? ask_about_folder : inspect_folder);
 }
 
 AgsSession *

@@ -45,6 +45,7 @@ typedef enum
 {
   AGS_CONSENT_ERROR_CLEARTEXT,  /* a credential would cross a network unencrypted */
   AGS_CONSENT_ERROR_NEW_ORIGIN, /* one would follow a server to another scheme, host or port */
+  AGS_CONSENT_ERROR_FOLDER,     /* the agent would start programs that a folder holds */
 } AgsConsentError;
 
 GQuark ags_consent_error_quark (void);
@@ -102,10 +103,12 @@ void ags_engine_await_async (AgsEngine *self, const AgsInvitation *invitation,
                              gpointer user_data);
 
 /* Starts an agent on this computer, or the demo, and finishes when it is up. The session returned
- * is a new one in that folder. Both reuse a server that we already have for the purpose. */
+ * is a new one in that folder. Both reuse a server that we already have for the purpose. Unless the
+ * user has said that the folder @is_trusted, one with programs of its own gives an AgsConsentError.
+ */
 void ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
-                                   GCancellable *cancellable, GAsyncReadyCallback callback,
-                                   gpointer user_data);
+                                   gboolean is_trusted, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, gpointer user_data);
 void ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
                                   GAsyncReadyCallback callback, gpointer user_data);
 AgsSession *ags_engine_start_finish (AgsEngine *self, GAsyncResult *result, GError **error);
@@ -126,8 +129,8 @@ GStrv ags_engine_list_folders_finish (AgsEngine *self, GAsyncResult *result, GEr
 /* An empty session in @folder (NULL for the likeliest). The server is asked about the folder only
  * if none of its sessions uses it. One that is left with no prompt and no draft disappears. */
 void ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *folder,
-                                   GCancellable *cancellable, GAsyncReadyCallback callback,
-                                   gpointer user_data);
+                                   gboolean is_trusted, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, gpointer user_data);
 AgsSession *ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **error);
 
 /* The session with the server's own @id, which the server is asked for if we do not hold it. */

@@ -85,8 +85,8 @@ saved (GObject *source, GAsyncResult *result, gpointer user_data)
       self->transcript_unsaved = self->draft_unsaved = TRUE;
       ags_timer_start (&self->save_timer, AGS_POLL_INTERVAL);
     }
-  else if (self->transcript_unsaved || self->draft_unsaved)
-    save_soon (self);
+  else if (self->n_writes == 0 && !ags_timer_is_running (&self->save_timer))
+    ags_history_save (self);
 
   note_current (self);
   g_signal_emit (self, changed_signal, 0);
@@ -318,21 +318,9 @@ ags_history_get_options (AgsHistory *self)
 void
 ags_history_set_option (AgsHistory *self, const char *key, const char *value)
 {
-  g_autoptr (GVariant) before = g_steal_pointer (&self->options);
-  GVariantBuilder builder;
+  if (!ags_set_chosen (&self->options, key, value))
+    return;
 
-  g_variant_builder_init (&builder, AGS_CHOSEN_TYPE);
-  for (gsize i = 0; before != NULL && i < g_variant_n_children (before); i++)
-    {
-      const char *other_key, *other_value;
-
-      g_variant_get_child (before, i, "{&s&s}", &other_key, &other_value);
-      if (!g_str_equal (other_key, key))
-        g_variant_builder_add (&builder, "{ss}", other_key, other_value);
-    }
-  g_variant_builder_add (&builder, "{ss}", key, value);
-
-  self->options = g_variant_ref_sink (g_variant_builder_end (&builder));
   self->draft_unsaved = TRUE;
   save_soon (self);
 }

@@ -400,6 +400,8 @@ ags_outbox_class_init (AgsOutboxClass *klass)
                                    NULL, G_TYPE_NONE, 0);
   signals[CREATED] = g_signal_new ("created", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 0);
+  g_signal_new ("sending", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                AGS_TYPE_OUTGOING);
 }
 
 static void
@@ -500,15 +502,16 @@ ags_outbox_advance (AgsOutbox *self)
 }
 
 void
-ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *attachments, gboolean steers,
-                      AgsWrite *write, GAsyncReadyCallback callback, gpointer user_data)
+ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options, GVariant *attachments,
+                      gboolean steers, AgsWrite *write, GAsyncReadyCallback callback,
+                      gpointer user_data)
 {
   GTask *task = g_task_new (self, NULL, callback, user_data);
   g_autofree char *id = ags_backend_new_prompt_id (ags_supervisor_get_backend (self->supervisor));
   AgsOutgoing *prompt = ags_outgoing_new (&(AgsOutgoingRecord){
       .id = id,
       .text = (char *) text,
-      .options = ags_history_get_options (self->history),
+      .options = options,
       .attachments = attachments,
       .steers = steers,
       .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
@@ -534,12 +537,28 @@ ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt)
   if (!holds (self, prompt) || !ags_outgoing_needs_choice (prompt))
     return;
 
+  if (record_of (prompt)->state == AGS_OUTGOING_UNASKED)
+    ags_outgoing_set_option (prompt, AGS_OPTION_CONSENT, record_of (prompt)->problem);
   ags_outgoing_set_written_at (prompt,
                                ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)));
   ags_outgoing_set_in_doubt (prompt, FALSE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
   ags_outbox_save (self, prompt);
   ags_outbox_advance (self);
+}
+
+void
+ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, const char *to)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+
+      if (record_of (prompt)->state != AGS_OUTGOING_LEAVING
+          && g_strcmp0 (ags_get_chosen (record_of (prompt)->options, key), from) == 0
+          && ags_outgoing_set_option (prompt, key, to))
+        ags_outbox_save (self, prompt);
+    }
 }
 
 void

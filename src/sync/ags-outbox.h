@@ -7,7 +7,8 @@
  *
  * Signals:
  *   changed ()  A prompt came, went or changed its state.
- *   created ()  The session now exists on the server. */
+ *   created ()  The session now exists on the server.
+ *   sending (AgsOutgoing *)  A try of that prompt is about to leave. */
 
 #pragma once
 
@@ -33,12 +34,14 @@ void ags_outbox_set_link (AgsOutbox *self, AgsSubscription *link);
 void ags_outbox_advance (AgsOutbox *self);
 
 /* Adds the prompt once it is on disk, in one transaction with @write, which it takes. */
-void ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *attachments,
-                           gboolean steers, AgsWrite *write, GAsyncReadyCallback callback,
-                           gpointer user_data);
+void ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options,
+                           GVariant *attachments, gboolean steers, AgsWrite *write,
+                           GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error);
 
 void ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt);
+/* Gives the prompts that have not left, and have @from for that option, @to in its place. */
+void ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, const char *to);
 void ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt);
 /* It never goes from now on, and leaves the list once it has left the disk. */
 void ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt);

@@ -122,6 +122,10 @@ update (AgsChatView *self)
       ags_session_get_presence (ags_conversation_get_session (conversation)) != AGS_SESSION_GONE);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.steer",
                                  ags_conversation_can_steer (conversation));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.grant",
+                                 ags_conversation_can_grant (conversation));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.continue",
+                                 ags_conversation_can_continue (conversation));
   if (self->rows != NULL)
     ags_row_model_set_state (self->rows, &state);
   ags_notice_banner_set_notice (self->banner, ags_conversation_get_notice (conversation));
@@ -201,6 +205,29 @@ answer_action (GtkWidget *widget, const char *action, GVariant *parameter)
   else
     ags_conversation_reply (self->conversation, request,
                             g_variant_is_of_type (answer, AGS_ANSWERS_TYPE) ? answer : NULL);
+}
+
+static void
+grant_action (GtkWidget *widget, const char *action, GVariant *ids)
+{
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+  const char *execution_id, *part_id;
+  AgsPart *request;
+
+  g_variant_get (ids, "(&s&s)", &execution_id, &part_id);
+  request = find_open_request (self, execution_id, part_id);
+  if (request == NULL)
+    return;
+
+  rescue_focus (self);
+  ags_conversation_grant (self->conversation, request);
+}
+
+static void
+continue_action (GtkWidget *widget, const char *action, GVariant *execution_id)
+{
+  rescue_focus (AGS_CHAT_VIEW (widget));
+  ags_conversation_continue (AGS_CHAT_VIEW (widget)->conversation);
 }
 
 static AgsOutgoing *
@@ -418,6 +445,8 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   /* An execution, a request, and a choice's id, a question's answers or anything else to decline.
    */
   gtk_widget_class_install_action (widget_class, "chat.answer", "(ssv)", answer_action);
+  gtk_widget_class_install_action (widget_class, "chat.grant", "(ss)", grant_action);
+  gtk_widget_class_install_action (widget_class, "chat.continue", "s", continue_action);
   gtk_widget_class_install_action (widget_class, "chat.resend", "s", resend_action);
   gtk_widget_class_install_action (widget_class, "chat.run", "s", run_action);
   gtk_widget_class_install_action (widget_class, "chat.discard", "s", discard_action);
@@ -557,6 +586,12 @@ ags_chat_view_add_text (AgsChatView *self, const char *text)
   uncover (self);
   ags_composer_add_text (self->composer, text);
   gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+void
+ags_chat_view_remove_text (AgsChatView *self, const char *text)
+{
+  ags_composer_remove_text (self->composer, text);
 }
 
 void

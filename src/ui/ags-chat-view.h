@@ -27,6 +27,8 @@ void ags_chat_view_toggle_details (AgsChatView *self);
 void ags_chat_view_toggle_changes (AgsChatView *self);
 /* To the composer, which takes the focus. */
 void ags_chat_view_add_text (AgsChatView *self, const char *text);
+/* Takes it out again, if the draft still ends in it. */
+void ags_chat_view_remove_text (AgsChatView *self, const char *text);
 void ags_chat_view_find (AgsChatView *self);
 void ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const char *part_id,
                                const char *query);

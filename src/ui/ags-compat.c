@@ -169,6 +169,14 @@ ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
 }
 
 void
+ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label)
+{
+  alert_add_response ((gpointer) dialog, id, label);
+  alert_set_response_appearance ((gpointer) dialog, "confirm", ADW_RESPONSE_DEFAULT);
+  alert_set_response_appearance ((gpointer) dialog, id, ADW_RESPONSE_DESTRUCTIVE);
+}
+
+void
 ags_compat_show_about (GtkWidget *parent, const char *first_property, ...)
 {
   va_list properties;

@@ -25,6 +25,9 @@ void ags_compat_close_dialog (GtkWidget *content);
 GObject *ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
                              const char *confirm_label);
 
+/* Adds a further way to go ahead, for which the dialog emits "response::@id". */
+void ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label);
+
 void ags_compat_show_preferences (GtkWidget *parent, AdwPreferencesPage *page);
 void ags_compat_show_about (GtkWidget *parent, const char *first_property,
                             ...) G_GNUC_NULL_TERMINATED;

@@ -9,7 +9,10 @@
 #include <glib/gi18n.h>
 
 #include "ui/ags-compat.h"
+#include "ui/ags-revert-dialog.h"
 #include "ui/setup/ags-rename-dialog.h"
+
+#define UNDO_SECONDS 15
 
 /* What waits for a confirmation, or for the server. */
 typedef struct
@@ -64,19 +67,26 @@ pending_unref (gpointer pending)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pending, pending_unref)
 
-/* NULL if it failed, which it shows, or if the window has closed. */
+/* Shows @error. Returns whether there is none, and the window is still open. */
+static gboolean
+report (Pending *pending, const GError *error)
+{
+  if (pending->window == NULL || !gtk_widget_get_realized (GTK_WIDGET (pending->window)))
+    return FALSE;
+
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    ags_window_show_toast (pending->window, error->message);
+
+  return error == NULL;
+}
+
 static AgsSession *
 finish (Pending *pending, GObject *engine, GAsyncResult *result)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsSession) session = ags_engine_act_finish (AGS_ENGINE (engine), result, &error);
 
-  if (pending->window == NULL || !gtk_widget_get_realized (GTK_WIDGET (pending->window)))
-    return NULL;
-
-  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    ags_window_show_toast (pending->window, error->message);
-  return g_steal_pointer (&session);
+  return report (pending, error) ? g_steal_pointer (&session) : NULL;
 }
 
 static void
@@ -196,17 +206,24 @@ delete_action (GtkWidget *widget, const char *name, GVariant *ids)
 
 /* Either way the conversation now ends before the prompt, which is ready to be sent anew. */
 static void
-went_back_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+go_back (Pending *pending, AgsSession *session)
 {
-  g_autoptr (Pending) pending = user_data;
-  g_autoptr (AgsSession) session = finish (pending, engine, result);
-
-  if (session == NULL || ags_window_get_session (pending->window) != pending->session)
+  if (ags_window_get_session (pending->window) != pending->session)
     return;
 
   ags_window_enter_session (pending->window, session);
   if (pending->prompt != NULL)
     ags_chat_view_add_text (pending->window->chat_view, pending->prompt);
+}
+
+static void
+forked_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+
+  if (session != NULL)
+    go_back (pending, session);
 }
 
 static void
@@ -216,28 +233,92 @@ fork_action (GtkWidget *widget, const char *name, GVariant *execution_id)
   Pending *pending =
       pending_new (self, ags_window_get_session (self), g_variant_get_string (execution_id, NULL));
 
-  ags_engine_fork_async (self->engine, pending->session, pending->execution_id, went_back_cb,
-                         pending);
+  ags_engine_fork_async (self->engine, pending->session, pending->execution_id, forked_cb, pending);
 }
 
 static void
-revert_confirmed_cb (Pending *pending)
+undone_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
-  ags_engine_revert_async (pending->window->engine, pending->session, pending->execution_id,
-                           went_back_cb, g_rc_box_acquire (pending));
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+
+  if (session != NULL && pending->prompt != NULL
+      && ags_window_get_session (pending->window) == session)
+    ags_chat_view_remove_text (pending->window->chat_view, pending->prompt);
+}
+
+static void
+undo_clicked_cb (Pending *pending)
+{
+  ags_engine_undo_revert_async (pending->window->engine, pending->session, pending->execution_id,
+                                undone_cb, g_rc_box_acquire (pending));
+}
+
+static void
+offer_undo (Pending *pending)
+{
+  AdwToast *toast = adw_toast_new (_ ("Session reverted"));
+
+  adw_toast_set_button_label (toast, _ ("_Undo"));
+  adw_toast_set_timeout (toast, UNDO_SECONDS);
+  g_object_set_data_full (G_OBJECT (toast), "ags-pending", g_rc_box_acquire (pending),
+                          pending_unref);
+  g_signal_connect_swapped (toast, "button-clicked", G_CALLBACK (undo_clicked_cb), pending);
+  adw_toast_overlay_add_toast (pending->window->toasts, toast);
+}
+
+static void
+reverted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+
+  if (session == NULL)
+    return;
+
+  go_back (pending, session);
+  if (ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_UNDO_REVERT))
+    offer_undo (pending);
+}
+
+static void
+revert_answered_cb (Pending *pending, const char *response)
+{
+  if (!g_str_equal (response, "cancel"))
+    ags_engine_revert_async (pending->window->engine, pending->session, pending->execution_id,
+                             g_str_equal (response, "all") ? AGS_REVERT_ALL_FILES
+                                                           : AGS_REVERT_OWN_FILES,
+                             reverted_cb, g_rc_box_acquire (pending));
+}
+
+static void
+planned_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsRevertPlan) plan =
+      ags_engine_plan_revert_finish (AGS_ENGINE (engine), result, &error);
+  GObject *dialog;
+
+  if (!report (pending, error) || ags_window_get_session (pending->window) != pending->session)
+    return;
+
+  dialog = ags_revert_dialog_present (
+      GTK_WIDGET (pending->window), plan,
+      ags_engine_offers (AGS_ENGINE (engine), pending->session, AGS_CAN_UNDO_REVERT));
+  g_object_set_data_full (dialog, "ags-pending", g_rc_box_acquire (pending), pending_unref);
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (revert_answered_cb), pending);
 }
 
 static void
 revert_action (GtkWidget *widget, const char *name, GVariant *execution_id)
 {
   AgsWindow *self = AGS_WINDOW (widget);
+  Pending *pending =
+      pending_new (self, ags_window_get_session (self), g_variant_get_string (execution_id, NULL));
 
-  confirm (
-      pending_new (self, ags_window_get_session (self), g_variant_get_string (execution_id, NULL)),
-      _ ("Revert to This Message?"),
-      _ ("This message and all that follows it will be removed, and the agent’s edits to files "
-         "since then undone."),
-      _ ("_Revert"), revert_confirmed_cb);
+  ags_engine_plan_revert_async (self->engine, pending->session, pending->execution_id, planned_cb,
+                                pending);
 }
 
 void

@@ -17,6 +17,7 @@ window_sources = files(
   'ags-folder-names.c',
   'ags-notifier.c',
   'ags-preferences.c',
+  'ags-revert-dialog.c',
   'ags-shortcuts.c',
   'ags-waiting-window.c',
   'ags-window-actions.c',

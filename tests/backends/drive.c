@@ -303,10 +303,41 @@ do_fork (Drive *self)
 }
 
 static void
+do_plan_revert (Drive *self)
+{
+  g_autoptr (AgsRevertPlan) plan = NULL;
+
+  ags_backend_plan_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
+                                 done_cb, self);
+  plan = ags_backend_plan_revert_finish (self->backend, wait_for_result (self), &self->error);
+  if (plan == NULL)
+    return;
+
+  ags_json_set_boolean (self->reply, "result.has_unnamed", plan->has_unnamed);
+  ags_json_ensure_array (self->reply, "result.own");
+  ags_json_ensure_array (self->reply, "result.others");
+  for (guint i = 0; i < plan->own->len; i++)
+    json_array_add_string_element (ags_json_array (self->reply, "result.own"), plan->own->pdata[i]);
+  for (guint i = 0; i < plan->others->len; i++)
+    json_array_add_string_element (ags_json_array (self->reply, "result.others"),
+                                   plan->others->pdata[i]);
+}
+
+static void
 do_revert (Drive *self)
 {
-  ags_backend_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
-                            done_cb, self);
+  ags_backend_revert_async (self->backend, &self->topic, argument (self, "execution"),
+                            g_strcmp0 (argument (self, "reach"), "all") == 0 ? AGS_REVERT_ALL_FILES
+                                                                             : AGS_REVERT_OWN_FILES,
+                            NULL, done_cb, self);
+  reply_when_done (self);
+}
+
+static void
+do_undo_revert (Drive *self)
+{
+  ags_backend_undo_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
+                                 done_cb, self);
   reply_when_done (self);
 }
 
@@ -418,7 +449,9 @@ static const struct
   { "archive", do_archive },
   { "remove", do_remove },
   { "fork", do_fork },
+  { "plan_revert", do_plan_revert },
   { "revert", do_revert },
+  { "undo_revert", do_undo_revert },
   { "compact", do_compact },
   { "find_files", do_find_files },
   { "list_changes", do_list_changes },

@@ -102,8 +102,8 @@ def test_quit_asks_while_changes_are_unsaved(disk, unopened_scene):
     scene.app.press("Cancel")
 
     disk.make_room()
-    scene.app.wait_for_window()
-    scene.wait(lambda: "The disk is full" not in scene.app.text_outside_lists(), "it to be saved")
+    scene.wait(lambda: "Half a thought" in (text := scene.app.text_outside_lists())
+               and "The disk is full" not in text, "it to be saved")
     scene.app.kill()
     scene.open()
     scene.wait(lambda: scene.composer.text == "Half a thought", "the draft")

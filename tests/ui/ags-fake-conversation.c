@@ -20,6 +20,7 @@ DEFINE_GETTER (gboolean, is_restored, is_restored)
 DEFINE_GETTER (gboolean, is_loaded, is_loaded)
 DEFINE_GETTER (gboolean, is_current, is_current)
 DEFINE_GETTER (gboolean, is_stopping, is_stopping)
+DEFINE_GETTER (GVariant *, get_grants, grants)
 DEFINE_GETTER (const char *, get_older_problem, older_problem)
 DEFINE_GETTER (const AgsSetup *, get_setup, setup)
 DEFINE_GETTER (const char *, get_draft, draft)
@@ -334,4 +335,47 @@ ags_conversation_detach (AgsConversation *self, GVariant *attachment)
 {
   g_ptr_array_remove (self->attachments, attachment);
   ags_fake_conversation_changed (self);
+}
+
+const char *
+ags_conversation_get_running_option (AgsConversation *self, const char *key)
+{
+  return NULL;
+}
+
+gboolean
+ags_conversation_is_asking_fixed (AgsConversation *self)
+{
+  return FALSE;
+}
+
+gboolean
+ags_conversation_can_grant (AgsConversation *self)
+{
+  return TRUE;
+}
+
+void
+ags_conversation_grant (AgsConversation *self, AgsPart *request)
+{
+  g_string_append_printf (self->calls, "grant %s\n", ags_part_get_id (request));
+  ags_part_set_answering (request, TRUE, NULL);
+}
+
+void
+ags_conversation_revoke (AgsConversation *self, GVariant *grant)
+{
+  g_string_append (self->calls, "revoke\n");
+}
+
+gboolean
+ags_conversation_can_continue (AgsConversation *self)
+{
+  return TRUE;
+}
+
+void
+ags_conversation_continue (AgsConversation *self)
+{
+  g_string_append (self->calls, "continue\n");
 }

@@ -33,6 +33,7 @@ struct _AgsConversation
   char *draft;
   GPtrArray *attachments;
   GHashTable *options;
+  GVariant *grants;
 
   GString *calls; /* a line for each */
   GTask *sending;

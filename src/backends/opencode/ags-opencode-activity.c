@@ -15,6 +15,7 @@ struct _AgsOpencodeActivity
   GHashTable *statuses; /* of busy sessions */
   GHashTable *parents;
   GPtrArray *requests;
+  GPtrArray *calls; /* the parts of tools that run, or wait to */
 };
 
 typedef struct
@@ -32,6 +33,7 @@ clear_activity (gpointer data)
   g_hash_table_unref (self->statuses);
   g_hash_table_unref (self->parents);
   g_ptr_array_unref (self->requests);
+  g_ptr_array_unref (self->calls);
 }
 
 static void
@@ -46,11 +48,22 @@ free_load (gpointer data)
 }
 
 static void
-remove_requests (AgsOpencodeActivity *self, const char *member, const char *value)
+remove_those (GPtrArray *objects, const char *member, const char *value)
 {
-  for (guint i = self->requests->len; i > 0; i--)
-    if (ags_json_is (self->requests->pdata[i - 1], member, value))
-      g_ptr_array_remove_index (self->requests, i - 1);
+  for (guint i = objects->len; i > 0; i--)
+    if (ags_json_is (objects->pdata[i - 1], member, value))
+      g_ptr_array_remove_index (objects, i - 1);
+}
+
+static void
+note_call (AgsOpencodeActivity *self, JsonObject *part)
+{
+  if (!ags_json_is (part, "type", "tool"))
+    return;
+
+  remove_those (self->calls, "id", ags_json_string (part, "id"));
+  if (ags_json_is (part, "state.status", "running"))
+    g_ptr_array_add (self->calls, json_object_ref (part));
 }
 
 static void
@@ -61,7 +74,7 @@ add_request (AgsOpencodeActivity *self, JsonObject *request)
   if (id == NULL)
     return;
 
-  remove_requests (self, "id", id);
+  remove_those (self->requests, "id", id);
   g_ptr_array_add (self->requests, json_object_ref (request));
 }
 
@@ -79,7 +92,8 @@ set_status (AgsOpencodeActivity *self, const char *session_id, JsonObject *statu
 
   /* No event closes the requests of a turn that is stopped. */
   g_hash_table_remove (self->statuses, session_id);
-  remove_requests (self, "sessionID", session_id);
+  remove_those (self->requests, "sessionID", session_id);
+  remove_those (self->calls, "sessionID", session_id);
 }
 
 static void
@@ -110,6 +124,8 @@ got_details (GTask *task, AgsOpencodeRound *answers)
       if (!ags_json_has (request, "tool.messageID")
           || (message != NULL && !ags_json_has (message, "info.time.completed")))
         add_request (load->activity, request);
+      for (guint j = 0; j < ags_json_length (ags_json_array (message, "parts")); j++)
+        note_call (load->activity, ags_json_object_at (ags_json_array (message, "parts"), j));
     }
 
   g_task_return_boolean (task, TRUE);
@@ -178,6 +194,7 @@ ags_opencode_activity_new (void)
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) json_object_unref);
   self->parents = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->requests = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  self->calls = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
   return self;
 }
 
@@ -240,7 +257,21 @@ ags_opencode_activity_apply (AgsOpencodeActivity *self, JsonObject *event)
   else if (g_str_equal (type, "permission.asked") || g_str_equal (type, "question.asked"))
     add_request (self, properties);
   else if (g_str_has_prefix (type, "permission.") || g_str_has_prefix (type, "question."))
-    remove_requests (self, "id", ags_json_string (properties, "requestID"));
+    remove_those (self->requests, "id", ags_json_string (properties, "requestID"));
+  else if (g_str_equal (type, "message.part.updated"))
+    note_call (self, ags_json_object (properties, "part"));
+}
+
+JsonObject *
+ags_opencode_activity_get_arguments (AgsOpencodeActivity *self, JsonObject *request)
+{
+  for (guint i = 0; i < self->calls->len; i++)
+    if (ags_json_is (self->calls->pdata[i], "callID", ags_json_string (request, "tool.callID"))
+        && ags_json_is (self->calls->pdata[i], "messageID",
+                        ags_json_string (request, "tool.messageID")))
+      return ags_json_object (self->calls->pdata[i], "state.input");
+
+  return NULL;
 }
 
 JsonObject *

@@ -32,6 +32,8 @@ gboolean ags_opencode_activity_is_within (AgsOpencodeActivity *self, const char 
                                           const char *ancestor_id);
 /* The open requests of a session and its sub-agents, oldest first. Each has an id. */
 GPtrArray *ags_opencode_activity_list_requests (AgsOpencodeActivity *self, const char *session_id);
+/* The arguments of the call that @request is about, or NULL while they are not known. */
+JsonObject *ags_opencode_activity_get_arguments (AgsOpencodeActivity *self, JsonObject *request);
 /* Idle, working, or needs you. */
 AgsStatus ags_opencode_activity_summarize (AgsOpencodeActivity *self, const char *session_id);
 

@@ -12,8 +12,10 @@
 #include "backends/opencode/ags-opencode-list.h"
 #include "backends/opencode/ags-opencode-memory.h"
 #include "backends/opencode/ags-opencode-message.h"
+#include "backends/opencode/ags-opencode-options.h"
 #include "backends/opencode/ags-opencode-prompts.h"
 #include "backends/opencode/ags-opencode-requests.h"
+#include "backends/opencode/ags-opencode-revert.h"
 #include "backends/opencode/ags-opencode-session-stream.h"
 #include "backends/opencode/ags-opencode-sessions.h"
 #include "backends/opencode/ags-opencode-setup.h"
@@ -34,10 +36,14 @@ struct _AgsOpencodeBackend
 
 G_DEFINE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS_TYPE_BACKEND)
 
+#define USUAL_USER "opencode"
+
 static char *
 authorize (const char *secret)
 {
-  g_autofree char *pair = g_strconcat ("opencode:", secret, NULL);
+  g_autofree char *pair = strstr (secret, AGS_USER_SEPARATOR) != NULL
+                              ? g_strdelimit (g_strdup (secret), AGS_USER_SEPARATOR, ':')
+                              : g_strconcat (USUAL_USER ":", secret, NULL);
   g_autofree char *encoded = g_base64_encode ((const guchar *) pair, strlen (pair));
 
   return g_strconcat ("Basic ", encoded, NULL);
@@ -185,6 +191,7 @@ ags_opencode_backend_finalize (GObject *object)
   g_hash_table_unref (self->memory.starting);
   g_hash_table_unref (self->memory.busy_folders);
   g_hash_table_unref (self->memory.endings);
+  g_hash_table_unref (self->memory.unlaunched);
 
   G_OBJECT_CLASS (ags_opencode_backend_parent_class)->finalize (object);
 }
@@ -201,15 +208,21 @@ ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
 
   backend_class->kind = "opencode";
   backend_class->name = "OpenCode";
-  backend_class->capabilities =
-      AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_USE_ANY_FOLDER | AGS_CAN_ARCHIVE | AGS_CAN_DELETE
-      | AGS_CAN_FORK | AGS_CAN_REVERT | AGS_CAN_COMPACT | AGS_CAN_STEER | AGS_CAN_ATTACH
-      | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS;
+  backend_class->capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_USE_ANY_FOLDER
+                                | AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_FORK | AGS_CAN_REVERT
+                                | AGS_CAN_UNDO_REVERT | AGS_CAN_COMPACT | AGS_CAN_STEER
+                                | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
+                                | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS;
   backend_class->heartbeat = HEARTBEAT_MS;
+  backend_class->strict_asking = AGS_OPENCODE_STRICT_ASKING;
+  backend_class->plan_only = AGS_OPENCODE_PLAN_AGENT;
   backend_class->accepts_media_type = ags_opencode_accepts_media_type;
   backend_class->local_command = command;
   backend_class->usual_port = 4096;
   backend_class->secret_variable = "OPENCODE_SERVER_PASSWORD";
+  backend_class->user_variable = "OPENCODE_SERVER_USERNAME";
+  backend_class->usual_user = USUAL_USER;
+  backend_class->hooks = AGS_HOOKS_OF_OPENCODE;
   backend_class->install_command = "npm install -g opencode-ai";
   backend_class->sign_in_command = "opencode auth login";
 
@@ -223,6 +236,7 @@ ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
   backend_class->fetch = fetch;
   backend_class->list_folders = ags_opencode_list_folders;
   backend_class->check_folder = ags_opencode_check_folder;
+  backend_class->peek = ags_opencode_peek;
   backend_class->describe = ags_opencode_describe;
   backend_class->create_session = ags_opencode_create_session;
   backend_class->send = ags_opencode_send;
@@ -232,7 +246,9 @@ ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
   backend_class->archive = ags_opencode_archive;
   backend_class->remove = ags_opencode_remove;
   backend_class->fork = ags_opencode_fork;
+  backend_class->plan_revert = ags_opencode_plan_revert;
   backend_class->revert = ags_opencode_revert;
+  backend_class->undo_revert = ags_opencode_undo_revert;
   backend_class->compact = ags_opencode_compact;
   backend_class->find_files = ags_opencode_find_files;
   backend_class->list_changes = ags_opencode_list_changes;
@@ -244,6 +260,7 @@ ags_opencode_backend_init (AgsOpencodeBackend *self)
 {
   self->memory.starting = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->memory.busy_folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->memory.unlaunched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->memory.endings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 

@@ -91,6 +91,42 @@ got_paths (GTask *task, AgsOpencodeRound *answers)
 }
 
 static void
+peeked (GTask *task, AgsOpencodeRound *answers)
+{
+  JsonObject *answer = ags_opencode_round_get_object (answers, "peek");
+  JsonArray *entries = ags_json_array (answer, "data");
+  GString *text = g_string_new (ags_json_string (answer, "content"));
+
+  for (guint i = 0; i < ags_json_length (entries); i++)
+    g_string_append_printf (text, "%s\n",
+                            ags_json_string (ags_json_object_at (entries, i), "path") ?: "");
+
+  g_task_return_pointer (task, g_string_free (text, FALSE), g_free);
+}
+
+/* From the root, because a request that names a folder starts its plug-ins. */
+static void
+peek_from_root (GTask *task, AgsOpencodeRound *answers)
+{
+  JsonObject *paths = answers != NULL ? ags_opencode_round_get_object (answers, "paths") : NULL;
+  const char *given = g_task_get_task_data (task);
+  gboolean is_at_home = g_str_has_prefix (given, "~/");
+  const char *base =
+      *given == '/' ? NULL : ags_json_string (paths, is_at_home ? "home" : "directory");
+  g_autofree char *path = g_build_filename ("/", base ?: "", given + is_at_home, NULL);
+
+  ags_opencode_call (
+      task,
+      &(AgsOpencodeCall){
+          .name = "peek",
+          .path = g_str_has_suffix (given, "/")
+                      ? ags_http_format_path ("/api/fs/list?%s=/&path=.%s", LOCATION, path)
+                      : ags_http_format_path ("/file/content?directory=/&path=.%s", path),
+          .do_without = AGS_OPENCODE_IF_FAILING },
+      peeked);
+}
+
+static void
 got_files (GTask *task, AgsOpencodeRound *answers)
 {
   JsonArray *files = ags_opencode_round_get_array (answers, "files");
@@ -154,5 +190,16 @@ ags_opencode_check_folder (AgsBackend *backend, const char *folder, GTask *task)
 {
   g_task_set_task_data (task, g_strdup (folder), g_free);
   ags_opencode_call (task, GET_PATHS, got_paths);
+  g_object_unref (task);
+}
+
+void
+ags_opencode_peek (AgsBackend *backend, const char *path, GTask *task)
+{
+  g_task_set_task_data (task, g_strdup (path), g_free);
+  if (*path == '/')
+    peek_from_root (task, NULL);
+  else
+    ags_opencode_call (task, GET_PATHS, peek_from_root);
   g_object_unref (task);
 }

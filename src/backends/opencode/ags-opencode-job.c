@@ -13,7 +13,6 @@ free_job (gpointer data)
   g_free (job->folder);
   g_free (job->execution_id);
   g_clear_pointer (&job->settings, ags_opencode_settings_free);
-  g_clear_pointer (&job->session, json_object_unref);
   g_free (job);
 }
 

@@ -13,14 +13,10 @@ typedef struct
 {
   char *session_id;
   char *folder;
-  char *execution_id; /* where a fork or a revert cuts the session */
+  char *execution_id; /* where a fork cuts the session */
   AgsOpencodeSettings *settings;
   AgsOpencodeStep with_settings;
 
-  /* What a revert finds on its way back to that execution. */
-  JsonObject *session;
-  gboolean has_found;
-  gboolean is_untracked;
 } AgsOpencodeJob;
 
 /* Becomes the data of @task. @execution_id may be NULL. */

@@ -16,6 +16,8 @@ typedef struct
   GHashTable *busy_folders;
   /* Session id → AgsOpencodeEnding. */
   GHashTable *endings;
+  /* The ids of prompts that this run began to send, and of which no command has left. */
+  GHashTable *unlaunched;
 } AgsOpencodeMemory;
 
 /* How a session's last turn had ended when the session was last updated. */

@@ -13,15 +13,20 @@
 #define OPTION_VARIANT "variant"
 #define CHOICES_TYPE G_VARIANT_TYPE ("a(ss)")
 
+/* From the one that asks most. Some are only told, of rules that others have made. */
 static const struct
 {
+  AgsOpencodeAsking asking;
+  gboolean is_offered;
   const char *value;
   const char *label;
 } askings[] = {
-  [AGS_OPENCODE_ASK_ALWAYS] = { "always", N_ ("Ask Before Acting") },
-  [AGS_OPENCODE_ASK_EDITS] = { "edits", N_ ("Ask Before Edits") },
-  [AGS_OPENCODE_ASK_COMMANDS] = { "commands", N_ ("Ask Before Commands") },
-  [AGS_OPENCODE_ASK_NEVER] = { "never", N_ ("Act Without Asking") },
+  { AGS_OPENCODE_ASK_ALWAYS, TRUE, AGS_OPENCODE_STRICT_ASKING, N_ ("Ask Before Acting") },
+  { AGS_OPENCODE_ASK_COMMANDS | AGS_OPENCODE_ASK_EDITS, FALSE, "commands-and-edits",
+    N_ ("Ask Before Commands and Edits") },
+  { AGS_OPENCODE_ASK_EDITS, FALSE, "edits", N_ ("Ask Before Edits") },
+  { AGS_OPENCODE_ASK_COMMANDS, TRUE, "commands", N_ ("Ask Before Commands") },
+  { AGS_OPENCODE_ASK_NEVER, TRUE, "never", N_ ("Act Without Asking") },
 };
 
 static char *
@@ -132,30 +137,67 @@ static void
 add_askings (GVariantBuilder *options, AgsOpencodeSettings *settings)
 {
   AgsOpencodeAsking present = ags_opencode_rules_get_asking (settings);
+  g_autofree char *foreign_tools = ags_opencode_rules_name_foreign_tools (settings);
+  const char *value = "never";
   GVariantBuilder choices;
 
-  /* Since a command can edit, asking only before edits is told but not offered. */
   g_variant_builder_init (&choices, CHOICES_TYPE);
-  for (guint i = G_N_ELEMENTS (askings); i-- > 0;)
-    if (i != AGS_OPENCODE_ASK_EDITS || i == present)
-      g_variant_builder_add (&choices, "(ss)", askings[i].value, _ (askings[i].label));
+  for (guint i = 0; i < G_N_ELEMENTS (askings); i++)
+    {
+      const char *label = askings[i].asking == AGS_OPENCODE_ASK_ALWAYS && foreign_tools != NULL
+                              ? _ ("Ask, Except for Plug-in Tools")
+                              : _ (askings[i].label);
 
-  g_variant_builder_add (options, "(sssa(ss))", AGS_OPTION_ASKING, _ ("Approvals"),
-                         askings[present].value, &choices);
+      if (askings[i].asking == present)
+        value = askings[i].value;
+      if (askings[i].is_offered || askings[i].asking == present)
+        g_variant_builder_add (&choices, "(ss)", askings[i].value, label);
+    }
+
+  g_variant_builder_add (options, "(sssa(ss))", AGS_OPTION_ASKING, _ ("Approvals"), value,
+                         &choices);
 }
 
-/* The server starts a command's sub-agent without asking, and under none of our rules. */
+/* As the server fills in a command's template: “$1” is a word, and the highest takes the rest. */
 static char *
-describe_command (AgsOpencodeSettings *settings, JsonObject *command)
+expand (const char *template, const char *arguments)
 {
-  const char *description = ags_json_string (command, "description") ?: "";
+  g_autoptr (GRegex) word =
+      g_regex_new ("\\[Image\\s+\\d+\\]|\"[^\"]*\"|'[^']*'|[^\\s\"']+", G_REGEX_CASELESS, 0, NULL);
+  g_auto (GStrv) pieces = g_regex_split_simple ("\\$(\\d+)", template, 0, 0);
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autoptr (GMatchInfo) match = NULL;
+  GString *text = g_string_new (NULL);
+  guint n_pieces = g_strv_length (pieces);
+  guint64 highest = 0;
 
-  if (!ags_opencode_options_is_delegated (settings, command))
-    return g_strdup (description);
+  for (g_regex_match (word, arguments, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      g_autofree char *found = g_match_info_fetch (match, 0);
+      gboolean is_quoted = *found == '"' || *found == '\'';
 
-  /* Translators: %s is what a command does */
-  return g_strchug (
-      g_strdup_printf (_ ("%s (a sub-agent, which may act without asking)"), description));
+      g_ptr_array_add (words, g_strndup (found + is_quoted, strlen (found) - 2 * is_quoted));
+    }
+
+  for (guint i = 1; i < n_pieces; i += 2)
+    highest = MAX (highest, g_ascii_strtoull (pieces[i], NULL, 10));
+  for (guint i = 0; i < n_pieces; i++)
+    {
+      guint64 place = i % 2 == 1 ? g_ascii_strtoull (pieces[i], NULL, 10) : 0;
+      g_autofree char *rest = NULL;
+
+      if (i % 2 == 0)
+        g_string_append (text, pieces[i]);
+      else if (place >= 1 && place <= words->len)
+        g_string_append (text, place < highest
+                                   ? words->pdata[place - 1]
+                                   : (rest = g_strjoinv (" ", (GStrv) words->pdata + place - 1)));
+    }
+
+  if (g_string_replace (text, "$ARGUMENTS", arguments, 0) == 0 && n_pieces <= 1)
+    g_string_append_printf (text, "\n\n%s", arguments);
+  return g_string_free (text, FALSE);
 }
 
 GVariant *
@@ -180,13 +222,29 @@ ags_opencode_options_list_commands (AgsOpencodeSettings *settings)
   for (guint i = 0; i < ags_json_length (settings->commands); i++)
     {
       JsonObject *command = ags_json_object_at (settings->commands, i);
-      g_autofree char *description = describe_command (settings, command);
+      const char *description = ags_json_string (command, "description") ?: "";
 
       if (!ags_is_empty (ags_json_string (command, "name")))
         g_variant_builder_add (&commands, "(ss)", ags_json_string (command, "name"), description);
     }
 
   return g_variant_builder_end (&commands);
+}
+
+char *
+ags_opencode_options_describe_exceptions (AgsOpencodeSettings *settings)
+{
+  g_autofree char *names = ags_opencode_rules_name_foreign_tools (settings);
+  g_autofree char *of_tools = NULL;
+
+  if (names != NULL)
+    /* Translators: %s is a list of names. */
+    of_tools =
+        g_strdup_printf (_ ("These tools of plug-ins ask only if they choose to: %s."), names);
+
+  return g_strjoin (
+      " ", _ ("OpenCode never asks about a command that is only a redirection, such as “> file”."),
+      of_tools, NULL);
 }
 
 gboolean
@@ -239,7 +297,7 @@ ags_opencode_options_choose_asking (GVariant *chosen, AgsOpencodeAsking present)
 
   for (guint i = 0; i < G_N_ELEMENTS (askings); i++)
     if (g_strcmp0 (value, askings[i].value) == 0)
-      return i;
+      return askings[i].asking;
 
   return value != NULL ? AGS_OPENCODE_ASK_ALWAYS : present;
 }
@@ -252,6 +310,33 @@ ags_opencode_options_is_delegated (AgsOpencodeSettings *settings, JsonObject *co
 
   return ags_json_has (command, "agent")
          && ags_opencode_settings_find_agent (settings, ags_json_string (command, "agent")) == NULL;
+}
+
+char *
+ags_opencode_options_describe_unasked (AgsOpencodeSettings *settings, JsonObject *command,
+                                       const char *arguments, AgsOpencodeAsking asking)
+{
+  const char *template = ags_json_string (command, "template");
+  g_autofree char *text = expand (template ?: "", arguments);
+  g_auto (GStrv) pieces = g_regex_split_simple ("!`([^`]+)`", text, 0, 0);
+  JsonObject *agent = ags_json_find (settings->agents, "name", ags_json_string (command, "agent"))
+                          ?: settings->agent;
+  guint n_pieces = g_strv_length (pieces);
+  GString *lines = g_string_new (NULL);
+
+  for (guint i = 1; (asking & AGS_OPENCODE_ASK_COMMANDS) && i < n_pieces; i += 2)
+    g_string_append_printf (lines, "%s\n", pieces[i]);
+  if ((asking & AGS_OPENCODE_ASK_COMMANDS) && template == NULL)
+    g_string_append_printf (lines, "%s\n",
+                            _ ("Any commands in the text that its MCP server sends"));
+  if (ags_opencode_options_is_delegated (settings, command)
+      && ags_opencode_rules_let_escape (settings, agent, asking))
+    /* Translators: %s is the name of an agent. */
+    g_string_append_printf (lines, _ ("The sub-agent “%s”, which may act without asking"),
+                            ags_json_string (agent, "name") ?: "");
+
+  g_strchomp (lines->str);
+  return g_string_free (lines, lines->len == 0);
 }
 
 JsonObject *

@@ -6,31 +6,37 @@
 
 #include "backends/opencode/ags-opencode-message.h"
 #include "backends/opencode/ags-opencode-options.h"
+#include "net/ags-error.h"
 #include "net/ags-json.h"
 
 static gboolean
-choose_agent_and_rules (AgsOpencodeOrder *self, GError **error)
+choose_agent (AgsOpencodeOrder *self, GError **error)
 {
   AgsOpencodeSettings *settings = self->settings;
   const char *commanded = ags_json_string (self->command, "agent");
-  AgsOpencodeAsking present = ags_opencode_rules_get_asking (settings);
-  AgsOpencodeAsking asking = ags_opencode_options_choose_asking (self->options, present);
-  g_autoptr (JsonObject) rules = NULL;
 
   if (!ags_opencode_options_choose_agent (settings, self->options, error))
     return FALSE;
 
   if (commanded != NULL && !ags_opencode_options_is_delegated (settings, self->command))
     settings->agent = ags_opencode_settings_find_agent (settings, commanded) ?: settings->agent;
-
-  /* Another client's session keeps its rules until the user asks for others. */
-  rules = ags_opencode_rules_make (settings, asking);
-  if (ags_opencode_rules_are_ours (settings->session)
-          ? !ags_opencode_rules_are_in_force (settings->session, rules)
-          : asking != present || asking != ags_opencode_rules_get_asking (settings))
-    self->rules = g_steal_pointer (&rules);
-
   return TRUE;
+}
+
+static gboolean
+check_consent (AgsOpencodeOrder *self, AgsOpencodeAsking asking, GError **error)
+{
+  g_autofree char *unasked = NULL;
+
+  if (self->command != NULL)
+    unasked = ags_opencode_options_describe_unasked (self->settings, self->command, self->arguments,
+                                                     asking);
+  if (unasked == NULL
+      || g_strcmp0 (unasked, ags_get_chosen (self->options, AGS_OPTION_CONSENT)) == 0)
+    return TRUE;
+
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNASKED, unasked);
+  return FALSE;
 }
 
 static JsonObject *
@@ -40,8 +46,6 @@ make_body (AgsOpencodeOrder *self)
   JsonObject *body = json_object_new ();
 
   ags_json_set_string (body, "messageID", self->id);
-  if (settings == NULL)
-    return body;
 
   /* Left out, these would not carry over from the last prompt. */
   ags_json_set_string (body, "agent", ags_json_string (settings->agent, "name"));
@@ -71,25 +75,31 @@ ags_opencode_order_clear (AgsOpencodeOrder *self)
   g_clear_pointer (&self->options, g_variant_unref);
   g_clear_pointer (&self->attachments, g_variant_unref);
   g_clear_pointer (&self->settings, ags_opencode_settings_free);
-  g_clear_pointer (&self->rules, json_object_unref);
-}
-
-gboolean
-ags_opencode_order_is_plain (AgsOpencodeOrder *self)
-{
-  return self->text[0] != '/'
-         && (self->options == NULL || g_variant_n_children (self->options) == 0);
+  ags_opencode_ruling_clear (&self->ruling);
 }
 
 gboolean
 ags_opencode_order_settle (AgsOpencodeOrder *self, AgsOpencodeSettings *settings, gboolean is_busy,
                            GError **error)
 {
+  AgsOpencodeAsking asking =
+      ags_opencode_options_choose_asking (self->options, ags_opencode_rules_get_asking (settings));
+
   self->settings = settings;
   self->command = ags_opencode_options_find_command (settings, self->text, &self->arguments);
 
   /* A turn keeps the rules that it began with, and those hold for its own agent only. */
-  return ((self->steers && is_busy) || choose_agent_and_rules (self, error))
+  if (!(self->steers && is_busy))
+    {
+      if (!choose_agent (self, error))
+        return FALSE;
+      /* The user's own rules can leave it asking about edits, which must not become a yes. */
+      if (ags_json_is (settings->agent, "name", AGS_OPENCODE_PLAN_AGENT))
+        asking = AGS_OPENCODE_ASK_ALWAYS;
+      ags_opencode_rules_plan (settings, asking, &self->ruling);
+    }
+
+  return check_consent (self, asking, error)
          && ags_opencode_options_choose_model (settings, self->options, error)
          && ags_opencode_message_check (settings, self->attachments, error);
 }
@@ -102,12 +112,12 @@ ags_opencode_order_make_message (AgsOpencodeOrder *self)
   ags_json_set_boolean (body, "noReply", TRUE);
   ags_opencode_message_add_parts (body, self->id, self->text, self->command != NULL,
                                   self->attachments);
-  if (self->settings != NULL && self->settings->model_id != NULL)
+  if (self->settings->model_id != NULL)
     {
       ags_json_set_string (body, "model.providerID", self->settings->provider_id);
       ags_json_set_string (body, "model.modelID", self->settings->model_id);
     }
-  if (self->rules != NULL && ags_opencode_rules_need_clearing (self->settings, self->rules))
+  if (self->ruling.clears)
     ags_json_set_boolean (body, "tools." AGS_OPENCODE_CLEARING_TOOL, TRUE);
 
   return body;

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "backends/opencode/ags-opencode-settings.h"
+#include "backends/opencode/ags-opencode-rules.h"
 
 G_BEGIN_DECLS
 
@@ -21,14 +21,12 @@ typedef struct
   AgsOpencodeSettings *settings;
   JsonObject *command; /* one of theirs */
   const char *arguments;
-  JsonObject *rules; /* to give the session before the turn starts */
+  AgsOpencodeRuling ruling; /* for before the turn starts */
 } AgsOpencodeOrder;
 
 void ags_opencode_order_init (AgsOpencodeOrder *self, const AgsPromptRecord *prompt);
 void ags_opencode_order_clear (AgsOpencodeOrder *self);
 
-/* Whether it can be sent without being settled. */
-gboolean ags_opencode_order_is_plain (AgsOpencodeOrder *self);
 /* Takes @settings, and applies the choices to them. Refuses what the server cannot do. */
 gboolean ags_opencode_order_settle (AgsOpencodeOrder *self, AgsOpencodeSettings *settings,
                                     gboolean is_busy, GError **error);

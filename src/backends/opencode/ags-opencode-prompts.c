@@ -28,6 +28,7 @@ typedef struct
   JsonObject *stored; /* the prompt's message, if the server has it whole */
   gboolean is_busy;
   gboolean has_begun;
+  GError *refusal; /* while the stored prompt is taken back */
 } Job;
 
 static void
@@ -39,6 +40,7 @@ free_job (gpointer data)
   g_free (job->folder);
   ags_opencode_order_clear (&job->order);
   g_clear_pointer (&job->stored, json_object_unref);
+  g_clear_error (&job->refusal);
   g_free (job);
 }
 
@@ -126,12 +128,25 @@ look_for_prompt (GTask *task, void (*next) (GTask *task))
   ags_opencode_round_then (round, got_message);
 }
 
+static GHashTable *
+get_unlaunched (GTask *task)
+{
+  return ags_opencode_get_memory (g_task_get_source_object (task))->unlaunched;
+}
+
 static void
 return_arrival (GTask *task)
 {
   Job *job = g_task_get_task_data (task);
 
-  g_task_return_int (task, job->has_begun ? AGS_ARRIVAL_YES : AGS_ARRIVAL_NO);
+  if (job->has_begun)
+    g_task_return_int (task, AGS_ARRIVAL_YES);
+  /* A command runs each time that it arrives, and nothing voids one that is still on its way. */
+  else if (job->stored != NULL && ags_opencode_message_awaits_expansion (job->stored)
+           && !g_hash_table_contains (get_unlaunched (task), job->order.id))
+    g_task_return_int (task, AGS_ARRIVAL_UNKNOWN);
+  else
+    g_task_return_int (task, AGS_ARRIVAL_NO);
 }
 
 static void
@@ -176,6 +191,20 @@ start (GTask *task)
 }
 
 static void
+withdraw (GTask *task, AgsOpencodeStep next)
+{
+  Job *job = g_task_get_task_data (task);
+
+  ags_opencode_call (
+      task,
+      &(AgsOpencodeCall){
+          .method = "DELETE",
+          .path = ags_http_format_path ("/session/%s/message/%s", job->session_id, job->order.id),
+          .do_without = AGS_OPENCODE_IF_GONE },
+      next);
+}
+
+static void
 refuse_command (GTask *task, AgsOpencodeRound *answers)
 {
   Job *job = g_task_get_task_data (task);
@@ -194,13 +223,7 @@ withdraw_if_unexpanded (GTask *task)
   if (job->stored != NULL && !ags_opencode_message_awaits_expansion (job->stored))
     g_task_return_boolean (task, TRUE);
   else
-    ags_opencode_call (
-        task,
-        &(AgsOpencodeCall){
-            .method = "DELETE",
-            .path = ags_http_format_path ("/session/%s/message/%s", job->session_id, job->order.id),
-            .do_without = AGS_OPENCODE_IF_GONE },
-        refuse_command);
+    withdraw (task, refuse_command);
 }
 
 static void
@@ -224,6 +247,7 @@ run_command (GTask *task)
   Job *job = g_task_get_task_data (task);
   g_autoptr (JsonObject) body = ags_opencode_order_make_command (&job->order);
 
+  g_hash_table_remove (get_unlaunched (task), job->order.id);
   ags_opencode_launch_async (
       g_task_get_source_object (task), &(AgsTopic){ job->session_id, job->folder },
       &(AgsOpencodeCall){ .method = "POST",
@@ -250,8 +274,9 @@ set_rules (GTask *task)
 {
   Job *job = g_task_get_task_data (task);
 
-  if (job->order.rules != NULL)
-    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, job->order.rules), ruled);
+  if (job->order.ruling.rules != NULL)
+    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, job->order.ruling.rules),
+                       ruled);
   else
     ruled (task, NULL);
 }
@@ -270,12 +295,13 @@ stored (GTask *task, AgsOpencodeRound *answers)
       return;
     }
 
+  g_clear_pointer (&job->stored, json_object_unref);
   job->stored = json_object_ref (message);
   set_rules (task);
 }
 
 static void
-store (GTask *task)
+store (GTask *task, AgsOpencodeRound *answers)
 {
   Job *job = g_task_get_task_data (task);
   g_autoptr (JsonObject) body = ags_opencode_order_make_message (&job->order);
@@ -303,16 +329,15 @@ settings_loaded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (settings != NULL)
     ags_opencode_order_settle (&job->order, settings, job->is_busy, &error);
-  /* Whatever is wrong with the settings, the turn itself says best. */
-  else if (ags_opencode_order_is_plain (&job->order) && !ags_error_is_transport (error))
-    g_clear_error (&error);
-
   if (error != NULL)
     g_task_return_error (task, g_steal_pointer (&error));
-  else if (job->stored != NULL)
-    set_rules (task);
+  else if (job->order.ruling.backup != NULL)
+    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, job->order.ruling.backup),
+                       store);
+  else if (job->stored == NULL || job->order.ruling.clears)
+    store (task, NULL);
   else
-    store (task);
+    set_rules (task);
 }
 
 static void
@@ -326,6 +351,8 @@ take_next_step (GTask *task)
       return;
     }
 
+  if (job->stored == NULL && job->order.text[0] == '/')
+    g_hash_table_add (get_unlaunched (task), g_strdup (job->order.id));
   set_starting (task, G_MAXINT64);
   ags_opencode_settings_load_async (g_task_get_source_object (task),
                                     &(AgsTopic){ job->session_id, job->folder },
@@ -340,12 +367,47 @@ begin_sending (GTask *task)
 }
 
 static void
+return_refusal (GTask *task, AgsOpencodeRound *answers)
+{
+  Job *job = g_task_get_task_data (task);
+
+  g_clear_pointer (&job->stored, json_object_unref);
+  g_task_return_error (task, g_error_copy (job->refusal));
+}
+
+static void sent_cb (GObject *source, GAsyncResult *result, gpointer user_data);
+
+/* Left there, it would look like a turn that died, and the next one would take it up. */
+static void
+take_back (GTask *task, Job *refused, const GError *refusal)
+{
+  g_autoptr (GTask) taking = g_task_new (
+      g_task_get_source_object (task), g_task_get_cancellable (task), sent_cb, g_object_ref (task));
+  Job *job;
+
+  add_job (taking, &(AgsTopic){ refused->session_id, refused->folder },
+           &(AgsPromptRecord){ refused->order.id });
+  job = g_task_get_task_data (taking);
+  job->stored = json_object_ref (refused->stored);
+  job->refusal = g_error_copy (refusal);
+  withdraw (taking, return_refusal);
+}
+
+static void
 sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   g_autoptr (GError) error = NULL;
   Job *job = g_task_get_task_data (G_TASK (result));
   gboolean sent = g_task_propagate_boolean (G_TASK (result), &error);
+
+  if (job->stored != NULL && job->refusal == NULL
+      && (g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED)
+          || g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED)))
+    {
+      take_back (task, job, error);
+      return;
+    }
 
   set_starting (G_TASK (result), sent ? g_get_monotonic_time () + START_ALLOWANCE : 0);
 

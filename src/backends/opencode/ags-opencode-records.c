@@ -173,8 +173,8 @@ ags_opencode_put_file (const AgsOpencodePlace *place, JsonObject *part)
 }
 
 void
-ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request, const char *link,
-                          gint64 time)
+ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request, JsonObject *arguments,
+                          const char *link, gint64 time)
 {
   AgsPartRecord record = {
     .id = ags_json_string (request, "id"),
@@ -191,7 +191,7 @@ ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request, co
       ags_batch_put_part (place->batch, &record);
     }
   else
-    ags_opencode_put_approval (place, request, record);
+    ags_opencode_put_approval (place, request, arguments, record);
 }
 
 gboolean

@@ -24,9 +24,10 @@ void ags_opencode_put_session (AgsBatch *batch, JsonObject *session, AgsStatus s
 /* A part of an assistant's message. Those with nothing to show are left out. */
 void ags_opencode_put_part (const AgsOpencodePlace *place, JsonObject *part);
 void ags_opencode_put_file (const AgsOpencodePlace *place, JsonObject *part);
-/* An approval or a question. @link is the id of its tool's part, or NULL. */
-void ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request, const char *link,
-                               gint64 time);
+/* An approval or a question. @link is the id of its tool's part; that and @arguments may be NULL.
+ */
+void ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request,
+                               JsonObject *arguments, const char *link, gint64 time);
 
 /* Whether this is text or reasoning that has begun to stream: it is empty until it ends. */
 gboolean ags_opencode_part_is_streaming (JsonObject *part);

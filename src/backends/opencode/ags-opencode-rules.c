@@ -6,130 +6,46 @@
 
 #include "net/ags-json.h"
 
+/* The patterns of two rules for the clearing tool that enclose ours. The first ends in the level.
+ */
+#define BEGIN_MARK "agent-shell:"
+#define END_MARK "agent-shell-end"
+/* In a session's metadata, which a fork copies: the id of the session, and others' rules. */
+#define MARK_OWNER "metadata.agentShell.session"
+#define MARK_RULES "metadata.agentShell.permission"
+
+static const char *const known_tools[] = {
+  "invalid",     "question",  "bash", "read",      "glob",      "grep",
+  "edit",        "write",     "task", "webfetch",  "skill",     "lsp",
+  "apply_patch", "todowrite", "list", "websearch", "plan_exit", NULL,
+};
+
 static JsonArray *
 get_rules (JsonObject *owner)
 {
   return ags_json_array (owner, "permission");
 }
 
-static gboolean
-matches (JsonObject *rule, const char *member, const char *text)
+static const char *
+get (JsonObject *rule, const char *member)
 {
-  const char *pattern = ags_json_string (rule, member);
-
-  return pattern != NULL && g_pattern_match_simple (pattern, text);
+  return ags_json_string (rule, member) ?: "";
 }
 
 static gboolean
-forbids (JsonObject *rule)
+is_mark (JsonObject *rule, const char *prefix)
 {
-  return ags_json_is (rule, "action", "deny");
+  return ags_json_is (rule, "permission", AGS_OPENCODE_CLEARING_TOOL)
+         && g_str_has_prefix (get (rule, "pattern"), prefix);
 }
 
 static gboolean
 is_same (JsonObject *rule, JsonObject *other)
 {
-  return ags_json_is (rule, "permission", ags_json_string (other, "permission"))
-         && ags_json_is (rule, "pattern", ags_json_string (other, "pattern"))
-         && ags_json_is (rule, "action", ags_json_string (other, "action"));
+  return ags_json_is (rule, "permission", get (other, "permission"))
+         && ags_json_is (rule, "pattern", get (other, "pattern"))
+         && ags_json_is (rule, "action", get (other, "action"));
 }
-
-static gboolean
-has_rule (JsonObject *owner, JsonObject *rule)
-{
-  for (guint i = 0; i < ags_json_length (get_rules (owner)); i++)
-    if (is_same (ags_json_object_at (get_rules (owner), i), rule))
-      return TRUE;
-
-  return FALSE;
-}
-
-/* The action of the last rule that matches, or NULL. */
-static const char *
-decide (JsonObject *owner, const char *permission, const char *subject, gboolean can_forbid)
-{
-  for (guint i = ags_json_length (get_rules (owner)); i > 0; i--)
-    {
-      JsonObject *rule = ags_json_object_at (get_rules (owner), i - 1);
-
-      if (matches (rule, "permission", permission) && matches (rule, "pattern", subject)
-          && (can_forbid || !forbids (rule)))
-        return ags_json_string (rule, "action");
-    }
-
-  return NULL;
-}
-
-static gboolean
-allows (JsonObject *agent, const char *permission, const char *subject)
-{
-  return g_strcmp0 (decide (agent, permission, subject, TRUE), "allow") == 0;
-}
-
-static gboolean
-asks (AgsOpencodeSettings *settings, const char *permission)
-{
-  const char *action = decide (settings->session, permission, "*", FALSE)
-                           ?: decide (settings->agent, permission, "*", FALSE);
-
-  return g_strcmp0 (action, "allow") != 0;
-}
-
-/* Telling our rules from those of other clients */
-
-static gboolean
-is_from_clearing (JsonObject *rule)
-{
-  return ags_json_is (rule, "permission", AGS_OPENCODE_CLEARING_TOOL);
-}
-
-/* Ours begin with the rule that a clearing leaves; in older sessions, by asking before commands. */
-static guint
-find_our_first (JsonObject *session)
-{
-  JsonArray *rules = get_rules (session);
-  guint i = 0;
-
-  for (; i < ags_json_length (rules); i++)
-    {
-      JsonObject *rule = ags_json_object_at (rules, i);
-
-      if (is_from_clearing (rule)
-          || (ags_json_is (rule, "permission", "bash") && ags_json_is (rule, "pattern", "*")
-              && ags_json_is (rule, "action", "ask")))
-        break;
-    }
-
-  return i;
-}
-
-static gboolean
-is_foreign (AgsOpencodeSettings *settings, guint index)
-{
-  JsonObject *rule = ags_json_object_at (get_rules (settings->session), index);
-  const char *permission = ags_json_string (rule, "permission") ?: "";
-  const char *pattern = ags_json_string (rule, "pattern") ?: "";
-
-  if (is_from_clearing (rule))
-    return FALSE;
-  if (index < find_our_first (settings->session)
-      || !g_strv_contains ((const char *const[]){ "bash", "edit", "task", NULL }, permission))
-    return TRUE;
-
-  for (guint i = 0; forbids (rule) && i < ags_json_length (settings->agents); i++)
-    {
-      JsonObject *agent = ags_json_object_at (settings->agents, i);
-
-      if (ags_opencode_settings_find_agent (settings, ags_json_string (agent, "name")) == agent
-          && (has_rule (agent, rule)
-              || g_strcmp0 (decide (agent, permission, pattern, TRUE), "deny") == 0))
-        return FALSE;
-    }
-
-  return forbids (rule);
-}
-
-/* Making rules */
 
 static void
 add_rule (JsonObject *patch, const char *permission, const char *pattern, const char *action)
@@ -137,128 +53,412 @@ add_rule (JsonObject *patch, const char *permission, const char *pattern, const 
   JsonObject *rule = ags_json_append_object (patch, "permission");
 
   ags_json_set_string (rule, "permission", permission);
-  ags_json_set_string (rule, "pattern", pattern ?: "*");
+  ags_json_set_string (rule, "pattern", pattern);
   ags_json_set_string (rule, "action", action);
 }
 
-/* One rule for all would also lift what the user has forbidden, so the agent's rules are repeated
- * from its own last rule for all. */
 static void
-add_rules_for (JsonObject *patch, JsonObject *agent, const char *permission, gboolean must_ask)
+extend (GPtrArray *list, JsonArray *rules)
 {
-  JsonArray *rules = get_rules (agent);
+  for (guint i = 0; i < ags_json_length (rules); i++)
+    g_ptr_array_add (list, ags_json_object_at (rules, i));
+}
+
+static GPtrArray *
+list_rules_of (JsonObject *owner)
+{
+  GPtrArray *list = g_ptr_array_new ();
+
+  extend (list, get_rules (owner));
+  return list;
+}
+
+/* The action of the last rule that matches. */
+static const char *
+decide (GPtrArray *rules, const char *permission, const char *subject)
+{
+  for (guint i = rules->len; i > 0; i--)
+    if (g_pattern_match_simple (get (rules->pdata[i - 1], "permission"), permission)
+        && g_pattern_match_simple (get (rules->pdata[i - 1], "pattern"), subject))
+      return get (rules->pdata[i - 1], "action");
+
+  return "ask";
+}
+
+static gboolean
+allows (GPtrArray *rules, const char *permission, const char *subject)
+{
+  return g_str_equal (decide (rules, permission, subject), "allow");
+}
+
+/* Telling our rules from those of other clients */
+
+static JsonObject *
+find_last (JsonObject *session, const char *mark)
+{
+  for (guint i = ags_json_length (get_rules (session)); i > 0; i--)
+    if (is_mark (ags_json_object_at (get_rules (session), i - 1), mark))
+      return ags_json_object_at (get_rules (session), i - 1);
+
+  return NULL;
+}
+
+/* It has been created, forked or cleared by us, and has yet to get its rules. */
+static gboolean
+awaits_rules (JsonObject *session)
+{
+  guint n_rules = ags_json_length (get_rules (session));
+
+  if (session == NULL || (n_rules == 1 && find_last (session, "*") != NULL))
+    return TRUE;
+
+  return n_rules == 0 && ags_json_has (session, MARK_OWNER)
+         && !ags_json_is (session, MARK_OWNER, ags_json_string (session, "id"));
+}
+
+/* Servers hold rules of ours that have no marks around them. Those follow the rule of a clearing,
+ * are for three permissions, and deny only what an agent does. */
+static gboolean
+is_unmarked_rule_of_ours (AgsOpencodeSettings *settings, JsonObject *rule)
+{
+  if (!g_strv_contains ((const char *const[]){ "bash", "edit", "task", NULL },
+                        get (rule, "permission")))
+    return FALSE;
+
+  for (guint i = 0; ags_json_is (rule, "action", "deny") && i < ags_json_length (settings->agents);
+       i++)
+    {
+      JsonObject *agent = ags_json_object_at (settings->agents, i);
+      g_autoptr (GPtrArray) its = list_rules_of (agent);
+
+      if (ags_opencode_settings_find_agent (settings, ags_json_string (agent, "name")) == agent
+          && g_str_equal (decide (its, get (rule, "permission"), get (rule, "pattern")), "deny"))
+        return TRUE;
+    }
+
+  return !ags_json_is (rule, "action", "deny");
+}
+
+static GPtrArray *
+list_foreign (AgsOpencodeSettings *settings)
+{
+  JsonObject *session = settings->session;
+  gboolean has_marks = find_last (session, BEGIN_MARK) != NULL;
+  GPtrArray *foreign = g_ptr_array_new ();
+  gboolean is_enclosed = FALSE, follows_clearing = FALSE;
+
+  if (awaits_rules (session) && ags_json_is (session, MARK_OWNER, ags_json_string (session, "id")))
+    extend (foreign, ags_json_array (session, MARK_RULES));
+
+  for (guint i = 0; i < ags_json_length (get_rules (session)); i++)
+    {
+      JsonObject *rule = ags_json_object_at (get_rules (session), i);
+
+      if (is_mark (rule, BEGIN_MARK) || is_mark (rule, END_MARK))
+        is_enclosed = is_mark (rule, BEGIN_MARK);
+      else if (is_mark (rule, "*"))
+        follows_clearing = !has_marks;
+      else if (!is_enclosed && !(follows_clearing && is_unmarked_rule_of_ours (settings, rule)))
+        g_ptr_array_add (foreign, rule);
+    }
+
+  return foreign;
+}
+
+/* Making rules */
+
+/* @family is a permission, or a pattern for all the tools of an MCP server. */
+static gboolean
+covers (JsonObject *rule, const char *family)
+{
+  return g_pattern_match_simple (get (rule, "permission"), family);
+}
+
+static gboolean
+may_touch (JsonObject *rule, const char *family)
+{
+  const char *permission = get (rule, "permission");
+  gsize n_fixed = MIN (strcspn (permission, "*?"), strcspn (family, "*"));
+
+  return covers (rule, family)
+         || (strchr (family, '*') != NULL && strncmp (permission, family, n_fixed) == 0
+             && (family[n_fixed] == '*' || permission[n_fixed] != '\0'));
+}
+
+/* Repeats the rules for @family from the first that has to change, so that the user's exceptions
+ * to it still come last. Not to ask changes only a rule that asks about everything. */
+static void
+add_rules_for (JsonObject *patch, GPtrArray *base, const char *family, gboolean must_ask)
+{
+  gboolean has_begun = FALSE;
   guint first = 0;
 
-  for (guint i = 0; i < ags_json_length (rules); i++)
-    if (matches (ags_json_object_at (rules, i), "permission", permission)
-        && ags_json_is (ags_json_object_at (rules, i), "pattern", "*"))
+  for (guint i = 0; i < base->len; i++)
+    if (covers (base->pdata[i], family) && ags_json_is (base->pdata[i], "pattern", "*"))
       first = i;
 
-  add_rule (patch, permission, "*", must_ask ? "ask" : "allow");
-  for (guint i = first; i < ags_json_length (rules); i++)
+  for (guint i = first; i < base->len; i++)
     {
-      JsonObject *rule = ags_json_object_at (rules, i);
+      JsonObject *rule = base->pdata[i];
+      gboolean changes = must_ask ? ags_json_is (rule, "action", "allow")
+                                  : i == first && ags_json_is (rule, "action", "ask");
 
-      if (matches (rule, "permission", permission) && (i > first || forbids (rule)))
-        add_rule (patch, permission, ags_json_string (rule, "pattern"),
-                  must_ask && !forbids (rule) ? "ask" : ags_json_string (rule, "action"));
+      if (!may_touch (rule, family) || !(has_begun |= changes))
+        continue;
+
+      add_rule (patch, covers (rule, family) ? family : get (rule, "permission"),
+                get (rule, "pattern"),
+                !changes   ? get (rule, "action")
+                : must_ask ? "ask"
+                           : "allow");
     }
 }
 
-/* A sub-agent inherits prohibitions only. Where it would not ask, starting it must. */
 static void
-add_rules_for_sub_agents (JsonObject *patch, AgsOpencodeSettings *settings,
+add_rules_for_others (JsonObject *patch, GPtrArray *base, AgsOpencodeSettings *settings)
+{
+  g_autoptr (GList) servers =
+      settings->mcp != NULL ? json_object_get_members (settings->mcp) : NULL;
+
+  add_rules_for (patch, base, "webfetch", TRUE);
+  add_rules_for (patch, base, "websearch", TRUE);
+
+  for (GList *server = servers; server != NULL; server = server->next)
+    {
+      g_autoptr (GString) family = g_string_new (NULL);
+
+      /* As the server spells it, which counts in UTF-16. */
+      for (const char *at = server->data; *at != '\0'; at = g_utf8_next_char (at))
+        if (g_ascii_isalnum (*at) || *at == '-')
+          g_string_append_c (family, *at);
+        else
+          g_string_append (family, g_utf8_get_char (at) > 0xffff ? "__" : "_");
+      add_rules_for (patch, base, g_string_append (family, "_*")->str, TRUE);
+    }
+
+  for (guint i = 0; i < ags_json_length (settings->tools); i++)
+    if (!g_strv_contains (known_tools, ags_json_string_at (settings->tools, i) ?: "invalid"))
+      add_rules_for (patch, base, ags_json_string_at (settings->tools, i), TRUE);
+}
+
+static void
+add_asking_rules (JsonObject *patch, GPtrArray *base, AgsOpencodeSettings *settings,
+                  AgsOpencodeAsking asking)
+{
+  if (asking & AGS_OPENCODE_ASK_COMMANDS)
+    add_rules_for (patch, base, "bash", TRUE);
+  if (asking & AGS_OPENCODE_ASK_EDITS)
+    add_rules_for (patch, base, "edit", TRUE);
+  if (asking & AGS_OPENCODE_ASK_OTHERS)
+    add_rules_for_others (patch, base, settings);
+}
+
+static gboolean
+acts_unasked (AgsOpencodeSettings *settings, GPtrArray *rules, AgsOpencodeAsking asking)
+{
+  g_autoptr (JsonObject) needed = json_object_new ();
+
+  add_asking_rules (needed, rules, settings, asking);
+  return get_rules (needed) != NULL;
+}
+
+/* Where a sub-agent would not ask, starting it must. */
+static void
+add_rules_for_sub_agents (JsonObject *patch, GPtrArray *base, AgsOpencodeSettings *settings,
                           AgsOpencodeAsking asking)
 {
   for (guint i = 0; i < ags_json_length (settings->agents); i++)
     {
       JsonObject *agent = ags_json_object_at (settings->agents, i);
-      const char *name = ags_json_string (agent, "name");
-      gboolean is_lax = ((asking & AGS_OPENCODE_ASK_COMMANDS) && allows (agent, "bash", "*"))
-                        || ((asking & AGS_OPENCODE_ASK_EDITS) && allows (agent, "edit", "*"));
 
-      if (name == NULL)
-        continue;
-
-      if (is_lax && allows (settings->agent, "task", name))
-        add_rule (patch, "task", name, "ask");
-      else if (decide (settings->session, "task", name, TRUE) != NULL)
-        add_rule (patch, "task", name, decide (settings->agent, "task", name, TRUE) ?: "ask");
+      if (allows (base, "task", get (agent, "name"))
+          && ags_opencode_rules_let_escape (settings, agent, asking))
+        add_rule (patch, "task", get (agent, "name"), "ask");
     }
+}
+
+static void
+add_block (JsonObject *patch, AgsOpencodeSettings *settings, GPtrArray *foreign,
+           AgsOpencodeAsking asking)
+{
+  g_autoptr (GPtrArray) base = list_rules_of (settings->agent);
+  g_autofree char *begin = g_strdup_printf (BEGIN_MARK "%u", asking);
+
+  g_ptr_array_extend (base, foreign, NULL, NULL);
+  add_rule (patch, AGS_OPENCODE_CLEARING_TOOL, begin, "allow");
+  add_asking_rules (patch, base, settings, asking);
+  if (!(asking & AGS_OPENCODE_ASK_COMMANDS))
+    add_rules_for (patch, base, "bash", FALSE);
+  if (!(asking & AGS_OPENCODE_ASK_EDITS))
+    add_rules_for (patch, base, "edit", FALSE);
+  add_rules_for_sub_agents (patch, base, settings, asking);
+  add_rule (patch, AGS_OPENCODE_CLEARING_TOOL, END_MARK, "allow");
+}
+
+static gboolean
+ends_with (JsonArray *present, JsonArray *wanted)
+{
+  guint n_present = ags_json_length (present), n_wanted = ags_json_length (wanted);
+
+  for (guint i = 1; i <= n_wanted; i++)
+    if (i > n_present
+        || !is_same (ags_json_object_at (present, n_present - i),
+                     ags_json_object_at (wanted, n_wanted - i)))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* A PATCH replaces all the metadata. */
+static JsonObject *
+make_mark (JsonObject *session)
+{
+  JsonObject *metadata = ags_json_object (session, "metadata");
+  g_autoptr (GList) names = metadata != NULL ? json_object_get_members (metadata) : NULL;
+  JsonObject *patch = json_object_new (), *copy = json_object_new ();
+
+  for (GList *name = names; name != NULL; name = name->next)
+    if (!g_str_equal (name->data, "agentShell"))
+      json_object_set_member (copy, name->data, json_object_dup_member (metadata, name->data));
+  json_object_set_object_member (patch, "metadata", copy);
+  ags_json_set_string (patch, MARK_OWNER, ags_json_string (session, "id"));
+  return patch;
+}
+
+static AgsOpencodeAsking
+find_asking (AgsOpencodeSettings *settings)
+{
+  g_autoptr (GPtrArray) rules = list_rules_of (settings->agent);
+  g_autoptr (JsonObject) needed = json_object_new ();
+  AgsOpencodeAsking asking;
+
+  extend (rules, get_rules (settings->session));
+  asking = (allows (rules, "bash", "*") ? 0 : AGS_OPENCODE_ASK_COMMANDS)
+           | (allows (rules, "edit", "*") ? 0 : AGS_OPENCODE_ASK_EDITS);
+  if (asking != (AGS_OPENCODE_ASK_COMMANDS | AGS_OPENCODE_ASK_EDITS))
+    return asking;
+
+  /* Our next prompt sees to the rest. Another client's turn may not have. */
+  add_rules_for_others (needed, rules, settings);
+  add_rules_for_sub_agents (needed, rules, settings, AGS_OPENCODE_ASK_ALWAYS);
+  return settings->is_busy && get_rules (needed) != NULL ? asking : AGS_OPENCODE_ASK_ALWAYS;
 }
 
 AgsOpencodeAsking
 ags_opencode_rules_get_asking (AgsOpencodeSettings *settings)
 {
   JsonArray *rules = get_rules (settings->session);
+  JsonObject *begin = find_last (settings->session, BEGIN_MARK);
+  AgsOpencodeAsking named;
 
-  /* A session gets its rules with its first prompt, or again with the next after a clearing. */
-  if (settings->session == NULL
-      || (ags_json_length (rules) == 1 && is_from_clearing (ags_json_object_at (rules, 0))))
+  if (awaits_rules (settings->session) && !settings->is_busy)
     return AGS_OPENCODE_ASK_ALWAYS;
+  if (begin == NULL || !is_mark (ags_json_object_at (rules, ags_json_length (rules) - 1), END_MARK))
+    return find_asking (settings);
 
-  return (asks (settings, "bash") ? AGS_OPENCODE_ASK_COMMANDS : 0)
-         | (asks (settings, "edit") ? AGS_OPENCODE_ASK_EDITS : 0);
+  named =
+      g_ascii_digit_value (get (begin, "pattern")[strlen (BEGIN_MARK)]) & AGS_OPENCODE_ASK_ALWAYS;
+  return settings->is_busy ? named & find_asking (settings) : named;
 }
 
 gboolean
 ags_opencode_rules_are_ours (JsonObject *session)
 {
-  return find_our_first (session) < ags_json_length (get_rules (session));
+  return find_last (session, "") != NULL;
+}
+
+gboolean
+ags_opencode_rules_let_escape (AgsOpencodeSettings *settings, JsonObject *agent,
+                               AgsOpencodeAsking asking)
+{
+  g_autoptr (GPtrArray) its = list_rules_of (agent);
+  gboolean can_delegate = ags_json_find (get_rules (agent), "permission", "task") != NULL;
+
+  for (guint i = 0; can_delegate && i < ags_json_length (settings->agents); i++)
+    {
+      JsonObject *other = ags_json_object_at (settings->agents, i);
+      g_autoptr (GPtrArray) theirs = list_rules_of (other);
+
+      if (allows (its, "task", get (other, "name")) && acts_unasked (settings, theirs, asking))
+        return TRUE;
+    }
+
+  return acts_unasked (settings, its, asking);
+}
+
+char *
+ags_opencode_rules_name_foreign_tools (AgsOpencodeSettings *settings)
+{
+  g_autoptr (GPtrArray) rules = list_rules_of (settings->agent);
+  GString *names = g_string_new (NULL);
+
+  for (guint i = 0; i < ags_json_length (settings->tools); i++)
+    {
+      const char *name = ags_json_string_at (settings->tools, i);
+
+      if (name != NULL && !g_strv_contains (known_tools, name)
+          && !g_str_equal (decide (rules, name, "*"), "deny"))
+        g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", name);
+    }
+
+  return g_string_free (names, names->len == 0);
+}
+
+void
+ags_opencode_rules_plan (AgsOpencodeSettings *settings, AgsOpencodeAsking asking,
+                         AgsOpencodeRuling *ruling)
+{
+  JsonObject *session = settings->session;
+  g_autoptr (GPtrArray) foreign = list_foreign (settings);
+  g_autoptr (JsonObject) block = json_object_new ();
+  gboolean is_ours = ags_opencode_rules_are_ours (session) || awaits_rules (session);
+
+  *ruling = (AgsOpencodeRuling){ 0 };
+  add_block (block, settings, foreign, asking);
+  /* Another client's session is left alone if only our marks would be added. */
+  if (is_ours ? ends_with (get_rules (session), get_rules (block))
+              : ags_json_length (get_rules (block)) == 2)
+    return;
+
+  /* Rules that were made for another agent or level would outrank this agent's denials. */
+  ruling->clears = is_ours && !awaits_rules (session);
+  if (ruling->clears && (foreign->len > 0 || ags_json_has (session, MARK_RULES)))
+    ruling->backup = make_mark (session);
+
+  ruling->rules = json_object_new ();
+  for (guint i = 0; is_ours && i < foreign->len; i++)
+    {
+      add_rule (ruling->rules, get (foreign->pdata[i], "permission"),
+                get (foreign->pdata[i], "pattern"), get (foreign->pdata[i], "action"));
+      if (ruling->backup != NULL)
+        json_array_add_object_element (ags_json_ensure_array (ruling->backup, MARK_RULES),
+                                       json_object_ref (foreign->pdata[i]));
+    }
+  add_block (ruling->rules, settings, foreign, asking);
+}
+
+void
+ags_opencode_ruling_clear (AgsOpencodeRuling *ruling)
+{
+  g_clear_pointer (&ruling->backup, json_object_unref);
+  g_clear_pointer (&ruling->rules, json_object_unref);
 }
 
 JsonObject *
-ags_opencode_rules_make (AgsOpencodeSettings *settings, AgsOpencodeAsking asking)
+ags_opencode_rules_make_first (AgsOpencodeSettings *settings)
 {
-  JsonArray *present = get_rules (settings->session);
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
   JsonObject *patch = json_object_new ();
 
-  add_rule (patch, AGS_OPENCODE_CLEARING_TOOL, "*", "allow");
-  add_rules_for (patch, settings->agent, "bash", asking & AGS_OPENCODE_ASK_COMMANDS);
-  add_rules_for (patch, settings->agent, "edit", asking & AGS_OPENCODE_ASK_EDITS);
-  add_rules_for_sub_agents (patch, settings, asking);
-
-  for (guint i = 0; i < ags_json_length (present); i++)
-    {
-      JsonObject *rule = ags_json_object_at (present, i);
-
-      if (forbids (rule) && is_foreign (settings, i) && !has_rule (patch, rule))
-        add_rule (patch, ags_json_string (rule, "permission"), ags_json_string (rule, "pattern"),
-                  "deny");
-    }
-
+  if (settings != NULL)
+    add_block (patch, settings, none, AGS_OPENCODE_ASK_ALWAYS);
+  else
+    add_rule (patch, AGS_OPENCODE_CLEARING_TOOL, "*", "allow");
   return patch;
 }
 
-gboolean
-ags_opencode_rules_are_in_force (JsonObject *session, JsonObject *patch)
+JsonObject *
+ags_opencode_rules_mark_for_fork (JsonObject *session)
 {
-  guint n_present = ags_json_length (get_rules (session));
-  guint n_wanted = ags_json_length (get_rules (patch));
-
-  for (guint i = 1; i <= n_wanted; i++)
-    if (i > n_present
-        || !is_same (ags_json_object_at (get_rules (session), n_present - i),
-                     ags_json_object_at (get_rules (patch), n_wanted - i)))
-      return FALSE;
-
-  return TRUE;
-}
-
-gboolean
-ags_opencode_rules_need_clearing (AgsOpencodeSettings *settings, JsonObject *patch)
-{
-  JsonArray *present = get_rules (settings->session);
-  gboolean has_stale = FALSE;
-
-  for (guint i = 0; i < ags_json_length (present); i++)
-    {
-      JsonObject *rule = ags_json_object_at (present, i);
-
-      if (is_foreign (settings, i))
-        return FALSE;
-      has_stale |= forbids (rule) && !has_rule (patch, rule);
-    }
-
-  return has_stale;
+  return ags_json_has (session, MARK_OWNER) ? NULL : make_mark (session);
 }

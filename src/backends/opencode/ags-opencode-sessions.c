@@ -7,13 +7,9 @@
 #include "backends/opencode/ags-opencode-job.h"
 #include "backends/opencode/ags-opencode-launch.h"
 #include "backends/opencode/ags-opencode-tracker.h"
-#include "backends/opencode/ags-opencode-walk.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
-
-/* The server reads the whole session first, and then restores one file after another. */
-#define REVERT_DEADLINE_MS 120000
 
 static void
 patch (GTask *task, const AgsTopic *topic, JsonObject *body)
@@ -22,14 +18,10 @@ patch (GTask *task, const AgsTopic *topic, JsonObject *body)
   g_object_unref (task);
 }
 
-/* Returns an error on @task if so. */
-static gboolean
-refuse_if_busy (GTask *task, AgsOpencodeRound *answers)
+gboolean
+ags_opencode_refuse_if_busy (GTask *task, AgsOpencodeRound *answers, const char *session_id)
 {
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-
-  if (!json_object_has_member (ags_opencode_round_get_object (answers, "statuses"),
-                               job->session_id))
+  if (!json_object_has_member (ags_opencode_round_get_object (answers, "statuses"), session_id))
     return FALSE;
 
   g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_REFUSED, "%s",
@@ -52,92 +44,6 @@ delete_session (GTask *task, AgsOpencodeRound *answers)
       ags_opencode_return_true);
 }
 
-/* Reverting */
-
-static void
-revert (GTask *task, AgsOpencodeRound *answers)
-{
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = json_object_new ();
-
-  ags_json_set_string (body, "messageID", job->execution_id);
-  ags_opencode_call (
-      task,
-      &(AgsOpencodeCall){ .method = "POST",
-                          .path = ags_http_format_path ("/session/%s/revert", job->session_id),
-                          .body = body,
-                          .deadline_ms = REVERT_DEADLINE_MS },
-      ags_opencode_return_true);
-}
-
-/* While an earlier revert can still be taken back, the server would first put every file back as
- * it was then, and lose all work done since. A prompt makes it final: this revert undoes that too.
- */
-static void
-make_earlier_revert_final (GTask *task)
-{
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = json_object_new ();
-
-  ags_json_set_boolean (body, "noReply", TRUE);
-  ags_json_set_string (body, "agent", ags_json_string (job->session, "agent"));
-  ags_json_set_string (body, "model.providerID",
-                       ags_json_string (job->session, "model.providerID"));
-  ags_json_set_string (body, "model.modelID", ags_json_string (job->session, "model.id"));
-  ags_json_set_string (body, "variant", ags_json_string (job->session, "model.variant"));
-  ags_json_ensure_array (body, "parts");
-  ags_opencode_call (
-      task,
-      &(AgsOpencodeCall){ .method = "POST",
-                          .path = ags_http_format_path ("/session/%s/message", job->session_id),
-                          .body = body,
-                          .deadline_ms = REVERT_DEADLINE_MS },
-      revert);
-}
-
-static void
-revert_if_idle (GTask *task, AgsOpencodeRound *answers)
-{
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-
-  if (refuse_if_busy (task, answers))
-    return;
-
-  if (ags_json_has (job->session, "revert"))
-    make_earlier_revert_final (task);
-  else
-    revert (task, NULL);
-}
-
-static gboolean
-visit_reverted (GTask *task, JsonObject *message)
-{
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-
-  job->is_untracked |= ags_opencode_message_is_untracked (message);
-  job->has_found = ags_json_is (message, "info.id", job->execution_id);
-  return !job->has_found;
-}
-
-static void
-visited_reverted (GTask *task, JsonObject *session)
-{
-  AgsOpencodeJob *job = g_task_get_task_data (task);
-
-  job->session = json_object_ref (session);
-  if (g_strcmp0 (ags_opencode_session_get_undone (session), job->execution_id) == 0)
-    g_task_return_boolean (task, TRUE);
-  /* For a message that is undone already, the server would bring earlier ones back. */
-  else if (!job->has_found)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_REFUSED, "%s",
-                             _ ("That message is no longer in the conversation."));
-  else if (job->is_untracked)
-    g_task_return_error (task, ags_opencode_new_untracked_error ());
-  else
-    ags_opencode_call (task, AGS_OPENCODE_GET_STATUSES (ags_json_string (session, "directory")),
-                       revert_if_idle);
-}
-
 /* Compacting */
 
 static void
@@ -158,7 +64,7 @@ compact_if_idle (GTask *task, AgsOpencodeRound *answers)
   AgsOpencodeJob *job = g_task_get_task_data (task);
   g_autoptr (JsonObject) body = json_object_new ();
 
-  if (refuse_if_busy (task, answers))
+  if (ags_opencode_refuse_if_busy (task, answers, job->session_id))
     return;
 
   ags_json_set_string (body, "providerID", job->settings->provider_id);
@@ -213,15 +119,6 @@ ags_opencode_remove (AgsBackend *backend, const AgsTopic *topic, GTask *task)
                           .path = ags_http_format_path ("/session/%s/abort", topic->id),
                           .do_without = AGS_OPENCODE_IF_FAILING },
       delete_session);
-  g_object_unref (task);
-}
-
-void
-ags_opencode_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                     GTask *task)
-{
-  ags_opencode_job_add (task, topic, execution_id);
-  ags_opencode_walk (task, topic->id, visit_reverted, visited_reverted);
   g_object_unref (task);
 }
 

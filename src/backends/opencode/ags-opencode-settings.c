@@ -148,6 +148,11 @@ got_settings (GTask *task, AgsOpencodeRound *answers)
 
   self->agents = keep_array (ags_opencode_round_get_array (answers, "/agent"));
   self->commands = keep_array (ags_opencode_round_get_array (answers, "/command"));
+  self->tools = keep_array (ags_opencode_round_get_array (answers, "/experimental/tool/ids"));
+  self->mcp = keep_object (ags_opencode_round_get_object (answers, "/mcp"));
+  self->is_busy = self->session != NULL
+                  && json_object_has_member (ags_opencode_round_get_object (answers, "statuses"),
+                                             job->session_id);
   self->providers = keep_array (ags_json_array (offer, "providers"));
   self->agent = ags_opencode_settings_find_agent (self, ags_json_string (last_used, "agent"))
                     ?: ags_opencode_settings_find_agent (self, NULL);
@@ -196,9 +201,13 @@ got_session (GTask *task, AgsOpencodeRound *answers)
   /* Until its first prompt, only a fork's messages tell what it ran on. */
   if (session != NULL && !ags_json_has (session, "model"))
     ags_opencode_round_add (round, AGS_OPENCODE_GET_NEWEST (job->session_id, 1));
+  if (session != NULL)
+    ags_opencode_round_add (round, AGS_OPENCODE_GET_STATUSES (job->folder));
   if (job->with_commands)
     ask_in_folder (round, job, "/command", TRUE);
   ask_in_folder (round, job, "/agent", TRUE);
+  ask_in_folder (round, job, "/experimental/tool/ids", TRUE);
+  ask_in_folder (round, job, "/mcp", FALSE);
   ask_in_folder (round, job, "/config", FALSE);
   ask_in_folder (round, job, "/config/providers", FALSE);
   ask_in_folder (round, job, "/path", FALSE);
@@ -277,6 +286,8 @@ ags_opencode_settings_free (AgsOpencodeSettings *self)
   g_clear_pointer (&self->agents, json_array_unref);
   g_clear_pointer (&self->providers, json_array_unref);
   g_clear_pointer (&self->commands, json_array_unref);
+  g_clear_pointer (&self->tools, json_array_unref);
+  g_clear_pointer (&self->mcp, json_object_unref);
   g_free (self->provider_id);
   g_free (self->model_id);
   g_free (self->variant);

@@ -17,6 +17,9 @@ typedef struct
   JsonArray *agents;
   JsonArray *providers; /* those that work */
   JsonArray *commands;  /* NULL unless asked for */
+  JsonArray *tools;     /* their names, without those of MCP servers */
+  JsonObject *mcp;      /* by the server's name */
+  gboolean is_busy;
 
   JsonObject *agent; /* one of @agents */
   char *provider_id; /* these may name a model that is not on offer */

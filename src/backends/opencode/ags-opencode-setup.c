@@ -31,6 +31,7 @@ described_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   setup = g_new0 (AgsSetup, 1);
   setup->options = g_variant_ref_sink (ags_opencode_options_list (settings));
   setup->commands = g_variant_ref_sink (ags_opencode_options_list_commands (settings));
+  setup->exceptions = ags_opencode_options_describe_exceptions (settings);
   if (model != NULL)
     {
       setup->model = g_strdup (ags_json_string (model, "name") ?: settings->model_id);
@@ -46,7 +47,7 @@ static void
 make_it_ask (GTask *task, const char *session_id, AgsOpencodeStep next)
 {
   AgsOpencodeJob *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) rules = ags_opencode_rules_make (job->settings, AGS_OPENCODE_ASK_ALWAYS);
+  g_autoptr (JsonObject) rules = ags_opencode_rules_make_first (job->settings);
 
   ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (session_id, rules), next);
 }
@@ -57,37 +58,19 @@ static void
 got_created (GTask *task, AgsOpencodeRound *answers)
 {
   AgsOpencodeJob *job = g_task_get_task_data (task);
-  JsonArray *agents = ags_opencode_round_get_array (answers, "agents");
 
   if (ags_opencode_rules_are_ours (ags_opencode_round_get_object (answers, "session")))
-    {
-      g_task_return_boolean (task, TRUE);
-      return;
-    }
-
-  if (agents != NULL)
-    {
-      job->settings = g_new0 (AgsOpencodeSettings, 1);
-      job->settings->agents = json_array_ref (agents);
-      job->settings->agent = ags_opencode_settings_find_agent (job->settings, NULL);
-    }
-  make_it_ask (task, job->session_id, ags_opencode_return_true);
+    g_task_return_boolean (task, TRUE);
+  else
+    make_it_ask (task, job->session_id, ags_opencode_return_true);
 }
 
 static void
 created (GTask *task, AgsOpencodeRound *answers)
 {
   AgsOpencodeJob *job = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
 
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_SESSION (job->session_id));
-  /* The rules need only the agents, whatever is wrong with the other settings. */
-  if (job->settings == NULL)
-    ags_opencode_round_add (round, &(AgsOpencodeCall){ .name = "agents",
-                                                       .path = ags_http_format_path (
-                                                           "/agent?directory=%s", job->folder),
-                                                       .is_list = TRUE });
-  ags_opencode_round_then (round, got_created);
+  ags_opencode_call (task, AGS_OPENCODE_GET_SESSION (job->session_id), got_created);
 }
 
 static void
@@ -152,6 +135,18 @@ fork_at_message (GTask *task, AgsOpencodeRound *answers)
       forked);
 }
 
+static void
+mark_original (GTask *task, AgsOpencodeRound *answers)
+{
+  AgsOpencodeJob *job = g_task_get_task_data (task);
+  g_autoptr (JsonObject) mark = ags_opencode_rules_mark_for_fork (job->settings->session);
+
+  if (mark != NULL)
+    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, mark), fork_at_message);
+  else
+    fork_at_message (task, NULL);
+}
+
 /* For a message that it does not have, the server would copy everything. */
 static void
 look_for_message (GTask *task, AgsOpencodeRound *answers)
@@ -159,7 +154,7 @@ look_for_message (GTask *task, AgsOpencodeRound *answers)
   AgsOpencodeJob *job = g_task_get_task_data (task);
 
   ags_opencode_call (task, AGS_OPENCODE_GET_MESSAGE (job->session_id, job->execution_id, 0),
-                     fork_at_message);
+                     mark_original);
 }
 
 void

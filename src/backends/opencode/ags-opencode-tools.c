@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define REJECTION "The user rejected permission"
+
 typedef struct
 {
   const char *name; /* of the tool, or of the permission that it needs */
@@ -162,6 +164,8 @@ read_state (JsonObject *state)
 {
   if (ags_json_boolean (state, "metadata.interrupted"))
     return AGS_PART_STATE_CUT;
+  if (g_str_has_prefix (ags_json_string (state, "error") ?: "", REJECTION))
+    return AGS_PART_STATE_REJECTED;
   if (ags_json_is (state, "status", "error") || ags_json_int (state, "metadata.exit", 0) != 0)
     return AGS_PART_STATE_FAILED;
   return ags_json_is (state, "status", "completed") ? AGS_PART_STATE_DONE : AGS_PART_STATE_ACTIVE;
@@ -244,27 +248,15 @@ put_call (const AgsOpencodePlace *place, JsonObject *part, JsonObject *state)
     .link = kind->tool == AGS_TOOL_AGENT ? ags_json_string (state, "metadata.sessionId") : NULL,
     .started_at = ags_json_int (state, "time.start", 0),
     .ended_at = ags_json_int (state, "time.end", 0),
+    .folder = kind->tool == AGS_TOOL_COMMAND ? ags_json_string (state, "input.workdir") : NULL,
   };
+
+  if (ags_json_int (state, "metadata.exit", 0) != 0)
+    record.details = g_variant_new_int64 (ags_json_int (state, "metadata.exit", 0));
 
   ags_batch_put_part (place->batch, &record);
   for (guint i = 0; i < ags_json_length (files); i++)
     ags_opencode_put_file (place, ags_json_object_at (files, i));
-}
-
-static GVariant *
-make_choices (JsonObject *request)
-{
-  g_autofree char *covered = join (ags_json_array (request, "always"), ", ");
-  GVariantBuilder choices;
-
-  g_variant_builder_init (&choices, AGS_CHOICES_TYPE);
-  g_variant_builder_add (&choices, "(sssu)", "once", "", "", AGS_CHOICE_ALLOW_ONCE);
-  if (covered != NULL)
-    g_variant_builder_add (&choices, "(sssu)", "always", "",
-                           g_str_equal (covered, "*") ? _ ("Every use of this tool") : covered,
-                           AGS_CHOICE_ALLOW_ALWAYS);
-  g_variant_builder_add (&choices, "(sssu)", "reject", "", "", AGS_CHOICE_REJECT);
-  return g_variant_builder_end (&choices);
 }
 
 static const char *
@@ -300,7 +292,8 @@ ags_opencode_tool_may_write (JsonObject *part)
 }
 
 void
-ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request, AgsPartRecord record)
+ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request,
+                           JsonObject *arguments, AgsPartRecord record)
 {
   const Kind *kind = find_kind (ags_json_string (request, "permission"));
   JsonObject *details = ags_json_object (request, "metadata");
@@ -309,8 +302,12 @@ ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request, A
       ags_json_string (details, kind->tool == AGS_TOOL_EDIT ? "filepath" : kind->subject);
   g_autofree char *patterns =
       join (ags_json_array (request, "patterns"), kind->tool == AGS_TOOL_COMMAND ? "\n" : ", ");
-  g_autofree char *title = make_title (place, kind->tool, subject ?: patterns);
-  g_autofree char *arguments = NULL;
+  /* That of an MCP tool stands for any use of it. */
+  g_autofree char *title = make_title (place, kind->tool,
+                                       subject
+                                           ?: g_strcmp0 (patterns, "*") != 0 ? patterns
+                                                                             : NULL);
+  g_autofree char *json = NULL;
 
   record.kind = AGS_PART_APPROVAL;
   record.tool = kind->tool;
@@ -318,12 +315,15 @@ ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request, A
   record.title = title;
   record.diff = ags_json_string (details, "diff");
   record.text = explain_permission (request);
-  record.details = make_choices (request);
+  record.details = ags_new_usual_choices ("once", "reject", arguments != NULL);
+  record.folder = command != NULL ? ags_json_string (arguments, "workdir") : NULL;
 
   if (command != NULL || kind->tool == AGS_TOOL_COMMAND)
     record.input = command ?: patterns;
   else if (kind->tool == AGS_TOOL_OTHER)
-    record.input = arguments = format_arguments (details);
+    record.input = json = format_arguments (details) ?: format_arguments (arguments);
+  else if (kind->tool == AGS_TOOL_AGENT)
+    record.input = ags_json_string (arguments, "prompt");
 
   ags_batch_put_part (place->batch, &record);
 }

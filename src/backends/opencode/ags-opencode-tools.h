@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 void ags_opencode_put_tool (const AgsOpencodePlace *place, JsonObject *part);
 /* Fills in the rest of @record from a request for permission, and puts it. */
 void ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request,
-                                AgsPartRecord record);
+                                JsonObject *arguments, AgsPartRecord record);
 /* Whether @part is a call that can change files. */
 gboolean ags_opencode_tool_may_write (JsonObject *part);
 

@@ -363,6 +363,8 @@ session_updated (AgsOpencodeTracker *self, JsonObject *session, AgsBatch *batch,
     return;
 
   ags_opencode_put_session (batch, session, AGS_STATUS_UNKNOWN);
+  batch->changes_setup = ags_json_length (ags_json_array (session, "permission"))
+                         != ags_json_length (ags_json_array (self->session, "permission"));
   if (self->undone_is_deleted && ags_opencode_session_get_undone (session) == NULL)
     self->undone_is_deleted = FALSE;
   else if (!has_same_undone (self, session))
@@ -499,7 +501,9 @@ ags_opencode_tracker_apply (AgsOpencodeTracker *self, JsonObject *event, GError 
     close_request (self, ags_json_string (properties, "requestID"),
                    is_rejection ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE,
                    ags_json_string (event, "id"), batch);
-  if (!g_str_has_prefix (type, "message."))
+  /* The arguments of a call, a sub-agent's too, may come after the request about it. */
+  if (!g_str_has_prefix (type, "message.")
+      || ags_json_is (properties, "part.state.status", "running"))
     show_requests (self, batch);
 
   if (g_strcmp0 (session_id, self->id) == 0)

@@ -41,6 +41,8 @@ typedef struct
   GPtrArray *parts;
   gboolean has_ended;
   gboolean continues;
+  gboolean is_cut_off;
+  gboolean has_finish; /* the model has said why it stopped */
   gboolean has_failed_tool;
   AgsPhase outcome; /* of its error, if any */
   gint64 ended_at;
@@ -342,6 +344,12 @@ find_ending (AgsOpencodeTurn *self, gboolean carried_on)
     return step->outcome;
   if (self->outcome != AGS_PHASE_UNKNOWN)
     return self->outcome;
+  if (step != NULL && step->is_cut_off)
+    return AGS_PHASE_CUT_OFF;
+
+  /* The server closes a step without a word when its wait for the model is called off. */
+  if (step != NULL && !step->has_finish && !step->has_failed_tool)
+    return AGS_PHASE_INTERRUPTED;
 
   /* A rejected request ends a turn in good order, on a step that called for another. */
   if (carried_on || (step != NULL && (!step->continues || step->has_failed_tool)))
@@ -503,6 +511,8 @@ ags_opencode_turn_put_step (AgsOpencodeTurn *self, JsonObject *info, JsonArray *
 
   step->has_ended = has_ended;
   step->continues = ags_opencode_message_continues (info);
+  step->is_cut_off = ags_json_is (info, "finish", "length");
+  step->has_finish = ags_json_has (info, "finish");
   step->ended_at = ags_json_int (info, "time.completed", 0);
   step->input_tokens = ags_opencode_message_count_input (info);
   step->output_tokens = ags_opencode_message_count_output (info);
@@ -555,7 +565,9 @@ ags_opencode_turn_put_request (AgsOpencodeTurn *self, JsonObject *request,
 {
   AgsOpencodePlace place = get_place (self, batch);
 
-  ags_opencode_put_request (&place, request, find_tool_of_request (self, request, activity),
+  ags_opencode_put_request (&place, request,
+                            ags_opencode_activity_get_arguments (activity, request),
+                            find_tool_of_request (self, request, activity),
                             ags_opencode_turn_date (self, ags_json_string (request, "id")));
 }
 
@@ -594,7 +606,12 @@ ags_opencode_turn_set_status (AgsOpencodeTurn *self, JsonObject *status, AgsBatc
   g_free (self->retry_id);
   self->retry_id = g_strdup_printf ("retry-%" G_GINT64_FORMAT, ags_json_int (status, "next", 0));
   text = ags_opencode_describe_retry (status);
-  put_text (self, self->retry_id, AGS_PART_RETRY, AGS_PART_STATE_ACTIVE, text, batch);
+  ags_batch_put_part (batch, &(AgsPartRecord){ .id = self->retry_id,
+                                               .execution_id = get_prompt (self)->id,
+                                               .kind = AGS_PART_RETRY,
+                                               .state = AGS_PART_STATE_ACTIVE,
+                                               .text = text,
+                                               .ended_at = ags_json_int (status, "next", 0) });
 }
 
 void

@@ -207,7 +207,11 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
   backend_class->name = "Qwen Code";
   backend_class->capabilities = AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_FORK | AGS_CAN_REVERT
                                 | AGS_CAN_COMPACT | AGS_CAN_STEER | AGS_CAN_ATTACH
-                                | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES | AGS_CAN_MEASURE;
+                                | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES | AGS_CAN_MEASURE
+                                | AGS_CAN_CHANGE_ASKING;
+  backend_class->strict_asking = AGS_QWEN_ASKING_MODE;
+  backend_class->plan_only = "plan";
+  backend_class->hooks = AGS_HOOKS_OF_QWEN;
   backend_class->heartbeat = HEARTBEAT_MS;
   backend_class->max_attachment_size = AGS_QWEN_MAX_UPLOAD_SIZE;
   backend_class->accepts_media_type = ags_qwen_accepts_media_type;
@@ -233,9 +237,11 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
   backend_class->find_prompt = ags_qwen_find_prompt;
   backend_class->stop = ags_qwen_stop;
   backend_class->answer = ags_qwen_answer;
+  backend_class->set_asking = ags_qwen_set_asking;
   backend_class->archive = ags_qwen_archive;
   backend_class->remove = ags_qwen_remove;
   backend_class->fork = ags_qwen_fork;
+  backend_class->plan_revert = ags_qwen_plan_revert;
   backend_class->revert = ags_qwen_revert;
   backend_class->compact = ags_qwen_compact;
   backend_class->find_files = ags_qwen_find_files;

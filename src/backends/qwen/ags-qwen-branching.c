@@ -7,6 +7,7 @@
 #include "backends/qwen/ags-qwen-backend.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-fetch.h"
+#include "backends/qwen/ags-qwen-ledger.h"
 #include "model/ags-util.h"
 
 #include <glib/gi18n.h>
@@ -23,6 +24,9 @@ typedef struct
   guint index; /* of that turn */
   char *fork_id;
 
+  gboolean only_plans;
+  AgsRevertReach reach;
+  gboolean restores_files;
   gboolean was_reloaded;
   JsonArray *snapshots;
   guint target; /* among the snapshots */
@@ -44,7 +48,7 @@ branching_free (gpointer data)
   g_free (self);
 }
 
-static void
+static Branching *
 begin (GTask *task, const AgsTopic *topic, const char *turn, guint n_before,
        GAsyncReadyCallback callback)
 {
@@ -58,6 +62,7 @@ begin (GTask *task, const AgsTopic *topic, const char *turn, guint n_before,
   g_task_set_task_data (task, self, branching_free);
   ags_qwen_read_turns_async (backend, topic, AGS_QWEN_READ_DISK, turn, n_before,
                              g_task_get_cancellable (task), callback, task);
+  return self;
 }
 
 /* If the turn is not to be had, fails @task and drops it. */
@@ -336,7 +341,35 @@ rewind_one (GTask *task)
   ags_json_set_string (
       body, "promptId",
       ags_json_string (ags_json_object_at (self->snapshots, --self->n_left), "promptId"));
+  ags_json_set_boolean (body, "rewindFiles", self->restores_files);
   request (task, "POST", "/rewind", body, rewound_cb);
+}
+
+static void
+judged_cb (GObject *backend, GAsyncResult *result, gpointer task)
+{
+  Branching *self = g_task_get_task_data (task);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsRevertPlan) plan = ags_qwen_judge_files_finish (result, &error);
+
+  if (ags_qwen_fail_task (task, error))
+    return;
+
+  /* The daemon also tracks what sub-agents edit. */
+  plan->has_unnamed =
+      ags_json_int (ags_json_object_at (self->snapshots, self->target), "diffStats.filesChanged", 0)
+      > plan->own->len + plan->others->len;
+  if (self->only_plans)
+    {
+      g_task_return_pointer (task, g_steal_pointer (&plan), (GDestroyNotify) ags_revert_plan_free);
+      g_object_unref (task);
+      return;
+    }
+
+  self->restores_files = self->reach == AGS_REVERT_ALL_FILES || !ags_revert_plan_has_others (plan);
+  if (!self->restores_files)
+    self->n_left = self->target + 1;
+  rewind_one (task);
 }
 
 static void snapshots_cb (JsonObject *answer, const GError *error, gpointer task);
@@ -372,7 +405,8 @@ snapshots_cb (JsonObject *answer, const GError *error, gpointer task)
   self->n_left = ags_json_length (snapshots);
 
   if (can_rewind (self))
-    rewind_one (task);
+    ags_qwen_judge_files_async (g_task_get_source_object (task), self->history, self->index,
+                                g_task_get_cancellable (task), judged_cb, task);
   else if (!self->was_reloaded)
     {
       /* That drops the snapshot that an earlier revert has left over. */
@@ -413,7 +447,15 @@ ready_to_revert_cb (GObject *backend, GAsyncResult *result, gpointer task)
 }
 
 void
-ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GTask *task)
+ags_qwen_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                      GTask *task)
 {
-  begin (task, topic, execution_id, G_MAXUINT, ready_to_revert_cb);
+  begin (task, topic, execution_id, G_MAXUINT, ready_to_revert_cb)->only_plans = TRUE;
+}
+
+void
+ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                 AgsRevertReach reach, GTask *task)
+{
+  begin (task, topic, execution_id, G_MAXUINT, ready_to_revert_cb)->reach = reach;
 }

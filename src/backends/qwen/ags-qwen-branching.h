@@ -10,7 +10,9 @@ G_BEGIN_DECLS
 
 void ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
                     GTask *task);
+void ags_qwen_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                           GTask *task);
 void ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                      GTask *task);
+                      AgsRevertReach reach, GTask *task);
 
 G_END_DECLS

@@ -53,27 +53,14 @@ add_edit (Listing *listing, AgsQwenFileChange *change, JsonObject *result)
 static void
 add_turn (Listing *listing, GPtrArray *events, GTree *changes)
 {
-  const char *folder = ags_qwen_history_get_folder (listing->history);
-  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GArray) edits =
+      ags_qwen_find_edits (events, ags_qwen_history_get_folder (listing->history));
 
-  for (guint i = 0; i < events->len; i++)
+  for (guint i = 0; i < edits->len; i++)
     {
-      JsonObject *call = ags_qwen_event_get_update (events->pdata[i]);
+      JsonObject *call = ags_qwen_event_get_update (g_array_index (edits, AgsQwenEdit, i).event);
       const char *id = ags_json_string (call, "toolCallId");
-      const char *path = ags_json_string (call, "rawOutput.filePath")
-                             ?: ags_json_string (call, "rawInput.file_path");
-
-      /* The disk keeps none of a sub-agent’s calls. */
-      if (id == NULL || ags_qwen_event_is_from_subagent (events->pdata[i]))
-        continue;
-
-      if (path != NULL
-          && (ags_json_is (call, "kind", "edit") || ags_json_has (call, "rawOutput.fileDiff")))
-        g_hash_table_insert (paths, (char *) id, (char *) ags_qwen_make_relative (path, folder));
-
-      path = g_hash_table_lookup (paths, id);
-      if (path == NULL || !ags_json_is (call, "status", "completed"))
-        continue;
+      const char *path = g_array_index (edits, AgsQwenEdit, i).path;
 
       if (g_tree_lookup (changes, path) == NULL)
         g_tree_insert (changes, (char *) path, ags_qwen_file_change_new (path));

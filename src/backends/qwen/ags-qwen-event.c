@@ -109,6 +109,13 @@ ags_qwen_event_get_ended_turn (JsonObject *event)
   return id != NULL ? id : read_id (event, "promptId");
 }
 
+gboolean
+ags_qwen_event_is_good_end (JsonObject *event)
+{
+  return ags_json_is (event, "type", "turn_complete")
+         && !ags_json_is (event, "data.stopReason", "cancelled");
+}
+
 const char *
 ags_qwen_make_relative (const char *path, const char *folder)
 {
@@ -161,4 +168,33 @@ ags_qwen_find_final_answer (GPtrArray *events)
     }
 
   return NULL;
+}
+
+GArray *
+ags_qwen_find_edits (GPtrArray *events, const char *folder)
+{
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+  GArray *edits = g_array_new (FALSE, FALSE, sizeof (AgsQwenEdit));
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      JsonObject *call = ags_qwen_event_get_update (events->pdata[i]);
+      const char *id = ags_json_string (call, "toolCallId");
+      const char *path = ags_json_string (call, "rawOutput.filePath")
+                             ?: ags_json_string (call, "rawInput.file_path");
+
+      /* The disk keeps none of a sub-agent’s calls. */
+      if (id == NULL || ags_qwen_event_is_from_subagent (events->pdata[i]))
+        continue;
+
+      if (path != NULL
+          && (ags_json_is (call, "kind", "edit") || ags_json_has (call, "rawOutput.fileDiff")))
+        g_hash_table_insert (paths, (char *) id, (char *) ags_qwen_make_relative (path, folder));
+
+      path = g_hash_table_lookup (paths, id);
+      if (path != NULL && ags_json_is (call, "status", "completed"))
+        g_array_append_vals (edits, &(AgsQwenEdit){ path, events->pdata[i] }, 1);
+    }
+
+  return edits;
 }

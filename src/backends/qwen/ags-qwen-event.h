@@ -31,6 +31,9 @@ const char *ags_qwen_event_get_turn (JsonObject *event);
 /* The turn that this event ends, or NULL. */
 const char *ags_qwen_event_get_ended_turn (JsonObject *event);
 
+/* Whether it ends a turn whose last answer was whole: not stopped, and not failed. */
+gboolean ags_qwen_event_is_good_end (JsonObject *event);
+
 /* @path itself if it is not in @folder. */
 const char *ags_qwen_make_relative (const char *path, const char *folder);
 
@@ -41,5 +44,14 @@ char *ags_qwen_make_title (const char *text);
 JsonObject *ags_qwen_find_last_turn_event (JsonObject *loaded);
 /* Among a turn’s events: the update with the text that it ends in, or NULL. */
 JsonObject *ags_qwen_find_final_answer (GPtrArray *events);
+
+typedef struct
+{
+  const char *path;  /* relative, if it is in the folder */
+  JsonObject *event; /* with the result */
+} AgsQwenEdit;
+
+/* Among a turn’s events: the AgsQwenEdits that succeeded, in order. */
+GArray *ags_qwen_find_edits (GPtrArray *events, const char *folder);
 
 G_END_DECLS

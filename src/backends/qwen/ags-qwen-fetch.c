@@ -16,6 +16,7 @@ typedef struct
   char *older;
   const AgsPromptRecord *prompt; /* the one searched for, which the task keeps */
   AgsQwenHistory *history;
+  AgsQwenHistory *stored; /* the same turns from the disk alone, until they have been compared */
 
   /* Where the history itself is wanted. */
   gboolean is_raw;
@@ -34,6 +35,7 @@ fetch_free (Fetch *fetch)
   g_free (fetch->older);
   g_free (fetch->turn);
   g_clear_pointer (&fetch->history, ags_qwen_history_free);
+  g_clear_pointer (&fetch->stored, ags_qwen_history_free);
   g_free (fetch);
 }
 
@@ -140,8 +142,29 @@ page_cb (JsonObject *page, const GError *error, gpointer user_data)
   if (fail_unless_missing (fetch, error))
     return;
 
-  ags_qwen_history_add_page (fetch->history, page);
+  ags_qwen_history_add_page (fetch->stored ?: fetch->history, page);
   carry_on (fetch);
+}
+
+/* Returns whether it has asked for a page. */
+static gboolean
+compare_with_disk (Fetch *fetch)
+{
+  const char *first = ags_qwen_history_get_first_doubtful (fetch->history);
+
+  if (first != NULL && ags_qwen_history_wants_turn (fetch->stored, first, 0)
+      && ags_qwen_history_get_n_turns (fetch->stored)
+             <= ags_qwen_history_get_n_turns (fetch->history))
+    {
+      g_autofree char *path = ags_qwen_history_dup_page_path (fetch->stored);
+
+      get (fetch, path, page_cb);
+      return TRUE;
+    }
+
+  ags_qwen_history_correct (fetch->history, fetch->stored);
+  g_clear_pointer (&fetch->stored, ags_qwen_history_free);
+  return FALSE;
 }
 
 static void
@@ -149,6 +172,9 @@ carry_on (Fetch *fetch)
 {
   g_autofree char *path = NULL;
   const char *turn;
+
+  if (fetch->stored != NULL && compare_with_disk (fetch))
+    return;
 
   if (fetch->is_raw ? ags_qwen_history_wants_turn (fetch->history, fetch->turn, fetch->n_before)
                     : ags_qwen_history_wants_page (fetch->history, fetch->prompt))
@@ -217,6 +243,8 @@ loaded_cb (JsonObject *loaded, const GError *error, gpointer user_data)
   if (error == NULL)
     {
       fetch->history = ags_qwen_history_new (fetch->session_id, loaded, fetch->older);
+      if (!fetch->is_raw && fetch->prompt == NULL)
+        fetch->stored = ags_qwen_history_new (fetch->session_id, loaded, AGS_QWEN_STORED_END);
       carry_on (fetch);
     }
   else if (ags_qwen_error_is_archived (error) && fetch->folder != NULL && fetch->prompt == NULL

@@ -231,6 +231,16 @@ is_running_on_disk (AgsQwenHistory *self, guint index)
   return self->is_busy && self->unstored->len > 0 && index + 1 == self->turns->len;
 }
 
+static gboolean
+is_doubtful (const Turn *turn)
+{
+  for (guint i = turn->events->len; get_record (turn) == NULL && i-- > 0;)
+    if (g_strcmp0 (ags_qwen_event_get_ended_turn (turn->events->pdata[i]), turn->id) == 0)
+      return ags_qwen_event_is_good_end (turn->events->pdata[i]);
+
+  return FALSE;
+}
+
 /* The index of the first turn that may be @prompt's, if we hold all of those. */
 static gboolean
 find_start (AgsQwenHistory *self, const AgsPromptRecord *prompt, guint *start)
@@ -455,6 +465,39 @@ GPtrArray *
 ags_qwen_history_get_events (AgsQwenHistory *self, guint index)
 {
   return ((Turn *) self->turns->pdata[index])->events;
+}
+
+const char *
+ags_qwen_history_get_first_doubtful (AgsQwenHistory *self)
+{
+  for (guint i = get_first_shown (self); i < self->turns->len; i++)
+    if (is_doubtful (self->turns->pdata[i]))
+      return ((Turn *) self->turns->pdata[i])->id;
+
+  return NULL;
+}
+
+void
+ags_qwen_history_correct (AgsQwenHistory *self, AgsQwenHistory *stored)
+{
+  for (guint i = get_first_shown (self), index; i < self->turns->len; i++)
+    {
+      Turn *turn = self->turns->pdata[i], *other, swapped;
+      AgsQwenTally streamed_tally, stored_tally;
+
+      if (!is_doubtful (turn) || !ags_qwen_history_find_turn (stored, turn->id, &index))
+        continue;
+
+      other = stored->turns->pdata[index];
+      streamed_tally = ags_qwen_tally_events (turn->events);
+      stored_tally = ags_qwen_tally_events (other->events);
+      if (!ags_qwen_tally_has_dropped_text (&streamed_tally, &stored_tally))
+        continue;
+
+      swapped = *turn;
+      *turn = *other;
+      *other = swapped;
+    }
 }
 
 const char *

@@ -37,6 +37,11 @@ gboolean ags_qwen_history_find_turn (AgsQwenHistory *self, const char *id, guint
 /* JsonObjects, at least one. */
 GPtrArray *ags_qwen_history_get_events (AgsQwenHistory *self, guint index);
 
+/* The oldest turn from the daemon's memory that may hold dropped text, or NULL. @stored, read from
+ * the disk back to that turn, replaces those that do. */
+const char *ags_qwen_history_get_first_doubtful (AgsQwenHistory *self);
+void ags_qwen_history_correct (AgsQwenHistory *self, AgsQwenHistory *stored);
+
 /* A turn whose end the transcript does not explain, or NULL. Its status is to be added next. */
 const char *ags_qwen_history_next_unexplained (AgsQwenHistory *self);
 void ags_qwen_history_add_outcome (AgsQwenHistory *self, JsonObject *status);

@@ -16,7 +16,7 @@ static const struct
   const char *label;
 } modes[] = {
   { "plan", N_ ("Plan Only") },
-  { AGS_QWEN_ASKING_MODE, N_ ("Ask Before Acting") },
+  { AGS_QWEN_ASKING_MODE, N_ ("Ask Before Changes") },
   { "auto-edit", N_ ("Edit Without Asking") },
   /* Translators: A model judges which of the agent’s actions need the user’s approval. */
   { "auto", N_ ("Ask When Risky") },
@@ -27,6 +27,7 @@ typedef struct
 {
   AgsTopic topic;
   char *due_mode; /* which the next prompt will restore */
+  gboolean has_allow_rules;
   AgsSetup *setup;
 } Inquiry;
 
@@ -108,8 +109,9 @@ add_models (GVariantBuilder *choices, JsonArray *models, const char *current, Ag
 }
 
 static void
-set_options (AgsSetup *setup, GVariantBuilder *models, const char *model, const char *mode)
+set_options (Inquiry *inquiry, GVariantBuilder *models, const char *model, const char *mode)
 {
+  AgsSetup *setup = inquiry->setup;
   GVariantBuilder options, choices;
   gboolean is_known = FALSE;
 
@@ -122,7 +124,11 @@ set_options (AgsSetup *setup, GVariantBuilder *models, const char *model, const 
   g_variant_builder_init (&choices, G_VARIANT_TYPE ("a(ss)"));
   for (gsize i = 0; i < G_N_ELEMENTS (modes); i++)
     {
-      g_variant_builder_add (&choices, "(ss)", modes[i].id, _ (modes[i].label));
+      gboolean is_weakened =
+          inquiry->has_allow_rules && g_str_equal (modes[i].id, AGS_QWEN_ASKING_MODE);
+
+      g_variant_builder_add (&choices, "(ss)", modes[i].id,
+                             is_weakened ? _ ("Ask Unless Your Rules Allow") : _ (modes[i].label));
       is_known |= g_strcmp0 (mode, modes[i].id) == 0;
     }
   if (!is_known)
@@ -158,7 +164,7 @@ providers_cb (JsonObject *answer, const GError *error, gpointer task)
               || ags_json_boolean (provider, "current"))
             add_models (&models, ags_json_array (provider, "models"), model, inquiry->setup);
         }
-      set_options (inquiry->setup, &models, model, AGS_QWEN_ASKING_MODE);
+      set_options (inquiry, &models, model, AGS_QWEN_ASKING_MODE);
     }
 
   finish (task);
@@ -215,7 +221,7 @@ context_cb (JsonObject *answer, const GError *error, gpointer task)
 
   add_models (&models, ags_json_array (answer, "state.models.availableModels"), model,
               inquiry->setup);
-  set_options (inquiry->setup, &models, model, mode);
+  set_options (inquiry, &models, model, mode);
   get (task, "supported-commands", commands_cb);
 }
 
@@ -236,14 +242,68 @@ ready_to_describe_cb (JsonObject *loaded, const GError *error, gpointer task)
     }
 }
 
-void
-ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task)
+static void
+rules_cb (JsonObject *answer, const GError *error, gpointer task)
 {
-  begin_inquiry (task, topic)->setup = g_new0 (AgsSetup, 1);
-  if (topic->id != NULL)
+  Inquiry *inquiry = g_task_get_task_data (task);
+  JsonArray *allowed = ags_json_array (answer, "merged.allow");
+  GString *text;
+
+  if (ags_error_is_transient (error) && ags_qwen_fail_task (task, error))
+    return;
+
+  text = g_string_new (_ ("Qwen Code never asks about a command that only reads."));
+  inquiry->has_allow_rules = ags_json_length (allowed) > 0;
+  if (inquiry->has_allow_rules)
+    g_string_append_printf (text, " %s", _ ("Its settings also allow:"));
+  for (guint i = 0; i < ags_json_length (allowed); i++)
+    g_string_append_printf (text, "%s %s", i > 0 ? "," : "", ags_json_string_at (allowed, i) ?: "");
+  inquiry->setup->exceptions = g_string_free (text, FALSE);
+
+  if (inquiry->topic.id != NULL)
     load (task, ready_to_describe_cb);
   else
     describe_folder (task);
+}
+
+void
+ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task)
+{
+  g_autofree char *path = ags_qwen_format_workspace_path (
+      topic->folder, topic->folder != NULL ? "/permissions" : "/workspace/permissions");
+
+  begin_inquiry (task, topic)->setup = g_new0 (AgsSetup, 1);
+  ags_qwen_request_for_task (task, &(AgsHttpRequest){ .path = path }, rules_cb);
+}
+
+/* Changing the level of a turn that runs */
+
+static void
+asking_set_cb (JsonObject *answer, const GError *error, gpointer task)
+{
+  Inquiry *inquiry = g_task_get_task_data (task);
+
+  if (error == NULL)
+    ags_qwen_attachments_keep_mode (
+        ags_qwen_backend_get_attachments (g_task_get_source_object (task)), inquiry->topic.id,
+        inquiry->due_mode);
+
+  ags_qwen_finish_task (answer, error, task);
+}
+
+void
+ags_qwen_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value, GTask *task)
+{
+  g_autofree char *path = ags_http_format_path ("/session/%s/approval-mode", topic->id);
+  g_autoptr (JsonObject) body = json_object_new ();
+
+  begin_inquiry (task, topic)->due_mode = g_strdup (value);
+  ags_json_set_string (body, "mode", value);
+  ags_qwen_request_for_task (
+      task,
+      &(AgsHttpRequest){
+          .method = "POST", .path = path, .body = body, .flags = AGS_HTTP_FRESH_CONNECTION },
+      asking_set_cb);
 }
 
 /* Measuring. The daemon knows no prices. */

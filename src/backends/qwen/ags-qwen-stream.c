@@ -5,6 +5,8 @@
 #include "backends/qwen/ags-qwen-stream.h"
 
 #include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-event.h"
+#include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-images.h"
 #include "backends/qwen/ags-qwen-translator.h"
 #include "net/ags-sse-subscriber.h"
@@ -36,6 +38,14 @@ typedef struct
   AgsSseSubscriber *subscriber;
   GSource *deadline;
 } Check;
+
+/* A turn that has ended, while it is compared with the disk. */
+typedef struct
+{
+  gpointer ticket;
+  char *turn;
+  AgsQwenTally tally;
+} Comparison;
 
 static void subscribe (AgsQwenStream *self);
 
@@ -147,6 +157,52 @@ reload (AgsQwenStream *self)
 }
 
 static void
+compared_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree Comparison *comparison = user_data;
+  g_autofree char *turn = comparison->turn;
+  g_autoptr (AgsQwenStream) self = ags_stream_redeem (comparison->ticket);
+  g_autoptr (AgsQwenHistory) history = ags_qwen_read_turns_finish (result, NULL);
+  AgsQwenTally stored;
+  guint index;
+
+  if (self == NULL || history == NULL || !ags_qwen_history_find_turn (history, turn, &index))
+    return;
+
+  stored = ags_qwen_tally_events (ags_qwen_history_get_events (history, index));
+  if (ags_qwen_tally_has_dropped_text (&comparison->tally, &stored) && !self->is_reloading)
+    reload (self);
+}
+
+static void
+compare_with_disk (AgsQwenStream *self, const char *turn)
+{
+  const AgsQwenTally *tally = ags_qwen_translator_get_tally (self->translator, turn);
+  Comparison *comparison;
+
+  if (tally == NULL || tally->n_answers == 0)
+    return;
+
+  comparison = g_new (Comparison, 1);
+  *comparison = (Comparison){ ags_stream_new_ticket (self), g_strdup (turn), *tally };
+  ags_qwen_read_turns_async (
+      self->backend, &(AgsTopic){ self->session.id, self->session.folder }, AGS_QWEN_READ_DISK,
+      turn, 0, ags_stream_get_cancellable (AGS_STREAM (self)), compared_cb, comparison);
+}
+
+/* A snapshot without turns would leave all of ours in place. */
+static void
+take_rewind (AgsQwenStream *self, JsonObject *event)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  batch->undoes_all = ags_json_int (event, "data.targetTurnIndex", -1) == 0;
+  ags_stream_emit_batch (AGS_STREAM (self), batch);
+  if (!ags_stream_is_closed (AGS_STREAM (self)))
+    reload (self);
+}
+
+static void
 event_cb (AgsQwenStream *self, const AgsSseEvent *event)
 {
   g_autoptr (JsonObject) object = NULL;
@@ -162,7 +218,6 @@ event_cb (AgsQwenStream *self, const AgsSseEvent *event)
 
   /* After a hole the daemon carries on as if there were none. */
   if (g_str_equal (event->type, "state_resync_required")
-      || g_str_equal (event->type, "session_rewound")
       || g_str_equal (event->type, "session_closed"))
     {
       reload (self);
@@ -176,7 +231,15 @@ event_cb (AgsQwenStream *self, const AgsSseEvent *event)
       return;
     }
 
+  if (g_str_equal (event->type, "session_rewound"))
+    {
+      take_rewind (self, object);
+      return;
+    }
+
   batch = ags_qwen_translator_follow (self->translator, get_event_id (event), object);
+  if (batch != NULL && ags_qwen_event_is_good_end (object))
+    compare_with_disk (self, ags_qwen_event_get_ended_turn (object));
   if (batch != NULL && ags_qwen_lacks_images (batch))
     fetch_images (self, batch);
   if (batch != NULL)

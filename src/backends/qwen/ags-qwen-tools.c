@@ -4,9 +4,13 @@
 
 #include "backends/qwen/ags-qwen-tools.h"
 
+#include <glib/gi18n.h>
+
 #include "backends/ags-unified-diff.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "model/ags-util.h"
+
+#define REJECTION_PATTERN "^Tool \"[^\"]*\" was canceled by the user\\."
 
 typedef struct
 {
@@ -153,35 +157,36 @@ summarize (Summary *summary, AgsPartRecord *part, JsonObject *call, const char *
   part->title = summary->title;
   part->input = summary->input;
   part->diff = summary->diff;
+  if (tool->tool == AGS_TOOL_COMMAND)
+    part->folder = ags_json_string (arguments, "directory");
 }
 
+/* Its own “always” is written to the user's settings, or changes the level of asking. Only the
+ * approval of a plan is meant to do that, and its choices say so. */
 static GVariant *
-make_choices (JsonArray *options)
+make_choices (JsonArray *options, gboolean is_plan)
 {
+  const char *once = ags_json_string (ags_json_find (options, "kind", "allow_once"), "optionId");
+  const char *reject = ags_json_string (ags_json_find (options, "kind", "reject_once"), "optionId");
   GVariantBuilder choices;
+
+  if (!is_plan && once != NULL && reject != NULL)
+    return ags_new_usual_choices (once, reject, TRUE);
 
   g_variant_builder_init (&choices, AGS_CHOICES_TYPE);
   for (guint i = 0; i < ags_json_length (options); i++)
     {
       JsonObject *option = ags_json_object_at (options, i);
       const char *id = ags_json_string (option, "optionId");
-      const char *name = read_text (option, "name");
       AgsChoiceKind kind = AGS_CHOICE_OTHER;
 
-      if (ags_json_is (option, "kind", "allow_once"))
+      if (g_strcmp0 (id, AGS_QWEN_OPTION_ALLOW) == 0)
         kind = AGS_CHOICE_ALLOW_ONCE;
-      else if (ags_json_is (option, "kind", "allow_always"))
-        kind = AGS_CHOICE_ALLOW_ALWAYS;
       else if (ags_json_is (option, "kind", "reject_once"))
         kind = AGS_CHOICE_REJECT;
 
-      /* Other names say more than the usual label would, such as how far a permission reaches. */
-      if ((kind == AGS_CHOICE_ALLOW_ONCE && g_str_equal (name, "Allow"))
-          || (kind == AGS_CHOICE_REJECT && g_str_equal (name, "Reject")))
-        name = "";
-
       if (id != NULL)
-        g_variant_builder_add (&choices, "(sssu)", id, name, "", kind);
+        g_variant_builder_add (&choices, "(sssu)", id, read_text (option, "name"), "", kind);
     }
 
   return g_variant_builder_end (&choices);
@@ -234,6 +239,11 @@ ags_qwen_put_tool (AgsBatch *batch, AgsPartRecord part, JsonObject *call, const 
     part.state = AGS_PART_STATE_ACTIVE;
   if (part.state != AGS_PART_STATE_UNKNOWN)
     part.text = output = dup_output (call);
+  if (part.state == AGS_PART_STATE_FAILED && output != NULL
+      && g_regex_match_simple (REJECTION_PATTERN, output, 0, 0))
+    part.state = AGS_PART_STATE_REJECTED;
+  if (ags_json_int (call, "rawOutput.exitCode", 0) != 0)
+    part.details = g_variant_new_int64 (ags_json_int (call, "rawOutput.exitCode", 0));
 
   ags_batch_put_part (batch, &part);
 }
@@ -260,10 +270,13 @@ ags_qwen_put_request (AgsBatch *batch, AgsPartRecord part, JsonObject *request, 
 
   summarize (&summary, &part, call, folder);
   part.kind = AGS_PART_APPROVAL;
-  part.details = make_choices (ags_json_array (request, "options"));
+  part.details =
+      make_choices (ags_json_array (request, "options"), ags_json_is (call, "kind", "switch_mode"));
   part.text = ags_json_string (call, "rawInput.plan");
   if (part.text != NULL || part.diff != NULL)
     part.input = part.tool == AGS_TOOL_COMMAND ? part.input : NULL;
+  if (part.tool == AGS_TOOL_AGENT)
+    part.text = _ ("This sub-agent will edit files without asking. It asks before commands.");
   if (part.text == NULL)
     part.text = remarks = dup_output (call);
 

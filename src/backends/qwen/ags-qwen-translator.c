@@ -11,7 +11,7 @@
 
 #include <glib/gi18n.h>
 
-#define CURSOR_FORMAT "(sxmsbbuuxxub)"
+#define CURSOR_FORMAT "(sxmsbbuuxxubxu)"
 #define MAX_TOKENS (G_GINT64_CONSTANT (1) << 48)
 
 struct _AgsQwenTranslator
@@ -35,6 +35,7 @@ struct _AgsQwenTranslator
   gint64 output_tokens;
   guint n_steps; /* that have ended */
   gboolean is_in_step;
+  AgsQwenTally tally;
 };
 
 static char *
@@ -95,7 +96,7 @@ begin_text (AgsQwenTranslator *self, AgsPartKind kind, AgsBatch *batch)
 static void
 end_turn (AgsQwenTranslator *self, AgsPhase phase, const char *problem, AgsBatch *batch)
 {
-  if (phase == AGS_PHASE_COMPLETED)
+  if (phase == AGS_PHASE_COMPLETED || phase == AGS_PHASE_CUT_OFF)
     end_text (self, batch);
   else if (phase == AGS_PHASE_FAILED)
     put_remark (self, AGS_PART_ERROR, "error",
@@ -121,6 +122,7 @@ begin_turn (AgsQwenTranslator *self, const char *id, gint64 time, AgsBatch *batc
   self->is_open = TRUE;
   self->is_delegating = FALSE;
   self->n_texts = self->n_steps = 0;
+  self->tally = (AgsQwenTally){ 0 };
   self->is_in_step = FALSE;
   g_ptr_array_set_size (self->new_calls, 0);
   self->input_tokens = self->output_tokens = 0;
@@ -454,6 +456,7 @@ read_turn_event (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
     {
       read_update (self, event, batch);
       read_step (self, event, batch);
+      ags_qwen_tally_add (&self->tally, event);
     }
   else if (ags_json_is (event, "type", "permission_resolved"))
     read_answer (self, data, batch);
@@ -466,6 +469,8 @@ read_turn_event (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
     end_turn (self, get_failure_phase (data), ags_json_string (data, "message"), batch);
   else if (ags_json_is (data, "stopReason", "cancelled"))
     end_turn (self, AGS_PHASE_CANCELLED, NULL, batch);
+  else if (ags_json_is (data, "stopReason", "max_tokens"))
+    end_turn (self, AGS_PHASE_CUT_OFF, NULL, batch);
   else
     end_turn (self, AGS_PHASE_COMPLETED, NULL, batch);
 }
@@ -512,7 +517,8 @@ ags_qwen_translator_new_from_cursor (const AgsSessionRecord *session, const char
   self = ags_qwen_translator_new (session, NULL, 0);
   g_variant_get (state, CURSOR_FORMAT, &self->epoch, &self->event_id, &self->turn, &self->is_open,
                  &self->is_delegating, &self->n_texts, &self->text_kind, &self->input_tokens,
-                 &self->output_tokens, &self->n_steps, &self->is_in_step);
+                 &self->output_tokens, &self->n_steps, &self->is_in_step, &self->tally.n_bytes,
+                 &self->tally.n_answers);
   return self;
 }
 
@@ -531,10 +537,10 @@ ags_qwen_translator_free (AgsQwenTranslator *self)
 char *
 ags_qwen_translator_dup_cursor (AgsQwenTranslator *self)
 {
-  g_autoptr (GVariant) state = g_variant_ref_sink (
-      g_variant_new (CURSOR_FORMAT, self->epoch, self->event_id, self->turn, self->is_open,
-                     self->is_delegating, self->n_texts, self->text_kind, self->input_tokens,
-                     self->output_tokens, self->n_steps, self->is_in_step));
+  g_autoptr (GVariant) state = g_variant_ref_sink (g_variant_new (
+      CURSOR_FORMAT, self->epoch, self->event_id, self->turn, self->is_open, self->is_delegating,
+      self->n_texts, self->text_kind, self->input_tokens, self->output_tokens, self->n_steps,
+      self->is_in_step, self->tally.n_bytes, self->tally.n_answers));
 
   return g_variant_print (state, FALSE);
 }
@@ -551,6 +557,12 @@ ags_qwen_translator_get_event_id (AgsQwenTranslator *self)
   return self->event_id;
 }
 
+const AgsQwenTally *
+ags_qwen_translator_get_tally (AgsQwenTranslator *self, const char *turn)
+{
+  return g_strcmp0 (turn, self->turn) == 0 ? &self->tally : NULL;
+}
+
 AgsBatch *
 ags_qwen_translator_follow (AgsQwenTranslator *self, gint64 event_id, JsonObject *event)
 {
@@ -561,6 +573,8 @@ ags_qwen_translator_follow (AgsQwenTranslator *self, gint64 event_id, JsonObject
 
   batch = ags_batch_new (AGS_BATCH_LIVE);
   self->event_id = event_id;
+  batch->changes_setup = ags_json_is (event, "type", "approval_mode_changed")
+                         || ags_qwen_event_is_update (event, "current_mode_update");
   read_title (self, event, batch);
   ags_qwen_translator_replay (self, event, batch);
   batch->cursor = ags_qwen_translator_dup_cursor (self);
@@ -597,6 +611,8 @@ ags_qwen_translator_settle (AgsQwenTranslator *self, JsonObject *outcome, AgsBat
     phase = AGS_PHASE_CANCELLED;
   else if (ags_json_is (outcome, key, "error"))
     phase = get_failure_phase (failure != NULL ? failure : outcome);
+  else if (ags_json_is (outcome, "stopReason", "max_tokens"))
+    phase = AGS_PHASE_CUT_OFF;
   else if (outcome != NULL ? ags_json_is (outcome, key, "completed")
                            : self->text_kind == AGS_PART_TEXT || self->text_kind == AGS_PART_NOTICE)
     phase = AGS_PHASE_COMPLETED;

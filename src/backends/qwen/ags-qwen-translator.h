@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "backends/qwen/ags-qwen-tally.h"
 #include "model/ags-batch.h"
 #include "net/ags-json.h"
 
@@ -25,6 +26,8 @@ void ags_qwen_translator_free (AgsQwenTranslator *self);
 char *ags_qwen_translator_dup_cursor (AgsQwenTranslator *self);
 const char *ags_qwen_translator_get_epoch (AgsQwenTranslator *self);
 gint64 ags_qwen_translator_get_event_id (AgsQwenTranslator *self);
+/* NULL unless that turn is the latest. */
+const AgsQwenTally *ags_qwen_translator_get_tally (AgsQwenTranslator *self, const char *turn);
 
 /* The batch for an event of the stream, with its cursor; NULL for a repeat. @event may be NULL. */
 AgsBatch *ags_qwen_translator_follow (AgsQwenTranslator *self, gint64 event_id, JsonObject *event);

@@ -85,6 +85,7 @@ ags_stigmer_backend_class_init (AgsStigmerBackendClass *klass)
   backend_class->name = "Stigmer";
   backend_class->capabilities = AGS_CAN_PAUSE | AGS_CAN_RECOVER;
   backend_class->patience = PATIENCE_MS;
+  backend_class->plan_only = "INTERACTION_MODE_PLAN";
   backend_class->caveat = N_ ("Stigmer support is experimental: it follows Stigmer’s published "
                               "schemas, but has never met a real server.");
   backend_class->usual_port = 7234;

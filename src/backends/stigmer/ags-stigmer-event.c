@@ -138,7 +138,7 @@ put_request (AgsBatch *batch, AgsPartRecord part, JsonObject *payload)
   part.tool = AGS_TOOL_DECISION;
   part.title = ags_json_string (payload, "prompt");
   part.details = ags_json_has (payload, "toolCallId")
-                     ? ags_stigmer_new_tool_choices ()
+                     ? ags_stigmer_new_tool_choices (FALSE)
                      : new_outcome_choices (ags_json_array (payload, "outcomes"));
   if (ags_json_has (payload, "formSchema.properties"))
     part.text = _ ("This task also has a form, which only Stigmer’s own console can fill in.");

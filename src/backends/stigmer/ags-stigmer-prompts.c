@@ -91,10 +91,11 @@ loaded_for_finding_cb (GObject *backend, GAsyncResult *result, gpointer user_dat
   g_autoptr (AgsStigmerSession) loaded = ags_stigmer_session_load_finish (result, &error);
   const char *name = ags_stigmer_recall (task, "prompt");
 
+  /* A request that is held up on its way may arrive at any time, and nothing can void it. */
   if (!ags_stigmer_fail (task, error))
     g_task_return_int (task, ags_stigmer_session_find (loaded, "metadata.name", name, NULL) != NULL
                                  ? AGS_ARRIVAL_YES
-                                 : AGS_ARRIVAL_NO);
+                                 : AGS_ARRIVAL_UNKNOWN);
 }
 
 void

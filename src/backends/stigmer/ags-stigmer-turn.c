@@ -93,6 +93,8 @@ get_call_state (JsonObject *call)
 {
   if (ags_json_is (call, "status", "TOOL_CALL_COMPLETED"))
     return AGS_PART_STATE_DONE;
+  if (ags_json_is (call, "approvalAction", AGS_STIGMER_REJECT))
+    return AGS_PART_STATE_REJECTED;
   if (ags_json_is (call, "status", "TOOL_CALL_FAILED")
       || ags_json_is (call, "status", "TOOL_CALL_SKIPPED"))
     return AGS_PART_STATE_FAILED;
@@ -186,7 +188,7 @@ put_request (Turn *turn, JsonObject *call, const char *link)
                      .kind = AGS_PART_APPROVAL,
                      .state = get_request_state (call),
                      .link = link,
-                     .details = ags_stigmer_new_tool_choices (),
+                     .details = ags_stigmer_new_tool_choices (TRUE),
                      .started_at = ags_json_date (call, "approvalRequestedAt"),
                      .ended_at = ags_json_date (call, "approvalDecidedAt"),
                  });
@@ -283,7 +285,7 @@ put_open_request (Turn *turn, JsonObject *execution, JsonObject *pending)
   if (call_id == NULL || ags_json_has (call, "approvalAction"))
     return;
 
-  part.details = ags_stigmer_new_tool_choices ();
+  part.details = ags_stigmer_new_tool_choices (call != NULL);
   if (call != NULL)
     put_with_tool (turn, call, part);
   else
@@ -343,18 +345,9 @@ ags_stigmer_put_turn (AgsBatch *batch, JsonObject *execution)
 }
 
 GVariant *
-ags_stigmer_new_tool_choices (void)
+ags_stigmer_new_tool_choices (gboolean can_grant)
 {
-  GVariantBuilder choices;
-
-  g_variant_builder_init (&choices, AGS_CHOICES_TYPE);
-  g_variant_builder_add (&choices, "(sssu)", "APPROVAL_ACTION_APPROVE", "", "",
-                         AGS_CHOICE_ALLOW_ONCE);
-  g_variant_builder_add (&choices, "(sssu)", "APPROVAL_ACTION_APPROVE_ALL",
-                         _ ("Allow for This Turn"), _ ("tools of this kind"),
-                         AGS_CHOICE_ALLOW_ALWAYS);
-  g_variant_builder_add (&choices, "(sssu)", AGS_STIGMER_REJECT, "", "", AGS_CHOICE_REJECT);
-  return g_variant_builder_end (&choices);
+  return ags_new_usual_choices ("APPROVAL_ACTION_APPROVE", AGS_STIGMER_REJECT, can_grant);
 }
 
 const char *

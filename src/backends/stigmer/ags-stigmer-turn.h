@@ -15,7 +15,7 @@ G_BEGIN_DECLS
 void ags_stigmer_put_turn (AgsBatch *batch, JsonObject *execution);
 
 /* Floating, of AGS_CHOICES_TYPE: the answers to a tool's request. */
-GVariant *ags_stigmer_new_tool_choices (void);
+GVariant *ags_stigmer_new_tool_choices (gboolean can_grant);
 /* The tool call that an approval is about; borrowed from the approval's id. */
 const char *ags_stigmer_get_call_id (const char *request_id);
 /* Looks among the sub-agents' calls too. */

@@ -7,6 +7,14 @@
 #include "model/ags-util.h"
 #include "net/ags-json.h"
 
+#include <glib/gi18n.h>
+
+#define RETRY_ID "retry"
+#define REJECTION "The user rejected permission"
+/* What the server leaves of a request of Claude's. */
+#define CUT_LENGTH 400
+#define UNKNOWN_FOLDER N_ ("T3 Code does not say in which folder this will run.")
+
 typedef struct
 {
   const char *name;
@@ -65,6 +73,13 @@ is_made_of (const char *command, const char *pieces)
   return *lines != NULL;
 }
 
+/* The server's own “for this session” reaches further than a card could say. */
+static GVariant *
+new_choices (gboolean can_grant)
+{
+  return ags_new_usual_choices ("accept", "decline", can_grant);
+}
+
 /* The command and its approval come in either order. */
 static void
 show_whole_command (AgsT3Turns *turns, const char *execution, AgsBatch *batch)
@@ -76,7 +91,9 @@ show_whole_command (AgsT3Turns *turns, const char *execution, AgsBatch *batch)
                                                  .execution_id = execution,
                                                  .title = title,
                                                  .input = turns->command,
-                                                 .link = turns->tool_id });
+                                                 .text = _ (UNKNOWN_FOLDER),
+                                                 .link = turns->tool_id,
+                                                 .details = new_choices (TRUE) });
 }
 
 static const char *
@@ -98,9 +115,13 @@ get_subject (JsonObject *payload)
 static AgsPartState
 get_tool_state (JsonObject *activity)
 {
-  if (ags_json_is (activity, "payload.status", "failed")
-      || ags_json_is (activity, "payload.status", "declined"))
-    return AGS_PART_STATE_FAILED;
+  if (ags_json_is (activity, "payload.status", "declined"))
+    return AGS_PART_STATE_REJECTED;
+
+  if (ags_json_is (activity, "payload.status", "failed"))
+    return g_str_has_prefix (ags_json_string (activity, "payload.detail") ?: "", REJECTION)
+               ? AGS_PART_STATE_REJECTED
+               : AGS_PART_STATE_FAILED;
 
   return ags_json_is (activity, "kind", "tool.completed") ? AGS_PART_STATE_DONE
                                                           : AGS_PART_STATE_ACTIVE;
@@ -132,6 +153,7 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
     {
       part->name = ags_json_string (payload, "title") ?: "";
       part->tool = part->tool ?: look_up_tool (first_titles, part->name) ?: AGS_TOOL_OTHER;
+      ags_t3_end_retry (part->execution_id, batch);
       ags_t3_forget_tool (turns);
       ags_set_string (&turns->tool_id, part->id ?: "");
       ags_set_string (&turns->tool_name, part->name);
@@ -150,38 +172,17 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
     show_whole_command (turns, part->execution_id, batch);
 }
 
-static void
-add_choice (GVariantBuilder *choices, const char *decision, const char *label, const char *covers)
+static const char *
+get_warning (AgsTool tool, const char *detail)
 {
-  AgsChoiceKind kind = g_str_equal (decision, "accept")        ? AGS_CHOICE_ALLOW_ONCE
-                       : g_str_has_prefix (decision, "accept") ? AGS_CHOICE_ALLOW_ALWAYS
-                       : g_str_equal (decision, "decline")     ? AGS_CHOICE_REJECT
-                                                               : AGS_CHOICE_OTHER;
-  gboolean is_usual = kind == AGS_CHOICE_ALLOW_ONCE || kind == AGS_CHOICE_REJECT;
+  if (tool == AGS_TOOL_AGENT)
+    return _ ("This sub-agent may run commands and edit files without asking.");
 
-  g_variant_builder_add (choices, "(sssu)", decision, is_usual ? "" : label ?: "", covers ?: "",
-                         kind);
-}
+  if (tool == AGS_TOOL_COMMAND && g_utf8_strlen (detail, -1) >= CUT_LENGTH)
+    return _ (
+        "T3 Code may have cut this command short, and does not say in which folder it will run.");
 
-static GVariant *
-read_choices (JsonArray *options)
-{
-  static const char *const usual[] = { "accept", "acceptForSession", "decline" };
-  GVariantBuilder choices;
-
-  g_variant_builder_init (&choices, AGS_CHOICES_TYPE);
-  for (guint i = 0; ags_json_length (options) == 0 && i < G_N_ELEMENTS (usual); i++)
-    add_choice (&choices, usual[i], NULL, NULL);
-
-  for (guint i = 0; i < ags_json_length (options); i++)
-    {
-      JsonObject *option = ags_json_object_at (options, i);
-
-      add_choice (&choices, ags_json_string (option, "decision") ?: "",
-                  ags_json_string (option, "label"), ags_json_string (option, "warning"));
-    }
-
-  return g_variant_builder_end (&choices);
+  return tool == AGS_TOOL_COMMAND ? _ (UNKNOWN_FOLDER) : NULL;
 }
 
 static void
@@ -192,7 +193,6 @@ take_approval (AgsT3Turns *turns, JsonObject *payload, AgsPartRecord *part, AgsB
   const char *rest = strchr (detail, '\n') != NULL ? strchr (detail, '\n') + 1 : NULL;
 
   part->kind = AGS_PART_APPROVAL;
-  part->details = read_choices (ags_json_array (payload, "options"));
   part->tool =
       look_up_tool (request_kinds, ags_json_string (payload, "requestKind")) ?: AGS_TOOL_OTHER;
   part->title = first_line;
@@ -209,6 +209,10 @@ take_approval (AgsT3Turns *turns, JsonObject *payload, AgsPartRecord *part, AgsB
     }
   if (part->tool == turns->tool && part->tool != AGS_TOOL_COMMAND)
     part->link = turns->tool_id;
+
+  /* Of a command, the request may hold only pieces; of most other calls, only the tool's name. */
+  part->details = new_choices (part->tool == AGS_TOOL_EDIT || part->tool == AGS_TOOL_READ);
+  part->text = get_warning (part->tool, detail);
   ags_batch_put_part (batch, part);
 
   ags_set_string (&turns->approval_id, part->id ?: "");
@@ -315,6 +319,19 @@ get_words (JsonObject *activity)
              ?: ags_json_string (activity, "payload.detail") ?: ags_json_string (activity, "summary");
 }
 
+/* Only the latest reason is worth a row. */
+static void
+take_retry (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatch *batch)
+{
+  part->id = RETRY_ID;
+  part->kind = AGS_PART_RETRY;
+  part->state = AGS_PART_STATE_ACTIVE;
+  part->text = ags_json_string (activity, "payload.detail.message") ?: get_words (activity);
+  part->ended_at = ags_json_int (activity, "payload.detail.next", 0);
+  ags_batch_remove_part (batch, part->execution_id, part->id);
+  ags_batch_put_part (batch, part);
+}
+
 /* A prompt that failed to join a turn leaves that turn running. */
 static gboolean
 fails_turn (AgsT3Turns *turns, JsonObject *activity)
@@ -352,6 +369,8 @@ ags_t3_take_activity (AgsT3Turns *turns, JsonObject *activity, AgsBatch *batch)
     take_tool (turns, activity, &part, batch);
   else if (is_request)
     take_request (turns, activity, &part, batch);
+  else if (ags_json_is (activity, "payload.detail.type", "retry"))
+    take_retry (turns, activity, &part, batch);
   else if (fails_turn (turns, activity) && g_str_equal (part.execution_id, turns->execution))
     {
       /* The session has said the same, and at full length. */
@@ -376,4 +395,12 @@ ags_t3_forget_tool (AgsT3Turns *turns)
   ags_set_string (&turns->tool_name, "");
   ags_set_string (&turns->command, "");
   ags_set_string (&turns->approval_detail, "");
+}
+
+void
+ags_t3_end_retry (const char *execution_id, AgsBatch *batch)
+{
+  ags_batch_put_part (batch, &(AgsPartRecord){ .id = RETRY_ID,
+                                               .execution_id = execution_id,
+                                               .state = AGS_PART_STATE_DONE });
 }

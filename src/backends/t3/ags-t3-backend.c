@@ -66,11 +66,15 @@ ags_t3_backend_class_init (AgsT3BackendClass *klass)
                                 | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
                                 | AGS_CAN_TRACK_COMMANDS;
   backend_class->max_attachment_size = MAX_ATTACHMENT_SIZE;
+  backend_class->strict_asking = AGS_T3_FIRST_ASKING;
+  backend_class->plan_only = AGS_T3_PLAN_MODE;
+  backend_class->hooks = AGS_HOOKS_OF_OPENCODE | AGS_HOOKS_OF_CLAUDE | AGS_HOOKS_OF_CODEX;
   backend_class->usual_port = 3773;
   backend_class->sign_in_advice = N_ ("Run “t3 pair” on the server, and enter the new code");
 
   backend_class->authorize = authorize;
   backend_class->parse_link = ags_t3_parse_link;
+  backend_class->follow_link = ags_t3_follow_link;
   backend_class->read_pairing_code = ags_t3_read_pairing_code;
   backend_class->pair = ags_t3_pair;
   backend_class->new_session_id = g_uuid_string_random;
@@ -80,6 +84,7 @@ ags_t3_backend_class_init (AgsT3BackendClass *klass)
   backend_class->fetch = ags_t3_fetch;
   backend_class->list_folders = ags_t3_list_folders;
   backend_class->check_folder = ags_t3_check_folder;
+  backend_class->peek = ags_t3_peek;
   backend_class->describe = ags_t3_describe;
   backend_class->create_session = ags_t3_create_session;
   backend_class->send = ags_t3_send;

@@ -192,8 +192,7 @@ run_if_stored (GTask *task, JsonObject *snapshot)
   if (get_phase (job, snapshot) != AGS_PHASE_PENDING)
     ags_t3_refuse (task, _ ("The session has gone on since this message."));
   else
-    dispatch (task, ags_t3_start_command_new (id, thread, job->execution_id,
-                                              ags_json_string (message, "text")));
+    ags_t3_send_again (task, id, thread, message);
 }
 
 void

@@ -13,7 +13,7 @@
 #include "net/ags-address.h"
 #include "net/ags-json.h"
 
-#define CODE_PATTERN "(?:^|/pair[#?]token=)([0-9A-Za-z]{12})\\s*$"
+#define CODE_PATTERN "(?:^|/pair(?:\\?[^#]*#|[#?])token=)([0-9A-Za-z]{12})\\s*$"
 /* After any prefix: the page for pairing, or the ids of an environment and a thread. */
 #define PAGE_PATTERN "^(.*)/(?:pair|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/([^/]+))/?$"
 
@@ -47,6 +47,30 @@ ags_t3_parse_link (GUri *address, AgsLink *link)
   if (thread_id != NULL && *thread_id != '\0')
     link->session_id = g_uri_unescape_string (thread_id, NULL);
   return TRUE;
+}
+
+/* Its makers' web page pairs with the server that “host” names, and is no server itself. */
+GUri *
+ags_t3_follow_link (GUri *address)
+{
+  g_autoptr (GHashTable) query =
+      g_uri_parse_params (g_uri_get_query (address) ?: "", -1, "&",
+                          G_URI_PARAMS_WWW_FORM | G_URI_PARAMS_PARSE_RELAXED, NULL);
+  g_autoptr (GMatchInfo) page = match ("/pair/?$", g_uri_get_path (address));
+  const char *host = query != NULL ? g_hash_table_lookup (query, "host") : NULL;
+  g_autofree char *whole = NULL;
+  g_autofree char *secure = NULL;
+  const char *code;
+
+  if (page == NULL || host == NULL || *host == '\0')
+    return g_uri_ref (address);
+
+  code = g_hash_table_lookup (query, "token");
+  secure = g_strconcat (strstr (host, "://") != NULL ? "" : "https://", host,
+                        g_str_has_suffix (host, "/") ? "" : "/", NULL);
+  whole = code != NULL ? g_strconcat (secure, "pair#token=", code, NULL)
+                       : g_strconcat (secure, "pair#", g_uri_get_fragment (address), NULL);
+  return ags_address_parse (whole, NULL, NULL, NULL);
 }
 
 char *

@@ -32,6 +32,9 @@ typedef struct
 
   GQueue commands; /* the last one starts the turn */
   gsize n_uploaded;
+  /* Of a message that is run again: its attachments, and those that have been fetched. */
+  JsonArray *stored;
+  GPtrArray *downloads;
 } Job;
 
 static void
@@ -44,6 +47,8 @@ free_job (gpointer data)
   g_free (job->text);
   g_clear_pointer (&job->options, g_variant_unref);
   g_clear_pointer (&job->attachments, g_variant_unref);
+  g_clear_pointer (&job->stored, json_array_unref);
+  g_clear_pointer (&job->downloads, g_ptr_array_unref);
   g_queue_clear_full (&job->commands, (GDestroyNotify) json_object_unref);
   g_free (job);
 }
@@ -62,6 +67,8 @@ dispatch_next (GTask *task, JsonObject *receipt)
 
   if (command != NULL)
     ags_t3_dispatch (task, command, AGS_T3_THEN (dispatch_next));
+  else if (job->downloads != NULL)
+    g_task_return_boolean (task, TRUE);
   else
     g_task_return_pointer (task, g_strdup (job->id), g_free);
 }
@@ -161,6 +168,10 @@ plan_changes (Job *job, JsonObject *thread, JsonObject *start)
   const char *mode = get_change (job, AGS_OPTION_MODE, ags_json_string (thread, "interactionMode"));
   const char *asking = get_change (job, AGS_OPTION_ASKING, ags_json_string (thread, "runtimeMode"));
 
+  /* Its levels replace the rules that keep a planning agent from acting. */
+  if (g_strcmp0 (mode ?: ags_json_string (thread, "interactionMode"), AGS_T3_PLAN_MODE) == 0)
+    asking = ags_json_is (thread, "runtimeMode", AGS_T3_FIRST_ASKING) ? NULL : AGS_T3_FIRST_ASKING;
+
   if (model != NULL)
     {
       ags_t3_set_model (add_command (job, "thread.meta.update"), model);
@@ -172,12 +183,27 @@ plan_changes (Job *job, JsonObject *thread, JsonObject *start)
     ags_json_set_string (add_command (job, "thread.runtime-mode.set"), "runtimeMode", asking);
 }
 
+static JsonObject *
+new_start_command (const char *id, JsonObject *thread, const char *message_id, const char *text)
+{
+  JsonObject *command =
+      ags_t3_command_new ("thread.turn.start", id, ags_json_string (thread, "id"));
+
+  ags_json_set_string (command, "message.messageId", message_id);
+  ags_json_set_string (command, "message.role", "user");
+  ags_json_set_string (command, "message.text", text);
+  ags_json_ensure_array (command, "message.attachments");
+  ags_json_set_string (command, "runtimeMode", ags_json_string (thread, "runtimeMode"));
+  ags_json_set_string (command, "interactionMode", ags_json_string (thread, "interactionMode"));
+  return command;
+}
+
 static void
 got_thread (GTask *task, JsonObject *snapshot)
 {
   Job *job = g_task_get_task_data (task);
   JsonObject *thread = ags_json_object (snapshot, "thread");
-  JsonObject *start = ags_t3_start_command_new (job->id, thread, job->id, job->text);
+  JsonObject *start = new_start_command (job->id, thread, job->id, job->text);
 
   /* A change would restart the agent under its turn. */
   if (ags_t3_get_session_phase (ags_json_object (thread, "session")) != AGS_PHASE_RUNNING)
@@ -288,18 +314,75 @@ ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptR
   g_object_unref (task);
 }
 
-JsonObject *
-ags_t3_start_command_new (const char *id, JsonObject *thread, const char *message_id,
-                          const char *text)
-{
-  JsonObject *command =
-      ags_t3_command_new ("thread.turn.start", id, ags_json_string (thread, "id"));
+/* The server takes only new uploads, so those of a stored message make a round trip. */
+static void download_next (GTask *task);
 
-  ags_json_set_string (command, "message.messageId", message_id);
-  ags_json_set_string (command, "message.role", "user");
-  ags_json_set_string (command, "message.text", text);
-  ags_json_ensure_array (command, "message.attachments");
-  ags_json_set_string (command, "runtimeMode", ags_json_string (thread, "runtimeMode"));
-  ags_json_set_string (command, "interactionMode", ags_json_string (thread, "interactionMode"));
-  return command;
+static void
+downloaded_cb (GObject *http, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  Job *job = g_task_get_task_data (task);
+  GError *error = NULL;
+  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
+  JsonObject *attachment = ags_json_object_at (job->stored, job->downloads->len);
+
+  if (response != NULL && ags_http_response_get_bytes (response) == NULL)
+    error = ags_error_new_unreadable ();
+  if (error != NULL)
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  g_ptr_array_add (job->downloads,
+                   g_variant_ref_sink (g_variant_new (
+                       "(ss@ay)", ags_json_string (attachment, "name") ?: "",
+                       ags_json_string (attachment, "mimeType") ?: "",
+                       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING,
+                                                 ags_http_response_get_bytes (response), TRUE))));
+  download_next (task);
+}
+
+static void
+got_download_address (GTask *task, JsonObject *answer)
+{
+  ags_http_send_async (ags_backend_get_http (g_task_get_source_object (task)),
+                       &(AgsHttpRequest){ .path = ags_json_string (answer, "relativeUrl") ?: "",
+                                          .flags = AGS_HTTP_RAW_ANSWER },
+                       g_task_get_cancellable (task), downloaded_cb, g_object_ref (task));
+}
+
+static void
+download_next (GTask *task)
+{
+  Job *job = g_task_get_task_data (task);
+  JsonObject *attachment = ags_json_object_at (job->stored, job->downloads->len);
+  g_autoptr (JsonObject) request = json_object_new ();
+
+  if (attachment == NULL)
+    {
+      job->attachments = g_variant_ref_sink (g_variant_new_array (
+          G_VARIANT_TYPE ("(ssay)"), (GVariant **) job->downloads->pdata, job->downloads->len));
+      upload_next (task, NULL);
+      return;
+    }
+
+  ags_json_set_string (request, "resource._tag", "attachment");
+  ags_json_set_string (request, "resource.attachmentId", ags_json_string (attachment, "id"));
+  ags_t3_call (task, "assets.createUrl", request, AGS_T3_THEN (got_download_address));
+}
+
+void
+ags_t3_send_again (GTask *task, const char *command_id, JsonObject *thread, JsonObject *message)
+{
+  JsonArray *stored = ags_json_array (message, "attachments");
+  Job *job = g_new0 (Job, 1);
+
+  job->stored = stored != NULL ? json_array_ref (stored) : NULL;
+  job->downloads = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+  g_queue_push_tail (&job->commands,
+                     new_start_command (command_id, thread, ags_json_string (message, "id"),
+                                        ags_json_string (message, "text")));
+  g_task_set_task_data (task, job, free_job);
+  download_next (task);
 }

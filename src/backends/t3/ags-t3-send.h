@@ -10,8 +10,10 @@ void ags_t3_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRec
                   GTask *task);
 void ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
                          GTask *task);
-/* A command that runs the message with this id, in the modes that @thread has. */
-JsonObject *ags_t3_start_command_new (const char *id, JsonObject *thread, const char *message_id,
-                                      const char *text);
+
+/* Starts a turn for a stored @message, with its attachments. It replaces the data of @task, which
+ * returns TRUE. */
+void ags_t3_send_again (GTask *task, const char *command_id, JsonObject *thread,
+                        JsonObject *message);
 
 G_END_DECLS

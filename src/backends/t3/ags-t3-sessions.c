@@ -123,6 +123,38 @@ ags_t3_check_folder (AgsBackend *backend, const char *folder, GTask *task)
   g_object_unref (task);
 }
 
+/* A folder that exists counts as full, because the server leaves links out of its list. */
+static void
+peeked (GTask *task, JsonObject *answer)
+{
+  g_task_return_pointer (task, g_strdup (ags_json_has (answer, "entries") ? "…\n" : ags_json_string (answer, "contents") ?: ""), g_free);
+}
+
+static gboolean
+is_not_there (GTask *task, const GError *error)
+{
+  if (!g_str_has_prefix (ags_json_string (ags_error_get_body (error), "_tag") ?: "", "Project"))
+    return FALSE;
+
+  peeked (task, NULL);
+  return TRUE;
+}
+
+void
+ags_t3_peek (AgsBackend *backend, const char *path, GTask *task)
+{
+  g_autoptr (JsonObject) payload = json_object_new ();
+  gboolean is_at_home = g_str_has_prefix (path, "~/");
+  gboolean is_folder = g_str_has_suffix (path, "/");
+
+  ags_json_set_string (payload, "cwd", is_at_home ? "~" : *path == '/' ? "/" : ".");
+  ags_json_set_string (payload, is_folder ? "directoryPath" : "relativePath",
+                       path + is_at_home + (path[is_at_home] == '/'));
+  ags_t3_call (task, is_folder ? "projects.listEntries" : "projects.readFile", payload,
+               AGS_T3_THEN (peeked, is_not_there));
+  g_object_unref (task);
+}
+
 static void
 found_files (GTask *task, JsonObject *answer)
 {

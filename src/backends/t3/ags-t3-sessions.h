@@ -10,6 +10,7 @@ G_BEGIN_DECLS
 
 void ags_t3_list_folders (AgsBackend *backend, GTask *task);
 void ags_t3_check_folder (AgsBackend *backend, const char *folder, GTask *task);
+void ags_t3_peek (AgsBackend *backend, const char *path, GTask *task);
 void ags_t3_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query, GTask *task);
 
 void ags_t3_create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task);

@@ -26,7 +26,7 @@ static const Choice askings[] = {
 
 static const Choice modes[] = {
   { AGS_T3_FIRST_MODE, N_ ("Plan and Act") },
-  { "plan", N_ ("Plan Only") },
+  { AGS_T3_PLAN_MODE, N_ ("Plan Only") },
   { NULL },
 };
 
@@ -136,6 +136,9 @@ fill_in (AgsSetup *setup, JsonObject *config, JsonObject *thread, const char *va
 
   setup->model = g_strdup (ags_json_string (model, "name") ?: slug);
   setup->provider = g_strdup (ags_json_string (provider, "displayName"));
+  if (ags_json_is (provider, "driver", "opencode"))
+    setup->exceptions = g_strdup (
+        _ ("OpenCode never asks about a command that is only a redirection, such as “> file”."));
   setup->commands = read_commands (ags_json_array (provider, "slashCommands"));
 
   g_variant_builder_init (&options, AGS_OPTIONS_TYPE);

@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 #define AGS_T3_GET_CONFIG "server.getConfig"
 #define AGS_T3_FIRST_ASKING "approval-required"
 #define AGS_T3_FIRST_MODE "default"
+#define AGS_T3_PLAN_MODE "plan"
 
 void ags_t3_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
 

@@ -31,6 +31,7 @@ typedef struct
   GArray *items;
   GHashTable *turn_ends; /* by a turn’s id: the index of the last item that shows it at work */
   JsonObject *session;   /* NULL for a page */
+  JsonObject *latest_turn;
   AgsT3Turns *turns;
   AgsBatch *batch;
   gint64 time; /* of the last item read */
@@ -124,7 +125,7 @@ guess_ending (AgsT3Turns *turns)
   gboolean is_cut =
       turns->phase == AGS_PHASE_PENDING || *turns->message != '\0' || *turns->tool_id != '\0';
 
-  return is_cut ? AGS_PHASE_INTERRUPTED : AGS_PHASE_COMPLETED;
+  return is_cut ? AGS_PHASE_INTERRUPTED : AGS_PHASE_ENDED;
 }
 
 static void
@@ -184,6 +185,21 @@ read_item (Reader *self, guint index)
   self->time = MAX (item->time, ags_json_date (item->object, "updatedAt"));
 }
 
+/* A session is also ready when it has been set up anew since a turn that ended otherwise. */
+static AgsPhase
+get_latest_ending (Reader *self, AgsPhase of_session)
+{
+  if (!ags_json_is (self->latest_turn, "turnId", self->turns->turn))
+    return of_session == AGS_PHASE_COMPLETED ? AGS_PHASE_ENDED : guess_ending (self->turns);
+
+  if (ags_json_is (self->latest_turn, "state", "interrupted"))
+    return AGS_PHASE_CANCELLED;
+
+  return of_session == AGS_PHASE_COMPLETED && ags_json_is (self->latest_turn, "state", "completed")
+             ? AGS_PHASE_COMPLETED
+             : guess_ending (self->turns);
+}
+
 static void
 read_session (Reader *self)
 {
@@ -197,10 +213,8 @@ read_session (Reader *self)
   if (phase == AGS_PHASE_FAILED)
     ags_t3_turns_fail (turns, ags_json_string (self->session, "lastError"),
                        ags_json_date (self->session, "updatedAt"), self->batch);
-  else if (phase == AGS_PHASE_COMPLETED)
-    assume_ending (self, phase); /* or it has been set up anew since a turn that ended otherwise */
-  else if (phase == AGS_PHASE_UNKNOWN)
-    assume_ending (self, guess_ending (turns));
+  else if (phase == AGS_PHASE_COMPLETED || phase == AGS_PHASE_UNKNOWN)
+    assume_ending (self, get_latest_ending (self, phase));
   else
     ags_t3_turns_take_session (turns, self->session, self->batch);
 }
@@ -212,8 +226,12 @@ ags_t3_read_snapshot (JsonObject *snapshot, AgsBatch *batch)
   gboolean is_page = batch->kind == AGS_BATCH_PAGE;
   g_autoptr (GArray) items = collect_items (thread);
   g_autoptr (GHashTable) turn_ends = find_turn_ends (items);
-  Reader reader = { items, turn_ends, is_page ? NULL : ags_json_object (thread, "session"),
-                    ags_t3_turns_new (NULL), batch };
+  Reader reader = { items,
+                    turn_ends,
+                    is_page ? NULL : ags_json_object (thread, "session"),
+                    ags_json_object (thread, "latestTurn"),
+                    ags_t3_turns_new (NULL),
+                    batch };
 
   for (guint i = 0; i < items->len; i++)
     read_item (&reader, i);

@@ -61,9 +61,11 @@ put_attachments (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
   for (guint i = 0; i < ags_json_length (attachments); i++)
     {
       JsonObject *attachment = ags_json_object_at (attachments, i);
+      /* The server's id changes when the prompt is run again. */
+      g_autofree char *id = g_strdup_printf ("%s/file-%u", get_message_id (message), i);
 
       ags_batch_put_part (batch, &(AgsPartRecord){
-                                     .id = ags_json_string (attachment, "id"),
+                                     .id = id,
                                      .execution_id = self->execution,
                                      .kind = AGS_PART_FILE,
                                      .state = AGS_PART_STATE_DONE,
@@ -105,6 +107,8 @@ take_delta (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
   if (self->phase == AGS_PHASE_COMPLETED || !g_str_equal (execution, self->execution))
     return FALSE;
 
+  if (!g_str_equal (id, self->message))
+    ags_t3_end_retry (execution, batch);
   if (ags_set_string (&self->message, id))
     ags_batch_put_part (batch, &(AgsPartRecord){
                                    .id = id,

@@ -18,43 +18,127 @@ get_topic (AgsConversation *self)
   return (AgsTopic){ is_created (self) ? session->id : NULL, session->folder };
 }
 
-static char *
-dup_present_value (const AgsSetup *setup, const char *key)
+static const AgsBackendClass *
+get_class (AgsConversation *self)
 {
-  for (gsize i = 0; setup->options != NULL && i < g_variant_n_children (setup->options); i++)
-    {
-      g_autoptr (GVariant) option = g_variant_get_child_value (setup->options, i);
-      const char *its_key, *value;
-
-      g_variant_get (option, "(&s&s&s@a(ss))", &its_key, NULL, &value, NULL);
-      if (g_str_equal (its_key, key))
-        return g_strdup (value);
-    }
-
-  return NULL;
+  return AGS_BACKEND_GET_CLASS (ags_supervisor_get_backend (self->supervisor));
 }
 
-/* A choice that was in force, and that somebody else has changed since, gives way to theirs. */
-static void
-follow_other_clients (AgsConversation *self, const AgsSetup *setup)
+/* A reference to what the server says that it runs on: AGS_CHOSEN_TYPE, or NULL. */
+static GVariant *
+list_present_values (const AgsSetup *setup)
 {
-  GVariant *options = ags_history_get_options (self->history);
-  g_autoptr (GVariant) chosen = options != NULL ? g_variant_ref (options) : NULL;
-  const char *key, *value;
-  GVariantIter iter;
+  GVariant *values = NULL;
 
-  if (chosen == NULL || self->setup == NULL || self->has_unsent_choice || self->n_sends > 0
-      || ags_outbox_get_next (self->outbox) != NULL)
+  for (gsize i = 0;
+       setup != NULL && setup->options != NULL && i < g_variant_n_children (setup->options); i++)
+    {
+      const char *key, *value;
+
+      g_variant_get_child (setup->options, i, "(&s&s&s@a(ss))", &key, NULL, &value, NULL);
+      ags_set_chosen (&values, key, value);
+    }
+
+  return values;
+}
+
+/* Whether the next prompt would have that value, by the user's choice or else the server's. */
+static gboolean
+is_next_value (AgsConversation *self, const char *key, const char *value)
+{
+  g_autoptr (GVariant) present = list_present_values (self->setup);
+  const char *next = ags_get_chosen (ags_history_get_options (self->history), key)
+                         ?: ags_get_chosen (present, key);
+
+  return value != NULL && g_strcmp0 (next, value) == 0;
+}
+
+static gboolean
+is_sending (AgsConversation *self)
+{
+  AgsOutgoing *next = ags_outbox_get_next (self->outbox);
+
+  return next != NULL && !ags_outgoing_can_withdraw (next);
+}
+
+/* A choice that was in force, and that another client or the agent has changed since, gives way. */
+static void
+follow_change (AgsConversation *self, const char *key, const char *now)
+{
+  g_autofree char *chosen =
+      g_strdup (ags_get_chosen (ags_history_get_options (self->history), key));
+  gboolean is_asking = g_str_equal (key, AGS_OPTION_ASKING);
+  gboolean is_live = ags_transcript_get_live (self->transcript) != NULL;
+  gboolean has_prompts = ags_keyed_list_get_size (ags_outbox_get_prompts (self->outbox)) > 0;
+  /* A prompt that waits keeps its options. Only the approval of a plan takes it along. */
+  gboolean has_planned = is_live && g_strcmp0 (chosen, get_class (self)->plan_only) == 0;
+
+  /* Where a turn has a level of its own, that says nothing of the next. */
+  if (is_live && !(is_asking && ags_conversation_offers (self, AGS_CAN_CHANGE_ASKING)))
     return;
 
-  g_variant_iter_init (&iter, chosen);
-  while (g_variant_iter_next (&iter, "{&s&s}", &key, &value))
+  if (chosen != NULL && g_strcmp0 (chosen, ags_get_chosen (self->agreed, key)) == 0
+      && !(is_asking ? self->wants_asking : self->has_unsent_choice) && self->n_sends == 0
+      && (!has_prompts || has_planned))
     {
-      g_autofree char *before = dup_present_value (self->setup, key);
-      g_autofree char *now = dup_present_value (setup, key);
+      ags_outbox_change_option (self->outbox, key, chosen, now);
+      ags_history_set_option (self->history, key, now);
+    }
+  ags_set_chosen (&self->agreed, key, now);
+}
 
-      if (g_strcmp0 (before, value) == 0 && now != NULL && !g_str_equal (now, value))
-        ags_history_set_option (self->history, key, now);
+static void
+take_present_values (AgsConversation *self, const AgsSetup *setup)
+{
+  g_autoptr (GVariant) present = list_present_values (setup);
+
+  for (gsize i = 0; present != NULL && i < g_variant_n_children (present); i++)
+    {
+      const char *key, *now;
+
+      g_variant_get_child (present, i, "{&s&s}", &key, &now);
+      follow_change (self, key, now);
+    }
+  ags_permissions_note_in_force (self->permissions, present);
+}
+
+static void
+pursue_asking (AgsConversation *self)
+{
+  const char *chosen = ags_get_chosen (ags_history_get_options (self->history), AGS_OPTION_ASKING);
+
+  if (g_strcmp0 (chosen, ags_permissions_get_in_force (self->permissions, AGS_OPTION_ASKING)) != 0)
+    {
+      ags_permissions_change_asking (self->permissions, chosen);
+      return;
+    }
+
+  self->wants_asking = FALSE;
+  ags_set_chosen (&self->agreed, AGS_OPTION_ASKING, chosen);
+}
+
+/* The prompts that wait were written under a level that may ask less than the label now says. */
+static void
+tighten_outbox (AgsConversation *self, const char *value)
+{
+  for (gsize i = 0; self->setup != NULL && self->setup->options != NULL
+                    && i < g_variant_n_children (self->setup->options);
+       i++)
+    {
+      g_autoptr (GVariantIter) levels = NULL;
+      gboolean asks_less = FALSE;
+      const char *key, *present, *level;
+
+      g_variant_get_child (self->setup->options, i, "(&s&s&sa(ss))", &key, NULL, &present, &levels);
+      while (g_str_equal (key, AGS_OPTION_ASKING)
+             && g_variant_iter_next (levels, "(&s&s)", &level, NULL))
+        {
+          if (asks_less)
+            ags_outbox_change_option (self->outbox, key, level, value);
+          if (asks_less && g_str_equal (level, present))
+            ags_outbox_change_option (self->outbox, key, NULL, value);
+          asks_less |= g_str_equal (level, value);
+        }
     }
 }
 
@@ -71,15 +155,18 @@ described (GObject *source, GAsyncResult *result, gpointer user_data)
   self->is_describing = FALSE;
   if (ags_error_is_transient (error))
     ags_timer_start (&self->setup_timer, AGS_POLL_INTERVAL);
+  if (setup != NULL && (self->description_is_stale || is_sending (self)))
+    self->setup_asked = FALSE;
+  else if (setup != NULL)
+    take_present_values (self, setup);
+
   if (setup != NULL)
     {
-      follow_other_clients (self, setup);
       g_clear_pointer (&self->setup, ags_setup_free);
       self->setup = setup;
     }
 
-  ags_conversation_ask (self);
-  g_signal_emit_by_name (self, "changed");
+  ags_conversation_move_on (self);
 }
 
 static void
@@ -151,16 +238,23 @@ ags_conversation_ask (AgsConversation *self)
   if (has_come_to_rest (self))
     self->setup_asked = self->usage_asked = FALSE;
 
-  if (self->n_viewers == 0 || ags_session_get_record (self->session)->is_workflow
+  if (ags_session_get_record (self->session)->is_workflow
       || !ags_subscription_is_caught_up (get_link (self)))
     return;
 
-  if (!self->setup_asked && !self->is_describing)
+  if (self->wants_asking)
+    pursue_asking (self);
+  if (self->n_viewers == 0 && ags_permissions_get_grants (self->permissions) == NULL)
+    return;
+
+  /* A prompt on its way is changing what would be described. */
+  if (!self->setup_asked && !self->is_describing && (self->setup == NULL || !is_sending (self)))
     {
       self->setup_asked = self->is_describing = TRUE;
+      self->description_is_stale = FALSE;
       ags_backend_describe_async (backend, &topic, self->cancellable, described, self);
     }
-  if (!self->usage_asked && !self->is_measuring && is_created (self)
+  if (!self->usage_asked && !self->is_measuring && is_created (self) && self->n_viewers > 0
       && ags_conversation_offers (self, AGS_CAN_MEASURE))
     {
       self->usage_asked = self->is_measuring = TRUE;
@@ -184,14 +278,81 @@ ags_conversation_get_setup (AgsConversation *self)
 const char *
 ags_conversation_get_option (AgsConversation *self, const char *key)
 {
+  if (g_str_equal (key, AGS_OPTION_ASKING) && ags_conversation_is_asking_fixed (self))
+    return get_class (self)->strict_asking;
+
   return ags_get_chosen (ags_history_get_options (self->history), key);
+}
+
+const char *
+ags_conversation_get_running_option (AgsConversation *self, const char *key)
+{
+  if (ags_transcript_get_live (self->transcript) == NULL && !is_sending (self))
+    return NULL;
+
+  return ags_permissions_get_in_force (self->permissions, key);
+}
+
+gboolean
+ags_conversation_is_asking_fixed (AgsConversation *self)
+{
+  return is_next_value (self, AGS_OPTION_MODE, get_class (self)->plan_only);
+}
+
+GVariant *
+ags_conversation_settle_options (AgsConversation *self)
+{
+  const char *strict = get_class (self)->strict_asking;
+  GVariant *options;
+
+  /* The label says that it asks, so the prompt has the server make sure of that. */
+  if (is_next_value (self, AGS_OPTION_ASKING, strict))
+    ags_history_set_option (self->history, AGS_OPTION_ASKING, strict);
+  self->has_unsent_choice = FALSE;
+
+  options = ags_history_get_options (self->history);
+  options = options != NULL ? g_variant_ref (options) : NULL;
+  if (ags_conversation_is_asking_fixed (self))
+    ags_set_chosen (&options, AGS_OPTION_ASKING, strict);
+  return options;
+}
+
+void
+ags_conversation_note_sending (AgsConversation *self, AgsOutgoing *prompt)
+{
+  const AgsOutgoingRecord *record = ags_outgoing_get_record (prompt);
+
+  if (record->steers && ags_transcript_get_live (self->transcript) != NULL)
+    return;
+
+  ags_permissions_note_sending (self->permissions, record->options);
+  for (gsize i = 0; record->options != NULL && i < g_variant_n_children (record->options); i++)
+    {
+      const char *key, *value;
+
+      g_variant_get_child (record->options, i, "{&s&s}", &key, &value);
+      ags_set_chosen (&self->agreed, key, value);
+    }
+  self->description_is_stale = TRUE;
+  g_signal_emit_by_name (self, "changed");
+}
+
+void
+ags_conversation_doubt_setup (AgsConversation *self)
+{
+  self->setup_asked = FALSE;
+  self->description_is_stale = TRUE;
 }
 
 void
 ags_conversation_set_option (AgsConversation *self, const char *key, const char *value)
 {
   self->has_unsent_choice = TRUE;
+  self->wants_asking |= g_str_equal (key, AGS_OPTION_ASKING);
   ags_history_set_option (self->history, key, value);
+  if (g_str_equal (key, AGS_OPTION_ASKING))
+    tighten_outbox (self, value);
+  ags_conversation_ask (self);
   g_signal_emit_by_name (self, "changed");
 }
 

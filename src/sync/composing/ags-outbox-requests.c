@@ -112,6 +112,11 @@ sent (GObject *source, GAsyncResult *result, gpointer user_data)
       ags_outgoing_set_receipt (prompt, receipt);
       mark_sent (self, prompt);
     }
+  else if (prompt != NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
+    {
+      ags_outgoing_set_in_doubt (prompt, FALSE);
+      ags_outbox_give_up (self, prompt, AGS_OUTGOING_UNASKED, error->message);
+    }
   else if (prompt != NULL)
     {
       ags_outgoing_set_in_doubt (prompt, ags_error_is_doubtful (error));
@@ -140,6 +145,7 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
       AgsTopic topic = ags_topic_of (self->session);
       AgsPromptRecord record = describe (self->in_hand);
 
+      g_signal_emit_by_name (self, "sending", self->in_hand);
       ags_backend_send_async (ags_supervisor_get_backend (self->supervisor), &topic, &record,
                               self->cancellable, sent, self);
       return;

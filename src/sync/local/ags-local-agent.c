@@ -26,7 +26,7 @@ struct _AgsLocalAgent
   GStrv argv;
   char *name;
   char *folder;
-  char *secret_variable;
+  GStrv variables; /* NAME=VALUE */
   char *secret;
   guint start_timeout;
 
@@ -73,7 +73,14 @@ make_environment (AgsLocalAgent *self, const char *program)
   environment = g_environ_setenv (environment, "PATH", path, TRUE);
   environment = g_environ_setenv (environment, "PWD", self->folder, TRUE);
 
-  return g_environ_setenv (environment, self->secret_variable, self->secret, TRUE);
+  for (GStrv variable = self->variables; *variable != NULL; variable++)
+    {
+      g_auto (GStrv) pair = g_strsplit (*variable, "=", 2);
+
+      environment = g_environ_setenv (environment, pair[0], pair[1], TRUE);
+    }
+
+  return environment;
 }
 
 static void fail (AgsLocalAgent *self, GIOErrorEnum code, const char *format, ...)
@@ -212,7 +219,7 @@ ags_local_agent_finalize (GObject *object)
   g_strfreev (self->argv);
   g_free (self->name);
   g_free (self->folder);
-  g_free (self->secret_variable);
+  g_strfreev (self->variables);
   g_free (self->secret);
 
   G_OBJECT_CLASS (ags_local_agent_parent_class)->finalize (object);
@@ -252,9 +259,15 @@ ags_local_agent_new (const char *const *argv, const char *folder, const char *se
   self->argv = g_strdupv ((GStrv) argv);
   self->name = g_filename_display_basename (argv[0]);
   self->folder = g_canonicalize_filename (folder, NULL);
-  self->secret_variable = g_strdup (secret_variable);
+  ags_local_agent_set_variable (self, secret_variable, self->secret);
 
   return self;
+}
+
+void
+ags_local_agent_set_variable (AgsLocalAgent *self, const char *name, const char *value)
+{
+  self->variables = g_environ_setenv (self->variables, name, value, TRUE);
 }
 
 void

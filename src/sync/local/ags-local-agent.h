@@ -28,6 +28,9 @@ AgsLocalAgent *ags_local_agent_new (const char *const *argv, const char *folder,
 
 /* For messages, where @argv[0] only stands in for the agent. */
 void ags_local_agent_set_name (AgsLocalAgent *self, const char *name);
+/* In place of what the agent would inherit. */
+void ags_local_agent_set_variable (AgsLocalAgent *self, const char *name, const char *value);
+
 /* How long a start may take: a minute, unless set; 0 for any time. */
 void ags_local_agent_set_start_timeout (AgsLocalAgent *self, guint milliseconds);
 

@@ -55,6 +55,8 @@ new_host_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
     {
       g_strv_builder_add_many (builder, host, "--pass", kind->secret_variable, "--folder",
                                server->folder, NULL);
+      if (kind->user_variable != NULL)
+        g_strv_builder_add_many (builder, "--pass", kind->user_variable, NULL);
       if (kind->capabilities & AGS_CAN_USE_ANY_FOLDER)
         g_strv_builder_add_many (builder, "--folder", g_get_home_dir (), NULL);
       g_strv_builder_add (builder, "--");
@@ -84,10 +86,9 @@ ags_local_server_get_demo_command (const char *folder)
   return g_strconcat ("sh ", quoted, NULL);
 }
 
-AgsLocalAgent *
-ags_local_server_new_agent (const AgsServerRecord *server)
+static AgsLocalAgent *
+new_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
 {
-  const AgsBackendClass *kind = ags_backends_find (server->kind);
 
   if (ags_get_sandbox () != AGS_SANDBOX_NONE)
     return new_host_agent (kind, server);
@@ -100,4 +101,16 @@ ags_local_server_new_agent (const AgsServerRecord *server)
     return ags_local_agent_new (kind->local_command, g_get_home_dir (), kind->secret_variable);
 
   return ags_local_agent_new (kind->local_command, server->folder, kind->secret_variable);
+}
+
+AgsLocalAgent *
+ags_local_server_new_agent (const AgsServerRecord *server)
+{
+  const AgsBackendClass *kind = ags_backends_find (server->kind);
+  AgsLocalAgent *agent = new_agent (kind, server);
+
+  if (kind->user_variable != NULL)
+    ags_local_agent_set_variable (agent, kind->user_variable, kind->usual_user);
+
+  return agent;
 }

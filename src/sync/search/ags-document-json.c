@@ -19,7 +19,8 @@ static const char *const phases[] = {
   [AGS_PHASE_WAITING] = "waiting",     [AGS_PHASE_PAUSED] = "paused",
   [AGS_PHASE_COMPLETED] = "completed", [AGS_PHASE_FAILED] = "failed",
   [AGS_PHASE_CANCELLED] = "cancelled", [AGS_PHASE_INTERRUPTED] = "interrupted",
-  [AGS_PHASE_NOT_RUN] = "not_run",
+  [AGS_PHASE_NOT_RUN] = "not_run",     [AGS_PHASE_CUT_OFF] = "cut_off",
+  [AGS_PHASE_ENDED] = "ended",
 };
 
 /* A kind with no name is left out. */
@@ -31,10 +32,9 @@ static const char *const kinds[] = {
 };
 
 static const char *const part_states[] = {
-  [AGS_PART_STATE_ACTIVE] = "active",
-  [AGS_PART_STATE_DONE] = "done",
-  [AGS_PART_STATE_FAILED] = "failed",
-  [AGS_PART_STATE_CUT] = "unfinished",
+  [AGS_PART_STATE_ACTIVE] = "active",   [AGS_PART_STATE_DONE] = "done",
+  [AGS_PART_STATE_FAILED] = "failed",   [AGS_PART_STATE_CUT] = "unfinished",
+  [AGS_PART_STATE_REJECTED] = "failed",
 };
 
 static const char *const actions[] = {
@@ -143,6 +143,11 @@ add_part (JsonObject *turn, const AgsDocumentPart *part)
   set_text (object, is_file ? "base64" : "input", record->input);
   set_text (object, record->kind == AGS_PART_TOOL ? "output" : "text", record->text);
   set_text (object, "diff", record->diff);
+  set_text (object, "folder", record->folder);
+  if (record->state == AGS_PART_STATE_REJECTED)
+    ags_json_set_boolean (object, "rejected", TRUE);
+  if (ags_get_exit_code (record) != 0)
+    ags_json_set_int (object, "exit_code", ags_get_exit_code (record));
 
   if (record->details != NULL)
     add_details (object, record->details);

@@ -239,9 +239,10 @@ append_part (GString *out, const AgsDocumentPart *part)
     append_reasoning (out, part);
   else if (record->kind == AGS_PART_TOOL)
     append_tool (out, record,
-                 record->state == AGS_PART_STATE_DONE     ? _ ("Tool:")
-                 : record->state == AGS_PART_STATE_FAILED ? _ ("Failed tool:")
-                                                          : _ ("Unfinished tool:"));
+                 record->state == AGS_PART_STATE_DONE       ? _ ("Tool:")
+                 : record->state == AGS_PART_STATE_REJECTED ? _ ("Rejected tool:")
+                 : record->state == AGS_PART_STATE_FAILED   ? _ ("Failed tool:")
+                                                            : _ ("Unfinished tool:"));
   else if (record->kind == AGS_PART_APPROVAL && is_open)
     append_tool (out, record, _ ("Awaiting approval:"));
   else if (record->kind == AGS_PART_FILE)
@@ -283,7 +284,9 @@ append_turn (GString *out, const AgsDocumentTurn *turn, const char *agent)
     append_remark (out, _ ("This turn failed."));
   else if (turn->record.phase == AGS_PHASE_CANCELLED)
     append_remark (out, _ ("This turn was stopped."));
-  else if (turn->record.phase != AGS_PHASE_COMPLETED)
+  else if (turn->record.phase == AGS_PHASE_CUT_OFF)
+    append_remark (out, _ ("This turn was cut off at the model’s length limit."));
+  else if (turn->record.phase != AGS_PHASE_COMPLETED && turn->record.phase != AGS_PHASE_ENDED)
     append_remark (out, _ ("This turn had not finished."));
 }
 

@@ -15,7 +15,10 @@ typedef enum
   VERB_SETTLE,
   VERB_UNSETTLE,
   VERB_DELETE,
+  VERB_PLAN_REVERT,
   VERB_REVERT,
+  VERB_REVERT_ALL,
+  VERB_UNDO_REVERT,
   VERB_FORK,
 } Verb;
 
@@ -72,6 +75,12 @@ drop_reverted (Act *act)
                                   ags_execution_get_id (ags_keyed_list_get (executions, i - 1)));
 
   ags_history_apply (conversation->history, batch);
+}
+
+static void
+read_anew (Act *act)
+{
+  AgsConversation *conversation = ags_connection_follow (act->connection, act->session);
   ags_subscription_set_cursor (conversation->subscription, NULL);
   ags_subscription_retry (conversation->subscription);
 }
@@ -98,8 +107,13 @@ take_effect (AgsEngine *engine, Act *act)
 {
   if (act->verb == VERB_DELETE)
     ags_connection_forget (act->connection, act->session);
-  else if (act->verb == VERB_REVERT)
-    drop_reverted (act);
+  else if (act->verb == VERB_REVERT || act->verb == VERB_REVERT_ALL)
+    {
+      drop_reverted (act);
+      read_anew (act);
+    }
+  else if (act->verb == VERB_UNDO_REVERT)
+    read_anew (act);
   else
     shelve (engine, act);
 }
@@ -159,6 +173,19 @@ forked (GObject *backend, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+planned (GObject *backend, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+  AgsRevertPlan *plan = ags_backend_plan_revert_finish (AGS_BACKEND (backend), result, &error);
+
+  if (plan != NULL)
+    g_task_return_pointer (task, plan, (GDestroyNotify) ags_revert_plan_free);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
 prepared (GObject *connection, GAsyncResult *result, gpointer user_data)
 {
   GTask *task = user_data;
@@ -174,8 +201,14 @@ prepared (GObject *connection, GAsyncResult *result, gpointer user_data)
     }
   else if (act->verb == VERB_DELETE)
     ags_backend_remove_async (backend, &topic, NULL, acted, task);
-  else if (act->verb == VERB_REVERT)
-    ags_backend_revert_async (backend, &topic, act->execution_id, NULL, acted, task);
+  else if (act->verb == VERB_PLAN_REVERT)
+    ags_backend_plan_revert_async (backend, &topic, act->execution_id, NULL, planned, task);
+  else if (act->verb == VERB_REVERT || act->verb == VERB_REVERT_ALL)
+    ags_backend_revert_async (
+        backend, &topic, act->execution_id,
+        act->verb == VERB_REVERT ? AGS_REVERT_OWN_FILES : AGS_REVERT_ALL_FILES, NULL, acted, task);
+  else if (act->verb == VERB_UNDO_REVERT)
+    ags_backend_undo_revert_async (backend, &topic, act->execution_id, NULL, acted, task);
   else if (act->verb == VERB_FORK)
     ags_backend_fork_async (backend, &topic, act->execution_id, NULL, forked, task);
   else if (act->verb == VERB_SETTLE || act->verb == VERB_UNSETTLE)
@@ -271,10 +304,33 @@ ags_engine_delete_async (AgsEngine *engine, AgsSession *session, GAsyncReadyCall
 }
 
 void
-ags_engine_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
-                         GAsyncReadyCallback callback, gpointer user_data)
+ags_engine_plan_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
+                              GAsyncReadyCallback callback, gpointer user_data)
 {
-  begin (engine, VERB_REVERT, session, execution_id, callback, user_data);
+  begin (engine, VERB_PLAN_REVERT, session, execution_id, callback, user_data);
+}
+
+AgsRevertPlan *
+ags_engine_plan_revert_finish (AgsEngine *engine, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, engine), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+ags_engine_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
+                         AgsRevertReach reach, GAsyncReadyCallback callback, gpointer user_data)
+{
+  begin (engine, reach == AGS_REVERT_ALL_FILES ? VERB_REVERT_ALL : VERB_REVERT, session,
+         execution_id, callback, user_data);
+}
+
+void
+ags_engine_undo_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
+                              GAsyncReadyCallback callback, gpointer user_data)
+{
+  begin (engine, VERB_UNDO_REVERT, session, execution_id, callback, user_data);
 }
 
 void

@@ -29,9 +29,16 @@ void ags_engine_settle_async (AgsEngine *engine, AgsSession *session, gboolean s
 /* From its server, if it is there, and from this computer with its draft and unsent prompts. */
 void ags_engine_delete_async (AgsEngine *engine, AgsSession *session, GAsyncReadyCallback callback,
                               gpointer user_data);
-/* Takes back that execution and the later ones, with their changes to files. */
+void ags_engine_plan_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
+                                   GAsyncReadyCallback callback, gpointer user_data);
+AgsRevertPlan *ags_engine_plan_revert_finish (AgsEngine *engine, GAsyncResult *result,
+                                              GError **error);
+/* Takes back that execution and the later ones, and restores files. */
 void ags_engine_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
-                              GAsyncReadyCallback callback, gpointer user_data);
+                              AgsRevertReach reach, GAsyncReadyCallback callback,
+                              gpointer user_data);
+void ags_engine_undo_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
+                                   GAsyncReadyCallback callback, gpointer user_data);
 /* Gives a new session, with all that came before that execution. */
 void ags_engine_fork_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
                             GAsyncReadyCallback callback, gpointer user_data);

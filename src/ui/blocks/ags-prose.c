@@ -7,6 +7,7 @@
 #include "ui/blocks/ags-run-on.h"
 
 #define LONG_WORD_CHARS 18
+#define LEFT_TO_RIGHT_MARK 0x200E
 /* Text that comes faster than this runs on ahead of the label, and then waits this long for it. */
 #define LULL_MS 100
 
@@ -30,10 +31,15 @@ G_DEFINE_FINAL_TYPE (AgsProse, ags_prose, GTK_TYPE_WIDGET)
 static gboolean
 has_long_word (const char *text)
 {
+  gboolean was_space = FALSE;
   guint length = 0;
 
+  /* A run of spaces does not break between words either. */
   for (; *text != '\0' && length <= LONG_WORD_CHARS; text = g_utf8_next_char (text))
-    length = g_ascii_isspace (*text) ? 0 : length + 1;
+    {
+      length = !g_ascii_isspace (*text) == !was_space ? length + 1 : 1;
+      was_space = g_ascii_isspace (*text);
+    }
 
   return length > LONG_WORD_CHARS;
 }
@@ -43,7 +49,8 @@ ags_prose_find_direction (const char *markup)
 {
   const char *text = markup;
 
-  while (*text != '\0' && !g_unichar_isalpha (g_utf8_get_char (text)))
+  while (*text != '\0' && !g_unichar_isalpha (g_utf8_get_char (text))
+         && g_utf8_get_char (text) != LEFT_TO_RIGHT_MARK)
     text = *text == '<'   ? strchrnul (text, '>')
            : *text == '&' ? strchrnul (text, ';')
                           : g_utf8_next_char (text);

@@ -63,6 +63,12 @@ announce_ending (AgsAnnouncer *self)
     case AGS_PHASE_COMPLETED:
       announce (self, _ ("The agent has finished"), find_last_text (self->turn, AGS_PART_TEXT));
       break;
+    case AGS_PHASE_CUT_OFF:
+      announce (self, _ ("Cut off at the model’s length limit"), NULL);
+      break;
+    case AGS_PHASE_ENDED:
+      announce (self, _ ("The turn has ended"), find_last_text (self->turn, AGS_PART_TEXT));
+      break;
     case AGS_PHASE_FAILED:
       announce (self, _ ("The turn failed"), find_last_text (self->turn, AGS_PART_ERROR));
       break;

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-grant.h"
 #include "model/ags-util.h"
 #include "ui/blocks/ags-diff-view.h"
 #include "ui/chat/ags-chat-text.h"
@@ -35,11 +36,7 @@ G_DEFINE_FINAL_TYPE (AgsApprovalForm, ags_approval_form, GTK_TYPE_BOX)
 static void
 add_literal (AgsApprovalForm *self, const char *text, const char *css_class)
 {
-  g_autofree char *revealed = ags_text_reveal_controls (text);
-  GtkWidget *view = ags_plain_text_new (revealed, _ ("Request"));
-
-  gtk_widget_add_css_class (view, css_class);
-  gtk_box_append (GTK_BOX (self), view);
+  gtk_box_append (GTK_BOX (self), ags_plain_text_new_literal (text, _ ("Request"), css_class));
 }
 
 static void
@@ -75,6 +72,14 @@ add_subject (AgsApprovalForm *self, const AgsPartRecord *record)
     add_literal (self, input, "literal");
   if (has_diff)
     add_diff (self, record->diff, record->title);
+
+  if (!ags_is_empty (record->folder))
+    {
+      /* Translators: where a command will run. */
+      g_autofree char *place = g_strdup_printf (_ ("In the folder %s"), record->folder);
+
+      add_literal (self, place, "subject");
+    }
 }
 
 static void
@@ -87,6 +92,35 @@ add_scope (AgsApprovalForm *self, GtkWidget *button, const char *scope)
   add_literal (self, text, "scope");
   gtk_accessible_update_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
                                   gtk_widget_get_last_child (GTK_WIDGET (self)), NULL, -1);
+}
+
+static const char *
+describe_grant (AgsTool tool)
+{
+  if (tool == AGS_TOOL_COMMAND)
+    return _ ("this very command, in this session");
+
+  return tool == AGS_TOOL_EDIT ? _ ("any edit of this file, in this session")
+                               : _ ("this very request, in this session");
+}
+
+static void
+add_grant (AgsApprovalForm *self, const AgsPartRecord *record)
+{
+  g_autoptr (GVariant) grant = ags_grant_new (record);
+  GtkWidget *button;
+
+  if (grant == NULL)
+    return;
+
+  button = ags_choice_button_new (_ (usual_labels[AGS_CHOICE_ALLOW_ALWAYS]), TRUE);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ss)", record->execution_id,
+                                    record->id);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "chat.grant");
+  gtk_widget_set_parent (button, self->buttons);
+  add_scope (self, button, describe_grant (record->tool));
+  ags_widget_follow_action (button, button);
+  ags_widget_follow_action (gtk_widget_get_last_child (GTK_WIDGET (self)), button);
 }
 
 static void
@@ -145,8 +179,6 @@ ags_approval_form_init (AgsApprovalForm *self)
 GtkWidget *
 ags_approval_form_new (AgsRow *row)
 {
-  static const AgsChoiceKind order[] = { AGS_CHOICE_ALLOW_ONCE, AGS_CHOICE_ALLOW_ALWAYS,
-                                         AGS_CHOICE_OTHER, AGS_CHOICE_REJECT };
   const AgsPartRecord *record = ags_part_get_record (ags_row_get_subject (row));
   AgsApprovalForm *self = g_object_new (AGS_TYPE_APPROVAL_FORM, "orientation",
                                         GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
@@ -156,8 +188,12 @@ ags_approval_form_new (AgsRow *row)
   gtk_box_append (GTK_BOX (self), self->buttons);
 
   if (record->details != NULL && g_variant_is_of_type (record->details, AGS_CHOICES_TYPE))
-    for (guint i = 0; i < G_N_ELEMENTS (order); i++)
-      add_choices_of_kind (self, record->details, order[i]);
+    {
+      add_choices_of_kind (self, record->details, AGS_CHOICE_ALLOW_ONCE);
+      add_grant (self, record);
+      add_choices_of_kind (self, record->details, AGS_CHOICE_OTHER);
+      add_choices_of_kind (self, record->details, AGS_CHOICE_REJECT);
+    }
 
   return GTK_WIDGET (self);
 }

@@ -6,6 +6,13 @@
 
 #include <pango/pango.h>
 
+#include <glib/gi18n.h>
+
+/* More than any indentation or gap between paragraphs. */
+#define MAX_BLANKS 24
+#define MAX_BLANK_LINES 2
+#define LEFT_TO_RIGHT_MARK "\u200e"
+
 static gboolean
 is_continuation_byte (char byte)
 {
@@ -77,6 +84,94 @@ ags_text_reveal_controls (const char *text)
     }
 
   return g_string_free (shown, FALSE);
+}
+
+static gboolean
+is_right_to_left (gunichar character)
+{
+  return (character >= 0x0590 && character <= 0x08FF)
+         || (character >= 0xFB1D && character <= 0xFDFF)
+         || (character >= 0xFE70 && character <= 0xFEFC)
+         || (character >= 0x10800 && character <= 0x10FFF)
+         || (character >= 0x1E800 && character <= 0x1EFFF);
+}
+
+/* Returns how much of @text it has dealt with. */
+static gsize
+append_blanks (GString *shown, const char *text)
+{
+  gsize length = strspn (text, " \t\n"), last_break = 0;
+  guint n_breaks = 0, n_spaces = strspn (text, " \t"), width = 0;
+
+  for (gsize i = 0; i < length; i++)
+    if (text[i] == '\n')
+      {
+        n_breaks++;
+        last_break = i;
+      }
+
+  if (n_breaks > MAX_BLANK_LINES + 1)
+    {
+      g_string_append_c (shown, '\n');
+      g_string_append_printf (shown, ngettext ("⟨%u blank line⟩", "⟨%u blank lines⟩", n_breaks - 1),
+                              n_breaks - 1);
+      return last_break;
+    }
+
+  for (guint i = 0; i < n_spaces; i++)
+    width += text[i] == '\t' ? 4 : 1;
+
+  if (width > MAX_BLANKS)
+    g_string_append_printf (shown, ngettext ("⟨%u space⟩", "⟨%u spaces⟩", n_spaces), n_spaces);
+  else
+    g_string_append_len (shown, text, MAX (n_spaces, 1));
+
+  return MAX (n_spaces, 1);
+}
+
+char *
+ags_text_reveal_command (const char *text)
+{
+  g_autofree char *revealed = ags_text_reveal_controls (text);
+  GString *shown = g_string_new (NULL);
+  gboolean was_right_to_left = FALSE;
+
+  for (const char *at = revealed; *at != '\0';)
+    {
+      gunichar character = g_utf8_get_char (at);
+
+      /* Between two marks, a word takes neither its neighbours nor its line along. */
+      if (is_right_to_left (character) != was_right_to_left)
+        g_string_append (shown, LEFT_TO_RIGHT_MARK);
+      was_right_to_left = is_right_to_left (character);
+
+      if (*at == ' ' || *at == '\t' || *at == '\n')
+        at += append_blanks (shown, at);
+      else
+        {
+          g_string_append_unichar (shown, character);
+          at = g_utf8_next_char (at);
+        }
+    }
+
+  return g_string_free (shown, FALSE);
+}
+
+char *
+ags_text_name_time (gint64 time)
+{
+  gint64 wait = CLAMP (time, 0, G_MAXINT64 / 1000) * 1000 - g_get_real_time ();
+  g_autoptr (GDateTime) date = NULL;
+
+  if (wait >= G_TIME_SPAN_MINUTE)
+    date = g_date_time_new_from_unix_local (time / 1000);
+
+  if (date == NULL)
+    return NULL;
+
+  /* Translators: when something will happen, as for g_date_time_format (). */
+  return g_date_time_format (date, wait < 12 * G_TIME_SPAN_HOUR ? _ ("at %H:%M")
+                                                                : _ ("on %-d %B at %H:%M"));
 }
 
 void

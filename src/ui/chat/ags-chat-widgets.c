@@ -38,6 +38,12 @@ ags_decorative_icon_new (const char *icon_name)
                        "icon-name", icon_name, NULL);
 }
 
+void
+ags_widget_follow_action (GtkWidget *widget, GtkWidget *button)
+{
+  g_object_bind_property (button, "sensitive", widget, "visible", G_BINDING_SYNC_CREATE);
+}
+
 GtkWidget *
 ags_choice_button_new (const char *label, gboolean has_mnemonic)
 {

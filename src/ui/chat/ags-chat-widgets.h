@@ -16,6 +16,9 @@ void ags_label_show_text (GtkLabel *label, const char *text);
 /* An icon that only repeats what the text beside it says. */
 GtkWidget *ags_decorative_icon_new (const char *icon_name);
 
+/* Shows @widget only while the action of @button is enabled. */
+void ags_widget_follow_action (GtkWidget *widget, GtkWidget *button);
+
 /* A button whose label wraps. */
 GtkWidget *ags_choice_button_new (const char *label, gboolean has_mnemonic);
 

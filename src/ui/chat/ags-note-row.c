@@ -67,16 +67,22 @@ offer_details (AgsNoteRow *self, AgsExecution *execution)
 static void
 offer_run (AgsNoteRow *self, AgsExecution *execution)
 {
+  gboolean is_cut_off = ags_execution_get_phase (execution) == AGS_PHASE_CUT_OFF;
+
   g_clear_pointer (&self->run_button, gtk_widget_unparent);
-  if (ags_execution_get_phase (execution) != AGS_PHASE_NOT_RUN)
+  if (ags_execution_get_phase (execution) != AGS_PHASE_NOT_RUN && !is_cut_off)
     return;
 
   self->run_button =
-      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Run Now"), "valign", GTK_ALIGN_CENTER, NULL);
+      g_object_new (GTK_TYPE_BUTTON, "label", is_cut_off ? _ ("Continue") : _ ("Run Now"), "valign",
+                    GTK_ALIGN_CENTER, NULL);
   gtk_widget_add_css_class (self->run_button, "small");
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->run_button), "s",
                                     ags_execution_get_id (execution));
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button), "chat.run");
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button),
+                                  is_cut_off ? "chat.continue" : "chat.run");
+  if (is_cut_off)
+    ags_widget_follow_action (self->run_button, self->run_button);
   gtk_box_insert_child_after (GTK_BOX (self), self->run_button, GTK_WIDGET (self->label));
 }
 
@@ -121,6 +127,25 @@ show_head (AgsNoteRow *self)
   gtk_widget_set_visible (self->button, ags_row_get_message (self->row) != NULL);
 }
 
+static char *
+describe_retry (AgsRow *row, const AgsPartRecord *record, const char *reason)
+{
+  const AgsExecutionRecord *turn = ags_execution_get_record (ags_row_get_execution (row));
+  g_autofree char *time = ags_text_name_time (record->ended_at);
+  /* Translators: %s is a time, such as “at 15:32”. */
+  g_autofree char *later =
+      time != NULL ? g_strdup_printf (_ ("The model will be tried again %s"), time) : NULL;
+  const char *what = _ ("Tried the model again");
+
+  if (ags_row_is_busy (row) || record->state == AGS_PART_STATE_ACTIVE)
+    what = later ?: _ ("Trying the model again");
+  else if (ags_phase_is_terminal (turn->phase) && turn->phase != AGS_PHASE_COMPLETED
+           && record->ended_at > (turn->ended_at ?: g_get_real_time () / 1000))
+    what = _ ("Was waiting to try the model again");
+
+  return g_strjoin (" · ", what, *reason != '\0' ? reason : NULL, NULL);
+}
+
 static void
 show_remark (AgsNoteRow *self)
 {
@@ -138,10 +163,7 @@ show_remark (AgsNoteRow *self)
       offer_copy (self, _ ("Copy Error"));
       break;
     case AGS_PART_RETRY:
-      retry = g_strjoin (" · ",
-                         ags_row_is_busy (self->row) ? _ ("Trying the model again")
-                                                     : _ ("Tried the model again"),
-                         *text != '\0' ? text : NULL, NULL);
+      retry = describe_retry (self->row, record, text);
       show (self, "remark", "view-refresh-symbolic", retry);
       break;
     default:
@@ -172,6 +194,12 @@ show_ending (AgsNoteRow *self)
     case AGS_PHASE_NOT_RUN:
       show (self, "ending", "dialog-warning-symbolic",
             _ ("The server stored this message, but never ran it"));
+      break;
+    case AGS_PHASE_CUT_OFF:
+      show (self, "ending", "dialog-warning-symbolic", _ ("Cut off at the model’s length limit"));
+      break;
+    case AGS_PHASE_ENDED:
+      show (self, "completed", NULL, _ ("Outcome not recorded"));
       break;
     case AGS_PHASE_FAILED:
       show (self, "ending", "dialog-warning-symbolic", _ ("Failed"));

@@ -8,6 +8,8 @@
 #include "ui/chat/ags-chat-text.h"
 #include "ui/chat/ags-chat-widgets.h"
 
+#include <glib/gi18n.h>
+
 #define PANE_HEIGHT 340
 
 /* A text view lays out a whole paragraph at a time, so very long ones are broken up. */
@@ -73,4 +75,24 @@ ags_plain_text_new (const char *text, const char *name)
   prose = ags_prose_new (GTK_ACCESSIBLE_ROLE_GROUP);
   ags_prose_set_markup (AGS_PROSE (prose), markup, FALSE);
   return prose;
+}
+
+GtkWidget *
+ags_plain_text_new_literal (const char *text, const char *name, const char *css_class)
+{
+  g_autofree char *revealed = ags_text_reveal_command (text);
+  GtkWidget *view = ags_plain_text_new (revealed, name);
+  GtkWidget *box, *caption;
+
+  gtk_widget_add_css_class (view, css_class);
+  if (!ags_plain_text_is_long (revealed))
+    return view;
+
+  caption = ags_wrapping_label_new (_ ("There is more than fits here. Scroll to read all of it."),
+                                    "caption");
+  gtk_widget_add_css_class (caption, "warning");
+  box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  gtk_box_append (GTK_BOX (box), view);
+  gtk_box_append (GTK_BOX (box), caption);
+  return box;
 }

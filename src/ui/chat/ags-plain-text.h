@@ -16,4 +16,7 @@ gboolean ags_plain_text_is_long (const char *text);
 /* @name is for screen readers. */
 GtkWidget *ags_plain_text_new (const char *text, const char *name);
 
+/* For what the user is asked to allow: nothing in it is out of sight without a word. */
+GtkWidget *ags_plain_text_new_literal (const char *text, const char *name, const char *css_class);
+
 G_END_DECLS

@@ -36,6 +36,8 @@ static const struct
                              N_ ("Not sent, because it has waited a long time") },
   [AGS_OUTGOING_HELD] = { "media-playback-pause-symbolic",
                           N_ ("Held, because what came before it did not finish") },
+  [AGS_OUTGOING_UNASKED] = { "dialog-warning-symbolic",
+                             N_ ("Held, because the agent would run this without asking:") },
   [AGS_OUTGOING_LEAVING] = { "ags-clock-symbolic", N_ ("Withdrawing…") },
 };
 
@@ -139,17 +141,22 @@ create_choices (AgsOutgoing *outgoing)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   const AgsOutgoingRecord *record = ags_outgoing_get_record (outgoing);
   gboolean needs_choice = ags_outgoing_needs_choice (outgoing);
-  gboolean is_held = record->state == AGS_OUTGOING_HELD;
+  gboolean is_unasked = record->state == AGS_OUTGOING_UNASKED;
+  gboolean is_held = record->state == AGS_OUTGOING_HELD || is_unasked;
 
   gtk_widget_set_halign (box, GTK_ALIGN_END);
   if (needs_choice)
-    add_choice (box, is_held ? _ ("Send Now") : _ ("Retry"), "chat.resend", outgoing);
+    add_choice (box,
+                is_unasked ? _ ("Allow and Send")
+                : is_held  ? _ ("Send Now")
+                           : _ ("Retry"),
+                "chat.resend", outgoing);
   if (record->state == AGS_OUTGOING_QUEUED && !record->steers)
     {
       /* Translators: sends a queued message into the turn that is running. */
       GtkWidget *button = add_choice (box, _ ("Steer Now"), "chat.steer", outgoing);
 
-      g_object_bind_property (button, "sensitive", button, "visible", G_BINDING_SYNC_CREATE);
+      ags_widget_follow_action (button, button);
     }
   add_choice (box, _ ("Edit"), "chat.edit", outgoing);
   add_choice (box, needs_choice && !is_held ? _ ("Discard") : _ ("Withdraw"), "chat.discard",
@@ -172,6 +179,9 @@ show_status (AgsPromptRow *self, AgsOutgoing *outgoing)
   self->status = gtk_box_new (GTK_ORIENTATION_VERTICAL, needs_choice ? 6 : 2);
   gtk_widget_add_css_class (self->status, "status");
   gtk_box_append (GTK_BOX (self->status), create_state (record, needs_choice));
+  if (record->state == AGS_OUTGOING_UNASKED)
+    gtk_box_append (GTK_BOX (self->status),
+                    ags_plain_text_new_literal (record->problem ?: "", _ ("Request"), "literal"));
   if (needs_choice || ags_outgoing_can_withdraw (outgoing))
     gtk_box_append (GTK_BOX (self->status), create_choices (outgoing));
   gtk_box_append (GTK_BOX (self), self->status);

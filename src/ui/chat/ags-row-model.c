@@ -8,6 +8,7 @@
 
 #include "model/ags-outgoing.h"
 #include "model/ags-util.h"
+#include "ui/chat/ags-chat-text.h"
 #include "ui/chat/ags-turn-rows.h"
 
 /* The rows are the head, each turn's, and the tail: the activity and the outbox. */
@@ -272,6 +273,22 @@ flush_head (AgsRowModel *self)
                has_older ? self->older_problem : NULL);
 }
 
+/* NULL unless the turn waits for another try of the model. */
+static char *
+describe_wait (AgsExecution *live)
+{
+  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
+  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+  g_autofree char *time = NULL;
+
+  if (record == NULL || record->kind != AGS_PART_RETRY || record->state != AGS_PART_STATE_ACTIVE)
+    return NULL;
+
+  time = ags_text_name_time (record->ended_at);
+  /* Translators: %s is a time, such as “at 15:32”. */
+  return time != NULL ? g_strdup_printf (_ ("Waiting for the next try %s"), time) : NULL;
+}
+
 static const char *
 describe_activity (AgsRowModel *self)
 {
@@ -333,7 +350,9 @@ static void
 flush_tail (AgsRowModel *self)
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
   const char *activity = describe_activity (self);
+  g_autofree char *wait = activity != NULL && !self->is_stopping ? describe_wait (live) : NULL;
   guint n_old = self->n_tail_rows;
 
   g_hash_table_foreach_remove (self->outgoing_rows, has_left_outbox, self);
@@ -342,7 +361,7 @@ flush_tail (AgsRowModel *self)
   add_outgoing_rows (self, rows, TRUE);
   if (activity != NULL)
     {
-      set_message (self->activity, TRUE, activity);
+      set_message (self->activity, TRUE, wait ?: activity);
       g_ptr_array_add (rows, self->activity);
     }
   add_outgoing_rows (self, rows, FALSE);

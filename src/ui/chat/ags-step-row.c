@@ -43,15 +43,19 @@ struct _AgsStepRow
 
 G_DEFINE_FINAL_TYPE (AgsStepRow, ags_step_row, GTK_TYPE_BOX)
 
-static const char *
+static char *
 describe_state (AgsStepRow *self, const AgsPartRecord *record)
 {
+  if (record->state == AGS_PART_STATE_REJECTED)
+    return g_strdup (_ ("Rejected"));
+  if (ags_get_exit_code (record) != 0)
+    return g_strdup_printf (_ ("Failed with exit code %d"), ags_get_exit_code (record));
   if (record->state == AGS_PART_STATE_FAILED)
-    return _ ("Failed");
+    return g_strdup (_ ("Failed"));
   if (record->kind != AGS_PART_TOOL || record->state == AGS_PART_STATE_DONE)
     return NULL;
 
-  return ags_row_is_busy (self->row) ? _ ("Running") : _ ("Unfinished");
+  return g_strdup (ags_row_is_busy (self->row) ? _ ("Running") : _ ("Unfinished"));
 }
 
 static void
@@ -189,6 +193,8 @@ update (AgsStepRow *self)
   gboolean expanded = ags_row_get_expanded (self->row);
   gboolean has_details =
       *record->text != '\0' || !ags_is_empty (record->input) || !ags_is_empty (record->diff);
+  gboolean has_failed = record->state == AGS_PART_STATE_FAILED || ags_get_exit_code (record) != 0;
+  g_autofree char *state = describe_state (self, record);
   guint n_added = 0, n_removed = 0;
 
   if (record->kind == AGS_PART_TOOL)
@@ -196,16 +202,16 @@ update (AgsStepRow *self)
   else
     show_reasoning (self);
 
-  if (record->diff != NULL && record->state != AGS_PART_STATE_FAILED)
+  if (record->diff != NULL && !has_failed && record->state != AGS_PART_STATE_REJECTED)
     ags_diff_count (record->diff, &n_added, &n_removed);
   ags_counts_set (self->counts, n_added, n_removed);
 
-  ags_label_show_text (self->state, describe_state (self, record));
+  ags_label_show_text (self->state, state);
   gtk_widget_set_css_classes (GTK_WIDGET (self->state),
                               (const char *[]){ "state",
-                                                record->state == AGS_PART_STATE_FAILED ? "error"
-                                                : ags_row_is_busy (self->row)          ? "accent"
-                                                                                       : NULL,
+                                                has_failed                    ? "error"
+                                                : ags_row_is_busy (self->row) ? "accent"
+                                                                              : NULL,
                                                 NULL });
   name_button (self);
 

@@ -5,6 +5,7 @@
 #include "ui/composer/ags-attachment-tray.h"
 #include "ui/composer/ags-completer.h"
 #include "ui/composer/ags-composer.h"
+#include "ui/composer/ags-level-note.h"
 #include "ui/composer/ags-options-button.h"
 #include "ui/composer/ags-recall.h"
 #include "ui/composer/ags-setup-note.h"
@@ -19,6 +20,7 @@ struct _AgsComposer
   GtkBox parent_instance;
 
   AgsSetupNote *setup_note;
+  AgsLevelNote *level_note;
   GtkScrolledWindow *window;
   GtkTextView *text_view;
   GtkTextBuffer *buffer;

@@ -145,6 +145,7 @@ update (AgsComposer *self)
                           ags_conversation_offers (conversation, AGS_CAN_ATTACH));
   gtk_widget_set_visible (self->stop_button, live != NULL);
   gtk_widget_set_sensitive (self->stop_button, !ags_conversation_is_stopping (conversation));
+  ags_level_note_update (self->level_note, conversation);
   ags_setup_note_update (self->setup_note, ags_conversation_get_server (conversation), setup);
 }
 
@@ -183,11 +184,13 @@ ags_composer_class_init (AgsComposerClass *klass)
   g_type_ensure (AGS_TYPE_ATTACHMENT_TRAY);
   g_type_ensure (AGS_TYPE_COMPLETER);
   g_type_ensure (AGS_TYPE_OPTIONS_BUTTON);
+  g_type_ensure (AGS_TYPE_LEVEL_NOTE);
   g_type_ensure (AGS_TYPE_SETUP_NOTE);
   g_type_ensure (AGS_TYPE_USAGE_METER);
   gtk_widget_class_set_css_name (widget_class, "composer");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/composer/ags-composer.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsComposer, level_note);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, setup_note);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, window);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, text_view);
@@ -283,6 +286,23 @@ ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation)
   ags_usage_meter_set_conversation (self->meter, NULL);
   if (conversation != NULL)
     update (self);
+}
+
+void
+ags_composer_remove_text (AgsComposer *self, const char *text)
+{
+  g_autofree char *draft = NULL;
+  GtkTextIter start, end;
+
+  g_object_get (self->buffer, "text", &draft, NULL);
+  if (!g_str_has_suffix (draft, text))
+    return;
+
+  draft[strlen (draft) - strlen (text)] = '\0';
+  gtk_text_buffer_get_iter_at_offset (self->buffer, &start,
+                                      (int) g_utf8_strlen (g_strchomp (draft), -1));
+  gtk_text_buffer_get_end_iter (self->buffer, &end);
+  gtk_text_buffer_delete (self->buffer, &start, &end);
 }
 
 void

@@ -16,6 +16,8 @@ G_DECLARE_FINAL_TYPE (AgsComposer, ags_composer, AGS, COMPOSER, GtkBox)
 void ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation);
 /* Adds @text after whatever is there, as a paragraph of its own. */
 void ags_composer_add_text (AgsComposer *self, const char *text);
+/* Takes it out again, if the draft still ends in it. */
+void ags_composer_remove_text (AgsComposer *self, const char *text);
 /* Files that are dropped anywhere on @area are attached. */
 void ags_composer_take_drops (AgsComposer *self, GtkWidget *area);
 /* Puts a prompt of the outbox back, attachments and all. */

@@ -4,6 +4,21 @@
 
 #include "ui/composer/ags-option.h"
 
+static const char *
+find_label (GVariant *choices, const char *wanted)
+{
+  for (gsize i = 0; i < g_variant_n_children (choices); i++)
+    {
+      const char *value, *label;
+
+      g_variant_get_child (choices, i, "(&s&s)", &value, &label);
+      if (g_str_equal (value, wanted))
+        return label;
+    }
+
+  return wanted;
+}
+
 gsize
 ags_count_options (AgsConversation *conversation)
 {
@@ -17,20 +32,15 @@ ags_option_get (AgsConversation *conversation, gsize index)
 {
   AgsOption self = { g_variant_get_child_value (ags_conversation_get_setup (conversation)->options,
                                                 index) };
-  const char *value, *label;
-  GVariantIter iter;
+  const char *running;
 
   g_variant_get (self.variant, "(&s&s&s@a(ss))", &self.key, &self.title, &self.value,
                  &self.choices);
-  self.label = self.value = ags_conversation_get_option (conversation, self.key) ?: self.value;
-
-  g_variant_iter_init (&iter, self.choices);
-  while (g_variant_iter_next (&iter, "(&s&s)", &value, &label))
-    if (g_str_equal (value, self.value))
-      {
-        self.label = label;
-        break;
-      }
+  self.value = ags_conversation_get_option (conversation, self.key) ?: self.value;
+  self.label = find_label (self.choices, self.value);
+  running = ags_conversation_get_running_option (conversation, self.key);
+  if (running != NULL && !g_str_equal (running, self.value))
+    self.running_label = find_label (self.choices, running);
 
   return self;
 }

@@ -14,9 +14,10 @@ typedef struct
   GVariant *variant;
   const char *key;
   const char *title;
-  GVariant *choices; /* a(ss): none if any text will do */
-  const char *value; /* what the next prompt will run with */
-  const char *label; /* of that value */
+  GVariant *choices;         /* a(ss): none if any text will do */
+  const char *value;         /* what the next prompt will run with */
+  const char *label;         /* of that value */
+  const char *running_label; /* of the value of the turn under way, if that is another */
 } AgsOption;
 
 /* @conversation may be NULL. */

@@ -44,6 +44,8 @@ summarize (AgsConversation *conversation)
 {
   GString *summary = g_string_new (NULL);
   const char *model = get_model (conversation);
+  GVariant *grants = ags_conversation_get_grants (conversation);
+  guint n_grants = grants != NULL ? g_variant_n_children (grants) : 0;
 
   for (gsize i = 0; i < ags_count_options (conversation); i++)
     {
@@ -53,9 +55,16 @@ summarize (AgsConversation *conversation)
         continue;
 
       if (!g_str_equal (option.key, AGS_OPTION_MODEL))
-        g_string_append_printf (summary, " · %s", option.label);
+        g_string_append_printf (summary, " · %s", option.running_label ?: option.label);
       else if (ags_conversation_get_option (conversation, option.key) != NULL)
         model = option.label;
+    }
+
+  if (n_grants > 0)
+    {
+      g_string_append (summary, " · ");
+      g_string_append_printf (
+          summary, ngettext ("%u always allowed", "%u always allowed", n_grants), n_grants);
     }
 
   return g_string_free (g_string_prepend (summary, model), FALSE);

@@ -8,6 +8,7 @@
 
 #include "ui/chat/ags-chat-widgets.h"
 #include "ui/composer/ags-choice-list.h"
+#include "ui/composer/ags-grant-list.h"
 
 #define OPTION_KEY "ags-option"
 #define VALUE_KEY "ags-value"
@@ -24,6 +25,8 @@ struct _AgsOptionsPopover
   GtkWidget *list_page;
   GtkWidget *opener; /* the button that opened that page */
   GPtrArray *buttons;
+  GtkLabel *exceptions;
+  AgsGrantList *grants;
 };
 
 G_DEFINE_FINAL_TYPE (AgsOptionsPopover, ags_options_popover, GTK_TYPE_POPOVER)
@@ -231,6 +234,12 @@ ags_options_popover_new (AgsConversation *conversation)
       gtk_box_append (GTK_BOX (box), create_field (self, &option));
     }
 
+  self->exceptions = GTK_LABEL (ags_wrapping_label_new (NULL, "exceptions"));
+  gtk_label_set_max_width_chars (self->exceptions, 1);
+  self->grants = AGS_GRANT_LIST (ags_grant_list_new (conversation));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->exceptions));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->grants));
+
   self->overview =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child",
                     g_object_new (GTK_TYPE_VIEWPORT, "child", box, "scroll-to-focus", TRUE, NULL),
@@ -244,6 +253,11 @@ ags_options_popover_new (AgsConversation *conversation)
 void
 ags_options_popover_update (AgsOptionsPopover *self)
 {
+  const AgsSetup *setup = ags_conversation_get_setup (self->conversation);
+  gboolean is_fixed = ags_conversation_is_asking_fixed (self->conversation);
+
+  ags_label_show_text (self->exceptions, setup != NULL ? setup->exceptions : NULL);
+  ags_grant_list_update (self->grants);
   for (guint i = 0; i < self->buttons->len; i++)
     {
       gpointer button = self->buttons->pdata[i];
@@ -251,6 +265,9 @@ ags_options_popover_update (AgsOptionsPopover *self)
       const char *value = g_object_get_data (button, VALUE_KEY);
       const char *label = *option.label != '\0' ? option.label : _ ("Default");
 
+      gtk_widget_set_sensitive (button, !is_fixed
+                                            || !g_str_equal (get_key (button), AGS_OPTION_ASKING)
+                                            || g_strcmp0 (value, option.value) == 0);
       if (value != NULL)
         gtk_toggle_button_set_active (button, g_str_equal (value, option.value));
       else

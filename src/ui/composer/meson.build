@@ -6,6 +6,8 @@ composer_sources = files(
   'ags-composer-keys.c',
   'ags-composer-sending.c',
   'ags-composer.c',
+  'ags-grant-list.c',
+  'ags-level-note.c',
   'ags-message-menu.c',
   'ags-option.c',
   'ags-options-button.c',

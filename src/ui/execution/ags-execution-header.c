@@ -48,6 +48,8 @@ static const struct
   [AGS_PHASE_CANCELLED] = { NC_ ("phase", "Stopped") },
   [AGS_PHASE_INTERRUPTED] = { NC_ ("phase", "Interrupted"), "warning" },
   [AGS_PHASE_NOT_RUN] = { NC_ ("phase", "Not started"), "warning" },
+  [AGS_PHASE_CUT_OFF] = { NC_ ("phase", "Cut off"), "warning" },
+  [AGS_PHASE_ENDED] = { NC_ ("phase", "Ended") },
 };
 
 /* Takes @value. With none, it hides the caption too. */

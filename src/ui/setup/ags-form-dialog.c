@@ -5,6 +5,8 @@
 #include "ui/setup/ags-form-dialog.h"
 
 #include "model/ags-util.h"
+#include <glib/gi18n.h>
+
 #include "ui/ags-compat.h"
 
 #define NATURAL_WIDTH 460
@@ -23,6 +25,7 @@ typedef struct
   GtkWidget *faulty_field;
   gboolean complete;
   gboolean busy;
+  gboolean trusts_folder; /* for the submission under way */
 } AgsFormDialogPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AgsFormDialog, ags_form_dialog, ADW_TYPE_BIN)
@@ -268,6 +271,7 @@ ags_form_dialog_fail (AgsFormDialog *self, const char *problem, GtkWidget *field
 {
   AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
 
+  priv->trusts_folder = FALSE;
   set_busy (self, FALSE);
   show_problem (self, problem, field);
   gtk_widget_grab_focus (field != NULL ? field : GTK_WIDGET (priv->submit_button));
@@ -284,11 +288,38 @@ ags_form_dialog_close (AgsFormDialog *self)
   ags_compat_close_dialog (GTK_WIDGET (self));
 }
 
+static void
+trusted_cb (AgsFormDialog *self)
+{
+  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
+
+  priv->trusts_folder = TRUE;
+  ags_form_dialog_submit (self);
+}
+
+gboolean
+ags_form_dialog_trusts_folder (AgsFormDialog *self)
+{
+  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
+
+  return priv->trusts_folder;
+}
+
 void
 ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError *error)
 {
   if (ags_form_dialog_is_closed (self))
     return;
+
+  if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER))
+    {
+      ags_form_dialog_fail (self, NULL, NULL);
+      g_signal_connect_object (ags_compat_confirm (GTK_WIDGET (self), _ ("Trust This Folder?"),
+                                                   error->message, _ ("_Trust and Open")),
+                               "response::confirm", G_CALLBACK (trusted_cb), self,
+                               G_CONNECT_SWAPPED);
+      return;
+    }
 
   if (session == NULL)
     {
@@ -323,6 +354,6 @@ ags_form_dialog_start_agent (AgsFormDialog *self, const char *kind, const char *
 {
   AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
 
-  ags_engine_start_local_async (priv->engine, kind, folder, priv->cancellable, started_cb,
-                                g_object_ref (self));
+  ags_engine_start_local_async (priv->engine, kind, folder, priv->trusts_folder, priv->cancellable,
+                                started_cb, g_object_ref (self));
 }

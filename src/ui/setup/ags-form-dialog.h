@@ -42,7 +42,9 @@ gboolean ags_form_dialog_is_closed (AgsFormDialog *self);
 /* Lets the user try again. @problem and @field, which is the one at fault, may be NULL. */
 void ags_form_dialog_fail (AgsFormDialog *self, const char *problem, GtkWidget *field);
 void ags_form_dialog_close (AgsFormDialog *self);
-/* Opens @session, or if that is NULL fails with @error. */
+/* Whether the user has just said so, and the form is submitted again. */
+gboolean ags_form_dialog_trusts_folder (AgsFormDialog *self);
+/* Opens @session, or if that is NULL fails with @error, or asks for the trust that it wants. */
 void ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError *error);
 void ags_form_dialog_conclude_with_server (AgsFormDialog *self, AgsServer *server,
                                            const char *session_id);

@@ -172,8 +172,8 @@ ags_new_session_dialog_submit (AgsFormDialog *dialog, AgsEngine *engine, GCancel
   if (!agent.any_folder && ags_options_get_chosen (self->folders) == NULL)
     ags_form_dialog_start_agent (dialog, agent.kind, folder);
   else
-    ags_engine_new_session_async (engine, server, folder, cancellable, made_cb,
-                                  g_object_ref (self));
+    ags_engine_new_session_async (engine, server, folder, ags_form_dialog_trusts_folder (dialog),
+                                  cancellable, made_cb, g_object_ref (self));
 }
 
 static void

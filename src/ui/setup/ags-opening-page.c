@@ -208,8 +208,8 @@ ask_server (AgsOpeningPage *self)
     ags_engine_find_session_async (self->engine, request->server, request->session_id,
                                    self->cancellable, session_found_cb, step_new (self));
   else
-    ags_engine_new_session_async (self->engine, request->server, request->folder, self->cancellable,
-                                  session_made_cb, step_new (self));
+    ags_engine_new_session_async (self->engine, request->server, request->folder, FALSE,
+                                  self->cancellable, session_made_cb, step_new (self));
 }
 
 static AgsServer *

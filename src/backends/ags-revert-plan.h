@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What taking turns back would do to files. A file is the session's own only if its editing tools
+ * account for every difference between the file as it was and as it is. */
+
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  AGS_REVERT_OWN_FILES,
+  AGS_REVERT_ALL_FILES,
+} AgsRevertReach;
+
+typedef struct
+{
+  GPtrArray *own;          /* paths */
+  GPtrArray *others;       /* paths that only AGS_REVERT_ALL_FILES restores */
+  gboolean has_unnamed;    /* there are more such files than the server names */
+  gboolean is_indivisible; /* while there are others, AGS_REVERT_OWN_FILES restores nothing */
+} AgsRevertPlan;
+
+AgsRevertPlan *ags_revert_plan_new (void);
+void ags_revert_plan_free (AgsRevertPlan *self);
+gboolean ags_revert_plan_has_others (const AgsRevertPlan *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsRevertPlan, ags_revert_plan_free)
+
+G_END_DECLS

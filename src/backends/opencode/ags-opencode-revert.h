@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Taking turns back. These are the methods of AgsBackendClass. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+void ags_opencode_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                               GTask *task);
+void ags_opencode_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                          AgsRevertReach reach, GTask *task);
+void ags_opencode_undo_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                               GTask *task);
+
+G_END_DECLS

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Looks whether opening a folder would have an agent start programs of that folder's. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* Through @backend; or, if that is NULL, on this computer. If the folder holds any, the error is
+ * AGS_CONSENT_ERROR_FOLDER, and names them. */
+void ags_folder_inspect_async (const AgsBackendClass *kind, AgsBackend *backend, const char *folder,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data);
+gboolean ags_folder_inspect_finish (GAsyncResult *result, GError **error);
+
+G_END_DECLS

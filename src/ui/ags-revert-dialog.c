@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-revert-dialog.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ags-compat.h"
+#include "ui/chat/ags-chat-text.h"
+#include "ui/chat/ags-chat-widgets.h"
+
+#define MAX_FILES 200
+#define MAX_HEIGHT 240
+
+static void
+add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_unnamed)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_more = paths->len - MIN (paths->len, MAX_FILES);
+  GtkWidget *list;
+
+  for (guint i = 0; i < MIN (paths->len, MAX_FILES); i++)
+    {
+      g_autofree char *path = ags_text_reveal_command (paths->pdata[i]);
+
+      g_string_append_printf (text, "%s\n", path);
+    }
+
+  if (n_more > 0)
+    g_string_append_printf (text, ngettext ("and %u more", "and %u more", n_more), n_more);
+  else if (has_unnamed)
+    g_string_append (text, _ ("Files that the agent does not name"));
+
+  if (text->len == 0)
+    return;
+
+  list = ags_wrapping_label_new (g_strchomp (text->str), "monospace");
+  gtk_label_set_max_width_chars (GTK_LABEL (list), 1);
+  gtk_widget_set_margin_bottom (list, 8);
+  gtk_box_append (box, ags_wrapping_label_new (heading, "caption-heading"));
+  gtk_box_append (box, list);
+}
+
+static GtkWidget *
+create_list (const AgsRevertPlan *plan, gboolean leaves_all)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 4));
+
+  add_section (box, leaves_all ? _ ("Changed by this session") : _ ("Will be restored"), plan->own,
+               FALSE);
+  add_section (box, _ ("Changed by hand, by a command or by another session"), plan->others,
+               plan->has_unnamed);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
+                       GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
+                       MAX_HEIGHT, "overlay-scrolling", FALSE, NULL);
+}
+
+static const char *
+describe_files (const AgsRevertPlan *plan, gboolean leaves_all)
+{
+  if (leaves_all)
+    return _ (
+        "This agent restores all of these files or none, so “Revert” leaves them all as they are.");
+
+  if (ags_revert_plan_has_others (plan))
+    return _ ("“Revert” restores only the files that this session alone has edited.");
+
+  return plan->own->len > 0 ? _ ("This session’s edits since then will be undone.")
+                            : _ ("No files will change.");
+}
+
+GObject *
+ags_revert_dialog_present (GtkWidget *parent, const AgsRevertPlan *plan, gboolean can_undo)
+{
+  gboolean has_others = ags_revert_plan_has_others (plan);
+  gboolean leaves_all = has_others && plan->is_indivisible;
+  g_autofree char *body = g_strjoin (
+      " ", _ ("This message and all that follows it will be removed."),
+      describe_files (plan, leaves_all), can_undo ? NULL : _ ("This cannot be undone."), NULL);
+  GObject *dialog = ags_compat_confirm (parent, _ ("Revert to This Message?"), body, _ ("_Revert"));
+
+  if (has_others || plan->own->len > 0)
+    g_object_set (dialog, "extra-child", create_list (plan, leaves_all), NULL);
+  if (has_others)
+    ags_compat_add_confirmation (dialog, "all", _ ("Revert _All Files"));
+
+  return dialog;
+}
