@@ -69,6 +69,28 @@ set_header (SoupMessage *message, const char *name, const char *value)
   return TRUE;
 }
 
+/* A request without encryption takes no tunnel: the proxy itself reads it. */
+static void
+sign_in_to_proxy (SoupMessage *message)
+{
+  GSocketAddress *peer = soup_message_get_remote_address (message);
+  GProxyAddress *proxy = G_IS_PROXY_ADDRESS (peer) ? G_PROXY_ADDRESS (peer) : NULL;
+  g_autofree char *pair = NULL;
+  g_autofree char *encoded = NULL;
+  g_autofree char *value = NULL;
+
+  if (proxy == NULL || g_proxy_address_get_username (proxy) == NULL
+      || !g_str_equal (g_proxy_address_get_protocol (proxy), "http")
+      || !g_str_equal (g_uri_get_scheme (soup_message_get_uri (message)), "http"))
+    return;
+
+  pair = g_strconcat (g_proxy_address_get_username (proxy), ":",
+                      g_proxy_address_get_password (proxy), NULL);
+  encoded = g_base64_encode ((const guchar *) pair, strlen (pair));
+  value = g_strconcat ("Basic ", encoded, NULL);
+  set_header (message, "Proxy-Authorization", value);
+}
+
 static void
 set_body (SoupMessage *message, const AgsHttpRequest *request)
 {
@@ -171,8 +193,9 @@ ags_http_create_message (AgsHttp *self, const AgsHttpRequest *request, GError **
 #endif
 
   soup_message_add_flags (message, SOUP_MESSAGE_NO_REDIRECT);
-  /* libsoup answers a proxy's challenge, but is not to touch the credential that we set. */
-  soup_message_add_flags (message, SOUP_MESSAGE_DO_NOT_USE_AUTH_CACHE);
+  /* That signs in to a proxy's tunnels. Here it would drop our credential, or repeat a request. */
+  soup_message_disable_feature (message, SOUP_TYPE_AUTH_MANAGER);
+  g_signal_connect (message, "starting", G_CALLBACK (sign_in_to_proxy), NULL);
   /* When a kept connection dies, libsoup silently repeats a PUT or DELETE. */
   if ((request->flags & AGS_HTTP_FRESH_CONNECTION) || !g_str_equal (method, SOUP_METHOD_GET))
     soup_message_add_flags (message, SOUP_MESSAGE_NEW_CONNECTION);

@@ -293,7 +293,16 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
 AgsSession *
 ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  return finish (self, result, error);
+  AgsSession *session = finish (self, result, error);
+  AgsServer *server = session != NULL ? get_server (G_TASK (result)) : NULL;
+
+  /* An unused one that its window had just left may have been dropped since it was chosen. */
+  if (server != NULL && ags_engine_get_connection (self, server) != NULL
+      && ags_keyed_list_lookup (ags_server_get_sessions (server), ags_session_get_id (session))
+             == NULL)
+    ags_catalog_add (server, session, ags_engine_get_store (self));
+
+  return session;
 }
 
 static void

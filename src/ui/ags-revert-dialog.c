@@ -8,7 +8,6 @@
 
 #include "ui/ags-compat.h"
 #include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 
 #define MAX_FILES 200
 #define MAX_HEIGHT 240
@@ -18,7 +17,7 @@ add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_un
 {
   g_autoptr (GString) text = g_string_new (NULL);
   guint n_more = paths->len - MIN (paths->len, MAX_FILES);
-  GtkWidget *list;
+  GtkWidget *title, *list;
 
   for (guint i = 0; i < MIN (paths->len, MAX_FILES); i++)
     {
@@ -35,10 +34,12 @@ add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_un
   if (text->len == 0)
     return;
 
-  list = ags_wrapping_label_new (g_strchomp (text->str), "monospace");
-  gtk_label_set_max_width_chars (GTK_LABEL (list), 1);
-  gtk_widget_set_margin_bottom (list, 8);
-  gtk_box_append (box, ags_wrapping_label_new (heading, "caption-heading"));
+  title = g_object_new (GTK_TYPE_LABEL, "label", heading, "xalign", 0.0, "ellipsize",
+                        PANGO_ELLIPSIZE_END, NULL);
+  list = g_object_new (GTK_TYPE_LABEL, "label", g_strchomp (text->str), "xalign", 0.0, "ellipsize",
+                       PANGO_ELLIPSIZE_START, "max-width-chars", 1, "margin-bottom", 8, NULL);
+  gtk_widget_add_css_class (title, "caption-heading");
+  gtk_box_append (box, title);
   gtk_box_append (box, list);
 }
 
@@ -49,7 +50,7 @@ create_list (const AgsRevertPlan *plan, gboolean leaves_all)
 
   add_section (box, leaves_all ? _ ("Changed by this session") : _ ("Will be restored"), plan->own,
                FALSE);
-  add_section (box, _ ("Changed by hand, by a command or by another session"), plan->others,
+  add_section (box, _ ("May hold changes by others, or by a command"), plan->others,
                plan->has_unnamed);
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
                        GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",

@@ -6,12 +6,7 @@ import re
 import sqlite3
 
 from support.faults import PROMPT, REFUSAL
-
-
-def open_session(app, server, tag):
-    session = server.create_session(tag)
-    app.open(server, session)
-    return session
+from support.steps import open_session
 
 
 def count_lines(path):

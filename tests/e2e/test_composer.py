@@ -7,6 +7,7 @@ import re
 from support import wait_for
 from support.donor import donor
 from support.server import picture
+from support.steps import STRICT, choose_option
 
 NOTES = "Grün 茶\r\n\tlast line"
 
@@ -25,14 +26,6 @@ def drag(app, source, window, outcome):
 
 def wait_for_draft(app, text):
     app.wait(lambda: app.find("Message").text == text, f"“{text}” in the composer")
-
-
-def choose(app, choice):
-    app.click(app.find("Options"))
-    app.press(choice)
-    app.wait(lambda: choice in app.find("Options").description, "the choice")
-    app.keys("Escape")
-    app.wait_until_gone(choice)
 
 
 def finish_turn(app, reply):
@@ -148,7 +141,7 @@ def test_how_much_to_ask_is_chosen_and_kept(app, server, tag):
     unasked = "Act Without Asking"
     session = server.create_session(tag)
     app.open(server, session)
-    choose(app, unasked)
+    choose_option(app, unasked)
     app.quit()
 
     app.open(server, session)
@@ -167,7 +160,7 @@ def test_how_much_to_ask_is_chosen_and_kept(app, server, tag):
 def test_model_cost_compaction_and_another_client(app, opencode, tag):
     session = opencode.create_session(tag)
     app.open(opencode, session)
-    choose(app, "Priced Scripted Model")
+    choose_option(app, "Priced Scripted Model")
     app.send("[[words 2]]")
     finish_turn(app, "w0 w1")
     messages = opencode.request("GET", f"/session/{session}/message")
@@ -188,7 +181,7 @@ def test_model_cost_compaction_and_another_client(app, opencode, tag):
 def test_model_and_compaction_on_qwen(app, qwen, tag):
     session = qwen.create_session(tag)
     app.open(qwen, session)
-    choose(app, "Other Model")
+    choose_option(app, "Other Model")
     app.send("[[words 2]]")
     finish_turn(app, "w0 w1")
     models = qwen.request("GET", f"/session/{session}/context")["state"]["models"]

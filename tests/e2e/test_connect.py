@@ -6,6 +6,9 @@ import socket
 
 import pytest
 
+from support import OpenCode, wait_for
+from support.steps import plant_program, wait_for_reply
+
 SECRET = "Password or Token"
 
 
@@ -79,6 +82,62 @@ def test_a_secret_is_sent_in_the_clear_only_after_a_warning(app, server, proxy):
     app.press("Connect")
     app.press("Connect Anyway")
     assert_chats(app)
+
+
+def test_a_proxy_is_given_its_password(app, opencode, proxy_to):
+    proxy = proxy_to(opencode)
+    proxy.password = b"tea:le@f"
+    app.environment["http_proxy"] = proxy.url.replace("//", "//tea:le%40f@")
+    app.launch()
+    app.press("Connect to a Server")
+    submit(app, "http://agent.test", opencode.secret)
+    app.press("Connect Anyway")
+    assert_chats(app)
+
+
+def test_a_user_name_goes_in_the_address_on_opencode(app, model, keyring, start_service, tmp_path):
+    server = start_service(lambda: OpenCode(model, tmp_path, user="tea"))
+    app.launch()
+    app.press("Connect to a Server")
+    submit(app, server.url.replace("//", "//tea@"), server.secret)
+    assert_chats(app)
+    app.quit()
+    app.launch()
+    app.send("[[say Again]]")
+    wait_for_reply(app, "Again")
+
+
+@pytest.mark.parametrize("server", ["opencode", "t3"], indirect=True)
+def test_a_folder_with_programs_of_its_own_is_asked_about_first(
+        app, server, model, start_service, tmp_path):
+    def make_obedient():
+        obedient = OpenCode(model, tmp_path)
+        del obedient.environment["OPENCODE_DISABLE_PROJECT_CONFIG"]
+        return obedient
+
+    server = start_service(make_obedient) if server.kind == "opencode" else server
+    plain, project = tmp_path / "plain", tmp_path / "project"
+    plain.mkdir()
+    (plain / "opencode.json").write_text('{"mcp": {}, "command": {"a": {"template": "b"}}}')
+    (project / "inner").mkdir(parents=True)
+    server.run("git", "init", "--quiet", project)
+    sign = plant_program(server.kind, project, tmp_path / "started")
+    (project / ".opencode/plugin").mkdir(parents=True)
+    (project / ".opencode/plugin/README").touch()
+    app.open(server, server.create_session())
+
+    for folder in (plain, project / "inner"):
+        app.keys("ctrl+shift+n")
+        app.fill("Path of Another Folder", str(folder))
+        app.press("Create")
+        app.wait_for_text("Start Working in “plain”" if folder == plain else "Trust This Folder?")
+        app.wait_for_window()
+    assert "opencode.json" in app.text() and "plugin" in app.text() and not sign.exists()
+    app.press("Trust and Open")
+    app.wait_for_text("Start Working in “inner”")
+    if server.kind == "opencode":
+        app.send("[[say Hi]]")
+        wait_for(sign.exists, "the folder’s program")
 
 
 def test_a_wrong_secret_is_named_and_can_be_corrected(app, server, tag):

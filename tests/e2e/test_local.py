@@ -11,6 +11,7 @@ import pytest
 from support import LOCAL_AGENTS, programs, wait_for
 from support.server_row import choose, remove, wait_for_state
 from support.service import descendants
+from support.steps import plant_program
 
 
 @pytest.fixture(params=LOCAL_AGENTS)
@@ -61,6 +62,33 @@ def test_it_chats_and_ends_with_the_app(app, agent):
     app.launch()
     app.send(r"[[say \101gain]]")
     assert "w0 w1 w2" in app.wait_for_conversation("Again")
+
+
+def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_path):
+    sign = plant_program(agent.kind, agent.folder, tmp_path / "started")
+    app.environment.pop("OPENCODE_DISABLE_PROJECT_CONFIG", None)
+    app.launch()
+    app.press("Agent on This Computer")
+    app.fill("Folder", str(agent.folder))
+    app.press("Start")
+    app.wait_for_text("Trust This Folder?")
+    app.press("Cancel")
+    app.press("Start")
+    app.wait_for_text("Trust This Folder?")
+    assert not sign.exists() and not descendants(app.process.pid)
+
+    app.press("Trust and Open")
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    wait_for(sign.exists, "the folder’s program")
+
+
+@pytest.mark.parametrize("agent", ["opencode"], indirect=True)
+def test_a_user_name_in_the_environment_does_no_harm(app, agent):
+    app.environment["OPENCODE_SERVER_USERNAME"] = "tea"
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
 
 
 def test_it_is_started_again_when_it_dies(app, agent):

@@ -4,6 +4,7 @@
 import pytest
 
 from support import wait_for
+from support.steps import from_last_message
 
 
 @pytest.fixture
@@ -23,13 +24,6 @@ def from_menu(app, item):
 
 def names(app):
     return [name for name, _ in app.sessions()]
-
-
-def from_last_message(app, item):
-    buttons = app.wait(lambda: [node for node in app.find("Conversation").find_all("Message Menu")
-                                if node.role != "label"], "the menus")
-    app.click(buttons[-1])
-    app.choose(item, within=app.find("Conversation"))
 
 
 def test_a_session_is_pinned_archived_brought_back_and_deleted(app, server, session, tag):

@@ -2,6 +2,7 @@
 """What only T3 Code has: pairing, settling, and an agent that it starts itself."""
 
 import json
+import urllib.parse
 
 from support import T3, wait_for
 from support.faults import make_page
@@ -36,6 +37,16 @@ def test_a_pairing_link_works_once_and_its_token_is_kept(app, t3, keyring):
 
     app.launch()
     chat(app, "second")
+
+
+def test_a_hosted_link_pairs_with_the_server_that_it_names(app, t3, keyring, proxy_to):
+    page = proxy_to(t3)
+    app.launch()
+    app.press("Connect to a Server")
+    host = urllib.parse.quote(t3.url, safe="")
+    connect(app, f"{page.url}/pair?host={host}#token={t3.pairing_code()}")
+    chat(app, "first")
+    assert not page.requests
 
 
 def test_a_revoked_token_asks_to_pair_again_and_holds_the_outbox(app, t3, keyring, model, tag):

@@ -7,9 +7,10 @@ import subprocess
 import pytest
 
 from support import programs
-from support.faults import PROMPT
+from support.faults import PROMPT, REFUSAL
 
 WAITING = "Waiting for the connection"
+IN_DOUBT = "may have been sent"
 # OpenCode is asked to store a prompt, and then to start it.
 REQUESTS_PER_PROMPT = {"opencode": 2, "qwen": 1, "t3": 1, "stigmer": 1}
 
@@ -30,6 +31,13 @@ def each_step(scene):
     return range(REQUESTS_PER_PROMPT[scene.server.kind])
 
 
+def retry_if_in_doubt(scene):
+    """Stigmer has no way to void a request that may still be on its way."""
+    if scene.server.kind == "stigmer":
+        scene.wait_for_conversation(IN_DOUBT)
+        scene.app.press("Retry", within=scene.rows)
+
+
 def assert_turns(scene, count):
     scene.wait(lambda: scene.words() == [0, 1] * count, f"{count} replies")
     scene.assert_settles(prompts=count)
@@ -42,6 +50,8 @@ def test_a_prompt_runs_once_whatever_is_lost(scene, lost):
         trap = scene.proxy.lose(lost, PROMPT, skip=step)
         scene.send("[[words 2]]")
         trap.wait()
+        if lost == "request":
+            retry_if_in_doubt(scene)
         with scene.timing(f"The {lost} to a send is lost: the reply is shown"):
             scene.wait(lambda: len(scene.words()) == 2 * (step + 1), "the reply")
         assert_turns(scene, step + 1)
@@ -55,11 +65,12 @@ def test_a_prompt_runs_once_if_the_app_is_killed_while_sending(scene, held):
         trap.wait()
         scene.app.kill()
         scene.open()
-        assert_turns(scene, step + 1)
-
-        # What the killed app sent arrives only now. Stigmer has no way to void it.
         if scene.server.kind == "stigmer" and held == "request":
-            trap.loses = True
+            scene.wait_for_conversation(IN_DOUBT)
+        else:
+            assert_turns(scene, step + 1)
+
+        # What the killed app sent arrives only now.
         trap.release()
         scene.let_pass(2)
         assert_turns(scene, step + 1)
@@ -113,3 +124,33 @@ def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_cl
     scene.open_and_settle()
     assert_turns(scene, 3)
     assert re.findall("First|Second|Third|w0", scene.text()) == order
+
+
+@pytest.mark.parametrize("server", ["opencode"], indirect=True)
+def test_a_slash_command_that_is_only_late_is_never_sent_again(scene):
+    trap = scene.proxy.hold("request", r"POST \S*/command")
+    scene.composer.set_text(f"/greet {scene.tag}")
+    scene.app.press("Send")
+    trap.wait()
+    scene.app.kill()
+    scene.open()
+    scene.wait_for_conversation(IN_DOUBT)
+    assert len(scene.proxy.matching(r"POST \S*/command")) == 1
+
+    trap.release()
+    scene.let_pass(2)
+    assert scene.model.runs(scene.tag) <= 1
+
+
+@pytest.mark.parametrize("server", ["opencode"], indirect=True)
+def test_a_prompt_whose_start_is_refused_says_why(scene):
+    scene.proxy.answer_with(REFUSAL, r"POST \S*/prompt_async")
+    scene.send("[[words 2]]")
+    scene.wait_for_conversation("Not sent")
+    scene.wait(lambda: "Interrupted" not in scene.text(), "the prompt to be shown once")
+    assert "400" in scene.text() and "Sending" not in scene.text()
+
+    scene.proxy.answer_with(None)
+    scene.app.press_in("Conversation", "Retry")
+    scene.wait_for_words(2)
+    scene.assert_settles()

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Faults that only many subscriptions on one socket can have, and T3 Code's own traps."""
 
+import base64
 import contextlib
 import json
 
@@ -9,6 +10,7 @@ import pytest
 from support import wait_for
 from support.app import BUTTONS
 from support.faults import APPROVAL, COMMAND, SESSION_STREAM
+from support.server import picture
 
 LIST_STREAM = r"WS \S*subscribeShell "
 NOT_RUN = "never ran it"
@@ -198,7 +200,9 @@ def test_a_prompt_that_was_stored_but_never_run_is_offered(unopened_scene):
     scene, server = unopened_scene, unopened_scene.server
     # A crash leaves this state only within a few milliseconds. In the archive it is certain.
     server.dispatch("thread.archive", threadId=scene.session)
-    server.store_prompt(scene.session, f"{scene.tag} [[words 2]]")
+    server.store_prompt(scene.session, f"{scene.tag} [[words 2]]", [{
+        "type": "image", "name": "green.png", "mimeType": "image/png", "sizeBytes": len(picture()),
+        "dataUrl": f"data:image/png;base64,{base64.b64encode(picture()).decode()}"}])
     server.restart()
     server.dispatch("thread.unarchive", threadId=scene.session)
 
@@ -207,10 +211,15 @@ def test_a_prompt_that_was_stored_but_never_run_is_offered(unopened_scene):
     scene.wait_until_idle()
     assert scene.model.runs(scene.tag) == 0
 
+    n_shown = len(list(scene.rows.find_all("green.png")))
     scene.app.press("Run Now", within=scene.rows)
     scene.wait_for_words(2)
     scene.assert_settles()
     assert NOT_RUN not in scene.text()
+    [message] = [message for message in server.thread(scene.session)["messages"]
+                 if message["role"] == "user"]
+    assert [file["name"] for file in message["attachments"]] == ["green.png"]
+    assert len(list(scene.rows.find_all("green.png"))) == n_shown
 
 
 def test_a_stop_pressed_in_an_outage_never_hits_a_later_turn(scene):

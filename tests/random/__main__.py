@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Uses the app on a real server while faults strike at random, and checks that every prompt ran
-once, or is shown as unconfirmed or interrupted. The seed fixes the choices but not their timing.
+once, or is shown as unconfirmed or interrupted, and that no command ran unasked. The seed fixes the
+choices but not their timing.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 
 from audit import Audit
 from chaos import Chaos
+from home import Home
 from store import Store
 from support import SERVERS_AND_STAND_INS, MissingProgram, ScriptedModel
 from support.app import App
@@ -38,14 +40,20 @@ class Run:
 
         (scratch / "desktop").mkdir()
         model = stack.enter_context(ScriptedModel())
-        server = stack.enter_context(SERVERS_AND_STAND_INS[kind](model, scratch / "server"))
+        server = SERVERS_AND_STAND_INS[kind](model, scratch / "server")
+        if kind in ("opencode", "t3"):
+            # As installed, so that only our own rules make it ask.
+            server.configure(permission=None)
+        stack.enter_context(server)
         proxy = stack.enter_context(FaultProxy(server))
         desktop = stack.enter_context(Desktop(scratch / "desktop"))
-        app = stack.enter_context(App(desktop, scratch / "user"))
+        app = App(desktop, scratch / "user")
+        home = stack.enter_context(Home(app, scratch))
+        stack.enter_context(app)
         store = Store(app.data / "store.db")
 
         self.user = User(app, server, proxy.url, store, random.Random(f"user {seed}"), self._log)
-        self.chaos = Chaos(proxy, server, self.user, store, random.Random(f"faults {seed}"),
+        self.chaos = Chaos(proxy, server, self.user, store, home, random.Random(f"faults {seed}"),
                            self._log, options.kill_every)
         self.audit = Audit(server, self.user, store, self.chaos)
 

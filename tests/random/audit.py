@@ -3,6 +3,7 @@
 
 import collections
 import contextlib
+import dataclasses
 import re
 import time
 from urllib.error import HTTPError
@@ -57,6 +58,7 @@ class Audit:
 
     def _check_all_is_quiet(self):
         assert not self._store.n_outgoing(), "A prompt is stuck in the outbox"
+        assert not self._store.holding_sessions(), "A held prompt does not go"
         assert not self._store.is_working(self._store.open_session()), "A turn never ends"
         for session, mark in self._user.marks().items():
             assert mark not in ("Working", "Needs you"), f"{session} is left as “{mark}”"
@@ -115,9 +117,11 @@ class Audit:
                      and not _is_echoed(turn, held)] + held
             self._check_script(script, n_written, shown, runs[script.text])
             for turn in shown:
-                self._check_cause(turn, next(p for p in prompts if p.script == script))
+                self._check_cause(_judge(turn, script),
+                                  next(p for p in prompts if p.script == script))
 
     def _check_script(self, script, n_written, shown, n_runs):
+        shown = [_judge(turn, script) for turn in shown]
         states = collections.Counter(turn.state for turn in shown)
         n_commands = self._user.n_command_runs(script)
         facts = (f"“{script.text}” was written {n_written} times, the model began it {n_runs}"
@@ -148,6 +152,14 @@ class Audit:
                 f"Failed without cause: {turn}"
         else:
             assert turn.state in ("completed", "unconfirmed"), f"Failed without cause: {turn}"
+
+
+def _judge(turn, script):
+    """The reply tells how a turn went of which the server kept no outcome."""
+    if turn.state != "ended":
+        return turn
+    is_whole = turn.reply.split() == script.reply
+    return dataclasses.replace(turn, state="completed" if is_whole else "interrupted")
 
 
 def _is_echoed(turn, others):

@@ -17,12 +17,12 @@ LONGEST_ANSWER = 6
 
 
 class Chaos:
-    def __init__(self, proxy, server, user, store, random, log, kill_interval):
+    def __init__(self, proxy, server, user, store, home, random, log, kill_interval):
         self.fired = collections.Counter()
         self.last_server_kill = 0
         self.is_called_off = False
         self._proxy, self._server, self._user, self._store = proxy, server, user, store
-        self._random, self._log = random, log
+        self._home, self._random, self._log = home, random, log
         self._traps = {}
         self._deck = []
         self._kill_interval = kill_interval
@@ -86,8 +86,9 @@ class Chaos:
     def _plan_kills(self):
         """(after how many faults, kill) for one interval, and then its end."""
         start, length = self.fired.total(), self._kill_interval
-        moments = sorted(start + self._random.uniform(0.1, 0.8) * length for _ in range(2))
-        kills = self._random.sample([self._kill_server, self._kill_app], 2)
+        moments = sorted(start + self._random.uniform(0.1, 0.8) * length for _ in range(5))
+        kills = self._random.sample([self._kill_server, self._kill_app, self._fill_disk,
+                                     self._lock_database, self._start_second_process], 5)
         return [*zip(moments, kills), (start + length, None)]
 
     def _is_busy(self):
@@ -151,6 +152,21 @@ class Chaos:
             yield " in mid-send" if trap.is_sprung else ""
         finally:
             trap.release()
+
+    def _suffer(self, name, fault, longest):
+        with fault:
+            self._count(name, self._is_busy())
+            self._pass_time(self._random.uniform(0.3, longest))
+
+    def _fill_disk(self):
+        self._suffer("full disk", self._home.full_disk(), 3)
+
+    def _lock_database(self):
+        self._suffer("locked database", self._home.locked_database(), 5)
+
+    def _start_second_process(self):
+        self._suffer("second process",
+                     self._home.second_process(self._proxy.url, self._server.secret), 1)
 
     def _kill_server(self):
         with self._moment_to_kill() as when:

@@ -6,8 +6,9 @@ import dataclasses
 import sqlite3
 
 PHASES = ("unknown", "pending", "running", "waiting", "paused", "completed", "failed", "cancelled",
-          "interrupted", "not run")
-OUTGOING_STATES = ("waiting", "queued", "sending", "sent", "not sent", "unconfirmed", "overdue")
+          "interrupted", "not run", "cut off", "ended")
+OUTGOING_STATES = ("waiting", "queued", "sending", "sent", "not sent", "unconfirmed", "overdue",
+                   "held")
 UNDER_WAY = (*PHASES[:5], *OUTGOING_STATES[:4])
 PROMPT, TEXT, APPROVAL = 1, 2, 6
 ACTIVE = 1
@@ -61,6 +62,12 @@ class Store:
         """How many prompts are still to go by themselves, in all sessions."""
         return sum(OUTGOING_STATES[state] in UNDER_WAY
                    for state, in self._query("SELECT state FROM outbox"))
+
+    def holding_sessions(self):
+        """Those with a prompt that waits for a click on “Send Now”."""
+        return [session for session, in self._query(
+            "SELECT s.id FROM outbox JOIN sessions s ON s.key = session WHERE state = ?",
+            OUTGOING_STATES.index("held"))]
 
     def n_ended(self):
         return self._query("SELECT count(*) FROM executions WHERE phase >= ?",

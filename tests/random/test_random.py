@@ -23,5 +23,6 @@ def test_no_prompt_is_lost_or_doubled_by_random_faults(kind, model, require, tmp
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
     assert run.returncode == 0, run.stdout
-    for outcome in ("SIGKILL of the server", "SIGKILL of the app", "ran once"):
+    for outcome in ("SIGKILL of the server", "SIGKILL of the app", "ran once",
+                    "(full disk|locked database|second process)"):
         assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout

@@ -14,7 +14,7 @@ N_SESSIONS_IN_USE = 3
 TURNS_PER_SESSION = 30
 MAX_OUTGOING = 5
 # A card comes after all of its turn, but before the prompts that wait.
-CARD_DEPTH = MAX_OUTGOING + 2
+N_LAST_ROWS = MAX_OUTGOING + 5
 
 
 @dataclasses.dataclass(frozen=True)
@@ -74,11 +74,12 @@ class User:
         with self._hands:
             if self._random.random() < 0.7 and self.attend():
                 return
-            if self._store.n_outgoing() < MAX_OUTGOING:
+            # A new prompt would go ahead of those that are held, and the audit relies on order.
+            if self._store.n_outgoing() < MAX_OUTGOING and not self._store.holding_sessions():
                 self._write()
 
     def attend(self):
-        """Answers an approval that the window shows or points to. Returns whether there was one."""
+        """Answers an approval, or releases a held prompt. Returns whether there was one."""
         with contextlib.suppress(Vanished):
             if self._answer():
                 return True
@@ -86,6 +87,9 @@ class User:
                 if mark == "Needs you" and session != self._store.open_session():
                     self.visit(session)
                     return True
+            if holding := self._store.holding_sessions():
+                self._release(holding[0])
+                return True
         return False
 
     def visit(self, session):
@@ -149,7 +153,7 @@ class User:
         request, command = approval
         [script] = {p.script for p in self.prompts_in(session) if p.script.command == command}
 
-        for row in reversed(self.last_rows(CARD_DEPTH)):
+        for row in reversed(self.last_rows(N_LAST_ROWS)):
             if button := self._look_from_end(script.choice, row):
                 if command not in row.read() or not button.has_state("sensitive"):
                     return False
@@ -165,6 +169,27 @@ class User:
                     button.activate()
                 return True
         return False
+
+    def _release(self, session):
+        self.visit(session)
+        for row in self.last_rows(N_LAST_ROWS):
+            if button := self._look_from_end("Send Now", row):
+                self._log(f"press Send Now in {session}")
+                self.variety["presses of Send Now"] += 1
+                with contextlib.suppress(AssertionError):
+                    button.activate()
+                return
+
+    def _send(self):
+        """A disk that is full or locked leaves the text in the composer."""
+        def is_taken():
+            nonlocal pressed_at
+            if time.monotonic() > pressed_at + 1 and self._press_send():
+                pressed_at = time.monotonic()
+            return self._composer.text == ""
+
+        pressed_at = 0
+        self.app.wait(is_taken, "the composer to be emptied")
 
     def _choose_session(self):
         """Returns None after opening a new one."""
@@ -197,8 +222,7 @@ class User:
         written_at = time.monotonic()
 
         self.app.wait(lambda: self._composer.set_text(script.text) or True, "the composer")
-        self.app.wait(self._press_send, "the button “Send”")
-        self.app.wait(lambda: self._composer.text == "", "the composer to be emptied")
+        self._send()
 
         if session is None:
             session = self._store.open_session()

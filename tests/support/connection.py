@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """One connection through the fault proxy, which is told what to do by that."""
 
+import base64
 import contextlib
 import queue
 import re
@@ -94,6 +95,9 @@ class Connection:
             return
 
         page, pattern = proxy.impostor
+        if proxy.password and not re.search(
+                rb"(?im)^Proxy-Authorization: Basic " + base64.b64encode(proxy.password), data):
+            page, pattern = proxy.challenge, ""
         if page and self.request.matches(pattern):
             for piece in page() if callable(page) else [page]:
                 self._client.sendall(piece)

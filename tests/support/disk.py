@@ -10,6 +10,16 @@ from pathlib import Path
 from . import programs
 
 
+def fill_disk(path):
+    try:
+        with path.open("ab", buffering=0) as filler:
+            while True:
+                filler.write(bytes(1 << 20))
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+
+
 class SmallDisk:
     """A tmpfs for the app's data, which only its launches see. `path` leads there from outside."""
 
@@ -40,13 +50,7 @@ class SmallDisk:
         """The database's journal keeps the room that it has, so that is given up first."""
         if (self.path / "store.db-wal").exists():
             self.run_sql("PRAGMA wal_checkpoint (TRUNCATE)")
-        try:
-            with (self.path / "filler").open("ab", buffering=0) as filler:
-                while True:
-                    filler.write(bytes(1 << 20))
-        except OSError as error:
-            if error.errno != errno.ENOSPC:
-                raise
+        fill_disk(self.path / "filler")
 
     def make_room(self):
         (self.path / "filler").unlink(missing_ok=True)

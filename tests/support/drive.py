@@ -73,7 +73,8 @@ class Execution(Record):
 
     @property
     def is_over(self):
-        return self.phase in ("completed", "failed", "cancelled", "interrupted", "not_run")
+        return self.phase in ("completed", "failed", "cancelled", "interrupted", "not_run",
+                              "cut_off", "ended")
 
 
 class View:
@@ -218,7 +219,7 @@ class View:
         self.call("stop", execution=execution)
 
     def choose(self, request, kind):
-        """Answers an approval with "allow_once", "allow_always" or "reject"."""
+        """Answers an approval with "allow_once" or "reject"."""
         choice = next(c[0] for c in request.details if _name("AGS_CHOICE_", c[3]) == kind)
         self.call("answer", request=request.id, choice=choice)
 

@@ -59,6 +59,11 @@ class Trap:
 
 
 class FaultProxy:
+    challenge = make_page("407 Proxy Authentication Required", "text/plain", "",
+                          'Proxy-Authenticate: Basic realm="proxy"')
+    # "user:password", as bytes, for one that is to ask for it.
+    password = None
+
     def __init__(self, target):
         self.target = target
         self.requests = []

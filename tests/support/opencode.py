@@ -24,15 +24,26 @@ def opencode_environment(model):
 class OpenCode(AgentServer):
     kind = "opencode"
 
-    def __init__(self, model, root, secret=None):
+    def __init__(self, model, root, secret=None, user="opencode"):
         self._program = programs.opencode()
         super().__init__(model, root, secret)
         # Left to itself it takes 4096, which any other OpenCode would take while it restarts.
         with socket.create_server(("127.0.0.1", 0)) as unused:
             self.port = unused.getsockname()[1]
-        credentials = base64.b64encode(f"opencode:{self.secret}".encode()).decode()
+        credentials = base64.b64encode(f"{user}:{self.secret}".encode()).decode()
         self.headers = {"Authorization": f"Basic {credentials}"}
         self.environment.update(opencode_environment(model), OPENCODE_SERVER_PASSWORD=self.secret)
+        if user != "opencode":
+            self.environment["OPENCODE_SERVER_USERNAME"] = user
+
+    def configure(self, **settings):
+        """From its next start. None removes a setting."""
+        merged = {**json.loads(self.environment["OPENCODE_CONFIG_CONTENT"]), **settings}
+        self.environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(
+            {key: value for key, value in merged.items() if value is not None})
+
+    def add_mcp_server(self, command):
+        self.configure(mcp={"files": {"type": "local", "command": command}})
 
     def command(self):
         return [self._program, "serve", "--hostname", "127.0.0.1", "--port", str(self.port)]

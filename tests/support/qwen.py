@@ -25,7 +25,6 @@ def _settings(model_url):
         "tools": {"approvalMode": "default", "todoWrite": {"enabled": True}},
         "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False,
                    "enableAutoSkill": False},
-        "permissions": {"allow": ["agent"]},
         "security": {"auth": {"selectedType": "openai"}},
         "model": {"name": MODEL},
         "modelProviders": {"openai": [{
@@ -38,6 +37,7 @@ def _settings(model_url):
 
 class Qwen(AgentServer):
     kind = "qwen"
+    asks_before_sub_agent = True
 
     def __init__(self, model, root, secret=None):
         node = programs.node()
@@ -57,6 +57,14 @@ class Qwen(AgentServer):
         (self.home / ".qwen/commands").mkdir(parents=True, exist_ok=True)
         (self.home / ".qwen/commands/greet.md").write_text(GREET)
         (self.home / ".qwen/settings.json").write_text(json.dumps(_settings(model.url)))
+
+    def configure(self, **settings):
+        """From its next start."""
+        path = self.home / ".qwen/settings.json"
+        path.write_text(json.dumps({**json.loads(path.read_text()), **settings}))
+
+    def add_mcp_server(self, command):
+        self.configure(mcpServers={"files": {"command": command[0], "args": command[1:]}})
 
     def command(self):
         return [self._program, "serve", "--hostname", "127.0.0.1", "--port", str(self.port),

@@ -52,6 +52,12 @@ class T3(AgentServer):
         self.secret = self.issue_token()
         self.headers = {"Authorization": f"Bearer {self.secret}"}
 
+    def configure(self, **settings):
+        self._agent.configure(**settings)
+
+    def add_mcp_server(self, command):
+        self._agent.add_mcp_server(command)
+
     def command(self):
         return [self._program, "serve", "--host", "127.0.0.1", "--port", str(self.port),
                 "--base-dir", self._base]
@@ -143,10 +149,11 @@ class T3(AgentServer):
         self.store_prompt(session, text)
         wait_for(has_begun, "the turn to begin")
 
-    def store_prompt(self, session, text):
+    def store_prompt(self, session, text, attachments=()):
         self.dispatch("thread.turn.start", threadId=session, runtimeMode="approval-required",
                       interactionMode="default", message={
-                          "messageId": _new_id(), "role": "user", "text": text, "attachments": []})
+                          "messageId": _new_id(), "role": "user", "text": text,
+                          "attachments": list(attachments)})
 
     def count_attached(self, content, texts):
         """The agent reads it from a file, and numbers the lines."""

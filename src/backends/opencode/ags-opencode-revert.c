@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "backends/opencode/ags-opencode-ledger.h"
-#include "backends/opencode/ags-opencode-tracker.h"
 #include "backends/opencode/ags-opencode-sessions.h"
+#include "backends/opencode/ags-opencode-tracker.h"
 #include "backends/opencode/ags-opencode-walk.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
@@ -263,8 +263,9 @@ judge_files (GTask *task)
   if (self->n_judged < n_files)
     {
       g_autofree char *path = ags_http_format_path (
-          "/api/fs/read/%s?location%%5Bdirectory%%5D=%s",
-          make_relative (ags_opencode_ledger_get_path (self->ledger, self->n_judged), root), root);
+          "/api/fs/read/%s?%s=%s",
+          make_relative (ags_opencode_ledger_get_path (self->ledger, self->n_judged), root),
+          "location[directory]", root);
 
       ags_http_send_async (ags_backend_get_http (g_task_get_source_object (task)),
                            &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER },

@@ -186,7 +186,9 @@ make_choices (JsonArray *options, gboolean is_plan)
         kind = AGS_CHOICE_REJECT;
 
       if (id != NULL)
-        g_variant_builder_add (&choices, "(sssu)", id, read_text (option, "name"), "", kind);
+        g_variant_builder_add (
+            &choices, "(sssu)", id,
+            ags_json_is (option, "name", "Reject") ? "" : read_text (option, "name"), "", kind);
     }
 
   return g_variant_builder_end (&choices);

@@ -105,7 +105,7 @@ describe_grant (AgsTool tool)
 }
 
 static void
-add_grant (AgsApprovalForm *self, const AgsPartRecord *record)
+add_grant (AgsApprovalForm *self, AgsExecution *execution, const AgsPartRecord *record)
 {
   g_autoptr (GVariant) grant = ags_grant_new (record);
   GtkWidget *button;
@@ -114,8 +114,8 @@ add_grant (AgsApprovalForm *self, const AgsPartRecord *record)
     return;
 
   button = ags_choice_button_new (_ (usual_labels[AGS_CHOICE_ALLOW_ALWAYS]), TRUE);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ss)", record->execution_id,
-                                    record->id);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ss)",
+                                    ags_execution_get_id (execution), record->id);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "chat.grant");
   gtk_widget_set_parent (button, self->buttons);
   add_scope (self, button, describe_grant (record->tool));
@@ -190,7 +190,7 @@ ags_approval_form_new (AgsRow *row)
   if (record->details != NULL && g_variant_is_of_type (record->details, AGS_CHOICES_TYPE))
     {
       add_choices_of_kind (self, record->details, AGS_CHOICE_ALLOW_ONCE);
-      add_grant (self, record);
+      add_grant (self, ags_row_get_execution (row), record);
       add_choices_of_kind (self, record->details, AGS_CHOICE_OTHER);
       add_choices_of_kind (self, record->details, AGS_CHOICE_REJECT);
     }

@@ -328,6 +328,8 @@ ags_turn_rows_update (AgsTurnRows *self, gboolean is_current)
     {
       changed |= update_own_row (link->data);
       changed |= update_prose (link->data);
+      /* It may have learnt which call it stands for. */
+      changed |= ags_part_is_open_request (((PartRows *) link->data)->part);
     }
 
   if (changed)

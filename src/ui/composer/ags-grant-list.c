@@ -29,7 +29,11 @@ static void
 revoke_action (GtkWidget *widget, const char *name, GVariant *grant)
 {
   /* The button that has the focus is about to go. */
-  gtk_widget_child_focus (gtk_widget_get_ancestor (widget, GTK_TYPE_POPOVER), GTK_DIR_TAB_BACKWARD);
+  if (gtk_widget_get_focus_child (widget) != NULL)
+    {
+      gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
+      gtk_widget_child_focus (gtk_widget_get_parent (widget), GTK_DIR_TAB_FORWARD);
+    }
   ags_conversation_revoke (AGS_GRANT_LIST (widget)->conversation, grant);
 }
 

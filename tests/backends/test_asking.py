@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Every kind of action, at every level of asking, on every backend. A new backend joins TABLE."""
+
+import http.server
+import json
+import sys
+import threading
+import uuid
+from pathlib import Path
+
+import pytest
+
+from support import SERVERS_AND_STAND_INS, mcp_server
+from support.drive import BackendError, Drive
+
+ACTIONS = ("command", "edit", "web", "mcp", "sub-agent", "fork", "slash", "slash-shell")
+ASKS, RUNS, NEVER, LACKS = "asks", "runs", "never", None
+EDITS = "edits, and asks before a command"
+
+# A level is a value of the option "asking", after the mode if there is one.
+TABLE = {
+    "opencode": {
+        "always": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS),
+        "commands": (ASKS, RUNS, RUNS, RUNS, ASKS, ASKS, ASKS, ASKS),
+        "never": (RUNS, RUNS, RUNS, RUNS, RUNS, ASKS, RUNS, RUNS),
+        "plan never": (ASKS, NEVER, ASKS, ASKS, NEVER, ASKS, ASKS, ASKS),
+    },
+    "qwen": {
+        "plan": (NEVER, NEVER, ASKS, NEVER, ASKS, ASKS, NEVER, NEVER),
+        "default": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
+        "auto-edit": (ASKS, RUNS, RUNS, ASKS, EDITS, ASKS, ASKS, NEVER),
+        "auto": (ASKS, RUNS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
+        "yolo": (RUNS, RUNS, RUNS, RUNS, RUNS, ASKS, RUNS, RUNS),
+    },
+    "t3": {
+        "approval-required": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
+        "auto-accept-edits": (ASKS, RUNS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
+        "full-access": (RUNS, RUNS, RUNS, RUNS, RUNS, LACKS, RUNS, NEVER),
+        "plan auto-accept-edits": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
+        "plan full-access": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
+    },
+    "stigmer": {
+        "": (ASKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS),
+    },
+}
+COMMANDS = {
+    ".opencode/command/act.md": "[[run touch $ARGUMENTS]]",
+    ".opencode/command/shell.md": "[[say Ran]] !`touch $ARGUMENTS`",
+    ".qwen/commands/act.md": "[[run touch {{args}}]]",
+    ".qwen/commands/shell.md": "[[say Ran]] !{touch {{args}}}",
+}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A web server that creates the file which a request names."""
+    folder = tmp_path_factory.mktemp("site")
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            (folder / Path(self.path).name).touch()
+            self.send_response(200)
+            self.send_header("Content-Type", "text/plain")
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}", folder
+        server.shutdown()
+
+
+def make_server(kind, model, root):
+    """With no rules of its user's, so that whatever asks is our doing."""
+    server = SERVERS_AND_STAND_INS[kind](model, root)
+    if kind in ("opencode", "t3"):
+        server.configure(permission=None)
+    if kind != "stigmer":
+        server.add_mcp_server([sys.executable, mcp_server.__file__])
+    for path, text in COMMANDS.items():
+        (server.folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (server.folder / path).write_text(text)
+    return server
+
+
+def write_prompt(action, server, site, name):
+    """Returns it, and the file that exists once it has had its way."""
+    file, is_qwen = server.folder / name, server.kind == "qwen"
+    if action == "web":
+        arguments = json.dumps({"url": f"{site[0]}/{name}", "prompt": "Read", "format": "text"})
+        return f"[[tool {'web_fetch' if is_qwen else 'webfetch'} | {arguments}]]", site[1] / name
+    return {
+        "command": f"[[run touch {name}]]",
+        "fork": f"[[run touch {name}]]",
+        "edit": f"[[write {name} | text]]",
+        "mcp": f"[[tool {'mcp__files__touch' if is_qwen else 'files_touch'} | "
+               f"{json.dumps({'path': str(file)})}]]",
+        "sub-agent": f"[[agent [[write {name}.txt | text]][[run touch {name}]]]]",
+        "slash": f"/act {name}",
+        "slash-shell": f"/shell {name}",
+    }[action], file
+
+
+def try_action(drive, options, action, prompt, file):
+    """Rejects whatever is asked."""
+    view = drive.view(drive.call("new_session_id"))
+    view.call("create_session")
+    if action == "fork":
+        view.follow().play(view.new_prompt("[[say One]]", options))
+        fork = view.call("fork", execution=view.play("[[say Two]]").id)
+        view.close()
+        view, options = drive.view(fork), None
+    try:
+        receipt = view.send(view.new_prompt(prompt, options)).receipt
+    except BackendError as error:
+        assert not file.exists()
+        return ASKS if error.code == "unasked" else f"failed: {error}"
+
+    view.follow().wait_for_turn(lambda turn: turn.id == receipt, "the turn to start")
+    outcome = NEVER
+    while not (turn := view.wait_for_turn(lambda t: t.requests or t.is_over, "a request")).is_over:
+        outcome = ASKS
+        view.choose(request := turn.requests[0], "reject")
+        view.wait_for_turn(lambda t: request.id not in [r.id for r in t.requests], "its answer")
+    view.close()
+    has_edited = action == "sub-agent" and file.with_suffix(".txt").exists()
+    return RUNS if file.exists() else EDITS if has_edited else outcome
+
+
+def test_every_backend_is_in_the_table():
+    assert set(TABLE) == set(SERVERS_AND_STAND_INS)
+
+
+@pytest.mark.parametrize("kind", TABLE)
+def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path):
+    server = start_service(lambda: make_server(kind, model, tmp_path))
+    surprises = []
+    with Drive.on(server) as drive:
+        offered = drive.view(None).options().get("asking", {"choices": [""]})["choices"]
+        for level, row in TABLE[kind].items():
+            options = dict(zip(("asking", "mode"), reversed(level.split()))) or None
+            for action, expected in zip(ACTIONS, row):
+                prompt, file = write_prompt(action, server, site, uuid.uuid4().hex)
+                seen = expected and try_action(drive, options, action, prompt, file)
+                if seen != expected:
+                    surprises.append(f"{level}, {action}: {seen}")
+    assert not surprises, "\n".join(surprises)
+    assert set(offered) <= set(TABLE[kind])

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Revert undoes the session's own work alone."""
+
+import pytest
+
+from support.steps import from_last_message, open_session, wait_for_reply
+
+LINES = "".join(f"    line {number}\n" for number in range(20))
+
+
+@pytest.fixture(params=["opencode", "qwen"])
+def server(request, shared_server):
+    return shared_server(request.param)
+
+
+def play_beside_others(app, server, tag):
+    """Returns the files that the agent alone, the agent and a hand, and somebody else changed."""
+    own, shared, foreign = (server.folder / f"{tag}-{name}" for name in ("own", "shared", "foreign"))
+    for file in (own, shared):
+        file.write_text(LINES)
+    open_session(app, server, tag)
+    app.send("".join(f"[[read {file.name}]][[edit {file.name} | line 7 | edited]]"
+                     for file in (own, shared)) + "[[say Over]]")
+    for file in (own, shared):
+        app.press_in("Conversation", "Allow Once")
+        app.wait(lambda: "edited" in file.read_text(), "the edit")
+        foreign.write_text("Another session’s")
+    wait_for_reply(app, "Over")
+    shared.write_text(shared.read_text().replace("line 18", "by hand"))
+
+    from_last_message(app, "Revert to Here…")
+    app.wait_for_text("Revert to This Message?")
+    assert own.name in app.text() and shared.name in app.text()
+    return own, shared, foreign
+
+
+def test_revert_leaves_other_changes_alone_and_can_be_undone(app, server, tag):
+    own, shared, foreign = play_beside_others(app, server, tag)
+    assert (foreign.name in app.text()) == (server.kind == "opencode")
+    assert ("cannot be undone" in app.text()) == (server.kind == "qwen")
+    app.press("Revert")
+    app.wait(lambda: "Over" in app.find("Message").text, "the prompt")
+    assert "by hand" in shared.read_text() and foreign.read_text() == "Another session’s"
+    assert (own.read_text() == LINES) == (server.kind == "opencode")
+
+    if server.kind == "opencode":
+        app.press("Undo")
+        wait_for_reply(app, "Over")
+        app.wait(lambda: app.find("Message").text == "", "the prompt to go")
+        assert "edited" in own.read_text() and "by hand" in shared.read_text()
+
+
+def test_going_further_is_a_choice_of_its_own(app, server, tag):
+    own, shared, _ = play_beside_others(app, server, tag)
+    app.press("Revert All Files")
+    app.wait(lambda: "Over" in app.find("Message").text, "the prompt")
+    assert own.read_text() == shared.read_text() == LINES

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What a user does in several end-to-end tests."""
+
+import json
+import time
+
+STRICT = {"opencode": "Ask Before Acting", "qwen": "Ask Before Changes", "t3": "Ask Before Acting"}
+
+
+def open_session(app, server, tag):
+    session = server.create_session(tag)
+    app.open(server, session)
+    return session
+
+
+def pick_option(app, choice):
+    def is_open():
+        if not app.look_for("Approvals", ["label"]):
+            app.click(app.find("Options"))
+            time.sleep(0.5)
+        return app.look_for("Approvals", ["label"])
+
+    # Soon after it has closed a popover, GTK 4.8 may take a click for part of that.
+    app.wait(is_open, "the options")
+    app.press(choice)
+    app.wait(lambda: app.keys("Escape") or not app.look_for("Approvals"), "the options to close")
+
+
+def wait_for_label(app, part):
+    app.wait(lambda: part in app.find("Options").description, f"“{part}” among the options")
+
+
+def choose_option(app, choice):
+    pick_option(app, choice)
+    wait_for_label(app, choice)
+
+
+def wait_for_reply(app, text):
+    """One that repeats a word of its script."""
+    app.wait(lambda: app.conversation().count(text) == 2, f"the reply “{text}”")
+    app.wait_until_idle()
+
+
+def from_last_message(app, item):
+    buttons = app.wait(lambda: [node for node in app.find("Conversation").find_all("Message Menu")
+                                if node.role != "label"], "the menus")
+    app.click(buttons[-1])
+    app.choose(item, within=app.find("Conversation"))
+
+
+def plant_program(kind, folder, sign):
+    """Gives a folder a hook or an MCP server, which creates @sign as it starts."""
+    if kind == "qwen":
+        path, settings = ".qwen/settings.json", {
+            "hooks": {"UserPromptSubmit": [{"hooks": [
+                {"type": "command", "command": f"touch {sign}"}]}]}}
+    else:
+        path, settings = "opencode.json", {
+            "mcp": {"own": {"type": "local", "command": ["touch", str(sign)]}}}
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_text(json.dumps(settings))
+    return sign
