@@ -27,7 +27,9 @@ subdir('fuzz')
 
 foreach unit : unit_tests
   test(unit[1],
-    executable('test-@0@-@1@'.format(unit[0], unit[1]), unit[2], dependencies: unit[3]),
+    executable('test-@0@-@1@'.format(unit[0], unit[1]), unit[2], 'load-time-memory.c',
+      dependencies: unit[3],
+    ),
     suite: unit[0],
     env: test_env,
     protocol: 'tap',

@@ -269,7 +269,8 @@ static void
 do_answer (Drive *self)
 {
   g_autoptr (GVariant) answers = read_variant (self, "answers", AGS_ANSWERS_TYPE);
-  AgsAnswer answer = { .request_id = argument (self, "request"),
+  AgsAnswer answer = { .execution_id = argument (self, "execution"),
+                       .request_id = argument (self, "request"),
                        .choice = argument (self, "choice") };
 
   answer.kind = answer.choice != NULL ? AGS_PART_APPROVAL : AGS_PART_QUESTION;

@@ -43,12 +43,9 @@ TABLE = {
         "": (ASKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS),
     },
 }
-COMMANDS = {
-    ".opencode/command/act.md": "[[run touch $ARGUMENTS]]",
-    ".opencode/command/shell.md": "[[say Ran]] !`touch $ARGUMENTS`",
-    ".qwen/commands/act.md": "[[run touch {{args}}]]",
-    ".qwen/commands/shell.md": "[[say Ran]] !{touch {{args}}}",
-}
+OPENCODE_COMMANDS = {"act": {"template": "[[run touch $ARGUMENTS]]"},
+                     "shell": {"template": "[[say Ran]] !`touch $ARGUMENTS`"}}
+QWEN_COMMANDS = {"act": "[[run touch {{args}}]]", "shell": "[[say Ran]] !{touch {{args}}}"}
 
 
 @pytest.fixture(scope="module")
@@ -76,12 +73,11 @@ def make_server(kind, model, root):
     """With no rules of its user's, so that whatever asks is our doing."""
     server = SERVERS_AND_STAND_INS[kind](model, root)
     if kind in ("opencode", "t3"):
-        server.configure(permission=None)
+        server.configure(permission=None, command=OPENCODE_COMMANDS)
     if kind != "stigmer":
         server.add_mcp_server([sys.executable, mcp_server.__file__])
-    for path, text in COMMANDS.items():
-        (server.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (server.folder / path).write_text(text)
+    for name, text in QWEN_COMMANDS.items() if kind == "qwen" else ():
+        (server.home / f".qwen/commands/{name}.md").write_text(text)
     return server
 
 

@@ -283,7 +283,8 @@ def test_long_session_opens_at_its_end_and_pages_to_its_start(server, proxy, pro
     while older := view.state.older:
         view.fetch(older)
     assert [(turn.prompt, turn.reply) for turn in view.executions] == seeded_turns(300)
-    assert {turn.phase for turn in view.executions} == {"completed"}
+    assert {turn.phase for turn in view.executions} == {
+        "ended" if server.kind == "t3" else "completed"}
 
 
 def test_healthy_quiet_stream_is_never_behind(server, view, tag):

@@ -324,7 +324,12 @@ def test_folder_is_reloaded_before_it_can_fail_a_prompt(proxy, proxied, tmp_path
     # A turn left running in the shared folder would forbid reloading it.
     proxied.folder = str(tmp_path)
     view = proxied.new_session()
-    proxy.answer_with(make_page("499 Closed", "text/plain", ""), "GET /config/providers")
+
+    def fail_once():
+        proxy.answer_with(None)
+        yield make_page("499 Closed", "text/plain", "")
+
+    proxy.answer_with(fail_once, "GET /config/providers")
     view.send("[[say Fine]]")
     posts = [request.line for request in proxy.matching("POST .*(dispose|prompt_async)")]
     assert ["dispose" in line for line in posts] == [True, False]

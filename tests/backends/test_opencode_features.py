@@ -72,7 +72,8 @@ def test_plan_cannot_edit_and_leaves_no_trace(opencode, view, tag):
     assert outcome(view, f"[[write {tag} | x]]") == (False, "failed")
     assert not (opencode.folder / tag).exists()
 
-    assert outcome(view, f"[[agent [[write {tag} | x]] ]]", mode="build") == (False, "done")
+    assert outcome(view, f"[[agent [[write {tag} | x]] ]]", mode="build",
+                   asking="never") == (False, "done")
     assert (opencode.folder / tag).exists()
     assert outcome(view, "[[run true]]", asking="always") == (True, "done")
 
@@ -96,7 +97,7 @@ def test_session_of_another_client_keeps_its_rules(opencode, drive):
 
 
 def test_choices_last_and_pass_to_a_fork(drive, view):
-    chosen = {"model": "demo/org/v1.5", "variant": "high", "mode": "plan", "asking": "never"}
+    chosen = {"model": "demo/org/v1.5", "variant": "high", "mode": "build", "asking": "never"}
     view.play(view.new_prompt("[[say One]]", chosen))
     last = view.play("[[say Two]]")
     assert (last.model, values(view)) == ("org/v1.5", chosen)
@@ -117,10 +118,12 @@ def test_choices_last_and_pass_to_a_fork(drive, view):
     ("Hi", {"model": "demo/org/v1.5"}, ("a.png", "image/png", picture()), "a.png"),
     ("Hi", {}, ("a.png", "image/png", b"no picture"), "image"),
     ("/broken", {}, None, "command")], ids=["model", "agent", "blind", "image", "command"])
-def test_refusal_names_its_cause_and_stores_nothing(view, text, options, attachment, cause):
+def test_refusal_names_its_cause_and_stores_nothing(drive, view, text, options, attachment, cause):
     with pytest.raises(BackendError, match=f"^refused.*{cause}"):
         view.send(view.new_prompt(text, options, attachment and [attachment]))
-    assert not view.fetch().executions
+    assert not drive.view(view.session).fetch().executions
+    # A command is stored and then taken back, and the stream tells of that in its own time.
+    view.wait(lambda state: not state.executions, "the stream to agree")
 
 
 def test_files_alone_and_images_from_tools(opencode, drive, view, tag):
@@ -151,8 +154,9 @@ def test_command_is_shown_as_typed(opencode, drive, view, tag):
     assert "Milk" in given and "/greet" not in given
     assert view.play("/greeting [[say No]]").reply == "No"
 
-    assert "without asking" in view.commands()["aside"]
-    view.send("/aside")
+    with pytest.raises(BackendError, match="^unasked.*sub-agent") as refusal:
+        view.send("/aside")
+    view.send(view.new_prompt("/aside", {"consent": refusal.value.message}))
     turn = view.wait_until_over(2)
     assert (turn.prompt, turn.phase, turn.of("tool")[0].text) == ("/aside", "completed", "Aside")
     opencode.abort(view.session)
@@ -168,7 +172,8 @@ def test_command_runs_once(opencode, view, tag, lost, route):
             proxied.view(view.session).send(prompt)
         except BackendError as error:
             assert error.doubtful
-    assert view.find_prompt(prompt) == ("yes" if (lost, route) == ("answer", "command") else "no")
+        arrival = proxied.view(view.session).find_prompt(prompt)
+    assert arrival == ("no" if route == "message" else "yes" if lost == "answer" else "unknown")
 
     view.send(prompt)
     view.wait_for_turn(lambda turn: turn.phase == "completed", "the answer")
@@ -228,12 +233,29 @@ def test_changes_are_marked_as_git_does(opencode, drive, tag):
         "diff --git a/zeros b/zeros\nnew file mode 100644\n"
         "Binary files /dev/null and b/zeros differ\n")
 
-    view.call("revert", execution=binary.id)
+    view.call("revert", execution=binary.id, reach="all")
     diff = view.call("list_changes")
     assert "rename from moved\nrename to there\n" in diff
     assert not any(name in diff for name in ("brief", "back", "zeros"))
     subprocess.run(["git", "apply"], input=diff.encode(), cwd=opencode.home / tag, check=True)
     subprocess.run(["diff", "-r", folder, opencode.home / tag], check=True)
+
+
+def test_undoing_a_revert_erases_nothing_done_since(opencode, drive, view, tag):
+    file = opencode.folder / tag
+    turns = [view.play(f"[[write {tag} | {word}]]") for word in ("one", "two")]
+    for turn in reversed(turns):
+        assert view.call("plan_revert", execution=turn.id)["own"] == [tag]
+        view.call("revert", execution=turn.id)
+    view.call("undo_revert", execution=turns[0].id)
+    assert file.read_text() == "one"
+    assert [turn.id for turn in drive.view(view.session).fetch().executions] == [turns[0].id]
+
+    view.call("revert", execution=turns[0].id)
+    (opencode.folder / "timer.py").write_text((opencode.folder / "timer.py").read_text() + "\n#\n")
+    with pytest.raises(BackendError, match="would erase"):
+        view.call("undo_revert", execution=turns[0].id)
+    assert not file.exists()
 
 
 def test_second_revert_keeps_work_done_since_the_first(opencode, drive, view, tag):

@@ -44,10 +44,6 @@ def loaded(server):
     return {session["sessionId"]: session for session in state["sessions"]}
 
 
-def unload(server, session):
-    server.request("DELETE", f"/session/{session}")
-
-
 def outline(turn):
     """All that the disk keeps too."""
     return [turn.id, turn.phase, turn.input_tokens, turn.output_tokens] + [
@@ -70,7 +66,7 @@ def test_stream_memory_and_disk_agree(qwen, drive):
     view.wait_until_over()
 
     view.close()
-    unload(qwen, view.session)
+    qwen.unload(view.session)
     assert outline(drive.view(view.session).fetch().executions[0]) == outline(live)
 
 
@@ -91,7 +87,7 @@ def test_stale_epoch_gives_a_snapshot(qwen, drive):
     view = drive.new_session()
     view.play("[[say One]]")
     view.close()
-    unload(qwen, view.session)
+    qwen.unload(view.session)
     qwen.converse(view.session, "[[say Two]]")
 
     assert view.follow().state.snapshots == 1
@@ -106,7 +102,7 @@ def test_outcomes_and_error_messages_are_read_back(qwen, drive):
     view.stop(prompt.receipt)
     view.wait_until_over()
     view.close()
-    unload(qwen, view.session)
+    qwen.unload(view.session)
 
     turns = drive.view(view.session).fetch().executions
     assert [turn.phase for turn in turns] == ["failed", "cancelled"]
@@ -169,7 +165,7 @@ def test_turn_that_a_background_task_starts(qwen, drive):
     assert view.wait_until_over().phase == "cancelled"
 
     view.close()
-    unload(qwen, view.session)
+    qwen.unload(view.session)
     assert [each.id for each in drive.view(view.session).fetch().executions] == [first.id, turn.id]
 
 
@@ -267,7 +263,7 @@ def test_equal_text_is_told_apart_by_its_tag_or_place(qwen, drive):
     assert view.find_prompt(Record(second, id="another")) == "no"
 
     view.close()
-    unload(qwen, view.session)
+    qwen.unload(view.session)
     assert view.find_prompt(second) == "yes"
     assert view.find_prompt(Record(second, after="forgotten")) == "unknown"
 
@@ -311,7 +307,7 @@ def test_second_workspace(unstarted, tmp_path):
         view = drive.new_session()
         view.play("[[say There]]")
         view.close()
-        unload(server, view.session)
+        server.unload(view.session)
         assert drive.session_list().fetch().state.sessions[view.session].folder == str(other)
         state = drive.view(view.session, knows_folder=False).follow().state
         assert state.sessions[view.session].folder == str(other)

@@ -18,7 +18,7 @@ def drive(qwen):
 
 def unload(server, view):
     view.close()
-    server.request("DELETE", f"/session/{view.session}")
+    server.unload(view.session)
 
 
 def values(view):

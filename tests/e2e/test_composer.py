@@ -7,7 +7,7 @@ import re
 from support import wait_for
 from support.donor import donor
 from support.server import picture
-from support.steps import STRICT, choose_option
+from support.steps import choose_option
 
 NOTES = "Grün 茶\r\n\tlast line"
 

@@ -6,7 +6,6 @@ import pytest
 from support.steps import open_session, wait_for_reply
 
 
-
 @pytest.mark.parametrize("script", ["[[say Half a sen]]", "[[think Only this]]"],
                          ids=["text", "reasoning"])
 def test_a_reply_that_was_cut_off_says_so_and_can_be_continued(app, opencode, tag, script):

@@ -15,7 +15,7 @@ def server(request, shared_server):
 
 def play_beside_others(app, server, tag):
     """Returns the files that the agent alone, the agent and a hand, and somebody else changed."""
-    own, shared, foreign = (server.folder / f"{tag}-{name}" for name in ("own", "shared", "foreign"))
+    own, shared, foreign = (server.folder / f"{tag}-{name}" for name in ("own", "both", "other"))
     for file in (own, shared):
         file.write_text(LINES)
     open_session(app, server, tag)

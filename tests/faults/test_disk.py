@@ -140,7 +140,8 @@ def test_a_turn_that_goes_while_the_database_is_locked_leaves_the_disk_too(scene
         scene.send(f"[[say Reply{count}]]")
         scene.wait(lambda: scene.text().count(f"Reply{count}") == 2, "the reply")
         scene.assert_settles(prompts=count)
-    turns = scene.wait(lambda: len(found := ask(path, "SELECT id FROM executions ORDER BY position"))
+    query = "SELECT id FROM executions ORDER BY position"
+    turns = scene.wait(lambda: len(found := ask(path, query))
                        == 2 and found, "both turns to be saved")
 
     with holding(path, "BEGIN IMMEDIATE"):

@@ -11,6 +11,7 @@ from urllib.error import HTTPError
 
 from . import programs
 from .server import AgentServer, seeded_turns
+from .service import wait_for
 
 MODEL = "scripted"
 GREET = "---\ndescription: Say hello to someone\n---\n[[say Hello, {{args}}!]]\n"
@@ -105,6 +106,20 @@ class Qwen(AgentServer):
         (chats / f"chats/{session}.jsonl").write_text(
             "".join(json.dumps(record) + "\n" for record in records))
         return session
+
+    def unload(self, session):
+        """It refuses while a client reads the session, as ours does after each turn."""
+        def is_unloaded():
+            try:
+                self.request("DELETE", f"/session/{session}")
+            except HTTPError as error:
+                with contextlib.closing(error):
+                    if error.code != 409:
+                        raise
+                return False
+            return True
+
+        wait_for(is_unloaded, "the session to be unloaded")
 
     def delete_session(self, session):
         assert self.request("POST", "/sessions/delete", {"sessionIds": [session]})["removed"]

@@ -15,6 +15,8 @@
 
 /* The server reads the whole session first, and then restores one file after another. */
 #define DEADLINE_MS 120000
+/* On the backend: a checksum of the uncommitted changes that its latest revert left. */
+#define WORK_TREE_KEY "ags-reverted-work-tree"
 
 typedef struct
 {
@@ -132,20 +134,53 @@ add_file_lists (Revert *self, AgsOpencodeRound *round, gboolean only_own)
   return n_added;
 }
 
+static void
+ask_for_work_tree (Revert *self, AgsOpencodeRound *round, guint do_without)
+{
+  ags_opencode_round_add (
+      round, &(AgsOpencodeCall){
+                 .name = "work tree",
+                 .path = ags_http_format_path ("/vcs/diff?mode=git&directory=%s",
+                                               ags_json_string (self->session, "directory")),
+                 .is_list = TRUE,
+                 .do_without = do_without });
+}
+
+/* NULL if the server did not say. */
+static char *
+sum_up_work_tree (AgsOpencodeRound *answers)
+{
+  JsonArray *files = ags_opencode_round_get_array (answers, "work tree");
+  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  for (guint i = 0; i < ags_json_length (files); i++)
+    {
+      g_checksum_update (
+          sum, (const guchar *) (ags_json_string (ags_json_object_at (files, i), "file") ?: ""),
+          -1);
+      g_checksum_update (
+          sum, (const guchar *) (ags_json_string (ags_json_object_at (files, i), "patch") ?: ""),
+          -1);
+    }
+
+  return files != NULL ? g_strdup (g_checksum_get_string (sum)) : NULL;
+}
+
+static void
+tidied_up (GTask *task, AgsOpencodeRound *answers)
+{
+  g_object_set_data_full (g_task_get_source_object (task), WORK_TREE_KEY,
+                          sum_up_work_tree (answers), g_free);
+  g_task_return_boolean (task, TRUE);
+}
+
 /* So that all is as it was, should the revert be undone. */
 static void
 tidy_up (GTask *task, AgsOpencodeRound *answers)
 {
   Revert *self = g_task_get_task_data (task);
-  AgsOpencodeRound *round;
+  AgsOpencodeRound *round = ags_opencode_round_new (task);
 
-  if (self->filler_id == NULL && add_file_lists (self, NULL, FALSE) == 0)
-    {
-      g_task_return_boolean (task, TRUE);
-      return;
-    }
-
-  round = ags_opencode_round_new (task);
   add_file_lists (self, round, FALSE);
   if (self->filler_id != NULL)
     ags_opencode_round_add (
@@ -153,7 +188,8 @@ tidy_up (GTask *task, AgsOpencodeRound *answers)
                                    .path = ags_http_format_path ("/session/%s/message/%s",
                                                                  self->session_id, self->filler_id),
                                    .do_without = G_MAXUINT });
-  ags_opencode_round_then (round, ags_opencode_return_true);
+  ask_for_work_tree (self, round, G_MAXUINT);
+  ags_opencode_round_then (round, tidied_up);
 }
 
 static void
@@ -343,28 +379,20 @@ visited (GTask *task, JsonObject *session)
 
 /* Undoing puts every file of the folder back as it was at the revert. */
 static void
-undo_if_alone (GTask *task, AgsOpencodeRound *answers)
+undo_if_untouched (GTask *task, AgsOpencodeRound *answers)
 {
-  Revert *self = g_task_get_task_data (task);
-  JsonArray *sessions = ags_opencode_round_get_array (answers, "sessions");
-  gboolean is_alone =
-      json_object_get_size (ags_opencode_round_get_object (answers, "statuses")) == 0;
+  g_autofree char *now = sum_up_work_tree (answers);
 
-  for (guint i = 0; i < ags_json_length (sessions); i++)
-    is_alone &= ags_json_int (ags_json_object_at (sessions, i), "time.updated", 0)
-                <= ags_json_int (self->session, "time.updated", 0);
-
-  if (is_alone)
+  if (g_strcmp0 (now, g_object_get_data (g_task_get_source_object (task), WORK_TREE_KEY)) == 0)
     post (task, "unrevert", NULL, NULL, ags_opencode_return_true);
   else
-    refuse (task, _ ("Undoing would erase what another session has done in this folder since."));
+    refuse (task, _ ("Files have changed since the revert, and undoing it would erase that."));
 }
 
 static void
 undo_if_reverted (GTask *task, AgsOpencodeRound *answers)
 {
   Revert *self = g_task_get_task_data (task);
-  const char *folder;
   AgsOpencodeRound *round;
 
   self->session = json_object_ref (ags_opencode_round_get_object (answers, "session"));
@@ -374,14 +402,9 @@ undo_if_reverted (GTask *task, AgsOpencodeRound *answers)
       return;
     }
 
-  folder = ags_json_string (self->session, "directory");
   round = ags_opencode_round_new (task);
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_STATUSES (folder));
-  ags_opencode_round_add (round, &(AgsOpencodeCall){ .name = "sessions",
-                                                     .path = ags_http_format_path (
-                                                         "/session?directory=%s&limit=2", folder),
-                                                     .is_list = TRUE });
-  ags_opencode_round_then (round, undo_if_alone);
+  ask_for_work_tree (self, round, 0);
+  ags_opencode_round_then (round, undo_if_untouched);
 }
 
 void
