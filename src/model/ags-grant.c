@@ -13,6 +13,10 @@ ags_grant_new (const AgsPartRecord *request)
                            || request->tool == AGS_TOOL_FETCH;
   const char *subject = goes_by_title ? request->title : request->input ?: request->title;
 
+  /* A title that was cut short could stand for more than one thing. */
+  if (subject == request->title && g_str_has_suffix (subject ?: "", "…"))
+    return NULL;
+
   /* What a sub-agent goes on to do is not on the card. */
   if (request->kind != AGS_PART_APPROVAL || request->tool == AGS_TOOL_AGENT
       || ags_is_empty (subject)

@@ -18,6 +18,7 @@ typedef struct
   AgsConnection *connection;
   char *argument; /* a folder or a session's id */
   void (*ask_server) (GTask *task);
+  gboolean is_trusted; /* that folder */
 } Request;
 
 static void
@@ -217,6 +218,46 @@ folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+
+  if (ags_folder_inspect_finish (result, &error))
+    get_request (task)->ask_server (task);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+inspect_folder (GTask *task, void (*next) (GTask *task))
+{
+  const AgsBackendClass *kind = AGS_BACKEND_GET_CLASS (get_backend (task));
+  Request *request = get_request (task);
+
+  request->ask_server = next;
+  if (kind->peek == NULL || request->is_trusted)
+    next (task);
+  else
+    ags_folder_inspect_async (kind, get_backend (task), request->argument,
+                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
+}
+
+static void
+open_listed_folder (GTask *task)
+{
+  return_new_session (task, get_request (task)->argument);
+}
+
+static void
+check_folder (GTask *task)
+{
+  ags_backend_check_folder_async (get_backend (task), get_request (task)->argument,
+                                  g_task_get_cancellable (task), folder_checked,
+                                  g_object_ref (task));
+}
+
+static void
 default_folder_listed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
@@ -229,45 +270,21 @@ default_folder_listed (GObject *source, GAsyncResult *result, gpointer user_data
     g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s",
                              _ ("The server has no folder to work in."));
   else
-    return_new_session (task, folders[0]);
+    {
+      get_request (task)->argument = g_strdup (folders[0]);
+      inspect_folder (task, open_listed_folder);
+    }
 }
 
 static void
 ask_about_folder (GTask *task)
 {
-  const char *folder = get_request (task)->argument;
-
-  if (folder != NULL)
-    ags_backend_check_folder_async (get_backend (task), folder, g_task_get_cancellable (task),
-                                    folder_checked, g_object_ref (task));
+  /* In this order, because merely to be asked about a folder makes some agents open it. */
+  if (get_request (task)->argument != NULL)
+    inspect_folder (task, check_folder);
   else
     ags_backend_list_folders_async (get_backend (task), g_task_get_cancellable (task),
                                     default_folder_listed, g_object_ref (task));
-}
-
-static void
-folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-
-  if (ags_folder_inspect_finish (result, &error))
-    ask_about_folder (task);
-  else
-    g_task_return_error (task, error);
-}
-
-/* This comes first: merely to be asked about a folder makes some agents open it. */
-static void
-inspect_folder (GTask *task)
-{
-  const AgsBackendClass *kind = AGS_BACKEND_GET_CLASS (get_backend (task));
-
-  if (kind->peek == NULL)
-    ask_about_folder (task);
-  else
-    ags_folder_inspect_async (kind, get_backend (task), get_request (task)->argument,
-                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
 }
 
 void
@@ -282,12 +299,13 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
     return;
 
   g_task_set_source_tag (task, ags_engine_new_session_async);
+  get_request (task)->is_trusted = is_trusted;
   if (folder == NULL && known->len > 0)
     return_new_session (task, known->pdata[0]);
   else if (folder != NULL && g_ptr_array_find_with_equal_func (known, folder, g_str_equal, NULL))
     return_new_session (task, folder);
   else
-    ask_once_prepared (task, folder == NULL || is_trusted ? ask_about_folder : inspect_folder);
+    ask_once_prepared (task, ask_about_folder);
 }
 
 AgsSession *

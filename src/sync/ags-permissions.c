@@ -183,6 +183,21 @@ ags_permissions_follow_turn (AgsPermissions *self)
   return !self->knows_turn;
 }
 
+gboolean
+ags_permissions_expect_nothing (AgsPermissions *self)
+{
+  gboolean expected = self->expects_turn;
+
+  self->expects_turn = FALSE;
+  return expected;
+}
+
+gboolean
+ags_permissions_is_changing (AgsPermissions *self)
+{
+  return self->is_changing;
+}
+
 void
 ags_permissions_change_asking (AgsPermissions *self, const char *value)
 {

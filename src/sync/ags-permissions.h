@@ -28,6 +28,9 @@ void ags_permissions_note_sending (AgsPermissions *self, GVariant *options);
 void ags_permissions_note_in_force (AgsPermissions *self, GVariant *options);
 /* Call after each change of the transcript. Returns whether a turn has begun on unknown terms. */
 gboolean ags_permissions_follow_turn (AgsPermissions *self);
+/* Call while nothing runs or is being sent. Returns whether a prompt had been expected to. */
+gboolean ags_permissions_expect_nothing (AgsPermissions *self);
+gboolean ags_permissions_is_changing (AgsPermissions *self);
 /* Has the running turn ask at this level, if its agent can. */
 void ags_permissions_change_asking (AgsPermissions *self, const char *value);
 

@@ -32,12 +32,13 @@ TABLE = {
         "auto": (ASKS, RUNS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
         "yolo": (RUNS, RUNS, RUNS, RUNS, RUNS, ASKS, RUNS, RUNS),
     },
+    # It gives OpenCode a slash command as plain text.
     "t3": {
-        "approval-required": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
-        "auto-accept-edits": (ASKS, RUNS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
-        "full-access": (RUNS, RUNS, RUNS, RUNS, RUNS, LACKS, RUNS, NEVER),
-        "plan auto-accept-edits": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
-        "plan full-access": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, ASKS, NEVER),
+        "approval-required": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
+        "auto-accept-edits": (ASKS, RUNS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
+        "full-access": (RUNS, RUNS, RUNS, RUNS, RUNS, LACKS, LACKS, LACKS),
+        "plan auto-accept-edits": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
+        "plan full-access": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
     },
     "stigmer": {
         "": (ASKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS),

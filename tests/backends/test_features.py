@@ -181,6 +181,17 @@ def test_fork_holds_what_came_before_and_still_asks(server, drive, needs, tag):
     assert replies(drive.view(view.session).fetch()) == ["One", "Two", "Three"]
 
 
+def test_an_edit_by_hand_that_a_later_write_kept_is_not_the_sessions(server, drive, needs, tag):
+    needs("revert")
+    view, file = drive.new_session(), server.folder / tag
+    first = view.play(f"[[write {tag} | one]]")
+    file.write_text("one, by hand")
+    view.play(f"[[read {tag}]][[write {tag} | one, by hand, two]]")
+    assert view.call("plan_revert", execution=first.id)["others"] == [tag]
+    view.call("revert", execution=first.id)
+    assert file.read_text() == "one, by hand, two"
+
+
 def test_revert_undoes_turns_and_their_files(server, drive, needs, tag):
     needs("revert")
     view = drive.new_session()

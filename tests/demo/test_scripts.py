@@ -82,6 +82,8 @@ def test_plan(server, session):
 
 
 def test_nested_sub_agents(server, session):
+    if server.kind == "qwen":
+        server.request("POST", f"/session/{session}/approval-mode", {"mode": "yolo"})
     server.prompt(session, "[[agent [[agent [[say deep]]]] [[say mid {result}]]]] [[say {result}]]")
     text = reply(server, session)
     assert "mid" in text and "deep" in text

@@ -140,6 +140,16 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(
         wait_for(sign.exists, "the folder’s program")
 
 
+def test_the_folder_of_a_server_with_no_sessions_is_asked_about_on_opencode(
+        app, model, start_service, tmp_path):
+    server = start_service(lambda: OpenCode(model, tmp_path))
+    plant_program(server.kind, server.folder, tmp_path / "started")
+    app.launch("--server", server.url, secret=server.secret)
+    app.wait_for_text("Trust This Folder?")
+    app.press("Trust and Open")
+    assert_chats(app)
+
+
 def test_a_wrong_secret_is_named_and_can_be_corrected(app, server, tag):
     session = server.create_session(tag)
     server.converse(session, "[[words 3]]")

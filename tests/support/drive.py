@@ -221,7 +221,8 @@ class View:
     def choose(self, request, kind):
         """Answers an approval with "allow_once" or "reject"."""
         choice = next(c[0] for c in request.details if _name("AGS_CHOICE_", c[3]) == kind)
-        self.call("answer", execution=self.executions[-1].id, request=request.id, choice=choice)
+        execution = next((turn.id for turn in reversed(self.executions)), None)
+        self.call("answer", execution=execution, request=request.id, choice=choice)
 
     def answer(self, request, answers):
         """Answers a question with a list of labels for each; or declines it with None."""

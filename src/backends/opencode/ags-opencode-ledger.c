@@ -11,8 +11,8 @@
 typedef struct
 {
   char *path;
-  GPtrArray *lines; /* as the edits so far leave them; NULL if that cannot be told */
-  gboolean is_edited;
+  GPtrArray *lines;   /* as the edits so far leave them; NULL if that cannot be told */
+  gboolean is_edited; /* in the latest step that changed it */
 } File;
 
 struct _AgsOpencodeLedger
@@ -181,6 +181,28 @@ replay (AgsOpencodeLedger *self, JsonObject *part, const char *folder)
           ags_json_string (ags_json_object_at (patched, i), "patch"));
 }
 
+/* To write a file anew may keep what somebody else put there, so no step may be unaccounted for. */
+static void
+note_change (File *file)
+{
+  if (!file->is_edited)
+    g_clear_pointer (&file->lines, g_ptr_array_unref);
+  file->is_edited = FALSE;
+}
+
+static gboolean
+have_same_lines (GPtrArray *lines, GPtrArray *others)
+{
+  if (lines == NULL || others == NULL || lines->len != others->len)
+    return FALSE;
+
+  for (guint i = 0; i < lines->len; i++)
+    if (!g_str_equal (lines->pdata[i], others->pdata[i]))
+      return FALSE;
+
+  return TRUE;
+}
+
 /* The server restores a file to what it was before the first step that lists it. */
 static void
 add_files (AgsOpencodeLedger *self, JsonArray *paths, GHashTable *patches)
@@ -190,8 +212,15 @@ add_files (AgsOpencodeLedger *self, JsonArray *paths, GHashTable *patches)
       const char *path = ags_json_string_at (paths, i);
       File *file;
 
-      if (path == NULL || g_hash_table_contains (self->by_path, path))
+      if (path == NULL)
         continue;
+
+      file = g_hash_table_lookup (self->by_path, path);
+      if (file != NULL)
+        {
+          note_change (file);
+          continue;
+        }
 
       file = g_new (File, 1);
       *file = (File){ g_strdup (path), read_original (g_hash_table_lookup (patches, path)) };
@@ -201,15 +230,22 @@ add_files (AgsOpencodeLedger *self, JsonArray *paths, GHashTable *patches)
 }
 
 static void
-index_patches (AgsOpencodeLedger *self, JsonArray *diffs, GHashTable *patches)
+begin_turn (AgsOpencodeLedger *self, JsonArray *diffs, GHashTable *patches)
 {
   g_hash_table_remove_all (patches);
   for (guint i = 0; i < ags_json_length (diffs); i++)
-    g_hash_table_insert (patches,
-                         g_build_filename (self->root,
-                                           ags_json_string (ags_json_object_at (diffs, i), "file"),
-                                           NULL),
-                         (char *) ags_json_string (ags_json_object_at (diffs, i), "patch"));
+    {
+      const char *patch = ags_json_string (ags_json_object_at (diffs, i), "patch");
+      char *path = g_build_filename (self->root,
+                                     ags_json_string (ags_json_object_at (diffs, i), "file"), NULL);
+      File *file = g_hash_table_lookup (self->by_path, path);
+      g_autoptr (GPtrArray) original = file != NULL ? read_original (patch) : NULL;
+
+      /* It was changed between two turns. */
+      if (file != NULL && !have_same_lines (file->lines, original))
+        g_clear_pointer (&file->lines, g_ptr_array_unref);
+      g_hash_table_insert (patches, path, (char *) patch);
+    }
 }
 
 AgsOpencodeLedger *
@@ -230,7 +266,7 @@ ags_opencode_ledger_new (GPtrArray *messages)
       const char *folder = ags_json_string (message, "info.path.cwd");
 
       if (ags_json_is (message, "info.role", "user"))
-        index_patches (self, ags_json_array (message, "info.summary.diffs"), patches);
+        begin_turn (self, ags_json_array (message, "info.summary.diffs"), patches);
 
       for (guint j = 0; j < ags_json_length (parts); j++)
         if (ags_json_is (ags_json_object_at (parts, j), "type", "patch"))
@@ -287,13 +323,5 @@ ags_opencode_ledger_accounts_for (AgsOpencodeLedger *self, guint index, GBytes *
   g_autofree char *text = g_strndup (size > 0 ? g_bytes_get_data (content, NULL) : "", size);
   g_autoptr (GPtrArray) lines = split_lines (text);
 
-  if (!ags_opencode_ledger_is_known (self, index) || strlen (text) != size
-      || lines->len != file->lines->len)
-    return FALSE;
-
-  for (guint i = 0; i < lines->len; i++)
-    if (!g_str_equal (lines->pdata[i], file->lines->pdata[i]))
-      return FALSE;
-
-  return TRUE;
+  return file->is_edited && strlen (text) == size && have_same_lines (file->lines, lines);
 }

@@ -15,7 +15,7 @@
 
 /* The server reads the whole session first, and then restores one file after another. */
 #define DEADLINE_MS 120000
-/* On the backend: a checksum of the uncommitted changes that its latest revert left. */
+/* On the backend: which session its latest revert was of, and what that left uncommitted. */
 #define WORK_TREE_KEY "ags-reverted-work-tree"
 
 typedef struct
@@ -35,6 +35,7 @@ typedef struct
   GHashTable *own; /* paths, as the ledger has them */
   AgsRevertPlan *plan;
   char *filler_id;
+  GError *failure;
 } Revert;
 
 static void
@@ -50,6 +51,7 @@ revert_free (gpointer data)
   g_clear_pointer (&self->ledger, ags_opencode_ledger_free);
   g_clear_pointer (&self->plan, ags_revert_plan_free);
   g_free (self->filler_id);
+  g_clear_error (&self->failure);
   g_free (self);
 }
 
@@ -148,7 +150,7 @@ ask_for_work_tree (Revert *self, AgsOpencodeRound *round, guint do_without)
 
 /* NULL if the server did not say. */
 static char *
-sum_up_work_tree (AgsOpencodeRound *answers)
+sum_up_work_tree (Revert *self, AgsOpencodeRound *answers)
 {
   JsonArray *files = ags_opencode_round_get_array (answers, "work tree");
   g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA256);
@@ -163,24 +165,31 @@ sum_up_work_tree (AgsOpencodeRound *answers)
           -1);
     }
 
-  return files != NULL ? g_strdup (g_checksum_get_string (sum)) : NULL;
+  return files != NULL ? g_strconcat (self->session_id, g_checksum_get_string (sum), NULL) : NULL;
 }
 
 static void
 tidied_up (GTask *task, AgsOpencodeRound *answers)
 {
+  Revert *self = g_task_get_task_data (task);
+
   g_object_set_data_full (g_task_get_source_object (task), WORK_TREE_KEY,
-                          sum_up_work_tree (answers), g_free);
-  g_task_return_boolean (task, TRUE);
+                          sum_up_work_tree (self, answers), g_free);
+  if (self->failure != NULL)
+    g_task_return_error (task, g_steal_pointer (&self->failure));
+  else
+    g_task_return_boolean (task, TRUE);
 }
 
-/* So that all is as it was, should the revert be undone. */
+/* So that all is as it was, if the revert has failed or is undone. */
 static void
-tidy_up (GTask *task, AgsOpencodeRound *answers)
+tidy_up_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
 {
+  g_autoptr (GTask) task = user_data;
   Revert *self = g_task_get_task_data (task);
   AgsOpencodeRound *round = ags_opencode_round_new (task);
 
+  g_task_propagate_boolean (G_TASK (result), &self->failure);
   add_file_lists (self, round, FALSE);
   if (self->filler_id != NULL)
     ags_opencode_round_add (
@@ -199,7 +208,7 @@ restore_files (GTask *task, AgsOpencodeRound *answers)
   g_autoptr (JsonObject) body = json_object_new ();
 
   ags_json_set_string (body, "messageID", self->execution_id);
-  post (task, "revert", body, NULL, tidy_up);
+  post (task, "revert", body, NULL, ags_opencode_return_true);
 }
 
 static void
@@ -239,6 +248,20 @@ make_earlier_revert_final (GTask *task)
   ags_json_set_string (body, "variant", ags_json_string (self->session, "model.variant"));
   ags_json_ensure_array (body, "parts");
   post (task, "message", body, "filler", leave_others_out);
+}
+
+static void
+carry_out (GTask *task)
+{
+  Revert *self = g_task_get_task_data (task);
+  g_autoptr (GTask) steps =
+      g_task_new (g_task_get_source_object (task), NULL, tidy_up_cb, g_object_ref (task));
+
+  g_task_set_task_data (steps, self, NULL);
+  if (ags_json_has (self->session, "revert"))
+    make_earlier_revert_final (steps);
+  else
+    leave_others_out (steps, NULL);
 }
 
 static const char *
@@ -310,10 +333,8 @@ judge_files (GTask *task)
   else if (self->only_plans)
     g_task_return_pointer (task, g_steal_pointer (&self->plan),
                            (GDestroyNotify) ags_revert_plan_free);
-  else if (ags_json_has (self->session, "revert"))
-    make_earlier_revert_final (task);
   else
-    leave_others_out (task, NULL);
+    carry_out (task);
 }
 
 static void
@@ -381,7 +402,7 @@ visited (GTask *task, JsonObject *session)
 static void
 undo_if_untouched (GTask *task, AgsOpencodeRound *answers)
 {
-  g_autofree char *now = sum_up_work_tree (answers);
+  g_autofree char *now = sum_up_work_tree (g_task_get_task_data (task), answers);
 
   if (g_strcmp0 (now, g_object_get_data (g_task_get_source_object (task), WORK_TREE_KEY)) == 0)
     post (task, "unrevert", NULL, NULL, ags_opencode_return_true);

@@ -192,8 +192,15 @@ folders_cb (JsonObject *capabilities, const GError *error, gpointer user_data)
 static void
 look_elsewhere (Load *load, const GError *error)
 {
-  gboolean is_not_here = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
-                         || ags_error_has_code (error, "session_workspace_conflict");
+  g_autoptr (GError) gone = NULL;
+  gboolean is_not_here;
+
+  /* The server does not have the session's folder either. */
+  if (ags_error_has_code (error, "workspace_mismatch"))
+    error = gone = g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE, error->message);
+
+  is_not_here = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
+                || ags_error_has_code (error, "session_workspace_conflict");
 
   if (is_not_here && load->folders == NULL)
     ags_qwen_request (load->attachments->backend, &(AgsHttpRequest){ .path = "/capabilities" },

@@ -355,8 +355,8 @@ judged_cb (GObject *backend, GAsyncResult *result, gpointer task)
   if (ags_qwen_fail_task (task, error))
     return;
 
-  /* The daemon also tracks what sub-agents edit. */
-  plan->has_unnamed =
+  /* Those that a sub-agent edited in an earlier turn, and somebody else since. */
+  plan->has_unnamed |=
       ags_json_int (ags_json_object_at (self->snapshots, self->target), "diffStats.filesChanged", 0)
       > plan->own->len + plan->others->len;
   if (self->only_plans)

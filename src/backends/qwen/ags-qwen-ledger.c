@@ -59,6 +59,17 @@ add_edit (Ledger *self, GHashTable *by_path, const AgsQwenEdit *edit, gboolean i
   file->is_undone = is_undone;
 }
 
+/* The daemon restores what one has edited too, but the disk keeps none of its calls. */
+static gboolean
+has_sub_agent (GPtrArray *events)
+{
+  for (guint i = 0; i < events->len; i++)
+    if (ags_json_is (ags_qwen_event_get_update (events->pdata[i]), "_meta.toolName", "agent"))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void judge_next (GTask *task);
 
 static void
@@ -167,6 +178,8 @@ ags_qwen_judge_files_async (AgsBackend *backend, AgsQwenHistory *history, guint 
       g_autoptr (GArray) edits =
           ags_qwen_find_edits (ags_qwen_history_get_events (history, i), self->folder);
 
+      self->plan->has_unnamed |=
+          i >= first && has_sub_agent (ags_qwen_history_get_events (history, i));
       for (guint j = 0; j < edits->len; j++)
         add_edit (self, by_path, &g_array_index (edits, AgsQwenEdit, j), i >= first);
     }

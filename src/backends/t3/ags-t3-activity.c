@@ -11,9 +11,6 @@
 
 #define RETRY_ID "retry"
 #define REJECTION "The user rejected permission"
-/* What the server leaves of a request of Claude's. */
-#define CUT_LENGTH 400
-#define UNKNOWN_FOLDER N_ ("T3 Code does not say in which folder this will run.")
 
 typedef struct
 {
@@ -86,14 +83,16 @@ show_whole_command (AgsT3Turns *turns, const char *execution, AgsBatch *batch)
 {
   g_autofree char *title = dup_first_line (turns->command);
 
-  if (is_made_of (turns->command, turns->approval_detail))
-    ags_batch_put_part (batch, &(AgsPartRecord){ .id = turns->approval_id,
-                                                 .execution_id = execution,
-                                                 .title = title,
-                                                 .input = turns->command,
-                                                 .text = _ (UNKNOWN_FOLDER),
-                                                 .link = turns->tool_id,
-                                                 .details = new_choices (TRUE) });
+  /* Nothing says which of several calls a request is about. */
+  if (turns->n_open_calls == 1 && is_made_of (turns->command, turns->approval_detail))
+    ags_batch_put_part (
+        batch, &(AgsPartRecord){ .id = turns->approval_id,
+                                 .execution_id = execution,
+                                 .title = title,
+                                 .input = turns->command,
+                                 .text = _ ("T3 Code does not say in which folder this will run."),
+                                 .link = turns->tool_id,
+                                 .details = new_choices (TRUE) });
 }
 
 static const char *
@@ -158,12 +157,15 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
       ags_set_string (&turns->tool_id, part->id ?: "");
       ags_set_string (&turns->tool_name, part->name);
       turns->tool = part->tool;
+      turns->n_open_calls++;
     }
   else
     part->started_at = 0;
 
   ags_batch_put_part (batch, part);
 
+  if (ags_json_is (activity, "kind", "tool.completed") && turns->n_open_calls > 0)
+    turns->n_open_calls--;
   if (g_strcmp0 (part->id, turns->tool_id) != 0)
     return;
   if (part->state != AGS_PART_STATE_ACTIVE)
@@ -173,16 +175,17 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
 }
 
 static const char *
-get_warning (AgsTool tool, const char *detail)
+get_warning (AgsTool tool)
 {
   if (tool == AGS_TOOL_AGENT)
     return _ ("This sub-agent may run commands and edit files without asking.");
 
-  if (tool == AGS_TOOL_COMMAND && g_utf8_strlen (detail, -1) >= CUT_LENGTH)
+  /* It gives OpenCode's in pieces, and Claude's up to 400 characters. */
+  if (tool == AGS_TOOL_COMMAND)
     return _ (
         "T3 Code may have cut this command short, and does not say in which folder it will run.");
 
-  return tool == AGS_TOOL_COMMAND ? _ (UNKNOWN_FOLDER) : NULL;
+  return NULL;
 }
 
 static void
@@ -211,8 +214,9 @@ take_approval (AgsT3Turns *turns, JsonObject *payload, AgsPartRecord *part, AgsB
     part->link = turns->tool_id;
 
   /* Of a command, the request may hold only pieces; of most other calls, only the tool's name. */
-  part->details = new_choices (part->tool == AGS_TOOL_EDIT || part->tool == AGS_TOOL_READ);
-  part->text = get_warning (part->tool, detail);
+  part->details = new_choices ((part->tool == AGS_TOOL_EDIT || part->tool == AGS_TOOL_READ)
+                               && part->input == NULL);
+  part->text = get_warning (part->tool);
   ags_batch_put_part (batch, part);
 
   ags_set_string (&turns->approval_id, part->id ?: "");

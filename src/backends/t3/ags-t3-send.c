@@ -378,6 +378,12 @@ ags_t3_send_again (GTask *task, const char *command_id, JsonObject *thread, Json
   JsonArray *stored = ags_json_array (message, "attachments");
   Job *job = g_new0 (Job, 1);
 
+  /* The level that its prompt was written under is not known any more. */
+  job->thread_id = g_strdup (ags_json_string (thread, "id"));
+  if (!ags_json_is (thread, "runtimeMode", AGS_T3_FIRST_ASKING))
+    ags_json_set_string (add_command (job, "thread.runtime-mode.set"), "runtimeMode",
+                         AGS_T3_FIRST_ASKING);
+
   job->stored = stored != NULL ? json_array_ref (stored) : NULL;
   job->downloads = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   g_queue_push_tail (&job->commands,

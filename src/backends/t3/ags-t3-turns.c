@@ -8,7 +8,7 @@
 #include "model/ags-util.h"
 #include "net/ags-json.h"
 
-#define CURSOR_TYPE "(xssuxbssssussss)"
+#define CURSOR_TYPE "(xssuxbssssussssu)"
 /* The server stamps a command just before it accepts any, and takes longer than this to start. */
 #define START_MARGIN_MS 1000
 
@@ -44,6 +44,7 @@ begin_execution (AgsT3Turns *self, const char *id, gint64 time, AgsBatch *batch)
   ags_t3_forget_tool (self);
   self->phase = AGS_PHASE_PENDING;
   self->prompted_at = time;
+  self->n_open_calls = 0;
   self->has_output = FALSE;
   ags_batch_put_execution (batch, &(AgsExecutionRecord){
                                       .id = id,
@@ -145,12 +146,12 @@ ags_t3_turns_new (const char *cursor)
 
   if (saved == NULL)
     saved = g_variant_ref_sink (g_variant_new (CURSOR_TYPE, (gint64) -1, "", "", 0, (gint64) 0,
-                                               FALSE, "", "", "", "", 0, "", "", "", ""));
+                                               FALSE, "", "", "", "", 0, "", "", "", "", 0));
 
   g_variant_get (saved, CURSOR_TYPE, &self->sequence, &self->execution, &self->turn, &self->phase,
                  &self->prompted_at, &self->has_output, &self->earlier_execution,
                  &self->earlier_turn, &self->message, &self->tool_id, &self->tool, &self->tool_name,
-                 &self->command, &self->approval_id, &self->approval_detail);
+                 &self->command, &self->approval_id, &self->approval_detail, &self->n_open_calls);
   return self;
 }
 
@@ -173,10 +174,11 @@ ags_t3_turns_free (AgsT3Turns *self)
 char *
 ags_t3_turns_to_cursor (AgsT3Turns *self)
 {
-  g_autoptr (GVariant) saved = g_variant_ref_sink (g_variant_new (
-      CURSOR_TYPE, self->sequence, self->execution, self->turn, self->phase, self->prompted_at,
-      self->has_output, self->earlier_execution, self->earlier_turn, self->message, self->tool_id,
-      self->tool, self->tool_name, self->command, self->approval_id, self->approval_detail));
+  g_autoptr (GVariant) saved = g_variant_ref_sink (
+      g_variant_new (CURSOR_TYPE, self->sequence, self->execution, self->turn, self->phase,
+                     self->prompted_at, self->has_output, self->earlier_execution,
+                     self->earlier_turn, self->message, self->tool_id, self->tool, self->tool_name,
+                     self->command, self->approval_id, self->approval_detail, self->n_open_calls));
 
   return g_variant_print (saved, FALSE);
 }

@@ -35,6 +35,7 @@ typedef struct
   char *command;
   char *approval_id; /* the newest, while it is open */
   char *approval_detail;
+  guint n_open_calls;
 } AgsT3Turns;
 
 /* With a NULL or unreadable @cursor, nothing is known yet. */

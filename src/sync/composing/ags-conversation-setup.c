@@ -107,6 +107,9 @@ pursue_asking (AgsConversation *self)
 {
   const char *chosen = ags_get_chosen (ags_history_get_options (self->history), AGS_OPTION_ASKING);
 
+  if (ags_permissions_is_changing (self->permissions))
+    return;
+
   if (g_strcmp0 (chosen, ags_permissions_get_in_force (self->permissions, AGS_OPTION_ASKING)) != 0)
     {
       ags_permissions_change_asking (self->permissions, chosen);
@@ -234,6 +237,11 @@ ags_conversation_ask (AgsConversation *self)
 {
   AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
   AgsTopic topic = get_topic (self);
+
+  /* A prompt that did not start its turn may not have set its level either. */
+  if (!is_sending (self) && ags_transcript_get_live (self->transcript) == NULL
+      && ags_permissions_expect_nothing (self->permissions))
+    ags_conversation_doubt_setup (self);
 
   if (has_come_to_rest (self))
     self->setup_asked = self->usage_asked = FALSE;

@@ -27,6 +27,7 @@ typedef struct
   AgsServer *server;
   char *session_id;
   char *folder;
+  gboolean trusts_folder;
 } Request;
 
 struct _AgsOpeningPage
@@ -43,6 +44,7 @@ struct _AgsOpeningPage
   GtkWidget *sign_in_button;
   GtkWidget *review_button;
   GtkWidget *cleartext_button;
+  GtkWidget *trust_button;
 
   AgsEngine *engine;
   Request request;
@@ -134,6 +136,12 @@ show_failure (AgsOpeningPage *self, const GError *error)
       icon_name = "channel-insecure-symbolic";
       remedy = self->cleartext_button;
     }
+  else if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER))
+    {
+      title = _ ("Trust This Folder?");
+      icon_name = "folder-symbolic";
+      remedy = self->trust_button;
+    }
   else if (connecting)
     {
       title = _ ("Can’t Connect");
@@ -149,10 +157,11 @@ show_failure (AgsOpeningPage *self, const GError *error)
   gtk_widget_set_visible (self->sign_in_button, remedy == self->sign_in_button);
   gtk_widget_set_visible (self->review_button, remedy == self->review_button);
   gtk_widget_set_visible (self->cleartext_button, remedy == self->cleartext_button);
+  gtk_widget_set_visible (self->trust_button, remedy == self->trust_button);
   show_child (self, self->failure);
 
-  /* A stray key must not be what gives a secret away. */
-  if (remedy != self->cleartext_button)
+  /* A stray key must not be what gives a secret away, or starts a stranger's program. */
+  if (remedy != self->cleartext_button && remedy != self->trust_button)
     gtk_widget_grab_focus (remedy);
   ags_compat_announce (GTK_WIDGET (self), error->message);
 }
@@ -208,8 +217,9 @@ ask_server (AgsOpeningPage *self)
     ags_engine_find_session_async (self->engine, request->server, request->session_id,
                                    self->cancellable, session_found_cb, step_new (self));
   else
-    ags_engine_new_session_async (self->engine, request->server, request->folder, FALSE,
-                                  self->cancellable, session_made_cb, step_new (self));
+    ags_engine_new_session_async (self->engine, request->server, request->folder,
+                                  request->trusts_folder, self->cancellable, session_made_cb,
+                                  step_new (self));
 }
 
 static AgsServer *
@@ -363,6 +373,13 @@ allow_cleartext_cb (AgsOpeningPage *self)
 }
 
 static void
+trust_cb (AgsOpeningPage *self)
+{
+  self->request.trusts_folder = TRUE;
+  try_request (self);
+}
+
+static void
 abandon_cb (AgsOpeningPage *self)
 {
   ags_opening_page_cancel (self);
@@ -426,10 +443,12 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, sign_in_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, review_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, cleartext_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, trust_button);
   gtk_widget_class_bind_template_callback (widget_class, try_request);
   gtk_widget_class_bind_template_callback (widget_class, sign_in_cb);
   gtk_widget_class_bind_template_callback (widget_class, review_cb);
   gtk_widget_class_bind_template_callback (widget_class, allow_cleartext_cb);
+  gtk_widget_class_bind_template_callback (widget_class, trust_cb);
   gtk_widget_class_bind_template_callback (widget_class, abandon_cb);
 }
 
