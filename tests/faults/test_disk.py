@@ -78,7 +78,7 @@ def test_a_prompt_that_is_edited_on_a_full_disk_runs_once(disk, unopened_scene):
     scene.send("[[words 2]]")
     disk.fill()
     scene.proxy.come_up()
-    scene.wait_for_conversation("Not sent")
+    scene.wait_for_conversation("Queued")
     scene.app.press_in("Conversation", "Edit")
     scene.wait(lambda: scene.tag in scene.composer.text, "the text, in the composer")
 
@@ -88,6 +88,23 @@ def test_a_prompt_that_is_edited_on_a_full_disk_runs_once(disk, unopened_scene):
     scene.assert_settles()
     scene.app.quit()
     scene.open_and_settle().let_pass(3)
+    scene.assert_settles()
+
+
+@on_one_server
+def test_a_waiting_prompt_goes_once_the_disk_has_room(disk, unopened_scene):
+    scene = unopened_scene.open_and_settle()
+    scene.proxy.go_down()
+    scene.wait_for_banner("Reconnecting")
+    scene.send("[[words 2]]")
+    disk.fill()
+    scene.proxy.come_up()
+    scene.wait_for_conversation("Queued")
+    scene.app.wait_for_text("The disk is full")
+    assert scene.model.runs(scene.tag) == 0
+
+    disk.make_room()
+    scene.wait_for_words(2)
     scene.assert_settles()
 
 

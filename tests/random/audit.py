@@ -107,8 +107,10 @@ class Audit:
         turns = self._store.turns(session)
         outbox = self._store.outbox(session)
 
+        # A new prompt goes ahead of those that are held.
         written = iter(prompt.script.text for prompt in prompts)
-        assert all(turn.prompt in written for turn in turns), \
+        assert all(turn.prompt in self._user.released or turn.prompt in written
+                   for turn in turns), \
             f"{session} holds a turn twice, out of order, or that nobody wrote: {turns}"
 
         for script, n_written in collections.Counter(p.script for p in prompts).items():

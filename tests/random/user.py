@@ -52,6 +52,7 @@ class User:
         self.prompts = []
         self.variety = collections.Counter()
         self.touched = set()
+        self.released = set()  # the texts of prompts that waited while some were held
         self._allowed = collections.defaultdict(set)  # script → ids of requests
         self._server, self._url, self._store = server, url, store
         self._random, self._log = random, log
@@ -74,7 +75,6 @@ class User:
         with self._hands:
             if self._random.random() < 0.7 and self.attend():
                 return
-            # A new prompt would go ahead of those that are held, and the audit relies on order.
             if self._store.n_outgoing() < MAX_OUTGOING and not self._store.holding_sessions():
                 self._write()
 
@@ -174,6 +174,7 @@ class User:
         self.visit(session)
         for row in self.last_rows(N_LAST_ROWS):
             if button := self._look_from_end("Send Now", row):
+                self.released.update(turn.prompt for turn in self._store.outbox(session))
                 self._log(f"press Send Now in {session}")
                 self.variety["presses of Send Now"] += 1
                 with contextlib.suppress(AssertionError):

@@ -119,6 +119,25 @@ test_withdrawal_is_claimed_once_it_is_on_disk (Fixture *f, gconstpointer data)
   g_assert_null (strstr (f->fake->log->str, "Push"));
 }
 
+static void
+test_queue_waits_out_a_full_disk (Fixture *f, gconstpointer data)
+{
+  g_autofree char *filler = g_strnfill (100000, 'x');
+
+  queue_behind_a_turn (f);
+  ags_test_set_disk_full (f->store, TRUE);
+  ags_conversation_set_draft (f->conversation, filler);
+  PASS (1000);
+  emit (f, "@a/completed");
+  PASS (5000);
+  EXPECT_PROMPT (0, QUEUED);
+  EXPECT_LOG ("");
+
+  ags_test_set_disk_full (f->store, FALSE);
+  PASS (5000);
+  EXPECT_LOG ("send:Push");
+}
+
 #define ADD(name, test, data) g_test_add ("/holding/" name, Fixture, data, set_up, test, tear_down)
 
 int
@@ -145,6 +164,7 @@ main (int argc, char **argv)
   ADD ("refused-prompt-holds-those-behind-it", test_refused_prompt_holds_those_behind_it, NULL);
   ADD ("withdrawal-is-claimed-once-it-is-on-disk", test_withdrawal_is_claimed_once_it_is_on_disk,
        NULL);
+  ADD ("queue-waits-out-a-full-disk", test_queue_waits_out_a_full_disk, NULL);
 
   return g_test_run ();
 }

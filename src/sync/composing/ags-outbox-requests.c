@@ -130,6 +130,13 @@ sent (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+wait_for_disk (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
+  ags_timer_start (&self->pause, AGS_FIRST_WAIT);
+}
+
+static void
 doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsOutbox *self = user_data;
@@ -155,14 +162,14 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   if (prompt != NULL)
     {
       ags_outgoing_set_in_doubt (prompt, FALSE);
-      if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_LOCKED))
-        {
-          ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
-          ags_timer_start (&self->pause, AGS_FIRST_WAIT);
-        }
+      if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
+        ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
       else
-        ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED,
-                            error != NULL ? error->message : NULL);
+        {
+          wait_for_disk (self, prompt);
+          /* The store names the cause for as long as it owes this. */
+          ags_outbox_save (self, prompt);
+        }
     }
   ags_outbox_advance (self);
 }
@@ -171,6 +178,12 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
 void
 ags_outbox_send (AgsOutbox *self, AgsOutgoing *prompt)
 {
+  if (ags_store_is_behind (self->store))
+    {
+      wait_for_disk (self, prompt);
+      return;
+    }
+
   take_in_hand (self, prompt);
   if (!ags_outgoing_get_echoed (prompt))
     ags_outgoing_set_after (prompt, get_last_execution_id (self));
