@@ -2,7 +2,7 @@
 """The window for somebody who sees little of it, or uses no pointer."""
 
 import pytest
-from gi.repository import Gio
+from gi.repository import Gio, GLib
 
 from support import programs
 from support.accessible import Vanished
@@ -163,9 +163,13 @@ def test_the_focus_goes_round_the_window_and_is_never_trapped(app, opencode, tag
 
 
 def test_a_request_a_reply_and_an_outage_are_announced_once(app, opencode, proxy_to, tag):
+    def count_heard():
+        while GLib.MainContext.default().iteration(False):
+            pass
+        return len(heard)
+
     def wait_for_count(count):
-        # Reading the window runs the main loop, which delivers the signals.
-        app.wait(lambda: app.text() and len(heard) >= count, "an announcement")
+        app.wait(lambda: count_heard() >= count, "an announcement")
 
     proxy = proxy_to(opencode)
     app.open(opencode, opencode.create_session(tag), proxy.url)

@@ -173,10 +173,16 @@ def _ask_all(calls, optional=False):
                 raise Vanished(error.message) from None
         return None
 
-    for index, call in enumerate(calls):
-        start(index, *call)
+    # In a shared context, another thread could take the last answer and leave this one waiting.
+    context = GLib.MainContext()
+    context.push_thread_default()
+    try:
+        for index, call in enumerate(calls):
+            start(index, *call)
+    finally:
+        context.pop_thread_default()
     while len(results) < len(calls):
-        GLib.MainContext.default().iteration(True)
+        context.iteration(True)
     return [finish(index, call[0]) for index, call in enumerate(calls)]
 
 
