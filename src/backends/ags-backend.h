@@ -155,6 +155,8 @@ struct _AgsBackendClass
   const char *caveat;
   /* What to do once the server no longer accepts the secret, likewise; NULL to enter it again. */
   const char *sign_in_advice;
+  /* What a quiet turn may be waiting for that the server does not report, likewise; or NULL. */
+  const char *unreported_waits;
 
   /* To start the agent on this computer, in its folder; NULL if it cannot be. Its last word is the
    * port. */

@@ -234,6 +234,7 @@ describe_agent (const AgsBackendClass *klass, AgsAgentInfo *info)
     .sign_in_command = klass->sign_in_command,
     .caveat = klass->caveat != NULL ? _ (klass->caveat) : NULL,
     .sign_in_advice = klass->sign_in_advice != NULL ? _ (klass->sign_in_advice) : NULL,
+    .unreported_waits = klass->unreported_waits != NULL ? _ (klass->unreported_waits) : NULL,
     .any_folder = (klass->capabilities & AGS_CAN_USE_ANY_FOLDER) != 0,
   };
 }

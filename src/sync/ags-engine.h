@@ -27,7 +27,8 @@ typedef struct
   const char *sign_in_command;
   gboolean any_folder; /* otherwise sessions can use only the folders that the server lists */
   const char *caveat;  /* why it is experimental, or NULL */
-  const char *sign_in_advice; /* NULL where the secret is simply entered again */
+  const char *sign_in_advice;   /* NULL where the secret is simply entered again */
+  const char *unreported_waits; /* what a quiet turn may be waiting for, or NULL */
 } AgsAgentInfo;
 
 typedef enum

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "model/ags-util.h"
+#include "sync/ags-engine.h"
 #include "sync/ags-scrollback.h"
 #include "ui/ags-compat.h"
 #include "ui/chat/ags-announcer.h"
@@ -106,6 +107,15 @@ update_page (AgsChatView *self)
                              "Messages that you send now wait until then."));
 }
 
+static const char *
+get_unreported_waits (AgsConversation *conversation)
+{
+  AgsAgentInfo agent;
+
+  ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
+  return agent.unreported_waits;
+}
+
 static void
 update (AgsChatView *self)
 {
@@ -114,6 +124,7 @@ update (AgsChatView *self)
     .is_current = ags_conversation_is_current (conversation),
     .is_stopping = ags_conversation_is_stopping (conversation),
     .older_problem = ags_scrollback_get_older_problem (self->scrollback),
+    .unreported_waits = get_unreported_waits (conversation),
     .stretch = ags_scrollback_get_stretch (self->scrollback),
   };
 

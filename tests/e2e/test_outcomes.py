@@ -37,6 +37,14 @@ def test_a_long_wait_for_the_model_is_named_and_so_is_its_end(app, server, tag):
         app.open(server, session)
 
 
+def test_a_wait_that_is_not_reported_stops_looking_like_work_on_qwen(app, qwen, tag):
+    open_session(app, qwen, tag)
+    app.send("[[fail 429 9 3600]]")
+    assert "Working" not in app.wait_for_conversation("waits to try its model again")
+    app.press("Stop")
+    app.wait_for_conversation("Stopped")
+
+
 def test_text_that_the_model_dropped_is_not_kept(app, qwen, tag):
     session = open_session(app, qwen, tag)
     app.send(r"[[drop \125se port 80]][[say 80 is \164aken.]]")

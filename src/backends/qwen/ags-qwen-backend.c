@@ -211,6 +211,9 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
                                 | AGS_CAN_CHANGE_ASKING;
   backend_class->strict_asking = AGS_QWEN_ASKING_MODE;
   backend_class->plan_only = "plan";
+  backend_class->unreported_waits =
+      N_ ("No news for a while. Qwen Code does not say when it waits to try its model again, or "
+          "when a sub-agent’s own sub-agent waits for approval.");
   backend_class->hooks = AGS_HOOKS_OF_QWEN;
   backend_class->heartbeat = HEARTBEAT_MS;
   backend_class->max_attachment_size = AGS_QWEN_MAX_UPLOAD_SIZE;

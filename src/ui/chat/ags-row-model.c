@@ -11,6 +11,8 @@
 #include "ui/chat/ags-chat-text.h"
 #include "ui/chat/ags-turn-rows.h"
 
+#define QUIET_AFTER_MS 30000
+
 /* The rows are the head, each turn's, and the tail: the activity and the outbox. */
 struct _AgsRowModel
 {
@@ -22,6 +24,9 @@ struct _AgsRowModel
   gboolean is_current;
   gboolean is_stopping;
   char *older_problem;
+  const char *unreported_waits;
+  gint64 changed_at;
+  guint quiet_source;
 
   GPtrArray *rows;
   AgsRow *head; /* NULL while there is no turn and no prompt */
@@ -88,6 +93,7 @@ invalidate_turn (AgsTurnRows *turn, gpointer user_data)
 {
   AgsRowModel *self = user_data;
 
+  self->changed_at = g_get_monotonic_time ();
   g_hash_table_add (self->stale_turns, turn);
   invalidate (self);
 }
@@ -102,6 +108,7 @@ invalidate_outbox (AgsRowModel *self)
 static void
 executions_changed_cb (AgsRowModel *self, guint position)
 {
+  self->changed_at = g_get_monotonic_time ();
   self->n_unmoved_turns = MIN (self->n_unmoved_turns, position);
   invalidate (self);
 }
@@ -289,6 +296,41 @@ describe_wait (AgsExecution *live)
   return time != NULL ? g_strdup_printf (_ ("Waiting for the next try %s"), time) : NULL;
 }
 
+static void
+quiet_cb (gpointer user_data)
+{
+  AgsRowModel *self = user_data;
+
+  self->quiet_source = 0;
+  invalidate (self);
+}
+
+static gboolean
+waits_for_own_tool (AgsExecution *live)
+{
+  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
+  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+
+  return record != NULL && record->kind == AGS_PART_TOOL && record->tool != AGS_TOOL_AGENT
+         && record->state == AGS_PART_STATE_ACTIVE;
+}
+
+static const char *
+describe_work (AgsRowModel *self, AgsExecution *live)
+{
+  gint64 left = QUIET_AFTER_MS - (g_get_monotonic_time () - self->changed_at) / 1000;
+
+  if (self->unreported_waits != NULL && !waits_for_own_tool (live))
+    {
+      if (left <= 0)
+        return self->unreported_waits;
+      if (self->quiet_source == 0)
+        self->quiet_source = g_timeout_add_once ((guint) left, quiet_cb, self);
+    }
+
+  return _ ("Working…");
+}
+
 static const char *
 describe_activity (AgsRowModel *self)
 {
@@ -306,7 +348,7 @@ describe_activity (AgsRowModel *self)
     case AGS_PHASE_PAUSED:
       return _ ("Paused");
     default:
-      return _ ("Working…");
+      return describe_work (self, live);
     }
 }
 
@@ -378,6 +420,7 @@ ags_row_model_finalize (GObject *object)
 {
   AgsRowModel *self = AGS_ROW_MODEL (object);
 
+  g_clear_handle_id (&self->quiet_source, g_source_remove);
   g_ptr_array_unref (self->rows);
   g_ptr_array_unref (self->turns);
   g_hash_table_unref (self->stale_turns);
@@ -438,6 +481,7 @@ ags_row_model_set_state (AgsRowModel *self, const AgsRowModelState *state)
 
   changed |= self->is_stopping != state->is_stopping;
   self->is_stopping = state->is_stopping;
+  self->unreported_waits = state->unreported_waits;
 
   if (self->is_current != state->is_current)
     {

@@ -18,7 +18,8 @@ typedef struct
   gboolean is_current;
   gboolean is_stopping;
   const char *older_problem;
-  AgsTranscript *stretch; /* of earlier turns, to show in place of all else; or NULL */
+  const char *unreported_waits; /* static; said in place of “Working…” once a turn is quiet */
+  AgsTranscript *stretch;       /* of earlier turns, to show in place of all else; or NULL */
 } AgsRowModelState;
 
 #define AGS_TYPE_ROW_MODEL (ags_row_model_get_type ())
