@@ -95,7 +95,7 @@ ags_side_pane_size_allocate (GtkWidget *widget, int width, int height, int basel
   GtkWidget *content = get_content (self), *banner = gtk_widget_get_last_child (widget);
   gboolean shows_content = ags_side_pane_shows_content (self);
   int content_width = shows_content ? width : 0;
-  int banner_width, banner_height;
+  int banner_width, banner_height, banner_y;
 
   if (is_split (self))
     content_width -= CLAMP (get_pane_share (self, width), get_side_width (self->pane),
@@ -109,9 +109,10 @@ ags_side_pane_size_allocate (GtkWidget *widget, int width, int height, int basel
 
   banner_width = shows_content ? content_width : width;
   banner_height = get_least_size (banner, GTK_ORIENTATION_VERTICAL, banner_width);
-  place (self, banner,
-         (GtkAllocation){ 0, shows_content ? 0 : height - banner_height, banner_width,
-                          banner_height });
+  banner_y = shows_content ? get_least_size (gtk_widget_get_first_child (content),
+                                             GTK_ORIENTATION_VERTICAL, content_width)
+                           : height - banner_height;
+  place (self, banner, (GtkAllocation){ 0, banner_y, banner_width, banner_height });
 
   if (self->restyle_id == 0 && is_split (self) != gtk_widget_has_css_class (widget, "split"))
     self->restyle_id = g_idle_add_once (restyle_cb, self);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Its first child is the content, and its last a banner. A pane goes beside the content or, where
- * there is no room, in its place. The banner floats over the content's top, or the pane's bottom.
- */
+ * there is no room, in its place. The banner floats below the bar that is the content's first
+ * child, or over the pane's bottom. */
 
 #pragma once
 

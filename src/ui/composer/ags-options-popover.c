@@ -14,6 +14,7 @@
 #define VALUE_KEY "ags-value"
 #define MAX_INLINE_CHOICES 5
 #define MAX_HEIGHT 460
+#define NOTE_WIDTH_CHARS 36
 
 struct _AgsOptionsPopover
 {
@@ -235,7 +236,9 @@ ags_options_popover_new (AgsConversation *conversation)
     }
 
   self->exceptions = GTK_LABEL (ags_wrapping_label_new (NULL, "exceptions"));
-  gtk_label_set_max_width_chars (self->exceptions, 1);
+  /* The popover is as high as this is at its least width. */
+  gtk_label_set_width_chars (self->exceptions, NOTE_WIDTH_CHARS);
+  gtk_label_set_max_width_chars (self->exceptions, NOTE_WIDTH_CHARS);
   self->grants = AGS_GRANT_LIST (ags_grant_list_new (conversation));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->exceptions));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->grants));
