@@ -106,6 +106,22 @@ advance (AgsConversation *self)
   follow_turn (self);
 }
 
+/* No word of its end can come any more. */
+static void
+interrupt_turn (AgsConversation *self)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  g_autoptr (AgsBatch) batch = NULL;
+
+  if (live == NULL)
+    return;
+
+  batch = ags_batch_new (AGS_BATCH_LIVE);
+  ags_batch_put_execution (batch, &(AgsExecutionRecord){ .id = ags_execution_get_id (live),
+                                                         .phase = AGS_PHASE_INTERRUPTED });
+  ags_history_apply (self->history, batch);
+}
+
 static void
 note_gone (AgsConversation *self)
 {
@@ -118,7 +134,10 @@ note_gone (AgsConversation *self)
       ags_subscription_stop (self->subscription);
     }
   else
-    set_presence (self, AGS_SESSION_GONE);
+    {
+      set_presence (self, AGS_SESSION_GONE);
+      interrupt_turn (self);
+    }
 }
 
 static void

@@ -485,6 +485,19 @@ test_unlisted_session_keeps_its_history_draft_or_pin (Fixture *f, gconstpointer 
 }
 
 static void
+test_turn_of_a_lost_session_is_interrupted (Fixture *f, gconstpointer data)
+{
+  emit (f, "@a/running x:text/active=Half");
+  OUTCOME (OPEN) = AGS_ERROR_GONE;
+  ags_fake_backend_end_streams (f->fake, AGS_ERROR_GONE);
+  PASS (5000);
+  EXPECT_TRANSCRIPT ("@a/interrupted x:text/cut=Half");
+  crash (f);
+  launch (f);
+  EXPECT_TRANSCRIPT ("@a/interrupted x:text/cut=Half");
+}
+
+static void
 test_session_is_followed_while_it_works (Fixture *f, gconstpointer data)
 {
   emit (f, "@a/running");
@@ -560,6 +573,8 @@ main (int argc, char **argv)
        test_stale_list_brings_no_deleted_session_back);
   ADD ("/conversation/unlisted-session-keeps-its-history-draft-or-pin",
        test_unlisted_session_keeps_its_history_draft_or_pin);
+  ADD ("/conversation/turn-of-a-lost-session-is-interrupted",
+       test_turn_of_a_lost_session_is_interrupted);
   ADD ("/conversation/session-is-followed-while-it-works", test_session_is_followed_while_it_works);
 
   return g_test_run ();
