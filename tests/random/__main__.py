@@ -72,6 +72,8 @@ class Run:
         while ((n_fired := self.chaos.fired.total()) < n_faults
                and time.monotonic() < self._deadline):
             self._suffer_until(min(n_fired + FAULTS_PER_CHECKPOINT, n_faults))
+            # Hundreds of them would slow their service down.
+            self.user.app.desktop.notifications.close_all()
             self._log("healing")
             self.audit.check()
             self._log(f"checked: {dict(self.audit.outcomes)}")

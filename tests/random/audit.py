@@ -147,7 +147,9 @@ class Audit:
         self.outcomes.update({"ran once, with a whole reply": states.pop("completed"), **states})
 
     def _check_cause(self, turn, prompt):
-        if turn.state in ("interrupted", "not run"):
+        # On a busy computer, T3 Code can give up on the agent that has restarted with it.
+        is_slow_start = turn.state == "failed" and "Timed out while checking" in str(turn.problem)
+        if turn.state in ("interrupted", "not run") or is_slow_start:
             assert prompt.time < self._chaos.last_server_kill, f"No server died under {turn}"
         elif turn.state == "not sent":
             assert self._server.resolve(prompt.session) not in self._server.sessions(), \

@@ -10,7 +10,7 @@ PHASES = ("unknown", "pending", "running", "waiting", "paused", "completed", "fa
 OUTGOING_STATES = ("waiting", "queued", "sending", "sent", "not sent", "unconfirmed", "overdue",
                    "held")
 UNDER_WAY = (*PHASES[:5], *OUTGOING_STATES[:4])
-PROMPT, TEXT, APPROVAL = 1, 2, 6
+PROMPT, TEXT, APPROVAL, ERROR = 1, 2, 6, 8
 ACTIVE = 1
 GONE = 2
 
@@ -48,6 +48,7 @@ class Store:
             turn = turns.setdefault(key, Turn("", PHASES[phase], prompt_id))
             turn.prompt += text if kind == PROMPT else ""
             turn.reply += text if kind == TEXT else ""
+            turn.problem = text if kind == ERROR else turn.problem
             turn.has_gap |= gaps is not None
             turn.has_active_part |= state == ACTIVE
         return list(turns.values())

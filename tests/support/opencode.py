@@ -6,12 +6,14 @@ import json
 import secrets
 import socket
 import time
+from urllib.error import HTTPError
 
 from . import programs
 from .server import AgentServer, seeded_turns
 from .service import wait_for
 
 SETTINGS = programs.SOURCE / "src/demo"
+CLIENT_HUNG_UP = 499
 
 
 def opencode_environment(model):
@@ -50,7 +52,17 @@ class OpenCode(AgentServer):
 
     def is_ready(self):
         # These load on first use, which on a busy computer can outlast the app's patience.
-        return self.request("GET", "/agent") and self.request("GET", "/config/providers")
+        try:
+            return all(self.request("GET", path, timeout=20)
+                       for path in ("/agent", "/config/providers"))
+        # A request that comes while it starts can go unanswered.
+        except TimeoutError:
+            return False
+        # It stays so if a client hung up on the load, until the app has it load again.
+        except HTTPError as error:
+            if error.code != CLIENT_HUNG_UP:
+                raise
+            return True
 
     def create_session(self, title=None):
         return self.request("POST", "/session", {"title": title} if title else {})["id"]

@@ -107,13 +107,13 @@ class Service:
         self.kill()
         self.start()
 
-    def request(self, method, path, body=None, **query):
+    def request(self, method, path, body=None, timeout=TIMEOUT, **query):
         """Returns the answer's JSON, if it has a body. Raises urllib's HTTPError."""
         url = self.url + path + ("?" + urllib.parse.urlencode(query) if query else "")
         data = None if body is None else json.dumps(body).encode()
         headers = {"Content-Type": "application/json", **self.headers}
         request = urllib.request.Request(url, data, headers, method=method)
-        with _without_proxy.open(request, timeout=TIMEOUT) as response:
+        with _without_proxy.open(request, timeout=timeout) as response:
             return json.loads(response.read() or "null")
 
     def _find_port_if_running(self):

@@ -156,7 +156,9 @@ test_approval (Pane *pane, gconstpointer data)
   AgsPart *request = ask_approval (pane, "first");
 
   g_assert_nonnull (pane_find_text (pane, "rm <b>⟨U+000D⟩"));
-  g_assert_nonnull (pane_find_text (pane, "“Always Allow” covers: rm *"));
+  g_assert_nonnull (
+      pane_find_text (pane, "“Always Allow” covers: this very command, in this session"));
+  g_assert_null (pane_find_text (pane, "“Always Allow” covers: rm *"));
   g_assert_true (GTK_IS_TEXT_VIEW (gtk_window_get_focus (window)));
 
   gtk_widget_child_focus (pane->window, GTK_DIR_TAB_BACKWARD);
