@@ -6,13 +6,14 @@
 
 #include <glib/gi18n.h>
 
+#include "model/ags-util.h"
 #include "sync/ags-engine.h"
 #include "sync/local/ags-sandbox.h"
 
 /* A shell can look where a sandbox cannot. It is given a path, and succeeds whatever is there. */
-#define PEEK_SCRIPT                                                                                \
-  "case $1 in */) command -p ls -A \"$1\" ;; *) [ -f \"$1\" ] && command -p cat \"$1\" ;; esac "   \
-  "2>/dev/null; :"
+static const char peek_script[] =
+    "case $1 in */) command -p ls -A \"$1\" ;; *) [ -f \"$1\" ] && command -p cat \"$1\" ;; esac "
+    "2>/dev/null; :";
 
 typedef struct
 {
@@ -87,7 +88,7 @@ take_answer (Peek *peek, const char *content, GError *error)
       g_clear_error (&self->error);
       self->error = error;
     }
-  else if (peek->place == NULL && *content != '\0')
+  else if (peek->place == NULL && !ags_is_empty (content))
     self->top = MIN (self->top, peek->level);
   else if (peek->place != NULL && ags_hook_place_is_used (peek->place, content))
     g_ptr_array_add (self->found,
@@ -136,7 +137,7 @@ look (GTask *task, guint level, const char *name, const AgsHookPlace *place)
   Inspection *self = g_task_get_task_data (task);
   g_autofree char *path = g_build_filename (self->levels->pdata[level], name, NULL);
   const char *argv[] = {
-    "flatpak-spawn", "--host", "--directory=/", "/bin/sh", "-c", PEEK_SCRIPT, "sh", path, NULL
+    "flatpak-spawn", "--host", "--directory=/", "/bin/sh", "-c", peek_script, "sh", path, NULL
   };
   Peek *peek = g_memdup2 (&(Peek){ g_object_ref (task), level, place }, sizeof (Peek));
   g_autoptr (GSubprocess) shell = NULL;

@@ -21,7 +21,11 @@ BUTTONS = ("push button", "button", "toggle button")
 DIALOGS = ("dialog", "alert dialog")
 DIALOG_DEPTH = 3
 NEW_GTK = (4, 22)
-COMPLAINT = re.compile(r"^.*(?:-(?:WARNING|CRITICAL|ERROR) \*\*|Sanitizer|runtime error:).*$", re.M)
+# On a connection that is cut, libsoup can try to end one request twice, and stops itself.
+LIBSOUP_SLIP = r"libsoup-CRITICAL .* async_send_request_return_result: assertion 'item->task"
+COMPLAINT = re.compile(
+    rf"^(?!.*{LIBSOUP_SLIP}).*(?:-(?:WARNING|CRITICAL|ERROR) \*\*|Sanitizer|runtime error:).*$",
+    re.M)
 
 GTK_SETTINGS = """[Settings]
 gtk-cursor-blink=false

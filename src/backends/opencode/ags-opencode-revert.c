@@ -300,7 +300,7 @@ file_read_cb (GObject *http, GAsyncResult *result, gpointer user_data)
     }
 
   /* For a missing file the server answers 500. */
-  judge (self, (response != NULL || error->code == AGS_ERROR_SERVER)
+  judge (self, (error == NULL || error->code == AGS_ERROR_SERVER)
                    && ags_opencode_ledger_accounts_for (
                        self->ledger, self->n_judged,
                        response != NULL ? ags_http_response_get_bytes (response) : NULL));

@@ -162,7 +162,7 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   if (prompt != NULL)
     {
       ags_outgoing_set_in_doubt (prompt, FALSE);
-      if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
+      if (error != NULL && g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
         ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
       else
         {
