@@ -228,6 +228,7 @@ ags_changed_file_equal (AgsChangedFile *self, AgsChangedFile *other)
       const AgsDiffLine *ours = get_line (self, i), *theirs = get_line (other, i);
 
       if (ours->kind != theirs->kind || ours->lacks_newline != theirs->lacks_newline
+          || ours->old_number != theirs->old_number || ours->new_number != theirs->new_number
           || !g_str_equal (ours->text, theirs->text))
         return FALSE;
     }

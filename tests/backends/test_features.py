@@ -187,6 +187,7 @@ def test_an_edit_by_hand_that_a_later_write_kept_is_not_the_sessions(server, dri
     first = view.play(f"[[write {tag} | one]]")
     file.write_text("one, by hand")
     view.play(f"[[read {tag}]][[write {tag} | one, by hand, two]]")
+    server.wait_for_checkpoint(view.session)
     assert view.call("plan_revert", execution=first.id)["others"] == [tag]
     view.call("revert", execution=first.id)
     assert file.read_text() == "one, by hand, two"

@@ -244,6 +244,7 @@ def test_changes_are_marked_as_git_does(opencode, drive, tag):
 def test_undoing_a_revert_erases_nothing_done_since(opencode, drive, view, tag):
     file = opencode.folder / tag
     turns = [view.play(f"[[write {tag} | {word}]]") for word in ("one", "two")]
+    opencode.wait_for_checkpoint(view.session)
     for turn in reversed(turns):
         assert view.call("plan_revert", execution=turn.id)["own"] == [tag]
         view.call("revert", execution=turn.id)
@@ -261,6 +262,7 @@ def test_undoing_a_revert_erases_nothing_done_since(opencode, drive, view, tag):
 def test_second_revert_keeps_work_done_since_the_first(opencode, drive, view, tag):
     view.play(view.new_prompt("[[say Kept]]", {"model": "demo/priced", "asking": "never"}))
     turns = [view.play(f"[[write {tag}-{n} | x]]") for n in range(2)]
+    opencode.wait_for_checkpoint(view.session)
     before, own = values(view), opencode.folder / tag
     for turn in reversed(turns):
         own.write_text(turn.id)

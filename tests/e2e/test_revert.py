@@ -18,7 +18,7 @@ def play_beside_others(app, server, tag):
     own, shared, foreign = (server.folder / f"{tag}-{name}" for name in ("own", "both", "other"))
     for file in (own, shared):
         file.write_text(LINES)
-    open_session(app, server, tag)
+    session = open_session(app, server, tag)
     app.send("".join(f"[[read {file.name}]][[edit {file.name} | line 7 | edited]]"
                      for file in (own, shared)) + "[[say Over]]")
     for file in (own, shared):
@@ -26,6 +26,7 @@ def play_beside_others(app, server, tag):
         app.wait(lambda: "edited" in file.read_text(), "the edit")
         foreign.write_text("Another session’s")
     wait_for_reply(app, "Over")
+    server.wait_for_checkpoint(session)
     shared.write_text(shared.read_text().replace("line 18", "by hand"))
 
     from_last_message(app, "Revert to Here…")

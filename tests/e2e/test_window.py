@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 from gi.repository import GLib
 
-from support import programs, server_row, wait_for
+from support import OpenCode, programs, server_row, wait_for
 from support.app import APP_ID
 from support.desktop import Desktop
 
@@ -155,7 +155,9 @@ def test_a_new_session_can_be_in_any_folder(app, opencode, tmp_path):
     assert (folder.name, str(folder)) in app.sessions()
 
 
-def test_the_window_moves_on_from_a_deleted_session(app, opencode, tag):
+def test_the_window_moves_on_from_a_deleted_session(app, model, start_service, tmp_path, tag):
+    # On the shared server, the end of the list is too far down to have rows.
+    opencode = start_service(lambda: OpenCode(model, tmp_path))
     session = opencode.create_session(tag)
     opencode.converse(session, "[[words 2]]")
     app.open(opencode, session)

@@ -119,6 +119,16 @@ class OpenCode(AgentServer):
         self.request("PATCH", f"/session/{session}/message/{part['messageID']}/part/{part['id']}",
                      part)
 
+    def wait_for_checkpoint(self, session):
+        def is_summed_up():
+            messages = self.request("GET", f"/session/{session}/message")
+            changing = {message["info"]["parentID"] for message in messages
+                        if any(part["type"] == "patch" for part in message["parts"])}
+            return all(message["info"].get("summary", {}).get("diffs") for message in messages
+                       if message["info"]["id"] in changing)
+
+        wait_for(is_summed_up, "the diffs of its turns")
+
     def delete_session(self, session):
         self.request("DELETE", f"/session/{session}")
 

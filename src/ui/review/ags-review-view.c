@@ -87,6 +87,31 @@ choose_file (AgsReviewView *self, GPtrArray *files)
   return chosen;
 }
 
+static gboolean
+is_listed_at (AgsReviewView *self, guint position, AgsChangedFile *file)
+{
+  g_autoptr (AgsChangedFile) listed = g_list_model_get_item (G_LIST_MODEL (self->files), position);
+
+  return ags_changed_file_equal (listed, file);
+}
+
+/* A row that is replaced loses the focus, so those that are the same stay. */
+static void
+replace_files (AgsReviewView *self, GPtrArray *files)
+{
+  guint old_end = g_list_model_get_n_items (G_LIST_MODEL (self->files));
+  guint start = 0, new_end = files->len;
+
+  while (start < MIN (old_end, new_end) && is_listed_at (self, start, files->pdata[start]))
+    start++;
+  for (; start < MIN (old_end, new_end); old_end--, new_end--)
+    if (!is_listed_at (self, old_end - 1, files->pdata[new_end - 1]))
+      break;
+
+  g_list_store_splice (self->files, start, old_end - start,
+                       new_end > start ? files->pdata + start : NULL, new_end - start);
+}
+
 static void
 show_files (AgsReviewView *self, GPtrArray *files)
 {
@@ -106,8 +131,7 @@ show_files (AgsReviewView *self, GPtrArray *files)
   ags_counts_set (self->counts, added, removed);
 
   self->is_updating = TRUE;
-  g_list_store_splice (self->files, 0, g_list_model_get_n_items (G_LIST_MODEL (self->files)),
-                       files->pdata, files->len);
+  replace_files (self, files);
   gtk_single_selection_set_selected (self->selection, choose_file (self, files));
   self->is_updating = FALSE;
   show_chosen_file (self);

@@ -9,6 +9,9 @@
 #include "sync/review/ags-conversation-changes.h"
 #include "ui/review/ags-edits.h"
 
+#define FIRST_RECHECK_MS 1000
+#define SETTLED_AFTER_MS 15000
+
 typedef struct
 {
   char *diff;
@@ -34,6 +37,7 @@ struct _AgsReview
   AgsScope scope;
   GSignalGroup *live_signals;
   GCancellable *cancellable;
+  guint recheck_source;
 
   /* As they were at the last reload. */
   char *last_turn_id;
@@ -137,6 +141,29 @@ read_in_thread (GTask *task, gpointer object, gpointer task_data, GCancellable *
   g_task_return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref);
 }
 
+static void refresh (AgsReview *self);
+
+static void
+recheck_cb (gpointer user_data)
+{
+  AGS_REVIEW (user_data)->recheck_source = 0;
+  refresh (user_data);
+}
+
+/* Servers work out a turn's changes after they have said that it is over. */
+static void
+recheck_if_unsettled (AgsReview *self)
+{
+  AgsExecution *last = ags_keyed_list_lookup (ags_transcript_get_executions (get_transcript (self)),
+                                              self->last_turn_id);
+  gint64 ended_at = last != NULL ? ags_execution_get_record (last)->ended_at : 0;
+  gint64 age = ags_conversation_get_time (self->conversation) - ended_at;
+
+  if (self->state == AGS_REVIEW_LISTED && ended_at != 0 && ABS (age) < SETTLED_AFTER_MS)
+    self->recheck_source =
+        g_timeout_add_once ((guint) MAX (FIRST_RECHECK_MS, 2 * age), recheck_cb, self);
+}
+
 static void
 read_cb (GObject *object, GAsyncResult *result, gpointer user_data)
 {
@@ -153,6 +180,7 @@ read_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   self->state = reading->state;
   self->is_partial = reading->is_partial;
   ags_set_string (&self->problem, reading->problem);
+  recheck_if_unsettled (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -199,6 +227,7 @@ refresh (AgsReview *self)
 {
   ags_set_string (&self->last_turn_id, count_ended_turns (self, &self->n_ended));
 
+  g_clear_handle_id (&self->recheck_source, g_source_remove);
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   self->cancellable = g_cancellable_new ();
@@ -229,6 +258,7 @@ ags_review_finalize (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
+  g_clear_handle_id (&self->recheck_source, g_source_remove);
   g_object_unref (self->live_signals);
   g_object_unref (self->conversation);
   g_ptr_array_unref (self->files);

@@ -105,6 +105,21 @@ test_refresh (Pane *pane, gconstpointer data)
 }
 
 static void
+test_changes_that_are_noted_late (Pane *pane, gconstpointer data)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  ags_batch_put_execution (
+      batch, &(AgsExecutionRecord){ .id = "turn", .phase = AGS_PHASE_COMPLETED, .ended_at = 1 });
+  ags_transcript_apply (pane->transcript, batch);
+  open_on (pane, DIFF ("m.c"), "1 file changed");
+
+  ags_fake_changes_set (pane->conversation, DIFF ("m.c") DIFF ("n.c"), 0);
+  wait_for_text (pane, "2 files changed");
+}
+
+static void
 test_odd_files (Pane *pane, gconstpointer data)
 {
   open_on (pane, "diff --git a/f b/f\nBinary files differ\n", "Binary File");
@@ -220,6 +235,7 @@ main (int argc, char **argv)
   pane_add_test ("/review/edits-stand-in", test_edits_stand_in);
   pane_add_test ("/review/states", test_states);
   pane_add_test ("/review/refresh", test_refresh);
+  pane_add_test ("/review/changes-that-are-noted-late", test_changes_that_are_noted_late);
   pane_add_test ("/review/odd-files", test_odd_files);
   pane_add_test ("/review/huge-file", test_huge_file);
   pane_add_test ("/review/text", test_text);
