@@ -199,6 +199,7 @@ def test_revert_undoes_turns_and_their_files(server, drive, needs, tag):
     view.play(f"[[write {tag} | kept]][[say One]]")
     undone = view.play(f"[[read {tag}]][[edit {tag} | kept | undone]][[say Two]]")
     view.play(f"[[write {tag}-new | x]][[say Three]]")
+    server.wait_for_checkpoint(view.session)
 
     with Drive.on(server) as elsewhere:
         elsewhere.view(view.session).call("revert", execution=undone.id)

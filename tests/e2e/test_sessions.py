@@ -85,6 +85,7 @@ def test_a_turn_is_forked_from_and_then_reverted_with_its_files(app, server, ses
     app.run("--server", server.url, "--session", session, secret=server.secret)
     app.wait_for_conversation("Written")
     assert (server.folder / f"{tag}.txt").exists()
+    server.wait_for_checkpoint(session)
     from_last_message(app, "Revert to Here…")
     app.press("Revert")
     app.wait(lambda: app.find("Message").text == prompt, "the prompt")
