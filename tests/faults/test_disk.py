@@ -52,6 +52,17 @@ def assert_unsent_text_is_back(scene):
     scene.wait_for_conversation("[[say Unsent]]")
 
 
+def queue_on_a_full_disk(disk, unopened_scene):
+    scene = unopened_scene.open_and_settle()
+    scene.proxy.go_down()
+    scene.wait_for_banner("Reconnecting")
+    scene.send("[[words 2]]")
+    disk.fill()
+    scene.proxy.come_up()
+    scene.wait_for_conversation("Queued")
+    return scene
+
+
 def test_a_full_disk_is_named_and_the_typed_text_stays(disk, unopened_scene):
     scene = unopened_scene.open_and_settle()
     disk.fill()
@@ -72,13 +83,7 @@ def test_a_full_disk_is_named_and_the_typed_text_stays(disk, unopened_scene):
 
 @pytest.mark.parametrize("server", ["qwen"], indirect=True)
 def test_a_prompt_that_is_edited_on_a_full_disk_runs_once(disk, unopened_scene):
-    scene = unopened_scene.open_and_settle()
-    scene.proxy.go_down()
-    scene.wait_for_banner("Reconnecting")
-    scene.send("[[words 2]]")
-    disk.fill()
-    scene.proxy.come_up()
-    scene.wait_for_conversation("Queued")
+    scene = queue_on_a_full_disk(disk, unopened_scene)
     scene.app.press_in("Conversation", "Edit")
     scene.wait(lambda: scene.tag in scene.composer.text, "the text, in the composer")
 
@@ -93,13 +98,7 @@ def test_a_prompt_that_is_edited_on_a_full_disk_runs_once(disk, unopened_scene):
 
 @on_one_server
 def test_a_waiting_prompt_goes_once_the_disk_has_room(disk, unopened_scene):
-    scene = unopened_scene.open_and_settle()
-    scene.proxy.go_down()
-    scene.wait_for_banner("Reconnecting")
-    scene.send("[[words 2]]")
-    disk.fill()
-    scene.proxy.come_up()
-    scene.wait_for_conversation("Queued")
+    scene = queue_on_a_full_disk(disk, unopened_scene)
     scene.app.wait_for_text("The disk is full")
     assert scene.model.runs(scene.tag) == 0
 

@@ -13,6 +13,16 @@ queue_behind_a_turn (Fixture *f)
 }
 
 static void
+queue_and_fill_the_disk (Fixture *f)
+{
+  g_autofree char *filler = g_strnfill (100000, 'x');
+
+  queue_behind_a_turn (f);
+  ags_test_set_disk_full (f->store, TRUE);
+  ags_conversation_set_draft (f->conversation, filler);
+}
+
+static void
 assert_goes_only_on_a_click (Fixture *f)
 {
   PASS (5000);
@@ -100,11 +110,7 @@ test_refused_prompt_holds_those_behind_it (Fixture *f, gconstpointer data)
 static void
 test_withdrawal_is_claimed_once_it_is_on_disk (Fixture *f, gconstpointer data)
 {
-  g_autofree char *filler = g_strnfill (100000, 'x');
-
-  queue_behind_a_turn (f);
-  ags_test_set_disk_full (f->store, TRUE);
-  ags_conversation_set_draft (f->conversation, filler);
+  queue_and_fill_the_disk (f);
   ags_conversation_discard (f->conversation, get_prompt (f, 0));
   emit (f, "@a/completed");
   PASS (5000);
@@ -122,11 +128,7 @@ test_withdrawal_is_claimed_once_it_is_on_disk (Fixture *f, gconstpointer data)
 static void
 test_queue_waits_out_a_full_disk (Fixture *f, gconstpointer data)
 {
-  g_autofree char *filler = g_strnfill (100000, 'x');
-
-  queue_behind_a_turn (f);
-  ags_test_set_disk_full (f->store, TRUE);
-  ags_conversation_set_draft (f->conversation, filler);
+  queue_and_fill_the_disk (f);
   PASS (1000);
   emit (f, "@a/completed");
   PASS (5000);

@@ -280,15 +280,25 @@ flush_head (AgsRowModel *self)
                has_older ? self->older_problem : NULL);
 }
 
+/* The turn's last part, if that is of this kind and still under way. */
+static const AgsPartRecord *
+get_awaited (AgsExecution *live, AgsPartKind kind)
+{
+  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
+  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+
+  return record != NULL && record->kind == kind && record->state == AGS_PART_STATE_ACTIVE ? record
+                                                                                          : NULL;
+}
+
 /* NULL unless the turn waits for another try of the model. */
 static char *
 describe_wait (AgsExecution *live)
 {
-  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
-  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+  const AgsPartRecord *record = get_awaited (live, AGS_PART_RETRY);
   g_autofree char *time = NULL;
 
-  if (record == NULL || record->kind != AGS_PART_RETRY || record->state != AGS_PART_STATE_ACTIVE)
+  if (record == NULL)
     return NULL;
 
   time = ags_text_name_time (record->ended_at);
@@ -308,11 +318,9 @@ quiet_cb (gpointer user_data)
 static gboolean
 waits_for_own_tool (AgsExecution *live)
 {
-  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
-  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+  const AgsPartRecord *record = get_awaited (live, AGS_PART_TOOL);
 
-  return record != NULL && record->kind == AGS_PART_TOOL && record->tool != AGS_TOOL_AGENT
-         && record->state == AGS_PART_STATE_ACTIVE;
+  return record != NULL && record->tool != AGS_TOOL_AGENT;
 }
 
 static const char *
