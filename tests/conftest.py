@@ -1,27 +1,48 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Fixtures for every Python test. Servers are slow to start, so all tests share one of each."""
+"""Fixtures for every Python test."""
 
 import contextlib
 import os
-import re
 import uuid
 
 import pytest
 
-from support import SERVERS, SERVERS_AND_STAND_INS, MissingProgram, ScriptedModel
+from support import SERVERS, SERVERS_AND_STAND_INS, MissingProgram, ScriptedModel, matrix, service
 from support.app import App
 from support.desktop import Desktop
 from support.faults import FaultProxy
 from support.keyring import Keyring
+from support.pool import Pool
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run every case, on every server")
+
+
+def pytest_configure(config):
+    # Beside other tests, CPU time counts for more than a quick answer.
+    if hasattr(config, "workerinput"):
+        service.poll_sparingly()
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """When tests run in parallel, those of one server share a process."""
+def pytest_collection_modifyitems(config, items):
+    if not config.option.full:
+        chosen = matrix.select_default(items)
+        config.hook.pytest_deselected(items=list(set(items) - set(chosen)))
+        items[:] = chosen
+
     for item in items:
-        words = [*item.fixturenames, *re.split(r"\W", item.nodeid.replace("_", " "))]
-        if kind := next((kind for kind in SERVERS_AND_STAND_INS if kind in words), None):
-            item.add_marker(pytest.mark.xdist_group(kind))
+        item.add_marker(pytest.mark.xdist_group(matrix.choose_group(item)))
+    # The longest groups start first.
+    if hasattr(config, "workerinput"):
+        items.sort(key=lambda item: matrix.choose_group(item) not in SERVERS_AND_STAND_INS)
+
+
+@pytest.fixture
+def is_full(request):
+    """For a test that does more in the full run."""
+    return request.config.option.full
 
 
 def _require(find):
@@ -36,8 +57,8 @@ def _require(find):
 
 @contextlib.contextmanager
 def running(make):
-    with _require(make) as service:
-        yield service
+    with _require(make) as started:
+        yield started
 
 
 @pytest.fixture
@@ -62,26 +83,24 @@ def start_shared_service():
 
 @pytest.fixture(scope="session")
 def model():
-    with running(ScriptedModel) as service:
-        yield service
+    with running(ScriptedModel) as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
-def shared_server(model, tmp_path_factory):
-    """Returns the server of a kind, started again if an earlier test left it dead."""
-    servers = {}
+def pool(model, tmp_path_factory):
+    def make(kind):
+        return _require(lambda: SERVERS_AND_STAND_INS[kind](model, tmp_path_factory.mktemp(kind)))
 
-    def get(kind):
-        if kind not in servers:
-            root = tmp_path_factory.mktemp(kind)
-            make = SERVERS_AND_STAND_INS[kind]
-            servers[kind] = stack.enter_context(running(lambda: make(model, root)))
-        elif not servers[kind].is_running:
-            servers[kind].start()
-        return servers[kind]
+    with contextlib.closing(Pool(make)) as servers:
+        yield servers
 
-    with contextlib.ExitStack() as stack:
-        yield get
+
+@pytest.fixture
+def shared_server(pool):
+    """Returns the server of a kind."""
+    yield pool.get
+    pool.end_test()
 
 
 @pytest.fixture(params=SERVERS)

@@ -131,7 +131,7 @@ def test_every_backend_is_in_the_table():
 
 
 @pytest.mark.parametrize("kind", TABLE)
-def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path):
+def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path, is_full):
     server = start_service(lambda: make_server(kind, model, tmp_path))
     surprises = []
     with Drive.on(server) as drive:
@@ -139,6 +139,9 @@ def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path
         for level, row in TABLE[kind].items():
             options = dict(zip(("asking", "mode"), reversed(level.split()))) or None
             for action, expected in zip(ACTIONS, row):
+                # To ask where it need not is the lesser fault.
+                if expected == RUNS and action != "edit" and not is_full:
+                    continue
                 prompt, file = write_prompt(action, server, site, uuid.uuid4().hex)
                 seen = expected and try_action(drive, options, action, prompt, file)
                 if seen != expected:

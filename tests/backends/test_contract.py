@@ -9,6 +9,7 @@ import pytest
 from support import SERVERS, wait_for
 from support.drive import BackendError, Drive
 from support.faults import CHANGE
+from support.matrix import MAIN_SERVER, full_only
 from support.server import seeded_turns
 
 
@@ -52,8 +53,9 @@ def test_ping_tells_the_secret(server, drive):
         assert failure(drive.call, "ping").code == "auth"
 
 
-def test_ping_is_not_fooled_by_other_servers(server, shared_server, model):
-    others = [shared_server(kind) for kind in SERVERS if kind != server.kind]
+def test_ping_is_not_fooled_by_other_servers(server, shared_server, model, is_full):
+    kinds = SERVERS if is_full else [MAIN_SERVER]
+    others = [shared_server(kind) for kind in kinds if kind != server.kind]
     for url, secret in [(model.url, None)] + [
             (other.url, secret) for other in others for secret in (other.secret, "wrong", None)]:
         with Drive(server.kind, url, secret) as client:
@@ -270,11 +272,12 @@ def test_crash_interrupts_and_keeps_the_text(server, view, tag):
         "completed", "interrupted", "completed"]
 
 
-def test_long_session_opens_at_its_end_and_pages_to_its_start(server, proxy, proxied):
-    session = server.seed_session(10_000)
+@pytest.mark.parametrize("length", [2000, pytest.param(10_000, marks=full_only)])
+def test_long_session_opens_at_its_end_and_pages_to_its_start(server, proxy, proxied, length):
+    session = server.seed_session(length)
     view = proxied.view(session).follow()
     assert 10 <= len(view.executions) <= 50
-    assert [(turn.prompt, turn.reply) for turn in view.executions] == seeded_turns(10_000)[
+    assert [(turn.prompt, turn.reply) for turn in view.executions] == seeded_turns(length)[
         -len(view.executions):]
     assert len(proxy.received) < 500_000
 

@@ -11,6 +11,7 @@ import pytest
 from support import wait_for
 from support.drive import BackendError, Drive
 from support.faults import CHANGE
+from support.matrix import on_main_server
 from support.server import picture
 
 NOTES = "Grün 茶\r\n\tlast line, with no end".encode()
@@ -125,6 +126,7 @@ def test_attachments_reach_the_model_and_read_back(server, drive, needs, tag):
     assert images == [picture()]
 
 
+@on_main_server
 @pytest.mark.parametrize("lost", ["request", "answer"])
 def test_attachments_arrive_once_whichever_step_is_lost(server, proxy, needs, lost):
     needs("attach")
@@ -311,6 +313,7 @@ def test_steering_joins_the_running_turn(server, drive, needs, tag):
     wait_until_all_over(view, "Late")
 
 
+@on_main_server
 @pytest.mark.parametrize("lost", ["request", "answer"])
 def test_steering_arrives_once_whichever_step_is_lost(server, proxy, needs, lost):
     needs("steer")

@@ -11,6 +11,7 @@ import pytest
 from support import OpenCode, wait_for
 from support.drive import BackendError, Drive
 from support.faults import FaultProxy, make_page
+from support.matrix import full_only
 
 
 @pytest.fixture
@@ -81,6 +82,7 @@ def test_sessions_ask_on_a_server_that_allows_everything(configured):
         assert (turn.of("approval"), turn.of("tool")[0].state) == ([], "failed")
 
 
+@full_only
 def test_describe_follows_the_servers_own_choice(configured):
     def offer_two(settings):
         del settings["model"]
@@ -102,6 +104,7 @@ def test_describe_follows_the_servers_own_choice(configured):
         assert first.call("describe")["model"] == "Scripted Model"
 
 
+@full_only
 def test_model_that_does_not_exist(configured):
     with Drive.on(configured(lambda settings: settings.update(model="demo/none"))) as drive:
         view = drive.new_session()
@@ -223,6 +226,7 @@ def test_attachment_is_named(opencode, drive):
     assert (turn.prompt, [part.title for part in turn.of("file")]) == ("[[say Seen]]", ["timer.py"])
 
 
+@full_only
 def test_pages_hold_whole_turns(drive):
     view = drive.new_session()
     for n_steps in (45, 0, 2, 30, 20):
@@ -284,6 +288,7 @@ def test_dead_list_stream_is_behind(opencode, proxy, proxied):
     assert listing.is_behind()
 
 
+@full_only
 def test_long_list_is_whole_and_leaves_old_folders_unloaded(configured):
     server = configured(lambda settings: None)
     recent = server.create_session()

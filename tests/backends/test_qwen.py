@@ -11,6 +11,7 @@ import pytest
 
 from support.drive import BackendError, Drive, Record
 from support.faults import PROMPT, FaultProxy
+from support.matrix import full_only
 from support.qwen import Qwen
 from support.service import wait_for
 
@@ -123,6 +124,7 @@ def test_history_of_a_session_that_was_resumed_without_it(qwen, drive):
     assert [turn.reply for turn in view.executions] == [f"Answer {n}" for n in range(60)] + ["Now"]
 
 
+@full_only
 def test_turn_that_is_longer_than_a_page_comes_whole(qwen, drive):
     view = drive.new_session()
     view.play("[[say Before]]")
@@ -132,6 +134,7 @@ def test_turn_that_is_longer_than_a_page_comes_whole(qwen, drive):
     assert [turn.reply for turn in view.fetch().executions] == ["Before", live.reply]
 
 
+@full_only
 def test_running_turn_that_outgrew_the_journal(unstarted):
     unstarted.options += ["--max-journal-events", "6", "--event-ring-size", "4"]
     with unstarted as server, Drive.on(server) as drive:
@@ -169,6 +172,7 @@ def test_turn_that_a_background_task_starts(qwen, drive):
     assert [each.id for each in drive.view(view.session).fetch().executions] == [first.id, turn.id]
 
 
+@full_only
 def test_turn_of_the_terminal_program_shows_and_is_not_lost(qwen, drive):
     sessions = drive.session_list()
     view = drive.new_session()
@@ -185,6 +189,7 @@ def test_turn_of_the_terminal_program_shows_and_is_not_lost(qwen, drive):
     assert turns[1].id == theirs.id
 
 
+@full_only
 def test_turn_of_the_terminal_program_shows_in_a_session_opened_later(qwen, drive):
     view = drive.new_session()
     view.play("[[say Ours]]")
@@ -206,6 +211,7 @@ def test_polling_the_list_leaves_a_stream_alone(drive):
     assert view.state.snapshots == 1
 
 
+@full_only
 def test_browsing_stays_under_the_session_limit(unstarted):
     unstarted.options = ["--max-sessions", "8"]
     with unstarted as server, Drive.on(server) as drive:
@@ -217,7 +223,7 @@ def test_browsing_stays_under_the_session_limit(unstarted):
                  "the other attachments to end")
 
 
-@pytest.mark.parametrize("ending", ["kill", "stop"])
+@pytest.mark.parametrize("ending", ["kill", pytest.param("stop", marks=full_only)])
 def test_restart_of_a_daemon_that_asks_nothing(unstarted, ending):
     change_settings(unstarted, lambda settings: settings["tools"].update(approvalMode="yolo"))
     with unstarted as server:
@@ -294,6 +300,7 @@ def test_clearing_is_refused(drive, command):
     assert view.play("[[say Intact]]").reply == "Intact"
 
 
+@full_only
 def test_second_workspace(unstarted, tmp_path):
     other = tmp_path.resolve() / "other folder"
     other.mkdir()
@@ -314,6 +321,7 @@ def test_second_workspace(unstarted, tmp_path):
         assert state.executions[0].reply == "There"
 
 
+@full_only
 def test_no_provider_works(unstarted):
     change_settings(unstarted, lambda settings: [
         settings.pop(key) for key in ("security", "model", "modelProviders")])

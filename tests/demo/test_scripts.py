@@ -6,7 +6,10 @@ import uuid
 import pytest
 
 from support import LOCAL_AGENTS
+from support.matrix import full_only, on_main_server
 from support.server import seeded_turns
+
+pytestmark = on_main_server
 
 
 @pytest.fixture(params=LOCAL_AGENTS)
@@ -136,6 +139,7 @@ def test_tour_survives_a_rejection(server, session):
         source.write_text(original)
 
 
+@full_only
 def test_seeded_session(server):
     session = server.seed_session(10_000)
     texts = [text for turn in seeded_turns(10_000) for text in turn]
@@ -143,6 +147,7 @@ def test_seeded_session(server):
     assert session in server.sessions()
 
 
+@full_only
 def test_restart_keeps_address_and_history(server, session):
     before, url = server.converse(session, "[[say kept]]"), server.url
     server.restart()

@@ -10,6 +10,7 @@ from urllib.error import HTTPError
 import pytest
 
 from support import programs, wait_for
+from support.matrix import full_only
 from support.service import Service, descendants
 
 
@@ -38,6 +39,7 @@ def demo(start_service, tmp_path):
     return start_service(lambda: Demo(tmp_path))
 
 
+@full_only
 def test_tour_fixes_the_project(demo):
     session = demo.request("POST", "/session", {})["id"]
     demo.request("POST", f"/session/{session}/prompt_async",

@@ -8,6 +8,7 @@ from support import programs
 from support.accessible import Vanished
 from support.app import BUTTONS
 from support.faults import PROMPT, REFUSAL
+from support.matrix import full_only
 
 CONTROLS = (*BUTTONS, "check box", "combo box", "entry", "link", "list box", "menu item",
             "password text", "radio button", "spin button", "switch", "text", "text box")
@@ -144,7 +145,7 @@ def test_a_whole_turn_by_keys_alone(app, server, tag):
     assert get_focus(app).name == "Message"
 
 
-@pytest.mark.parametrize("key", ["Tab", "shift+Tab"])
+@pytest.mark.parametrize("key", ["Tab", pytest.param("shift+Tab", marks=full_only)])
 def test_the_focus_goes_round_the_window_and_is_never_trapped(app, opencode, tag, key):
     session = opencode.create_session(tag)
     opencode.converse(session, "[[markdown]]")

@@ -4,6 +4,7 @@
 import pytest
 
 from support import wait_for
+from support.matrix import full_only
 
 WAITING = "The agent is waiting for you"
 ENDED = "The turn has ended"
@@ -91,6 +92,7 @@ def test_it_can_run_on_with_the_window_closed(app, opencode, notifications, tag)
     app.wait_for_exit()
 
 
+@full_only
 def test_an_approval_gets_through_twelve_streams_on_two_servers(app, opencode, qwen, tag):
     busy = [(server, server.create_session()) for server in (opencode, qwen) for _ in range(6)]
     asking = qwen.create_session(tag)

@@ -5,7 +5,10 @@ import contextlib
 import re
 import sqlite3
 
+import pytest
+
 from support.faults import PROMPT, REFUSAL
+from support.matrix import full_only, on_every_server
 from support.steps import open_session
 
 
@@ -64,7 +67,9 @@ def test_history_is_there_after_a_relaunch(app, server, tag):
     assert re.findall("First|w0|Second|Meanwhile", text) == ["First", "w0", "Second", "Meanwhile"]
 
 
+@on_every_server
 def test_an_approval_runs_its_command_once(app, server, tag):
+    """Each backend’s smoke test in the window."""
     app.open(server)
     app.send(f"[[run echo ran >> {tag}]][[words 2]]")
     assert app.find("Allow Once", within=app.find("Conversation")).exact_name == "Allow Once"
@@ -165,17 +170,18 @@ def test_a_failed_send_keeps_its_text_and_can_be_retried(app, server, proxy, mod
     assert (app.conversation().count(tag), model.runs(tag)) == (1, 1)
 
 
-def test_a_long_session_opens_at_its_end_and_pages_back(app, server):
+@pytest.mark.parametrize("n_turns", [500, pytest.param(5000, marks=full_only)])
+def test_a_long_session_opens_at_its_end_and_pages_back(app, server, n_turns):
     def count_stored():
         with contextlib.closing(sqlite3.connect(app.data / "store.db")) as store:
             return store.execute("SELECT count(*) FROM executions").fetchone()[0]
 
     def is_further_back():
         app.scroll(app.find("Conversation"), -100)
-        return app.seeded_turns()[0] < 5000 - n_fetched - 30
+        return app.seeded_turns()[0] < n_turns - n_fetched - 30
 
-    app.open(server, server.seed_session(10_000))
-    app.wait_for_conversation("Answer 4999")
+    app.open(server, server.seed_session(2 * n_turns))
+    app.wait_for_conversation(f"Answer {n_turns - 1}")
     n_fetched = app.wait(count_stored, "the newest turns to be saved")
     assert n_fetched < 250
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import LOCAL_AGENTS, programs, wait_for
+from support.matrix import default_on, full_only
 from support.server_row import choose, remove, wait_for_state
 from support.service import descendants
 from support.steps import plant_program
@@ -64,6 +65,7 @@ def test_it_chats_and_ends_with_the_app(app, agent):
     assert "w0 w1 w2" in app.wait_for_conversation("Again")
 
 
+@default_on("opencode", "qwen")
 def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_path):
     sign = plant_program(agent.kind, agent.folder, tmp_path / "started")
     app.environment.pop("OPENCODE_DISABLE_PROJECT_CONFIG", None)
@@ -83,6 +85,7 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_
     wait_for(sign.exists, "the folder’s program")
 
 
+@full_only
 @pytest.mark.parametrize("agent", ["opencode"], indirect=True)
 def test_a_user_name_in_the_environment_does_no_harm(app, agent):
     app.environment["OPENCODE_SERVER_USERNAME"] = "tea"
@@ -110,6 +113,7 @@ def test_it_is_started_again_when_it_dies(app, agent):
     assert app.wait_for_conversation("Again").count("w0 w1 w2") == 1
 
 
+@full_only
 def test_nothing_is_left_when_the_app_is_killed(app, agent):
     start(app, agent)
     app.send("[[run touch log && tail -f log]]")
@@ -179,6 +183,7 @@ def test_the_demo_tours_an_edit_and_an_approval(app, require):
     assert "{seconds:02}" in next(app.home.rglob("timer.py")).read_text()
 
 
+@full_only
 @pytest.mark.parametrize("agent", ["qwen"], indirect=True)
 def test_it_is_renamed_and_removed_and_comes_back(app, agent):
     start(app, agent)

@@ -3,6 +3,7 @@
 
 import pytest
 
+from support.matrix import full_only
 from support.steps import open_session, wait_for_reply
 
 
@@ -37,6 +38,7 @@ def test_a_long_wait_for_the_model_is_named_and_so_is_its_end(app, server, tag):
         app.open(server, session)
 
 
+@full_only
 def test_a_wait_that_is_not_reported_stops_looking_like_work_on_qwen(app, qwen, tag):
     open_session(app, qwen, tag)
     app.send("[[fail 429 9 3600]]")

@@ -8,6 +8,7 @@ import pytest
 
 from support import OpenCode, Qwen, wait_for
 from support.faults import FaultProxy
+from support.matrix import default_on, on_every_server
 from support.steps import (STRICT, choose_option, from_last_message, open_session, pick_option,
                            wait_for_label, wait_for_reply)
 
@@ -85,6 +86,7 @@ def test_a_grant_never_lifts_plan(app, bare_opencode, tag):
     assert file.read_text() == "one"
 
 
+@default_on("opencode", "qwen")
 def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag):
     gate, file = model.gate(), server.folder / tag
     open_session(app, server, tag)
@@ -108,6 +110,7 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
     assert not file.exists()
 
 
+@on_every_server
 def test_a_sub_agent_that_will_not_ask_is_asked_about_in_those_words(app, server, bare_opencode):
     server = bare_opencode if server.kind == "opencode" else server
     app.open(server)

@@ -2,6 +2,7 @@
 """Scrolling further back than the app keeps in memory."""
 
 from support.details import Details
+from support.matrix import full_only
 
 N_TURNS = 400
 
@@ -16,6 +17,7 @@ def page_to(app, key, turn):
         seen |= app.wait(find_new_turns, "further turns")
 
 
+@full_only
 def test_the_first_turn_is_reached_and_the_last_again(app, server):
     app.open(server, server.seed_session(2 * N_TURNS))
     app.wait_for_conversation(f"Answer {N_TURNS - 1}")
@@ -29,6 +31,7 @@ def test_the_first_turn_is_reached_and_the_last_again(app, server):
     assert turns == list(range(turns[0], N_TURNS))
 
 
+@full_only
 def test_a_turn_far_back_has_details_and_a_prompt_returns_to_the_end(app, opencode):
     app.open(opencode, opencode.seed_session(2 * N_TURNS))
     app.wait_for_conversation(f"Answer {N_TURNS - 1}")

@@ -6,6 +6,7 @@ import urllib.parse
 
 from support import T3, wait_for
 from support.faults import make_page
+from support.matrix import full_only
 
 SECRET = "Password or Token"
 
@@ -49,6 +50,7 @@ def test_a_hosted_link_pairs_with_the_server_that_it_names(app, t3, keyring, pro
     assert not page.requests
 
 
+@full_only
 def test_a_revoked_token_asks_to_pair_again_and_holds_the_outbox(app, t3, keyring, model, tag):
     app.launch()
     app.press("Connect to a Server")
@@ -95,6 +97,7 @@ def test_a_thread_is_settled_until_its_next_prompt(app, t3, tag):
     app.wait(lambda: (tag, "") in app.sessions(), "the mark to go")
 
 
+@full_only
 def test_as_installed_it_sends_paragraphs_from_an_agent_of_its_own(
         app, start_service, model, tmp_path, tag):
     server = start_service(lambda: T3(model, tmp_path / "server", as_installed=True))

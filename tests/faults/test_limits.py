@@ -11,6 +11,7 @@ import pytest
 
 from support.donor import donor
 from support.faults import PROMPT, SESSION_STREAM
+from support.matrix import full_only
 
 MIB = 1024 * 1024
 MEMORY_CAP = 1536 * MIB
@@ -90,6 +91,7 @@ def send_event(scene, size):
                                    metadata={"padding": "x" * size})
 
 
+@full_only
 def test_an_event_below_the_limit_is_shown(capped):
     send_event(capped, 32 * MIB - ENVELOPE)
     capped.wait_for_words(3)
@@ -103,6 +105,7 @@ def test_an_event_above_the_limit_is_named_and_can_be_fetched(capped):
     capped.wait_for_words(3)
 
 
+@full_only
 def test_an_event_that_is_nested_too_deeply_is_named(capped):
     capped.open_and_settle().wait_for_words(2)
     capped.server.rewrite_last_part(capped.session, "text", metadata={"nest": nest(256)})
@@ -110,6 +113,7 @@ def test_an_event_that_is_nested_too_deeply_is_named(capped):
     assert capped.words() == [0, 1]
 
 
+@full_only
 def test_an_endless_line_is_named(capped):
     capped.open_and_settle().wait_for_words(2)
     capped.proxy.answer_with(endless("text/event-stream", b"data: "), SESSION_STREAM)
@@ -124,6 +128,7 @@ def test_an_endless_line_is_named(capped):
     capped.assert_settles()
 
 
+@full_only
 @pytest.mark.parametrize("make_page", [
     pytest.param(lambda scene: compressed_history(scene, 128 * MIB), id="size"),
     pytest.param(lambda scene: nested_history(scene, 256), id="depth"),
@@ -136,10 +141,12 @@ def test_an_answer_at_the_limit_is_shown(capped, make_page):
 
 
 @pytest.mark.parametrize("make_page, limit", [
-    pytest.param(lambda scene: compressed_history(scene, 128 * MIB + 1), "128 MiB", id="size"),
+    pytest.param(lambda scene: compressed_history(scene, 128 * MIB + 1), "128 MiB", id="size",
+                 marks=full_only),
     pytest.param(lambda scene: nested_history(scene, 257), "256 levels", id="depth"),
-    pytest.param(lambda scene: endless("application/json", b'["'), "128 MiB", id="endless"),
-    pytest.param(lambda scene: bomb(2 * MEMORY_CAP), "128 MiB", id="bomb"),
+    pytest.param(lambda scene: endless("application/json", b'["'), "128 MiB", id="endless",
+                 marks=full_only),
+    pytest.param(lambda scene: bomb(2 * MEMORY_CAP), "128 MiB", id="bomb", marks=full_only),
 ])
 def test_an_answer_above_the_limit_is_named(capped, make_page, limit):
     app = capped.app
@@ -160,6 +167,7 @@ def test_one_session_above_a_limit_leaves_the_others_listed(capped):
     assert capped.proxy.matching(MESSAGES)
 
 
+@full_only
 def test_an_event_above_the_limit_leaves_the_list_live(capped):
     app, server = capped.app, capped.server
     app.launch("--server", capped.proxy.url, secret=server.secret)

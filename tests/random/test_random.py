@@ -10,10 +10,12 @@ import pytest
 from support import SERVERS_AND_STAND_INS
 from support.app import App
 from support.desktop import Desktop
+from support.matrix import full_only
 
 N_FAULTS = 50
 
 
+@full_only
 @pytest.mark.parametrize("kind", SERVERS_AND_STAND_INS)
 def test_no_prompt_is_lost_or_doubled_by_random_faults(kind, model, require, tmp_path):
     require(lambda: SERVERS_AND_STAND_INS[kind](model, tmp_path))

@@ -16,15 +16,28 @@ from pathlib import Path
 TIMEOUT = int(os.environ.get("AGS_TEST_PATIENCE", 90))
 
 _without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_is_sparing = False
+
+
+def poll_sparingly():
+    """From now on, a long wait or a costly probe is polled less often. Not for timing anything."""
+    global _is_sparing
+    _is_sparing = True
+
+
+def _pause(waited, probed):
+    """Between two probes, given the seconds that all so far and the last one took."""
+    time.sleep(min(max(0.05, waited / 10, 2 * probed), 0.3) if _is_sparing else 0.05)
 
 
 def wait_for(probe, what="the condition", timeout=TIMEOUT):
     """Returns the first true result of probe()."""
-    deadline = time.monotonic() + timeout
+    start = before = time.monotonic()
     while not (result := probe()):
-        if time.monotonic() > deadline:
+        if (now := time.monotonic()) > start + timeout:
             raise TimeoutError(f"Waited {timeout} s for {what}")
-        time.sleep(0.05)
+        _pause(now - start, now - before)
+        before = time.monotonic()
     return result
 
 
