@@ -1,8 +1,12 @@
 # One library a layer, lowest first: each can only link the ones above it in this list.
+subdir('base')
 subdir('model')
 subdir('markdown')
+subdir('diff')
 subdir('net')
 subdir('store')
+subdir('export')
+subdir('host')
 subdir('backends')
 subdir('sync')
 subdir('ui')

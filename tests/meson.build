@@ -14,6 +14,7 @@ test_env = environment({
 unit_tests = []
 isolated_dirs = files('isolated-dirs.c')
 
+subdir('base')
 subdir('model')
 subdir('markdown')
 subdir('net')

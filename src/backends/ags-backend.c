@@ -4,41 +4,30 @@
 
 #include "backends/ags-backend.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 typedef struct
 {
-  AgsHttp *http;
+  const AgsProtocol *protocol;
+  AgsTraits traits;
+  AgsEndpoint endpoint;
 } AgsBackendPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AgsBackend, ags_backend, G_TYPE_OBJECT)
 
-static GTask *
-new_task (AgsBackend *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-          gpointer user_data, const char *name)
+static AgsBackendPrivate *
+get_private (AgsBackend *self)
 {
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
-
-  g_task_set_name (task, name);
-  return task;
-}
-
-#define NEW_TASK() new_task (self, cancellable, callback, user_data, G_STRFUNC)
-
-static gpointer
-finish_pointer (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return ags_backend_get_instance_private (self);
 }
 
 static void
 ags_backend_finalize (GObject *object)
 {
-  AgsBackendPrivate *priv = ags_backend_get_instance_private (AGS_BACKEND (object));
+  AgsEndpoint *endpoint = &get_private (AGS_BACKEND (object))->endpoint;
 
-  g_clear_object (&priv->http);
+  g_free (endpoint->address);
+  ags_access_clear (&endpoint->access);
 
   G_OBJECT_CLASS (ags_backend_parent_class)->finalize (object);
 }
@@ -47,6 +36,8 @@ static void
 ags_backend_class_init (AgsBackendClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_backend_finalize;
+  klass->new_session_id = g_uuid_string_random;
+  klass->new_prompt_id = g_uuid_string_random;
 }
 
 static void
@@ -81,39 +72,90 @@ ags_setup_free (AgsSetup *setup)
   g_free (setup);
 }
 
-void
-ags_link_clear (AgsLink *link)
-{
-  g_clear_pointer (&link->base_url, g_free);
-  g_clear_pointer (&link->session_id, g_free);
-  g_clear_pointer (&link->secret, g_free);
-}
-
 AgsBackend *
-ags_backend_new (const AgsBackendClass *klass, const char *base_url)
+ags_backend_new (GType type, const AgsProtocol *protocol)
 {
-  AgsBackend *self = g_object_new (G_TYPE_FROM_CLASS (klass), NULL);
-  AgsBackendPrivate *priv = ags_backend_get_instance_private (self);
+  AgsBackend *self = g_object_new (type, NULL);
 
-  priv->http = ags_http_new (base_url);
+  get_private (self)->protocol = protocol;
   return self;
 }
 
-AgsHttp *
-ags_backend_get_http (AgsBackend *self)
+const AgsProtocol *
+ags_backend_get_protocol (AgsBackend *self)
 {
-  AgsBackendPrivate *priv = ags_backend_get_instance_private (self);
+  return get_private (self)->protocol;
+}
 
-  return priv->http;
+const AgsTraits *
+ags_backend_get_traits (AgsBackend *self)
+{
+  return &get_private (self)->traits;
+}
+
+gboolean
+ags_backend_can (AgsBackend *self, AgsCapabilities capability)
+{
+  return (get_private (self)->traits.capabilities & capability) != 0;
 }
 
 void
-ags_backend_set_secret (AgsBackend *self, const char *secret)
+ags_backend_set_traits (AgsBackend *self, const AgsTraits *traits)
 {
-  g_autofree char *header =
-      ags_is_empty (secret) ? NULL : AGS_BACKEND_GET_CLASS (self)->authorize (secret);
+  get_private (self)->traits = *traits;
+}
 
-  ags_http_set_authorization (ags_backend_get_http (self), header);
+const AgsEndpoint *
+ags_backend_get_endpoint (AgsBackend *self)
+{
+  return &get_private (self)->endpoint;
+}
+
+void
+ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+  AgsEndpoint *own = &get_private (self)->endpoint;
+  g_auto (AgsAccess) old = own->access; /* which @endpoint may borrow from */
+
+  own->access = (AgsAccess){ 0 };
+  ags_access_copy (&own->access, &endpoint->access);
+  ags_set_string (&own->address, endpoint->address);
+  if (klass->set_endpoint != NULL)
+    klass->set_endpoint (self, own);
+}
+
+void
+ags_backend_wake (AgsBackend *self)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  if (klass->wake != NULL)
+    klass->wake (self);
+}
+
+GStrv
+ags_backend_dup_secrets (AgsBackend *self)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  return klass->dup_secrets != NULL ? klass->dup_secrets (self) : g_new0 (char *, 1);
+}
+
+gint64
+ags_backend_get_clock_offset (AgsBackend *self)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  return klass->get_clock_offset != NULL ? klass->get_clock_offset (self) : 0;
+}
+
+AgsRoute *
+ags_backend_new_route (AgsBackend *self)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  return klass->new_route != NULL ? klass->new_route (self) : NULL;
 }
 
 char *
@@ -132,297 +174,4 @@ AgsStream *
 ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor)
 {
   return AGS_BACKEND_GET_CLASS (self)->open_stream (self, topic, cursor);
-}
-
-void
-ags_backend_ping_async (AgsBackend *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-                        gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->ping (self, NEW_TASK ());
-}
-
-void
-ags_backend_create_session_async (AgsBackend *self, const AgsTopic *topic,
-                                  GCancellable *cancellable, GAsyncReadyCallback callback,
-                                  gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->create_session (self, topic, NEW_TASK ());
-}
-
-void
-ags_backend_stop_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->stop (self, topic, execution_id, NEW_TASK ());
-}
-
-void
-ags_backend_answer_async (AgsBackend *self, const AgsTopic *topic, const AgsAnswer *answer,
-                          GCancellable *cancellable, GAsyncReadyCallback callback,
-                          gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->answer (self, topic, answer, NEW_TASK ());
-}
-
-void
-ags_backend_command_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                           AgsCommand command, GCancellable *cancellable,
-                           GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->command (self, topic, execution_id, command, NEW_TASK ());
-}
-
-void
-ags_backend_set_asking_async (AgsBackend *self, const AgsTopic *topic, const char *value,
-                              GCancellable *cancellable, GAsyncReadyCallback callback,
-                              gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->set_asking (self, topic, value, NEW_TASK ());
-}
-
-void
-ags_backend_rename_async (AgsBackend *self, const AgsTopic *topic, const char *title,
-                          GCancellable *cancellable, GAsyncReadyCallback callback,
-                          gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->rename (self, topic, title, NEW_TASK ());
-}
-
-gboolean
-ags_backend_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  return g_task_propagate_boolean (G_TASK (result), error);
-}
-
-void
-ags_backend_pair_async (AgsBackend *self, const char *code, GCancellable *cancellable,
-                        GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->pair (self, code, NEW_TASK ());
-}
-
-char *
-ags_backend_pair_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_fetch_async (AgsBackend *self, const AgsTopic *topic, const char *older,
-                         GCancellable *cancellable, GAsyncReadyCallback callback,
-                         gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->fetch (self, topic, older, NEW_TASK ());
-}
-
-AgsBatch *
-ags_backend_fetch_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_list_folders_async (AgsBackend *self, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->list_folders (self, NEW_TASK ());
-}
-
-GStrv
-ags_backend_list_folders_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_check_folder_async (AgsBackend *self, const char *folder, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->check_folder (self, folder, NEW_TASK ());
-}
-
-char *
-ags_backend_check_folder_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_describe_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                            GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->describe (self, topic, NEW_TASK ());
-}
-
-AgsSetup *
-ags_backend_describe_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_send_async (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->send (self, topic, prompt, NEW_TASK ());
-}
-
-char *
-ags_backend_send_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_find_prompt_async (AgsBackend *self, const AgsTopic *topic,
-                               const AgsPromptRecord *prompt, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->find_prompt (self, topic, prompt, NEW_TASK ());
-}
-
-gboolean
-ags_backend_find_prompt_finish (AgsBackend *self, GAsyncResult *result, AgsArrival *arrival,
-                                GError **error)
-{
-  gssize value;
-
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  value = g_task_propagate_int (G_TASK (result), error);
-  *arrival = value < 0 ? AGS_ARRIVAL_UNKNOWN : (AgsArrival) value;
-  return value >= 0;
-}
-
-void
-ags_backend_archive_async (AgsBackend *self, const AgsTopic *topic, gboolean archived,
-                           GCancellable *cancellable, GAsyncReadyCallback callback,
-                           gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->archive (self, topic, archived, NEW_TASK ());
-}
-
-void
-ags_backend_settle_async (AgsBackend *self, const AgsTopic *topic, gboolean settled,
-                          GCancellable *cancellable, GAsyncReadyCallback callback,
-                          gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->settle (self, topic, settled, NEW_TASK ());
-}
-
-void
-ags_backend_remove_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                          GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->remove (self, topic, NEW_TASK ());
-}
-
-void
-ags_backend_fork_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->fork (self, topic, execution_id, NEW_TASK ());
-}
-
-char *
-ags_backend_fork_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_peek_async (AgsBackend *self, const char *path, GCancellable *cancellable,
-                        GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->peek (self, path, NEW_TASK ());
-}
-
-char *
-ags_backend_peek_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-void
-ags_backend_plan_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->plan_revert (self, topic, execution_id, NEW_TASK ());
-}
-
-AgsRevertPlan *
-ags_backend_plan_revert_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-void
-ags_backend_undo_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->undo_revert (self, topic, execution_id, NEW_TASK ());
-}
-
-void
-ags_backend_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                          AgsRevertReach reach, GCancellable *cancellable,
-                          GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->revert (self, topic, execution_id, reach, NEW_TASK ());
-}
-
-void
-ags_backend_compact_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                           GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->compact (self, topic, NEW_TASK ());
-}
-
-void
-ags_backend_find_files_async (AgsBackend *self, const AgsTopic *topic, const char *query,
-                              GCancellable *cancellable, GAsyncReadyCallback callback,
-                              gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->find_files (self, topic, query, NEW_TASK ());
-}
-
-GStrv
-ags_backend_find_files_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_list_changes_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                                GCancellable *cancellable, GAsyncReadyCallback callback,
-                                gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->list_changes (self, topic, execution_id, NEW_TASK ());
-}
-
-char *
-ags_backend_list_changes_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
-}
-
-void
-ags_backend_measure_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                           GAsyncReadyCallback callback, gpointer user_data)
-{
-  AGS_BACKEND_GET_CLASS (self)->measure (self, topic, NEW_TASK ());
-}
-
-AgsUsage *
-ags_backend_measure_finish (AgsBackend *self, GAsyncResult *result, GError **error)
-{
-  return finish_pointer (self, result, error);
 }

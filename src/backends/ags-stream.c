@@ -80,6 +80,20 @@ ags_stream_close (AgsStream *self)
   AGS_STREAM_GET_CLASS (self)->close (self);
 }
 
+static void
+run_check (gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  AgsStream *self = g_task_get_source_object (task);
+  gboolean behind = FALSE;
+  GError *error = NULL;
+
+  if (AGS_STREAM_GET_CLASS (self)->check (self, &behind, &error))
+    g_task_return_boolean (task, behind);
+  else
+    g_task_return_error (task, error);
+}
+
 void
 ags_stream_check_async (AgsStream *self, GCancellable *cancellable, GAsyncReadyCallback callback,
                         gpointer user_data)
@@ -87,7 +101,10 @@ ags_stream_check_async (AgsStream *self, GCancellable *cancellable, GAsyncReadyC
   GTask *task = g_task_new (self, cancellable, callback, user_data);
 
   g_task_set_source_tag (task, ags_stream_check_async);
-  AGS_STREAM_GET_CLASS (self)->check (self, task);
+  if (AGS_STREAM_GET_CLASS (self)->check_task != NULL)
+    AGS_STREAM_GET_CLASS (self)->check_task (self, task);
+  else
+    ags_fiber_start (cancellable, run_check, task);
 }
 
 gboolean
@@ -167,6 +184,37 @@ ags_stream_end (AgsStream *self, const GError *error)
 
   ags_stream_close (held);
   g_signal_emit (held, signals[ENDED], 0, cause);
+}
+
+static void
+ran_cb (GObject *self, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_task_propagate_boolean (G_TASK (result), &error))
+    ags_stream_end (AGS_STREAM (self), error);
+}
+
+static void
+run (gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  AgsStreamFunc func = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  if (func (g_task_get_source_object (task), &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+ags_stream_run (AgsStream *self, AgsStreamFunc func)
+{
+  GTask *task = g_task_new (self, NULL, ran_cb, NULL);
+
+  g_task_set_task_data (task, func, NULL);
+  ags_fiber_start (ags_stream_get_cancellable (self), run, task);
 }
 
 gpointer

@@ -17,6 +17,7 @@
 
 #include <gio/gio.h>
 
+#include "base/ags-fiber.h"
 #include "model/ags-batch.h"
 
 G_BEGIN_DECLS
@@ -33,9 +34,11 @@ struct _AgsStreamClass
   void (*close) (AgsStream *self);
 
   /* Asks by a second route, on a fresh connection, whether the server has anything that this
-   * stream should have delivered by now, and returns that as a boolean on @task, which it owns.
-   * It disturbs nothing, and takes about a second at most on a good link. */
-  void (*check) (AgsStream *self, GTask *task);
+   * stream should have delivered by now. It runs in a fiber, disturbs nothing, and takes about a
+   * second at most on a good link. */
+  gboolean (*check) (AgsStream *self, gboolean *behind, GError **error);
+  /* For streams that do not run in fibers yet. */
+  void (*check_task) (AgsStream *self, GTask *task);
 };
 
 void ags_stream_close (AgsStream *self);
@@ -57,6 +60,11 @@ void ags_stream_emit_batch (AgsStream *self, AgsBatch *batch);
 void ags_stream_emit_synced (AgsStream *self);
 void ags_stream_emit_alive (AgsStream *self);
 void ags_stream_end (AgsStream *self, const GError *error);
+
+/* Runs @func in a fiber that holds a reference to the stream, and is cancelled when that closes.
+ * An error ends the stream, but never within this call. */
+typedef gboolean (*AgsStreamFunc) (AgsStream *self, GError **error);
+void ags_stream_run (AgsStream *self, AgsStreamFunc func);
 
 /* For handing a stream to a request without keeping it alive. The callback redeems the ticket,
  * and gets a reference; or NULL if the stream has closed. */

@@ -1,10 +1,6 @@
 markdown_sources = files(
   'ags-block.c',
-  'ags-changed-file.c',
-  'ags-changed-words.c',
   'ags-chunk.c',
-  'ags-diff-quote.c',
-  'ags-diff.c',
   'ags-fence.c',
   'ags-flatten.c',
   'ags-inlines.c',

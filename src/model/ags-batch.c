@@ -4,7 +4,7 @@
 
 #include "model/ags-batch.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 G_DEFINE_BOXED_TYPE (AgsBatch, ags_batch, ags_batch_ref, ags_batch_unref)
 

@@ -4,7 +4,7 @@
 
 #include "model/ags-execution.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 struct _AgsExecution
 {

@@ -4,7 +4,7 @@
 
 #include "model/ags-grant.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 GVariant *
 ags_grant_new (const AgsPartRecord *request)

@@ -4,7 +4,7 @@
 
 #include "model/ags-keyed-list.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 struct _AgsKeyedList
 {

@@ -4,8 +4,8 @@
 
 #include "model/ags-outgoing.h"
 
+#include "base/ags-util.h"
 #include "model/ags-records.h"
-#include "model/ags-util.h"
 
 struct _AgsOutgoing
 {

@@ -4,8 +4,8 @@
 
 #include "model/ags-records.h"
 
+#include "base/ags-util.h"
 #include "model/ags-conceal.h"
-#include "model/ags-util.h"
 
 static gboolean
 update_string (const char **member, const char *value)

@@ -4,7 +4,7 @@
 
 #include "model/ags-trace.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define EVENTS_PER_UPDATE 2000
 

@@ -4,7 +4,7 @@
 
 #include "model/ags-transcript.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 /* The positions left free for the executions that a hole in the history may turn out to hold. */
 #define HOLE_SIZE (G_GINT64_CONSTANT (1) << 32)

@@ -48,6 +48,16 @@ is_ours (const GError *error)
 }
 
 gboolean
+ags_error_excuse (GError **error, AgsError code)
+{
+  if (!g_error_matches (*error, AGS_ERROR, code))
+    return FALSE;
+
+  g_clear_error (error);
+  return TRUE;
+}
+
+gboolean
 ags_error_is_transport (const GError *error)
 {
   return is_ours (error) && error->code <= AGS_ERROR_FOREIGN;

@@ -42,6 +42,9 @@ GQuark ags_error_quark (void);
 /* For an answer that is not shaped as its protocol says. */
 GError *ags_error_new_unreadable (void);
 
+/* If the error is an AgsError with @code, clears it and returns TRUE. */
+gboolean ags_error_excuse (GError **error, AgsError code);
+
 /* The first group above. */
 gboolean ags_error_is_transport (const GError *error);
 /* The first two groups. */

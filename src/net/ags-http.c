@@ -396,6 +396,50 @@ ags_http_send_finish (AgsHttp *self, GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
+AgsFuture *
+ags_http_start (AgsHttp *self, const AgsHttpRequest *request)
+{
+  AgsFuture *future = ags_future_new ((AgsFinishFunc) ags_http_send_finish,
+                                      (GDestroyNotify) ags_http_response_unref);
+
+  ags_http_send_async (self, request, ags_fiber_get_cancellable (), ags_future_finish,
+                       ags_future_ref (future));
+  return future;
+}
+
+AgsHttpResponse *
+ags_http_await (AgsFuture *future, GError **error)
+{
+  gpointer response = NULL;
+
+  ags_future_await (future, &response, error);
+  return response;
+}
+
+static gpointer
+require_shape (gpointer value, GError **error)
+{
+  if (value == NULL)
+    g_propagate_error (error, ags_error_new_unreadable ());
+  return value;
+}
+
+JsonObject *
+ags_http_await_object (AgsFuture *future, GError **error)
+{
+  AgsHttpResponse *response = ags_http_await (future, error);
+
+  return response != NULL ? require_shape (ags_http_response_get_object (response), error) : NULL;
+}
+
+JsonArray *
+ags_http_await_array (AgsFuture *future, GError **error)
+{
+  AgsHttpResponse *response = ags_http_await (future, error);
+
+  return response != NULL ? require_shape (ags_http_response_get_array (response), error) : NULL;
+}
+
 char *
 ags_http_format_path (const char *format, ...)
 {

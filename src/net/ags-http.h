@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/ags-fiber.h"
 #include "net/ags-access.h"
 #include "net/ags-http-response.h"
 
@@ -68,6 +69,13 @@ void ags_http_forget_connections (AgsHttp *self);
 void ags_http_send_async (AgsHttp *self, const AgsHttpRequest *request, GCancellable *cancellable,
                           GAsyncReadyCallback callback, gpointer user_data);
 AgsHttpResponse *ags_http_send_finish (AgsHttp *self, GAsyncResult *result, GError **error);
+
+/* For fibers. The future's value is the response, and what is awaited belongs to it. */
+AgsFuture *ags_http_start (AgsHttp *self, const AgsHttpRequest *request);
+AgsHttpResponse *ags_http_await (AgsFuture *future, GError **error);
+/* For an answer that is unreadable unless it has this shape. */
+JsonObject *ags_http_await_object (AgsFuture *future, GError **error);
+JsonArray *ags_http_await_array (AgsFuture *future, GError **error);
 
 /* Formats a request's path, percent-encoding each argument. Knows %s and %u only. */
 char *ags_http_format_path (const char *format, ...) G_GNUC_PRINTF (1, 2);

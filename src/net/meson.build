@@ -1,4 +1,4 @@
-net_deps = [gio_dep, json_dep, soup_dep]
+net_deps = [base_dep, json_dep, soup_dep]
 
 net_lib = static_library('net',
   'ags-access.c',

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "model/ags-session.h"
-#include "model/ags-util.h"
 #include "store/ags-backlog.h"
 
 #define RETRY_INTERVAL_MS 1000

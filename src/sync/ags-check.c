@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-route.h"
-#include "sync/ags-timing.h"
 #include "sync/ags-wording.h"
+#include "sync/link/ags-timing.h"
 
 struct _AgsCheck
 {
@@ -204,7 +204,7 @@ pinged (GObject *backend, GAsyncResult *result, gpointer user_data)
     }
 
   /* Translators: %s is a kind of agent, such as OpenCode. */
-  found = g_strdup_printf (_ ("%s answers."), AGS_BACKEND_GET_CLASS (backend)->name);
+  found = g_strdup_printf (_ ("%s answers."), ags_backend_get_protocol (self->backend)->name);
   note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
   note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
   begin (self, AGS_CHECK_EVENTS);
@@ -233,8 +233,7 @@ stream_ended (AgsCheck *self, const GError *error)
 static void
 try_events (AgsCheck *self)
 {
-  gboolean on_list =
-      AGS_BACKEND_GET_CLASS (self->backend)->capabilities & AGS_CAN_STREAM_SESSION_LIST;
+  gboolean on_list = ags_backend_can (self->backend, AGS_CAN_STREAM_SESSION_LIST);
   AgsTopic session = { self->session_id, self->session_folder };
 
   if (!on_list && session.id == NULL)
@@ -316,7 +315,6 @@ AgsCheck *
 ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gboolean is_local)
 {
   AgsCheck *self = g_object_new (AGS_TYPE_CHECK, NULL);
-  AgsHttp *http = ags_backend_get_http (backend);
 
   self->backend = g_object_ref (backend);
   self->clock = g_object_ref (clock);
@@ -324,7 +322,7 @@ ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gb
   self->session_folder = session != NULL ? g_strdup (session->folder) : NULL;
   self->is_local = is_local;
   self->date = ags_clock_get_date (clock);
-  self->route = ags_route_new (ags_http_get_base_url (http), ags_http_get_certificate (http));
+  self->route = ags_backend_new_route (backend);
   ags_timer_init (&self->deadline, clock, deadline_passed, self);
 
   if (self->route != NULL)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "backends/ags-backend.h"
-#include "sync/ags-clock.h"
+#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -7,7 +7,7 @@
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
-#include "sync/ags-conversation-private.h"
+#include "sync/conversation/ags-conversation-private.h"
 #include "sync/local/ags-local-server.h"
 
 /* Working sessions are followed unasked, so that opening one shows its reply whole. */
@@ -248,8 +248,7 @@ retry_subscriptions (AgsConnection *self)
 static void
 conceal_secrets (AgsConnection *self)
 {
-  g_auto (GStrv) secrets =
-      ags_http_dup_secrets (ags_backend_get_http (ags_connection_get_backend (self)));
+  g_auto (GStrv) secrets = ags_backend_dup_secrets (ags_connection_get_backend (self));
 
   for (char **secret = secrets; *secret != NULL; secret++)
     if (g_utf8_validate (*secret, -1, NULL) && ags_store_conceal (self->store, *secret))
@@ -261,6 +260,13 @@ conceal_secrets (AgsConnection *self)
       }
 }
 
+static char *
+get_address (AgsConnection *self)
+{
+  return self->agent != NULL ? (char *) ags_local_agent_get_address (self->agent)
+                             : ags_server_get_record (self->server)->address;
+}
+
 static void
 use_credentials (AgsConnection *self)
 {
@@ -269,8 +275,7 @@ use_credentials (AgsConnection *self)
   g_auto (AgsAccess) access = { 0 };
 
   ags_credentials_get (self->credentials, &access);
-  ags_backend_set_secret (backend, access.secret);
-  ags_http_set_access (ags_backend_get_http (backend), &access);
+  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self), access });
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   if (must_wait)
@@ -284,8 +289,6 @@ use_credentials (AgsConnection *self)
 static void
 agent_ready (AgsConnection *self)
 {
-  ags_http_set_base_url (ags_backend_get_http (ags_connection_get_backend (self)),
-                         ags_local_agent_get_address (self->agent));
   ags_connection_set_secret (self, ags_local_agent_get_secret (self->agent), FALSE);
 }
 
@@ -393,6 +396,7 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
 
   self->server = g_object_ref (server);
   self->store = g_object_ref (store);
+  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self) });
   self->supervisor = ags_supervisor_new (backend, clock, policy);
   self->list = ags_subscription_new (self->supervisor, NULL, apply_to_list, self);
   self->credentials = ags_credentials_new (server, store, clock);
@@ -526,8 +530,6 @@ ags_connection_update (AgsConnection *self, const AgsServerRecord *record)
 {
   save_record (self, record);
   drop_check (self);
-  ags_http_set_base_url (ags_backend_get_http (ags_connection_get_backend (self)),
-                         ags_server_get_record (self->server)->address);
   use_credentials (self);
 }
 
@@ -607,7 +609,7 @@ ags_connection_wake (AgsConnection *self)
 {
   g_autoptr (GList) conversations = get_conversations (self);
 
-  ags_http_forget_connections (ags_backend_get_http (ags_connection_get_backend (self)));
+  ags_backend_wake (ags_connection_get_backend (self));
   for (GList *l = conversations; l != NULL; l = l->next)
     ags_conversation_wake (l->data);
   ags_subscription_wake (self->list);

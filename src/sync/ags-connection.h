@@ -7,10 +7,10 @@
 
 #include "store/ags-store.h"
 #include "sync/ags-check.h"
-#include "sync/ags-conversation.h"
 #include "sync/ags-credentials.h"
 #include "sync/ags-outage-log.h"
-#include "sync/ags-supervisor.h"
+#include "sync/conversation/ags-conversation.h"
+#include "sync/link/ags-supervisor.h"
 
 G_BEGIN_DECLS
 

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "store/ags-keyring.h"
 #include "store/ags-write.h"
 

@@ -11,7 +11,7 @@
 #include "model/ags-server.h"
 #include "net/ags-access.h"
 #include "store/ags-store.h"
-#include "sync/ags-clock.h"
+#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/ags-backends.h"
+#include "backends/ags-protocols.h"
 #include "sync/local/ags-local-server.h"
 
 typedef struct
@@ -105,7 +105,7 @@ begin (GTask *task, const AgsServerRecord *record, const char *folder, gboolean 
   if (is_trusted || g_ptr_array_find_with_equal_func (used, folder, g_str_equal, NULL))
     start_agent (task);
   else
-    ags_folder_inspect_async (ags_backends_find (record->kind), NULL, folder,
+    ags_folder_inspect_async (ags_protocols_find (record->kind), NULL, folder,
                               g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
 }
 
@@ -117,7 +117,7 @@ ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *fol
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   AgsServerRecord record = {
     .kind = (char *) kind,
-    .name = (char *) ags_backends_find (kind)->name,
+    .name = (char *) ags_protocols_find (kind)->name,
     .origin = AGS_ORIGIN_LOCAL,
     .folder = (char *) folder,
   };

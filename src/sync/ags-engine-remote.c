@@ -9,12 +9,12 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/ags-backends.h"
 #include "backends/ags-detect.h"
-#include "model/ags-util.h"
+#include "backends/ags-protocols.h"
+#include "base/ags-util.h"
 #include "net/ags-address.h"
 #include "net/ags-error.h"
-#include "sync/ags-timing.h"
+#include "sync/link/ags-timing.h"
 
 #define HTTP_UNAUTHORIZED 401
 #define HTTP_FORBIDDEN 403
@@ -55,7 +55,7 @@ get_default_name (const char *base_url)
 }
 
 static AgsConnection *
-find_connection (AgsEngine *self, const AgsBackendClass *kind, char *base_url)
+find_connection (AgsEngine *self, const AgsProtocol *kind, char *base_url)
 {
   return ags_engine_find_connection (self, &(AgsServerRecord){ .kind = (char *) kind->kind,
                                                                .origin = AGS_ORIGIN_REMOTE,
@@ -66,30 +66,30 @@ static AgsConnection *
 find_any_connection (AgsEngine *self, GUri *address)
 {
   AgsConnection *connection = NULL;
-  const AgsBackendClass *kind;
+  const AgsProtocol *kind;
 
-  for (guint i = 0; connection == NULL && (kind = ags_backends_get (i)) != NULL; i++)
+  for (guint i = 0; connection == NULL && (kind = ags_protocols_get (i)) != NULL; i++)
     {
       g_auto (AgsLink) link = { 0 };
 
-      ags_detect_read_link (kind, address, &link);
+      ags_protocol_read_link (kind, address, &link);
       connection = find_connection (self, kind, link.base_url);
     }
 
   return connection;
 }
 
-static const AgsBackendClass *
+static const AgsProtocol *
 get_kind (AgsServer *server)
 {
-  return ags_backends_find (ags_server_get_record (server)->kind);
+  return ags_protocols_find (ags_server_get_record (server)->kind);
 }
 
 /* Takes from @link what the user did not give otherwise. */
 static void
-read_link (Connecting *connecting, const AgsBackendClass *kind, AgsLink *link)
+read_link (Connecting *connecting, const AgsProtocol *kind, AgsLink *link)
 {
-  ags_detect_read_link (kind, connecting->address, link);
+  ags_protocol_read_link (kind, connecting->address, link);
   if (ags_is_empty (connecting->access.secret))
     ags_set_string (&connecting->access.secret, link->secret);
   ags_set_string (&connecting->session_id, link->session_id);
@@ -104,7 +104,7 @@ return_server (GTask *task, AgsConnection *connection)
 
 /* Finishes @task with the server of this kind at its address, which is added if it is new. */
 static void
-use_server (GTask *task, const AgsBackendClass *kind)
+use_server (GTask *task, const AgsProtocol *kind)
 {
   AgsEngine *self = g_task_get_source_object (task);
   Connecting *connecting = g_task_get_task_data (task);
@@ -187,7 +187,7 @@ require_connection (GTask *task)
 }
 
 static void
-edit_server (GTask *task, const AgsBackendClass *kind)
+edit_server (GTask *task, const AgsProtocol *kind)
 {
   Connecting *connecting = g_task_get_task_data (task);
   AgsConnection *connection = require_connection (task);
@@ -240,41 +240,49 @@ explain (const GError *error)
   return refusal;
 }
 
-static void detect (gpointer task);
-
 static void
-detected (GObject *source, GAsyncResult *result, gpointer user_data)
+run_detection (gpointer data)
 {
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *paired = NULL;
-  const AgsBackendClass *kind = ags_detect_finish (result, &paired, &error);
+  g_autoptr (GTask) task = data;
   Connecting *connecting = g_task_get_task_data (task);
+  g_autoptr (AgsBackend) backend = NULL;
+  g_autoptr (GError) error = NULL;
+  const AgsProtocol *kind;
+  g_auto (AgsLink) link = { 0 };
+  const char *secret;
 
-  if (paired != NULL)
-    ags_set_string (&connecting->access.secret, paired);
-  /* Its code is used up, so it is kept even if that was given for one run. */
-  if (paired != NULL && kind->pair != NULL)
+  while ((backend = ags_detect (connecting->address, connecting->user, &connecting->access, &error))
+         == NULL)
+    {
+      if (!connecting->is_patient || !ags_error_is_transient (error))
+        {
+          g_task_return_error (task, explain (error));
+          return;
+        }
+
+      g_clear_error (&error);
+      ags_fiber_sleep (AGS_URGENT_KNOCK_INTERVAL, NULL);
+    }
+
+  kind = ags_backend_get_protocol (backend);
+  secret = ags_backend_get_endpoint (backend)->access.secret;
+  read_link (connecting, kind, &link);
+  /* A code is used up, so what it gave is kept even if it was for one run. */
+  if (ags_set_string (&connecting->access.secret, secret) && kind->read_pairing_code != NULL
+      && !ags_is_empty (secret))
     connecting->flags |= AGS_CONNECT_REMEMBER_SECRET;
 
-  if (kind != NULL && connecting->edited != NULL)
+  if (connecting->edited != NULL)
     edit_server (task, kind);
-  else if (kind != NULL)
-    use_server (task, kind);
-  else if (connecting->is_patient && ags_error_is_transient (error))
-    g_timeout_add_once (AGS_URGENT_KNOCK_INTERVAL, detect, g_steal_pointer (&task));
   else
-    g_task_return_error (task, explain (error));
+    use_server (task, kind);
 }
 
 /* Takes @task. */
 static void
-detect (gpointer task)
+detect (GTask *task)
 {
-  Connecting *connecting = g_task_get_task_data (task);
-
-  ags_detect_async (connecting->address, connecting->user, &connecting->access,
-                    g_task_get_cancellable (task), detected, task);
+  ags_fiber_start (g_task_get_cancellable (task), run_detection, task);
 }
 
 static gboolean
@@ -282,13 +290,13 @@ check_encryption (Connecting *connecting, GError **error)
 {
   gboolean has_credential =
       !ags_is_empty (connecting->access.secret) || ags_access_has_headers (&connecting->access);
-  const AgsBackendClass *kind;
+  const AgsProtocol *kind;
 
-  for (guint i = 0; (kind = ags_backends_get (i)) != NULL; i++)
+  for (guint i = 0; (kind = ags_protocols_get (i)) != NULL; i++)
     {
       g_auto (AgsLink) link = { 0 };
 
-      ags_detect_read_link (kind, connecting->address, &link);
+      ags_protocol_read_link (kind, connecting->address, &link);
       has_credential |= !ags_is_empty (link.secret);
     }
 
@@ -385,11 +393,12 @@ fill_in (AgsAccess *access, AgsConnection *known)
 static gboolean
 has_pairing_code (Connecting *connecting, AgsConnection *known)
 {
-  const AgsBackendClass *kind = get_kind (ags_connection_get_server (known));
+  const AgsProtocol *kind = get_kind (ags_connection_get_server (known));
   g_auto (AgsLink) link = { 0 };
 
-  ags_detect_read_link (kind, connecting->address, &link);
-  return kind->pair != NULL && link.secret != NULL && ags_is_empty (connecting->access.secret);
+  ags_protocol_read_link (kind, connecting->address, &link);
+  return kind->read_pairing_code != NULL && link.secret != NULL
+         && ags_is_empty (connecting->access.secret);
 }
 
 /* Only the server can tell whether it wants that name. */

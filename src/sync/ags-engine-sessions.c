@@ -232,11 +232,11 @@ folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 inspect_folder (GTask *task, void (*next) (GTask *task))
 {
-  const AgsBackendClass *kind = AGS_BACKEND_GET_CLASS (get_backend (task));
+  const AgsProtocol *kind = ags_backend_get_protocol (get_backend (task));
   Request *request = get_request (task);
 
   request->ask_server = next;
-  if (kind->peek == NULL || request->is_trusted)
+  if (!ags_backend_can (get_backend (task), AGS_CAN_PEEK) || request->is_trusted)
     next (task);
   else
     ags_folder_inspect_async (kind, get_backend (task), request->argument,

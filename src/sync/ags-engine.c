@@ -6,12 +6,12 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/ags-backends.h"
-#include "model/ags-util.h"
+#include "backends/ags-protocols.h"
+#include "base/ags-util.h"
+#include "host/ags-programs.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
-#include "sync/ags-timing.h"
-#include "sync/local/ags-programs.h"
+#include "sync/link/ags-timing.h"
 
 struct _AgsEngine
 {
@@ -71,8 +71,7 @@ static AgsConnection *
 new_connection (AgsEngine *self, AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
-  g_autoptr (AgsBackend) backend =
-      ags_backend_new (ags_backends_find (record->kind), record->address);
+  g_autoptr (AgsBackend) backend = ags_protocols_new_backend (ags_protocols_find (record->kind), 1);
   AgsConnection *connection =
       ags_connection_new (server, backend, self->store, self->clock, self->policy);
 
@@ -125,7 +124,7 @@ start_remote_servers (gpointer user_data)
 static AgsServer *
 find_server (AgsKeyedList *servers, const AgsServerRecord *wanted)
 {
-  gboolean any_folder = ags_backends_find (wanted->kind)->capabilities & AGS_CAN_USE_ANY_FOLDER;
+  gboolean any_folder = ags_protocols_find (wanted->kind)->any_folder;
 
   for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
     {
@@ -177,7 +176,7 @@ restore (AgsEngine *self, AgsStoredServers *stored)
       const AgsServerRecord *record = ags_server_get_record (stored->servers->pdata[i]);
       g_autoptr (AgsConnection) connection = NULL;
 
-      if (ags_backends_find (record->kind) == NULL)
+      if (ags_protocols_find (record->kind) == NULL)
         continue;
       if (record->is_removed)
         {
@@ -224,18 +223,18 @@ read_servers (gpointer user_data)
 }
 
 static void
-describe_agent (const AgsBackendClass *klass, AgsAgentInfo *info)
+describe_agent (const AgsProtocol *protocol, AgsAgentInfo *info)
 {
   *info = (AgsAgentInfo){
-    .kind = klass->kind,
-    .name = klass->name,
-    .program = klass->local_command != NULL ? klass->local_command[0] : NULL,
-    .install_command = klass->install_command,
-    .sign_in_command = klass->sign_in_command,
-    .caveat = klass->caveat != NULL ? _ (klass->caveat) : NULL,
-    .sign_in_advice = klass->sign_in_advice != NULL ? _ (klass->sign_in_advice) : NULL,
-    .unreported_waits = klass->unreported_waits != NULL ? _ (klass->unreported_waits) : NULL,
-    .any_folder = (klass->capabilities & AGS_CAN_USE_ANY_FOLDER) != 0,
+    .kind = protocol->kind,
+    .name = protocol->name,
+    .program = protocol->local_command != NULL ? protocol->local_command[0] : NULL,
+    .install_command = protocol->install_command,
+    .sign_in_command = protocol->sign_in_command,
+    .caveat = protocol->caveat != NULL ? _ (protocol->caveat) : NULL,
+    .sign_in_advice = protocol->sign_in_advice != NULL ? _ (protocol->sign_in_advice) : NULL,
+    .unreported_waits = protocol->unreported_waits != NULL ? _ (protocol->unreported_waits) : NULL,
+    .any_folder = protocol->any_folder,
   };
 }
 
@@ -427,17 +426,17 @@ ags_engine_adopt (AgsEngine *self, AgsConnection *connection)
 gboolean
 ags_engine_get_agent (guint index, AgsAgentInfo *info)
 {
-  const AgsBackendClass *klass = ags_backends_get (index);
+  const AgsProtocol *protocol = ags_protocols_get (index);
 
-  if (klass != NULL)
-    describe_agent (klass, info);
-  return klass != NULL;
+  if (protocol != NULL)
+    describe_agent (protocol, info);
+  return protocol != NULL;
 }
 
 void
 ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info)
 {
-  describe_agent (ags_backends_find (ags_server_get_record (server)->kind), info);
+  describe_agent (ags_protocols_find (ags_server_get_record (server)->kind), info);
 }
 
 gboolean

@@ -10,10 +10,10 @@
 
 #pragma once
 
+#include "host/ags-sandbox.h"
 #include "sync/ags-connection.h"
-#include "sync/ags-policy.h"
+#include "sync/link/ags-policy.h"
 #include "sync/local/ags-invitation.h"
-#include "sync/local/ags-sandbox.h"
 
 G_BEGIN_DECLS
 

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
+#include "host/ags-sandbox.h"
 #include "sync/ags-engine.h"
-#include "sync/local/ags-sandbox.h"
 
 /* A shell can look where a sandbox cannot. It is given a path, and succeeds whatever is there. */
 static const char peek_script[] =
@@ -184,7 +184,7 @@ look_for_hooks (GTask *task)
 }
 
 void
-ags_folder_inspect_async (const AgsBackendClass *kind, AgsBackend *backend, const char *folder,
+ags_folder_inspect_async (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
                           GCancellable *cancellable, GAsyncReadyCallback callback,
                           gpointer user_data)
 {

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "net/ags-error.h"
-#include "sync/ags-timing.h"
+#include "sync/link/ags-timing.h"
 
 typedef struct
 {

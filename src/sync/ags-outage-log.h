@@ -5,9 +5,9 @@
 
 #pragma once
 
-#include "sync/ags-bookmark.h"
-#include "sync/ags-conversation.h"
-#include "sync/ags-subscription.h"
+#include "sync/conversation/ags-bookmark.h"
+#include "sync/conversation/ags-conversation.h"
+#include "sync/link/ags-subscription.h"
 
 G_BEGIN_DECLS
 

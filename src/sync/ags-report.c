@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <libsoup/soup.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-address.h"
 #include "sync/ags-wording.h"
 
@@ -63,7 +63,7 @@ add_state (GString *report, AgsConnection *connection)
   g_autofree char *silence = ags_describe_silence (ags_connection_get_silence (connection));
 
   add_line (report, _ ("Agent"),
-            AGS_BACKEND_GET_CLASS (ags_connection_get_backend (connection))->name);
+            ags_backend_get_protocol (ags_connection_get_backend (connection))->name);
   add_line (report, _ ("Address"), address);
   add_line (report, _ ("State"), ags_describe_health (server, is_out));
   add_line (report, _ ("Last Sign of Life"), silence);

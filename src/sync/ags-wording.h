@@ -6,8 +6,8 @@
 #pragma once
 
 #include "model/ags-server.h"
-#include "sync/ags-bookmark.h"
 #include "sync/ags-check.h"
+#include "sync/conversation/ags-bookmark.h"
 
 G_BEGIN_DECLS
 

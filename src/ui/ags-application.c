@@ -9,12 +9,12 @@
 
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/ags-background.h"
-#include "ui/ags-compat.h"
 #include "ui/ags-notifier.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/ags-waiting-window.h"
 #include "ui/ags-window.h"
+#include "ui/widgets/ags-compat.h"
 
 #define EXIT_USAGE 2
 #define KEEP_RUNNING (-1)

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "sync/local/ags-sandbox.h"
+#include "host/ags-sandbox.h"
 
 #define PORTAL "org.freedesktop.portal.Desktop"
 #define PORTAL_PATH "/org/freedesktop/portal/desktop"

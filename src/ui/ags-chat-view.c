@@ -6,19 +6,19 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "sync/ags-engine.h"
-#include "sync/ags-scrollback.h"
-#include "ui/ags-compat.h"
+#include "sync/conversation/ags-scrollback.h"
 #include "ui/chat/ags-announcer.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-notice-banner.h"
-#include "ui/chat/ags-side-pane.h"
 #include "ui/chat/ags-transcript-view.h"
 #include "ui/composer/ags-composer.h"
 #include "ui/execution/ags-execution-view.h"
 #include "ui/review/ags-review-view.h"
 #include "ui/search/ags-find-bar.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-side-pane.h"
 
 struct _AgsChatView
 {

@@ -5,7 +5,7 @@
 #include "ui/ags-preferences.h"
 
 #include "ui/ags-background.h"
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 struct _AgsPreferences
 {

@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "sync/ags-policy.h"
+#include "sync/link/ags-policy.h"
 
 G_BEGIN_DECLS
 

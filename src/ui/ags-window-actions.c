@@ -6,7 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/connection/ags-connection-dialog.h"
@@ -14,11 +13,12 @@
 #include "ui/search/ags-search-dialog.h"
 #include "ui/search/ags-switcher.h"
 #include "ui/search/ags-text-dialog.h"
-#include "ui/servers/ags-server-dialog.h"
 #include "ui/setup/ags-connect-dialog.h"
 #include "ui/setup/ags-host-dialog.h"
 #include "ui/setup/ags-local-dialog.h"
 #include "ui/setup/ags-new-session-dialog.h"
+#include "ui/setup/ags-server-dialog.h"
+#include "ui/widgets/ags-compat.h"
 
 /* NULL if it has been removed since the action was offered. */
 static AgsServer *

@@ -8,9 +8,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
 #include "ui/ags-revert-dialog.h"
 #include "ui/setup/ags-rename-dialog.h"
+#include "ui/widgets/ags-compat.h"
 
 #define UNDO_SECONDS 15
 

@@ -6,13 +6,13 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "ui/ags-background.h"
-#include "ui/ags-compat.h"
-#include "ui/ags-folder-names.h"
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-folder-names.h"
 
 G_DEFINE_FINAL_TYPE (AgsWindow, ags_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -304,7 +304,7 @@ active_changed_cb (AgsWindow *self)
 static void
 contrast_changed_cb (AgsWindow *self)
 {
-  ags_blocks_set_css_class (GTK_WIDGET (self), "high-contrast",
+  ags_widget_set_css_class (GTK_WIDGET (self), "high-contrast",
                             adw_style_manager_get_high_contrast (adw_style_manager_get_default ()));
 }
 

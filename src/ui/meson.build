@@ -8,13 +8,12 @@ subdir('search')
 subdir('servers')
 subdir('setup')
 subdir('sidebar')
+subdir('widgets')
 
 window_sources = files(
   'ags-application.c',
   'ags-background.c',
   'ags-chat-view.c',
-  'ags-compat.c',
-  'ags-folder-names.c',
   'ags-notifier.c',
   'ags-preferences.c',
   'ags-revert-dialog.c',
@@ -53,6 +52,7 @@ ui_lib = static_library('ags-ui',
   servers_sources,
   setup_sources,
   sidebar_sources,
+  widgets_sources,
   window_sources,
   dependencies: ui_deps,
   include_directories: includes,

@@ -5,8 +5,9 @@
 
 #include "config.h"
 
-#include "backends/ags-backends.h"
+#include "backends/ags-protocols.h"
 #include "net/ags-error.h"
+#include "net/ags-http.h"
 #include "net/ags-json.h"
 #include "view.h"
 
@@ -158,7 +159,10 @@ reply_when_done (Drive *self)
 static void
 do_set_secret (Drive *self)
 {
-  ags_backend_set_secret (self->backend, argument (self, "secret"));
+  AgsEndpoint endpoint = *ags_backend_get_endpoint (self->backend);
+
+  endpoint.access.secret = (char *) argument (self, "secret");
+  ags_backend_set_endpoint (self->backend, &endpoint);
 }
 
 static void
@@ -176,17 +180,17 @@ do_new_prompt_id (Drive *self)
 static void
 do_get_capabilities (Drive *self)
 {
-  ags_json_set_int (self->reply, "result", AGS_BACKEND_GET_CLASS (self->backend)->capabilities);
+  ags_json_set_int (self->reply, "result", ags_backend_get_traits (self->backend)->capabilities);
 }
 
 static void
 do_accepts (Drive *self)
 {
-  const AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self->backend);
+  const AgsTraits *traits = ags_backend_get_traits (self->backend);
 
   ags_json_set_boolean (self->reply, "result",
-                        klass->accepts_media_type == NULL
-                            || klass->accepts_media_type (argument (self, "media_type")));
+                        traits->accepts_media_type == NULL
+                            || traits->accepts_media_type (argument (self, "media_type")));
 }
 
 static void
@@ -233,7 +237,8 @@ static void
 do_create_session (Drive *self)
 {
   ags_backend_create_session_async (self->backend, &self->topic, NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_string (self, ags_backend_create_session_finish (self->backend, wait_for_result (self),
+                                                              &self->error));
 }
 
 static void
@@ -503,12 +508,13 @@ main (int argc, char **argv)
 
   ags_http_set_up ();
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
-  if (argc != 3 || ags_backends_find (argv[1]) == NULL)
+  if (argc != 3 || ags_protocols_find (argv[1]) == NULL)
     g_error ("Usage: drive KIND URL");
 
   input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
   lines = g_data_input_stream_new (input);
-  self.backend = ags_backend_new (ags_backends_find (argv[1]), argv[2]);
+  self.backend = ags_protocols_new_backend (ags_protocols_find (argv[1]), 1);
+  ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[2] });
   self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
 
   for (;;)

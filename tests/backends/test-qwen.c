@@ -2,11 +2,11 @@
 
 #include "config.h"
 
-#include "backends/ags-backends.h"
-#include "backends/ags-unified-diff.h"
+#include "backends/ags-protocols.h"
 #include "backends/qwen/ags-qwen-file-change.h"
 #include "backends/qwen/ags-qwen-history.h"
 #include "backends/qwen/ags-qwen-translator.h"
+#include "diff/ags-unified-diff.h"
 #include "model/ags-transcript.h"
 #include "net/ags-address.h"
 
@@ -419,7 +419,7 @@ test_links (void)
       g_autoptr (GUri) address = ags_address_parse (cases[i][0], NULL, NULL, NULL);
       g_auto (AgsLink) link = { 0 };
 
-      g_assert_cmpint (ags_backends_find ("qwen")->parse_link (address, &link), ==,
+      g_assert_cmpint (ags_protocols_find ("qwen")->parse_link (address, &link), ==,
                        cases[i][1] != NULL);
       g_assert_cmpstr (link.base_url, ==, cases[i][1]);
       g_assert_cmpstr (link.session_id, ==, cases[i][2]);

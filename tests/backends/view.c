@@ -4,8 +4,8 @@
 
 #include "view.h"
 
+#include "base/ags-util.h"
 #include "model/ags-transcript.h"
-#include "model/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 

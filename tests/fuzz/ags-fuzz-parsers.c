@@ -2,9 +2,9 @@
 
 #include "ags-fuzz.h"
 
-#include "markdown/ags-changed-file.h"
-#include "markdown/ags-changed-words.h"
-#include "markdown/ags-diff.h"
+#include "diff/ags-changed-file.h"
+#include "diff/ags-changed-words.h"
+#include "diff/ags-diff.h"
 #include "markdown/ags-markdown.h"
 #include "net/ags-address.h"
 #include "net/ags-connect-frames.h"

@@ -2,7 +2,7 @@ markdown_test_deps = [markdown_dep, json_dep, dependency('pango')]
 
 unit_tests += [
   ['markdown', 'blocks', files('test-blocks.c', 'ags-test-markdown.c'), markdown_test_deps],
-  ['markdown', 'changes', files('test-changes.c'), markdown_dep],
-  ['markdown', 'diff', files('test-diff.c'), markdown_dep],
+  ['markdown', 'changes', files('test-changes.c'), diff_dep],
+  ['markdown', 'diff', files('test-diff.c'), diff_dep],
   ['markdown', 'examples', files('test-examples.c', 'ags-test-markdown.c'), markdown_test_deps],
 ]

@@ -4,8 +4,8 @@
 
 #include <cmark-gfm.h>
 
-#include "markdown/ags-changed-words.h"
-#include "markdown/ags-diff-quote.h"
+#include "diff/ags-changed-words.h"
+#include "diff/ags-diff-quote.h"
 
 #define NAMES "--- a/f\n+++ b/f\n"
 

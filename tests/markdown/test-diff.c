@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "markdown/ags-diff.h"
+#include "diff/ags-diff.h"
 
 #define HUNK "@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
 

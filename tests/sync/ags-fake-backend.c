@@ -17,7 +17,11 @@ struct _AgsFakeStream
 };
 
 G_DEFINE_FINAL_TYPE (AgsFakeStream, ags_fake_stream, AGS_TYPE_STREAM)
-G_DEFINE_FINAL_TYPE (AgsFakeBackend, ags_fake_backend, AGS_TYPE_BACKEND)
+G_DEFINE_FINAL_TYPE (AgsFakeBackend, ags_fake_backend, AGS_TYPE_HTTP_BACKEND)
+
+AgsCapabilities ags_fake_backend_capabilities;
+
+static const AgsProtocol protocol = { .kind = "fake", .name = "Fake" };
 
 static GError *
 new_error (AgsFakeBackend *self, int code)
@@ -43,17 +47,16 @@ note (AgsFakeBackend *self, const char *verb, const char *object)
   g_string_append_printf (self->log, "%s%s:%s", self->log->len > 0 ? " " : "", verb, object);
 }
 
-/* Returns TRUE if the caller is to return a result on @task. */
 static gboolean
-works (gpointer backend, AgsFakeCall call, GTask *task)
+works (gpointer backend, AgsFakeCall call, GError **error)
 {
   AgsFakeBackend *self = backend;
   int outcome = note_call (self, call);
 
   if (outcome == AGS_FAKE_HANGS)
-    g_ptr_array_add (self->hanging, g_object_ref (task));
-  else if (outcome != AGS_FAKE_WORKS)
-    g_task_return_error (task, new_error (self, outcome));
+    return ags_future_await (self->never, NULL, error);
+  if (outcome != AGS_FAKE_WORKS)
+    g_propagate_error (error, new_error (self, outcome));
 
   return outcome == AGS_FAKE_WORKS;
 }
@@ -110,14 +113,13 @@ close_stream (AgsStream *stream)
   g_ptr_array_remove (self->backend->streams, self);
 }
 
-static void
-check_stream (AgsStream *stream, GTask *taken)
+static gboolean
+check_stream (AgsStream *stream, gboolean *behind, GError **error)
 {
-  g_autoptr (GTask) task = taken;
   AgsFakeBackend *backend = AGS_FAKE_STREAM (stream)->backend;
 
-  if (works (backend, AGS_FAKE_CHECK, task))
-    g_task_return_boolean (task, backend->behind);
+  *behind = backend->behind;
+  return works (backend, AGS_FAKE_CHECK, error);
 }
 
 static void
@@ -159,23 +161,18 @@ ags_fake_backend_new_page (AgsBatchKind kind, guint last)
   return ags_test_turns (kind, n_before + 1, last, older);
 }
 
-static void
-fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *taken)
+static AgsBatch *
+fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
 {
-  g_autoptr (GTask) task = taken;
   AgsFakeBackend *self = AGS_FAKE_BACKEND (backend);
   g_auto (GStrv) ids = g_strsplit (self->session_ids, " ", -1);
   AgsBatch *batch;
 
-  if (!works (self, topic != NULL ? AGS_FAKE_FETCH : AGS_FAKE_LIST, task))
-    return;
+  if (!works (self, topic != NULL ? AGS_FAKE_FETCH : AGS_FAKE_LIST, error))
+    return NULL;
 
   if (older != NULL)
-    {
-      batch = ags_fake_backend_new_page (AGS_BATCH_PAGE, g_ascii_strtoull (older, NULL, 10));
-      g_task_return_pointer (task, batch, (GDestroyNotify) ags_batch_unref);
-      return;
-    }
+    return ags_fake_backend_new_page (AGS_BATCH_PAGE, g_ascii_strtoull (older, NULL, 10));
 
   batch =
       new_batch (self, AGS_BATCH_SNAPSHOT, topic != NULL && self->snapshot ? self->snapshot : "");
@@ -184,49 +181,39 @@ fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *tak
                            &(AgsSessionRecord){ .id = ids[i], .status = self->listed_status });
   if (topic != NULL)
     ags_batch_set_cursor (batch, "fetched");
-  g_task_return_pointer (task, batch, (GDestroyNotify) ags_batch_unref);
+  return batch;
 }
 
-static void
-return_plainly (AgsBackend *backend, AgsFakeCall call, GTask *taken)
+static gboolean
+ping (AgsBackend *backend, GError **error)
 {
-  g_autoptr (GTask) task = taken;
-
-  if (works (backend, call, task))
-    g_task_return_boolean (task, TRUE);
+  return works (backend, AGS_FAKE_PING, error);
 }
 
-static void
-ping (AgsBackend *backend, GTask *task)
+static char *
+create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  return_plainly (backend, AGS_FAKE_PING, task);
+  return works (backend, AGS_FAKE_CREATE, error) ? g_strdup (topic->id) : NULL;
 }
 
-static void
-create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task)
-{
-  return_plainly (backend, AGS_FAKE_CREATE, task);
-}
-
-static void
-stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GTask *task)
+static gboolean
+stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
 {
   note (AGS_FAKE_BACKEND (backend), "stop", execution_id);
-  return_plainly (backend, AGS_FAKE_STOP, task);
+  return works (backend, AGS_FAKE_STOP, error);
 }
 
-static void
-answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *given, GTask *task)
+static gboolean
+answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *given, GError **error)
 {
   note (AGS_FAKE_BACKEND (backend), "answer", given->request_id);
-  return_plainly (backend, AGS_FAKE_ANSWER, task);
+  return works (backend, AGS_FAKE_ANSWER, error);
 }
 
-static void
+static char *
 send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-             GTask *taken)
+             GError **error)
 {
-  g_autoptr (GTask) task = taken;
   AgsFakeBackend *self = AGS_FAKE_BACKEND (backend);
 
   note (self, prompt->steers ? "steer" : "send", prompt->text);
@@ -244,43 +231,37 @@ send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *
 
   g_free (self->last_prompt_id);
   self->last_prompt_id = g_strdup (prompt->id);
-  if (works (self, AGS_FAKE_SEND, task))
-    g_task_return_pointer (task, g_strdup (self->receipt ?: prompt->id), g_free);
+  return works (self, AGS_FAKE_SEND, error) ? g_strdup (self->receipt ?: prompt->id) : NULL;
 }
 
-static void
+static gboolean
 find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-             GTask *taken)
+             AgsArrival *arrival, GError **error)
 {
-  g_autoptr (GTask) task = taken;
 
   note (AGS_FAKE_BACKEND (backend), "find", prompt->text);
-  if (works (backend, AGS_FAKE_FIND, task))
-    g_task_return_int (task, AGS_FAKE_BACKEND (backend)->arrival);
+  *arrival = AGS_FAKE_BACKEND (backend)->arrival;
+  return works (backend, AGS_FAKE_FIND, error);
 }
 
-static void
-describe (AgsBackend *backend, const AgsTopic *topic, GTask *taken)
+static AgsSetup *
+describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  g_autoptr (GTask) task = taken;
   const char *mode = AGS_FAKE_BACKEND (backend)->mode;
   AgsSetup *setup = g_new0 (AgsSetup, 1);
 
   if (mode != NULL)
     setup->options =
         g_variant_ref_sink (g_variant_new_parsed ("[('mode', 'Mode', %s, @a(ss) [])]", mode));
-  g_task_return_pointer (task, setup, (GDestroyNotify) ags_setup_free);
+  return setup;
 }
 
 /* The context grows by one token with each call. */
-static void
-measure (AgsBackend *backend, const AgsTopic *topic, GTask *taken)
+static gboolean
+measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage, GError **error)
 {
-  g_autoptr (GTask) task = taken;
-  AgsUsage usage = { ags_fake_backend_count (AGS_FAKE_BACKEND (backend), AGS_FAKE_MEASURE) + 1 };
-
-  if (works (backend, AGS_FAKE_MEASURE, task))
-    g_task_return_pointer (task, g_memdup2 (&usage, sizeof usage), g_free);
+  usage->context_used = ags_fake_backend_count (AGS_FAKE_BACKEND (backend), AGS_FAKE_MEASURE) + 1;
+  return works (backend, AGS_FAKE_MEASURE, error);
 }
 
 static void
@@ -306,7 +287,7 @@ ags_fake_backend_finalize (GObject *object)
   g_string_free (self->log, TRUE);
   g_free (self->last_prompt_id);
   g_ptr_array_unref (self->streams);
-  g_ptr_array_unref (self->hanging);
+  ags_future_unref (self->never);
   g_object_unref (self->clock);
 
   G_OBJECT_CLASS (ags_fake_backend_parent_class)->finalize (object);
@@ -319,11 +300,7 @@ ags_fake_backend_class_init (AgsFakeBackendClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ags_fake_backend_finalize;
 
-  backend_class->kind = "fake";
-  backend_class->name = "Fake";
-  backend_class->heartbeat = HEARTBEAT;
-  backend_class->authorize = g_strdup;
-  backend_class->new_prompt_id = g_uuid_string_random;
+  AGS_HTTP_BACKEND_CLASS (klass)->authorize = g_strdup;
   backend_class->ping = ping;
   backend_class->open_stream = open_stream;
   backend_class->fetch = fetch;
@@ -343,7 +320,9 @@ ags_fake_backend_init (AgsFakeBackend *self)
     self->times[i] = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->log = g_string_new (NULL);
   self->streams = g_ptr_array_new ();
-  self->hanging = g_ptr_array_new_with_free_func (g_object_unref);
+  self->never = ags_future_new (NULL, NULL);
+  ags_backend_set_traits (AGS_BACKEND (self),
+                          &(AgsTraits){ ags_fake_backend_capabilities, HEARTBEAT });
   self->session_ids = "s";
   self->listed_status = AGS_STATUS_IDLE;
   ags_fake_backend_set_down (self, FALSE);
@@ -352,8 +331,8 @@ ags_fake_backend_init (AgsFakeBackend *self)
 AgsFakeBackend *
 ags_fake_backend_new (AgsClock *clock)
 {
-  g_autoptr (GTypeClass) klass = g_type_class_ref (ags_fake_backend_get_type ());
-  AgsFakeBackend *self = AGS_FAKE_BACKEND (ags_backend_new (AGS_BACKEND_CLASS (klass), NULL));
+  AgsFakeBackend *self =
+      AGS_FAKE_BACKEND (ags_backend_new (ags_fake_backend_get_type (), &protocol));
 
   self->clock = g_object_ref (clock);
   ags_timer_init (&self->heartbeat, clock, beat, self);
@@ -362,11 +341,18 @@ ags_fake_backend_new (AgsClock *clock)
 }
 
 void
+ags_fake_backend_release (AgsFakeBackend *self, GError *error)
+{
+  g_autoptr (AgsFuture) awaited = self->never;
+
+  self->never = ags_future_new (NULL, NULL);
+  ags_future_settle (awaited, NULL, error);
+}
+
+void
 ags_fake_backend_close (AgsFakeBackend *self)
 {
-  for (guint i = 0; i < self->hanging->len; i++)
-    g_task_return_error (self->hanging->pdata[i], new_error (self, AGS_ERROR_TIMED_OUT));
-  g_ptr_array_set_size (self->hanging, 0);
+  ags_fake_backend_release (self, new_error (self, AGS_ERROR_TIMED_OUT));
 }
 
 guint

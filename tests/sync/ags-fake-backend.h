@@ -5,9 +5,9 @@
 #pragma once
 
 #include "ags-test-transcript.h"
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 #include "net/ags-error.h"
-#include "sync/ags-clock.h"
+#include "sync/link/ags-clock.h"
 
 /* Besides any AgsError, a call can do one of these. */
 #define AGS_FAKE_WORKS (-1)
@@ -29,11 +29,11 @@ typedef enum
   AGS_FAKE_N_CALLS
 } AgsFakeCall;
 
-G_DECLARE_FINAL_TYPE (AgsFakeBackend, ags_fake_backend, AGS, FAKE_BACKEND, AgsBackend)
+G_DECLARE_FINAL_TYPE (AgsFakeBackend, ags_fake_backend, AGS, FAKE_BACKEND, AgsHttpBackend)
 
 struct _AgsFakeBackend
 {
-  AgsBackend parent_instance;
+  AgsHttpBackend parent_instance;
 
   /* What it does. */
   int outcomes[AGS_FAKE_N_CALLS];
@@ -55,12 +55,17 @@ struct _AgsFakeBackend
 
   AgsClock *clock;
   GPtrArray *streams;
-  GPtrArray *hanging;
+  AgsFuture *never; /* what the calls that hang wait for */
   AgsTimer heartbeat;
 };
 
+/* What each one that is made from now on can do. */
+extern AgsCapabilities ags_fake_backend_capabilities;
+
 AgsFakeBackend *ags_fake_backend_new (AgsClock *clock);
-/* Lets go of the calls that hang. */
+/* Makes the calls that hang work; or fail with @error, which it takes. */
+void ags_fake_backend_release (AgsFakeBackend *self, GError *error);
+/* Lets go of them. */
 void ags_fake_backend_close (AgsFakeBackend *self);
 
 /* The turns up to "e@last" that one fetch gives, with the cursor for those before. */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "store/ags-store.h"
-#include "sync/ags-clock.h"
+#include "sync/link/ags-clock.h"
 
 G_DECLARE_FINAL_TYPE (AgsFakeClock, ags_fake_clock, AGS, FAKE_CLOCK, AgsClock)
 

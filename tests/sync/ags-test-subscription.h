@@ -6,7 +6,7 @@
 
 #include "ags-fake-backend.h"
 #include "ags-fake-clock.h"
-#include "sync/ags-subscription.h"
+#include "sync/link/ags-subscription.h"
 
 typedef struct
 {

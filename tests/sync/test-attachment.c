@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "sync/composing/ags-attachment.h"
+#include "sync/conversation/ags-attachment.h"
 
 #include <glib/gstdio.h>
 #include <sys/stat.h>
@@ -13,9 +13,9 @@ accepts (const char *media_type)
   return g_str_equal (media_type, "text/plain") || g_str_has_prefix (media_type, "image/");
 }
 
-static const AgsBackendClass server = { .name = "Agent",
-                                        .max_attachment_size = 1024,
-                                        .accepts_media_type = accepts };
+static const AgsRecipient server = { .name = "Agent",
+                                     .max_attachment_size = 1024,
+                                     .accepts_media_type = accepts };
 
 static GFile *
 get_file (const char *name)
@@ -52,13 +52,13 @@ assert_attached (GFile *taken, const char *name, const char *media_type, const c
 }
 
 static void
-assert_refused (const AgsBackendClass *klass, GFile *taken, const char *cause)
+assert_refused (const AgsRecipient *recipient, GFile *taken, const char *cause)
 {
   g_autoptr (GFile) file = taken;
   g_autofree char *name = g_file_get_basename (file);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ags_attachment_read (klass, file, NULL, &error));
+  g_assert_null (ags_attachment_read (recipient, file, NULL, &error));
   g_assert_nonnull (strstr (error->message, name));
   g_assert_nonnull (strstr (error->message, cause));
 }
@@ -127,8 +127,8 @@ test_the_lower_limit_holds (void)
 
   assert_attached (write_file ("full", filler, 1024), "full", "text/plain", filler, 1024);
   assert_refused (&server, write_file ("over", filler, 1025), "KiB");
-  assert_refused (&(AgsBackendClass){ .name = "Agent" },
-                  write_file ("huge", filler, (20 << 20) + 1), "MiB");
+  assert_refused (&(AgsRecipient){ .name = "Agent" }, write_file ("huge", filler, (20 << 20) + 1),
+                  "MiB");
 }
 
 int

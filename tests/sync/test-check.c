@@ -6,7 +6,7 @@
 #include "ags-fake-clock.h"
 #include "ags-test-server.h"
 #include "sync/ags-check.h"
-#include "sync/ags-timing.h"
+#include "sync/link/ags-timing.h"
 
 static AgsClock *fake_clock;
 static AgsFakeBackend *fake;
@@ -17,7 +17,7 @@ aim (AgsTestServer *server, const char *origin)
   g_autofree char *url = g_strdup_printf ("%s:%u", origin, server->port);
 
   ags_fake_backend_set_down (fake, FALSE);
-  ags_http_set_base_url (ags_backend_get_http (AGS_BACKEND (fake)), url);
+  ags_backend_set_endpoint (AGS_BACKEND (fake), &(AgsEndpoint){ url });
 }
 
 static AgsCheck *
@@ -142,7 +142,7 @@ test_no_events (AgsTestServer *server)
 static void
 test_agent_not_running (AgsTestServer *server)
 {
-  ags_http_set_base_url (ags_backend_get_http (AGS_BACKEND (fake)), NULL);
+  ags_backend_set_endpoint (AGS_BACKEND (fake), &(AgsEndpoint){ NULL });
   expect (start (), "-X....", "not running", "Start the agent");
 }
 

@@ -232,10 +232,8 @@ test_usage_is_measured_as_turns_end (Fixture *f, gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GTypeClass) fake = g_type_class_ref (ags_fake_backend_get_type ());
-
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  AGS_BACKEND_CLASS (fake)->capabilities = AGS_CAN_ATTACH | AGS_CAN_STEER | AGS_CAN_MEASURE;
+  ags_fake_backend_capabilities = AGS_CAN_ATTACH | AGS_CAN_STEER | AGS_CAN_MEASURE;
 
   ADD ("/composing/attachments-stay-with-the-draft", test_attachments_stay_with_the_draft);
   ADD ("/composing/attachments-stay-with-their-prompt", test_attachments_stay_with_their_prompt);

@@ -280,7 +280,7 @@ test_check_cuts_the_wait_short (Fixture *f, gconstpointer data)
   g_assert_true (g_socket_listener_add_address (listener, any_port, G_SOCKET_TYPE_STREAM,
                                                 G_SOCKET_PROTOCOL_TCP, NULL, &bound, NULL));
   address = g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (bound));
-  ags_http_set_base_url (ags_backend_get_http (AGS_BACKEND (f->fake)), address);
+  ags_backend_set_endpoint (AGS_BACKEND (f->fake), &(AgsEndpoint){ address });
   ags_fake_backend_set_down (f->fake, TRUE);
   PASS (20000);
   ags_fake_backend_set_down (f->fake, FALSE);

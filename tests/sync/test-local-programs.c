@@ -5,7 +5,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "sync/local/ags-programs.h"
+#include "host/ags-programs.h"
 
 #define NAME "ags-test-agent"
 

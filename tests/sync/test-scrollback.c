@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ags-test-conversation.h"
-#include "sync/ags-conversation-private.h"
-#include "sync/ags-scrollback.h"
-#include "sync/search/ags-whole-history.h"
+#include "sync/conversation/ags-conversation-private.h"
+#include "sync/conversation/ags-scrollback.h"
+#include "sync/conversation/ags-whole-history.h"
 
 #define N_TURNS 1000
 #define MOST_TURNS_HELD 300

@@ -73,13 +73,10 @@ test_missed_heartbeats_are_a_drop (Fixture *f, gconstpointer data)
 static void
 test_without_heartbeats_it_probes (Fixture *f, gconstpointer data)
 {
-  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (f->server);
-  gint64 heartbeat = klass->heartbeat;
   g_autoptr (AgsSubscription) probed = NULL;
 
-  klass->heartbeat = 0;
+  ags_backend_set_traits (AGS_BACKEND (f->server), &(AgsTraits){ .heartbeat = 0 });
   probed = subscribe (f, &(AgsTopic){ "s" });
-  klass->heartbeat = heartbeat;
 
   ags_subscription_start (probed);
   PASS (0);

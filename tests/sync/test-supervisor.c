@@ -69,8 +69,7 @@ test_resubscribing_does_not_cancel_the_recovery (Fixture *f, gconstpointer data)
   PASS (100);
   EXPECT_CALLS (PING, 2);
 
-  g_task_return_boolean (f->server->hanging->pdata[0], TRUE);
-  g_ptr_array_set_size (f->server->hanging, 0);
+  ags_fake_backend_release (f->server, NULL);
   PASS (0);
   g_assert_cmpuint (f->server->streams->len, ==, 3);
 }

@@ -4,7 +4,7 @@
 
 #include "ags-fake-conversation.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
 

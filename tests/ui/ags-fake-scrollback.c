@@ -5,7 +5,7 @@
 #include "config.h"
 
 #include "ags-fake-conversation.h"
-#include "sync/ags-scrollback.h"
+#include "sync/conversation/ags-scrollback.h"
 
 struct _AgsScrollback
 {

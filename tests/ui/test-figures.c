@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "ui/execution/ags-figures.h"
+#include "ui/widgets/ags-figures.h"
 
 static void
 assert_text (char *text, const char *expected)

@@ -4,8 +4,8 @@
 
 #include "ags-test-turns.h"
 #include "markdown/ags-block.h"
-#include "ui/chat/ags-chat-text.h"
 #include "ui/chat/ags-row-model.h"
+#include "ui/widgets/ags-chat-text.h"
 
 typedef struct
 {

@@ -29,12 +29,12 @@
 
 struct _AgsOpencodeBackend
 {
-  AgsBackend parent_instance;
+  AgsHttpBackend parent_instance;
 
   AgsOpencodeMemory memory;
 };
 
-G_DEFINE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS_TYPE_BACKEND)
+G_DEFINE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS_TYPE_HTTP_BACKEND)
 
 #define USUAL_USER "opencode"
 
@@ -183,6 +183,36 @@ fetch (AgsBackend *self, const AgsTopic *topic, const char *older, GTask *task)
     ags_opencode_list_fetch_async (self, cancellable, list_fetched_cb, task);
 }
 
+static const char *const command[] = {
+  "opencode", "serve", "--hostname", "127.0.0.1", "--port", "0", NULL,
+};
+
+const AgsProtocol ags_opencode_protocol = {
+  .kind = "opencode",
+  .name = "OpenCode",
+  .any_folder = TRUE,
+  .hooks = AGS_HOOKS_OF_OPENCODE,
+  .local_command = command,
+  .usual_port = 4096,
+  .secret_variable = "OPENCODE_SERVER_PASSWORD",
+  .user_variable = "OPENCODE_SERVER_USERNAME",
+  .usual_user = USUAL_USER,
+  .install_command = "npm install -g opencode-ai",
+  .sign_in_command = "opencode auth login",
+  .parse_link = ags_opencode_parse_link,
+};
+
+static const AgsTraits traits = {
+  .capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_PEEK | AGS_CAN_ARCHIVE | AGS_CAN_DELETE
+                  | AGS_CAN_FORK | AGS_CAN_REVERT | AGS_CAN_UNDO_REVERT | AGS_CAN_COMPACT
+                  | AGS_CAN_STEER | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
+                  | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS,
+  .heartbeat = HEARTBEAT_MS,
+  .strict_asking = AGS_OPENCODE_STRICT_ASKING,
+  .plan_only = AGS_OPENCODE_PLAN_AGENT,
+  .accepts_media_type = ags_opencode_accepts_media_type,
+};
+
 static void
 ags_opencode_backend_finalize (GObject *object)
 {
@@ -199,65 +229,42 @@ ags_opencode_backend_finalize (GObject *object)
 static void
 ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
 {
-  static const char *const command[] = {
-    "opencode", "serve", "--hostname", "127.0.0.1", "--port", "0", NULL,
-  };
   AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_backend_finalize;
 
-  backend_class->kind = "opencode";
-  backend_class->name = "OpenCode";
-  backend_class->capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_USE_ANY_FOLDER
-                                | AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_FORK | AGS_CAN_REVERT
-                                | AGS_CAN_UNDO_REVERT | AGS_CAN_COMPACT | AGS_CAN_STEER
-                                | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
-                                | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS;
-  backend_class->heartbeat = HEARTBEAT_MS;
-  backend_class->strict_asking = AGS_OPENCODE_STRICT_ASKING;
-  backend_class->plan_only = AGS_OPENCODE_PLAN_AGENT;
-  backend_class->accepts_media_type = ags_opencode_accepts_media_type;
-  backend_class->local_command = command;
-  backend_class->usual_port = 4096;
-  backend_class->secret_variable = "OPENCODE_SERVER_PASSWORD";
-  backend_class->user_variable = "OPENCODE_SERVER_USERNAME";
-  backend_class->usual_user = USUAL_USER;
-  backend_class->hooks = AGS_HOOKS_OF_OPENCODE;
-  backend_class->install_command = "npm install -g opencode-ai";
-  backend_class->sign_in_command = "opencode auth login";
-
-  backend_class->authorize = authorize;
-  backend_class->parse_link = ags_opencode_parse_link;
+  AGS_HTTP_BACKEND_CLASS (klass)->authorize = authorize;
   backend_class->new_session_id = new_session_id;
   backend_class->new_prompt_id = new_prompt_id;
-  backend_class->rename = ags_opencode_rename;
-  backend_class->ping = ping;
+  backend_class->tasks.rename = ags_opencode_rename;
+  backend_class->tasks.ping = ping;
   backend_class->open_stream = open_stream;
-  backend_class->fetch = fetch;
-  backend_class->list_folders = ags_opencode_list_folders;
-  backend_class->check_folder = ags_opencode_check_folder;
-  backend_class->peek = ags_opencode_peek;
-  backend_class->describe = ags_opencode_describe;
-  backend_class->create_session = ags_opencode_create_session;
-  backend_class->send = ags_opencode_send;
-  backend_class->find_prompt = ags_opencode_find_prompt;
-  backend_class->stop = ags_opencode_stop;
-  backend_class->answer = ags_opencode_answer;
-  backend_class->archive = ags_opencode_archive;
-  backend_class->remove = ags_opencode_remove;
-  backend_class->fork = ags_opencode_fork;
-  backend_class->plan_revert = ags_opencode_plan_revert;
-  backend_class->revert = ags_opencode_revert;
-  backend_class->undo_revert = ags_opencode_undo_revert;
-  backend_class->compact = ags_opencode_compact;
-  backend_class->find_files = ags_opencode_find_files;
-  backend_class->list_changes = ags_opencode_list_changes;
-  backend_class->measure = ags_opencode_measure;
+  backend_class->tasks.fetch = fetch;
+  backend_class->tasks.list_folders = ags_opencode_list_folders;
+  backend_class->tasks.check_folder = ags_opencode_check_folder;
+  backend_class->tasks.peek = ags_opencode_peek;
+  backend_class->tasks.describe = ags_opencode_describe;
+  backend_class->tasks.create_session = ags_opencode_create_session;
+  backend_class->tasks.send = ags_opencode_send;
+  backend_class->tasks.find_prompt = ags_opencode_find_prompt;
+  backend_class->tasks.stop = ags_opencode_stop;
+  backend_class->tasks.answer = ags_opencode_answer;
+  backend_class->tasks.archive = ags_opencode_archive;
+  backend_class->tasks.remove = ags_opencode_remove;
+  backend_class->tasks.fork = ags_opencode_fork;
+  backend_class->tasks.plan_revert = ags_opencode_plan_revert;
+  backend_class->tasks.revert = ags_opencode_revert;
+  backend_class->tasks.undo_revert = ags_opencode_undo_revert;
+  backend_class->tasks.compact = ags_opencode_compact;
+  backend_class->tasks.find_files = ags_opencode_find_files;
+  backend_class->tasks.list_changes = ags_opencode_list_changes;
+  backend_class->tasks.measure = ags_opencode_measure;
 }
 
 static void
 ags_opencode_backend_init (AgsOpencodeBackend *self)
 {
+  ags_backend_set_traits (AGS_BACKEND (self), &traits);
   self->memory.starting = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->memory.busy_folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->memory.unlaunched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

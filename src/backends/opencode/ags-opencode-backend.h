@@ -5,11 +5,14 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_OPENCODE_BACKEND (ags_opencode_backend_get_type ())
-G_DECLARE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS, OPENCODE_BACKEND, AgsBackend)
+G_DECLARE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS, OPENCODE_BACKEND,
+                      AgsHttpBackend)
+
+extern const AgsProtocol ags_opencode_protocol;
 
 G_END_DECLS

@@ -4,8 +4,8 @@
 
 #include "backends/opencode/ags-opencode-diff.h"
 
-#include "backends/ags-unified-diff.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
+#include "diff/ags-unified-diff.h"
 #include "net/ags-json.h"
 
 #define NO_FILE "/dev/null"

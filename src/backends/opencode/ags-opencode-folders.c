@@ -5,7 +5,7 @@
 #include "backends/opencode/ags-opencode-folders.h"
 
 #include "backends/opencode/ags-opencode-round.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>

@@ -7,7 +7,7 @@
 #include "backends/opencode/ags-opencode-prompts.h"
 #include "backends/opencode/ags-opencode-records.h"
 #include "backends/opencode/ags-opencode-round.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define MIN_MESSAGES 50

@@ -112,7 +112,7 @@ ags_opencode_list_stream_class_init (AgsOpencodeListStreamClass *klass)
   AgsOpencodeStreamClass *stream_class = AGS_OPENCODE_STREAM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_list_stream_finalize;
-  AGS_STREAM_CLASS (klass)->check = check;
+  AGS_STREAM_CLASS (klass)->check_task = check;
 
   stream_class->greeting_lead = GREETING_LEAD_MS;
   stream_class->skips_large_events = TRUE;

@@ -4,7 +4,7 @@
 
 #include "backends/opencode/ags-opencode-options.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 

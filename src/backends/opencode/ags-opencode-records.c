@@ -5,7 +5,7 @@
 #include "backends/opencode/ags-opencode-records.h"
 
 #include "backends/opencode/ags-opencode-tools.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>

@@ -159,7 +159,7 @@ ags_opencode_session_stream_class_init (AgsOpencodeSessionStreamClass *klass)
   AgsOpencodeStreamClass *stream_class = AGS_OPENCODE_STREAM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_session_stream_finalize;
-  AGS_STREAM_CLASS (klass)->check = check;
+  AGS_STREAM_CLASS (klass)->check_task = check;
 
   stream_class->fetch = fetch;
   stream_class->fetch_finish = fetch_finish;

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 #include "backends/opencode/ags-opencode-round.h"
 
 G_BEGIN_DECLS

@@ -5,7 +5,7 @@
 #include "backends/opencode/ags-opencode-settings.h"
 
 #include "backends/opencode/ags-opencode-round.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 /* A folder's settings load on the first request for them. If its client leaves meanwhile, they

@@ -6,7 +6,7 @@
 
 #include "backends/opencode/ags-opencode-message.h"
 #include "backends/opencode/ags-opencode-records.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>

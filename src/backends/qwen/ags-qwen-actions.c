@@ -9,7 +9,7 @@
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-send.h"
 #include "backends/qwen/ags-qwen-tools.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define MAX_CREATIONS 3
 

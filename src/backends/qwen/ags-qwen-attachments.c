@@ -5,7 +5,7 @@
 #include "backends/qwen/ags-qwen-attachments.h"
 
 #include "backends/qwen/ags-qwen-event.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define MAX_HELD 4
 /* Always the same: the daemon refuses two loads at once that differ. */

@@ -23,7 +23,7 @@
 
 struct _AgsQwenBackend
 {
-  AgsBackend parent_instance;
+  AgsHttpBackend parent_instance;
 
   AgsQwenAttachments *attachments;
   AgsQwenCatalog *catalog;
@@ -34,7 +34,7 @@ struct _AgsQwenBackend
   GHashTable *images;
 };
 
-G_DEFINE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS_TYPE_BACKEND)
+G_DEFINE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS_TYPE_HTTP_BACKEND)
 
 static guint changed_on_disk_signal;
 
@@ -178,6 +178,35 @@ check_folder (AgsBackend *backend, const char *folder, GTask *task)
   ags_qwen_request_for_task (task, &capabilities_request, folder_checked_cb);
 }
 
+static const char *const command[] = { "qwen",   "serve", "--hostname", "127.0.0.1",
+                                       "--port", "0",     NULL };
+
+const AgsProtocol ags_qwen_protocol = {
+  .kind = "qwen",
+  .name = "Qwen Code",
+  .unreported_waits =
+      N_ ("No news for a while. Qwen Code does not say when it waits to try its model again, or "
+          "when a sub-agent’s own sub-agent waits for approval."),
+  .hooks = AGS_HOOKS_OF_QWEN,
+  .local_command = command,
+  .usual_port = 4170,
+  .secret_variable = "QWEN_SERVER_TOKEN",
+  .install_command = "npm install -g @qwen-code/qwen-code",
+  .sign_in_command = "qwen",
+  .parse_link = parse_link,
+};
+
+static const AgsTraits traits = {
+  .capabilities = AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_FORK | AGS_CAN_REVERT | AGS_CAN_COMPACT
+                  | AGS_CAN_STEER | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
+                  | AGS_CAN_MEASURE | AGS_CAN_CHANGE_ASKING,
+  .heartbeat = HEARTBEAT_MS,
+  .strict_asking = AGS_QWEN_ASKING_MODE,
+  .plan_only = "plan",
+  .max_attachment_size = AGS_QWEN_MAX_UPLOAD_SIZE,
+  .accepts_media_type = ags_qwen_accepts_media_type,
+};
+
 static void
 ags_qwen_backend_finalize (GObject *object)
 {
@@ -197,59 +226,34 @@ ags_qwen_backend_finalize (GObject *object)
 static void
 ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
 {
-  static const char *const command[] = { "qwen",   "serve", "--hostname", "127.0.0.1",
-                                         "--port", "0",     NULL };
   AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ags_qwen_backend_finalize;
 
-  backend_class->kind = "qwen";
-  backend_class->name = "Qwen Code";
-  backend_class->capabilities = AGS_CAN_ARCHIVE | AGS_CAN_DELETE | AGS_CAN_FORK | AGS_CAN_REVERT
-                                | AGS_CAN_COMPACT | AGS_CAN_STEER | AGS_CAN_ATTACH
-                                | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES | AGS_CAN_MEASURE
-                                | AGS_CAN_CHANGE_ASKING;
-  backend_class->strict_asking = AGS_QWEN_ASKING_MODE;
-  backend_class->plan_only = "plan";
-  backend_class->unreported_waits =
-      N_ ("No news for a while. Qwen Code does not say when it waits to try its model again, or "
-          "when a sub-agent’s own sub-agent waits for approval.");
-  backend_class->hooks = AGS_HOOKS_OF_QWEN;
-  backend_class->heartbeat = HEARTBEAT_MS;
-  backend_class->max_attachment_size = AGS_QWEN_MAX_UPLOAD_SIZE;
-  backend_class->accepts_media_type = ags_qwen_accepts_media_type;
-  backend_class->local_command = command;
-  backend_class->usual_port = 4170;
-  backend_class->secret_variable = "QWEN_SERVER_TOKEN";
-  backend_class->install_command = "npm install -g @qwen-code/qwen-code";
-  backend_class->sign_in_command = "qwen";
-
-  backend_class->authorize = authorize;
-  backend_class->parse_link = parse_link;
+  AGS_HTTP_BACKEND_CLASS (klass)->authorize = authorize;
   backend_class->new_session_id = ags_qwen_new_session_id;
-  backend_class->new_prompt_id = g_uuid_string_random;
-  backend_class->rename = ags_qwen_rename;
-  backend_class->ping = ping;
+  backend_class->tasks.rename = ags_qwen_rename;
+  backend_class->tasks.ping = ping;
   backend_class->open_stream = ags_qwen_stream_new;
-  backend_class->fetch = fetch;
-  backend_class->list_folders = list_folders;
-  backend_class->check_folder = check_folder;
-  backend_class->describe = ags_qwen_describe;
-  backend_class->create_session = ags_qwen_create_session;
-  backend_class->send = ags_qwen_send;
-  backend_class->find_prompt = ags_qwen_find_prompt;
-  backend_class->stop = ags_qwen_stop;
-  backend_class->answer = ags_qwen_answer;
-  backend_class->set_asking = ags_qwen_set_asking;
-  backend_class->archive = ags_qwen_archive;
-  backend_class->remove = ags_qwen_remove;
-  backend_class->fork = ags_qwen_fork;
-  backend_class->plan_revert = ags_qwen_plan_revert;
-  backend_class->revert = ags_qwen_revert;
-  backend_class->compact = ags_qwen_compact;
-  backend_class->find_files = ags_qwen_find_files;
-  backend_class->list_changes = ags_qwen_list_changes;
-  backend_class->measure = ags_qwen_measure;
+  backend_class->tasks.fetch = fetch;
+  backend_class->tasks.list_folders = list_folders;
+  backend_class->tasks.check_folder = check_folder;
+  backend_class->tasks.describe = ags_qwen_describe;
+  backend_class->tasks.create_session = ags_qwen_create_session;
+  backend_class->tasks.send = ags_qwen_send;
+  backend_class->tasks.find_prompt = ags_qwen_find_prompt;
+  backend_class->tasks.stop = ags_qwen_stop;
+  backend_class->tasks.answer = ags_qwen_answer;
+  backend_class->tasks.set_asking = ags_qwen_set_asking;
+  backend_class->tasks.archive = ags_qwen_archive;
+  backend_class->tasks.remove = ags_qwen_remove;
+  backend_class->tasks.fork = ags_qwen_fork;
+  backend_class->tasks.plan_revert = ags_qwen_plan_revert;
+  backend_class->tasks.revert = ags_qwen_revert;
+  backend_class->tasks.compact = ags_qwen_compact;
+  backend_class->tasks.find_files = ags_qwen_find_files;
+  backend_class->tasks.list_changes = ags_qwen_list_changes;
+  backend_class->tasks.measure = ags_qwen_measure;
 
   changed_on_disk_signal =
       g_signal_new ("changed-on-disk", AGS_TYPE_QWEN_BACKEND, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -261,6 +265,7 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
 static void
 ags_qwen_backend_init (AgsQwenBackend *self)
 {
+  ags_backend_set_traits (AGS_BACKEND (self), &traits);
   self->attachments = ags_qwen_attachments_new (AGS_BACKEND (self));
   self->catalog = ags_qwen_catalog_new (changed_on_disk_cb);
   self->changed_on_disk = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 #include "backends/qwen/ags-qwen-attachments.h"
 
 G_BEGIN_DECLS
@@ -14,7 +14,9 @@ G_BEGIN_DECLS
  *                                             program, wrote to a session. No event tells of it.
  *   reverted (const char *session_id, GStrv turns)  We have taken those turns back. */
 #define AGS_TYPE_QWEN_BACKEND (ags_qwen_backend_get_type ())
-G_DECLARE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS, QWEN_BACKEND, AgsBackend)
+G_DECLARE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS, QWEN_BACKEND, AgsHttpBackend)
+
+extern const AgsProtocol ags_qwen_protocol;
 
 AgsQwenAttachments *ags_qwen_backend_get_attachments (AgsQwenBackend *self);
 /* Prompt id → the client id of its last try, for the prompts whose outcome this run does not know.

@@ -8,7 +8,7 @@
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-ledger.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #include <glib/gi18n.h>
 
@@ -134,7 +134,7 @@ created_cb (GObject *backend, GAsyncResult *result, gpointer task)
 {
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (backend), result, &error);
+  g_free (ags_backend_create_session_finish (AGS_BACKEND (backend), result, &error));
   if (!ags_qwen_fail_task (task, error))
     return_fork (task);
 }

@@ -6,7 +6,7 @@
 
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-request.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #include <glib/gi18n.h>
 

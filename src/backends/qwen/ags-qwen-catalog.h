@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 
 G_BEGIN_DECLS
 

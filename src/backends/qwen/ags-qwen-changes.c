@@ -8,7 +8,7 @@
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-file-change.h"
 #include "backends/qwen/ags-qwen-request.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 typedef struct
 {

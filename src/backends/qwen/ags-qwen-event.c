@@ -4,7 +4,7 @@
 
 #include "backends/qwen/ags-qwen-event.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define MAX_TITLE_CHARACTERS 160
 

@@ -4,7 +4,7 @@
 
 #include "backends/qwen/ags-qwen-file-change.h"
 
-#include "backends/ags-unified-diff.h"
+#include "diff/ags-unified-diff.h"
 
 #include <string.h>
 

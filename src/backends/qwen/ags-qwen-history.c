@@ -6,7 +6,7 @@
 
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-translator.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define MIN_TURNS 20
 #define MAX_TURNS 25

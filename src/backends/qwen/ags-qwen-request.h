@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-http-backend.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 

@@ -7,7 +7,7 @@
 #include "backends/qwen/ags-qwen-backend.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-upload.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #include <glib/gi18n.h>
 

@@ -395,7 +395,7 @@ ags_qwen_stream_class_init (AgsQwenStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_qwen_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_qwen_stream_close;
-  AGS_STREAM_CLASS (klass)->check = ags_qwen_stream_check;
+  AGS_STREAM_CLASS (klass)->check_task = ags_qwen_stream_check;
 }
 
 static void

@@ -21,25 +21,12 @@
 
 struct _AgsStigmerBackend
 {
-  AgsBackend parent_instance;
+  AgsHttpBackend parent_instance;
 
   GHashTable *ids;
 };
 
-G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_BACKEND)
-
-static char *
-authorize (const char *secret)
-{
-  return g_strconcat ("Bearer ", secret, NULL);
-}
-
-/* Its console is served from another address than its API. */
-static gboolean
-parse_link (GUri *address, AgsLink *link)
-{
-  return FALSE;
-}
+G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_HTTP_BACKEND)
 
 static gboolean
 is_workflow (const AgsTopic *topic)
@@ -66,6 +53,20 @@ fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *tas
   g_object_unref (task);
 }
 
+const AgsProtocol ags_stigmer_protocol = {
+  .kind = "stigmer",
+  .name = "Stigmer",
+  .caveat = N_ ("Stigmer support is experimental: it follows Stigmer’s published "
+                "schemas, but has never met a real server."),
+  .usual_port = 7234,
+};
+
+static const AgsTraits traits = {
+  .capabilities = AGS_CAN_PAUSE | AGS_CAN_RECOVER,
+  .patience = PATIENCE_MS,
+  .plan_only = "INTERACTION_MODE_PLAN",
+};
+
 static void
 ags_stigmer_backend_finalize (GObject *object)
 {
@@ -81,37 +82,27 @@ ags_stigmer_backend_class_init (AgsStigmerBackendClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ags_stigmer_backend_finalize;
 
-  backend_class->kind = "stigmer";
-  backend_class->name = "Stigmer";
-  backend_class->capabilities = AGS_CAN_PAUSE | AGS_CAN_RECOVER;
-  backend_class->patience = PATIENCE_MS;
-  backend_class->plan_only = "INTERACTION_MODE_PLAN";
-  backend_class->caveat = N_ ("Stigmer support is experimental: it follows Stigmer’s published "
-                              "schemas, but has never met a real server.");
-  backend_class->usual_port = 7234;
-
-  backend_class->authorize = authorize;
-  backend_class->parse_link = parse_link;
   backend_class->new_session_id = ags_stigmer_new_name;
   backend_class->new_prompt_id = ags_stigmer_new_name;
-  backend_class->ping = ags_stigmer_ping;
+  backend_class->tasks.ping = ags_stigmer_ping;
   backend_class->open_stream = open_stream;
-  backend_class->fetch = fetch;
-  backend_class->list_folders = ags_stigmer_list_organizations;
-  backend_class->check_folder = ags_stigmer_check_organization;
-  backend_class->describe = ags_stigmer_describe;
-  backend_class->create_session = ags_stigmer_create_session;
-  backend_class->send = ags_stigmer_send;
-  backend_class->find_prompt = ags_stigmer_find_prompt;
-  backend_class->stop = ags_stigmer_stop;
-  backend_class->answer = ags_stigmer_answer;
-  backend_class->command = ags_stigmer_command;
-  backend_class->rename = ags_stigmer_rename;
+  backend_class->tasks.fetch = fetch;
+  backend_class->tasks.list_folders = ags_stigmer_list_organizations;
+  backend_class->tasks.check_folder = ags_stigmer_check_organization;
+  backend_class->tasks.describe = ags_stigmer_describe;
+  backend_class->tasks.create_session = ags_stigmer_create_session;
+  backend_class->tasks.send = ags_stigmer_send;
+  backend_class->tasks.find_prompt = ags_stigmer_find_prompt;
+  backend_class->tasks.stop = ags_stigmer_stop;
+  backend_class->tasks.answer = ags_stigmer_answer;
+  backend_class->tasks.command = ags_stigmer_command;
+  backend_class->tasks.rename = ags_stigmer_rename;
 }
 
 static void
 ags_stigmer_backend_init (AgsStigmerBackend *self)
 {
+  ags_backend_set_traits (AGS_BACKEND (self), &traits);
   self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 

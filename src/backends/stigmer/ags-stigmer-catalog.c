@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "backends/stigmer/ags-stigmer-backend.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define NAME_PREFIX "agent-shell-"
 #define PAGE_SIZE "100"

@@ -165,7 +165,7 @@ ags_stigmer_log_stream_class_init (AgsStigmerLogStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_stigmer_log_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_stigmer_log_stream_close;
-  AGS_STREAM_CLASS (klass)->check = ags_stigmer_log_stream_check;
+  AGS_STREAM_CLASS (klass)->check_task = ags_stigmer_log_stream_check;
 }
 
 static void

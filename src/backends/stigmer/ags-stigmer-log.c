@@ -6,7 +6,7 @@
 
 #include "backends/stigmer/ags-stigmer-catalog.h"
 #include "backends/stigmer/ags-stigmer-event.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 #define PAGE_SIZE 500
 #define MAX_TOTAL (G_GINT64_CONSTANT (1) << 52)

@@ -6,7 +6,7 @@
 
 #include "backends/stigmer/ags-stigmer-session.h"
 #include "backends/stigmer/ags-stigmer-setup.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 static const char *
 get_option (const AgsPromptRecord *prompt, const char *key)

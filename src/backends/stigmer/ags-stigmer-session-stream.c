@@ -176,7 +176,7 @@ ags_stigmer_session_stream_class_init (AgsStigmerSessionStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_stigmer_session_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_stigmer_session_stream_close;
-  AGS_STREAM_CLASS (klass)->check = ags_stigmer_session_stream_check;
+  AGS_STREAM_CLASS (klass)->check_task = ags_stigmer_session_stream_check;
 }
 
 static void

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/ags-unified-diff.h"
 #include "backends/stigmer/ags-stigmer-call.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
+#include "diff/ags-unified-diff.h"
 
 #define REQUEST_PREFIX "approval:"
 

@@ -4,7 +4,7 @@
 
 #include "backends/t3/ags-t3-activity.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>

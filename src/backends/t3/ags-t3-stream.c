@@ -203,7 +203,7 @@ ags_t3_stream_class_init (AgsT3StreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_t3_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_t3_stream_close;
-  AGS_STREAM_CLASS (klass)->check = ags_t3_stream_check;
+  AGS_STREAM_CLASS (klass)->check_task = ags_t3_stream_check;
 }
 
 static void

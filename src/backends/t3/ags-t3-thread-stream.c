@@ -9,7 +9,7 @@
 #include "backends/t3/ags-t3-fetch.h"
 #include "backends/t3/ags-t3-snapshot.h"
 #include "backends/t3/ags-t3-stream.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define AGS_TYPE_T3_THREAD_STREAM (ags_t3_thread_stream_get_type ())

@@ -5,7 +5,7 @@
 #include "backends/t3/ags-t3-turns.h"
 
 #include "backends/t3/ags-t3-activity.h"
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define CURSOR_TYPE "(xssuxbssssussssu)"

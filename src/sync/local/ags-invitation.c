@@ -4,7 +4,7 @@
 
 #include "sync/local/ags-invitation.h"
 
-#include "backends/ags-backends.h"
+#include "backends/ags-protocols.h"
 #include "sync/local/ags-local-agent.h"
 
 #define LOOPBACK "127.0.0.1"
@@ -35,10 +35,10 @@ choose_port (guint16 usual)
 AgsInvitation *
 ags_invitation_new (const char *kind)
 {
-  const AgsBackendClass *klass = ags_backends_find (kind);
+  const AgsProtocol *protocol = ags_protocols_find (kind);
   AgsInvitation *self = g_new0 (AgsInvitation, 1);
-  g_auto (GStrv) words = g_strdupv ((GStrv) klass->local_command);
-  guint16 port = choose_port (klass->usual_port);
+  g_auto (GStrv) words = g_strdupv ((GStrv) protocol->local_command);
+  guint16 port = choose_port (protocol->usual_port);
   g_autofree char *command = NULL;
 
   g_clear_pointer (&words[g_strv_length (words) - 1], g_free);
@@ -48,7 +48,7 @@ ags_invitation_new (const char *kind)
   self->secret[SECRET_LENGTH] = '\0';
   self->address = g_strdup_printf ("http://" LOOPBACK ":%u", port);
   self->command =
-      g_strdup_printf ("%s=%s %s %u", klass->secret_variable, self->secret, command, port);
+      g_strdup_printf ("%s=%s %s %u", protocol->secret_variable, self->secret, command, port);
   return self;
 }
 

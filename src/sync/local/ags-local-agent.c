@@ -8,9 +8,9 @@
 #include <glib/gi18n.h>
 #include <sys/random.h>
 
-#include "model/ags-util.h"
-#include "sync/local/ags-agent-process.h"
-#include "sync/local/ags-programs.h"
+#include "base/ags-util.h"
+#include "host/ags-agent-process.h"
+#include "host/ags-programs.h"
 
 #define DEFAULT_START_TIMEOUT_MS (60 * 1000)
 #define FIRST_RESTART_DELAY_MS 100

@@ -4,18 +4,18 @@
 
 #include "sync/local/ags-local-server.h"
 
-#include "backends/ags-backends.h"
-#include "sync/local/ags-programs.h"
-#include "sync/local/ags-sandbox.h"
+#include "backends/ags-protocols.h"
+#include "host/ags-programs.h"
+#include "host/ags-sandbox.h"
 
-const AgsBackendClass *
+const AgsProtocol *
 ags_local_server_get_demo_kind (void)
 {
-  return ags_backends_find ("opencode");
+  return ags_protocols_find ("opencode");
 }
 
 static AgsLocalAgent *
-new_demo_agent (const AgsBackendClass *kind, const char *folder)
+new_demo_agent (const AgsProtocol *kind, const char *folder)
 {
   g_autofree char *demo = ags_find_helper ("agent-shell-demo");
   g_autofree char *program = ags_find_program (kind->local_command[0]);
@@ -33,7 +33,7 @@ get_script_path (const char *demo_folder)
 }
 
 static AgsLocalAgent *
-new_host_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
+new_host_agent (const AgsProtocol *kind, const AgsServerRecord *server)
 {
   g_autofree char *host = ags_find_helper ("agent-shell-host");
   g_autofree char *demo = ags_find_helper ("agent-shell-demo");
@@ -57,7 +57,7 @@ new_host_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
                                server->folder, NULL);
       if (kind->user_variable != NULL)
         g_strv_builder_add_many (builder, "--pass", kind->user_variable, NULL);
-      if (kind->capabilities & AGS_CAN_USE_ANY_FOLDER)
+      if (kind->any_folder)
         g_strv_builder_add_many (builder, "--folder", g_get_home_dir (), NULL);
       g_strv_builder_add (builder, "--");
       g_strv_builder_addv (builder, (const char **) kind->local_command);
@@ -87,7 +87,7 @@ ags_local_server_get_demo_command (const char *folder)
 }
 
 static AgsLocalAgent *
-new_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
+new_agent (const AgsProtocol *kind, const AgsServerRecord *server)
 {
 
   if (ags_get_sandbox () != AGS_SANDBOX_NONE)
@@ -96,8 +96,7 @@ new_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
     return new_demo_agent (kind, server->folder);
 
   /* An agent that serves any folder must outlive the one that it was first started in. */
-  if ((kind->capabilities & AGS_CAN_USE_ANY_FOLDER)
-      && !g_file_test (server->folder, G_FILE_TEST_IS_DIR))
+  if (kind->any_folder && !g_file_test (server->folder, G_FILE_TEST_IS_DIR))
     return ags_local_agent_new (kind->local_command, g_get_home_dir (), kind->secret_variable);
 
   return ags_local_agent_new (kind->local_command, server->folder, kind->secret_variable);
@@ -106,7 +105,7 @@ new_agent (const AgsBackendClass *kind, const AgsServerRecord *server)
 AgsLocalAgent *
 ags_local_server_new_agent (const AgsServerRecord *server)
 {
-  const AgsBackendClass *kind = ags_backends_find (server->kind);
+  const AgsProtocol *kind = ags_protocols_find (server->kind);
   AgsLocalAgent *agent = new_agent (kind, server);
 
   if (kind->user_variable != NULL)

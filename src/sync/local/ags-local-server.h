@@ -11,7 +11,7 @@
 G_BEGIN_DECLS
 
 /* The kind of agent that the demo runs on its scripted model. */
-const AgsBackendClass *ags_local_server_get_demo_kind (void);
+const AgsProtocol *ags_local_server_get_demo_kind (void);
 
 AgsLocalAgent *ags_local_server_new_agent (const AgsServerRecord *server);
 

@@ -19,7 +19,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "sync/local/ags-programs.h"
+#include "host/ags-programs.h"
 
 #define EXIT_CANNOT_RUN 127
 

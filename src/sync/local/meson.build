@@ -1,15 +1,12 @@
 local_sources = files(
-  'ags-agent-process.c',
   'ags-invitation.c',
   'ags-local-agent.c',
   'ags-local-server.c',
-  'ags-programs.c',
-  'ags-sandbox.c',
 )
 
-executable('agent-shell-host', 'host.c', 'ags-programs.c',
+executable('agent-shell-host', 'host.c',
   include_directories: includes,
-  dependencies: gio_dep,
+  dependencies: host_dep,
   install: true,
   install_dir: pkglibexecdir,
 )

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "sync/ags-conversation-private.h"
+#include "base/ags-util.h"
 #include "sync/ags-engine-private.h"
-#include "sync/search/ags-whole-history.h"
+#include "sync/conversation/ags-conversation-private.h"
+#include "sync/conversation/ags-whole-history.h"
 
 struct _AgsSearcher
 {

@@ -13,7 +13,7 @@
 
 #include "model/ags-server.h"
 #include "model/ags-session.h"
-#include "sync/ags-clock.h"
+#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -5,8 +5,8 @@
 #include "sync/sessions/ags-session-actions.h"
 
 #include "store/ags-write.h"
-#include "sync/ags-conversation-private.h"
 #include "sync/ags-engine-private.h"
+#include "sync/conversation/ags-conversation-private.h"
 
 typedef enum
 {
@@ -267,9 +267,7 @@ ags_engine_offers (AgsEngine *engine, AgsSession *session, AgsCapabilities capab
 
   return connection != NULL && ags_session_get_presence (session) == AGS_SESSION_ON_SERVER
          && !ags_session_get_record (session)->is_workflow
-         && (AGS_BACKEND_GET_CLASS (ags_connection_get_backend (connection))->capabilities
-             & capability)
-                != 0;
+         && ags_backend_can (ags_connection_get_backend (connection), capability);
 }
 
 void

@@ -10,6 +10,7 @@
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-table-view.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define GAP 12
 #define TIGHT_GAP 4
@@ -98,7 +99,7 @@ set_levels (AgsBlockView *self, const AgsLevel *levels, guint n_levels)
       list_depth += levels[i].kind != AGS_LEVEL_QUOTE;
     }
 
-  ags_blocks_set_css_class (GTK_WIDGET (self), "quoted", list_depth < n_levels);
+  ags_widget_set_css_class (GTK_WIDGET (self), "quoted", list_depth < n_levels);
 }
 
 static GtkWidget *
@@ -125,7 +126,7 @@ show_heading_level (GtkWidget *heading, int level)
   static const char *const css_classes[] = { "h1", "h2", "h3", "h4", "h5", "h6" };
 
   for (int i = 0; i < (int) G_N_ELEMENTS (css_classes); i++)
-    ags_blocks_set_css_class (heading, css_classes[i], i + 1 == level);
+    ags_widget_set_css_class (heading, css_classes[i], i + 1 == level);
   gtk_accessible_update_property (GTK_ACCESSIBLE (heading), GTK_ACCESSIBLE_PROPERTY_LEVEL, level,
                                   -1);
 }

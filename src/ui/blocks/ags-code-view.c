@@ -10,6 +10,7 @@
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define FIRST_LINES 40
 #define MORE_LINES 200
@@ -296,8 +297,8 @@ ags_code_view_show_block (AgsCodeView *self, AgsBlock *block)
 
   gtk_widget_set_visible (self->header, !continuation);
   ags_source_text_set_continued (self->source_text, continued);
-  ags_blocks_set_css_class (GTK_WIDGET (self), "continuation", continuation);
-  ags_blocks_set_css_class (GTK_WIDGET (self), "continued", continued);
+  ags_widget_set_css_class (GTK_WIDGET (self), "continuation", continuation);
+  ags_widget_set_css_class (GTK_WIDGET (self), "continued", continued);
 }
 
 void

@@ -4,8 +4,8 @@
 
 #include <gtk/gtk.h>
 
+#include "diff/ags-diff.h"
 #include "markdown/ags-block.h"
-#include "markdown/ags-diff.h"
 
 G_BEGIN_DECLS
 

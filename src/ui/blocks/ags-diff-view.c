@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-diff-view.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define FILES_AT_A_TIME 5
 
@@ -77,7 +77,7 @@ ags_diff_view_dispose (GObject *object)
 {
   AgsDiffView *self = AGS_DIFF_VIEW (object);
 
-  ags_blocks_remove_children (GTK_WIDGET (self));
+  ags_widget_remove_children (GTK_WIDGET (self));
   g_clear_pointer (&self->text, g_free);
   g_clear_pointer (&self->files, g_array_unref);
 

@@ -2,9 +2,9 @@
 
 #include "config.h"
 
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-run-on.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define LONG_WORD_CHARS 18
 #define LEFT_TO_RIGHT_MARK 0x200E
@@ -147,7 +147,7 @@ ags_prose_dispose (GObject *object)
 {
   end_run_on (AGS_PROSE (object));
   g_clear_pointer (&AGS_PROSE (object)->markup, g_free);
-  ags_blocks_remove_children (GTK_WIDGET (object));
+  ags_widget_remove_children (GTK_WIDGET (object));
 
   G_OBJECT_CLASS (ags_prose_parent_class)->dispose (object);
 }

@@ -4,7 +4,7 @@
 
 #include "ui/blocks/ags-run-on.h"
 
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 /* Up to the end of Cyrillic, letters neither join nor run from the right. */
 #define END_OF_SIMPLE_SCRIPTS 0x530

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-table-grid.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 /* Rather than wrap a column narrower than this, the table scrolls. */
 #define WRAPPED_COLUMN_WIDTH 140
@@ -152,7 +152,7 @@ add_cell (AgsTableGrid *self)
   GtkWidget *cell =
       ags_prose_new (is_header ? GTK_ACCESSIBLE_ROLE_COLUMN_HEADER : GTK_ACCESSIBLE_ROLE_CELL);
 
-  ags_blocks_set_css_class (cell, "header", is_header);
+  ags_widget_set_css_class (cell, "header", is_header);
   gtk_widget_set_parent (cell, GTK_WIDGET (self));
   g_ptr_array_add (self->cells, cell);
 }

@@ -2,9 +2,9 @@
 
 #include "config.h"
 
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-table-grid.h"
 #include "ui/blocks/ags-table-view.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsTableView
 {
@@ -66,7 +66,7 @@ ags_table_view_size_allocate (GtkWidget *widget, int width, int height, int base
 static void
 ags_table_view_dispose (GObject *object)
 {
-  ags_blocks_remove_children (GTK_WIDGET (object));
+  ags_widget_remove_children (GTK_WIDGET (object));
 
   G_OBJECT_CLASS (ags_table_view_parent_class)->dispose (object);
 }
@@ -109,6 +109,6 @@ ags_table_view_show (AgsTableView *self, AgsBlock *block)
   ags_table_grid_show (AGS_TABLE_GRID (self->grid), block);
   gtk_scrolled_window_set_hadjustment (GTK_SCROLLED_WINDOW (self->scroller),
                                        get_adjustment (block));
-  ags_blocks_set_css_class (GTK_WIDGET (self), "continuation", ags_block_is_continuation (block));
-  ags_blocks_set_css_class (GTK_WIDGET (self), "continued", ags_block_is_continued (block));
+  ags_widget_set_css_class (GTK_WIDGET (self), "continuation", ags_block_is_continuation (block));
+  ags_widget_set_css_class (GTK_WIDGET (self), "continued", ags_block_is_continued (block));
 }

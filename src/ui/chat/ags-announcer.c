@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
+#include "base/ags-util.h"
 #include "ui/chat/ags-notice-banner.h"
-#include "ui/chat/ags-tool-looks.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 /* The rest can be read in the conversation. */
 #define MAX_BYTES 600

@@ -6,14 +6,14 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "model/ags-grant.h"
-#include "model/ags-util.h"
 #include "ui/blocks/ags-diff-view.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/chat/ags-tool-looks.h"
-#include "ui/chat/ags-wrap-box.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-wrap-box.h"
 
 #define MAX_CHOICES 12
 #define MAX_LABEL_BYTES 200

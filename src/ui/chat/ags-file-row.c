@@ -6,13 +6,12 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/chat/ags-image-dialog.h"
-#include "ui/chat/ags-image-loader.h"
-#include "ui/chat/ags-thumbnail.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-image-dialog.h"
+#include "ui/widgets/ags-image-loader.h"
+#include "ui/widgets/ags-thumbnail.h"
 
 #define MAX_NAME_BYTES 240
 /* Enough pixels for a dense screen. */
@@ -213,7 +212,7 @@ ags_file_row_new (AgsRow *row)
 
   self->row = ags_row_watch (row, G_CALLBACK (update), self);
   self->is_attachment = follows_prompt (row);
-  ags_blocks_set_css_class (GTK_WIDGET (self), "attachment", self->is_attachment);
+  ags_widget_set_css_class (GTK_WIDGET (self), "attachment", self->is_attachment);
   update (self);
   return GTK_WIDGET (self);
 }

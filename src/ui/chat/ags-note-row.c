@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/review/ags-changes-button.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_BYTES 2000
 #define MAX_LINES 20

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_CAUSE_BYTES 300
 

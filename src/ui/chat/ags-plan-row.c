@@ -6,9 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_STEPS 100
 #define MAX_STEP_BYTES 500
@@ -59,7 +58,7 @@ update (AgsPlanRow *self)
   const char *text;
   guint32 state;
 
-  ags_blocks_remove_children (GTK_WIDGET (self));
+  ags_widget_remove_children (GTK_WIDGET (self));
 
   g_variant_iter_init (&iter, steps);
   for (guint i = 0; g_variant_iter_next (&iter, "(&su)", &text, &state); i++)

@@ -6,14 +6,13 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "model/ags-outgoing.h"
-#include "model/ags-util.h"
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "ui/chat/ags-message-menu.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/composer/ags-attachment-chip.h"
-#include "ui/composer/ags-message-menu.h"
+#include "ui/widgets/ags-attachment-chip.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define PREVIEW_BYTES 700
 #define PREVIEW_LINES 8
@@ -130,7 +129,7 @@ add_choice (GtkWidget *box, const char *label, const char *action, AgsOutgoing *
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", ags_outgoing_get_id (outgoing));
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
-  ags_blocks_set_css_class (button, "flat", !ags_outgoing_needs_choice (outgoing));
+  ags_widget_set_css_class (button, "flat", !ags_outgoing_needs_choice (outgoing));
   gtk_box_append (GTK_BOX (box), button);
   return button;
 }
@@ -171,7 +170,7 @@ show_status (AgsPromptRow *self, AgsOutgoing *outgoing)
   gboolean needs_choice = ags_outgoing_needs_choice (outgoing);
 
   gtk_widget_set_visible (self->bubble, !ags_outgoing_get_echoed (outgoing));
-  ags_blocks_set_css_class (self->bubble, "unsent",
+  ags_widget_set_css_class (self->bubble, "unsent",
                             record->state != AGS_OUTGOING_SENDING
                                 && record->state != AGS_OUTGOING_SENT);
 

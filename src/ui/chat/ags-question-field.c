@@ -6,10 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-plain-text.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_OPTIONS 100
 #define MAX_LABEL_BYTES 1000
@@ -47,7 +46,7 @@ toggled_cb (AgsQuestionField *self, GtkToggleButton *button)
 
   /* The text stays, in case they change their mind again, but no longer counts. */
   if (self->entry != NULL)
-    ags_blocks_set_css_class (GTK_WIDGET (self->entry), "overruled",
+    ags_widget_set_css_class (GTK_WIDGET (self->entry), "overruled",
                               !self->is_multiple && gtk_toggle_button_get_active (button));
   g_signal_emit (self, changed_signal, 0);
 }

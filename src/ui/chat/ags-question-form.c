@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-question-field.h"
-#include "ui/chat/ags-wrap-box.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-wrap-box.h"
 
 struct _AgsQuestionForm
 {

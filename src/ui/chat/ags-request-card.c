@@ -7,11 +7,10 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/chat/ags-approval-form.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-question-form.h"
-#include "ui/chat/ags-tool-looks.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 /* The second half of a double click must not answer a card that took the place of the first. */
 #define CLICK_GUARD_MS 400
@@ -77,7 +76,7 @@ update (AgsRequestCard *self)
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->form), !is_answering);
   ags_label_show_text (self->status, is_answering ? _ ("Sending your answer…") : problem);
-  ags_blocks_set_css_class (GTK_WIDGET (self->status), "error", problem != NULL);
+  ags_widget_set_css_class (GTK_WIDGET (self->status), "error", problem != NULL);
 }
 
 static void

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "model/ags-outgoing.h"
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
 #include "ui/chat/ags-turn-rows.h"
+#include "ui/widgets/ags-chat-text.h"
 
 #define QUIET_AFTER_MS 30000
 

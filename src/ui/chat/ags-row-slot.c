@@ -5,13 +5,13 @@
 #include "ui/chat/ags-row-slot.h"
 
 #include "ui/blocks/ags-block-view.h"
-#include "ui/blocks/ags-blocks-style.h"
 #include "ui/chat/ags-file-row.h"
 #include "ui/chat/ags-note-row.h"
 #include "ui/chat/ags-plan-row.h"
 #include "ui/chat/ags-prompt-row.h"
 #include "ui/chat/ags-request-card.h"
 #include "ui/chat/ags-step-row.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define HEAVY_BYTES 1024
 #define HEAVY_LINES 24
@@ -169,7 +169,7 @@ ags_row_slot_fill (AgsRowSlot *self)
 
   self->is_filled = TRUE;
   gtk_widget_set_size_request (GTK_WIDGET (self), -1, -1);
-  ags_blocks_set_css_class (GTK_WIDGET (self), "aside",
+  ags_widget_set_css_class (GTK_WIDGET (self), "aside",
                             ags_row_get_kind (self->row) == AGS_ROW_ASIDE);
   adw_bin_set_child (ADW_BIN (self), get_view (self));
   return TRUE;

@@ -4,7 +4,7 @@
 
 #include "ui/chat/ags-row.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 struct _AgsRow
 {

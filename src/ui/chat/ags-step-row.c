@@ -6,16 +6,15 @@
 
 #include <glib/gi18n.h>
 
-#include "markdown/ags-diff.h"
-#include "model/ags-util.h"
-#include "ui/blocks/ags-blocks-style.h"
+#include "base/ags-util.h"
+#include "diff/ags-diff.h"
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-counts.h"
 #include "ui/blocks/ags-diff-view.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/chat/ags-tool-looks.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 #define MAX_TITLE_BYTES 240
 
@@ -70,7 +69,7 @@ show_tool (AgsStepRow *self, const AgsPartRecord *record)
   ags_label_show_text (self->verb, ags_tool_get_verb (record->tool));
   ags_label_show_text (self->title, title);
   gtk_label_set_ellipsize (self->title, is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
-  ags_blocks_set_css_class (GTK_WIDGET (self->title), "literal",
+  ags_widget_set_css_class (GTK_WIDGET (self->title), "literal",
                             record->tool != AGS_TOOL_AGENT && record->tool != AGS_TOOL_QUESTION);
 }
 

@@ -1,11 +1,8 @@
 chat_sources = files(
   'ags-announcer.c',
   'ags-approval-form.c',
-  'ags-chat-text.c',
-  'ags-chat-widgets.c',
   'ags-file-row.c',
-  'ags-image-dialog.c',
-  'ags-image-loader.c',
+  'ags-message-menu.c',
   'ags-note-row.c',
   'ags-notice-banner.c',
   'ags-plain-text.c',
@@ -19,14 +16,10 @@ chat_sources = files(
   'ags-row-slot.c',
   'ags-row.c',
   'ags-scroller.c',
-  'ags-side-pane.c',
   'ags-slots.c',
   'ags-step-row.c',
-  'ags-thumbnail.c',
   'ags-transcript-view.c',
-  'ags-tool-looks.c',
   'ags-turn-rows.c',
-  'ags-wrap-box.c',
 )
 
 chat_sources += gnome.compile_resources('ags-chat-resources', 'chat.gresource.xml',

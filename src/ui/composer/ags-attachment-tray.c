@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/composer/ags-attachment-chip.h"
+#include "ui/widgets/ags-attachment-chip.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
 
 #define ATTACHMENT_KEY "ags-attachment"
 #define MAX_REFUSAL_BYTES 600

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-widgets.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define VALUE_KEY "ags-value"
 #define HEIGHT 280

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
 
 #define TEXT_KEY "ags-completion"
 #define MAX_ROWS 50

@@ -6,8 +6,8 @@
 
 #include "ui/composer/ags-composer-private.h"
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-text.h"
 
 typedef struct
 {

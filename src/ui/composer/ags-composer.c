@@ -4,8 +4,8 @@
 
 #include "ui/composer/ags-composer-private.h"
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-text.h"
 
 #define NARROW_WIDTH 440
 

@@ -6,7 +6,7 @@
 
 #include <gtk/gtk.h>
 
-#include "sync/ags-conversation.h"
+#include "sync/conversation/ags-conversation.h"
 
 G_BEGIN_DECLS
 

@@ -6,11 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/chat/ags-tool-looks.h"
 #include "ui/composer/ags-choice-list.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 #define MAX_BYTES 600
 #define MAX_LINES 12
@@ -118,7 +117,7 @@ ags_grant_list_update (AgsGrantList *self)
     return;
 
   g_clear_pointer (&self->shown, g_variant_unref);
-  ags_blocks_remove_children (GTK_WIDGET (self));
+  ags_widget_remove_children (GTK_WIDGET (self));
   gtk_widget_set_visible (GTK_WIDGET (self), grants != NULL);
   if (grants == NULL)
     return;

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/composer/ags-option.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsLevelNote
 {

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
 #include "ui/composer/ags-option.h"
 #include "ui/composer/ags-options-popover.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsOptionsButton
 {

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/composer/ags-choice-list.h"
 #include "ui/composer/ags-grant-list.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define OPTION_KEY "ags-option"
 #define VALUE_KEY "ags-value"

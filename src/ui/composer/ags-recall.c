@@ -4,7 +4,7 @@
 
 #include "ui/composer/ags-recall.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 
 struct _AgsRecall
 {

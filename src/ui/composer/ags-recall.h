@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "sync/ags-conversation.h"
+#include "sync/conversation/ags-conversation.h"
 
 G_BEGIN_DECLS
 

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsSetupNote
 {
@@ -91,5 +91,5 @@ ags_setup_note_update (AgsSetupNote *self, AgsServer *server, const AgsSetup *se
   gtk_label_set_label (self->label, text);
   gtk_image_set_from_icon_name (self->icon,
                                 is_warning ? "dialog-warning-symbolic" : "ags-info-symbolic");
-  ags_blocks_set_css_class (GTK_WIDGET (self), "warning", is_warning);
+  ags_widget_set_css_class (GTK_WIDGET (self), "warning", is_warning);
 }

@@ -6,10 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/execution/ags-figures.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-figures.h"
 
 #define NEARLY_FULL 0.8
 #define RING_WIDTH 2.5
@@ -219,7 +218,7 @@ ags_usage_meter_set_conversation (AgsUsageMeter *self, AgsConversation *conversa
   gtk_widget_set_visible (GTK_WIDGET (self), *summary != '\0');
   gtk_widget_set_visible (self->ring, self->usage.context_used > 0 && self->usage.context_size > 0);
   ags_usage_meter_set_narrow (self, self->is_narrow);
-  ags_blocks_set_css_class (self->ring, "warning", get_fraction (&self->usage) >= NEARLY_FULL);
+  ags_widget_set_css_class (self->ring, "warning", get_fraction (&self->usage) >= NEARLY_FULL);
   if (fraction != get_fraction (&self->usage))
     gtk_widget_queue_draw (self->ring);
 

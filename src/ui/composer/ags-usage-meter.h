@@ -7,7 +7,7 @@
 
 #include <adwaita.h>
 
-#include "sync/ags-conversation.h"
+#include "sync/conversation/ags-conversation.h"
 
 G_BEGIN_DECLS
 

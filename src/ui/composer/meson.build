@@ -1,5 +1,4 @@
 composer_sources = files(
-  'ags-attachment-chip.c',
   'ags-attachment-tray.c',
   'ags-choice-list.c',
   'ags-completer.c',
@@ -8,7 +7,6 @@ composer_sources = files(
   'ags-composer.c',
   'ags-grant-list.c',
   'ags-level-note.c',
-  'ags-message-menu.c',
   'ags-option.c',
   'ags-options-button.c',
   'ags-options-popover.c',

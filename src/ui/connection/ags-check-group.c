@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "sync/ags-wording.h"
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
 
 static const struct
 {

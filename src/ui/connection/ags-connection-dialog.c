@@ -8,10 +8,10 @@
 
 #include "sync/ags-report.h"
 #include "sync/ags-wording.h"
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-text.h"
 #include "ui/connection/ags-check-group.h"
 #include "ui/connection/ags-outage-group.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-compat.h"
 
 #define WIDTH 520
 #define HEIGHT 680

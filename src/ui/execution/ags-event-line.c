@@ -4,9 +4,9 @@
 
 #include "ui/execution/ags-event-line.h"
 
-#include "model/ags-util.h"
-#include "ui/ags-compat.h"
+#include "base/ags-util.h"
 #include "ui/execution/ags-line-paint.h"
+#include "ui/widgets/ags-compat.h"
 
 #define ICON_SIZE 16
 #define GAP 8

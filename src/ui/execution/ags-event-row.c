@@ -6,13 +6,12 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
 #include "ui/chat/ags-request-card.h"
 #include "ui/execution/ags-event-line.h"
-#include "ui/execution/ags-figures.h"
 #include "ui/execution/ags-trace-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-figures.h"
 
 struct _AgsEventRow
 {
@@ -121,7 +120,7 @@ ags_event_row_dispose (GObject *object)
   AgsEventRow *self = AGS_EVENT_ROW (object);
 
   ags_event_row_set_event (self, NULL, NULL);
-  ags_blocks_remove_children (GTK_WIDGET (self));
+  ags_widget_remove_children (GTK_WIDGET (self));
   g_clear_object (&self->scale);
 
   G_OBJECT_CLASS (ags_event_row_parent_class)->dispose (object);

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/chat/ags-wrap-box.h"
-#include "ui/execution/ags-figures.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-wrap-box.h"
 
 #define MAX_TITLE_BYTES 200
 

@@ -5,10 +5,10 @@
 #include "ui/execution/ags-execution-view.h"
 
 #include "sync/ags-engine.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/execution/ags-execution-header.h"
 #include "ui/execution/ags-timeline.h"
 #include "ui/execution/ags-waterfall.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 /* Often enough for a bar to grow smoothly, without keeping the frame clock busy. */
 #define TICK_MS 250

@@ -6,11 +6,11 @@
 
 #include <math.h>
 
-#include "ui/ags-compat.h"
-#include "ui/execution/ags-figures.h"
 #include "ui/execution/ags-line-paint.h"
 #include "ui/execution/ags-span-paint.h"
 #include "ui/execution/ags-trace-text.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-figures.h"
 
 #define GAP 8
 #define NAME_SHARE 0.34

@@ -4,7 +4,7 @@
 
 #include "ui/execution/ags-span-paint.h"
 
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 #define THICKNESS 12
 #define RADIUS 3

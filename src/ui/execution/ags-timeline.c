@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
 #include "ui/chat/ags-scroller.h"
 #include "ui/execution/ags-event-row.h"
 #include "ui/execution/ags-trace-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 /* A list view guesses where a far row is, and guesses better once it has been there. */
 #define N_SCROLLS 3

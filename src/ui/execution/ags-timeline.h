@@ -7,7 +7,7 @@
 #include <gtk/gtk.h>
 
 #include "model/ags-trace.h"
-#include "sync/ags-conversation.h"
+#include "sync/conversation/ags-conversation.h"
 #include "ui/execution/ags-time-scale.h"
 
 G_BEGIN_DECLS

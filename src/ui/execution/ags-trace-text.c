@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "markdown/ags-markdown.h"
-#include "model/ags-util.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-tool-looks.h"
-#include "ui/execution/ags-figures.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 #define MAX_TITLE_BYTES 240
 #define MAX_OPENING_BYTES 1000

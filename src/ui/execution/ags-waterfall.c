@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/blocks/ags-blocks-style.h"
-#include "ui/chat/ags-wrap-box.h"
 #include "ui/execution/ags-lane.h"
 #include "ui/execution/ags-span-paint.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-wrap-box.h"
 
 struct _AgsWaterfall
 {
@@ -112,7 +112,7 @@ ags_waterfall_set_trace (AgsWaterfall *self, AgsTrace *trace, gboolean is_workfl
   gtk_single_selection_set_model (self->selection,
                                   trace != NULL ? G_LIST_MODEL (ags_trace_get_bars (trace)) : NULL);
 
-  ags_blocks_remove_children (self->legend);
+  ags_widget_remove_children (self->legend);
   if (!is_workflow)
     add_to_legend (self, AGS_SPAN_WORK, TRUE, C_ ("event", "Model"));
   add_to_legend (self, AGS_SPAN_WORK, FALSE, is_workflow ? _ ("Task") : _ ("Tool"));

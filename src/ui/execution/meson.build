@@ -3,7 +3,6 @@ execution_sources = files(
   'ags-event-row.c',
   'ags-execution-header.c',
   'ags-execution-view.c',
-  'ags-figures.c',
   'ags-lane.c',
   'ags-line-paint.c',
   'ags-span-paint.c',

@@ -6,7 +6,7 @@
 
 #include <gtk/gtk.h>
 
-#include "markdown/ags-changed-file.h"
+#include "diff/ags-changed-file.h"
 
 G_BEGIN_DECLS
 

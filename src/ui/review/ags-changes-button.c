@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
+#include "diff/ags-edits.h"
 #include "ui/blocks/ags-counts.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/review/ags-edits.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 GtkWidget *
 ags_changes_button_new (AgsExecution *execution)

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
 #include "ui/review/ags-columns.h"
+#include "ui/widgets/ags-compat.h"
 
 #define LINE_PADDING 2
 #define HUNK_PADDING 5

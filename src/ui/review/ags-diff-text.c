@@ -7,9 +7,9 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "markdown/ags-changed-words.h"
+#include "diff/ags-changed-words.h"
 #include "ui/blocks/ags-languages.h"
-#include "ui/chat/ags-chat-text.h"
+#include "ui/widgets/ags-chat-text.h"
 
 #define MAX_LINE_BYTES 1000
 /* Some languages’ patterns take very long on a long line. */

@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "markdown/ags-diff-quote.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "diff/ags-diff-quote.h"
 #include "ui/review/ags-diff-row.h"
 #include "ui/review/ags-positions.h"
 #include "ui/review/ags-tab-stop.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_QUOTE_BYTES 100000
 

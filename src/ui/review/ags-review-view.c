@@ -6,14 +6,14 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "ui/blocks/ags-counts.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/review/ags-change-row.h"
 #include "ui/review/ags-file-diff.h"
 #include "ui/review/ags-review.h"
 #include "ui/review/ags-tab-stop.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_PROBLEM_BYTES 300
 

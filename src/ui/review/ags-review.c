@@ -4,10 +4,10 @@
 
 #include "ui/review/ags-review.h"
 
-#include "markdown/ags-changed-file.h"
-#include "model/ags-util.h"
-#include "sync/review/ags-conversation-changes.h"
-#include "ui/review/ags-edits.h"
+#include "base/ags-util.h"
+#include "diff/ags-changed-file.h"
+#include "diff/ags-edits.h"
+#include "sync/conversation/ags-conversation-changes.h"
 
 #define FIRST_RECHECK_MS 1000
 #define SETTLED_AFTER_MS 15000

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "sync/ags-conversation.h"
+#include "sync/conversation/ags-conversation.h"
 
 G_BEGIN_DECLS
 

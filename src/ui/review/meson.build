@@ -4,7 +4,6 @@ review_sources = files(
   'ags-columns.c',
   'ags-diff-row.c',
   'ags-diff-text.c',
-  'ags-edits.c',
   'ags-file-diff.c',
   'ags-positions.c',
   'ags-review-view.c',

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "sync/search/ags-document.h"
-#include "ui/ags-compat.h"
+#include "sync/conversation/ags-export.h"
+#include "ui/widgets/ags-compat.h"
 
 typedef struct
 {

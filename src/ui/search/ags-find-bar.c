@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
 #include "ui/search/ags-marks.h"
 #include "ui/search/ags-matches.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
 
 #define RECOUNT_DELAY_MS 150
 

@@ -4,9 +4,9 @@
 
 #include "ui/search/ags-matches.h"
 
+#include "base/ags-util.h"
 #include "markdown/ags-block.h"
 #include "model/ags-outgoing.h"
-#include "model/ags-util.h"
 
 #define SLICE_US 6000
 

@@ -6,10 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "ui/ags-compat.h"
-#include "ui/ags-folder-names.h"
-#include "ui/chat/ags-chat-widgets.h"
+#include "base/ags-util.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-folder-names.h"
 
 #define WIDTH 560
 #define HEIGHT 500

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 #include "sync/search/ags-searcher.h"
-#include "ui/chat/ags-chat-text.h"
-#include "ui/chat/ags-chat-widgets.h"
 #include "ui/search/ags-picker.h"
+#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 #define MAX_RESULTS 50
 #define MAX_NAMED_SESSIONS 3

@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
-#include "sync/search/ags-whole-history.h"
-#include "ui/ags-compat.h"
-#include "ui/chat/ags-chat-widgets.h"
-#include "ui/chat/ags-tool-looks.h"
+#include "base/ags-util.h"
+#include "sync/conversation/ags-whole-history.h"
+#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-tool-looks.h"
 
 #define WIDTH 720
 #define HEIGHT 640

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "net/ags-certificate.h"
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 #define PEM_KEY "ags-certificate"
 /* Eight bytes, each with its colon. */

@@ -1,7 +1,6 @@
 servers_sources = files(
   'ags-certificate-view.c',
   'ags-header-group.c',
-  'ags-server-dialog.c',
 )
 
 servers_sources += gnome.compile_resources('ags-servers-resources', 'servers.gresource.xml',

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 struct _AgsCommandView
 {

@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
-#include "ui/ags-compat.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/servers/ags-header-group.h"
+#include "ui/widgets/ags-compat.h"
 
 struct _AgsConnectDialog
 {

@@ -4,7 +4,7 @@
 
 #include "ui/setup/ags-folder-entry.h"
 
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 /* A sandbox gets a stand-in for the folder that was chosen. The agent needs the real one. */
 #define HOST_PATH "xattr::document-portal.host-path"

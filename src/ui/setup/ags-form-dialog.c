@@ -4,10 +4,10 @@
 
 #include "ui/setup/ags-form-dialog.h"
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include <glib/gi18n.h>
 
-#include "ui/ags-compat.h"
+#include "ui/widgets/ags-compat.h"
 
 #define NATURAL_WIDTH 460
 

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-folder-names.h"
 #include "ui/setup/ags-folder-entry.h"
 #include "ui/setup/ags-options.h"
+#include "ui/widgets/ags-folder-names.h"
 
 /* The likeliest come first, and the sidebar has a button for each of the rest. */
 #define MAX_FOLDERS 50

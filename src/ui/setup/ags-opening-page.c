@@ -6,12 +6,12 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-util.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
-#include "ui/ags-compat.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/setup/ags-connect-dialog.h"
+#include "ui/widgets/ags-compat.h"
 
 /* Most requests end sooner than this, and progress would only flash. */
 #define PROGRESS_DELAY_MS 300

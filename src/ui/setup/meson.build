@@ -10,5 +10,6 @@ setup_sources = files(
   'ags-opening-page.c',
   'ags-options.c',
   'ags-rename-dialog.c',
+  'ags-server-dialog.c',
   'ags-welcome-page.c',
 )

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ags-folder-names.h"
 #include "ui/sidebar/ags-heading.h"
+#include "ui/widgets/ags-folder-names.h"
 
 struct _AgsFolderRow
 {

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "../ags-test-pane.h"
-#include "ui/chat/ags-thumbnail.h"
 #include "ui/execution/ags-trace-text.h"
+#include "ui/widgets/ags-thumbnail.h"
 
 /* The start of an image of 30,000 by 30,000 pixels. */
 #define HUGE_PNG                                                                                   \

@@ -3,8 +3,8 @@
 /* These pin the formats that docs/search.md promises. */
 
 #include "ags-test-transcript.h"
+#include "export/ags-document.h"
 #include "net/ags-json.h"
-#include "sync/search/ags-document.h"
 
 #define PUT(batch, ...) ags_batch_put_part (batch, &(AgsPartRecord){ __VA_ARGS__ })
 

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Work that waits, written from top to bottom.
+ *
+ * A fiber is a function with a stack of its own, on the main thread. It runs until it waits, and
+ * the main loop takes it up again when that wait is over. So its locals last across requests, and
+ * it needs no locks; but whatever it shares may have changed after each wait. A function that
+ * waits is for fibers only. A signal handler never waits, even if a fiber emitted the signal.
+ *
+ * Each fiber has a cancellable. Once that is cancelled, every wait of the fiber fails with
+ * G_IO_ERROR_CANCELLED, and it unwinds as it does after any other error. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/* Runs @func until its first wait. @cancellable may be NULL. */
+void ags_fiber_start (GCancellable *cancellable, void (*func) (gpointer data), gpointer data);
+/* That of the fiber that runs now. Never NULL. */
+GCancellable *ags_fiber_get_cancellable (void);
+gboolean ags_fiber_sleep (guint milliseconds, GError **error);
+
+/* A result that is on its way. To have requests travel together, start them all before awaiting
+ * any. Nobody has to await one, and any number of fibers may. */
+typedef struct _AgsFuture AgsFuture;
+
+/* The finish function of an asynchronous call that gives a pointer. */
+typedef gpointer (*AgsFinishFunc) (gpointer source, GAsyncResult *result, GError **error);
+
+/* @finish is NULL for a future that is settled by hand. @free_value may be NULL. */
+AgsFuture *ags_future_new (AgsFinishFunc finish, GDestroyNotify free_value);
+AgsFuture *ags_future_ref (AgsFuture *self);
+void ags_future_unref (AgsFuture *self);
+
+/* The callback for that asynchronous call. Its data is a reference to the future. */
+void ags_future_finish (GObject *source, GAsyncResult *result, gpointer future);
+/* Takes @value, or @error unless that is NULL. The fibers that wait go on within this call. */
+void ags_future_settle (AgsFuture *self, gpointer value, GError *error);
+/* @value, if not NULL, gets what the future owns. */
+gboolean ags_future_await (AgsFuture *self, gpointer *value, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsFuture, ags_future_unref)
+
+/* Fibers that run side by side within another. They end before it goes on, so they may borrow its
+ * locals. The first to fail cancels the rest. */
+typedef struct _AgsFiberGroup AgsFiberGroup;
+typedef gboolean (*AgsFiberFunc) (gpointer data, GError **error);
+
+AgsFiberGroup *ags_fiber_group_new (void);
+void ags_fiber_group_spawn (AgsFiberGroup *self, AgsFiberFunc func, gpointer data);
+/* Must be called. Waits for all of them, gives the first error, and frees the group. */
+gboolean ags_fiber_group_join (AgsFiberGroup *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,8 @@
+base_deps = [gio_dep, declare_dependency(include_directories: includes)]
+
+base_lib = static_library('base',
+  'ags-fiber.c',
+  dependencies: base_deps,
+)
+
+base_dep = declare_dependency(link_with: base_lib, dependencies: base_deps)

@@ -1,0 +1,13 @@
+diff_deps = [markdown_dep, model_dep]
+
+diff_lib = static_library('diff',
+  'ags-changed-file.c',
+  'ags-changed-words.c',
+  'ags-diff-quote.c',
+  'ags-diff.c',
+  'ags-edits.c',
+  'ags-unified-diff.c',
+  dependencies: diff_deps,
+)
+
+diff_dep = declare_dependency(link_with: diff_lib, dependencies: diff_deps)

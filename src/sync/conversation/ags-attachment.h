@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Turns a file or some bytes into an attachment: an item of AGS_ATTACHMENTS_TYPE, not floating.
+ * These block, and may run on any thread. An error names the file and why it is refused. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+G_BEGIN_DECLS
+
+/* The agent that it is for, with its limits as in AgsTraits. */
+typedef struct
+{
+  const char *name;
+  gsize max_attachment_size;
+  gboolean (*accepts_media_type) (const char *media_type);
+} AgsRecipient;
+
+GVariant *ags_attachment_read (const AgsRecipient *server, GFile *file, GCancellable *cancellable,
+                               GError **error);
+GVariant *ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes,
+                              GError **error);
+
+G_END_DECLS

@@ -1,0 +1,333 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/conversation/ags-controls.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ags-util.h"
+#include "net/ags-error.h"
+#include "sync/link/ags-timing.h"
+
+struct _AgsControls
+{
+  GObject parent_instance;
+
+  AgsSession *session;
+  AgsHistory *history;
+  AgsSubscription *subscription;
+  AgsSupervisor *supervisor;
+  GCancellable *cancellable;
+
+  char *stop_target; /* an execution's id */
+  gboolean stop_in_flight;
+  gboolean stop_owed; /* the server has not confirmed it */
+  guint stop_generation;
+  AgsTimer stop_timer;
+
+  gboolean is_commanding;
+};
+
+typedef struct
+{
+  AgsControls *self; /* valid unless the answer was cancelled */
+  AgsPart *request;
+  AgsPartState outcome;
+  guint generation;
+} Answering;
+
+G_DEFINE_FINAL_TYPE (AgsControls, ags_controls, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  PROBLEM,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+static void
+report (AgsControls *self, guint generation, const GError *error)
+{
+  ags_supervisor_report (self->supervisor, generation, error);
+  ags_subscription_wake (self->subscription);
+}
+
+static void
+stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsControls *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_backend_finish (AGS_BACKEND (source), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  self->stop_in_flight = FALSE;
+  if (error != NULL && !ags_error_is_transport (error)
+      && !g_error_matches (error, AGS_ERROR, AGS_ERROR_RESYNC))
+    {
+      g_clear_pointer (&self->stop_target, g_free);
+      g_signal_emit (self, signals[PROBLEM], 0, error->message);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
+  else
+    {
+      self->stop_owed |= error != NULL;
+      ags_timer_start (&self->stop_timer, AGS_FIRST_WAIT);
+    }
+
+  if (error != NULL)
+    report (self, self->stop_generation, error);
+  else if (ags_session_get_record (self->session)->is_workflow)
+    ags_subscription_wake (self->subscription); /* its log need not mention a change of phase */
+}
+
+static void
+send_stop (AgsControls *self)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+
+  self->stop_in_flight = TRUE;
+  self->stop_owed = FALSE;
+  self->stop_generation = ags_supervisor_get_generation (self->supervisor);
+  ags_backend_stop_async (ags_supervisor_get_backend (self->supervisor), &topic, self->stop_target,
+                          self->cancellable, stop_done, self);
+}
+
+/* Only a transcript that is up to date can show that the turn is still the same one. */
+static void
+repeat_stop (AgsControls *self)
+{
+  if (self->stop_owed && !self->stop_in_flight && ags_controls_is_stopping (self)
+      && ags_subscription_is_caught_up (self->subscription))
+    send_stop (self);
+}
+
+static void
+command_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsControls *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_backend_finish (AGS_BACKEND (source), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  /* Whatever came of it, the phase is the server's to tell. It is never sent again unasked. */
+  self->is_commanding = FALSE;
+  ags_subscription_retry (self->subscription);
+  if (error != NULL)
+    g_signal_emit (self, signals[PROBLEM], 0, error->message);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+close_request (AgsControls *self, AgsPart *request, AgsPartState state)
+{
+  const AgsPartRecord *record = ags_part_get_record (request);
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  ags_batch_put_part (
+      batch,
+      &(AgsPartRecord){ .id = record->id, .execution_id = record->execution_id, .state = state });
+  ags_history_apply (self->history, batch);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+note_request (AgsControls *self, AgsPart *request)
+{
+  AgsExecution *execution = ags_keyed_list_lookup (ags_history_get_turns (self->history),
+                                                   ags_part_get_record (request)->execution_id);
+
+  if (execution != NULL)
+    ags_execution_note_request (execution, request);
+}
+
+static void
+answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree Answering *answering = user_data;
+  g_autoptr (AgsPart) request = answering->request;
+  g_autoptr (GError) error = NULL;
+  AgsControls *self = answering->self;
+  gboolean is_gone;
+
+  ags_backend_finish (AGS_BACKEND (source), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  is_gone = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE);
+  if (error == NULL || is_gone)
+    close_request (self, request, is_gone ? AGS_PART_STATE_CUT : answering->outcome);
+  ags_part_set_answering (request, FALSE, error != NULL && !is_gone ? error->message : NULL);
+  if (error != NULL && !is_gone)
+    {
+      note_request (self, request);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
+
+  if (is_gone)
+    g_signal_emit (self, signals[PROBLEM], 0,
+                   _ ("The agent was no longer waiting for this answer."));
+  if (error != NULL)
+    report (self, answering->generation, error);
+}
+
+static gboolean
+is_refusal (AgsPart *request, const AgsAnswer *answer)
+{
+  GVariant *choices = ags_part_get_record (request)->details;
+  GVariantIter iter;
+  const char *id;
+  guint32 kind;
+
+  if (answer->kind == AGS_PART_QUESTION)
+    return answer->answers == NULL;
+  if (choices == NULL)
+    return FALSE;
+
+  g_variant_iter_init (&iter, choices);
+  while (g_variant_iter_next (&iter, "(&s&s&su)", &id, NULL, NULL, &kind))
+    if (g_strcmp0 (id, answer->choice) == 0)
+      return kind == AGS_CHOICE_REJECT;
+
+  return FALSE;
+}
+
+static void
+ags_controls_finalize (GObject *object)
+{
+  AgsControls *self = AGS_CONTROLS (object);
+
+  g_cancellable_cancel (self->cancellable);
+  ags_timer_stop (&self->stop_timer);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->session);
+  g_object_unref (self->history);
+  g_object_unref (self->subscription);
+  g_object_unref (self->supervisor);
+  g_free (self->stop_target);
+
+  G_OBJECT_CLASS (ags_controls_parent_class)->finalize (object);
+}
+
+static void
+ags_controls_class_init (AgsControlsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_controls_finalize;
+
+  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_CONTROLS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  signals[PROBLEM] = g_signal_new ("problem", AGS_TYPE_CONTROLS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+ags_controls_init (AgsControls *self)
+{
+  self->cancellable = g_cancellable_new ();
+}
+
+AgsControls *
+ags_controls_new (AgsSession *session, AgsHistory *history, AgsSubscription *subscription,
+                  AgsSupervisor *supervisor)
+{
+  AgsControls *self = g_object_new (AGS_TYPE_CONTROLS, NULL);
+
+  self->session = g_object_ref (session);
+  self->history = g_object_ref (history);
+  self->subscription = g_object_ref (subscription);
+  self->supervisor = g_object_ref (supervisor);
+  ags_timer_init (&self->stop_timer, ags_supervisor_get_clock (supervisor),
+                  (AgsTimerFunc) repeat_stop, self);
+  g_signal_connect_object (subscription, "caught-up", G_CALLBACK (repeat_stop), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+void
+ags_controls_stop (AgsControls *self)
+{
+  AgsExecution *live = ags_transcript_get_live (ags_history_get_transcript (self->history));
+
+  if (live == NULL)
+    return;
+
+  ags_set_string (&self->stop_target, ags_execution_get_id (live));
+  self->stop_owed = TRUE;
+  repeat_stop (self);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+gboolean
+ags_controls_is_stopping (AgsControls *self)
+{
+  AgsExecution *live = ags_transcript_get_live (ags_history_get_transcript (self->history));
+
+  return live != NULL && g_strcmp0 (ags_execution_get_id (live), self->stop_target) == 0;
+}
+
+void
+ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand command)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+
+  if (self->is_commanding)
+    return;
+
+  /* A Stop from before the execution failed is not meant for its new run. */
+  if (command == AGS_COMMAND_RECOVER || command == AGS_COMMAND_RUN)
+    g_clear_pointer (&self->stop_target, g_free);
+
+  self->is_commanding = TRUE;
+  ags_backend_command_async (ags_supervisor_get_backend (self->supervisor), &topic,
+                             ags_execution_get_id (execution), command, self->cancellable,
+                             command_done, self);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+gboolean
+ags_controls_is_commanding (AgsControls *self)
+{
+  return self->is_commanding;
+}
+
+void
+ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+  AgsAnswer whole = *answer;
+  Answering *answering;
+
+  if (!ags_part_is_open_request (request) || ags_part_get_answering (request))
+    return;
+
+  whole.request_id = ags_part_get_id (request);
+  whole.execution_id = ags_part_get_record (request)->execution_id;
+  whole.kind = ags_part_get_record (request)->kind;
+
+  answering = g_new0 (Answering, 1);
+  answering->self = self;
+  answering->request = g_object_ref (request);
+  answering->outcome = is_refusal (request, &whole) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
+  answering->generation = ags_supervisor_get_generation (self->supervisor);
+
+  ags_backend_answer_async (ags_supervisor_get_backend (self->supervisor), &topic, &whole,
+                            self->cancellable, answer_done, answering);
+  ags_part_set_answering (request, TRUE, NULL);
+}
+
+void
+ags_controls_allow_granted (AgsControls *self, AgsPart *request)
+{
+  const char *choice =
+      ags_find_choice (ags_part_get_record (request)->details, AGS_CHOICE_ALLOW_ONCE);
+
+  ags_controls_answer (self, request, &(AgsAnswer){ .choice = choice });
+  ags_part_set_granted (request);
+  note_request (self, request);
+}

@@ -1,0 +1,472 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/conversation/ags-history.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ags-util.h"
+#include "store/ags-search.h"
+#include "store/ags-write.h"
+#include "sync/link/ags-timing.h"
+
+/* Describing much more than this to the store at once would delay a frame. */
+#define MANY_CHANGES 500
+
+struct _AgsHistory
+{
+  GObject parent_instance;
+
+  AgsSession *session;
+  AgsStore *store;
+  AgsBackend *backend;
+  AgsClock *clock;
+  GCancellable *cancellable;
+
+  AgsTranscript *transcript;
+  gboolean is_split_off;
+  char *cursor;
+  char *draft;
+  GVariant *options;
+
+  gboolean transcript_unsaved;
+  gboolean draft_unsaved; /* or the options */
+  guint n_unsaved_changes;
+  guint n_writes;
+  AgsTimer save_timer;
+  gboolean has_heard; /* from the server */
+  gint64 held_until;
+
+  AgsExecution *paging_before; /* while a page is on its way */
+  AgsBatch *page;
+  char *older_problem;
+};
+
+G_DEFINE_FINAL_TYPE (AgsHistory, ags_history, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+save_soon (AgsHistory *self)
+{
+  if (!ags_timer_is_running (&self->save_timer))
+    ags_timer_start (&self->save_timer, AGS_SAVE_DELAY);
+}
+
+/* So that a search can tell which sessions have gone on without us. */
+static void
+note_current (AgsHistory *self)
+{
+  gint64 updated_at = ags_session_get_record (self->session)->updated_at;
+
+  if (!self->has_heard || self->held_until == updated_at || !ags_history_is_saved (self)
+      || g_cancellable_is_cancelled (self->cancellable))
+    return;
+
+  self->held_until = updated_at;
+  ags_search_note_current (self->store, self->session);
+}
+
+static void
+saved (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsHistory *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_write_commit_finish (AGS_STORE (source), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  self->n_writes--;
+  if (error != NULL)
+    {
+      ags_transcript_mark_all_unsaved (self->transcript);
+      self->transcript_unsaved = self->draft_unsaved = TRUE;
+      ags_timer_start (&self->save_timer, AGS_POLL_INTERVAL);
+    }
+  else if (self->n_writes == 0 && !ags_timer_is_running (&self->save_timer))
+    ags_history_save (self);
+
+  note_current (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+save_timer_fired (gpointer user_data)
+{
+  AgsHistory *self = user_data;
+
+  /* While the store is behind, changes add up here rather than pile up there. */
+  if (self->n_writes == 0)
+    ags_history_save (self);
+}
+
+static void
+store_replaced (AgsHistory *self)
+{
+  ags_transcript_mark_all_unsaved (self->transcript);
+  self->transcript_unsaved = self->draft_unsaved = TRUE;
+  save_soon (self);
+}
+
+static void
+finish_paging (AgsHistory *self, const GError *error)
+{
+  g_clear_object (&self->paging_before);
+  g_clear_pointer (&self->page, ags_batch_unref);
+  ags_set_string (&self->older_problem, error != NULL ? error->message : NULL);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* A snapshot may have moved the window while the page was on its way. */
+static gboolean
+page_still_fits (AgsHistory *self)
+{
+  return ags_transcript_get_has_older (self->transcript)
+         && ags_keyed_list_get (ags_history_get_turns (self), 0) == self->paging_before;
+}
+
+static void
+read_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsHistory *self = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsStoredSession) stored = ags_store_run_finish (AGS_STORE (source), result, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  if (self->page != NULL && page_still_fits (self))
+    {
+      ags_history_save (self);
+      ags_transcript_prepend_page (self->transcript, self->page,
+                                   stored ? stored->executions : NULL);
+      self->transcript_unsaved = TRUE;
+      ags_history_save (self);
+      g_clear_error (&error);
+    }
+  else if (stored != NULL && page_still_fits (self) && stored->executions->len == 0
+           && ags_transcript_get_older (self->transcript) != NULL)
+    g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                         _ ("The server no longer has this session."));
+  else if (stored != NULL && page_still_fits (self))
+    ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
+
+  finish_paging (self, error);
+}
+
+static void
+page_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsHistory *self = user_data;
+  g_autoptr (GError) error = NULL;
+  AgsBatch *page = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
+
+  if (page != NULL)
+    {
+      self->page = page;
+      ags_read_copies_async (self->store, self->session, page, self->cancellable, read_done, self);
+    }
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    finish_paging (self, error);
+}
+
+/* Puts the oldest @n turns of @source before ours. */
+static void
+prepend_from (AgsHistory *self, AgsHistory *source, guint n)
+{
+  g_autoptr (GPtrArray) turns = g_ptr_array_sized_new (n);
+
+  for (guint i = 0; i < n; i++)
+    g_ptr_array_add (turns, ags_keyed_list_get (ags_history_get_turns (source), i));
+  ags_transcript_prepend_stored (self->transcript, turns,
+                                 ags_transcript_get_has_older (source->transcript));
+}
+
+static gboolean
+holds (AgsHistory *self, AgsExecution *turn)
+{
+  return ags_keyed_list_lookup (ags_history_get_turns (self), ags_execution_get_id (turn)) != NULL;
+}
+
+static void
+ags_history_finalize (GObject *object)
+{
+  AgsHistory *self = AGS_HISTORY (object);
+
+  g_cancellable_cancel (self->cancellable);
+  ags_timer_stop (&self->save_timer);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->session);
+  g_object_unref (self->store);
+  g_object_unref (self->backend);
+  g_object_unref (self->clock);
+  g_object_unref (self->transcript);
+  g_clear_object (&self->paging_before);
+  g_clear_pointer (&self->page, ags_batch_unref);
+  g_free (self->cursor);
+  g_free (self->draft);
+  g_clear_pointer (&self->options, g_variant_unref);
+  g_free (self->older_problem);
+
+  G_OBJECT_CLASS (ags_history_parent_class)->finalize (object);
+}
+
+static void
+ags_history_class_init (AgsHistoryClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_history_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ags_history_init (AgsHistory *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->transcript = ags_transcript_new ();
+  self->draft = g_strdup ("");
+  self->held_until = -1;
+}
+
+AgsHistory *
+ags_history_new (AgsSession *session, AgsStore *store, AgsBackend *backend, AgsClock *clock)
+{
+  AgsHistory *self = g_object_new (AGS_TYPE_HISTORY, NULL);
+
+  self->session = g_object_ref (session);
+  self->store = g_object_ref (store);
+  self->backend = g_object_ref (backend);
+  self->clock = g_object_ref (clock);
+  ags_timer_init (&self->save_timer, clock, save_timer_fired, self);
+  g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "changed", G_CALLBACK (note_current), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+AgsTranscript *
+ags_history_get_transcript (AgsHistory *self)
+{
+  return self->transcript;
+}
+
+AgsKeyedList *
+ags_history_get_turns (AgsHistory *self)
+{
+  return ags_transcript_get_executions (self->transcript);
+}
+
+void
+ags_history_restore (AgsHistory *self, AgsStoredSession *stored)
+{
+  /* What was typed during the read goes after what was typed before it. */
+  char *draft = g_strconcat (stored->draft != NULL ? stored->draft : "", self->draft, NULL);
+
+  g_free (self->draft);
+  self->draft = draft;
+  if (self->options == NULL)
+    self->options = g_steal_pointer (&stored->options);
+  ags_set_string (&self->cursor, stored->cursor);
+  ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
+}
+
+gboolean
+ags_history_apply (AgsHistory *self, AgsBatch *batch)
+{
+  gboolean changed = ags_transcript_apply (self->transcript, batch);
+  gboolean moved = batch->cursor != NULL && ags_set_string (&self->cursor, batch->cursor);
+
+  if (changed || moved)
+    {
+      self->transcript_unsaved = TRUE;
+      self->n_unsaved_changes += batch->changes->len;
+      save_soon (self);
+    }
+  if (self->n_unsaved_changes >= MANY_CHANGES && self->n_writes == 0)
+    ags_history_save (self);
+
+  self->has_heard = TRUE;
+  note_current (self);
+  return changed;
+}
+
+const char *
+ags_history_get_draft (AgsHistory *self)
+{
+  return self->draft;
+}
+
+void
+ags_history_set_draft (AgsHistory *self, const char *draft)
+{
+  if (!ags_set_string (&self->draft, draft != NULL ? draft : ""))
+    return;
+
+  ags_session_set_has_draft (self->session, *self->draft != '\0');
+  self->draft_unsaved = TRUE;
+  save_soon (self);
+}
+
+GVariant *
+ags_history_get_options (AgsHistory *self)
+{
+  return self->options;
+}
+
+void
+ags_history_set_option (AgsHistory *self, const char *key, const char *value)
+{
+  if (!ags_set_chosen (&self->options, key, value))
+    return;
+
+  self->draft_unsaved = TRUE;
+  save_soon (self);
+}
+
+void
+ags_history_load_older (AgsHistory *self)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+  const char *older = ags_transcript_get_older (self->transcript);
+  AgsExecution *first = ags_keyed_list_get (ags_history_get_turns (self), 0);
+
+  if (self->paging_before != NULL || first == NULL
+      || !ags_transcript_get_has_older (self->transcript))
+    return;
+
+  self->paging_before = g_object_ref (first);
+  g_clear_pointer (&self->older_problem, g_free);
+
+  /* No server will fill the holes of a session that is gone, so we read on across them. */
+  if (older != NULL && ags_session_get_presence (self->session) != AGS_SESSION_GONE)
+    ags_backend_fetch_async (self->backend, &topic, older, self->cancellable, page_fetched, self);
+  else
+    ags_read_older_async (self->store, self->session, ags_execution_get_position (first),
+                          self->cancellable, read_done, self);
+
+  g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+ags_history_is_loading_older (AgsHistory *self)
+{
+  return self->paging_before != NULL;
+}
+
+const char *
+ags_history_get_older_problem (AgsHistory *self)
+{
+  return self->older_problem;
+}
+
+gboolean
+ags_history_can_forget (AgsHistory *self)
+{
+  return !self->transcript_unsaved && self->n_writes == 0;
+}
+
+void
+ags_history_forget_oldest (AgsHistory *self, guint n)
+{
+  if (n == 0 || !ags_history_can_forget (self))
+    return;
+
+  g_clear_pointer (&self->older_problem, g_free);
+  ags_transcript_forget (self->transcript, 0, n);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+ags_history_forget_newest (AgsHistory *self, guint n)
+{
+  if (ags_history_can_forget (self))
+    ags_transcript_forget (self->transcript,
+                           ags_keyed_list_get_size (ags_history_get_turns (self)) - n, n);
+}
+
+AgsHistory *
+ags_history_split (AgsHistory *self, guint n)
+{
+  AgsHistory *stretch = ags_history_new (self->session, self->store, self->backend, self->clock);
+
+  stretch->is_split_off = TRUE;
+  g_signal_connect_object (self->cancellable, "cancelled", G_CALLBACK (g_cancellable_cancel),
+                           stretch->cancellable, G_CONNECT_SWAPPED);
+  prepend_from (stretch, self, n);
+  ags_history_forget_oldest (self, n);
+  return stretch;
+}
+
+gboolean
+ags_history_join (AgsHistory *self, AgsHistory *stretch)
+{
+  guint n_turns = ags_keyed_list_get_size (ags_history_get_turns (stretch));
+  guint n_older = 0;
+
+  while (n_older < n_turns
+         && !holds (self, ags_keyed_list_get (ags_history_get_turns (stretch), n_older)))
+    n_older++;
+  if (n_older == n_turns)
+    return FALSE;
+
+  if (n_older > 0)
+    prepend_from (self, stretch, n_older);
+  /* It will not be there to write again if a write fails. */
+  if (!ags_history_can_forget (stretch))
+    {
+      ags_transcript_mark_all_unsaved (self->transcript);
+      self->transcript_unsaved = TRUE;
+      save_soon (self);
+    }
+  return TRUE;
+}
+
+gboolean
+ags_history_is_writing (AgsHistory *self)
+{
+  return self->n_writes > 0;
+}
+
+gboolean
+ags_history_is_saved (AgsHistory *self)
+{
+  return !self->transcript_unsaved && !self->draft_unsaved && self->n_writes == 0;
+}
+
+void
+ags_history_save (AgsHistory *self)
+{
+  AgsWrite *write;
+
+  ags_timer_stop (&self->save_timer);
+  if (g_cancellable_is_cancelled (self->cancellable)
+      || (!self->transcript_unsaved && !self->draft_unsaved))
+    return;
+
+  write = ags_write_new ();
+  ags_write_session (write, self->session);
+  if (self->draft_unsaved && !self->is_split_off)
+    {
+      ags_write_draft (write, self->session, self->draft);
+      ags_write_options (write, self->session, self->options);
+    }
+  if (self->is_split_off)
+    ags_write_executions (write, self->session, self->transcript);
+  else if (self->transcript_unsaved)
+    ags_write_transcript (write, self->session, self->transcript, self->cursor);
+
+  self->transcript_unsaved = self->draft_unsaved = FALSE;
+  self->n_unsaved_changes = 0;
+  self->n_writes++;
+  ags_write_commit (write, self->store, self->cancellable, saved, self);
+}
+
+void
+ags_history_close (AgsHistory *self, gboolean save)
+{
+  if (save)
+    ags_history_save (self);
+  g_cancellable_cancel (self->cancellable);
+}

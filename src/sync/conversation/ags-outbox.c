@@ -1,0 +1,603 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/conversation/ags-outbox-private.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ags-util.h"
+#include "sync/link/ags-timing.h"
+
+G_DEFINE_FINAL_TYPE (AgsOutbox, ags_outbox, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  CREATED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+gint64
+ags_outbox_get_settling_time (AgsOutbox *self)
+{
+  return MAX (AGS_DOUBT_SETTLING,
+              ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->patience);
+}
+
+static AgsExecution *
+find_execution (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  AgsKeyedList *executions = ags_transcript_get_executions (self->transcript);
+  const AgsOutgoingRecord *record = record_of (prompt);
+
+  for (guint i = ags_keyed_list_get_size (executions); i > 0; i--)
+    {
+      AgsExecution *execution = ags_keyed_list_get (executions, i - 1);
+      const AgsExecutionRecord *candidate = ags_execution_get_record (execution);
+      gboolean is_last_before = g_strcmp0 (candidate->id, record->after) == 0;
+
+      /* A promise to steer a turn that was there already is no sign that it has been steered. */
+      if (g_strcmp0 (candidate->prompt_id, record->id) == 0
+          || (g_strcmp0 (candidate->id, record->receipt) == 0
+              && !(record->steers && is_last_before)))
+        return execution;
+      if (is_last_before)
+        break;
+    }
+
+  return NULL;
+}
+
+AgsWrite *
+ags_outbox_new_write (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_session (write, self->session);
+  ags_write_outgoing (write, self->session, prompt);
+  return write;
+}
+
+void
+ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  ags_write_commit (ags_outbox_new_write (self, prompt), self->store, NULL, NULL, NULL);
+}
+
+static void
+forget_failures (AgsOutbox *self)
+{
+  self->n_failures = self->n_server_failures = 0;
+  self->confirmation_due = self->awaits_turn = FALSE;
+  ags_timer_stop (&self->pause);
+}
+
+static void
+write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback,
+               gpointer user_data)
+{
+  AgsWrite *write = ags_write_new ();
+
+  if (prompt == ags_outbox_get_next (self))
+    forget_failures (self);
+
+  /* The turn or draft that takes its place goes first, or a crash could leave the text in neither.
+   */
+  ags_history_save (self->history);
+  ags_write_outgoing_removal (write, self->session, prompt);
+  ags_write_commit (write, self->store, NULL, callback, user_data);
+}
+
+void
+ags_outbox_drop (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  write_removal (self, prompt, NULL, NULL);
+  ags_keyed_list_remove (self->prompts, prompt);
+}
+
+static void
+hand_to_user (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state, const char *problem)
+{
+  if (prompt == ags_outbox_get_next (self))
+    forget_failures (self);
+  ags_outgoing_set_behind (prompt, NULL);
+  ags_outgoing_set_state (prompt, state, problem);
+  ags_outbox_save (self, prompt);
+}
+
+static gboolean
+can_hold (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  return ags_outgoing_goes_by_itself (prompt) && !is_under_way (prompt) && prompt != self->in_hand;
+}
+
+static void
+hold_all (AgsOutbox *self)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    if (can_hold (self, ags_keyed_list_get (self->prompts, i)))
+      hand_to_user (self, ags_keyed_list_get (self->prompts, i), AGS_OUTGOING_HELD, NULL);
+}
+
+void
+ags_outbox_give_up (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
+                    const char *problem)
+{
+  hand_to_user (self, prompt, state, problem);
+  hold_all (self);
+}
+
+static gboolean
+is_stopped (AgsOutbox *self, AgsExecution *execution)
+{
+  return g_strcmp0 (ags_execution_get_id (execution), self->stopped) == 0;
+}
+
+/* Notes the turn that a prompt waits for, and holds the prompt if that ends badly. */
+static void
+watch_turn_ahead (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  const char *behind = ags_outgoing_get_behind (prompt);
+  AgsExecution *ahead =
+      ags_keyed_list_lookup (ags_transcript_get_executions (self->transcript), behind);
+
+  if (!can_hold (self, prompt) || (ahead != NULL && ags_execution_is_live (ahead)))
+    return;
+
+  if (behind != NULL
+      && (ahead == NULL || is_stopped (self, ahead) || !ags_execution_went_well (ahead)))
+    hand_to_user (self, prompt, AGS_OUTGOING_HELD, NULL);
+  /* What is written after a Stop is meant to follow it. */
+  else if (live != NULL && !is_stopped (self, live) && live != find_execution (self, prompt))
+    ags_outgoing_set_behind (prompt, ags_execution_get_id (live));
+  else
+    ags_outgoing_set_behind (prompt, NULL);
+}
+
+/* Whether the server's own copy can take the prompt's place. */
+static gboolean
+has_arrived (AgsOutbox *self, AgsOutgoing *prompt, AgsExecution *execution)
+{
+  const AgsOutgoingRecord *record = record_of (prompt);
+
+  if (execution != NULL)
+    return ags_execution_has_started (execution)
+           || (record->state == AGS_OUTGOING_SENT && ags_execution_is_live (execution));
+
+  /* The server has said that it arrived, but can no longer say which execution it is. */
+  return record->state == AGS_OUTGOING_SENT && record->receipt == NULL
+         && g_strcmp0 (get_last_execution_id (self), record->after) != 0;
+}
+
+static gboolean
+has_joined_a_turn (AgsOutbox *self, AgsOutgoing *prompt, AgsExecution *own)
+{
+  AgsKeyedList *executions = ags_transcript_get_executions (self->transcript);
+
+  /* Any prompt may meet a turn that another client has just started. */
+  if (!record_of (prompt)->steers && (own != NULL || !is_under_way (prompt)))
+    return FALSE;
+
+  for (guint i = ags_keyed_list_get_size (executions); i > 0; i--)
+    if (ags_keyed_list_lookup (ags_execution_get_parts (ags_keyed_list_get (executions, i - 1)),
+                               ags_outgoing_get_id (prompt)))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+drop_arrived (AgsOutbox *self)
+{
+  for (guint i = ags_keyed_list_get_size (self->prompts); i > 0; i--)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i - 1);
+      AgsExecution *execution = find_execution (self, prompt);
+
+      ags_outgoing_set_echoed (prompt, execution != NULL);
+      if (!has_joined_a_turn (self, prompt, execution) && !has_arrived (self, prompt, execution))
+        continue;
+
+      /* Its turn may have come and gone unseen. */
+      if (execution != NULL && !ags_execution_is_live (execution)
+          && !ags_execution_went_well (execution))
+        hold_all (self);
+      ags_outbox_drop (self, prompt);
+    }
+}
+
+static gboolean
+is_overdue (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  gint64 now = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor));
+
+  return record_of (prompt)->state == AGS_OUTGOING_WAITING && !is_under_way (prompt)
+         && now - record_of (prompt)->written_at > AGS_OVERDUE_AFTER;
+}
+
+static gboolean
+is_behind_a_turn (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+
+  return live != NULL && !record_of (prompt)->steers && live != find_execution (self, prompt);
+}
+
+/* A turn may end without having taken up what was sent to steer it. */
+static void
+watch_steered_turn (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  gboolean is_pending =
+      record_of (prompt)->steers && record_of (prompt)->state == AGS_OUTGOING_SENT;
+  gboolean is_live = ags_transcript_get_live (self->transcript) != NULL;
+
+  if (is_pending && self->awaits_turn && !is_live)
+    {
+      self->confirmation_due = TRUE;
+      ags_timer_start (&self->pause, ags_outbox_get_settling_time (self));
+    }
+  self->awaits_turn = is_pending && is_live;
+}
+
+static void
+take_next_step (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  watch_steered_turn (self, prompt);
+  if (self->in_hand != NULL || ags_timer_is_running (&self->pause)
+      || !ags_subscription_is_caught_up (self->link))
+    return;
+
+  if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
+    ags_outbox_create_session (self, prompt);
+  else if (record_of (prompt)->in_doubt || (is_under_way (prompt) && self->confirmation_due))
+    ags_outbox_look_up (self, prompt);
+  else if (!is_under_way (prompt) && !is_behind_a_turn (self, prompt))
+    ags_outbox_send (self, prompt);
+}
+
+/* Says why each prompt that is not on its way has to wait. */
+static void
+label_waiting (AgsOutbox *self)
+{
+  gboolean is_reachable = ags_subscription_is_current (self->link);
+  gboolean is_connecting = ags_subscription_get_state (self->link) == AGS_SUBSCRIPTION_CONNECTING;
+  gboolean is_gone = ags_session_get_presence (self->session) == AGS_SESSION_GONE;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+      const AgsOutgoingRecord *record = record_of (prompt);
+      gboolean is_next = prompt == ags_outbox_get_next (self);
+
+      if (!is_gone)
+        watch_turn_ahead (self, prompt);
+      if (!ags_outgoing_goes_by_itself (prompt) || prompt == self->in_hand)
+        continue;
+
+      if (is_gone)
+        hand_to_user (self, prompt,
+                      is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
+                      _ ("The server no longer has this session."));
+      else if (record->state == AGS_OUTGOING_SENT)
+        continue;
+      else if (is_reachable && is_overdue (self, prompt))
+        hand_to_user (self, prompt, AGS_OUTGOING_OVERDUE, NULL);
+      else if (!is_reachable && !(is_connecting && record->state == AGS_OUTGOING_SENDING))
+        ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, record->problem);
+      else if (record->in_doubt)
+        ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, record->problem);
+      else if (!is_next || is_behind_a_turn (self, prompt))
+        ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
+    }
+}
+
+/* What we were told before a gap in the stream may no longer hold. */
+static void
+link_caught_up (AgsOutbox *self)
+{
+  self->confirmation_due = TRUE;
+}
+
+static void
+write_whole (AgsOutbox *self, AgsWrite *write, AgsOutgoing *prompt)
+{
+  ags_write_outgoing (write, self->session, prompt);
+  ags_write_attachments (write, self->session, prompt, record_of (prompt)->attachments);
+}
+
+static void
+store_replaced (AgsOutbox *self)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+      AgsWrite *write;
+
+      if (record_of (prompt)->state == AGS_OUTGOING_LEAVING)
+        continue;
+
+      write = ags_write_new ();
+      ags_write_session (write, self->session);
+      write_whole (self, write, prompt);
+      ags_write_commit (write, self->store, NULL, NULL, NULL);
+    }
+}
+
+static void
+server_answered (AgsOutbox *self)
+{
+  AgsOutgoing *next = ags_outbox_get_next (self);
+
+  /* The pause was for an outage that is over. A doubt still needs its time to settle. */
+  if (ags_timer_is_running (&self->pause) && self->n_server_failures == 0
+      && !ags_subscription_is_current (self->link))
+    ags_timer_start (&self->pause, next != NULL && record_of (next)->in_doubt
+                                       ? ags_outbox_get_settling_time (self)
+                                       : AGS_DOUBT_SETTLING);
+}
+
+static void
+added (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsOutbox *self = g_task_get_source_object (task);
+  GError *error = NULL;
+
+  if (!ags_write_commit_finish (AGS_STORE (source), result, &error))
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  ags_keyed_list_append (self->prompts, g_task_get_task_data (task));
+  ags_outbox_advance (self);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+removed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsOutbox *self = g_task_get_source_object (task);
+
+  if (holds (self, g_task_get_task_data (task)))
+    ags_keyed_list_remove (self->prompts, g_task_get_task_data (task));
+  g_signal_emit (self, signals[CHANGED], 0);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+ags_outbox_finalize (GObject *object)
+{
+  AgsOutbox *self = AGS_OUTBOX (object);
+
+  g_cancellable_cancel (self->cancellable);
+  ags_timer_stop (&self->pause);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->link_signals);
+  g_clear_object (&self->link);
+  g_clear_object (&self->in_hand);
+  g_object_unref (self->prompts);
+  g_free (self->stopped);
+  g_object_unref (self->session);
+  g_object_unref (self->history);
+  g_object_unref (self->supervisor);
+  g_object_unref (self->store);
+
+  G_OBJECT_CLASS (ags_outbox_parent_class)->finalize (object);
+}
+
+static void
+ags_outbox_class_init (AgsOutboxClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_outbox_finalize;
+
+  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  signals[CREATED] = g_signal_new ("created", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  g_signal_new ("sending", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                AGS_TYPE_OUTGOING);
+}
+
+static void
+ags_outbox_init (AgsOutbox *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->prompts = ags_keyed_list_new (AGS_TYPE_OUTGOING, (AgsKeyFunc) ags_outgoing_get_id);
+  self->link_signals = g_signal_group_new (AGS_TYPE_SUBSCRIPTION);
+  g_signal_group_connect_swapped (self->link_signals, "caught-up", G_CALLBACK (link_caught_up),
+                                  self);
+}
+
+AgsOutbox *
+ags_outbox_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor,
+                AgsStore *store)
+{
+  AgsOutbox *self = g_object_new (AGS_TYPE_OUTBOX, NULL);
+
+  self->session = g_object_ref (session);
+  self->history = g_object_ref (history);
+  self->transcript = ags_history_get_transcript (history);
+  self->supervisor = g_object_ref (supervisor);
+  self->store = g_object_ref (store);
+  ags_timer_init (&self->pause, ags_supervisor_get_clock (supervisor),
+                  (AgsTimerFunc) ags_outbox_advance, self);
+  g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (supervisor, "answered", G_CALLBACK (server_answered), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+AgsKeyedList *
+ags_outbox_get_prompts (AgsOutbox *self)
+{
+  return self->prompts;
+}
+
+AgsOutgoing *
+ags_outbox_get_next (AgsOutbox *self)
+{
+  AgsOutgoing *first = NULL;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+
+      if (!ags_outgoing_goes_by_itself (prompt))
+        continue;
+      if (is_under_way (prompt))
+        return prompt;
+      if (first == NULL || (record_of (prompt)->steers && !record_of (first)->steers))
+        first = prompt;
+    }
+
+  return first;
+}
+
+void
+ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts)
+{
+  for (guint i = 0; i < prompts->len; i++)
+    {
+      AgsOutgoing *prompt = prompts->pdata[i];
+
+      if (!ags_outgoing_needs_choice (prompt) && record_of (prompt)->state != AGS_OUTGOING_SENT)
+        ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
+    }
+
+  ags_keyed_list_splice (self->prompts, 0, 0, prompts->pdata, prompts->len);
+
+  /* A request of the run before may still be on its way to the server. */
+  if (ags_outbox_get_next (self) != NULL && record_of (ags_outbox_get_next (self))->in_doubt)
+    ags_timer_start (&self->pause, ags_outbox_get_settling_time (self));
+}
+
+void
+ags_outbox_set_link (AgsOutbox *self, AgsSubscription *link)
+{
+  g_set_object (&self->link, link);
+  g_signal_group_set_target (self->link_signals, link);
+}
+
+void
+ags_outbox_advance (AgsOutbox *self)
+{
+  AgsOutgoing *next;
+
+  if (self->link == NULL || ags_keyed_list_get_size (self->prompts) == 0)
+    return;
+
+  drop_arrived (self);
+  label_waiting (self);
+  next = ags_outbox_get_next (self);
+  if (next != NULL)
+    take_next_step (self, next);
+
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options, GVariant *attachments,
+                      gboolean steers, AgsWrite *write, GAsyncReadyCallback callback,
+                      gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+  g_autofree char *id = ags_backend_new_prompt_id (ags_supervisor_get_backend (self->supervisor));
+  AgsOutgoing *prompt = ags_outgoing_new (&(AgsOutgoingRecord){
+      .id = id,
+      .text = (char *) text,
+      .options = options,
+      .attachments = attachments,
+      .steers = steers,
+      .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
+  });
+
+  g_task_set_source_tag (task, ags_outbox_add_async);
+  g_task_set_task_data (task, prompt, g_object_unref);
+  write_whole (self, write, prompt);
+  ags_write_commit_once (write, self->store, NULL, added, task);
+}
+
+gboolean
+ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+void
+ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  if (!holds (self, prompt) || !ags_outgoing_needs_choice (prompt))
+    return;
+
+  if (record_of (prompt)->state == AGS_OUTGOING_UNASKED)
+    ags_outgoing_set_option (prompt, AGS_OPTION_CONSENT, record_of (prompt)->problem);
+  ags_outgoing_set_written_at (prompt,
+                               ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)));
+  ags_outgoing_set_in_doubt (prompt, FALSE);
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
+  ags_outbox_save (self, prompt);
+  ags_outbox_advance (self);
+}
+
+void
+ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, const char *to)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
+    {
+      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+
+      if (record_of (prompt)->state != AGS_OUTGOING_LEAVING
+          && g_strcmp0 (ags_get_chosen (record_of (prompt)->options, key), from) == 0
+          && ags_outgoing_set_option (prompt, key, to))
+        ags_outbox_save (self, prompt);
+    }
+}
+
+void
+ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  if (!holds (self, prompt) || record_of (prompt)->state != AGS_OUTGOING_QUEUED)
+    return;
+
+  ags_outgoing_set_steers (prompt, TRUE);
+  ags_outbox_save (self, prompt);
+  ags_outbox_advance (self);
+}
+
+void
+ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  GTask *task;
+
+  if (!holds (self, prompt)
+      || !(ags_outgoing_needs_choice (prompt) || ags_outgoing_can_withdraw (prompt)))
+    return;
+
+  task = g_task_new (self, NULL, NULL, NULL);
+  g_task_set_source_tag (task, ags_outbox_remove);
+  g_task_set_task_data (task, g_object_ref (prompt), g_object_unref);
+  write_removal (self, prompt, removed, task);
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_LEAVING, NULL);
+  ags_outbox_advance (self);
+}
+
+void
+ags_outbox_note_stop (AgsOutbox *self)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+
+  if (live == NULL)
+    return;
+
+  ags_set_string (&self->stopped, ags_execution_get_id (live));
+  hold_all (self);
+  ags_outbox_advance (self);
+}

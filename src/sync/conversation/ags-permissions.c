@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/conversation/ags-permissions.h"
+
+#include "base/ags-util.h"
+#include "model/ags-grant.h"
+#include "store/ags-write.h"
+
+struct _AgsPermissions
+{
+  GObject parent_instance;
+
+  AgsSession *session;
+  AgsHistory *history;
+  AgsControls *controls;
+  AgsBackend *backend;
+  AgsStore *store;
+  GCancellable *cancellable;
+
+  GVariant *in_force; /* AGS_CHOSEN_TYPE */
+  char *turn;         /* the latest that was live */
+  gboolean expects_turn;
+  gboolean knows_turn; /* in_force is that turn's */
+  char *wanted_asking; /* of that turn: asked for, or tried in vain */
+  gboolean is_changing;
+
+  GVariant *grants;
+};
+
+G_DEFINE_FINAL_TYPE (AgsPermissions, ags_permissions, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint problem_signal;
+
+static const char *const keys[] = { AGS_OPTION_ASKING, AGS_OPTION_MODE };
+
+static AgsExecution *
+get_live (AgsPermissions *self)
+{
+  return ags_transcript_get_live (ags_history_get_transcript (self->history));
+}
+
+static void
+take_options (AgsPermissions *self, GVariant *options)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (ags_get_chosen (options, keys[i]) != NULL)
+      ags_set_chosen (&self->in_force, keys[i], ags_get_chosen (options, keys[i]));
+}
+
+/* A sub-agent keeps the level that it was started with. */
+static gboolean
+has_sub_agent (AgsExecution *turn)
+{
+  AgsKeyedList *parts = ags_execution_get_parts (turn);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+    {
+      const AgsPartRecord *part = ags_part_get_record (ags_keyed_list_get (parts, i));
+
+      if (part->kind == AGS_PART_TOOL && part->tool == AGS_TOOL_AGENT
+          && part->state == AGS_PART_STATE_ACTIVE)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static void
+asking_changed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsPermissions *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  ags_backend_finish (AGS_BACKEND (source), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  self->is_changing = FALSE;
+  if (error != NULL)
+    g_signal_emit (self, problem_signal, 0, error->message);
+  else if (self->wanted_asking != NULL)
+    ags_set_chosen (&self->in_force, AGS_OPTION_ASKING, self->wanted_asking);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+save_grants (AgsPermissions *self)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_session (write, self->session);
+  ags_write_grants (write, self->session, self->grants);
+  ags_write_commit (write, self->store, NULL, NULL, NULL);
+}
+
+static void
+ags_permissions_finalize (GObject *object)
+{
+  AgsPermissions *self = AGS_PERMISSIONS (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->session);
+  g_object_unref (self->history);
+  g_object_unref (self->controls);
+  g_object_unref (self->backend);
+  g_object_unref (self->store);
+  g_clear_pointer (&self->in_force, g_variant_unref);
+  g_clear_pointer (&self->grants, g_variant_unref);
+  g_free (self->turn);
+  g_free (self->wanted_asking);
+
+  G_OBJECT_CLASS (ags_permissions_parent_class)->finalize (object);
+}
+
+static void
+ags_permissions_class_init (AgsPermissionsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_permissions_finalize;
+
+  changed_signal = g_signal_new ("changed", AGS_TYPE_PERMISSIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+  problem_signal = g_signal_new ("problem", AGS_TYPE_PERMISSIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+ags_permissions_init (AgsPermissions *self)
+{
+  self->cancellable = g_cancellable_new ();
+}
+
+AgsPermissions *
+ags_permissions_new (AgsSession *session, AgsHistory *history, AgsControls *controls,
+                     AgsBackend *backend, AgsStore *store)
+{
+  AgsPermissions *self = g_object_new (AGS_TYPE_PERMISSIONS, NULL);
+
+  self->session = g_object_ref (session);
+  self->history = g_object_ref (history);
+  self->controls = g_object_ref (controls);
+  self->backend = g_object_ref (backend);
+  self->store = g_object_ref (store);
+  return self;
+}
+
+const char *
+ags_permissions_get_in_force (AgsPermissions *self, const char *key)
+{
+  return ags_get_chosen (self->in_force, key);
+}
+
+void
+ags_permissions_note_sending (AgsPermissions *self, GVariant *options)
+{
+  take_options (self, options);
+  self->expects_turn = TRUE;
+  g_clear_pointer (&self->wanted_asking, g_free);
+}
+
+void
+ags_permissions_note_in_force (AgsPermissions *self, GVariant *options)
+{
+  if (ags_get_chosen (options, AGS_OPTION_ASKING) != NULL && !self->is_changing)
+    g_clear_pointer (&self->wanted_asking, g_free);
+  take_options (self, options);
+  self->knows_turn = TRUE;
+}
+
+gboolean
+ags_permissions_follow_turn (AgsPermissions *self)
+{
+  AgsExecution *live = get_live (self);
+
+  if (live == NULL || !ags_set_string (&self->turn, ags_execution_get_id (live)))
+    return FALSE;
+
+  self->knows_turn = self->expects_turn && self->in_force != NULL;
+  self->expects_turn = FALSE;
+  return !self->knows_turn;
+}
+
+gboolean
+ags_permissions_expect_nothing (AgsPermissions *self)
+{
+  gboolean expected = self->expects_turn;
+
+  self->expects_turn = FALSE;
+  return expected;
+}
+
+gboolean
+ags_permissions_is_changing (AgsPermissions *self)
+{
+  return self->is_changing;
+}
+
+void
+ags_permissions_change_asking (AgsPermissions *self, const char *value)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+
+  if (!ags_backend_can (self->backend, AGS_CAN_CHANGE_ASKING) || get_live (self) == NULL
+      || self->is_changing
+      || g_strcmp0 (value, ags_permissions_get_in_force (self, AGS_OPTION_ASKING)) == 0
+      || has_sub_agent (get_live (self)) || !ags_set_string (&self->wanted_asking, value))
+    return;
+
+  self->is_changing = TRUE;
+  ags_backend_set_asking_async (self->backend, &topic, value, self->cancellable, asking_changed,
+                                self);
+}
+
+GVariant *
+ags_permissions_get_grants (AgsPermissions *self)
+{
+  return self->grants != NULL && g_variant_n_children (self->grants) > 0 ? self->grants : NULL;
+}
+
+void
+ags_permissions_restore (AgsPermissions *self, GVariant *grants)
+{
+  self->grants = grants != NULL ? g_variant_ref (grants) : NULL;
+}
+
+gboolean
+ags_permissions_can_grant (AgsPermissions *self)
+{
+  const char *plan_only = ags_backend_get_traits (self->backend)->plan_only;
+
+  /* Choosing to plan counts at once, whatever the running turn began with. */
+  for (gsize i = 0; plan_only != NULL && i < G_N_ELEMENTS (keys); i++)
+    if (g_strcmp0 (ags_get_chosen (self->in_force, keys[i]), plan_only) == 0
+        || g_strcmp0 (ags_get_chosen (ags_history_get_options (self->history), keys[i]), plan_only)
+               == 0)
+      return FALSE;
+
+  return TRUE;
+}
+
+void
+ags_permissions_set_granted (AgsPermissions *self, GVariant *grant, gboolean is_granted)
+{
+  g_autoptr (GVariant) before = self->grants;
+
+  self->grants = ags_grants_change (before, grant, is_granted);
+  save_grants (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+ags_permissions_apply_grants (AgsPermissions *self)
+{
+  AgsExecution *live = ags_permissions_get_grants (self) != NULL ? get_live (self) : NULL;
+  AgsKeyedList *parts;
+
+  if (live == NULL || ags_execution_get_phase (live) != AGS_PHASE_WAITING || !self->knows_turn
+      || !ags_permissions_can_grant (self) || ags_controls_is_stopping (self->controls))
+    return;
+
+  parts = ags_execution_get_parts (live);
+  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+    {
+      AgsPart *part = ags_keyed_list_get (parts, i);
+      g_autoptr (GVariant) grant = NULL;
+
+      /* An answer that failed waits for a click. */
+      if (!ags_part_is_open_request (part) || ags_part_get_answering (part)
+          || ags_part_get_problem (part) != NULL)
+        continue;
+
+      grant = ags_grant_new (ags_part_get_record (part));
+      if (grant != NULL && ags_grants_contain (self->grants, grant))
+        ags_controls_allow_granted (self->controls, part);
+    }
+}

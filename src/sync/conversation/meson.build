@@ -1,0 +1,17 @@
+conversation_sources = files(
+  'ags-attachment.c',
+  'ags-bookmark.c',
+  'ags-controls.c',
+  'ags-conversation-actions.c',
+  'ags-conversation-attachments.c',
+  'ags-conversation-changes.c',
+  'ags-conversation-setup.c',
+  'ags-conversation.c',
+  'ags-export.c',
+  'ags-history.c',
+  'ags-outbox-requests.c',
+  'ags-outbox.c',
+  'ags-permissions.c',
+  'ags-scrollback.c',
+  'ags-whole-history.c',
+)

@@ -1,0 +1,331 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/link/ags-supervisor.h"
+
+#include <glib/gi18n.h>
+
+#include "net/ags-error.h"
+#include "sync/link/ags-timing.h"
+
+#define HTTP_UNAUTHORIZED 401
+
+struct _AgsSupervisor
+{
+  GObject parent_instance;
+
+  AgsBackend *backend;
+  AgsClock *clock;
+  AgsPolicy *policy;
+
+  gboolean connected;
+  guint generation;
+  gboolean held;
+  gboolean attempting;
+  gboolean unanswered;       /* the server itself has not answered our last request */
+  gint64 asked_at;           /* by an attempt or a knock */
+  GCancellable *cancellable; /* of both */
+
+  GHashTable *needs;
+  gint64 urgent_since;
+  gint64 given_up_since;
+  AgsTimer knock_timer;
+};
+
+G_DEFINE_FINAL_TYPE (AgsSupervisor, ags_supervisor, G_TYPE_OBJECT)
+
+enum
+{
+  ANSWERED,
+  FAILED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+static gboolean
+is_needed (AgsSupervisor *self, AgsNeed need)
+{
+  GHashTableIter iter;
+  gpointer value;
+
+  g_hash_table_iter_init (&iter, self->needs);
+  while (g_hash_table_iter_next (&iter, NULL, &value))
+    if (GPOINTER_TO_UINT (value) == need)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gint64
+get_next_knock (AgsSupervisor *self)
+{
+  gint64 urgent = self->asked_at + AGS_URGENT_KNOCK_INTERVAL;
+  gint64 since = MAX (self->asked_at, self->given_up_since);
+
+  if (self->held || !ags_policy_get_reconnect (self->policy))
+    return AGS_NEVER;
+
+  if (self->unanswered && is_needed (self, AGS_NEED_URGENT)
+      && urgent <= self->urgent_since + AGS_URGENT_KNOCKING_LASTS)
+    return urgent;
+
+  if (!is_needed (self, AGS_NEED_REVIVAL))
+    return AGS_NEVER;
+
+  return since
+         + (since - self->given_up_since < AGS_KNOCKING_SLOWS_AFTER ? AGS_KNOCK_INTERVAL
+                                                                    : AGS_SLOW_KNOCK_INTERVAL);
+}
+
+static void
+plan_knock (AgsSupervisor *self)
+{
+  ags_timer_start_at (&self->knock_timer, get_next_knock (self));
+}
+
+static void
+abandon_requests (AgsSupervisor *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
+  self->cancellable = g_cancellable_new ();
+  self->attempting = FALSE;
+}
+
+static void
+lose_connection (AgsSupervisor *self)
+{
+  if (self->connected)
+    ags_backend_wake (self->backend);
+  self->connected = FALSE;
+}
+
+static void
+take_answer (AgsSupervisor *self, const GError *error, gboolean was_attempt)
+{
+  if (error == NULL)
+    {
+      abandon_requests (self);
+      self->generation += !self->connected;
+      self->connected = TRUE;
+      self->unanswered = FALSE;
+      plan_knock (self);
+      g_signal_emit (self, signals[ANSWERED], 0);
+      return;
+    }
+
+  if (!ags_error_is_transient (error))
+    {
+      ags_supervisor_fail (self, error);
+      return;
+    }
+
+  self->unanswered = ags_error_is_transport (error);
+  self->attempting &= !was_attempt;
+  lose_connection (self);
+  plan_knock (self);
+  if (was_attempt)
+    g_signal_emit (self, signals[FAILED], 0, error);
+}
+
+static void
+finish_ping (GObject *source, GAsyncResult *result, gpointer user_data, gboolean was_attempt)
+{
+  g_autoptr (GError) error = NULL;
+
+  ags_backend_finish (AGS_BACKEND (source), result, &error);
+
+  /* We know what this server is, so a refusal in another's words is that of its gateway. */
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT)
+      && ags_error_get_status (error) == HTTP_UNAUTHORIZED)
+    {
+      g_clear_error (&error);
+      g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_AUTH,
+                           _ ("The server did not accept the password or token."));
+    }
+
+  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    take_answer (user_data, error, was_attempt);
+}
+
+static void
+attempt_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  finish_ping (source, result, user_data, TRUE);
+}
+
+static void
+knock_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  finish_ping (source, result, user_data, FALSE);
+}
+
+static void
+ping (AgsSupervisor *self, GAsyncReadyCallback callback)
+{
+  if (self->held)
+    return;
+
+  self->asked_at = ags_clock_get_time (self->clock);
+  self->unanswered = TRUE;
+  ags_backend_ping_async (self->backend, self->cancellable, callback, self);
+  plan_knock (self);
+}
+
+static void
+ags_supervisor_finalize (GObject *object)
+{
+  AgsSupervisor *self = AGS_SUPERVISOR (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
+  ags_timer_stop (&self->knock_timer);
+  g_hash_table_unref (self->needs);
+  g_object_unref (self->backend);
+  g_object_unref (self->clock);
+  g_object_unref (self->policy);
+
+  G_OBJECT_CLASS (ags_supervisor_parent_class)->finalize (object);
+}
+
+static void
+ags_supervisor_class_init (AgsSupervisorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_supervisor_finalize;
+
+  signals[ANSWERED] = g_signal_new ("answered", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
+  signals[FAILED] = g_signal_new ("failed", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+}
+
+static void
+ags_supervisor_init (AgsSupervisor *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->needs = g_hash_table_new (NULL, NULL);
+}
+
+AgsSupervisor *
+ags_supervisor_new (AgsBackend *backend, AgsClock *clock, AgsPolicy *policy)
+{
+  AgsSupervisor *self = g_object_new (AGS_TYPE_SUPERVISOR, NULL);
+
+  self->backend = g_object_ref (backend);
+  self->clock = g_object_ref (clock);
+  self->policy = g_object_ref (policy);
+  ags_timer_init (&self->knock_timer, clock, (AgsTimerFunc) ags_supervisor_knock, self);
+  g_signal_connect_object (policy, "notify::reconnect", G_CALLBACK (plan_knock), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+AgsBackend *
+ags_supervisor_get_backend (AgsSupervisor *self)
+{
+  return self->backend;
+}
+
+AgsClock *
+ags_supervisor_get_clock (AgsSupervisor *self)
+{
+  return self->clock;
+}
+
+AgsPolicy *
+ags_supervisor_get_policy (AgsSupervisor *self)
+{
+  return self->policy;
+}
+
+gboolean
+ags_supervisor_is_connected (AgsSupervisor *self)
+{
+  return self->connected;
+}
+
+guint
+ags_supervisor_get_generation (AgsSupervisor *self)
+{
+  return self->generation;
+}
+
+void
+ags_supervisor_connect (AgsSupervisor *self)
+{
+  if (self->attempting)
+    return;
+
+  self->attempting = TRUE;
+  ping (self, attempt_done);
+}
+
+void
+ags_supervisor_knock (AgsSupervisor *self)
+{
+  ping (self, knock_done);
+}
+
+void
+ags_supervisor_report (AgsSupervisor *self, guint generation, const GError *error)
+{
+  if (generation != self->generation || !self->connected)
+    return;
+
+  if (ags_error_is_transport (error))
+    lose_connection (self);
+  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    ags_supervisor_fail (self, error);
+}
+
+void
+ags_supervisor_fail (AgsSupervisor *self, const GError *error)
+{
+  abandon_requests (self);
+  lose_connection (self);
+  self->unanswered = FALSE;
+  plan_knock (self);
+  g_signal_emit (self, signals[FAILED], 0, error);
+}
+
+gboolean
+ags_supervisor_is_held (AgsSupervisor *self)
+{
+  return self->held;
+}
+
+void
+ags_supervisor_set_held (AgsSupervisor *self, gboolean held)
+{
+  gboolean was_attempting = self->attempting;
+
+  abandon_requests (self);
+  lose_connection (self);
+  self->held = held;
+  plan_knock (self);
+
+  if (was_attempting)
+    ags_supervisor_connect (self);
+}
+
+void
+ags_supervisor_set_need (AgsSupervisor *self, gpointer who, AgsNeed need)
+{
+  gint64 now = ags_clock_get_time (self->clock);
+
+  if (GPOINTER_TO_UINT (g_hash_table_lookup (self->needs, who)) == need)
+    return;
+
+  if (need == AGS_NEED_URGENT)
+    self->urgent_since = now;
+  else if (need == AGS_NEED_REVIVAL && !is_needed (self, need))
+    self->given_up_since = now;
+
+  if (need == AGS_NEED_NONE)
+    g_hash_table_remove (self->needs, who);
+  else
+    g_hash_table_insert (self->needs, who, GUINT_TO_POINTER (need));
+  plan_knock (self);
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Whether one server answers. However many subscriptions lose it, it is reconnected once.
+ *
+ * Signals:
+ *   answered ()         It answers, perhaps again: whatever waited for it may go on.
+ *   failed (GError *)   An attempt to reach it failed, or it will not have us. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+#include "sync/link/ags-clock.h"
+#include "sync/link/ags-policy.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  AGS_NEED_NONE,
+  AGS_NEED_URGENT,  /* a turn or a prompt is waiting */
+  AGS_NEED_REVIVAL, /* it has given up, and tries again only after a knock is answered */
+} AgsNeed;
+
+#define AGS_TYPE_SUPERVISOR (ags_supervisor_get_type ())
+G_DECLARE_FINAL_TYPE (AgsSupervisor, ags_supervisor, AGS, SUPERVISOR, GObject)
+
+AgsSupervisor *ags_supervisor_new (AgsBackend *backend, AgsClock *clock, AgsPolicy *policy);
+
+AgsBackend *ags_supervisor_get_backend (AgsSupervisor *self);
+AgsClock *ags_supervisor_get_clock (AgsSupervisor *self);
+AgsPolicy *ags_supervisor_get_policy (AgsSupervisor *self);
+
+gboolean ags_supervisor_is_connected (AgsSupervisor *self);
+/* Names the present connection, so that news of an earlier one can be told apart. */
+guint ags_supervisor_get_generation (AgsSupervisor *self);
+
+/* Starts an attempt, unless one is under way. One of the signals follows. */
+void ags_supervisor_connect (AgsSupervisor *self);
+/* Asks the server now, beside an attempt that may be stuck. */
+void ags_supervisor_knock (AgsSupervisor *self);
+/* A request or stream begun in @generation ended in @error. */
+void ags_supervisor_report (AgsSupervisor *self, guint generation, const GError *error);
+/* Ends the connection and any attempt, for a reason found elsewhere. */
+void ags_supervisor_fail (AgsSupervisor *self, const GError *error);
+
+/* While held, for want of an address or a secret, attempts wait. Releasing makes them afresh. */
+gboolean ags_supervisor_is_held (AgsSupervisor *self);
+void ags_supervisor_set_held (AgsSupervisor *self, gboolean held);
+
+void ags_supervisor_set_need (AgsSupervisor *self, gpointer who, AgsNeed need);
+
+G_END_DECLS

@@ -1,1 +1,0 @@
-sync_review_sources = files('ags-conversation-changes.c')

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/widgets/ags-chat-widgets.h"
+
+#include "base/ags-util.h"
+
+void
+ags_widget_set_accessible_label (GtkWidget *widget, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+}
+
+GtkWidget *
+ags_wrapping_label_new (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+
+  if (css_class != NULL)
+    gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+void
+ags_label_show_text (GtkLabel *label, const char *text)
+{
+  gtk_widget_set_visible (GTK_WIDGET (label), !ags_is_empty (text));
+  gtk_label_set_label (label, text != NULL ? text : "");
+}
+
+GtkWidget *
+ags_decorative_icon_new (const char *icon_name)
+{
+  return g_object_new (GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
+                       "icon-name", icon_name, NULL);
+}
+
+void
+ags_widget_follow_action (GtkWidget *widget, GtkWidget *button)
+{
+  g_object_bind_property (button, "sensitive", widget, "visible", G_BINDING_SYNC_CREATE);
+}
+
+GtkWidget *
+ags_choice_button_new (const char *label, gboolean has_mnemonic)
+{
+  GtkWidget *text = ags_wrapping_label_new (label, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", text, "focus-on-click", FALSE, NULL);
+
+  gtk_label_set_xalign (GTK_LABEL (text), 0.5F);
+  gtk_label_set_use_underline (GTK_LABEL (text), has_mnemonic);
+  gtk_widget_add_css_class (button, "text-button");
+  ags_widget_set_accessible_label (button, gtk_label_get_text (GTK_LABEL (text)));
+  return button;
+}
+
+void
+ags_status_page_show (AdwStatusPage *page, const char *icon_name, const char *title,
+                      const char *description)
+{
+  g_autofree char *markup = g_markup_escape_text (description ?: "", -1);
+
+  adw_status_page_set_icon_name (page, icon_name);
+  adw_status_page_set_title (page, title);
+  adw_status_page_set_description (page, markup);
+}
+
+void
+ags_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean set)
+{
+  if (set)
+    gtk_widget_add_css_class (widget, css_class);
+  else
+    gtk_widget_remove_css_class (widget, css_class);
+}
+
+void
+ags_widget_remove_children (GtkWidget *widget)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (widget)) != NULL)
+    gtk_widget_unparent (child);
+}

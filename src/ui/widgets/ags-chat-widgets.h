@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <adwaita.h>
+
+G_BEGIN_DECLS
+
+void ags_widget_set_accessible_label (GtkWidget *widget, const char *label);
+
+/* A label for plain text that wraps anywhere. @css_class may be NULL. */
+GtkWidget *ags_wrapping_label_new (const char *text, const char *css_class);
+/* Hides @label if @text is NULL or empty, and lays nothing out again if it is the same. */
+void ags_label_show_text (GtkLabel *label, const char *text);
+
+/* An icon that only repeats what the text beside it says. */
+GtkWidget *ags_decorative_icon_new (const char *icon_name);
+
+/* Shows @widget only while the action of @button is enabled. */
+void ags_widget_follow_action (GtkWidget *widget, GtkWidget *button);
+
+/* A button whose label wraps. */
+GtkWidget *ags_choice_button_new (const char *label, gboolean has_mnemonic);
+
+/* @description is plain text. It and @icon_name may be NULL. */
+void ags_status_page_show (AdwStatusPage *page, const char *icon_name, const char *title,
+                           const char *description);
+
+void ags_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean set);
+void ags_widget_remove_children (GtkWidget *widget);
+
+G_END_DECLS

@@ -1,0 +1,390 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#undef ADW_VERSION_MAX_ALLOWED
+#undef GDK_VERSION_MAX_ALLOWED
+
+#include "config.h"
+
+#include "ui/widgets/ags-compat.h"
+
+#include <glib/gi18n.h>
+
+GtkWidget *
+ags_compat_split_view_new (AdwApplicationWindow *window, GtkWidget *sidebar, GtkWidget *content)
+{
+  GBindingFlags shared = G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL;
+  GtkWidget *view;
+
+#if ADW_CHECK_VERSION(1, 4, 0)
+  AdwBreakpoint *narrow = adw_breakpoint_new (adw_breakpoint_condition_parse ("max-width: 680sp"));
+
+  view = g_object_new (ADW_TYPE_OVERLAY_SPLIT_VIEW, "sidebar", sidebar, "content", content,
+                       "pin-sidebar", TRUE, "enable-show-gesture", FALSE, NULL);
+  adw_breakpoint_add_setters (narrow, G_OBJECT (view), "collapsed", TRUE, NULL);
+  adw_application_window_add_breakpoint (window, narrow);
+  g_object_bind_property (view, "collapsed", window, "collapsed", G_BINDING_DEFAULT);
+  g_object_bind_property (window, "show-sidebar", view, "show-sidebar", shared);
+#else
+  view = g_object_new (ADW_TYPE_FLAP, "flap", sidebar, "content", content, "locked", TRUE,
+                       "swipe-to-open", FALSE, "fold-duration", 0, NULL);
+  gtk_widget_add_css_class (sidebar, "flap-sidebar");
+  g_object_bind_property (view, "folded", window, "collapsed", G_BINDING_DEFAULT);
+  g_object_bind_property (view, "folded", view, "modal", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (view, "folded", view, "swipe-to-close", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (window, "show-sidebar", view, "reveal-flap", shared);
+#endif
+
+  return view;
+}
+
+#if ADW_CHECK_VERSION(1, 5, 0)
+
+#define ALERT_TYPE ADW_TYPE_ALERT_DIALOG
+#define ABOUT_TYPE ADW_TYPE_ABOUT_DIALOG
+#define alert_add_response adw_alert_dialog_add_response
+#define alert_set_response_appearance adw_alert_dialog_set_response_appearance
+
+static void
+present (gpointer dialog, GtkWidget *parent)
+{
+  adw_dialog_present (dialog, parent);
+}
+
+void
+ags_compat_present_dialog (GtkWidget *parent, GtkWidget *content, const char *title)
+{
+  present (g_object_new (ADW_TYPE_DIALOG, "child", content, "title", title, "follows-content-size",
+                         TRUE, NULL),
+           parent);
+}
+
+void
+ags_compat_present_sized_dialog (GtkWidget *parent, GtkWidget *content, const char *title,
+                                 int width, int height)
+{
+  present (g_object_new (ADW_TYPE_DIALOG, "child", content, "title", title, "content-width", width,
+                         "content-height", height, NULL),
+           parent);
+}
+
+void
+ags_compat_show_preferences (GtkWidget *parent, AdwPreferencesPage *page)
+{
+  AdwPreferencesDialog *dialog = ADW_PREFERENCES_DIALOG (adw_preferences_dialog_new ());
+
+  adw_preferences_dialog_add (dialog, page);
+  present (dialog, parent);
+}
+
+void
+ags_compat_close_dialog (GtkWidget *content)
+{
+  adw_dialog_close (ADW_DIALOG (gtk_widget_get_ancestor (content, ADW_TYPE_DIALOG)));
+}
+
+#else
+
+#define PREFERENCES_WIDTH 560
+#define PREFERENCES_HEIGHT 480
+
+#define ALERT_TYPE ADW_TYPE_MESSAGE_DIALOG
+#define ABOUT_TYPE ADW_TYPE_ABOUT_WINDOW
+#define alert_add_response adw_message_dialog_add_response
+#define alert_set_response_appearance adw_message_dialog_set_response_appearance
+
+static void
+present (gpointer dialog, GtkWidget *parent)
+{
+  g_object_set (dialog, "transient-for", gtk_widget_get_root (parent), "modal", TRUE,
+                "destroy-with-parent", TRUE, NULL);
+  gtk_window_present (dialog);
+}
+
+/* A @height of -1 follows the content. */
+static void
+fit (gpointer dialog, GtkWidget *parent, int width, int height)
+{
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (parent));
+
+  gtk_window_set_default_size (dialog, MIN (width, gtk_widget_get_width (window)),
+                               MIN (height, gtk_widget_get_height (window)));
+}
+
+void
+ags_compat_present_sized_dialog (GtkWidget *parent, GtkWidget *content, const char *title,
+                                 int width, int height)
+{
+  GtkWidget *dialog = g_object_new (ADW_TYPE_WINDOW, "content", content, "title", title,
+                                    "resizable", height >= 0, NULL);
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  fit (dialog, parent, width, height);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                                                        gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (dialog, keys);
+  present (dialog, parent);
+}
+
+void
+ags_compat_present_dialog (GtkWidget *parent, GtkWidget *content, const char *title)
+{
+  int width;
+
+  gtk_widget_measure (content, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &width, NULL, NULL);
+  ags_compat_present_sized_dialog (parent, content, title, width, -1);
+}
+
+void
+ags_compat_show_preferences (GtkWidget *parent, AdwPreferencesPage *page)
+{
+  AdwPreferencesWindow *dialog =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "search-enabled", FALSE, NULL);
+
+  adw_preferences_window_add (dialog, page);
+  fit (dialog, parent, PREFERENCES_WIDTH, PREFERENCES_HEIGHT);
+  present (dialog, parent);
+}
+
+void
+ags_compat_close_dialog (GtkWidget *content)
+{
+  gtk_window_close (GTK_WINDOW (gtk_widget_get_root (content)));
+}
+
+#endif
+
+GObject *
+ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
+                    const char *confirm_label)
+{
+  gpointer dialog = g_object_new (ALERT_TYPE, "heading", heading, "body", body, NULL);
+
+  alert_add_response (dialog, "cancel", _ ("_Cancel"));
+  alert_add_response (dialog, "confirm", confirm_label);
+  alert_set_response_appearance (dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
+  g_object_set (dialog, "default-response", "cancel", "close-response", "cancel", NULL);
+  present (dialog, parent);
+  return dialog;
+}
+
+void
+ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label)
+{
+  alert_add_response ((gpointer) dialog, id, label);
+  alert_set_response_appearance ((gpointer) dialog, "confirm", ADW_RESPONSE_DEFAULT);
+  alert_set_response_appearance ((gpointer) dialog, id, ADW_RESPONSE_DESTRUCTIVE);
+}
+
+void
+ags_compat_show_about (GtkWidget *parent, const char *first_property, ...)
+{
+  va_list properties;
+
+  va_start (properties, first_property);
+  present (g_object_new_valist (ABOUT_TYPE, first_property, properties), parent);
+  va_end (properties);
+}
+
+GtkWidget *
+ags_compat_shortcut_label_new (const char *accelerator)
+{
+#if ADW_CHECK_VERSION(1, 8, 0)
+  GType type = ADW_TYPE_SHORTCUT_LABEL;
+#else
+  GType type = GTK_TYPE_SHORTCUT_LABEL;
+#endif
+
+  return g_object_new (type, "accelerator", accelerator, "valign", GTK_ALIGN_CENTER, NULL);
+}
+
+#if GTK_CHECK_VERSION(4, 10, 0)
+
+static void
+chosen_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  GtkFileDialog *dialog = GTK_FILE_DIALOG (source);
+  g_autoptr (GTask) task = user_data;
+  gpointer chosen;
+
+  if (g_task_get_source_tag (task) == ags_compat_choose_files_async)
+    chosen = gtk_file_dialog_open_multiple_finish (dialog, result, NULL);
+  else if (g_task_get_source_tag (task) == ags_compat_choose_destination_async)
+    chosen = gtk_file_dialog_save_finish (dialog, result, NULL);
+  else
+    chosen = gtk_file_dialog_select_folder_finish (dialog, result, NULL);
+
+  g_task_return_pointer (task, chosen, g_object_unref);
+}
+
+static void
+choose (GtkWindow *parent, GtkFileChooserAction action, const char *title, const char *name,
+        GTask *task)
+{
+  g_autoptr (GtkFileDialog) dialog =
+      g_object_new (GTK_TYPE_FILE_DIALOG, "title", title, "initial-name", name, NULL);
+
+  if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
+    gtk_file_dialog_open_multiple (dialog, parent, NULL, chosen_cb, task);
+  else if (action == GTK_FILE_CHOOSER_ACTION_SAVE)
+    gtk_file_dialog_save (dialog, parent, NULL, chosen_cb, task);
+  else
+    gtk_file_dialog_select_folder (dialog, parent, NULL, chosen_cb, task);
+}
+
+#define launch_finish(launcher, result, error)                                                     \
+  gtk_uri_launcher_launch_finish (GTK_URI_LAUNCHER (launcher), result, error)
+
+static void
+launch (GtkWindow *parent, const char *uri, GAsyncReadyCallback callback, GTask *task)
+{
+  g_autoptr (GtkUriLauncher) launcher = gtk_uri_launcher_new (uri);
+
+  gtk_uri_launcher_launch (launcher, parent, NULL, callback, task);
+}
+
+#else
+
+static void
+chosen_cb (GtkFileChooser *dialog, int response, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  gpointer chosen = NULL;
+
+  if (response == GTK_RESPONSE_ACCEPT && gtk_file_chooser_get_select_multiple (dialog))
+    chosen = gtk_file_chooser_get_files (dialog);
+  else if (response == GTK_RESPONSE_ACCEPT)
+    chosen = gtk_file_chooser_get_file (dialog);
+
+  g_task_return_pointer (task, chosen, g_object_unref);
+}
+
+static void
+choose (GtkWindow *parent, GtkFileChooserAction action, const char *title, const char *name,
+        GTask *task)
+{
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      title, parent, action, action == GTK_FILE_CHOOSER_ACTION_SAVE ? NULL : _ ("_Select"), NULL);
+
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog),
+                                        action == GTK_FILE_CHOOSER_ACTION_OPEN);
+  if (name != NULL)
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
+  g_task_set_task_data (task, dialog, g_object_unref);
+  g_signal_connect (dialog, "response", G_CALLBACK (chosen_cb), task);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
+#define launch_finish(window, result, error)                                                       \
+  gtk_show_uri_full_finish (GTK_WINDOW (window), result, error)
+
+static void
+launch (GtkWindow *parent, const char *uri, GAsyncReadyCallback callback, GTask *task)
+{
+  gtk_show_uri_full (parent, uri, GDK_CURRENT_TIME, NULL, callback, task);
+}
+
+#endif
+
+void
+ags_compat_choose_folder_async (GtkWidget *parent, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (parent, NULL, callback, user_data);
+
+  g_task_set_source_tag (task, ags_compat_choose_folder_async);
+  choose (GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+          _ ("Select a Folder"), NULL, task);
+}
+
+void
+ags_compat_choose_files_async (GtkWidget *parent, const char *title, GAsyncReadyCallback callback,
+                               gpointer user_data)
+{
+  GTask *task = g_task_new (parent, NULL, callback, user_data);
+
+  g_task_set_source_tag (task, ags_compat_choose_files_async);
+  choose (GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_OPEN, title, NULL,
+          task);
+}
+
+void
+ags_compat_choose_destination_async (GtkWidget *parent, const char *title, const char *name,
+                                     GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (parent, NULL, callback, user_data);
+
+  g_task_set_source_tag (task, ags_compat_choose_destination_async);
+  choose (GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_SAVE, title, name,
+          task);
+}
+
+gpointer
+ags_compat_choose_finish (GtkWidget *parent, GAsyncResult *result)
+{
+  g_return_val_if_fail (g_task_is_valid (result, parent), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}
+
+static void
+launched_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+
+  if (launch_finish (source, result, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+ags_compat_open_uri_async (GtkWindow *parent, const char *uri, GAsyncReadyCallback callback,
+                           gpointer user_data)
+{
+  static const char *const schemes[] = { "http", "https", "mailto", NULL };
+  g_autoptr (GTask) task = g_task_new (parent, NULL, callback, user_data);
+  const char *scheme = g_uri_peek_scheme (uri);
+
+  g_task_set_source_tag (task, ags_compat_open_uri_async);
+
+  if (scheme != NULL && g_strv_contains (schemes, scheme))
+    launch (parent, uri, launched_cb, g_steal_pointer (&task));
+  else
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, "%s",
+                             _ ("Only web and email links can be opened"));
+}
+
+gboolean
+ags_compat_open_uri_finish (GtkWindow *parent, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, parent), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+GdkRGBA
+ags_compat_get_color (GtkWidget *widget, const char *name)
+{
+  GtkStyleContext *context = gtk_widget_get_style_context (widget);
+  GdkRGBA color;
+
+  if (name == NULL || !gtk_style_context_lookup_color (context, name, &color))
+    gtk_style_context_get_color (context, &color);
+  return color;
+}
+
+void
+ags_compat_announce (GtkWidget *widget, const char *message)
+{
+#if GTK_CHECK_VERSION(4, 14, 0)
+  GtkATContext *context = gtk_accessible_get_at_context (GTK_ACCESSIBLE (widget));
+
+  /* The context for tests, which may also stand in for a missing bus, crashes on this. */
+  if (context != NULL && !g_str_equal (G_OBJECT_TYPE_NAME (context), "GtkTestATContext"))
+    gtk_accessible_announce (GTK_ACCESSIBLE (widget), message,
+                             GTK_ACCESSIBLE_ANNOUNCEMENT_PRIORITY_MEDIUM);
+  g_clear_object (&context);
+#endif
+}

@@ -1,0 +1,1 @@
+unit_tests += [['base', 'fiber', files('test-fiber.c'), base_dep]]
