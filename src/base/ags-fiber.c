@@ -63,6 +63,12 @@ typedef struct
   gpointer data;
 } Member;
 
+typedef struct
+{
+  GThreadFunc func;
+  gpointer data;
+} Job;
+
 static Fiber *current;
 
 static Fiber *
@@ -325,4 +331,30 @@ ags_fiber_group_join (AgsFiberGroup *self, GError **error)
 
   g_propagate_error (error, group->error);
   return FALSE;
+}
+
+static void
+work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  g_task_return_pointer (task, job->func (job->data), NULL);
+}
+
+static void
+worked_cb (GObject *source, GAsyncResult *result, gpointer fiber)
+{
+  resume (fiber);
+}
+
+gpointer
+ags_fiber_run_in_thread (GThreadFunc func, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, worked_cb, get_current ());
+  Job job = { func, data };
+
+  g_task_set_task_data (task, &job, NULL);
+  g_task_run_in_thread (task, work);
+  suspend ();
+  return g_task_propagate_pointer (task, NULL);
 }

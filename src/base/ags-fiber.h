@@ -53,4 +53,8 @@ void ags_fiber_group_spawn (AgsFiberGroup *self, AgsFiberFunc func, gpointer dat
 /* Must be called. Waits for all of them, gives the first error, and frees the group. */
 gboolean ags_fiber_group_join (AgsFiberGroup *self, GError **error);
 
+/* What @func gives on a worker thread. Cancelling does not end this one wait, so @func may borrow
+ * the fiber's locals. */
+gpointer ags_fiber_run_in_thread (GThreadFunc func, gpointer data);
+
 G_END_DECLS

@@ -153,6 +153,30 @@ test_cancelling_reaches_into_a_group (Fixture *f, gconstpointer data)
   expect (f, "cancelled cancelled cancelled ");
 }
 
+static gpointer
+name_thread (gpointer main_thread)
+{
+  return g_strdup (g_thread_self () == main_thread ? "main" : "worker");
+}
+
+static void
+ask_thread (gpointer f)
+{
+  g_autofree char *name = ags_fiber_run_in_thread (name_thread, g_thread_self ());
+
+  note (f, name, NULL);
+}
+
+static void
+test_a_thread_is_awaited_even_when_cancelled (Fixture *f, gconstpointer data)
+{
+  ags_fiber_start (f->cancellable, ask_thread, f);
+  g_cancellable_cancel (f->cancellable);
+  while (f->log->len == 0)
+    g_main_context_iteration (NULL, TRUE);
+  expect (f, "worker ");
+}
+
 #define ADD(name) g_test_add ("/fiber/" #name, Fixture, NULL, set_up, test_##name, tear_down)
 
 int
@@ -166,6 +190,7 @@ main (int argc, char **argv)
   ADD (a_group_waits_for_all);
   ADD (the_first_failure_cancels_the_rest);
   ADD (cancelling_reaches_into_a_group);
+  ADD (a_thread_is_awaited_even_when_cancelled);
 
   return g_test_run ();
 }
