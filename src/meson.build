@@ -10,6 +10,15 @@ subdir('host')
 subdir('backends')
 subdir('sync')
 subdir('ui')
-subdir('demo')
+
+# Small programs of their own.
+helper_path = []
+foreach program : ['demo', 'guard', 'relay']
+  subdir(program)
+  helper_path += meson.current_build_dir() / program
+endforeach
+
+# For running without installing.
+meson.add_devenv({'AGS_HELPER_PATH': helper_path})
 
 executable(meson.project_name(), 'main.c', dependencies: ui_dep, install: true)

@@ -41,23 +41,7 @@ rank (const GError *error)
 static gboolean
 ping (AgsBackend *backend, GError **error)
 {
-  g_autoptr (AgsFuture) pinged = ags_future_new ((AgsFinishFunc) ags_backend_pair_finish, NULL);
-
-  ags_backend_ping_async (backend, ags_fiber_get_cancellable (), ags_future_finish,
-                          ags_future_ref (pinged));
-  return ags_future_await (pinged, NULL, error);
-}
-
-static char *
-pair (AgsBackend *backend, const char *code, GError **error)
-{
-  g_autoptr (AgsFuture) paired = ags_future_new ((AgsFinishFunc) ags_backend_pair_finish, g_free);
-  gpointer secret = NULL;
-
-  ags_backend_pair_async (backend, code, ags_fiber_get_cancellable (), ags_future_finish,
-                          ags_future_ref (paired));
-  ags_future_await (paired, &secret, error);
-  return g_strdup (secret);
+  return ags_backend_finish (backend, AGS_AWAIT (ags_backend_ping_async, backend), error);
 }
 
 static void
@@ -104,7 +88,8 @@ sign_in (AgsBackend *backend, const char *user, gboolean *is_final, GError **err
     return FALSE;
 
   *is_final = TRUE;
-  paired = pair (backend, code, error);
+  paired =
+      ags_backend_pair_finish (backend, AGS_AWAIT (ags_backend_pair_async, backend, code), error);
   if (paired != NULL)
     set_secret (backend, paired);
   return paired != NULL;

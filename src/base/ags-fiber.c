@@ -28,6 +28,7 @@ typedef struct
   void (*func) (gpointer data);
   gpointer data;
   GCancellable *cancellable;
+  GAsyncResult *result; /* of AGS_AWAIT () */
   gboolean has_ended;
 
   char *stack;
@@ -126,6 +127,7 @@ enter (void)
 
   SANITIZE (__sanitizer_finish_switch_fiber, NULL, &fiber->caller_stack, &fiber->caller_stack_size);
   fiber->func (fiber->data);
+  g_clear_object (&fiber->result);
   fiber->has_ended = TRUE;
   suspend ();
 }
@@ -196,6 +198,29 @@ ags_fiber_sleep (guint milliseconds, GError **error)
   suspend_cancellably ();
   g_source_destroy (timeout);
   return !g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error);
+}
+
+gpointer
+ags_fiber_begin_call (void)
+{
+  return get_current ();
+}
+
+/* As GIO promises, it never comes from within the call. */
+void
+ags_fiber_call_back (GObject *source, GAsyncResult *result, gpointer call)
+{
+  Fiber *fiber = call;
+
+  g_set_object (&fiber->result, result);
+  resume (fiber);
+}
+
+GAsyncResult *
+ags_fiber_end_call (void)
+{
+  suspend ();
+  return current->result;
 }
 
 static void

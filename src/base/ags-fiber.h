@@ -22,6 +22,19 @@ void ags_fiber_start (GCancellable *cancellable, void (*func) (gpointer data), g
 GCancellable *ags_fiber_get_cancellable (void);
 gboolean ags_fiber_sleep (guint milliseconds, GError **error);
 
+/* Makes an asynchronous call, of which the last three arguments are left out, and waits for its
+ * callback. That gives the GAsyncResult, which lasts until the next use of this macro:
+ *
+ *   info = g_file_query_info_finish (file, AGS_AWAIT (g_file_query_info_async, file, …), error);
+ */
+#define AGS_AWAIT(function, ...)                                                                   \
+  (function (__VA_ARGS__, ags_fiber_get_cancellable (), ags_fiber_call_back,                       \
+             ags_fiber_begin_call ()),                                                             \
+   ags_fiber_end_call ())
+gpointer ags_fiber_begin_call (void);
+void ags_fiber_call_back (GObject *source, GAsyncResult *result, gpointer call);
+GAsyncResult *ags_fiber_end_call (void);
+
 /* A result that is on its way. To have requests travel together, start them all before awaiting
  * any. Nobody has to await one, and any number of fibers may. */
 typedef struct _AgsFuture AgsFuture;

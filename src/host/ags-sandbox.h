@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "host/ags-host.h"
 
 G_BEGIN_DECLS
 
@@ -17,5 +17,7 @@ typedef enum
 #define AGS_SANDBOX_HOST_SERVICE "org.freedesktop.Flatpak"
 
 AgsSandbox ags_get_sandbox (void);
+/* The user’s computer, from wherever the app runs. No reference. */
+AgsHost *ags_get_computer (void);
 
 G_END_DECLS

@@ -1,9 +1,14 @@
 host_deps = [base_dep]
 
 host_lib = static_library('host',
-  'ags-agent-process.c',
+  'ags-daemon.c',
+  'ags-flatpak-host.c',
+  'ags-host.c',
+  'ags-native-host.c',
+  'ags-process.c',
   'ags-programs.c',
   'ags-sandbox.c',
+  'ags-tail.c',
   dependencies: host_deps,
 )
 

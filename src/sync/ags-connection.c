@@ -7,8 +7,8 @@
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
+#include "sync/ags-local-server.h"
 #include "sync/conversation/ags-conversation-private.h"
-#include "sync/local/ags-local-server.h"
 
 /* Working sessions are followed unasked, so that opening one shows its reply whole. */
 #define MAX_FOLLOWED 16
@@ -22,7 +22,7 @@ struct _AgsConnection
   AgsSupervisor *supervisor;
   AgsSubscription *list;
   gboolean list_is_current;
-  AgsLocalAgent *agent;
+  AgsDaemon *agent;
 
   AgsCredentials *credentials;
   GPtrArray *preparing; /* GTask */
@@ -149,7 +149,7 @@ list_changed (AgsConnection *self)
 
   /* A Retry, wherever it was pressed, also starts an agent that had given up. */
   if (self->agent != NULL && ags_subscription_get_state (self->list) == AGS_SUBSCRIPTION_CONNECTING)
-    ags_local_agent_start (self->agent);
+    ags_daemon_start (self->agent);
 }
 
 static gint64
@@ -263,7 +263,7 @@ conceal_secrets (AgsConnection *self)
 static char *
 get_address (AgsConnection *self)
 {
-  return self->agent != NULL ? (char *) ags_local_agent_get_address (self->agent)
+  return self->agent != NULL ? (char *) ags_daemon_get_address (self->agent)
                              : ags_server_get_record (self->server)->address;
 }
 
@@ -289,7 +289,7 @@ use_credentials (AgsConnection *self)
 static void
 agent_ready (AgsConnection *self)
 {
-  ags_connection_set_secret (self, ags_local_agent_get_secret (self->agent), FALSE);
+  ags_connection_set_secret (self, ags_daemon_get_secret (self->agent), FALSE);
 }
 
 static void
@@ -471,7 +471,7 @@ ags_connection_prepare_async (AgsConnection *self, GCancellable *cancellable,
   ags_connection_start (self);
 
   if (self->agent == NULL ? !ags_supervisor_is_held (self->supervisor)
-                          : ags_local_agent_get_address (self->agent) != NULL)
+                          : ags_daemon_get_address (self->agent) != NULL)
     finish_preparing (self, NULL);
   else if (self->agent != NULL)
     retry_subscriptions (self);

@@ -11,102 +11,54 @@
 #include <glib/gi18n.h>
 
 #include "backends/ags-protocols.h"
-#include "sync/local/ags-local-server.h"
+#include "sync/ags-local-server.h"
 
+/* It lasts until the first wait. */
 typedef struct
 {
-  AgsConnection *connection;
-  gboolean is_new;
-  char *folder;
+  GTask *task;
+  const AgsServerRecord *record;
+  const char *folder;
+  gboolean is_trusted;
 } Starting;
 
-static void
-free_starting (gpointer data)
+static AgsSession *
+start_agent (AgsEngine *self, const Starting *starting, GError **error)
 {
-  Starting *starting = data;
+  AgsConnection *known = ags_engine_find_connection (self, starting->record);
+  g_autoptr (AgsConnection) connection =
+      known != NULL ? g_object_ref (known) : ags_engine_new_connection (self, starting->record);
+  AgsServer *server = ags_connection_get_server (connection);
+  g_autoptr (GPtrArray) used = ags_catalog_get_folders (server);
+  g_autofree char *folder = g_strdup (starting->folder);
 
-  g_object_unref (starting->connection);
-  g_free (starting->folder);
-  g_free (starting);
+  if (!starting->is_trusted && !g_ptr_array_find_with_equal_func (used, folder, g_str_equal, NULL)
+      && !ags_folder_inspect (ags_protocols_find (starting->record->kind), NULL, folder, error))
+    return NULL;
+
+  if (!ags_connection_prepare_finish (connection,
+                                      AGS_AWAIT (ags_connection_prepare_async, connection), error))
+    return NULL;
+
+  /* Only now, so that an agent that will not start leaves nothing behind. */
+  if (known == NULL)
+    ags_engine_adopt (self, connection);
+
+  return ags_engine_new_session_finish (
+      self, AGS_AWAIT (ags_engine_new_session_async, self, server, folder, TRUE), error);
 }
 
 static void
-first_session_made (GObject *source, GAsyncResult *result, gpointer user_data)
+run_starting (gpointer starting)
 {
-  g_autoptr (GTask) task = user_data;
+  g_autoptr (GTask) task = g_object_ref (((Starting *) starting)->task);
   GError *error = NULL;
-  AgsSession *session = ags_engine_new_session_finish (AGS_ENGINE (source), result, &error);
+  AgsSession *session = start_agent (g_task_get_source_object (task), starting, &error);
 
   if (session != NULL)
     g_task_return_pointer (task, session, g_object_unref);
   else
     g_task_return_error (task, error);
-}
-
-static void
-agent_started (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsEngine *self = g_task_get_source_object (task);
-  Starting *starting = g_task_get_task_data (task);
-  GError *error = NULL;
-
-  if (!ags_connection_prepare_finish (starting->connection, result, &error))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  /* Only now, so that an agent that will not start leaves nothing behind. */
-  if (starting->is_new)
-    ags_engine_adopt (self, starting->connection);
-
-  ags_engine_new_session_async (self, ags_connection_get_server (starting->connection),
-                                starting->folder, TRUE, g_task_get_cancellable (task),
-                                first_session_made, g_object_ref (task));
-}
-
-static void
-start_agent (GTask *task)
-{
-  Starting *starting = g_task_get_task_data (task);
-
-  ags_connection_prepare_async (starting->connection, g_task_get_cancellable (task), agent_started,
-                                g_object_ref (task));
-}
-
-static void
-folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-
-  if (ags_folder_inspect_finish (result, &error))
-    start_agent (task);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-begin (GTask *task, const AgsServerRecord *record, const char *folder, gboolean is_trusted)
-{
-  AgsEngine *self = g_task_get_source_object (task);
-  Starting *starting = g_new0 (Starting, 1);
-  AgsConnection *known = ags_engine_find_connection (self, record);
-  g_autoptr (GPtrArray) used = NULL;
-
-  starting->connection =
-      known != NULL ? g_object_ref (known) : ags_engine_new_connection (self, record);
-  starting->is_new = known == NULL;
-  starting->folder = g_strdup (folder);
-  g_task_set_task_data (task, starting, free_starting);
-
-  used = ags_catalog_get_folders (ags_connection_get_server (starting->connection));
-  if (is_trusted || g_ptr_array_find_with_equal_func (used, folder, g_str_equal, NULL))
-    start_agent (task);
-  else
-    ags_folder_inspect_async (ags_protocols_find (record->kind), NULL, folder,
-                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
 }
 
 void
@@ -124,7 +76,7 @@ ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *fol
 
   g_task_set_source_tag (task, ags_engine_start_local_async);
   if (g_utf8_validate (folder, -1, NULL))
-    begin (task, &record, folder, is_trusted);
+    ags_fiber_start (cancellable, run_starting, &(Starting){ task, &record, folder, is_trusted });
   else
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME, "%s",
                              _ ("Agents cannot work in a folder whose name is not valid UTF-8."));
@@ -159,7 +111,7 @@ ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
   };
 
   g_task_set_source_tag (task, ags_engine_start_demo_async);
-  begin (task, &record, NULL, TRUE);
+  ags_fiber_start (cancellable, run_starting, &(Starting){ task, &record, NULL, TRUE });
 }
 
 AgsSession *

@@ -13,108 +13,62 @@
 #include "sync/ags-catalog.h"
 #include "sync/ags-folder-trust.h"
 
-typedef struct
+typedef struct _Request Request;
+
+struct _Request
 {
+  gpointer (*serve) (Request *request, GError **error);
+  GDestroyNotify free_answer;
+  const char *argument; /* a folder or a session's id */
+  gboolean is_trusted;  /* that folder */
+  AgsEngine *engine;
+  AgsServer *server;
+  GTask *task;
   AgsConnection *connection;
-  char *argument; /* a folder or a session's id */
-  void (*ask_server) (GTask *task);
-  gboolean is_trusted; /* that folder */
-} Request;
+};
 
-static void
-free_request (gpointer data)
+/* Another window may remove the server at any time. */
+static gboolean
+require_server (Request *request, GError **error)
 {
-  Request *request = data;
+  if (ags_engine_get_connection (request->engine, request->server) != NULL)
+    return TRUE;
 
-  g_object_unref (request->connection);
-  g_free (request->argument);
-  g_free (request);
-}
-
-static Request *
-get_request (GTask *task)
-{
-  return g_task_get_task_data (task);
-}
-
-static AgsServer *
-get_server (GTask *task)
-{
-  return ags_connection_get_server (get_request (task)->connection);
-}
-
-static AgsBackend *
-get_backend (GTask *task)
-{
-  return ags_connection_get_backend (get_request (task)->connection);
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("The server was removed."));
+  return FALSE;
 }
 
 static void
-return_removed (GTask *task)
+run_request (gpointer data)
 {
-  g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s", _ ("The server was removed."));
-}
-
-/* NULL, with the callback on its way, if the server was removed from another window. */
-static GTask *
-new_task (AgsEngine *self, AgsServer *server, const char *argument, GCancellable *cancellable,
-          GAsyncReadyCallback callback, gpointer user_data)
-{
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
-  AgsConnection *connection = ags_engine_get_connection (self, server);
-  Request *request;
-
-  if (connection == NULL)
-    {
-      return_removed (task);
-      g_object_unref (task);
-      return NULL;
-    }
-
-  request = g_new0 (Request, 1);
-  request->connection = g_object_ref (connection);
-  request->argument = g_strdup (argument);
-  g_task_set_task_data (task, request, free_request);
-  return task;
-}
-
-static void
-prepared (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
+  Request request = *(Request *) data;
+  g_autoptr (GTask) task = request.task;
+  g_autofree char *argument = g_strdup (request.argument);
+  g_autoptr (AgsConnection) connection = NULL;
+  gpointer answer = NULL;
   GError *error = NULL;
 
-  if (ags_connection_prepare_finish (AGS_CONNECTION (source), result, &error))
-    get_request (task)->ask_server (task);
+  g_task_set_task_data (task, g_object_ref (request.server), g_object_unref);
+  g_set_object (&connection, ags_engine_get_connection (request.engine, request.server));
+  request.connection = connection;
+  request.argument = argument;
+  if (require_server (&request, &error))
+    answer = request.serve (&request, &error);
+
+  if (answer != NULL)
+    g_task_return_pointer (task, answer, request.free_answer);
   else
     g_task_return_error (task, error);
 }
 
 static void
-ask_once_prepared (GTask *task, void (*ask_server) (GTask *task))
+start (AgsEngine *self, AgsServer *server, Request *request, GCancellable *cancellable,
+       GAsyncReadyCallback callback, gpointer user_data)
 {
-  get_request (task)->ask_server = ask_server;
-  ags_connection_prepare_async (get_request (task)->connection, g_task_get_cancellable (task),
-                                prepared, g_object_ref (task));
-}
-
-static void
-return_session (GTask *task, const AgsSessionRecord *record, AgsSessionPresence presence)
-{
-  AgsServer *server = get_server (task);
-  AgsSession *session = ags_keyed_list_lookup (ags_server_get_sessions (server), record->id);
-
-  if (ags_engine_get_connection (g_task_get_source_object (task), server) == NULL)
-    return_removed (task);
-  else if (session != NULL)
-    g_task_return_pointer (task, g_object_ref (session), g_object_unref);
-  else
-    {
-      session = ags_session_new (ags_server_get_id (server), record);
-      ags_session_set_presence (session, presence);
-      ags_catalog_add (server, session, ags_connection_get_store (get_request (task)->connection));
-      g_task_return_pointer (task, session, g_object_unref);
-    }
+  request->engine = self;
+  request->server = server;
+  request->task = g_task_new (self, cancellable, callback, user_data);
+  ags_fiber_start (cancellable, run_request, request);
 }
 
 static gpointer
@@ -125,52 +79,69 @@ finish (AgsEngine *self, GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
-static void
-folders_listed (GObject *source, GAsyncResult *result, gpointer user_data)
+/* A reference to the backend, once it can be asked. */
+static AgsBackend *
+prepare (Request *request, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_auto (GStrv) listed = ags_backend_list_folders_finish (AGS_BACKEND (source), result, &error);
-  g_autoptr (GPtrArray) folders = ags_catalog_get_folders (get_server (task));
+  AgsConnection *connection = request->connection;
 
+  if (!ags_connection_prepare_finish (connection,
+                                      AGS_AWAIT (ags_connection_prepare_async, connection), error))
+    return NULL;
+
+  return g_object_ref (ags_connection_get_backend (connection));
+}
+
+static AgsSession *
+ensure_session (Request *request, const AgsSessionRecord *record, AgsSessionPresence presence,
+                GError **error)
+{
+  AgsSession *session =
+      ags_keyed_list_lookup (ags_server_get_sessions (request->server), record->id);
+
+  if (!require_server (request, error))
+    return NULL;
+  if (session != NULL)
+    return g_object_ref (session);
+
+  session = ags_session_new (ags_server_get_id (request->server), record);
+  ags_session_set_presence (session, presence);
+  ags_catalog_add (request->server, session, ags_connection_get_store (request->connection));
+  return session;
+}
+
+static GStrv
+ask_for_folders (AgsBackend *backend, GError **error)
+{
+  return ags_backend_list_folders_finish (
+      backend, AGS_AWAIT (ags_backend_list_folders_async, backend), error);
+}
+
+static gpointer
+list_folders (Request *request, GError **error)
+{
+  g_autoptr (AgsBackend) backend = prepare (request, error);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GPtrArray) folders = NULL;
+  g_auto (GStrv) listed = NULL;
+
+  if (backend == NULL)
+    return NULL;
+
+  listed = ask_for_folders (backend, &failure);
+  folders = ags_catalog_get_folders (request->server);
   for (guint i = 0; listed != NULL && listed[i] != NULL; i++)
     if (!g_ptr_array_find_with_equal_func (folders, listed[i], g_str_equal, NULL))
       g_ptr_array_add (folders, g_strdup (listed[i]));
 
-  if (folders->len == 0 && error != NULL)
+  if (folders->len == 0 && failure != NULL)
     {
-      g_task_return_error (task, g_steal_pointer (&error));
-      return;
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
     }
 
   g_ptr_array_add (folders, NULL);
-  g_task_return_pointer (task, g_ptr_array_steal (folders, NULL), (GDestroyNotify) g_strfreev);
-}
-
-static void
-ask_for_folders (GTask *task)
-{
-  ags_backend_list_folders_async (get_backend (task), g_task_get_cancellable (task), folders_listed,
-                                  g_object_ref (task));
-}
-
-void
-ags_engine_list_folders_async (AgsEngine *self, AgsServer *server, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr (GTask) task = new_task (self, server, NULL, cancellable, callback, user_data);
-
-  if (task == NULL)
-    return;
-
-  g_task_set_source_tag (task, ags_engine_list_folders_async);
-  ask_once_prepared (task, ask_for_folders);
-}
-
-GStrv
-ags_engine_list_folders_finish (AgsEngine *self, GAsyncResult *result, GError **error)
-{
-  return finish (self, result, error);
+  return g_ptr_array_steal (folders, NULL);
 }
 
 static AgsSession *
@@ -191,100 +162,113 @@ find_unused_session (AgsServer *server, const char *folder)
   return NULL;
 }
 
-static void
-return_new_session (GTask *task, const char *folder)
+static char *
+ask_for_default_folder (AgsBackend *backend, GError **error)
 {
-  AgsSession *unused = find_unused_session (get_server (task), folder);
-  g_autofree char *id = unused != NULL ? g_strdup (ags_session_get_id (unused))
-                                       : ags_backend_new_session_id (get_backend (task));
+  g_auto (GStrv) folders = ask_for_folders (backend, error);
 
-  return_session (
-      task,
+  if (folders != NULL && folders[0] == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                         _ ("The server has no folder to work in."));
+  return folders != NULL ? g_strdup (folders[0]) : NULL;
+}
+
+static char *
+choose_folder (Request *request, GError **error)
+{
+  g_autoptr (GPtrArray) known = ags_catalog_get_folders (request->server);
+  const char *wanted = request->argument;
+  g_autoptr (AgsBackend) backend = NULL;
+  g_autofree char *folder = NULL;
+
+  if (wanted == NULL && known->len > 0)
+    return g_strdup (known->pdata[0]);
+  if (wanted != NULL && g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))
+    return g_strdup (wanted);
+
+  backend = prepare (request, error);
+  if (backend == NULL)
+    return NULL;
+
+  folder = wanted != NULL ? g_strdup (wanted) : ask_for_default_folder (backend, error);
+  if (folder == NULL)
+    return NULL;
+
+  /* First, because merely to be asked about a folder makes some agents open it. */
+  if (ags_backend_can (backend, AGS_CAN_PEEK) && !request->is_trusted
+      && !ags_folder_inspect (ags_backend_get_protocol (backend), backend, folder, error))
+    return NULL;
+  if (wanted == NULL)
+    return g_steal_pointer (&folder);
+
+  return ags_backend_check_folder_finish (
+      backend, AGS_AWAIT (ags_backend_check_folder_async, backend, folder), error);
+}
+
+static gpointer
+new_session (Request *request, GError **error)
+{
+  g_autofree char *folder = choose_folder (request, error);
+  g_autofree char *id = NULL;
+  AgsSession *unused;
+
+  if (folder == NULL)
+    return NULL;
+
+  unused = find_unused_session (request->server, folder);
+  id = unused != NULL
+           ? g_strdup (ags_session_get_id (unused))
+           : ags_backend_new_session_id (ags_connection_get_backend (request->connection));
+  return ensure_session (
+      request,
       &(AgsSessionRecord){ .id = id, .folder = folder, .updated_at = g_get_real_time () / 1000 },
-      AGS_SESSION_NOT_CREATED);
+      AGS_SESSION_NOT_CREATED, error);
 }
 
-static void
-folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
+static gpointer
+find_session (Request *request, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  g_autofree char *folder = ags_backend_check_folder_finish (AGS_BACKEND (source), result, &error);
+  AgsSession *session =
+      ags_keyed_list_lookup (ags_server_get_sessions (request->server), request->argument);
+  AgsTopic topic = { request->argument };
+  g_autoptr (AgsBackend) backend = NULL;
+  g_autoptr (AgsBatch) batch = NULL;
+  AgsSessionRecord record = { 0 };
 
-  if (folder != NULL)
-    return_new_session (task, folder);
-  else
-    g_task_return_error (task, error);
+  if (session != NULL)
+    return g_object_ref (session);
+
+  backend = prepare (request, error);
+  if (backend != NULL)
+    batch = ags_backend_fetch_finish (
+        backend, AGS_AWAIT (ags_backend_fetch_async, backend, &topic, NULL), error);
+  if (batch == NULL)
+    return NULL;
+
+  for (guint i = 0; i < batch->changes->len; i++)
+    if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_SESSION)
+      ags_session_record_update (&record, &ags_batch_get_change (batch, i)->session);
+  /* What was asked for may be only another name for a session, or for something in one. */
+  if (record.id == NULL)
+    ags_session_record_update (&record, &(AgsSessionRecord){ .id = topic.id });
+
+  session = ensure_session (request, &record, AGS_SESSION_ON_SERVER, error);
+  ags_session_record_clear (&record);
+  return session;
 }
 
-static void
-folder_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
+void
+ags_engine_list_folders_async (AgsEngine *self, AgsServer *server, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-
-  if (ags_folder_inspect_finish (result, &error))
-    get_request (task)->ask_server (task);
-  else
-    g_task_return_error (task, error);
+  start (self, server, &(Request){ list_folders, (GDestroyNotify) g_strfreev }, cancellable,
+         callback, user_data);
 }
 
-static void
-inspect_folder (GTask *task, void (*next) (GTask *task))
+GStrv
+ags_engine_list_folders_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  const AgsProtocol *kind = ags_backend_get_protocol (get_backend (task));
-  Request *request = get_request (task);
-
-  request->ask_server = next;
-  if (!ags_backend_can (get_backend (task), AGS_CAN_PEEK) || request->is_trusted)
-    next (task);
-  else
-    ags_folder_inspect_async (kind, get_backend (task), request->argument,
-                              g_task_get_cancellable (task), folder_inspected, g_object_ref (task));
-}
-
-static void
-open_listed_folder (GTask *task)
-{
-  return_new_session (task, get_request (task)->argument);
-}
-
-static void
-check_folder (GTask *task)
-{
-  ags_backend_check_folder_async (get_backend (task), get_request (task)->argument,
-                                  g_task_get_cancellable (task), folder_checked,
-                                  g_object_ref (task));
-}
-
-static void
-default_folder_listed (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  g_auto (GStrv) folders = ags_backend_list_folders_finish (AGS_BACKEND (source), result, &error);
-
-  if (folders == NULL)
-    g_task_return_error (task, error);
-  else if (folders[0] == NULL)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s",
-                             _ ("The server has no folder to work in."));
-  else
-    {
-      get_request (task)->argument = g_strdup (folders[0]);
-      inspect_folder (task, open_listed_folder);
-    }
-}
-
-static void
-ask_about_folder (GTask *task)
-{
-  /* In this order, because merely to be asked about a folder makes some agents open it. */
-  if (get_request (task)->argument != NULL)
-    inspect_folder (task, check_folder);
-  else
-    ags_backend_list_folders_async (get_backend (task), g_task_get_cancellable (task),
-                                    default_folder_listed, g_object_ref (task));
+  return finish (self, result, error);
 }
 
 void
@@ -292,27 +276,15 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
                               gboolean is_trusted, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = new_task (self, server, folder, cancellable, callback, user_data);
-  g_autoptr (GPtrArray) known = ags_catalog_get_folders (server);
-
-  if (task == NULL)
-    return;
-
-  g_task_set_source_tag (task, ags_engine_new_session_async);
-  get_request (task)->is_trusted = is_trusted;
-  if (folder == NULL && known->len > 0)
-    return_new_session (task, known->pdata[0]);
-  else if (folder != NULL && g_ptr_array_find_with_equal_func (known, folder, g_str_equal, NULL))
-    return_new_session (task, folder);
-  else
-    ask_once_prepared (task, ask_about_folder);
+  start (self, server, &(Request){ new_session, g_object_unref, folder, is_trusted }, cancellable,
+         callback, user_data);
 }
 
 AgsSession *
 ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
   AgsSession *session = finish (self, result, error);
-  AgsServer *server = session != NULL ? get_server (G_TASK (result)) : NULL;
+  AgsServer *server = session != NULL ? g_task_get_task_data (G_TASK (result)) : NULL;
 
   /* An unused one that its window had just left may have been dropped since it was chosen. */
   if (server != NULL && ags_engine_get_connection (self, server) != NULL
@@ -323,54 +295,13 @@ ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **e
   return session;
 }
 
-static void
-session_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  g_autoptr (AgsBatch) batch = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
-  AgsSessionRecord record = { 0 };
-
-  if (batch == NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  for (guint i = 0; i < batch->changes->len; i++)
-    if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_SESSION)
-      ags_session_record_update (&record, &ags_batch_get_change (batch, i)->session);
-  /* What was asked for may be only another name for a session, or for something in one. */
-  if (record.id == NULL)
-    ags_session_record_update (&record, &(AgsSessionRecord){ .id = get_request (task)->argument });
-
-  return_session (task, &record, AGS_SESSION_ON_SERVER);
-  ags_session_record_clear (&record);
-}
-
-static void
-ask_for_session (GTask *task)
-{
-  ags_backend_fetch_async (get_backend (task), &(AgsTopic){ get_request (task)->argument }, NULL,
-                           g_task_get_cancellable (task), session_fetched, g_object_ref (task));
-}
-
 void
 ags_engine_find_session_async (AgsEngine *self, AgsServer *server, const char *id,
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data)
 {
-  g_autoptr (GTask) task = new_task (self, server, id, cancellable, callback, user_data);
-  AgsSession *session = ags_keyed_list_lookup (ags_server_get_sessions (server), id);
-
-  if (task == NULL)
-    return;
-
-  g_task_set_source_tag (task, ags_engine_find_session_async);
-  if (session != NULL)
-    g_task_return_pointer (task, g_object_ref (session), g_object_unref);
-  else
-    ask_once_prepared (task, ask_for_session);
+  start (self, server, &(Request){ find_session, g_object_unref, id }, cancellable, callback,
+         user_data);
 }
 
 AgsSession *

@@ -8,7 +8,6 @@
 
 #include "backends/ags-protocols.h"
 #include "base/ags-util.h"
-#include "host/ags-programs.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
 #include "sync/link/ags-timing.h"
@@ -442,9 +441,7 @@ ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info)
 gboolean
 ags_engine_is_agent_installed (const AgsAgentInfo *info)
 {
-  g_autofree char *path = info->program != NULL ? ags_find_program (info->program) : NULL;
-
-  return path != NULL || ags_get_sandbox () != AGS_SANDBOX_NONE;
+  return info->program != NULL && ags_host_may_have_program (ags_get_computer (), info->program);
 }
 
 void

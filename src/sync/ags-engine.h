@@ -12,8 +12,8 @@
 
 #include "host/ags-sandbox.h"
 #include "sync/ags-connection.h"
+#include "sync/ags-invitation.h"
 #include "sync/link/ags-policy.h"
-#include "sync/local/ags-invitation.h"
 
 G_BEGIN_DECLS
 

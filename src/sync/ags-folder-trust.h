@@ -8,11 +8,9 @@
 
 G_BEGIN_DECLS
 
-/* Through @backend; or, if that is NULL, on this computer. If the folder holds any, the error is
- * AGS_CONSENT_ERROR_FOLDER, and names them. */
-void ags_folder_inspect_async (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data);
-gboolean ags_folder_inspect_finish (GAsyncResult *result, GError **error);
+/* For fibers. Through @backend; or, if that is NULL, on this computer. If the folder holds any, the
+ * error is AGS_CONSENT_ERROR_FOLDER, and names them. */
+gboolean ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
+                             GError **error);
 
 G_END_DECLS

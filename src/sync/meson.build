@@ -1,6 +1,5 @@
 subdir('conversation')
 subdir('link')
-subdir('local')
 subdir('search')
 subdir('sessions')
 
@@ -16,12 +15,13 @@ sync_lib = static_library('sync',
   'ags-engine-sessions.c',
   'ags-engine.c',
   'ags-folder-trust.c',
+  'ags-invitation.c',
+  'ags-local-server.c',
   'ags-outage-log.c',
   'ags-report.c',
   'ags-wording.c',
   conversation_sources,
   link_sources,
-  local_sources,
   sync_search_sources,
   sync_sessions_sources,
   dependencies: sync_deps,

@@ -1,10 +1,3 @@
-test_env.set('AGS_HELPER_PATH', helper_path)
-
-unit_tests += [
-  ['sync', 'local-agent', files('test-local-agent.c') + isolated_dirs, sync_dep],
-  ['sync', 'local-programs', files('test-local-programs.c') + isolated_dirs, sync_dep],
-]
-
 test_sync_deps = [sync_dep, test_store_dep]
 test_sync_lib = static_library('test-sync',
   'ags-fake-backend.c',

@@ -5,8 +5,8 @@
 #include "sync/conversation/ags-conversation-private.h"
 
 #include "net/ags-error.h"
+#include "sync/ags-local-server.h"
 #include "sync/link/ags-timing.h"
-#include "sync/local/ags-local-server.h"
 
 G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
 

@@ -2,10 +2,10 @@
 
 #include "config.h"
 
-#include "sync/local/ags-invitation.h"
+#include "sync/ags-invitation.h"
 
 #include "backends/ags-protocols.h"
-#include "sync/local/ags-local-agent.h"
+#include "host/ags-daemon.h"
 
 #define LOOPBACK "127.0.0.1"
 #define N_PORTS_TRIED 100

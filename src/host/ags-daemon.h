@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include <gio/gio.h>
+#include "host/ags-host.h"
 
 G_BEGIN_DECLS
 
 /*
- * Keeps an agent's server running on this computer, and lets no process of it outlive us.
+ * Keeps an agent's server running on a host, and lets no process of it outlive us.
  *
  * "ready" (): it has printed a line with "listening on http://…". Comes again after each restart,
  *   perhaps with another address.
@@ -18,30 +18,30 @@ G_BEGIN_DECLS
  *
  * Neither is emitted from within a call to this object.
  */
-#define AGS_TYPE_LOCAL_AGENT (ags_local_agent_get_type ())
-G_DECLARE_FINAL_TYPE (AgsLocalAgent, ags_local_agent, AGS, LOCAL_AGENT, GObject)
+#define AGS_TYPE_DAEMON (ags_daemon_get_type ())
+G_DECLARE_FINAL_TYPE (AgsDaemon, ags_daemon, AGS, DAEMON, GObject)
 
-/* @argv[0] is an absolute path, or a name for ags_find_program(). The agent runs in @folder, and
- * is given its secret in the environment variable @secret_variable. */
-AgsLocalAgent *ags_local_agent_new (const char *const *argv, const char *folder,
-                                    const char *secret_variable);
+/* @argv and @folders are as in AgsLaunch. The agent is given its secret in the environment
+ * variable @secret_variable. */
+AgsDaemon *ags_daemon_new (AgsHost *host, const char *const *argv, const char *const *folders,
+                           const char *secret_variable);
 
 /* For messages, where @argv[0] only stands in for the agent. */
-void ags_local_agent_set_name (AgsLocalAgent *self, const char *name);
+void ags_daemon_set_name (AgsDaemon *self, const char *name);
 /* In place of what the agent would inherit. */
-void ags_local_agent_set_variable (AgsLocalAgent *self, const char *name, const char *value);
+void ags_daemon_set_variable (AgsDaemon *self, const char *name, const char *value);
 
 /* How long a start may take: a minute, unless set; 0 for any time. */
-void ags_local_agent_set_start_timeout (AgsLocalAgent *self, guint milliseconds);
+void ags_daemon_set_start_timeout (AgsDaemon *self, guint milliseconds);
 
 /* Both do nothing when it is already so. Disposing of the object stops it. */
-void ags_local_agent_start (AgsLocalAgent *self);
-void ags_local_agent_stop (AgsLocalAgent *self);
+void ags_daemon_start (AgsDaemon *self);
+void ags_daemon_stop (AgsDaemon *self);
 
 /* NULL while the agent is not listening. */
-const char *ags_local_agent_get_address (AgsLocalAgent *self);
+const char *ags_daemon_get_address (AgsDaemon *self);
 /* The same for the life of the object. */
-const char *ags_local_agent_get_secret (AgsLocalAgent *self);
+const char *ags_daemon_get_secret (AgsDaemon *self);
 
 /* 64 random hexadecimal digits. */
 char *ags_make_secret (void);

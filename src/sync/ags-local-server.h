@@ -5,15 +5,15 @@
 #pragma once
 
 #include "backends/ags-backend.h"
+#include "host/ags-daemon.h"
 #include "model/ags-server.h"
-#include "sync/local/ags-local-agent.h"
 
 G_BEGIN_DECLS
 
 /* The kind of agent that the demo runs on its scripted model. */
 const AgsProtocol *ags_local_server_get_demo_kind (void);
 
-AgsLocalAgent *ags_local_server_new_agent (const AgsServerRecord *server);
+AgsDaemon *ags_local_server_new_agent (const AgsServerRecord *server);
 
 /* Whether its agent starts only once the user runs the command below. */
 gboolean ags_local_server_waits_for_user (const AgsServerRecord *server);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /*
- * agent-shell-host [OPTION…] -- PROGRAM [ARGUMENT…]
+ * agent-shell-relay [OPTION…] -- PROGRAM [ARGUMENT…]
  *
- * Stands in, inside a Flatpak, for a program on the host: it has that program's output, and neither
- * outlives the other. All of it travels in a shell script, so no value is on a command line.
+ * Stands in, inside a Flatpak, for a program on the host: it has that program's input and output,
+ * and neither outlives the other. All of it travels in a shell script, so no value is on a command
+ * line.
  */
 
 #include "config.h"
@@ -22,6 +23,8 @@
 #include "host/ags-programs.h"
 
 #define EXIT_CANNOT_RUN 127
+/* The shell reads its script from its standard input, so the program’s comes here. */
+#define INPUT_FD 4
 
 static GStrv folders;
 static GStrv variables;
@@ -103,7 +106,7 @@ write_script (GStrv command, const char *plumbing)
                           plumbing);
   for (GStrv word = command; *word != NULL; word++)
     append_word (script, *word);
-  g_string_append (script, " </dev/null 3<&-\n}\n");
+  g_string_append_printf (script, " %s 3<&-\n}\n", script_path == NULL ? "<&4 4<&-" : "</dev/null");
   return g_string_free (script, FALSE);
 }
 
@@ -111,10 +114,14 @@ static int
 run_on_host (GStrv command, GError **error)
 {
   g_autofree char *script = write_script (command, "exec 3<&0");
-  g_autoptr (GSubprocess) shell =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE, error, "flatpak-spawn", "--host",
-                        "--watch-bus", "--directory=/", "sh", "-s", NULL);
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE);
+  g_autoptr (GSubprocess) shell = NULL;
 
+  g_subprocess_launcher_take_fd (launcher, dup (STDIN_FILENO), INPUT_FD);
+  shell = g_subprocess_launcher_spawn (launcher, error, "flatpak-spawn", "--host", "--watch-bus",
+                                       "--forward-fd=" G_STRINGIFY (INPUT_FD), "--directory=/",
+                                       "sh", "-s", NULL);
   if (shell == NULL)
     return EXIT_CANNOT_RUN;
 

@@ -3,8 +3,8 @@
 /*
  * agent-shell-guard PROGRAM [ARGUMENT…]
  *
- * Runs a program, and ends it and all its descendants when it exits or when our standard input
- * closes. The kernel closes that pipe however the process at its other end dies. Exits as a shell
+ * Runs a program, and ends it and all its descendants when it exits or when the pipe on descriptor
+ * 3 closes. The kernel closes that pipe however the process at its other end dies. Exits as a shell
  * would: with the program's status, or 128 plus its signal.
  */
 
@@ -24,6 +24,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define LIFELINE_FD 3
 #define GRACE_SECONDS 2
 #define EXIT_CANNOT_RUN 127
 #define EXIT_SIGNAL_BASE 128
@@ -56,8 +57,6 @@ spawn (char **argv)
 
   if (prctl (PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid () != guard)
     fail ("PR_SET_PDEATHSIG");
-  if (dup2 (open ("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0)
-    fail ("/dev/null");
 
   sigemptyset (&none);
   sigprocmask (SIG_SETMASK, &none, NULL);
@@ -94,7 +93,7 @@ next_signal (Guard *guard)
 static void
 wait_for_end (Guard *guard)
 {
-  struct pollfd fds[] = { { STDIN_FILENO, POLLIN }, { guard->signal_fd, POLLIN } };
+  struct pollfd fds[] = { { LIFELINE_FD, POLLIN }, { guard->signal_fd, POLLIN } };
 
   while (reap (guard) && guard->program != 0)
     {
@@ -176,6 +175,9 @@ main (int argc, char **argv)
       fputs ("Usage: agent-shell-guard PROGRAM [ARGUMENT…]\n", stderr);
       return EXIT_CANNOT_RUN;
     }
+
+  if (fcntl (LIFELINE_FD, F_SETFD, FD_CLOEXEC) < 0)
+    fail ("descriptor 3");
 
   sigemptyset (&signals);
   for (size_t i = 0; i < sizeof handled / sizeof *handled; i++)

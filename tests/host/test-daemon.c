@@ -4,7 +4,8 @@
 
 #include <glib/gstdio.h>
 
-#include "sync/local/ags-local-agent.h"
+#include "host/ags-daemon.h"
+#include "host/ags-native-host.h"
 
 #define LISTEN "echo \"stand-in listening on http://127.0.0.1:$$ (pid as port)\"; "
 #define STAY "exec sleep 600"
@@ -27,7 +28,7 @@ enum
 
 typedef struct
 {
-  AgsLocalAgent *agent;
+  AgsDaemon *agent;
   guint n_ready;
   GError *error;
 } Watch;
@@ -69,10 +70,11 @@ static void
 start_in (Watch *watch, const char *folder, const char *program, const char *script)
 {
   watch->agent =
-      ags_local_agent_new ((const char *[]){ program, "-c", script, NULL }, folder, "TEST_SECRET");
+      ags_daemon_new (ags_native_host_get (), (const char *[]){ program, "-c", script, NULL },
+                      (const char *[]){ folder, NULL }, "TEST_SECRET");
   g_signal_connect_swapped (watch->agent, "ready", G_CALLBACK (ready_cb), watch);
   g_signal_connect_swapped (watch->agent, "failed", G_CALLBACK (failed_cb), watch);
-  ags_local_agent_start (watch->agent);
+  ags_daemon_start (watch->agent);
   g_assert_no_error (watch->error);
 }
 
@@ -99,7 +101,7 @@ wait_for_failure (Watch *watch, int code, const char *message)
 
   g_assert_error (watch->error, G_IO_ERROR, code);
   g_assert_cmpstr (watch->error->message, ==, message);
-  g_assert_null (ags_local_agent_get_address (watch->agent));
+  g_assert_null (ags_daemon_get_address (watch->agent));
 }
 
 static char *
@@ -162,13 +164,12 @@ test_environment (void)
   wait_for_ready (&watch, 1);
 
   seen = read_note ("env");
-  expected = g_strdup_printf ("%s,,,kept\n", ags_local_agent_get_secret (watch.agent));
+  expected = g_strdup_printf ("%s,,,kept\n", ags_daemon_get_secret (watch.agent));
   g_assert_cmpstr (seen, ==, expected);
 
   start (&other, STAY);
-  g_assert_cmpuint (strlen (ags_local_agent_get_secret (other.agent)), >=, 32);
-  g_assert_cmpstr (ags_local_agent_get_secret (other.agent), !=,
-                   ags_local_agent_get_secret (watch.agent));
+  g_assert_cmpuint (strlen (ags_daemon_get_secret (other.agent)), >=, 32);
+  g_assert_cmpstr (ags_daemon_get_secret (other.agent), !=, ags_daemon_get_secret (watch.agent));
 }
 
 static void
@@ -179,9 +180,9 @@ test_address_amid_noise (void)
   start (&watch, "head -c 300000 /dev/zero; yes | head -c 300000 >&2; "
                  "printf '\\377 listening on \\033[1mhttp://127.0.0.1:41'; sleep 0.1; "
                  "printf '96\\033[0m\\r\\nlistening on http://127.0.0.1:1\\n'; " STAY);
-  g_assert_null (ags_local_agent_get_address (watch.agent));
+  g_assert_null (ags_daemon_get_address (watch.agent));
   wait_for_ready (&watch, 1);
-  g_assert_cmpstr (ags_local_agent_get_address (watch.agent), ==, "http://127.0.0.1:4196");
+  g_assert_cmpstr (ags_daemon_get_address (watch.agent), ==, "http://127.0.0.1:4196");
 }
 
 static void
@@ -196,8 +197,8 @@ test_stop (void)
   for (guint i = 0; i < FAMILY_SIZE; i++)
     g_assert_true (is_alive (family[i]));
 
-  ags_local_agent_stop (watch.agent);
-  g_assert_null (ags_local_agent_get_address (watch.agent));
+  ags_daemon_stop (watch.agent);
+  g_assert_null (ags_daemon_get_address (watch.agent));
   wait_until_gone (family, FAMILY_SIZE);
 }
 
@@ -212,7 +213,7 @@ test_stop_is_polite (void)
   wait_for_ready (&watch, 1);
   pid = read_note ("pid");
 
-  ags_local_agent_stop (watch.agent);
+  ags_daemon_stop (watch.agent);
   wait_until_gone (&(GPid){ g_ascii_strtoll (pid, NULL, 10) }, 1);
   note = read_note ("note");
   g_assert_cmpstr (note, ==, "saved\n");
@@ -228,7 +229,7 @@ test_agent_killed (void)
 
   start (&watch, FAMILY);
   wait_for_ready (&watch, 1);
-  secret = g_strdup (ags_local_agent_get_secret (watch.agent));
+  secret = g_strdup (ags_daemon_get_secret (watch.agent));
   read_family (family);
 
   g_assert_no_errno (kill (family[AGENT], SIGKILL));
@@ -238,10 +239,10 @@ test_agent_killed (void)
 
   read_family (family);
   address = g_strdup_printf ("http://127.0.0.1:%d", family[AGENT]);
-  g_assert_cmpstr (ags_local_agent_get_address (watch.agent), ==, address);
-  g_assert_cmpstr (ags_local_agent_get_secret (watch.agent), ==, secret);
+  g_assert_cmpstr (ags_daemon_get_address (watch.agent), ==, address);
+  g_assert_cmpstr (ags_daemon_get_secret (watch.agent), ==, secret);
 
-  ags_local_agent_stop (watch.agent);
+  ags_daemon_stop (watch.agent);
   wait_until_gone (family, FAMILY_SIZE);
 }
 
@@ -303,7 +304,7 @@ test_keeps_quitting (void)
   g_assert_cmpstr (runs, ==, "xxxx");
 
   g_clear_error (&watch.error);
-  ags_local_agent_start (watch.agent);
+  ags_daemon_start (watch.agent);
   wait_for_ready (&watch, 1);
 }
 
@@ -322,7 +323,7 @@ test_deadline (void)
   g_auto (Watch) watch = { 0 };
 
   start (&watch, STAY);
-  ags_local_agent_set_start_timeout (watch.agent, 1);
+  ags_daemon_set_start_timeout (watch.agent, 1);
   wait_for_failure (&watch, G_IO_ERROR_TIMED_OUT, "“sh” took too long to start.");
 }
 
@@ -352,17 +353,17 @@ main (int argc, char **argv)
   g_setenv ("USERS_OWN", "kept", TRUE);
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 
-  g_test_add_func ("/local-agent/environment", test_environment);
-  g_test_add_func ("/local-agent/address-amid-noise", test_address_amid_noise);
-  g_test_add_func ("/local-agent/stop", test_stop);
-  g_test_add_func ("/local-agent/stop-is-polite", test_stop_is_polite);
-  g_test_add_func ("/local-agent/agent-killed", test_agent_killed);
-  g_test_add_func ("/local-agent/guard-killed", test_guard_killed);
-  g_test_add_func ("/local-agent/app-killed", test_app_killed);
-  g_test_add_func ("/local-agent/keeps-quitting", test_keeps_quitting);
-  g_test_add_func ("/local-agent/keeps-crashing", test_keeps_crashing);
-  g_test_add_func ("/local-agent/deadline", test_deadline);
-  g_test_add_func ("/local-agent/missing", test_missing);
+  g_test_add_func ("/daemon/environment", test_environment);
+  g_test_add_func ("/daemon/address-amid-noise", test_address_amid_noise);
+  g_test_add_func ("/daemon/stop", test_stop);
+  g_test_add_func ("/daemon/stop-is-polite", test_stop_is_polite);
+  g_test_add_func ("/daemon/agent-killed", test_agent_killed);
+  g_test_add_func ("/daemon/guard-killed", test_guard_killed);
+  g_test_add_func ("/daemon/app-killed", test_app_killed);
+  g_test_add_func ("/daemon/keeps-quitting", test_keeps_quitting);
+  g_test_add_func ("/daemon/keeps-crashing", test_keeps_crashing);
+  g_test_add_func ("/daemon/deadline", test_deadline);
+  g_test_add_func ("/daemon/missing", test_missing);
 
   return g_test_run ();
 }

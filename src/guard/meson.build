@@ -1,0 +1,5 @@
+executable('agent-shell-guard', 'main.c',
+  include_directories: includes,
+  install: true,
+  install_dir: pkglibexecdir,
+)

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "host/ags-flatpak-host.h"
+
+#include "host/ags-native-host.h"
+#include "host/ags-programs.h"
+
+struct _AgsFlatpakHost
+{
+  AgsHost parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (AgsFlatpakHost, ags_flatpak_host, AGS_TYPE_HOST)
+
+static AgsProcess *
+spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
+{
+  g_autofree char *relay = ags_find_helper ("agent-shell-relay");
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+  char *root[] = { (char *) "/", NULL };
+
+  g_strv_builder_add (builder, relay);
+  for (GStrv folder = launch->folders; *folder != NULL; folder++)
+    g_strv_builder_add_many (builder, "--folder", *folder, NULL);
+  for (GStrv variable = launch->variables; variable != NULL && *variable != NULL; variable++)
+    {
+      g_autofree char *name = g_strndup (*variable, strcspn (*variable, "="));
+
+      g_strv_builder_add_many (builder, "--pass", name, NULL);
+    }
+  g_strv_builder_add (builder, "--");
+  g_strv_builder_addv (builder, (const char **) launch->argv);
+  argv = g_strv_builder_end (builder);
+
+  return ags_host_spawn (ags_native_host_get (),
+                         &(AgsLaunch){ argv, root, launch->variables, launch->takes_input }, error);
+}
+
+static void
+add_command (AgsHost *self, GStrvBuilder *command, const char *const *argv)
+{
+  g_strv_builder_add_many (command, "flatpak-spawn", "--host", "--directory=/", NULL);
+  g_strv_builder_addv (command, (const char **) argv);
+}
+
+static void
+ags_flatpak_host_class_init (AgsFlatpakHostClass *klass)
+{
+  AGS_HOST_CLASS (klass)->spawn = spawn;
+  AGS_HOST_CLASS (klass)->add_command = add_command;
+}
+
+static void
+ags_flatpak_host_init (AgsFlatpakHost *self)
+{
+}
+
+AgsHost *
+ags_flatpak_host_get (void)
+{
+  static AgsHost *host;
+
+  if (host == NULL)
+    host = g_object_new (AGS_TYPE_FLATPAK_HOST, NULL);
+  return host;
+}

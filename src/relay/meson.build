@@ -1,0 +1,6 @@
+executable('agent-shell-relay', 'main.c',
+  include_directories: includes,
+  dependencies: host_dep,
+  install: true,
+  install_dir: pkglibexecdir,
+)
