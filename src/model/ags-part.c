@@ -15,7 +15,6 @@ struct _AgsPart
   guint text_revision;
   GArray *gaps;
 
-  gboolean expanded;
   gboolean answering;
   gboolean is_granted;
   char *problem;
@@ -234,22 +233,6 @@ ags_part_append_text (AgsPart *self, const char *text)
   g_string_append (self->text, text);
   g_signal_emit (self, changed_signal, 0);
   return TRUE;
-}
-
-gboolean
-ags_part_get_expanded (AgsPart *self)
-{
-  return self->expanded;
-}
-
-void
-ags_part_set_expanded (AgsPart *self, gboolean expanded)
-{
-  if (self->expanded == expanded)
-    return;
-
-  self->expanded = expanded;
-  g_signal_emit (self, changed_signal, 0);
 }
 
 gboolean

@@ -44,9 +44,6 @@ gboolean ags_part_append_text (AgsPart *self, const char *text);
 
 /* What follows is never stored. */
 
-gboolean ags_part_get_expanded (AgsPart *self);
-void ags_part_set_expanded (AgsPart *self, gboolean expanded);
-
 /* Of a request: whether our answer is on its way, and why the last one did not take. */
 gboolean ags_part_get_answering (AgsPart *self);
 const char *ags_part_get_problem (AgsPart *self);

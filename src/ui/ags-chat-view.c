@@ -33,6 +33,7 @@ struct _AgsChatView
   AgsFindBar *find_bar;
 
   GSettings *settings;
+  AgsViewState *view_state;
   AgsConversation *conversation;
   AgsScrollback *scrollback;
   AgsRowModel *rows;
@@ -361,7 +362,7 @@ show_changes (AgsChatView *self, const char *execution_id)
 static void
 show_details (AgsChatView *self, const char *execution_id)
 {
-  show_pane (self, ags_execution_view_new (self->conversation, execution_id));
+  show_pane (self, ags_execution_view_new (self->conversation, execution_id, self->view_state));
 }
 
 /* The pane gives way only if it hides the conversation. */
@@ -437,6 +438,7 @@ ags_chat_view_dispose (GObject *object)
 
   ags_chat_view_set_conversation (self, NULL);
   g_clear_object (&self->settings);
+  g_clear_object (&self->view_state);
   /* Or the template would take it away behind the back of the bin. */
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_CHAT_VIEW);
@@ -502,6 +504,7 @@ static void
 ags_chat_view_init (AgsChatView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->view_state = ags_view_state_new ();
   ags_find_bar_set_view (self->find_bar, self->transcript_view);
   ags_composer_take_drops (self->composer, self->chat);
 }
@@ -527,7 +530,7 @@ start_listening (AgsChatView *self)
   AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
 
   if (!is_workflow (self))
-    self->rows = ags_row_model_new (transcript, outbox);
+    self->rows = ags_row_model_new (transcript, outbox, self->view_state);
   self->scrollback = ags_scrollback_new (self->conversation);
   g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update), self);
   g_signal_connect_swapped (self->scrollback, "lost", G_CALLBACK (ags_transcript_view_jump_to_end),
@@ -559,8 +562,9 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
   ags_transcript_view_set_rows (self->transcript_view, self->rows);
   ags_composer_set_conversation (self->composer, conversation);
   ags_find_bar_set_conversation (self->find_bar, conversation);
-  ags_side_pane_set_pane (self->side_pane,
-                          is_workflow (self) ? ags_execution_view_new (conversation, NULL) : NULL);
+  ags_side_pane_set_pane (
+      self->side_pane,
+      is_workflow (self) ? ags_execution_view_new (conversation, NULL, self->view_state) : NULL);
   gtk_widget_set_visible (self->chat, !is_workflow (self));
   gtk_widget_set_visible (GTK_WIDGET (self->side_pane), conversation != NULL);
 }
@@ -569,6 +573,12 @@ void
 ags_chat_view_set_settings (AgsChatView *self, GSettings *settings)
 {
   g_set_object (&self->settings, settings);
+}
+
+AgsViewState *
+ags_chat_view_get_view_state (AgsChatView *self)
+{
+  return self->view_state;
 }
 
 void

@@ -11,6 +11,7 @@
 #include <adwaita.h>
 
 #include "sync/conversation/ags-conversation.h"
+#include "ui/chat/ags-view-state.h"
 
 G_BEGIN_DECLS
 
@@ -21,6 +22,7 @@ G_DECLARE_FINAL_TYPE (AgsChatView, ags_chat_view, AGS, CHAT_VIEW, AdwBin)
 void ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation);
 /* Where it keeps how changes are shown. With NULL, it forgets. */
 void ags_chat_view_set_settings (AgsChatView *self, GSettings *settings);
+AgsViewState *ags_chat_view_get_view_state (AgsChatView *self);
 /* Of the newest execution. */
 void ags_chat_view_toggle_details (AgsChatView *self);
 /* Of the whole session. */

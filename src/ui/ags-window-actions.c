@@ -245,7 +245,8 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 select_text_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ags_text_dialog_present (widget, AGS_WINDOW (widget)->conversation);
+  ags_text_dialog_present (widget, AGS_WINDOW (widget)->conversation,
+                           ags_chat_view_get_view_state (AGS_WINDOW (widget)->chat_view));
 }
 
 static void

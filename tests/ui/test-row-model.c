@@ -11,6 +11,7 @@ typedef struct
 {
   AgsTranscript *transcript;
   AgsKeyedList *outbox;
+  AgsViewState *view_state;
   AgsRowModel *rows;
   GListStore *mirror; /* what a view would hold, going by the signals alone */
   guint n_rows_touched;
@@ -42,7 +43,8 @@ set_up (Fixture *f, gconstpointer data)
 {
   f->transcript = ags_transcript_new ();
   f->outbox = ags_keyed_list_new (AGS_TYPE_OUTGOING, (AgsKeyFunc) ags_outgoing_get_id);
-  f->rows = ags_row_model_new (f->transcript, f->outbox);
+  f->view_state = ags_view_state_new ();
+  f->rows = ags_row_model_new (f->transcript, f->outbox, f->view_state);
   f->mirror = g_list_store_new (AGS_TYPE_ROW);
   g_signal_connect (f->rows, "items-changed", G_CALLBACK (items_changed_cb), f);
   g_signal_connect_swapped (f->rows, "stale", G_CALLBACK (count), &f->n_stale);
@@ -54,6 +56,7 @@ tear_down (Fixture *f, gconstpointer data)
 {
   g_object_unref (f->mirror);
   g_assert_finalize_object (f->rows);
+  g_assert_finalize_object (f->view_state);
   g_assert_finalize_object (f->outbox);
   g_assert_finalize_object (f->transcript);
 }
@@ -208,12 +211,50 @@ test_expansion (Fixture *f, gconstpointer data)
   assert_rows (f, "^|thought|Working…");
 
   ags_row_set_expanded (get_row (f->rows, 1), TRUE);
-  g_assert_true (ags_part_get_expanded (thought));
+  g_assert_true (ags_view_state_is_expanded (f->view_state, thought));
   ags_part_append_text (thought, "m");
   assert_rows (f, "^|thought|Hmm|Working…");
 
   ags_row_set_expanded (get_row (f->rows, 1), FALSE);
   assert_rows (f, "^|thought|Working…");
+}
+
+static gboolean
+is_expanded_in_new_rows (Fixture *f, AgsViewState *view_state, guint n_rows)
+{
+  g_autoptr (AgsRowModel) rows = ags_row_model_new (f->transcript, f->outbox, view_state);
+
+  ags_row_model_flush (rows);
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (rows)), ==, n_rows);
+  return ags_row_get_expanded (ags_row_model_get (rows, 1));
+}
+
+static void
+test_expansion_is_of_one_window (Fixture *f, gconstpointer data)
+{
+  g_autoptr (AgsViewState) other_window = ags_view_state_new ();
+
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_PART (f->transcript, .id = "thought", .kind = AGS_PART_REASONING, .text = "Hm");
+  assert_rows (f, "^|thought|Working…");
+  ags_row_set_expanded (get_row (f->rows, 1), TRUE);
+  assert_rows (f, "^|thought|Hm|Working…");
+
+  g_assert_false (is_expanded_in_new_rows (f, other_window, 2));
+  /* As when the window comes back from another session. */
+  g_assert_true (is_expanded_in_new_rows (f, f->view_state, 3));
+}
+
+static void
+test_answers_are_of_one_window (Fixture *f, gconstpointer data)
+{
+  g_autoptr (AgsViewState) other_window = ags_view_state_new ();
+  AgsPart *question = ags_part_new (&(AgsPartRecord){ .id = "ask", .kind = AGS_PART_QUESTION });
+
+  ags_view_state_set_answers (f->view_state, question, g_variant_new_parsed ("[['Tea']]"));
+  g_assert_nonnull (ags_view_state_get_answers (f->view_state, question));
+  g_assert_null (ags_view_state_get_answers (other_window, question));
+  g_assert_finalize_object (question);
 }
 
 static void
@@ -355,6 +396,8 @@ main (int argc, char **argv)
   add ("/rows/long-text-comes-in-steps", test_long_text_comes_in_steps);
   add ("/rows/gap-is-marked-then-healed", test_gap);
   add ("/rows/reasoning-expands", test_expansion);
+  add ("/rows/expansion-is-of-one-window", test_expansion_is_of_one_window);
+  add ("/rows/answers-are-of-one-window", test_answers_are_of_one_window);
   add ("/rows/open-request-goes-last", test_request);
   add ("/rows/nothing-works-on-stale-knowledge", test_stale_knowledge);
   add ("/rows/endings-say-something", test_endings);

@@ -15,14 +15,12 @@ struct _AgsQuestionForm
   GtkBox parent_instance;
 
   AgsPart *part;
+  AgsViewState *view_state;
   GPtrArray *fields;
   GtkWidget *submit_button;
 };
 
 G_DEFINE_FINAL_TYPE (AgsQuestionForm, ags_question_form, GTK_TYPE_BOX)
-
-/* The answers so far stay with the part, which outlasts its widgets. */
-static GQuark answers_quark;
 
 static void
 save_answers (AgsQuestionForm *self)
@@ -39,9 +37,7 @@ save_answers (AgsQuestionForm *self)
       g_variant_builder_add_value (&answers, answer);
     }
 
-  g_object_set_qdata_full (G_OBJECT (self->part), answers_quark,
-                           g_variant_ref_sink (g_variant_builder_end (&answers)),
-                           (GDestroyNotify) g_variant_unref);
+  ags_view_state_set_answers (self->view_state, self->part, g_variant_builder_end (&answers));
   gtk_widget_set_sensitive (self->submit_button, is_complete);
 }
 
@@ -50,7 +46,7 @@ submit (AgsQuestionForm *self)
 {
   if (gtk_widget_get_sensitive (self->submit_button))
     gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v",
-                                g_object_get_qdata (G_OBJECT (self->part), answers_quark));
+                                ags_view_state_get_answers (self->view_state, self->part));
 }
 
 static void
@@ -62,7 +58,7 @@ decline (AgsQuestionForm *self)
 static void
 add_field (AgsQuestionForm *self, GVariant *question)
 {
-  GVariant *answers = g_object_get_qdata (G_OBJECT (self->part), answers_quark);
+  GVariant *answers = ags_view_state_get_answers (self->view_state, self->part);
   AgsQuestionField *field = ags_question_field_new (question);
 
   if (answers != NULL && self->fields->len < g_variant_n_children (answers))
@@ -103,6 +99,7 @@ ags_question_form_finalize (GObject *object)
 
   g_ptr_array_unref (self->fields);
   g_object_unref (self->part);
+  g_object_unref (self->view_state);
 
   G_OBJECT_CLASS (ags_question_form_parent_class)->finalize (object);
 }
@@ -112,8 +109,6 @@ ags_question_form_class_init (AgsQuestionFormClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_question_form_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = ags_question_form_grab_focus;
-
-  answers_quark = g_quark_from_static_string ("ags-question-form-answers");
 }
 
 static void
@@ -131,6 +126,7 @@ ags_question_form_new (AgsRow *row)
   GVariant *questions;
 
   self->part = g_object_ref (ags_row_get_subject (row));
+  self->view_state = g_object_ref (ags_row_get_view_state (row));
   questions = ags_part_get_record (self->part)->details;
   if (questions != NULL && g_variant_is_of_type (questions, AGS_QUESTIONS_TYPE))
     for (gsize i = 0; i < g_variant_n_children (questions); i++)

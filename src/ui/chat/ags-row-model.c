@@ -21,6 +21,7 @@ struct _AgsRowModel
   AgsTranscript *newest;
   AgsTranscript *transcript; /* that, or the stretch that is shown in its place */
   AgsKeyedList *outbox;
+  AgsViewState *view_state;
   gboolean is_current;
   gboolean is_stopping;
   char *older_problem;
@@ -103,6 +104,13 @@ invalidate_outbox (AgsRowModel *self)
 {
   self->outbox_is_stale = TRUE;
   invalidate (self);
+}
+
+static void
+toggled_cb (AgsRowModel *self, AgsPart *part)
+{
+  for (guint i = 0; i < self->turns->len; i++)
+    ags_turn_rows_invalidate_part (self->turns->pdata[i], part);
 }
 
 static void
@@ -189,7 +197,7 @@ replace_turns (AgsRowModel *self, guint first, guint start)
       AgsExecution *execution = ags_keyed_list_get (executions, i);
 
       if (!g_hash_table_steal_extended (old, execution, NULL, &turn))
-        turn = ags_turn_rows_new (execution, invalidate_turn, self);
+        turn = ags_turn_rows_new (execution, self->view_state, invalidate_turn, self);
       else if (first_kept == NULL && ags_turn_rows_get (turn)->len > 0)
         {
           first_kept = ags_turn_rows_get (turn)->pdata[0];
@@ -438,6 +446,7 @@ ags_row_model_finalize (GObject *object)
   g_object_unref (self->transcript);
   g_object_unref (self->newest);
   g_object_unref (self->outbox);
+  g_object_unref (self->view_state);
   g_free (self->older_problem);
 
   G_OBJECT_CLASS (ags_row_model_parent_class)->finalize (object);
@@ -466,14 +475,16 @@ ags_row_model_init (AgsRowModel *self)
 }
 
 AgsRowModel *
-ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox)
+ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox, AgsViewState *view_state)
 {
   AgsRowModel *self = g_object_new (AGS_TYPE_ROW_MODEL, NULL);
 
   self->newest = g_object_ref (transcript);
   self->outbox = g_object_ref (outbox);
+  self->view_state = g_object_ref (view_state);
 
   show_transcript (self, transcript);
+  g_signal_connect_object (view_state, "toggled", G_CALLBACK (toggled_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (outbox, "items-changed", G_CALLBACK (invalidate), self,
                            G_CONNECT_SWAPPED);
   return self;

@@ -25,7 +25,8 @@ typedef struct
 #define AGS_TYPE_ROW_MODEL (ags_row_model_get_type ())
 G_DECLARE_FINAL_TYPE (AgsRowModel, ags_row_model, AGS, ROW_MODEL, GObject)
 
-AgsRowModel *ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox);
+AgsRowModel *ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox,
+                                AgsViewState *view_state);
 
 void ags_row_model_set_state (AgsRowModel *self, const AgsRowModelState *state);
 

@@ -13,6 +13,7 @@ struct _AgsRow
   AgsRowKind kind;
   AgsExecution *execution;
   GObject *subject;
+  AgsViewState *view_state;
   char *message;
   gboolean busy;
   gboolean expanded;
@@ -29,6 +30,7 @@ ags_row_finalize (GObject *object)
 
   g_clear_object (&self->execution);
   g_clear_object (&self->subject);
+  g_clear_object (&self->view_state);
   g_free (self->message);
 
   G_OBJECT_CLASS (ags_row_parent_class)->finalize (object);
@@ -60,6 +62,16 @@ ags_row_new (AgsRowKind kind, AgsExecution *execution, gpointer subject)
 }
 
 AgsRow *
+ags_row_new_for_part (AgsRowKind kind, AgsExecution *execution, AgsPart *part,
+                      AgsViewState *view_state)
+{
+  AgsRow *self = ags_row_new (kind, execution, part);
+
+  self->view_state = g_object_ref (view_state);
+  return self;
+}
+
+AgsRow *
 ags_row_watch (AgsRow *self, GCallback update, gpointer view)
 {
   g_signal_connect_object (self, "changed", update, view, G_CONNECT_SWAPPED);
@@ -82,6 +94,12 @@ gpointer
 ags_row_get_subject (AgsRow *self)
 {
   return self->subject;
+}
+
+AgsViewState *
+ags_row_get_view_state (AgsRow *self)
+{
+  return self->view_state;
 }
 
 gboolean
@@ -107,15 +125,16 @@ ags_row_update (AgsRow *self, gboolean busy, const char *message)
 gboolean
 ags_row_get_expanded (AgsRow *self)
 {
-  return AGS_IS_PART (self->subject) ? ags_part_get_expanded (AGS_PART (self->subject))
-                                     : self->expanded;
+  return self->view_state != NULL
+             ? ags_view_state_is_expanded (self->view_state, AGS_PART (self->subject))
+             : self->expanded;
 }
 
 void
 ags_row_set_expanded (AgsRow *self, gboolean expanded)
 {
-  if (AGS_IS_PART (self->subject))
-    ags_part_set_expanded (AGS_PART (self->subject), expanded);
+  if (self->view_state != NULL)
+    ags_view_state_set_expanded (self->view_state, AGS_PART (self->subject), expanded);
   else if (self->expanded != expanded)
     {
       self->expanded = expanded;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/ags-execution.h"
+#include "ui/chat/ags-view-state.h"
 
 G_BEGIN_DECLS
 
@@ -32,6 +33,8 @@ typedef enum
 G_DECLARE_FINAL_TYPE (AgsRow, ags_row, AGS, ROW, GObject)
 
 AgsRow *ags_row_new (AgsRowKind kind, AgsExecution *execution, gpointer subject);
+AgsRow *ags_row_new_for_part (AgsRowKind kind, AgsExecution *execution, AgsPart *part,
+                              AgsViewState *view_state);
 
 /* Calls @update with @view after each change, for as long as @view lives. Returns a reference. */
 AgsRow *ags_row_watch (AgsRow *self, GCallback update, gpointer view);
@@ -39,6 +42,8 @@ AgsRow *ags_row_watch (AgsRow *self, GCallback update, gpointer view);
 AgsRowKind ags_row_get_kind (AgsRow *self);
 AgsExecution *ags_row_get_execution (AgsRow *self);
 gpointer ags_row_get_subject (AgsRow *self);
+/* NULL unless the subject is a part. */
+AgsViewState *ags_row_get_view_state (AgsRow *self);
 
 /* Whether the subject is known to be under way now. */
 gboolean ags_row_is_busy (AgsRow *self);
@@ -47,7 +52,7 @@ const char *ags_row_get_message (AgsRow *self);
 /* Emits "changed". */
 void ags_row_update (AgsRow *self, gboolean busy, const char *message);
 
-/* Kept in the subject, if that is a part. */
+/* Kept in the view state, if it has one. */
 gboolean ags_row_get_expanded (AgsRow *self);
 void ags_row_set_expanded (AgsRow *self, gboolean expanded);
 

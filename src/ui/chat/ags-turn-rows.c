@@ -17,6 +17,7 @@ typedef struct
 struct _AgsTurnRows
 {
   AgsExecution *execution;
+  AgsViewState *view_state;
   AgsTurnStaleFunc on_stale;
   gpointer user_data;
 
@@ -69,7 +70,7 @@ get_row_kind (AgsPart *part, AgsRowKind *kind)
 }
 
 static gboolean
-get_block_kind (AgsPart *part, AgsRowKind *kind)
+get_block_kind (AgsTurnRows *self, AgsPart *part, AgsRowKind *kind)
 {
   const AgsPartRecord *record = ags_part_get_record (part);
 
@@ -83,10 +84,10 @@ get_block_kind (AgsPart *part, AgsRowKind *kind)
       return ags_part_is_open_request (part);
     case AGS_PART_REASONING:
       *kind = AGS_ROW_ASIDE;
-      return ags_part_get_expanded (part);
+      return ags_view_state_is_expanded (self->view_state, part);
     case AGS_PART_TOOL:
       *kind = AGS_ROW_ASIDE;
-      return record->tool == AGS_TOOL_AGENT && ags_part_get_expanded (part);
+      return record->tool == AGS_TOOL_AGENT && ags_view_state_is_expanded (self->view_state, part);
     default:
       return FALSE;
     }
@@ -141,7 +142,8 @@ update_own_row (PartRows *entry)
   if (changed)
     g_clear_object (&entry->row);
   if (changed && is_wanted)
-    entry->row = ags_row_new (kind, entry->turn->execution, entry->part);
+    entry->row =
+        ags_row_new_for_part (kind, entry->turn->execution, entry->part, entry->turn->view_state);
   if (entry->row != NULL)
     ags_row_update (entry->row, is_active && entry->turn->is_current, NULL);
 
@@ -154,7 +156,7 @@ update_prose (PartRows *entry)
   AgsRowKind kind;
   gboolean changed;
 
-  if (!get_block_kind (entry->part, &kind))
+  if (!get_block_kind (entry->turn, entry->part, &kind))
     {
       changed = entry->prose != NULL;
       g_clear_pointer (&entry->prose, ags_prose_rows_free);
@@ -265,11 +267,13 @@ list_rows (AgsTurnRows *self)
 }
 
 AgsTurnRows *
-ags_turn_rows_new (AgsExecution *execution, AgsTurnStaleFunc on_stale, gpointer user_data)
+ags_turn_rows_new (AgsExecution *execution, AgsViewState *view_state, AgsTurnStaleFunc on_stale,
+                   gpointer user_data)
 {
   AgsTurnRows *self = g_new0 (AgsTurnRows, 1);
 
   self->execution = g_object_ref (execution);
+  self->view_state = view_state;
   self->on_stale = on_stale;
   self->user_data = user_data;
   self->parts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) part_rows_free);
@@ -307,6 +311,15 @@ GPtrArray *
 ags_turn_rows_get (AgsTurnRows *self)
 {
   return self->rows;
+}
+
+void
+ags_turn_rows_invalidate_part (AgsTurnRows *self, AgsPart *part)
+{
+  PartRows *entry = g_hash_table_lookup (self->parts, part);
+
+  if (entry != NULL)
+    invalidate_part (entry);
 }
 
 gboolean

@@ -20,6 +20,7 @@ chat_sources = files(
   'ags-step-row.c',
   'ags-transcript-view.c',
   'ags-turn-rows.c',
+  'ags-view-state.c',
 )
 
 chat_sources += gnome.compile_resources('ags-chat-resources', 'chat.gresource.xml',

@@ -18,6 +18,7 @@ struct _AgsEventRow
   GtkWidget parent_instance;
 
   AgsTimeScale *scale;
+  AgsViewState *view_state;
   AgsExecution *execution;
   AgsPart *event;
   gint64 shown_origin;
@@ -79,9 +80,9 @@ show_card (AgsEventRow *self, const AgsPartRecord *record)
     ags_row_update (self->request, FALSE, NULL);
   else
     {
-      self->request =
-          ags_row_new (record->kind == AGS_PART_QUESTION ? AGS_ROW_QUESTION : AGS_ROW_APPROVAL,
-                       self->execution, self->event);
+      self->request = ags_row_new_for_part (record->kind == AGS_PART_QUESTION ? AGS_ROW_QUESTION
+                                                                              : AGS_ROW_APPROVAL,
+                                            self->execution, self->event, self->view_state);
       self->card = ags_request_card_new (self->request);
       gtk_widget_set_parent (self->card, GTK_WIDGET (self));
     }
@@ -122,6 +123,7 @@ ags_event_row_dispose (GObject *object)
   ags_event_row_set_event (self, NULL, NULL);
   ags_widget_remove_children (GTK_WIDGET (self));
   g_clear_object (&self->scale);
+  g_clear_object (&self->view_state);
 
   G_OBJECT_CLASS (ags_event_row_parent_class)->dispose (object);
 }
@@ -143,11 +145,12 @@ ags_event_row_init (AgsEventRow *self)
 }
 
 GtkWidget *
-ags_event_row_new (AgsTimeScale *scale)
+ags_event_row_new (AgsTimeScale *scale, AgsViewState *view_state)
 {
   AgsEventRow *self = g_object_new (AGS_TYPE_EVENT_ROW, NULL);
 
   self->scale = g_object_ref (scale);
+  self->view_state = g_object_ref (view_state);
   g_signal_connect_object (scale, "changed", G_CALLBACK (scale_changed_cb), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);

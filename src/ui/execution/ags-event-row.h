@@ -8,6 +8,7 @@
 #include <gtk/gtk.h>
 
 #include "model/ags-execution.h"
+#include "ui/chat/ags-view-state.h"
 #include "ui/execution/ags-time-scale.h"
 
 G_BEGIN_DECLS
@@ -15,7 +16,7 @@ G_BEGIN_DECLS
 #define AGS_TYPE_EVENT_ROW (ags_event_row_get_type ())
 G_DECLARE_FINAL_TYPE (AgsEventRow, ags_event_row, AGS, EVENT_ROW, GtkWidget)
 
-GtkWidget *ags_event_row_new (AgsTimeScale *scale);
+GtkWidget *ags_event_row_new (AgsTimeScale *scale, AgsViewState *view_state);
 /* It describes the event on its parent, which is what takes the focus. */
 void ags_event_row_set_event (AgsEventRow *self, AgsExecution *execution, AgsPart *event);
 void ags_event_row_set_open (AgsEventRow *self, gboolean is_open);

@@ -208,11 +208,11 @@ ags_execution_view_init (AgsExecutionView *self)
 
   self->scale = ags_time_scale_new ();
   ags_waterfall_set_scale (self->waterfall, self->scale);
-  ags_timeline_set_scale (self->timeline, self->scale);
 }
 
 GtkWidget *
-ags_execution_view_new (AgsConversation *conversation, const char *execution_id)
+ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
+                        AgsViewState *view_state)
 {
   AgsExecutionView *self = g_object_new (AGS_TYPE_EXECUTION_VIEW, NULL);
   AgsTranscript *transcript = ags_conversation_get_transcript (conversation);
@@ -220,6 +220,7 @@ ags_execution_view_new (AgsConversation *conversation, const char *execution_id)
 
   self->conversation = g_object_ref (conversation);
   self->execution_id = g_strdup (execution_id);
+  ags_timeline_set_up (self->timeline, self->scale, view_state);
   ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
   ags_label_show_text (self->caveat, is_workflow (self) ? agent.caveat : NULL);
 

@@ -7,6 +7,7 @@
 #include <gtk/gtk.h>
 
 #include "sync/conversation/ags-conversation.h"
+#include "ui/chat/ags-view-state.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +15,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsExecutionView, ags_execution_view, AGS, EXECUTION_VIEW, GtkBox)
 
 /* With no @execution_id, whichever is the newest. */
-GtkWidget *ags_execution_view_new (AgsConversation *conversation, const char *execution_id);
+GtkWidget *ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
+                                   AgsViewState *view_state);
 
 G_END_DECLS

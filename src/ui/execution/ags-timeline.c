@@ -28,6 +28,7 @@ struct _AgsTimeline
   GtkLabel *placeholder;
 
   AgsTimeScale *scale;
+  AgsViewState *view_state;
   AgsScroller *scroller;
   AgsTrace *trace;
   AgsFeed feed;
@@ -107,7 +108,7 @@ static void
 set_up_item_cb (AgsTimeline *self, GtkListItem *item)
 {
   gtk_list_item_set_activatable (item, FALSE);
-  gtk_list_item_set_child (item, ags_event_row_new (self->scale));
+  gtk_list_item_set_child (item, ags_event_row_new (self->scale, self->view_state));
   g_signal_connect (item, "notify::selected", G_CALLBACK (item_selected_cb), NULL);
 }
 
@@ -150,6 +151,7 @@ ags_timeline_dispose (GObject *object)
   g_clear_object (&self->scroller);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_TIMELINE);
   g_clear_object (&self->scale);
+  g_clear_object (&self->view_state);
   g_clear_pointer (&self->cause, g_free);
 
   G_OBJECT_CLASS (ags_timeline_parent_class)->dispose (object);
@@ -201,9 +203,10 @@ ags_timeline_init (AgsTimeline *self)
 }
 
 void
-ags_timeline_set_scale (AgsTimeline *self, AgsTimeScale *scale)
+ags_timeline_set_up (AgsTimeline *self, AgsTimeScale *scale, AgsViewState *view_state)
 {
-  g_set_object (&self->scale, scale);
+  self->scale = g_object_ref (scale);
+  self->view_state = g_object_ref (view_state);
 }
 
 void

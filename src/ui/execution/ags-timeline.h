@@ -8,6 +8,7 @@
 
 #include "model/ags-trace.h"
 #include "sync/conversation/ags-conversation.h"
+#include "ui/chat/ags-view-state.h"
 #include "ui/execution/ags-time-scale.h"
 
 G_BEGIN_DECLS
@@ -15,7 +16,8 @@ G_BEGIN_DECLS
 #define AGS_TYPE_TIMELINE (ags_timeline_get_type ())
 G_DECLARE_FINAL_TYPE (AgsTimeline, ags_timeline, AGS, TIMELINE, GtkBox)
 
-void ags_timeline_set_scale (AgsTimeline *self, AgsTimeScale *scale);
+/* Call once, before anything else. */
+void ags_timeline_set_up (AgsTimeline *self, AgsTimeScale *scale, AgsViewState *view_state);
 /* NULL for none. */
 void ags_timeline_set_trace (AgsTimeline *self, AgsTrace *trace);
 /* @cause is that of a failure. */

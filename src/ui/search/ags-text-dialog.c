@@ -27,6 +27,7 @@ struct _AgsTextDialog
   GtkTextView *view;
   GtkTextBuffer *buffer;
 
+  AgsViewState *view_state;
   GCancellable *cancellable;
   AgsExecution *first; /* of those shown */
   double position;
@@ -53,7 +54,7 @@ insert_tool (AgsTextDialog *self, GtkTextIter *at, AgsPart *part)
   g_autofree char *line = g_strjoin (" ", ags_tool_get_verb (record->tool), subject, NULL);
 
   insert_paragraph (self, at, line, "aside");
-  if (!ags_part_get_expanded (part))
+  if (!ags_view_state_is_expanded (self->view_state, part))
     return;
 
   insert_paragraph (self, at, record->diff != NULL ? record->diff : "", "code");
@@ -75,8 +76,9 @@ insert_turn (AgsTextDialog *self, GtkTextIter *at, AgsExecution *execution)
       const char *speaker =
           kind == AGS_PART_PROMPT ? C_ ("speaker", "You") : C_ ("speaker", "Agent");
       gboolean is_message = kind == AGS_PART_PROMPT || kind == AGS_PART_TEXT;
-      gboolean is_aside = kind == AGS_PART_ERROR || kind == AGS_PART_NOTICE
-                          || (kind == AGS_PART_REASONING && ags_part_get_expanded (part));
+      gboolean is_aside =
+          kind == AGS_PART_ERROR || kind == AGS_PART_NOTICE
+          || (kind == AGS_PART_REASONING && ags_view_state_is_expanded (self->view_state, part));
 
       if (!is_message && !is_aside && kind != AGS_PART_TOOL)
         continue;
@@ -170,6 +172,7 @@ ags_text_dialog_dispose (GObject *object)
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   g_clear_object (&self->first);
+  g_clear_object (&self->view_state);
 
   G_OBJECT_CLASS (ags_text_dialog_parent_class)->dispose (object);
 }
@@ -215,11 +218,12 @@ ags_text_dialog_init (AgsTextDialog *self)
 }
 
 void
-ags_text_dialog_present (GtkWidget *parent, AgsConversation *conversation)
+ags_text_dialog_present (GtkWidget *parent, AgsConversation *conversation, AgsViewState *view_state)
 {
   AgsTextDialog *self =
       g_object_new (AGS_TYPE_TEXT_DIALOG, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
+  self->view_state = g_object_ref (view_state);
   insert_earlier_turns (self, conversation);
   if (ags_transcript_get_has_older (ags_conversation_get_transcript (conversation)))
     adw_window_title_set_subtitle (self->title, _ ("Loading earlier messages…"));

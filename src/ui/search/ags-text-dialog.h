@@ -7,9 +7,11 @@
 #include <adwaita.h>
 
 #include "sync/conversation/ags-conversation.h"
+#include "ui/chat/ags-view-state.h"
 
 G_BEGIN_DECLS
 
-void ags_text_dialog_present (GtkWidget *parent, AgsConversation *conversation);
+void ags_text_dialog_present (GtkWidget *parent, AgsConversation *conversation,
+                              AgsViewState *view_state);
 
 G_END_DECLS
