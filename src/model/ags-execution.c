@@ -19,8 +19,6 @@ struct _AgsExecution
   char *older;
 
   guint n_part_updates;
-  GHashTable *unsaved_parts;
-  gboolean all_unsaved;
 };
 
 G_DEFINE_FINAL_TYPE (AgsExecution, ags_execution, G_TYPE_OBJECT)
@@ -56,14 +54,21 @@ refresh_open_request (AgsExecution *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
+static void
+report (AgsExecution *self, AgsPart *part, AgsObserver *observer)
+{
+  if (observer != NULL)
+    observer->part_changed (observer, self, part);
+}
+
 static gboolean
-update_part (AgsExecution *self, AgsPart *part, const AgsPartRecord *update)
+update_part (AgsExecution *self, AgsPart *part, const AgsPartRecord *update, AgsObserver *observer)
 {
   if (!ags_part_update (part, update))
     return FALSE;
 
   self->n_part_updates++;
-  g_hash_table_add (self->unsaved_parts, part);
+  report (self, part, observer);
   g_signal_emit (self, part_changed_signal, 0);
   return TRUE;
 }
@@ -78,7 +83,7 @@ has_lost_nothing (AgsExecution *self)
 
 /* Nothing may look busy, or ask for an answer, in an execution that is over. */
 static void
-close_part_if_over (AgsExecution *self, AgsPart *part)
+close_part_if_over (AgsExecution *self, AgsPart *part, AgsObserver *observer)
 {
   const AgsPartRecord *record = ags_part_get_record (part);
   gboolean is_prose = record->kind == AGS_PART_TEXT || record->kind == AGS_PART_REASONING;
@@ -89,14 +94,15 @@ close_part_if_over (AgsExecution *self, AgsPart *part)
     return;
 
   update_part (self, part,
-               &(AgsPartRecord){ .state = is_whole ? AGS_PART_STATE_DONE : AGS_PART_STATE_CUT });
+               &(AgsPartRecord){ .state = is_whole ? AGS_PART_STATE_DONE : AGS_PART_STATE_CUT },
+               observer);
 }
 
 static void
-close_parts_if_over (AgsExecution *self)
+close_parts_if_over (AgsExecution *self, AgsObserver *observer)
 {
   for (guint i = 0; !ags_execution_is_live (self) && i < ags_keyed_list_get_size (self->parts); i++)
-    close_part_if_over (self, ags_keyed_list_get (self->parts, i));
+    close_part_if_over (self, ags_keyed_list_get (self->parts, i), observer);
 
   refresh_open_request (self);
 }
@@ -105,6 +111,7 @@ typedef struct
 {
   AgsExecution *self;
   GPtrArray *theirs; /* AgsPart */
+  AgsObserver *observer;
 } Reconciling;
 
 /* A server may store a prompt that steered a turn under another id than it had live. */
@@ -132,7 +139,8 @@ outlives_server_copy (gpointer item, gpointer user_data)
     {
       /* Servers list only open requests, so this one was answered or dropped. */
       if (ags_part_is_open_request (part))
-        update_part (self, part, &(AgsPartRecord){ .state = AGS_PART_STATE_CUT });
+        update_part (self, part, &(AgsPartRecord){ .state = AGS_PART_STATE_CUT },
+                     reconciling->observer);
       return TRUE;
     }
 
@@ -167,7 +175,6 @@ ags_execution_finalize (GObject *object)
   g_object_unref (self->parts);
   g_free (self->older);
   g_hash_table_unref (self->open_requests);
-  g_hash_table_unref (self->unsaved_parts);
 
   G_OBJECT_CLASS (ags_execution_parent_class)->finalize (object);
 }
@@ -188,8 +195,6 @@ ags_execution_init (AgsExecution *self)
 {
   self->parts = ags_keyed_list_new (AGS_TYPE_PART, (AgsKeyFunc) ags_part_get_id);
   self->open_requests = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
-  self->unsaved_parts = g_hash_table_new (NULL, NULL);
-  self->all_unsaved = TRUE;
 }
 
 AgsExecution *
@@ -275,7 +280,7 @@ ags_execution_note_request (AgsExecution *self, AgsPart *request)
 }
 
 gboolean
-ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update)
+ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update, AgsObserver *observer)
 {
   gboolean was_live = ags_execution_is_live (self);
 
@@ -283,13 +288,13 @@ ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update)
     return FALSE;
 
   if (was_live)
-    close_parts_if_over (self);
+    close_parts_if_over (self, observer);
   g_signal_emit (self, changed_signal, 0);
   return TRUE;
 }
 
 gboolean
-ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record)
+ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record, AgsObserver *observer)
 {
   AgsPart *part = ags_keyed_list_lookup (self->parts, record->id);
 
@@ -301,13 +306,13 @@ ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record)
         return FALSE;
 
       part = added = ags_part_new (record);
-      g_hash_table_add (self->unsaved_parts, added);
+      report (self, added, observer);
       ags_keyed_list_append (self->parts, added);
     }
-  else if (!update_part (self, part, record))
+  else if (!update_part (self, part, record, observer))
     return FALSE;
 
-  close_part_if_over (self, part);
+  close_part_if_over (self, part, observer);
   note_request (self, part);
   if (ags_part_is_request (part))
     refresh_open_request (self);
@@ -315,33 +320,34 @@ ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record)
 }
 
 gboolean
-ags_execution_append_text (AgsExecution *self, const char *part_id, const char *text)
+ags_execution_append_text (AgsExecution *self, const char *part_id, const char *text,
+                           AgsObserver *observer)
 {
   AgsPart *part = ags_keyed_list_lookup (self->parts, part_id);
 
   if (part == NULL || !ags_part_append_text (part, text))
     return FALSE;
 
-  g_hash_table_add (self->unsaved_parts, part);
+  report (self, part, observer);
   return TRUE;
 }
 
 gboolean
-ags_execution_remove_part (AgsExecution *self, const char *part_id)
+ags_execution_remove_part (AgsExecution *self, const char *part_id, AgsObserver *observer)
 {
   AgsPart *part = ags_keyed_list_lookup (self->parts, part_id);
 
   if (part == NULL)
     return FALSE;
 
-  self->all_unsaved = TRUE;
+  report (self, NULL, observer);
   ags_keyed_list_remove (self->parts, part);
   refresh_open_request (self);
   return TRUE;
 }
 
 gboolean
-ags_execution_reconcile (AgsExecution *self, AgsExecution *copy)
+ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
 {
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
   gboolean record_changed = ags_execution_record_update (&self->record, &copy->record);
@@ -355,15 +361,16 @@ ags_execution_reconcile (AgsExecution *self, AgsExecution *copy)
       AgsPartRecord update = describe_part (theirs);
 
       if (ours != NULL)
-        update_part (self, ours, &update);
+        update_part (self, ours, &update, observer);
       g_ptr_array_add (wanted, ours != NULL ? ours : theirs);
       note_request (self, ours != NULL ? ours : theirs);
     }
 
   reordered = ags_keyed_list_merge (self->parts, 0, wanted, outlives_server_copy,
-                                    &(Reconciling){ self, wanted });
-  self->all_unsaved |= reordered;
-  close_parts_if_over (self);
+                                    &(Reconciling){ self, wanted, observer });
+  if (reordered)
+    report (self, NULL, observer);
+  close_parts_if_over (self, observer);
 
   if (record_changed)
     g_signal_emit (self, changed_signal, 0);
@@ -395,30 +402,4 @@ gboolean
 ags_execution_set_older (AgsExecution *self, const char *older)
 {
   return ags_set_string (&self->older, older);
-}
-
-gboolean
-ags_execution_get_all_unsaved (AgsExecution *self)
-{
-  return self->all_unsaved;
-}
-
-gboolean
-ags_execution_is_part_unsaved (AgsExecution *self, AgsPart *part)
-{
-  return self->all_unsaved || g_hash_table_contains (self->unsaved_parts, part);
-}
-
-guint
-ags_execution_count_unsaved_parts (AgsExecution *self)
-{
-  return self->all_unsaved ? ags_keyed_list_get_size (self->parts)
-                           : g_hash_table_size (self->unsaved_parts);
-}
-
-void
-ags_execution_set_saved (AgsExecution *self, gboolean saved)
-{
-  self->all_unsaved = !saved;
-  g_hash_table_remove_all (self->unsaved_parts);
 }

@@ -19,9 +19,7 @@ struct _AgsTranscript
   gboolean has_older;
 
   guint n_changes;
-  GHashTable *unsaved;
-  GPtrArray *removed;
-  gint64 stale_from, stale_until;
+  AgsObserver *observer;
 };
 
 G_DEFINE_FINAL_TYPE (AgsTranscript, ags_transcript, G_TYPE_OBJECT)
@@ -44,23 +42,31 @@ static void
 note_change (AgsTranscript *self, AgsExecution *execution, gboolean changed)
 {
   self->n_changes += changed;
-  if (changed && !g_hash_table_contains (self->unsaved, execution))
-    g_hash_table_add (self->unsaved, g_object_ref (execution));
+  if (changed && self->observer != NULL)
+    self->observer->execution_changed (self->observer, execution);
 }
 
 static void
-note_removal (AgsTranscript *self, AgsExecution *execution)
+note_arrival (AgsTranscript *self, AgsExecution *execution)
 {
   self->n_changes++;
-  g_ptr_array_add (self->removed, g_strdup (ags_execution_get_id (execution)));
-  g_hash_table_remove (self->unsaved, execution);
+  if (self->observer != NULL)
+    self->observer->part_changed (self->observer, execution, NULL);
+}
+
+static void
+note_removal (AgsTranscript *self, AgsExecution *execution, const char *id)
+{
+  self->n_changes += execution != NULL;
+  if (self->observer != NULL)
+    self->observer->execution_removed (self->observer, execution, id);
 }
 
 static void
 note_stale (AgsTranscript *self, gint64 from, gint64 until)
 {
-  self->stale_from = from;
-  self->stale_until = until;
+  if (self->observer != NULL)
+    self->observer->range_dropped (self->observer, from, until);
 }
 
 static void
@@ -77,7 +83,7 @@ refresh_has_older (AgsTranscript *self)
 
 /* Applies a change within an execution that @list holds, and returns that if it changed. */
 static AgsExecution *
-change_execution (AgsKeyedList *list, const AgsChange *change)
+change_execution (AgsKeyedList *list, const AgsChange *change, AgsObserver *observer)
 {
   const AgsPartRecord *part = &change->part;
   AgsExecution *execution;
@@ -86,17 +92,20 @@ change_execution (AgsKeyedList *list, const AgsChange *change)
     {
     case AGS_CHANGE_PUT_EXECUTION:
       execution = ags_keyed_list_lookup (list, change->execution.id);
-      return execution && ags_execution_update (execution, &change->execution) ? execution : NULL;
+      return execution && ags_execution_update (execution, &change->execution, observer) ? execution
+                                                                                         : NULL;
     case AGS_CHANGE_PUT_PART:
       execution = ags_keyed_list_lookup (list, part->execution_id);
-      return execution && ags_execution_put_part (execution, part) ? execution : NULL;
+      return execution && ags_execution_put_part (execution, part, observer) ? execution : NULL;
     case AGS_CHANGE_APPEND_TEXT:
       execution = ags_keyed_list_lookup (list, part->execution_id);
-      return execution && ags_execution_append_text (execution, part->id, part->text) ? execution
-                                                                                      : NULL;
+      return execution && ags_execution_append_text (execution, part->id, part->text, observer)
+                 ? execution
+                 : NULL;
     case AGS_CHANGE_REMOVE_PART:
       execution = ags_keyed_list_lookup (list, part->execution_id);
-      return execution && ags_execution_remove_part (execution, part->id) ? execution : NULL;
+      return execution && ags_execution_remove_part (execution, part->id, observer) ? execution
+                                                                                    : NULL;
     default:
       return NULL;
     }
@@ -125,7 +134,7 @@ read_executions (AgsBatch *batch)
           ags_keyed_list_append (list, execution);
         }
       else
-        change_execution (list, change);
+        change_execution (list, change, NULL);
     }
 
   return list;
@@ -154,7 +163,7 @@ add_live_execution (AgsTranscript *self, const AgsExecutionRecord *record)
   if (last == NULL && self->vacated != NULL)
     ags_execution_set_older (execution, ags_execution_get_older (self->vacated));
   ags_keyed_list_append (self->executions, execution);
-  note_change (self, execution, TRUE);
+  note_arrival (self, execution);
 }
 
 static void
@@ -163,18 +172,15 @@ remove_execution (AgsTranscript *self, const char *id)
   AgsExecution *execution = ags_keyed_list_lookup (self->executions, id);
   AgsExecution *second = ags_keyed_list_get (self->executions, 1);
 
+  note_removal (self, execution, id);
   if (execution == NULL)
-    {
-      g_ptr_array_add (self->removed, g_strdup (id));
-      return;
-    }
+    return;
 
   if (ags_execution_get_older (execution) != NULL && second != NULL)
     note_change (self, second,
                  ags_execution_set_older (second, ags_execution_get_older (execution)));
   if (second == NULL)
     g_set_object (&self->vacated, execution);
-  note_removal (self, execution);
   ags_keyed_list_remove (self->executions, execution);
 }
 
@@ -190,7 +196,7 @@ apply_live (AgsTranscript *self, AgsBatch *batch)
         add_live_execution (self, &change->execution);
       else if (change->kind == AGS_CHANGE_REMOVE_EXECUTION)
         remove_execution (self, change->execution.id);
-      else if ((execution = change_execution (self->executions, change)) != NULL)
+      else if ((execution = change_execution (self->executions, change, self->observer)) != NULL)
         note_change (self, execution, TRUE);
     }
 }
@@ -224,9 +230,10 @@ static void
 interrupt (AgsTranscript *self, AgsExecution *execution)
 {
   if (ags_execution_is_live (execution))
-    note_change (
-        self, execution,
-        ags_execution_update (execution, &(AgsExecutionRecord){ .phase = AGS_PHASE_INTERRUPTED }));
+    note_change (self, execution,
+                 ags_execution_update (execution,
+                                       &(AgsExecutionRecord){ .phase = AGS_PHASE_INTERRUPTED },
+                                       self->observer));
 }
 
 /* Asked about each execution that we hold and a snapshot lacks. */
@@ -237,7 +244,7 @@ outlives_snapshot (gpointer item, gpointer user_data)
   if (ags_execution_get_phase (item) == AGS_PHASE_INTERRUPTED)
     return TRUE;
 
-  note_removal (user_data, item);
+  note_removal (user_data, item, ags_execution_get_id (item));
   return FALSE;
 }
 
@@ -267,8 +274,10 @@ reconcile_each (AgsTranscript *self, AgsKeyedList *copies, guint skip)
       AgsExecution *copy = ags_keyed_list_get (copies, i);
       AgsExecution *ours = ags_keyed_list_lookup (self->executions, ags_execution_get_id (copy));
 
-      note_change (self, ours != NULL ? ours : copy,
-                   ours == NULL || ags_execution_reconcile (ours, copy));
+      if (ours != NULL)
+        note_change (self, ours, ags_execution_reconcile (ours, copy, self->observer));
+      else
+        note_arrival (self, copy);
       g_ptr_array_add (wanted, ours != NULL ? ours : copy);
     }
 
@@ -372,8 +381,6 @@ ags_transcript_finalize (GObject *object)
 
   g_object_unref (self->executions);
   g_clear_object (&self->vacated);
-  g_hash_table_unref (self->unsaved);
-  g_ptr_array_unref (self->removed);
 
   G_OBJECT_CLASS (ags_transcript_parent_class)->finalize (object);
 }
@@ -395,14 +402,18 @@ static void
 ags_transcript_init (AgsTranscript *self)
 {
   self->executions = new_execution_list ();
-  self->unsaved = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
-  self->removed = g_ptr_array_new_with_free_func (g_free);
 }
 
 AgsTranscript *
 ags_transcript_new (void)
 {
   return g_object_new (AGS_TYPE_TRANSCRIPT, NULL);
+}
+
+void
+ags_transcript_set_observer (AgsTranscript *self, AgsObserver *observer)
+{
+  self->observer = observer;
 }
 
 AgsKeyedList *
@@ -523,7 +534,7 @@ ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *sto
 
       if (ours != NULL)
         {
-          ags_execution_reconcile (ours, copy);
+          ags_execution_reconcile (ours, copy, NULL);
           stale_from = MIN (stale_from, ags_execution_get_position (ours));
         }
       /* The page reaches into a stored stretch, which closes the hole. */
@@ -538,10 +549,7 @@ ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *sto
 
   note_stale (self, page->older != NULL ? stale_from : G_MININT64, end);
   for (guint i = 0; i < added->len; i++)
-    {
-      ags_execution_set_saved (added->pdata[i], FALSE);
-      note_change (self, added->pdata[i], TRUE);
-    }
+    note_arrival (self, added->pdata[i]);
 
   ags_keyed_list_splice (self->executions, 0, 0, added->pdata, added->len);
   for (guint i = 0; i <= added->len; i++)
@@ -552,47 +560,4 @@ ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *sto
       note_change (self, execution, ags_execution_set_older (execution, i == 0 ? older : NULL));
     }
   refresh_has_older (self);
-}
-
-AgsUnsaved *
-ags_transcript_steal_unsaved (AgsTranscript *self)
-{
-  AgsUnsaved *unsaved = g_new0 (AgsUnsaved, 1);
-  GHashTableIter iter;
-  gpointer execution;
-
-  unsaved->stale_from = self->stale_from;
-  unsaved->stale_until = self->stale_until;
-  note_stale (self, 0, 0);
-
-  unsaved->removed = self->removed;
-  self->removed = g_ptr_array_new_with_free_func (g_free);
-
-  unsaved->changed = g_ptr_array_new_with_free_func (g_object_unref);
-  g_hash_table_iter_init (&iter, self->unsaved);
-  while (g_hash_table_iter_next (&iter, &execution, NULL))
-    g_ptr_array_add (unsaved->changed, execution);
-  g_hash_table_steal_all (self->unsaved);
-
-  return unsaved;
-}
-
-void
-ags_transcript_mark_all_unsaved (AgsTranscript *self)
-{
-  for (guint i = 0; i < ags_keyed_list_get_size (self->executions); i++)
-    {
-      AgsExecution *execution = ags_keyed_list_get (self->executions, i);
-
-      ags_execution_set_saved (execution, FALSE);
-      note_change (self, execution, TRUE);
-    }
-}
-
-void
-ags_unsaved_free (AgsUnsaved *unsaved)
-{
-  g_ptr_array_unref (unsaved->removed);
-  g_ptr_array_unref (unsaved->changed);
-  g_free (unsaved);
 }

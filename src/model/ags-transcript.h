@@ -13,15 +13,9 @@ G_BEGIN_DECLS
 #define AGS_TYPE_TRANSCRIPT (ags_transcript_get_type ())
 G_DECLARE_FINAL_TYPE (AgsTranscript, ags_transcript, AGS, TRANSCRIPT, GObject)
 
-/* What the store has yet to do, in this order. */
-typedef struct
-{
-  gint64 stale_from, stale_until; /* forget the positions in this half-open range */
-  GPtrArray *removed;             /* ids */
-  GPtrArray *changed;             /* AgsExecution */
-} AgsUnsaved;
-
 AgsTranscript *ags_transcript_new (void);
+/* It has one, or with NULL none. Reading from the store, and forgetting, are no changes. */
+void ags_transcript_set_observer (AgsTranscript *self, AgsObserver *observer);
 
 AgsKeyedList *ags_transcript_get_executions (AgsTranscript *self);
 /* The oldest execution that is not over: any after it are waiting their turn. */
@@ -42,13 +36,5 @@ void ags_transcript_append_stored (AgsTranscript *self, GPtrArray *executions);
 void ags_transcript_forget (AgsTranscript *self, guint first, guint n);
 /* @stored has the store's copies of any executions in @page, or is NULL. Save before and after. */
 void ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *stored);
-
-/* The caller marks each changed execution as saved. */
-AgsUnsaved *ags_transcript_steal_unsaved (AgsTranscript *self);
-/* For when a write has failed. */
-void ags_transcript_mark_all_unsaved (AgsTranscript *self);
-void ags_unsaved_free (AgsUnsaved *unsaved);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsUnsaved, ags_unsaved_free)
 
 G_END_DECLS

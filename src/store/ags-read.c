@@ -93,7 +93,7 @@ read_parts (AgsSql *sql, gint64 key, AgsExecution *execution)
         .folder = TEXT (14),
       };
 
-      if (ags_execution_put_part (execution, &record) && gaps != NULL)
+      if (ags_execution_put_part (execution, &record, NULL) && gaps != NULL)
         {
           gsize n_gaps;
           const guint32 *offsets = g_variant_get_fixed_array (gaps, &n_gaps, sizeof *offsets);
@@ -123,7 +123,6 @@ read_execution (AgsSql *sql, sqlite3_stmt *row)
   ags_execution_set_position (execution, NUMBER (2));
   ags_execution_set_older (execution, TEXT (3));
   read_parts (sql, NUMBER (0), execution);
-  ags_execution_set_saved (execution, TRUE);
   return execution;
 }
 

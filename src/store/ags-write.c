@@ -181,12 +181,13 @@ add_part (AgsWrite *self, AgsSession *session, AgsPart *part, guint position)
   g_array_append_val (self->steps, step);
 }
 
+/* With no set of @unsaved parts, it replaces them all. */
 static void
-add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution)
+add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution, GHashTable *unsaved)
 {
   const AgsExecutionRecord *record = ags_execution_get_record (execution);
   AgsKeyedList *parts = ags_execution_get_parts (execution);
-  guint n_unsaved = ags_execution_count_unsaved_parts (execution);
+  guint n_unsaved = unsaved != NULL ? g_hash_table_size (unsaved) : ags_keyed_list_get_size (parts);
 
   add (self,
        "INSERT INTO executions (session, id, position, older, prompt_id, model, phase, started_at,"
@@ -200,19 +201,17 @@ add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution)
        record->prompt_id, record->model, record->phase, record->started_at, record->ended_at,
        record->input_tokens, record->output_tokens, record->cost, record->tokens);
 
-  if (ags_execution_get_all_unsaved (execution))
+  if (unsaved == NULL)
     add (self, "DELETE FROM parts WHERE execution = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
          record->id);
 
   /* From the end, where nearly every change is. */
   for (guint i = ags_keyed_list_get_size (parts); i > 0 && n_unsaved > 0; i--)
-    if (ags_execution_is_part_unsaved (execution, ags_keyed_list_get (parts, i - 1)))
+    if (unsaved == NULL || g_hash_table_contains (unsaved, ags_keyed_list_get (parts, i - 1)))
       {
         add_part (self, session, ags_keyed_list_get (parts, i - 1), i - 1);
         n_unsaved--;
       }
-
-  ags_execution_set_saved (execution, TRUE);
 }
 
 static void
@@ -341,9 +340,10 @@ ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants)
 }
 
 void
-ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript)
+ags_write_executions (AgsWrite *self, AgsSession *session, AgsUnsaved *unsaved)
 {
-  g_autoptr (AgsUnsaved) unsaved = ags_transcript_steal_unsaved (transcript);
+  GHashTableIter iter;
+  gpointer execution, parts;
 
   if (unsaved->stale_from < unsaved->stale_until)
     add (self,
@@ -355,17 +355,20 @@ ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transc
     add (self, "DELETE FROM executions WHERE key = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
          unsaved->removed->pdata[i]);
 
-  for (guint i = 0; i < unsaved->changed->len; i++)
-    add_execution (self, session, unsaved->changed->pdata[i]);
-  if (unsaved->changed->len > 0)
-    ags_session_note_history (session);
+  g_hash_table_iter_init (&iter, unsaved->changed);
+  while (g_hash_table_iter_next (&iter, &execution, &parts))
+    {
+      add_execution (self, session, execution, parts);
+      ags_session_note_history (session);
+    }
+
+  ags_unsaved_clear (unsaved);
 }
 
 void
-ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transcript,
-                      const char *cursor)
+ags_write_transcript (AgsWrite *self, AgsSession *session, AgsUnsaved *unsaved, const char *cursor)
 {
-  ags_write_executions (self, session, transcript);
+  ags_write_executions (self, session, unsaved);
   add_cursor (self, session, cursor);
 }
 

@@ -6,8 +6,8 @@
 
 #include "model/ags-outgoing.h"
 #include "model/ags-server.h"
-#include "model/ags-transcript.h"
 #include "store/ags-store.h"
+#include "store/ags-unsaved.h"
 
 G_BEGIN_DECLS
 
@@ -31,11 +31,11 @@ void ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *ou
 void ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen);
 /* Makes the whole write durable. */
 void ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants);
-/* Writes what @transcript has unsaved, and the cursor that covers it. */
-void ags_write_transcript (AgsWrite *self, AgsSession *session, AgsTranscript *transcript,
+/* Writes what is @unsaved, which it clears, and the cursor that covers it. */
+void ags_write_transcript (AgsWrite *self, AgsSession *session, AgsUnsaved *unsaved,
                            const char *cursor);
 /* The same for a stretch that is not the newest, and so has no cursor. */
-void ags_write_executions (AgsWrite *self, AgsSession *session, AgsTranscript *transcript);
+void ags_write_executions (AgsWrite *self, AgsSession *session, AgsUnsaved *unsaved);
 /* Makes the whole write durable. */
 void ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);
 void ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing);

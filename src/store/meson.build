@@ -13,6 +13,7 @@ store_lib = static_library('store',
   'ags-search.c',
   'ags-sql.c',
   'ags-store.c',
+  'ags-unsaved.c',
   'ags-write.c',
   dependencies: store_deps,
 )

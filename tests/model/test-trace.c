@@ -10,7 +10,7 @@ typedef struct
   AgsTrace *trace;
 } Fixture;
 
-#define PUT(...) ags_execution_put_part (f->execution, &(AgsPartRecord){ __VA_ARGS__ })
+#define PUT(...) ags_execution_put_part (f->execution, &(AgsPartRecord){ __VA_ARGS__ }, NULL)
 #define EXPECT_BARS(expected)                                                                      \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -143,7 +143,7 @@ test_attempts_and_backoff (Fixture *f, gconstpointer data)
 static void
 test_finished_log_comes_in_pages (Fixture *f, gconstpointer data)
 {
-  ags_execution_update (f->execution, &(AgsExecutionRecord){ .phase = AGS_PHASE_COMPLETED });
+  ags_execution_update (f->execution, &(AgsExecutionRecord){ .phase = AGS_PHASE_COMPLETED }, NULL);
   add_event (f, "t", AGS_EVENT_TASK_STARTED, 10);
   EXPECT_BARS ("t unfinished: work 10-?");
 

@@ -190,22 +190,6 @@ test_window_never_spans_a_hole (void)
 }
 
 static void
-test_delta_touches_only_its_part (void)
-{
-  g_autoptr (AgsTranscript) transcript = ags_transcript_new ();
-  g_autoptr (AgsUnsaved) unsaved = NULL;
-
-  apply_turns (transcript, AGS_BATCH_SNAPSHOT, 1, 50, NULL);
-  LIVE ("@z/running t:text/active=");
-  ags_unsaved_free (ags_transcript_steal_unsaved (transcript));
-
-  LIVE ("@z t+more");
-  unsaved = ags_transcript_steal_unsaved (transcript);
-  g_assert_cmpuint (unsaved->changed->len, ==, 1);
-  g_assert_cmpstr (ags_execution_get_id (unsaved->changed->pdata[0]), ==, "z");
-}
-
-static void
 test_title_is_one_line (void)
 {
   g_autoptr (AgsSession) session =
@@ -236,7 +220,6 @@ main (int argc, char **argv)
   g_test_add_func ("/transcript/old-execution-is-not-appended", test_old_execution_is_not_appended);
   g_test_add_func ("/transcript/pages-back-to-the-beginning", test_pages_back_to_the_beginning);
   g_test_add_func ("/transcript/window-never-spans-a-hole", test_window_never_spans_a_hole);
-  g_test_add_func ("/transcript/delta-touches-only-its-part", test_delta_touches_only_its_part);
   g_test_add_func ("/transcript/title-is-one-line", test_title_is_one_line);
 
   return g_test_run ();

@@ -12,6 +12,7 @@ fixture_set_up (Fixture *f, gconstpointer data)
   f->session = ags_session_new (
       "s", &(AgsSessionRecord){ "one", "'); DROP TABLE sessions; --", "/f", .updated_at = 5 });
   f->transcript = ags_transcript_new ();
+  f->unsaved = ags_unsaved_new (f->transcript);
 }
 
 void
@@ -20,6 +21,7 @@ fixture_tear_down (Fixture *f, gconstpointer data)
   g_assert_finalize_object (f->store);
   g_object_unref (f->server);
   g_object_unref (f->session);
+  ags_unsaved_free (f->unsaved);
   g_object_unref (f->transcript);
   g_free (f->directory);
   g_free (f->path);

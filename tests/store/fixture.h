@@ -14,6 +14,7 @@ typedef struct
   AgsServer *server;
   AgsSession *session;
   AgsTranscript *transcript;
+  AgsUnsaved *unsaved;
 } Fixture;
 
 void fixture_set_up (Fixture *f, gconstpointer data);

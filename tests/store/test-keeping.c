@@ -26,7 +26,7 @@ write_session (Fixture *f, const char *draft)
   ags_write_server (write, f->server);
   ags_write_session (write, f->session);
   ags_write_draft (write, f->session, draft);
-  ags_write_transcript (write, f->session, f->transcript, "cursor");
+  ags_write_transcript (write, f->session, f->unsaved, "cursor");
   return write;
 }
 
@@ -156,7 +156,7 @@ test_failed_removal_is_kept_and_holds_the_cursor_back (Fixture *f, gconstpointer
   lock = hold (f, "BEGIN IMMEDIATE");
   ags_test_apply (f->transcript, AGS_BATCH_LIVE, "-@e");
   ags_write_commit (write_session (f, "Draft"), f->store, NULL, NULL, NULL);
-  ags_write_transcript (later, f->session, f->transcript, "later");
+  ags_write_transcript (later, f->session, f->unsaved, "later");
   ags_write_commit (later, f->store, NULL, NULL, NULL);
   ags_test_settle (f->store);
   g_assert_true (ags_store_is_behind (f->store));

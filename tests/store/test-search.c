@@ -41,7 +41,7 @@ save (Fixture *f)
 
   ags_write_server (write, f->server);
   ags_write_session (write, f->session);
-  ags_write_transcript (write, f->session, f->transcript, NULL);
+  ags_write_transcript (write, f->session, f->unsaved, NULL);
   g_assert_true (ags_test_commit (f->store, write, NULL));
 }
 

@@ -30,7 +30,7 @@ save (Fixture *f, const char *cursor)
 {
   AgsWrite *write = ags_write_new ();
 
-  ags_write_transcript (write, f->session, f->transcript, cursor);
+  ags_write_transcript (write, f->session, f->unsaved, cursor);
   return ags_test_commit (f->store, write, NULL);
 }
 
@@ -41,8 +41,10 @@ relaunch (Fixture *f)
 
   fixture_reopen (f);
   stored = ags_test_read_session (f->store, f->session);
+  ags_unsaved_free (f->unsaved);
   g_object_unref (f->transcript);
   f->transcript = ags_transcript_new ();
+  f->unsaved = ags_unsaved_new (f->transcript);
   ags_transcript_prepend_stored (f->transcript, stored->executions, stored->more);
 }
 
@@ -196,6 +198,27 @@ test_page_keeps_lost_text_and_drops_deleted_turns (Fixture *f, gconstpointer dat
 }
 
 static void
+test_delta_touches_only_its_part (Fixture *f, gconstpointer data)
+{
+  AgsExecution *live;
+  GHashTable *parts;
+
+  snapshot (f, 1, 50, NULL);
+  ags_test_apply (f->transcript, AGS_BATCH_LIVE, "@z/running s:text/done=First t:text/active=");
+  g_assert_true (save (f, NULL));
+  g_assert_cmpuint (g_hash_table_size (f->unsaved->changed), ==, 0);
+
+  ags_test_apply (f->transcript, AGS_BATCH_LIVE, "@z t+more");
+  live = ags_transcript_get_live (f->transcript);
+  parts = g_hash_table_lookup (f->unsaved->changed, live);
+  g_assert_cmpstr (ags_execution_get_id (live), ==, "z");
+  g_assert_cmpuint (g_hash_table_size (f->unsaved->changed), ==, 1);
+  g_assert_cmpuint (g_hash_table_size (parts), ==, 1);
+  g_assert_true (
+      g_hash_table_contains (parts, ags_keyed_list_lookup (ags_execution_get_parts (live), "t")));
+}
+
+static void
 test_cursor_is_saved_with_what_it_covers (Fixture *f, gconstpointer data)
 {
   g_autofree char *filler = g_strnfill (100000, 'x');
@@ -286,6 +309,7 @@ main (int argc, char **argv)
   ADD ("/store/knows-its-holes", test_knows_its_holes);
   ADD ("/store/page-keeps-lost-text-and-drops-deleted-turns",
        test_page_keeps_lost_text_and_drops_deleted_turns);
+  ADD ("/store/delta-touches-only-its-part", test_delta_touches_only_its_part);
   ADD ("/store/cursor-is-saved-with-what-it-covers", test_cursor_is_saved_with_what_it_covers);
   ADD ("/store/removing-a-server-erases-it", test_removing_a_server_erases_it);
   ADD ("/store/files-are-private", test_files_are_private);

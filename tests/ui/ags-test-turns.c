@@ -18,7 +18,7 @@ ags_test_put_part (AgsTranscript *transcript, AgsPartRecord record)
 {
   AgsExecution *turn = ags_keyed_list_get_last (ags_transcript_get_executions (transcript));
 
-  ags_execution_put_part (turn, &record);
+  ags_execution_put_part (turn, &record, NULL);
   return ags_keyed_list_lookup (ags_execution_get_parts (turn), record.id);
 }
 
@@ -35,9 +35,9 @@ ags_test_prepend_turns (AgsTranscript *transcript, guint first, guint last, gboo
           ags_execution_new (&(AgsExecutionRecord){ .id = prompt, .phase = AGS_PHASE_COMPLETED });
 
       ags_execution_put_part (
-          turn, &(AgsPartRecord){ .id = "prompt", .kind = AGS_PART_PROMPT, .text = prompt });
+          turn, &(AgsPartRecord){ .id = "prompt", .kind = AGS_PART_PROMPT, .text = prompt }, NULL);
       ags_execution_put_part (
-          turn, &(AgsPartRecord){ .id = "reply", .kind = AGS_PART_TEXT, .text = reply });
+          turn, &(AgsPartRecord){ .id = "reply", .kind = AGS_PART_TEXT, .text = reply }, NULL);
       g_ptr_array_add (turns, turn);
     }
 

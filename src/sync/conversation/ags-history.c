@@ -25,6 +25,7 @@ struct _AgsHistory
   GCancellable *cancellable;
 
   AgsTranscript *transcript;
+  AgsUnsaved *unsaved;
   gboolean is_split_off;
   char *cursor;
   char *draft;
@@ -81,7 +82,7 @@ saved (GObject *source, GAsyncResult *result, gpointer user_data)
   self->n_writes--;
   if (error != NULL)
     {
-      ags_transcript_mark_all_unsaved (self->transcript);
+      ags_unsaved_add_all (self->unsaved);
       self->transcript_unsaved = self->draft_unsaved = TRUE;
       ags_timer_start (&self->save_timer, AGS_POLL_INTERVAL);
     }
@@ -105,7 +106,7 @@ save_timer_fired (gpointer user_data)
 static void
 store_replaced (AgsHistory *self)
 {
-  ags_transcript_mark_all_unsaved (self->transcript);
+  ags_unsaved_add_all (self->unsaved);
   self->transcript_unsaved = self->draft_unsaved = TRUE;
   save_soon (self);
 }
@@ -202,6 +203,7 @@ ags_history_finalize (GObject *object)
   g_object_unref (self->store);
   g_object_unref (self->backend);
   g_object_unref (self->clock);
+  ags_unsaved_free (self->unsaved);
   g_object_unref (self->transcript);
   g_clear_object (&self->paging_before);
   g_clear_pointer (&self->page, ags_batch_unref);
@@ -227,6 +229,7 @@ ags_history_init (AgsHistory *self)
 {
   self->cancellable = g_cancellable_new ();
   self->transcript = ags_transcript_new ();
+  self->unsaved = ags_unsaved_new (self->transcript);
   self->draft = g_strdup ("");
   self->held_until = -1;
 }
@@ -416,7 +419,7 @@ ags_history_join (AgsHistory *self, AgsHistory *stretch)
   /* It will not be there to write again if a write fails. */
   if (!ags_history_can_forget (stretch))
     {
-      ags_transcript_mark_all_unsaved (self->transcript);
+      ags_unsaved_add_all (self->unsaved);
       self->transcript_unsaved = TRUE;
       save_soon (self);
     }
@@ -453,9 +456,9 @@ ags_history_save (AgsHistory *self)
       ags_write_options (write, self->session, self->options);
     }
   if (self->is_split_off)
-    ags_write_executions (write, self->session, self->transcript);
+    ags_write_executions (write, self->session, self->unsaved);
   else if (self->transcript_unsaved)
-    ags_write_transcript (write, self->session, self->transcript, self->cursor);
+    ags_write_transcript (write, self->session, self->unsaved, self->cursor);
 
   self->transcript_unsaved = self->draft_unsaved = FALSE;
   self->n_unsaved_changes = 0;
