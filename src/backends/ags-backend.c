@@ -48,7 +48,7 @@ ags_backend_init (AgsBackend *self)
 AgsTopic
 ags_topic_copy (const AgsTopic *topic)
 {
-  return (AgsTopic){ g_strdup (topic->id), g_strdup (topic->folder), topic->is_workflow,
+  return (AgsTopic){ g_strdup (topic->id), g_strdup (topic->folder), topic->is_log,
                      g_strdup (topic->cursor) };
 }
 

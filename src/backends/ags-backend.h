@@ -23,8 +23,8 @@ typedef struct
 {
   const char *id;
   const char *folder; /* NULL if only the id is known: the first batch then describes the session */
-  gboolean is_workflow;
-  const char *cursor; /* for a fetch: how far the caller has come in a workflow's log */
+  gboolean is_log;    /* see ags_session_is_log () */
+  const char *cursor; /* for a fetch: how far the caller has come in a log */
 } AgsTopic;
 
 /* It borrows the session's strings. */
@@ -33,7 +33,7 @@ ags_topic_of (AgsSession *session)
 {
   const AgsSessionRecord *record = ags_session_get_record (session);
 
-  return (AgsTopic){ record->id, record->folder, record->is_workflow };
+  return (AgsTopic){ record->id, record->folder, ags_session_is_log (session) };
 }
 
 /* The copy owns its strings, until it is cleared. */

@@ -180,7 +180,8 @@ typedef struct
   const char *model; /* as shown to people */
   gint64 updated_at;
   AgsStatus status;
-  gboolean is_workflow; /* it is the log of one execution, and takes no prompts */
+  gboolean
+      is_workflow; /* for backends, the store and exports: others ask AgsSession what follows */
   AgsShelf shelf;
 } AgsSessionRecord;
 

@@ -134,6 +134,24 @@ ags_session_has_title (AgsSession *self)
   return self->record.title != NULL;
 }
 
+gboolean
+ags_session_takes_prompts (AgsSession *self)
+{
+  return !self->record.is_workflow;
+}
+
+gboolean
+ags_session_is_log (AgsSession *self)
+{
+  return self->record.is_workflow;
+}
+
+gboolean
+ags_session_is_editable (AgsSession *self)
+{
+  return self->presence == AGS_SESSION_ON_SERVER && !self->record.is_workflow;
+}
+
 AgsStatus
 ags_session_get_status (AgsSession *self)
 {

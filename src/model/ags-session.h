@@ -40,6 +40,15 @@ gboolean ags_session_update (AgsSession *self, const AgsSessionRecord *update);
 const char *ags_session_get_title (AgsSession *self);
 gboolean ags_session_has_title (AgsSession *self);
 
+/* If not, it has no conversation to show, and nothing to set up. */
+gboolean ags_session_takes_prompts (AgsSession *self);
+/* Whether its history is the log of one execution: events that only grow, may be very many, are
+ * read from a cursor, and end for good. The execution runs on while one of its tasks waits. */
+gboolean ags_session_is_log (AgsSession *self);
+/* Whether its server holds it as something to rename and, if it has the means, to fork, revert,
+ * archive and delete. */
+gboolean ags_session_is_editable (AgsSession *self);
+
 /* Unknown while what we know may be stale. */
 AgsStatus ags_session_get_status (AgsSession *self);
 void ags_session_set_status (AgsSession *self, AgsStatus status);

@@ -390,6 +390,12 @@ ags_trace_get_execution (AgsTrace *self)
   return self->execution;
 }
 
+gboolean
+ags_trace_is_log (AgsTrace *self)
+{
+  return self->is_log;
+}
+
 AgsKeyedList *
 ags_trace_get_events (AgsTrace *self)
 {

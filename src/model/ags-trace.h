@@ -20,6 +20,7 @@ AgsTrace *ags_trace_new (AgsExecution *execution, gboolean is_log);
 gboolean ags_trace_update (AgsTrace *self);
 
 AgsExecution *ags_trace_get_execution (AgsTrace *self);
+gboolean ags_trace_is_log (AgsTrace *self);
 /* Of AgsPart, and of AgsBar. */
 AgsKeyedList *ags_trace_get_events (AgsTrace *self);
 AgsKeyedList *ags_trace_get_bars (AgsTrace *self);

@@ -81,7 +81,7 @@ status_changed (AgsSession *session, gpointer user_data)
 
   if (conversation != NULL && is_live)
     ags_conversation_expect_execution (conversation);
-  else if (record->status == AGS_STATUS_WORKING && !record->is_workflow
+  else if (record->status == AGS_STATUS_WORKING && !ags_session_is_log (session)
            && g_hash_table_size (self->conversations) < MAX_FOLLOWED)
     ags_connection_follow (self, session);
 
@@ -324,7 +324,8 @@ choose_session_to_check (AgsConnection *self)
       AgsSession *session = ags_keyed_list_get (sessions, i);
       const AgsSessionRecord *record = ags_session_get_record (session);
 
-      if (ags_session_get_presence (session) != AGS_SESSION_ON_SERVER || record->is_workflow)
+      if (ags_session_get_presence (session) != AGS_SESSION_ON_SERVER
+          || ags_session_is_log (session))
         continue;
       if (is_in_use (session, self))
         return record;

@@ -43,10 +43,10 @@ struct _AgsChatView
 G_DEFINE_FINAL_TYPE (AgsChatView, ags_chat_view, ADW_TYPE_BIN)
 
 static gboolean
-is_workflow (AgsChatView *self)
+has_only_details (AgsChatView *self)
 {
   return self->conversation != NULL
-         && ags_session_get_record (ags_conversation_get_session (self->conversation))->is_workflow;
+         && !ags_session_takes_prompts (ags_conversation_get_session (self->conversation));
 }
 
 static void
@@ -398,7 +398,7 @@ hide_details_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AgsChatView *self = AGS_CHAT_VIEW (widget);
 
-  if (is_workflow (self))
+  if (has_only_details (self))
     return;
 
   gtk_widget_grab_focus (GTK_WIDGET (self->composer));
@@ -529,7 +529,7 @@ start_listening (AgsChatView *self)
   AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
   AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
 
-  if (!is_workflow (self))
+  if (!has_only_details (self))
     self->rows = ags_row_model_new (transcript, outbox, self->view_state);
   self->scrollback = ags_scrollback_new (self->conversation);
   g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update), self);
@@ -562,10 +562,10 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
   ags_transcript_view_set_rows (self->transcript_view, self->rows);
   ags_composer_set_conversation (self->composer, conversation);
   ags_find_bar_set_conversation (self->find_bar, conversation);
-  ags_side_pane_set_pane (
-      self->side_pane,
-      is_workflow (self) ? ags_execution_view_new (conversation, NULL, self->view_state) : NULL);
-  gtk_widget_set_visible (self->chat, !is_workflow (self));
+  ags_side_pane_set_pane (self->side_pane, has_only_details (self) ? ags_execution_view_new (
+                                               conversation, NULL, self->view_state)
+                                                                   : NULL);
+  gtk_widget_set_visible (self->chat, !has_only_details (self));
   gtk_widget_set_visible (GTK_WIDGET (self->side_pane), conversation != NULL);
 }
 
@@ -626,7 +626,7 @@ void
 ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const char *part_id,
                           const char *query)
 {
-  if (is_workflow (self))
+  if (has_only_details (self))
     return;
 
   uncover (self);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The conversation pane below the header bar: banner, transcript and composer, and the details of
- * an execution. Of a workflow, only the details.
+ * an execution. Of a session that takes no prompts, only the details.
  *
  * It relies on its window for the actions "win.open-uri" (s), "win.sign-in" (s, a server's id),
  * "win.open-session" (that, and a session's id) and "win.show-toast" (s, plain text). */

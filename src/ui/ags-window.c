@@ -113,7 +113,7 @@ describe_place (AgsServer *server, AgsSession *session)
 {
   if (ags_server_get_record (server)->origin == AGS_ORIGIN_DEMO)
     return g_strdup (_ ("Scripted demo"));
-  if (ags_session_get_record (session)->is_workflow)
+  if (ags_session_is_log (session))
     return g_strdup (_ ("Workflow"));
 
   return ags_folder_get_label (server, ags_session_get_record (session)->folder);
@@ -156,23 +156,23 @@ update_for_session (AgsWindow *self)
                                               "win.focus-composer" };
   const char *title = NULL;
   g_autofree char *place = NULL;
-  gboolean is_chat = FALSE, is_on_server = FALSE;
+  gboolean is_chat = FALSE, is_editable = FALSE;
 
   if (self->conversation != NULL)
     {
       AgsSession *session = ags_conversation_get_session (self->conversation);
 
-      is_chat = !ags_session_get_record (session)->is_workflow;
-      is_on_server = ags_session_get_presence (session) == AGS_SESSION_ON_SERVER;
+      is_chat = ags_session_takes_prompts (session);
+      is_editable = ags_session_is_editable (session);
       title = ags_session_get_title (session);
       place = describe_place (ags_conversation_get_server (self->conversation), session);
     }
 
   gtk_widget_set_visible (self->session_button, self->conversation != NULL);
-  gtk_widget_set_visible (self->details_button, is_chat && is_on_server);
+  gtk_widget_set_visible (self->details_button, is_editable);
   for (gsize i = 0; i < G_N_ELEMENTS (chat_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), chat_actions[i], is_chat);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.rename-session", is_chat && is_on_server);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.rename-session", is_editable);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.fork", offers (self, AGS_CAN_FORK));
   gtk_widget_action_set_enabled (
       GTK_WIDGET (self), "chat.revert",

@@ -31,7 +31,7 @@ G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_HTTP_BACKE
 static gboolean
 is_workflow (const AgsTopic *topic)
 {
-  return topic->is_workflow || g_str_has_prefix (topic->id, "wex_");
+  return topic->is_log || g_str_has_prefix (topic->id, "wex_");
 }
 
 static AgsStream *

@@ -183,7 +183,7 @@ void
 ags_stigmer_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GTask *task)
 {
   ags_stigmer_keep (task, "execution", execution_id);
-  if (topic->is_workflow)
+  if (topic->is_log)
     {
       ags_stigmer_keep (task, "workflow", topic->id);
       call_on_execution (task, AGS_STIGMER_WORKFLOWS ("Command", "cancel"), "id", cancelled);
@@ -200,8 +200,8 @@ ags_stigmer_command (AgsBackend *backend, const AgsTopic *topic, const char *exe
   static const char *const names[] = { [AGS_COMMAND_PAUSE] = "pause",
                                        [AGS_COMMAND_RESUME] = "resume",
                                        [AGS_COMMAND_RECOVER] = "recover" };
-  g_autofree char *method = g_strconcat (topic->is_workflow ? AGS_STIGMER_WORKFLOWS ("Command", "")
-                                                            : AGS_STIGMER_TURNS ("Command", ""),
+  g_autofree char *method = g_strconcat (topic->is_log ? AGS_STIGMER_WORKFLOWS ("Command", "")
+                                                       : AGS_STIGMER_TURNS ("Command", ""),
                                          names[command], NULL);
 
   ags_stigmer_call (task, method, ags_stigmer_request ("id", execution_id, NULL),
@@ -218,7 +218,7 @@ ags_stigmer_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer 
   ags_stigmer_keep (task, "execution", answer->execution_id);
   ags_stigmer_keep (task, "call", call_id);
   ags_stigmer_keep (task, "choice", answer->choice);
-  if (topic->is_workflow)
+  if (topic->is_log)
     answer_workflow (task, answer);
   else
     submit_approval (task, call_id, answer->choice, answered);

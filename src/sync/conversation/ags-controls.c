@@ -81,7 +81,7 @@ stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (error != NULL)
     report (self, self->stop_generation, error);
-  else if (ags_session_get_record (self->session)->is_workflow)
+  else if (ags_session_is_log (self->session))
     ags_subscription_wake (self->subscription); /* its log need not mention a change of phase */
 }
 

@@ -282,10 +282,8 @@ ags_conversation_retry (AgsConversation *self)
 gboolean
 ags_conversation_can (AgsConversation *self, AgsExecution *execution, AgsCommand command)
 {
-  /* A workflow goes on running while one of its tasks waits. */
-  AgsPhase phase = ags_session_get_record (self->session)->is_workflow
-                       ? ags_execution_get_record (execution)->phase
-                       : ags_execution_get_phase (execution);
+  AgsPhase phase = ags_session_is_log (self->session) ? ags_execution_get_record (execution)->phase
+                                                      : ags_execution_get_phase (execution);
 
   switch (command)
     {

@@ -246,7 +246,7 @@ ags_conversation_ask (AgsConversation *self)
   if (has_come_to_rest (self))
     self->setup_asked = self->usage_asked = FALSE;
 
-  if (ags_session_get_record (self->session)->is_workflow
+  if (!ags_session_takes_prompts (self->session)
       || !ags_subscription_is_caught_up (get_link (self)))
     return;
 

@@ -79,7 +79,7 @@ is_resting (AgsSubscription *self)
 static inline gboolean
 is_workflow (AgsSubscription *self)
 {
-  return self->topic != NULL && self->topic->is_workflow;
+  return self->topic != NULL && self->topic->is_log;
 }
 
 static inline gboolean

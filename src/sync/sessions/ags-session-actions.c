@@ -265,8 +265,7 @@ ags_engine_offers (AgsEngine *engine, AgsSession *session, AgsCapabilities capab
 {
   AgsConnection *connection = ags_engine_get_session_connection (engine, session);
 
-  return connection != NULL && ags_session_get_presence (session) == AGS_SESSION_ON_SERVER
-         && !ags_session_get_record (session)->is_workflow
+  return connection != NULL && ags_session_is_editable (session)
          && ags_backend_can (ags_connection_get_backend (connection), capability);
 }
 

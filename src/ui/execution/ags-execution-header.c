@@ -178,10 +178,9 @@ ags_execution_header_update (AgsExecutionHeader *self, AgsConversation *conversa
   AgsExecution *execution = trace != NULL ? ags_trace_get_execution (trace) : NULL;
   g_autofree char *title = dup_title (execution);
 
-  /* A workflow has the whole window, whose title names it. */
-  gtk_widget_set_visible (
-      self->title_box,
-      !ags_session_get_record (ags_conversation_get_session (conversation))->is_workflow);
+  /* With no conversation beside it, it has the whole window, whose title names it. */
+  gtk_widget_set_visible (self->title_box,
+                          ags_session_takes_prompts (ags_conversation_get_session (conversation)));
   ags_label_show_text (self->title, title);
 
   for (GtkWidget *row = gtk_widget_get_next_sibling (self->title_box); row != NULL;

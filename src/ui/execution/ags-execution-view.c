@@ -36,9 +36,9 @@ G_DEFINE_FINAL_TYPE (AgsExecutionView, ags_execution_view, GTK_TYPE_BOX)
 static void update_cb (gpointer user_data);
 
 static gboolean
-is_workflow (AgsExecutionView *self)
+is_log (AgsExecutionView *self)
 {
-  return ags_session_get_record (ags_conversation_get_session (self->conversation))->is_workflow;
+  return ags_session_is_log (ags_conversation_get_session (self->conversation));
 }
 
 static void
@@ -91,7 +91,7 @@ choose_execution (AgsExecutionView *self)
   g_clear_object (&self->trace);
   if (execution != NULL)
     {
-      self->trace = ags_trace_new (execution, is_workflow (self));
+      self->trace = ags_trace_new (execution, is_log (self));
       g_signal_connect_object (self->trace, "stale", G_CALLBACK (update_soon), self,
                                G_CONNECT_SWAPPED);
       ags_trace_update (self->trace);
@@ -99,7 +99,7 @@ choose_execution (AgsExecutionView *self)
                           ags_trace_get_end (self->trace));
     }
 
-  ags_waterfall_set_trace (self->waterfall, self->trace, is_workflow (self));
+  ags_waterfall_set_trace (self->waterfall, self->trace);
   ags_timeline_set_trace (self->timeline, self->trace);
 }
 
@@ -222,7 +222,7 @@ ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
   self->execution_id = g_strdup (execution_id);
   ags_timeline_set_up (self->timeline, self->scale, view_state);
   ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
-  ags_label_show_text (self->caveat, is_workflow (self) ? agent.caveat : NULL);
+  ags_label_show_text (self->caveat, is_log (self) ? agent.caveat : NULL);
 
   g_signal_connect_object (conversation, "changed", G_CALLBACK (update_soon), self,
                            G_CONNECT_SWAPPED);

@@ -107,18 +107,20 @@ ags_waterfall_set_scale (AgsWaterfall *self, AgsTimeScale *scale)
 }
 
 void
-ags_waterfall_set_trace (AgsWaterfall *self, AgsTrace *trace, gboolean is_workflow)
+ags_waterfall_set_trace (AgsWaterfall *self, AgsTrace *trace)
 {
   gtk_single_selection_set_model (self->selection,
                                   trace != NULL ? G_LIST_MODEL (ags_trace_get_bars (trace)) : NULL);
+  if (trace == NULL)
+    return;
 
   ags_widget_remove_children (self->legend);
-  if (!is_workflow)
+  if (!ags_trace_is_log (trace))
     add_to_legend (self, AGS_SPAN_WORK, TRUE, C_ ("event", "Model"));
-  add_to_legend (self, AGS_SPAN_WORK, FALSE, is_workflow ? _ ("Task") : _ ("Tool"));
+  add_to_legend (self, AGS_SPAN_WORK, FALSE, ags_trace_is_log (trace) ? _ ("Task") : _ ("Tool"));
   add_to_legend (self, AGS_SPAN_AGENT, FALSE, _ ("Agent"));
   add_to_legend (self, AGS_SPAN_WAIT, FALSE, _ ("Waiting for you"));
   add_to_legend (self, AGS_SPAN_FAILED_WORK, FALSE, C_ ("bar", "Failed"));
-  if (is_workflow)
+  if (ags_trace_is_log (trace))
     add_to_legend (self, AGS_SPAN_BACKOFF, FALSE, _ ("Backoff"));
 }

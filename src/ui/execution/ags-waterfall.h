@@ -16,6 +16,6 @@ G_DECLARE_FINAL_TYPE (AgsWaterfall, ags_waterfall, AGS, WATERFALL, GtkBox)
 
 void ags_waterfall_set_scale (AgsWaterfall *self, AgsTimeScale *scale);
 /* NULL for none. */
-void ags_waterfall_set_trace (AgsWaterfall *self, AgsTrace *trace, gboolean is_workflow);
+void ags_waterfall_set_trace (AgsWaterfall *self, AgsTrace *trace);
 
 G_END_DECLS

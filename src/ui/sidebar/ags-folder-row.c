@@ -33,7 +33,7 @@ find_special (const char *folder)
 {
   static const Special specials[] = {
     { AGS_HEADING_PINNED, "view-pin-symbolic", N_ ("Pinned") },
-    { AGS_HEADING_WORKFLOWS, "ags-waterfall-symbolic", N_ ("Workflows") },
+    { AGS_HEADING_LOGS, "ags-waterfall-symbolic", N_ ("Workflows") },
     { AGS_HEADING_GONE, "drive-harddisk-symbolic", N_ ("No Longer on the Server") },
     { AGS_HEADING_ARCHIVED, "ags-archive-symbolic", N_ ("Archived") },
   };

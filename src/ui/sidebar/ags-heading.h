@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 /* In place of a folder, for the headings that are none. */
 #define AGS_HEADING_PINNED "\npinned"
 #define AGS_HEADING_ARCHIVED "\narchived"
-#define AGS_HEADING_WORKFLOWS "\nworkflows"
+#define AGS_HEADING_LOGS "\nlogs"
 #define AGS_HEADING_GONE "\ngone"
 
 #define AGS_TYPE_HEADING (ags_heading_get_type ())

@@ -41,7 +41,7 @@ typedef enum
 {
   GROUP_PINNED,
   GROUP_FOLDERS,
-  GROUP_WORKFLOWS,
+  GROUP_LOGS,
   GROUP_GONE,
   GROUP_ARCHIVED,
 } Group;
@@ -56,14 +56,14 @@ get_group (AgsSession *session)
   if (ags_session_get_marks (session).is_pinned)
     return GROUP_PINNED;
 
-  return ags_session_get_record (session)->is_workflow ? GROUP_WORKFLOWS : GROUP_FOLDERS;
+  return ags_session_is_log (session) ? GROUP_LOGS : GROUP_FOLDERS;
 }
 
 static const char *
 get_folder (AgsSession *session)
 {
   static const char *const headings[] = { [GROUP_PINNED] = AGS_HEADING_PINNED,
-                                          [GROUP_WORKFLOWS] = AGS_HEADING_WORKFLOWS,
+                                          [GROUP_LOGS] = AGS_HEADING_LOGS,
                                           [GROUP_GONE] = AGS_HEADING_GONE,
                                           [GROUP_ARCHIVED] = AGS_HEADING_ARCHIVED };
 
