@@ -90,6 +90,7 @@ ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
   self->record.has_secret = record->has_secret;
   self->record.has_headers = record->has_headers;
   self->record.is_removed = record->is_removed;
+  self->record.generation = record->generation;
   g_signal_emit (self, changed_signal, 0);
 }
 

@@ -332,7 +332,7 @@ read_servers (AgsSql *sql, gpointer data)
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT id, kind, name, origin, address, folder, has_secret, has_headers, certificate,"
-      "  is_removed FROM servers ORDER BY rowid",
+      "  is_removed, generation FROM servers ORDER BY rowid",
       NULL);
 
   stored->servers = g_ptr_array_new_with_free_func (g_object_unref);
@@ -351,6 +351,7 @@ read_servers (AgsSql *sql, gpointer data)
           .has_headers = NUMBER (7) != 0,
           .certificate = TEXT (8),
           .is_removed = NUMBER (9) != 0,
+          .generation = NUMBER (10),
       });
 
       g_ptr_array_add (stored->servers, server);

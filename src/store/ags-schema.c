@@ -94,6 +94,7 @@ static const char *const migrations[] = {
   "  INSERT INTO search (search, rowid, searchable) VALUES ('delete', old.key, old.searchable);"
   "  INSERT INTO unindexed VALUES (new.key); END;",
 
+  "ALTER TABLE servers ADD generation INTEGER NOT NULL DEFAULT 0;"
   "ALTER TABLE parts ADD folder TEXT;"
   "ALTER TABLE sessions ADD grants TEXT;"
   /* What is left to do before deleted text is gone from the disk: AgsErasureSteps. */

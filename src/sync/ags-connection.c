@@ -4,6 +4,7 @@
 
 #include "sync/ags-connection.h"
 
+#include "backends/ags-protocols.h"
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
@@ -301,6 +302,16 @@ agent_failed (AgsConnection *self, const GError *error)
 }
 
 static void
+backend_replaced (AgsConnection *self)
+{
+  AgsServerRecord record = *ags_server_get_record (self->server);
+
+  record.generation = ags_protocols_get_generation (ags_connection_get_backend (self));
+  save_record (self, &record);
+  conceal_secrets (self);
+}
+
+static void
 store_replaced (AgsConnection *self)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (self->server);
@@ -405,6 +416,8 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   ags_timer_init (&self->sweep_timer, clock, sweep, self);
 
   g_signal_connect_object (self->list, "changed", G_CALLBACK (list_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->supervisor, "replaced", G_CALLBACK (backend_replaced), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
   g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);

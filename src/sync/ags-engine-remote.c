@@ -104,7 +104,7 @@ return_server (GTask *task, AgsConnection *connection)
 
 /* Finishes @task with the server of this kind at its address, which is added if it is new. */
 static void
-use_server (GTask *task, const AgsProtocol *kind)
+use_server (GTask *task, const AgsProtocol *kind, guint generation)
 {
   AgsEngine *self = g_task_get_source_object (task);
   Connecting *connecting = g_task_get_task_data (task);
@@ -122,7 +122,8 @@ use_server (GTask *task, const AgsProtocol *kind)
           self, &(AgsServerRecord){ .kind = (char *) kind->kind,
                                     .name = get_default_name (link.base_url),
                                     .origin = AGS_ORIGIN_REMOTE,
-                                    .address = link.base_url });
+                                    .address = link.base_url,
+                                    .generation = generation });
       ags_engine_adopt (self, added);
     }
 
@@ -275,7 +276,7 @@ run_detection (gpointer data)
   if (connecting->edited != NULL)
     edit_server (task, kind);
   else
-    use_server (task, kind);
+    use_server (task, kind, ags_protocols_get_generation (backend));
 }
 
 /* Takes @task. */
@@ -454,7 +455,7 @@ ags_engine_connect_async (AgsEngine *self, const char *address, const AgsAccess 
   if (!check_encryption (connecting, &error))
     g_task_return_error (task, error);
   else if (known != NULL && !remember && !names_user (connecting))
-    use_server (task, get_kind (ags_connection_get_server (known)));
+    use_server (task, get_kind (ags_connection_get_server (known)), 0);
   else
     detect (g_steal_pointer (&task));
 }

@@ -70,7 +70,9 @@ static AgsConnection *
 new_connection (AgsEngine *self, AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
-  g_autoptr (AgsBackend) backend = ags_protocols_new_backend (ags_protocols_find (record->kind), 1);
+  const AgsProtocol *protocol = ags_protocols_find (record->kind);
+  g_autoptr (AgsBackend) backend = ags_protocols_new_backend (protocol, record->generation)
+                                       ?: ags_protocols_new_backend (protocol, 1);
   AgsConnection *connection =
       ags_connection_new (server, backend, self->store, self->clock, self->policy);
 

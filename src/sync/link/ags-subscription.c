@@ -2,16 +2,71 @@
 
 #include "config.h"
 
-#include "sync/link/ags-subscription-private.h"
+#include "sync/link/ags-subscription.h"
 
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
 #include "net/ags-error.h"
+#include "sync/link/ags-ladder.h"
+#include "sync/link/ags-poller.h"
 #include "sync/link/ags-timing.h"
 
-/* More "passing" failures in a row than this are not passing. */
-#define MAX_RESYNCS 3
+/* How far the present attempt has come. */
+typedef enum
+{
+  STAGE_NONE,            /* between attempts, or fetching for want of a stream */
+  STAGE_AWAITING_SERVER, /* the supervisor is connecting */
+  STAGE_CATCHING_UP,
+  STAGE_LIVE,
+} Stage;
+
+/* What is known of the topic's streams. */
+typedef enum
+{
+  STREAMS_PRESUMED,
+  STREAMS_MANGLED, /* the server answered a moment ago, and yet the last one was foreign */
+  STREAMS_MISSING,
+} Streams;
+
+struct _AgsSubscription
+{
+  GObject parent_instance;
+
+  AgsSupervisor *supervisor;
+  AgsClock *clock;
+  AgsWatchdog *watchdog;
+  AgsTopic *topic;
+  AgsApplyFunc apply;
+  gpointer user_data;
+
+  AgsSubscriptionState state;
+  Streams streams;
+  AgsHolding holding;
+  char *cursor;
+  GError *error;
+  gint64 life_at;
+
+  Stage stage;
+  AgsTimer stage_timer; /* until the next attempt or, while it catches up, this one's deadline */
+  AgsLadder ladder;
+  gint64 retry_shown_at;
+  gint64 attempt_at;
+  guint epoch;
+  AgsStream *stream;
+  gint64 replay_at; /* when it last delivered, if it has yet to catch up */
+  gint64 live_since;
+  gboolean overtaken; /* a fetch has brought changes that it may repeat */
+
+  AgsPoller *poller;
+  gboolean fetch_works;
+  guint n_fetches_beside_mute_stream;
+
+  /* What the user is told lags behind, so that a brief drop goes unseen. */
+  gboolean current;
+  gboolean troubled;
+  AgsTimer trouble_timer;
+};
 
 G_DEFINE_FINAL_TYPE (AgsSubscription, ags_subscription, G_TYPE_OBJECT)
 
@@ -25,11 +80,97 @@ enum
 static guint signals[N_SIGNALS];
 
 static void begin_attempt (AgsSubscription *self);
+static void fail (AgsSubscription *self, const GError *error);
+
+static gint64
+now (AgsSubscription *self)
+{
+  return ags_clock_get_time (self->clock);
+}
+
+static gboolean
+is_waiting_to_retry (AgsSubscription *self)
+{
+  return self->stage == STAGE_NONE && ags_timer_is_running (&self->stage_timer);
+}
+
+static gboolean
+lacks_stream (AgsSubscription *self)
+{
+  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
+
+  return self->streams == STREAMS_MISSING
+         || (self->topic == NULL && !ags_backend_can (backend, AGS_CAN_STREAM_SESSION_LIST));
+}
+
+/* The server has said that there is nothing to follow, and we are not asking again. */
+static gboolean
+is_resting (AgsSubscription *self)
+{
+  return self->state == AGS_SUBSCRIPTION_COMPLETE && self->stage == STAGE_NONE;
+}
+
+static gboolean
+is_log (AgsSubscription *self)
+{
+  return self->topic != NULL && self->topic->is_log;
+}
+
+static gboolean
+is_busy (AgsSubscription *self)
+{
+  return ags_watchdog_get_activity (self->watchdog) != AGS_ACTIVITY_IDLE;
+}
+
+static gboolean
+is_buffered (AgsSubscription *self)
+{
+  return self->n_fetches_beside_mute_stream >= 2;
+}
+
+static gboolean
+may_heal (AgsSubscription *self)
+{
+  return self->state == AGS_SUBSCRIPTION_FAILED && ags_error_is_transient (self->error)
+         && ags_policy_get_reconnect (ags_supervisor_get_policy (self->supervisor));
+}
+
+/* With no stream to be had, only asking can show an execution that is yet to be listed. */
+static gboolean
+expects_news (AgsSubscription *self)
+{
+  return self->holding != AGS_HOLDS_HISTORY
+         || ags_watchdog_get_activity (self->watchdog) == AGS_ACTIVITY_STARTING;
+}
+
+/* A topic is fetched for as long as its stream cannot be relied on, and no longer. */
+static gint64
+get_poll_time (gint64 soonest, gpointer user_data)
+{
+  AgsSubscription *self = user_data;
+  gint64 next = MAX (soonest, self->ladder.not_before);
+
+  if (self->state == AGS_SUBSCRIPTION_UNSUPPORTED)
+    return !is_log (self) || expects_news (self) ? next : AGS_NEVER;
+  if (is_resting (self))
+    return expects_news (self) ? next : AGS_NEVER;
+  if (self->stage == STAGE_LIVE)
+    return ags_watchdog_is_not_started (self->watchdog) ? next : AGS_NEVER;
+  if (self->streams == STREAMS_MANGLED || (is_buffered (self) && self->fetch_works))
+    return next;
+  if (self->stream != NULL)
+    return MAX (next, MAX (self->attempt_at, self->replay_at) + AGS_FETCH_INSTEAD_AFTER);
+  if (may_heal (self) && is_busy (self) && ags_supervisor_is_connected (self->supervisor))
+    return next;
+
+  return AGS_NEVER;
+}
 
 static AgsNeed
 get_need (AgsSubscription *self)
 {
-  gboolean is_away = self->awaiting_server || self->state == AGS_SUBSCRIPTION_RECONNECTING;
+  gboolean is_away =
+      self->stage == STAGE_AWAITING_SERVER || self->state == AGS_SUBSCRIPTION_RECONNECTING;
 
   if (may_heal (self))
     return AGS_NEED_REVIVAL;
@@ -38,10 +179,10 @@ get_need (AgsSubscription *self)
 }
 
 /* Every change of state ends here. */
-void
-ags_subscription_settle (AgsSubscription *self)
+static void
+settle (AgsSubscription *self)
 {
-  ags_timer_start_at (&self->poll_timer, ags_subscription_get_poll_time (self));
+  ags_poller_plan (self->poller);
   ags_supervisor_set_need (self->supervisor, self, get_need (self));
   g_signal_emit (self, signals[CHANGED], 0);
 }
@@ -53,45 +194,45 @@ end_attempt (AgsSubscription *self)
     {
       gint64 hint = ags_stream_get_retry_hint (self->stream);
 
-      self->retry_hint = hint > 0 ? hint : self->retry_hint;
+      self->ladder.first_wait = hint > 0 ? hint : self->ladder.first_wait;
       g_signal_handlers_disconnect_by_data (self->stream, self);
       ags_stream_close (self->stream);
       g_clear_object (&self->stream);
     }
 
-  if (is_synced (self) && now (self) - self->synced_at >= AGS_PROVEN_AFTER)
-    self->n_failures = self->n_resyncs = 0;
+  if (self->stage == STAGE_LIVE && now (self) - self->live_since >= AGS_PROVEN_AFTER)
+    ags_ladder_reset (&self->ladder);
 
-  self->awaiting_server = self->overtaken = FALSE;
-  self->synced_at = AGS_NEVER;
-  ags_watchdog_watch (self->watchdog, NULL);
-  ags_timer_stop (&self->deadline_timer);
-  ags_timer_stop (&self->retry_timer);
+  self->stage = STAGE_NONE;
+  self->overtaken = FALSE;
+  ags_watchdog_watch (self->watchdog, NULL, 0);
+  ags_timer_stop (&self->stage_timer);
 }
 
-void
-ags_subscription_succeed (AgsSubscription *self, AgsSubscriptionState state)
+static void
+succeed (AgsSubscription *self, AgsSubscriptionState state)
 {
   if (self->state == AGS_SUBSCRIPTION_FAILED)
-    self->n_failures = 0;
+    self->ladder.n_failures = 0;
 
   self->state = state;
-  self->troubled = self->stream_is_mangled = FALSE;
+  self->troubled = FALSE;
+  if (self->streams == STREAMS_MANGLED)
+    self->streams = STREAMS_PRESUMED;
   g_clear_error (&self->error);
   ags_timer_stop (&self->trouble_timer);
-  ags_timer_stop (&self->deadline_timer);
 }
 
-void
-ags_subscription_report_caught_up (AgsSubscription *self)
+static void
+report_caught_up (AgsSubscription *self)
 {
   self->current = TRUE;
   g_signal_emit (self, signals[CAUGHT_UP], 0);
-  ags_subscription_settle (self);
+  settle (self);
 }
 
-gboolean
-ags_subscription_apply (AgsSubscription *self, AgsBatch *batch)
+static gboolean
+apply_batch (AgsSubscription *self, AgsBatch *batch)
 {
   gboolean changed;
 
@@ -105,18 +246,74 @@ ags_subscription_apply (AgsSubscription *self, AgsBatch *batch)
 }
 
 static void
+fetch_failed (AgsSubscription *self, const GError *error)
+{
+  if (lacks_stream (self) || is_resting (self) || !ags_error_is_transient (error))
+    fail (self, error);
+  else
+    {
+      self->current = self->stage == STAGE_LIVE;
+      settle (self);
+    }
+}
+
+static void
+fetched (AgsBatch *batch, const GError *error, gpointer user_data)
+{
+  AgsSubscription *self = user_data;
+
+  self->fetch_works = batch != NULL;
+  if (batch == NULL)
+    {
+      fetch_failed (self, error);
+      return;
+    }
+
+  self->life_at = now (self);
+  self->overtaken |= apply_batch (self, batch) && self->stream != NULL;
+
+  if (lacks_stream (self))
+    {
+      self->ladder.n_failures = 0;
+      succeed (self, AGS_SUBSCRIPTION_UNSUPPORTED);
+    }
+  else if (self->streams == STREAMS_MANGLED
+           || (self->stage == STAGE_CATCHING_UP
+               && now (self) - self->attempt_at >= AGS_FETCH_INSTEAD_AFTER))
+    self->n_fetches_beside_mute_stream++;
+
+  report_caught_up (self);
+}
+
+static void
+fetch (gpointer user_data)
+{
+  AgsSubscription *self = user_data;
+  AgsTopic topic = self->topic != NULL ? *self->topic : (AgsTopic){ 0 };
+
+  if (lacks_stream (self) || is_resting (self))
+    {
+      self->attempt_at = now (self);
+      self->epoch = ags_supervisor_get_generation (self->supervisor);
+    }
+
+  topic.cursor = self->cursor;
+  ags_poller_fetch (self->poller, self->topic != NULL ? &topic : NULL);
+}
+
+static void
 stream_alive (AgsSubscription *self)
 {
   self->life_at = now (self);
   ags_watchdog_note_life (self->watchdog);
-  if (!is_synced (self))
-    ags_timer_start (&self->deadline_timer, AGS_ATTEMPT_DEADLINE);
+  if (self->stage == STAGE_CATCHING_UP)
+    ags_timer_start (&self->stage_timer, AGS_ATTEMPT_DEADLINE);
 }
 
 static void
 stream_batch (AgsSubscription *self, AgsBatch *batch)
 {
-  gboolean was_fetching = self->fetching != NULL;
+  gboolean was_fetching;
 
   if (self->overtaken && batch->kind == AGS_BATCH_LIVE && batch->changes->len > 0)
     {
@@ -125,35 +322,39 @@ stream_batch (AgsSubscription *self, AgsBatch *batch)
     }
 
   /* What it fetches may be older than this. */
-  ags_subscription_cancel_fetch (self);
+  was_fetching = ags_poller_cancel (self->poller);
   stream_alive (self);
 
   if (batch->kind == AGS_BATCH_LIVE)
     {
-      self->n_failures = self->n_resyncs = 0;
+      ags_ladder_reset (&self->ladder);
       self->replay_at = now (self);
     }
   else
     self->overtaken = FALSE;
 
-  ags_subscription_apply (self, batch);
+  apply_batch (self, batch);
   /* After a rest this is a first attempt, which may be slow without being in trouble. */
   if (self->state == AGS_SUBSCRIPTION_COMPLETE && self->holding == AGS_HOLDS_LIVE_EXECUTION)
     self->state = AGS_SUBSCRIPTION_CONNECTING;
   if (was_fetching)
-    ags_subscription_settle (self);
+    settle (self);
 }
 
 static void
 stream_synced (AgsSubscription *self)
 {
-  ags_subscription_cancel_fetch (self);
-  self->synced_at = self->life_at = now (self);
+  ags_poller_cancel (self->poller);
+  self->stage = STAGE_LIVE;
+  self->live_since = self->life_at = now (self);
+  ags_timer_stop (&self->stage_timer);
   self->fetch_works = FALSE;
   self->n_fetches_beside_mute_stream = 0;
-  ags_watchdog_watch (self->watchdog, self->stream);
-  ags_subscription_succeed (self, AGS_SUBSCRIPTION_STREAMING);
-  ags_subscription_report_caught_up (self);
+  ags_watchdog_watch (
+      self->watchdog, self->stream,
+      ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->heartbeat);
+  succeed (self, AGS_SUBSCRIPTION_STREAMING);
+  report_caught_up (self);
 }
 
 static void
@@ -162,40 +363,48 @@ stream_ended (AgsSubscription *self, const GError *error)
   gboolean is_in_turn = self->holding == AGS_HOLDS_LIVE_EXECUTION
                         || ags_watchdog_get_activity (self->watchdog) == AGS_ACTIVITY_RUNNING;
 
-  if (error == NULL && is_in_turn && !is_workflow (self))
+  if (error == NULL && is_in_turn && !is_log (self))
     {
       g_autoptr (GError) early = g_error_new_literal (
           AGS_ERROR, AGS_ERROR_DROPPED, _ ("The server ended its events in mid-turn."));
 
-      ags_subscription_fail (self, early);
+      fail (self, early);
     }
   else if (error == NULL)
     {
       end_attempt (self);
-      self->n_failures = self->n_fetches_beside_mute_stream = 0;
+      self->ladder.n_failures = self->n_fetches_beside_mute_stream = 0;
       self->fetch_works = FALSE;
       /* A prompt may have been accepted since the stream looked. */
       if (ags_watchdog_get_activity (self->watchdog) != AGS_ACTIVITY_STARTING)
-        self->fetch_at = now (self);
-      ags_subscription_succeed (self, AGS_SUBSCRIPTION_COMPLETE);
-      ags_subscription_report_caught_up (self);
+        ags_poller_postpone (self->poller);
+      succeed (self, AGS_SUBSCRIPTION_COMPLETE);
+      report_caught_up (self);
     }
   else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED))
     {
-      self->has_no_stream = TRUE;
+      self->streams = STREAMS_MISSING;
       begin_attempt (self);
     }
   else
-    ags_subscription_fail (self, error);
+    fail (self, error);
 }
 
 static void
-deadline_passed (gpointer user_data)
+stage_timer_fired (gpointer user_data)
 {
-  g_autoptr (GError) error = g_error_new_literal (
-      AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("The server’s events did not arrive in time."));
+  AgsSubscription *self = user_data;
+  g_autoptr (GError) error = NULL;
 
-  ags_subscription_fail (user_data, error);
+  if (self->stage == STAGE_NONE)
+    {
+      begin_attempt (self);
+      return;
+    }
+
+  error = g_error_new_literal (AGS_ERROR, AGS_ERROR_TIMED_OUT,
+                               _ ("The server’s events did not arrive in time."));
+  fail (self, error);
 }
 
 static void
@@ -203,11 +412,12 @@ show_trouble (gpointer user_data)
 {
   AgsSubscription *self = user_data;
 
-  self->current = self->fetch_works && !self->has_no_stream;
+  self->current = self->fetch_works && !lacks_stream (self);
   /* A first attempt is only slow, as long as the server answers or is being started. */
-  self->troubled = self->state != AGS_SUBSCRIPTION_CONNECTING
-                   || (self->awaiting_server && !ags_supervisor_is_held (self->supervisor));
-  ags_subscription_settle (self);
+  self->troubled =
+      self->state != AGS_SUBSCRIPTION_CONNECTING
+      || (self->stage == STAGE_AWAITING_SERVER && !ags_supervisor_is_held (self->supervisor));
+  settle (self);
 }
 
 static void
@@ -223,21 +433,21 @@ show_trouble_within (AgsSubscription *self, gint64 delay)
 static void
 open_stream (AgsSubscription *self)
 {
-  self->awaiting_server = FALSE;
-  if (self->has_no_stream)
+  self->stage = lacks_stream (self) ? STAGE_NONE : STAGE_CATCHING_UP;
+  if (self->stage == STAGE_NONE)
     {
-      ags_subscription_fetch (self);
+      fetch (self);
       return;
     }
 
-  self->generation = ags_supervisor_get_generation (self->supervisor);
+  self->epoch = ags_supervisor_get_generation (self->supervisor);
   self->stream = ags_backend_open_stream (ags_supervisor_get_backend (self->supervisor),
                                           self->topic, self->cursor);
   g_signal_connect_swapped (self->stream, "alive", G_CALLBACK (stream_alive), self);
   g_signal_connect_swapped (self->stream, "batch", G_CALLBACK (stream_batch), self);
   g_signal_connect_swapped (self->stream, "synced", G_CALLBACK (stream_synced), self);
   g_signal_connect_swapped (self->stream, "ended", G_CALLBACK (stream_ended), self);
-  ags_timer_start (&self->deadline_timer, AGS_ATTEMPT_DEADLINE);
+  ags_timer_start (&self->stage_timer, AGS_ATTEMPT_DEADLINE);
 }
 
 /* Leaves the state alone, so it also serves to resubscribe unseen. */
@@ -252,62 +462,52 @@ begin_attempt (AgsSubscription *self)
     open_stream (self);
   else
     {
-      self->awaiting_server = TRUE;
+      self->stage = STAGE_AWAITING_SERVER;
       ags_supervisor_connect (self->supervisor);
     }
 
-  ags_subscription_settle (self);
+  settle (self);
 }
 
 static void
-wait_for_next_attempt (AgsSubscription *self, gint64 time)
+climb_ladder (AgsSubscription *self)
 {
-  self->state = AGS_SUBSCRIPTION_RECONNECTING;
-  self->retry_shown_at = g_get_monotonic_time () + MAX (0, time - now (self)) * 1000;
-  ags_timer_start_at (&self->retry_timer, time);
-  show_trouble_within (self, AGS_DROP_SHOWN_AFTER);
-}
+  gint64 time = ags_ladder_climb (&self->ladder, ags_supervisor_get_policy (self->supervisor),
+                                  self->clock, self->attempt_at, self->error);
 
-static void
-climb_ladder (AgsSubscription *self, const GError *error)
-{
-  AgsPolicy *policy = ags_supervisor_get_policy (self->supervisor);
-
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_RESYNC) && self->n_resyncs++ < MAX_RESYNCS)
-    wait_for_next_attempt (self, now (self) + AGS_SHORTEST_WAIT);
-  else if (ags_error_is_transient (error) && ags_policy_get_reconnect (policy)
-           && self->n_failures < ags_policy_get_retries (policy))
-    {
-      gint64 wait = ags_policy_get_wait (policy, self->n_failures++, self->retry_hint,
-                                         ags_clock_get_random (self->clock));
-
-      wait_for_next_attempt (self, MAX (self->attempt_at + wait, self->not_before));
-    }
-  else
+  ags_timer_start_at (&self->stage_timer, time);
+  if (time == AGS_NEVER)
     {
       self->state = AGS_SUBSCRIPTION_FAILED;
       ags_timer_stop (&self->trouble_timer);
+      return;
     }
+
+  self->state = AGS_SUBSCRIPTION_RECONNECTING;
+  self->retry_shown_at = g_get_monotonic_time () + MAX (0, time - now (self)) * 1000;
+  show_trouble_within (self, AGS_DROP_SHOWN_AFTER);
 }
 
 static void
 take_failure (AgsSubscription *self, const GError *error)
 {
-  gboolean only_stream_failed = self->stream != NULL && !self->has_no_stream;
+  gboolean only_stream_failed = self->stream != NULL && !lacks_stream (self);
   GError *copy = g_error_copy (error);
 
   g_clear_error (&self->error);
   self->error = copy;
-  self->not_before = now (self) + ags_error_get_retry_after (copy);
-  self->stream_is_mangled =
-      only_stream_failed && g_error_matches (copy, AGS_ERROR, AGS_ERROR_FOREIGN);
+  self->ladder.not_before = now (self) + ags_error_get_retry_after (copy);
+  if (self->streams != STREAMS_MISSING)
+    self->streams = only_stream_failed && g_error_matches (copy, AGS_ERROR, AGS_ERROR_FOREIGN)
+                        ? STREAMS_MANGLED
+                        : STREAMS_PRESUMED;
 
   end_attempt (self);
-  climb_ladder (self, copy);
+  climb_ladder (self);
 
   if (!only_stream_failed || !ags_error_is_transient (copy))
     {
-      ags_subscription_cancel_fetch (self);
+      ags_poller_cancel (self->poller);
       self->fetch_works = FALSE;
       self->n_fetches_beside_mute_stream = 0;
     }
@@ -315,30 +515,30 @@ take_failure (AgsSubscription *self, const GError *error)
     self->current = self->fetch_works;
 }
 
-void
-ags_subscription_fail (AgsSubscription *self, const GError *error)
+static void
+fail (AgsSubscription *self, const GError *error)
 {
   g_autoptr (GError) cause = g_error_copy (error);
 
   take_failure (self, cause);
-  ags_supervisor_report (self->supervisor, self->generation, cause);
-  ags_subscription_settle (self);
+  ags_supervisor_report (self->supervisor, self->epoch, cause);
+  settle (self);
 }
 
 static void
 server_answered (AgsSubscription *self)
 {
-  gboolean lost_the_server =
-      ags_timer_is_running (&self->retry_timer) && ags_error_is_transport (self->error);
-  gboolean is_between_attempts = self->stream == NULL && !(self->has_no_stream && self->fetching);
+  gboolean lost_the_server = is_waiting_to_retry (self) && ags_error_is_transport (self->error);
+  gboolean is_between_attempts =
+      self->stream == NULL && !(lacks_stream (self) && ags_poller_is_fetching (self->poller));
 
-  if (self->awaiting_server)
+  if (self->stage == STAGE_AWAITING_SERVER)
     {
       open_stream (self);
-      ags_subscription_settle (self);
+      settle (self);
     }
   else if ((lost_the_server || may_heal (self)) && is_between_attempts
-           && now (self) >= self->not_before)
+           && now (self) >= self->ladder.not_before)
     begin_attempt (self);
 }
 
@@ -347,28 +547,38 @@ server_failed (AgsSubscription *self, const GError *error)
 {
   /* A refusal ends even a stream that still delivers: nothing could be sent or answered. And a
    * poller need not wait for its next poll to know. */
-  if (self->awaiting_server || self->state == AGS_SUBSCRIPTION_UNSUPPORTED || is_resting (self)
+  if (self->stage == STAGE_AWAITING_SERVER || self->state == AGS_SUBSCRIPTION_UNSUPPORTED
+      || is_resting (self)
       || (!ags_error_is_transient (error) && self->state != AGS_SUBSCRIPTION_IDLE))
     {
       take_failure (self, error);
-      ags_subscription_settle (self);
+      settle (self);
     }
+}
+
+/* What was learned of the old generation says nothing of this one, which is about to answer. */
+static void
+backend_replaced (AgsSubscription *self)
+{
+  self->streams = STREAMS_PRESUMED;
+  self->ladder = (AgsLadder){ 0 };
+  ags_poller_cancel (self->poller);
+  ags_subscription_retry (self);
 }
 
 /* The wait under way is worked out again, as if the policy had always been so. */
 static void
 policy_changed (AgsSubscription *self)
 {
-  if (ags_timer_is_running (&self->retry_timer) && self->n_failures > 0)
+  if (is_waiting_to_retry (self) && self->ladder.n_failures > 0)
     {
-      ags_timer_stop (&self->retry_timer);
-      self->n_failures--;
-      climb_ladder (self, self->error);
+      self->ladder.n_failures--;
+      climb_ladder (self);
       if (self->state == AGS_SUBSCRIPTION_FAILED)
         self->current = self->fetch_works;
     }
 
-  ags_subscription_settle (self);
+  settle (self);
 }
 
 static void
@@ -390,6 +600,7 @@ ags_subscription_finalize (GObject *object)
     ags_topic_clear (self->topic);
   g_free (self->topic);
   g_free (self->cursor);
+  ags_poller_free (self->poller);
   g_object_unref (self->watchdog);
   g_object_unref (self->supervisor);
 
@@ -413,38 +624,36 @@ ags_subscription_class_init (AgsSubscriptionClass *klass)
 static void
 ags_subscription_init (AgsSubscription *self)
 {
-  self->synced_at = AGS_NEVER;
-  self->fetch_at = -AGS_POLL_INTERVAL;
 }
 
 AgsSubscription *
 ags_subscription_new (AgsSupervisor *supervisor, const AgsTopic *topic, AgsApplyFunc apply,
                       gpointer user_data)
 {
+  static const AgsPollerCallbacks callbacks = { get_poll_time, fetch, fetched };
   AgsSubscription *self = g_object_new (AGS_TYPE_SUBSCRIPTION, NULL);
-  const AgsTraits *backend = ags_backend_get_traits (ags_supervisor_get_backend (supervisor));
 
   self->supervisor = g_object_ref (supervisor);
   self->clock = ags_supervisor_get_clock (supervisor);
-  self->watchdog = ags_watchdog_new (self->clock, backend->heartbeat);
+  self->watchdog = ags_watchdog_new (self->clock);
+  self->poller = ags_poller_new (supervisor, &callbacks, self);
   self->apply = apply;
   self->user_data = user_data;
-  self->has_no_stream = topic == NULL && !(backend->capabilities & AGS_CAN_STREAM_SESSION_LIST);
   if (topic != NULL)
     {
       self->topic = g_new (AgsTopic, 1);
       *self->topic = ags_topic_copy (topic);
     }
 
-  ags_timer_init (&self->retry_timer, self->clock, (AgsTimerFunc) begin_attempt, self);
-  ags_timer_init (&self->deadline_timer, self->clock, deadline_passed, self);
-  ags_timer_init (&self->poll_timer, self->clock, (AgsTimerFunc) ags_subscription_poll, self);
+  ags_timer_init (&self->stage_timer, self->clock, stage_timer_fired, self);
   ags_timer_init (&self->trouble_timer, self->clock, show_trouble, self);
 
-  g_signal_connect_swapped (self->watchdog, "dead", G_CALLBACK (ags_subscription_fail), self);
+  g_signal_connect_swapped (self->watchdog, "dead", G_CALLBACK (fail), self);
   g_signal_connect_swapped (self->watchdog, "doubted", G_CALLBACK (begin_attempt), self);
-  g_signal_connect_swapped (self->watchdog, "changed", G_CALLBACK (ags_subscription_settle), self);
+  g_signal_connect_swapped (self->watchdog, "changed", G_CALLBACK (settle), self);
   g_signal_connect_object (supervisor, "answered", G_CALLBACK (server_answered), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (supervisor, "replaced", G_CALLBACK (backend_replaced), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (supervisor, "failed", G_CALLBACK (server_failed), self,
                            G_CONNECT_SWAPPED);
@@ -467,11 +676,11 @@ void
 ags_subscription_stop (AgsSubscription *self)
 {
   end_attempt (self);
-  ags_subscription_cancel_fetch (self);
-  ags_subscription_succeed (self, AGS_SUBSCRIPTION_IDLE);
+  ags_poller_cancel (self->poller);
+  succeed (self, AGS_SUBSCRIPTION_IDLE);
   self->current = self->fetch_works = FALSE;
-  self->n_failures = self->n_fetches_beside_mute_stream = 0;
-  ags_subscription_settle (self);
+  self->ladder.n_failures = self->n_fetches_beside_mute_stream = 0;
+  settle (self);
 }
 
 void
@@ -484,8 +693,8 @@ ags_subscription_set_cursor (AgsSubscription *self, const char *cursor)
 static void
 end_rest (AgsSubscription *self)
 {
-  if (is_resting (self) && !is_workflow (self))
-    ags_timer_start (&self->retry_timer, 0);
+  if (is_resting (self) && !is_log (self))
+    ags_timer_start (&self->stage_timer, 0);
 }
 
 void
@@ -497,7 +706,7 @@ ags_subscription_set_activity (AgsSubscription *self, AgsActivity activity)
   ags_watchdog_set_activity (self->watchdog, activity);
   if (activity == AGS_ACTIVITY_STARTING)
     end_rest (self);
-  ags_subscription_settle (self);
+  settle (self);
 }
 
 void
@@ -509,7 +718,7 @@ ags_subscription_set_holding (AgsSubscription *self, AgsHolding holding)
   self->holding = holding;
   if (holding == AGS_HOLDS_LIVE_EXECUTION)
     end_rest (self);
-  ags_subscription_settle (self);
+  settle (self);
 }
 
 void
@@ -518,17 +727,17 @@ ags_subscription_wake (AgsSubscription *self)
   gboolean is_fresh = !is_resting (self) && now (self) - self->attempt_at < AGS_WAKE_COALESCING;
   /* A log that has ended is not opened again. */
   gboolean has_ended_early =
-      is_resting (self) && is_workflow (self) && self->holding == AGS_HOLDS_LIVE_EXECUTION;
+      is_resting (self) && is_log (self) && self->holding == AGS_HOLDS_LIVE_EXECUTION;
 
   if (self->state == AGS_SUBSCRIPTION_IDLE
       || (self->state == AGS_SUBSCRIPTION_FAILED && !may_heal (self)) || is_fresh
-      || now (self) < self->not_before)
+      || now (self) < self->ladder.not_before)
     return;
 
-  if (self->awaiting_server)
+  if (self->stage == STAGE_AWAITING_SERVER)
     ags_supervisor_knock (self->supervisor);
-  else if (has_ended_early || (self->stream != NULL && !is_synced (self)))
-    ags_subscription_fetch (self);
+  else if (has_ended_early || (self->stage == STAGE_CATCHING_UP))
+    fetch (self);
   else if (self->stream != NULL
            && ags_watchdog_get_activity (self->watchdog) == AGS_ACTIVITY_RUNNING)
     ags_watchdog_check (self->watchdog); /* not every server can replay what a new stream missed */
@@ -539,7 +748,7 @@ ags_subscription_wake (AgsSubscription *self)
 void
 ags_subscription_retry (AgsSubscription *self)
 {
-  gboolean was_awaiting = self->awaiting_server;
+  gboolean was_awaiting = self->stage == STAGE_AWAITING_SERVER;
 
   if (self->state == AGS_SUBSCRIPTION_IDLE)
     return;
@@ -548,7 +757,7 @@ ags_subscription_retry (AgsSubscription *self)
     {
       self->state = AGS_SUBSCRIPTION_CONNECTING;
       self->troubled = FALSE;
-      self->n_failures = self->n_resyncs = 0;
+      ags_ladder_reset (&self->ladder);
       g_clear_error (&self->error);
     }
 
@@ -573,7 +782,7 @@ ags_subscription_get_error (AgsSubscription *self)
 gboolean
 ags_subscription_is_caught_up (AgsSubscription *self)
 {
-  return is_synced (self) || self->fetch_works || is_resting (self);
+  return self->stage == STAGE_LIVE || self->fetch_works || is_resting (self);
 }
 
 gboolean
@@ -600,15 +809,15 @@ ags_subscription_get_notice (AgsSubscription *self, AgsNotice *notice)
   else if (is_buffered (self) && self->fetch_works)
     {
       notice->kind = AGS_NOTICE_BUFFERED;
-      notice->advice = self->stream_is_mangled ? notice->cause : NULL;
+      notice->advice = self->streams == STREAMS_MANGLED ? notice->cause : NULL;
     }
   else if (self->state == AGS_SUBSCRIPTION_FAILED)
     notice->kind = AGS_NOTICE_GAVE_UP;
   else if (self->troubled)
     {
       notice->kind = AGS_NOTICE_RECONNECTING;
-      notice->attempt = MAX (1, self->n_failures);
-      notice->retry_at = ags_timer_is_running (&self->retry_timer) ? self->retry_shown_at : 0;
+      notice->attempt = MAX (1, self->ladder.n_failures);
+      notice->retry_at = is_waiting_to_retry (self) ? self->retry_shown_at : 0;
     }
   else if (self->current && ags_watchdog_is_not_started (self->watchdog))
     notice->kind = AGS_NOTICE_NOT_STARTED;

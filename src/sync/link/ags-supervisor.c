@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-protocols.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
 
@@ -20,7 +21,7 @@ struct _AgsSupervisor
   AgsPolicy *policy;
 
   gboolean connected;
-  guint generation;
+  guint epoch;
   gboolean held;
   gboolean attempting;
   gboolean unanswered;       /* the server itself has not answered our last request */
@@ -39,6 +40,7 @@ enum
 {
   ANSWERED,
   FAILED,
+  REPLACED,
   N_SIGNALS
 };
 
@@ -108,7 +110,7 @@ take_answer (AgsSupervisor *self, const GError *error, gboolean was_attempt)
   if (error == NULL)
     {
       abandon_requests (self);
-      self->generation += !self->connected;
+      self->epoch += !self->connected;
       self->connected = TRUE;
       self->unanswered = FALSE;
       plan_knock (self);
@@ -130,12 +132,65 @@ take_answer (AgsSupervisor *self, const GError *error, gboolean was_attempt)
     g_signal_emit (self, signals[FAILED], 0, error);
 }
 
-static void
-finish_ping (GObject *source, GAsyncResult *result, gpointer user_data, gboolean was_attempt)
+static gboolean
+ping_backend (AgsBackend *backend, GError **error)
 {
+  return ags_backend_finish (backend, AGS_AWAIT (ags_backend_ping_async, backend), error);
+}
+
+static gboolean
+is_other_server (const GError *error)
+{
+  return g_error_matches (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT)
+         || g_error_matches (error, AGS_ERROR, AGS_ERROR_FOREIGN)
+         || g_error_matches (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED);
+}
+
+/* The backend of another generation that recognizes the server, or NULL. If so, @error becomes
+ * what that one was told. */
+static AgsBackend *
+find_successor (AgsBackend *old, GError **error)
+{
+  for (guint generation = 1;; generation++)
+    {
+      g_autoptr (AgsBackend) backend =
+          ags_protocols_new_backend (ags_backend_get_protocol (old), generation);
+      g_autoptr (GError) refusal = NULL;
+
+      if (backend == NULL)
+        return NULL;
+      if (G_OBJECT_TYPE (backend) == G_OBJECT_TYPE (old))
+        continue;
+
+      ags_backend_set_endpoint (backend, ags_backend_get_endpoint (old));
+      if (ping_backend (backend, &refusal) || g_error_matches (refusal, AGS_ERROR, AGS_ERROR_AUTH))
+        {
+          g_clear_error (error);
+          *error = g_steal_pointer (&refusal);
+          return g_steal_pointer (&backend);
+        }
+    }
+}
+
+/* @self lasts for as long as the fiber is not cancelled. */
+static void
+ask (AgsSupervisor *self, gboolean is_attempt)
+{
+  g_autoptr (AgsBackend) backend = g_object_ref (self->backend);
+  g_autoptr (AgsBackend) successor = NULL;
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
+  if (!ping_backend (backend, &error) && is_other_server (error))
+    successor = find_successor (backend, &error);
+  if (g_cancellable_is_cancelled (ags_fiber_get_cancellable ()))
+    return;
+
+  if (successor != NULL)
+    {
+      lose_connection (self);
+      g_set_object (&self->backend, successor);
+      g_signal_emit (self, signals[REPLACED], 0);
+    }
 
   /* We know what this server is, so a refusal in another's words is that of its gateway. */
   if (g_error_matches (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT)
@@ -146,31 +201,30 @@ finish_ping (GObject *source, GAsyncResult *result, gpointer user_data, gboolean
                            _ ("The server did not accept the password or token."));
     }
 
-  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    take_answer (user_data, error, was_attempt);
+  take_answer (self, error, is_attempt);
 }
 
 static void
-attempt_done (GObject *source, GAsyncResult *result, gpointer user_data)
+run_attempt (gpointer self)
 {
-  finish_ping (source, result, user_data, TRUE);
+  ask (self, TRUE);
 }
 
 static void
-knock_done (GObject *source, GAsyncResult *result, gpointer user_data)
+run_knock (gpointer self)
 {
-  finish_ping (source, result, user_data, FALSE);
+  ask (self, FALSE);
 }
 
 static void
-ping (AgsSupervisor *self, GAsyncReadyCallback callback)
+ping (AgsSupervisor *self, void (*run) (gpointer self))
 {
   if (self->held)
     return;
 
   self->asked_at = ags_clock_get_time (self->clock);
   self->unanswered = TRUE;
-  ags_backend_ping_async (self->backend, self->cancellable, callback, self);
+  ags_fiber_start (self->cancellable, run, self);
   plan_knock (self);
 }
 
@@ -196,6 +250,8 @@ ags_supervisor_class_init (AgsSupervisorClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_supervisor_finalize;
 
   signals[ANSWERED] = g_signal_new ("answered", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
+  signals[REPLACED] = g_signal_new ("replaced", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 0);
   signals[FAILED] = g_signal_new ("failed", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
@@ -249,7 +305,7 @@ ags_supervisor_is_connected (AgsSupervisor *self)
 guint
 ags_supervisor_get_generation (AgsSupervisor *self)
 {
-  return self->generation;
+  return self->epoch;
 }
 
 void
@@ -259,19 +315,19 @@ ags_supervisor_connect (AgsSupervisor *self)
     return;
 
   self->attempting = TRUE;
-  ping (self, attempt_done);
+  ping (self, run_attempt);
 }
 
 void
 ags_supervisor_knock (AgsSupervisor *self)
 {
-  ping (self, knock_done);
+  ping (self, run_knock);
 }
 
 void
-ags_supervisor_report (AgsSupervisor *self, guint generation, const GError *error)
+ags_supervisor_report (AgsSupervisor *self, guint epoch, const GError *error)
 {
-  if (generation != self->generation || !self->connected)
+  if (epoch != self->epoch || !self->connected)
     return;
 
   if (ags_error_is_transport (error))

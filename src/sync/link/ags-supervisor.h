@@ -4,7 +4,8 @@
  *
  * Signals:
  *   answered ()         It answers, perhaps again: whatever waited for it may go on.
- *   failed (GError *)   An attempt to reach it failed, or it will not have us. */
+ *   failed (GError *)   An attempt to reach it failed, or it will not have us.
+ *   replaced ()         It has changed generation, and so has another backend. Keep none. */
 
 #pragma once
 
@@ -38,8 +39,8 @@ guint ags_supervisor_get_generation (AgsSupervisor *self);
 void ags_supervisor_connect (AgsSupervisor *self);
 /* Asks the server now, beside an attempt that may be stuck. */
 void ags_supervisor_knock (AgsSupervisor *self);
-/* A request or stream begun in @generation ended in @error. */
-void ags_supervisor_report (AgsSupervisor *self, guint generation, const GError *error);
+/* A request or stream begun in @epoch ended in @error. */
+void ags_supervisor_report (AgsSupervisor *self, guint epoch, const GError *error);
 /* Ends the connection and any attempt, for a reason found elsewhere. */
 void ags_supervisor_fail (AgsSupervisor *self, const GError *error);
 

@@ -163,7 +163,7 @@ silence_timer_fired (gpointer user_data)
       g_autoptr (GError) error =
           self->verdict ? g_error_copy (self->verdict) : new_silence_error ();
 
-      ags_watchdog_watch (self, NULL);
+      ags_watchdog_watch (self, NULL, 0);
       g_signal_emit (self, signals[DEAD], 0, error);
       return;
     }
@@ -211,7 +211,7 @@ ags_watchdog_finalize (GObject *object)
 {
   AgsWatchdog *self = AGS_WATCHDOG (object);
 
-  ags_watchdog_watch (self, NULL);
+  ags_watchdog_watch (self, NULL, 0);
   g_object_unref (self->clock);
 
   G_OBJECT_CLASS (ags_watchdog_parent_class)->finalize (object);
@@ -237,20 +237,20 @@ ags_watchdog_init (AgsWatchdog *self)
 }
 
 AgsWatchdog *
-ags_watchdog_new (AgsClock *clock, gint64 heartbeat)
+ags_watchdog_new (AgsClock *clock)
 {
   AgsWatchdog *self = g_object_new (AGS_TYPE_WATCHDOG, NULL);
 
   self->clock = g_object_ref (clock);
-  self->heartbeat = heartbeat;
   ags_timer_init (&self->silence_timer, clock, silence_timer_fired, self);
   ags_timer_init (&self->progress_timer, clock, progress_timer_fired, self);
   return self;
 }
 
 void
-ags_watchdog_watch (AgsWatchdog *self, AgsStream *stream)
+ags_watchdog_watch (AgsWatchdog *self, AgsStream *stream, gint64 heartbeat)
 {
+  self->heartbeat = heartbeat;
   g_set_object (&self->stream, stream);
   ags_watchdog_note_life (self);
   plan_silence (self);

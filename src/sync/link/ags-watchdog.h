@@ -26,11 +26,11 @@ typedef enum
 #define AGS_TYPE_WATCHDOG (ags_watchdog_get_type ())
 G_DECLARE_FINAL_TYPE (AgsWatchdog, ags_watchdog, AGS, WATCHDOG, GObject)
 
-/* @heartbeat is 0 for a protocol that has none: an idle stream is then probed. */
-AgsWatchdog *ags_watchdog_new (AgsClock *clock, gint64 heartbeat);
+AgsWatchdog *ags_watchdog_new (AgsClock *clock);
 
-/* A stream that has caught up, or NULL while there is none. */
-void ags_watchdog_watch (AgsWatchdog *self, AgsStream *stream);
+/* A stream that has caught up, or NULL while there is none. @heartbeat is 0 for a protocol that has
+ * none: an idle stream is then probed. */
+void ags_watchdog_watch (AgsWatchdog *self, AgsStream *stream, gint64 heartbeat);
 
 AgsActivity ags_watchdog_get_activity (AgsWatchdog *self);
 void ags_watchdog_set_activity (AgsWatchdog *self, AgsActivity activity);

@@ -1,7 +1,8 @@
 link_sources = files(
   'ags-clock.c',
+  'ags-ladder.c',
   'ags-policy.c',
-  'ags-subscription-polling.c',
+  'ags-poller.c',
   'ags-subscription.c',
   'ags-supervisor.c',
   'ags-watchdog.c',
