@@ -24,6 +24,7 @@ subdir('backends')
 subdir('sync')
 subdir('sessions')
 subdir('ui')
+subdir('faults')
 subdir('bench')
 subdir('fuzz')
 

@@ -288,22 +288,30 @@ ags_engine_class_init (AgsEngineClass *klass)
 static void
 ags_engine_init (AgsEngine *self)
 {
-  self->clock = ags_clock_new ();
   self->policy = ags_policy_new ();
   self->servers = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->removed = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->connections = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
-
-  ags_timer_init (&self->wake_timer, self->clock, wake_connections, self);
-  ags_timer_init (&self->load_timer, self->clock, read_servers, self);
-  g_signal_connect_object (self->clock, "woke", G_CALLBACK (ags_engine_wake), self,
-                           G_CONNECT_SWAPPED);
 }
 
 AgsEngine *
 ags_engine_new (const char *data_directory)
 {
+  g_autoptr (AgsClock) clock = ags_clock_new ();
+
+  return ags_engine_new_with_clock (data_directory, clock);
+}
+
+AgsEngine *
+ags_engine_new_with_clock (const char *data_directory, AgsClock *clock)
+{
   AgsEngine *self = g_object_new (AGS_TYPE_ENGINE, NULL);
+
+  self->clock = g_object_ref (clock);
+  ags_timer_init (&self->wake_timer, self->clock, wake_connections, self);
+  ags_timer_init (&self->load_timer, self->clock, read_servers, self);
+  g_signal_connect_object (self->clock, "woke", G_CALLBACK (ags_engine_wake), self,
+                           G_CONNECT_SWAPPED);
 
   self->data_directory = g_strdup (data_directory);
   self->store = ags_store_new (data_directory);

@@ -55,6 +55,7 @@ GQuark ags_consent_error_quark (void);
 G_DECLARE_FINAL_TYPE (AgsEngine, ags_engine, AGS, ENGINE, GObject)
 
 AgsEngine *ags_engine_new (const char *data_directory);
+AgsEngine *ags_engine_new_with_clock (const char *data_directory, AgsClock *clock);
 
 /* Reads servers and sessions from the disk, and asks the network for nothing first. Call nothing
  * else before it finishes. It never goes on without them: it could send what has been sent. */

@@ -66,7 +66,7 @@ note_phase (View *self, const char *id)
     json_array_add_int_element (phases, ags_execution_get_phase (execution));
 }
 
-static void
+void
 describe_part (JsonObject *object, AgsPart *part)
 {
   const AgsPartRecord *record = ags_part_get_record (part);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backends/ags-stream.h"
+#include "model/ags-part.h"
 
 #include <json-glib/json-glib.h>
 
@@ -21,6 +22,7 @@ void view_follow (View *self, AgsStream *stream);
 AgsStream *view_get_stream (View *self);
 
 JsonObject *view_describe (View *self);
+void describe_part (JsonObject *object, AgsPart *part);
 JsonObject *describe_error (const GError *error);
 
 G_END_DECLS

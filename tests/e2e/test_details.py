@@ -4,7 +4,7 @@
 import json
 
 from support import faults
-from support.scene import ALERTS
+from support.window_scene import ALERTS
 
 
 def open_session(app, server, url=None):

@@ -33,6 +33,7 @@ class Benchmark:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items):
+        items[:] = [item for item in items if item.callspec.params.get("front") != "engine"]
         items.sort(key=_get_run)
 
     @pytest.hookimpl(tryfirst=True)

@@ -2,7 +2,8 @@
 import pytest
 
 from support import SERVERS_AND_STAND_INS
-from support.scene import Scene
+from support.engine import Engine, EngineScene
+from support.window_scene import WindowScene
 
 
 @pytest.fixture(params=SERVERS_AND_STAND_INS)
@@ -11,8 +12,16 @@ def server(request, shared_server):
 
 
 @pytest.fixture
-def unopened_scene(app, proxy, tag, record_property):
-    return Scene(app, proxy, tag, record_property)
+def front():
+    """What plays the scene, unless the test has a mark of support.matrix that says otherwise."""
+    return "window"
+
+
+@pytest.fixture
+def unopened_scene(front, proxy, tag, request, record_property, start_service, tmp_path):
+    if front == "window":
+        return WindowScene(request.getfixturevalue("app"), proxy, tag, record_property)
+    return EngineScene(start_service(lambda: Engine(tmp_path / "user")), proxy, tag)
 
 
 @pytest.fixture

@@ -9,18 +9,15 @@ import pytest
 from support import wait_for
 from support.app import BUTTONS
 from support.faults import APPROVAL, COMMAND, SESSION_STREAM
+from support.matrix import default_on, on_main_server, through_engine, through_engine_and_window
 from support.scene import ENDLESS
 
 INTERRUPTED = "Interrupted"
 
 
-def count_cards(scene):
-    return sum(node.role in BUTTONS for node in scene.rows.find_all("Allow Once"))
-
-
 def approve_and_finish(scene):
-    assert scene.app.wait(lambda: count_cards(scene), "a card") == 1
-    scene.app.press("Allow Once", within=scene.rows)
+    assert scene.app.wait(scene.count_cards, "a card") == 1
+    scene.press("Allow Once")
     scene.wait_for_words(2)
     scene.server.wait_until_idle(scene.session)
     scene.wait_until_idle()
@@ -28,6 +25,7 @@ def approve_and_finish(scene):
     assert "Allow Once" not in scene.text()
 
 
+@through_engine
 @pytest.mark.timed
 def test_an_approval_raised_while_down_is_offered(scene):
     gate = scene.model.gate()
@@ -44,7 +42,9 @@ def test_an_approval_raised_while_down_is_offered(scene):
     approve_and_finish(scene)
 
 
-@pytest.mark.parametrize("is_away", [False, True], ids=["present", "away"])
+@through_engine
+@pytest.mark.parametrize("is_away", [pytest.param(False, id="present", marks=on_main_server),
+                                     pytest.param(True, id="away")])
 def test_a_sub_agent_asks_once_in_the_root_conversation(scene, is_away):
     gate = scene.model.gate()
     script = f"[[agent [[run echo ran >> {scene.tag}]] ]]"
@@ -67,6 +67,9 @@ def test_a_sub_agent_asks_once_in_the_root_conversation(scene, is_away):
     approve_and_finish(scene)
 
 
+@through_engine_and_window
+# The contract has a crash of each real server.
+@default_on("opencode", "stigmer")
 @pytest.mark.timed
 def test_a_killed_server_leaves_the_half_written_reply(scene):
     scene.send(f"[[words 3]]{scene.model.gate()}")
@@ -87,10 +90,12 @@ def test_a_killed_server_leaves_the_half_written_reply(scene):
     assert scene.words() == [0, 1, 2]
 
 
+@through_engine
+@default_on("opencode", "qwen", "stigmer")
 def test_a_server_killed_in_a_tool_call_takes_the_next_prompt(scene):
     # A long first turn, so that the ids of events after the restart are ones already seen.
     scene.send(f"[[words 30 1]][[run touch {scene.tag}; tail -f /dev/null]]")
-    scene.app.press("Allow Once", within=scene.rows)
+    scene.press("Allow Once")
     wait_for((scene.server.folder / scene.tag).exists, "the command to run")
     scene.wait_for_conversation("Running")
 
@@ -99,7 +104,7 @@ def test_a_server_killed_in_a_tool_call_takes_the_next_prompt(scene):
     scene.wait_until_idle()
     scene.wait(lambda: "Running" not in scene.text(), "the tool to stop running")
 
-    scene.app.send("[[words 40 1]]")
+    scene.send("[[words 40 1]]", is_tagged=False)
     scene.wait(lambda: scene.words() == [*range(30), *range(40)], "both replies")
     scene.wait_until_idle()
     assert scene.text().count(INTERRUPTED) == 1
@@ -117,8 +122,9 @@ def test_a_missed_turn_shows_when_the_focus_returns(scene):
     scene.assert_settles()
 
 
+@through_engine
 @pytest.mark.timed
-@pytest.mark.parametrize("seconds", [1, 6])
+@pytest.mark.parametrize("seconds", [1, pytest.param(6, marks=on_main_server)])
 def test_a_stopped_app_catches_up_when_it_continues(scene, seconds):
     gate = scene.model.gate()
     scene.send(f"[[words 3]]{gate}[[words 3]]")

@@ -9,8 +9,11 @@ import pytest
 from support import SERVERS_AND_STAND_INS
 from support.app import App
 from support.desktop import Desktop
+from support.engine import Engine, EngineScene
 from support.faults import FaultProxy
-from support.scene import ENDLESS, Scene
+from support.matrix import on_main_server, through_engine
+from support.scene import ENDLESS
+from support.window_scene import WindowScene
 
 OUTAGE = 4
 
@@ -47,6 +50,7 @@ each_outage = pytest.mark.parametrize("outage, name, promise", [
 ])
 
 
+@through_engine
 @pytest.mark.timed
 @each_outage
 def test_a_reply_that_ends_in_an_outage_becomes_whole(scene, outage, name, promise):
@@ -61,6 +65,8 @@ def test_a_reply_that_ends_in_an_outage_becomes_whole(scene, outage, name, promi
     scene.assert_settles()
 
 
+@through_engine
+@on_main_server
 @pytest.mark.timed
 @each_outage
 def test_a_reply_that_outlasts_an_outage_flows_again(scene, outage, name, promise):
@@ -81,6 +87,7 @@ def test_a_reply_that_outlasts_an_outage_flows_again(scene, outage, name, promis
     scene.assert_settles()
 
 
+@through_engine
 @pytest.mark.timed
 def test_resets_never_grow_the_wait(scene):
     scene.send(ENDLESS)
@@ -102,6 +109,8 @@ def test_resets_never_grow_the_wait(scene):
     scene.assert_settles()
 
 
+@through_engine
+@on_main_server
 def test_a_proxy_that_resets_everything_every_few_seconds_loses_nothing(scene):
     scene.proxy.reset_every(3)
     scene.send("[[words 100 100]]")
@@ -111,6 +120,8 @@ def test_a_proxy_that_resets_everything_every_few_seconds_loses_nothing(scene):
     assert all("Reconnecting" in banner for banner in scene.banners)
 
 
+@through_engine
+@on_main_server
 def test_a_slow_link_that_stalls_shows_no_banner_and_loses_nothing(scene):
     scene.proxy.delay(0.3)
     scene.send(ENDLESS)
@@ -129,29 +140,35 @@ def test_a_slow_link_that_stalls_shows_no_banner_and_loses_nothing(scene):
     assert scene.banners == []
 
 
-def test_text_that_is_split_at_every_byte_is_the_same(scene):
+@through_engine
+def test_text_that_is_split_at_every_byte_is_the_same(scene, front):
     gate = scene.model.gate()
     scene.proxy.split()
     scene.send(rf'[[say Caf\303\251 \360\237\230\200 \"q\"\t\346\227\245\r\n\r\nw0]]{gate}')
     scene.wait_for_words(1)
 
     # The turn still runs, so this came by the stream and by no fetch.
-    assert 'Café 😀 "q"\t日\n' in scene.text()
+    ending = "\n" if front == "window" else "\r\n\r\nw0"
+    assert f'Café 😀 "q"\t日{ending}' in scene.text()
     gate.open()
     scene.assert_settles()
     assert scene.banners == []
 
 
-def test_two_minutes_of_heartbeats_are_no_fault(shared_server, start_service, tmp_path, tag):
-    """The windows share the wait: on each server, one turn that asks and one that is silent."""
+@through_engine
+def test_two_minutes_of_heartbeats_are_no_fault(front, shared_server, start_service, tmp_path, tag):
+    """The scenes share the wait: on each server, one turn that asks and one that is silent."""
     def open_scene(kind, name):
         server = shared_server(kind)
         root = tmp_path / name / kind
         root.mkdir(parents=True)
-        desktop = start_service(lambda: Desktop(root))
-        app = start_service(lambda: App(desktop, root / "user"))
         proxy = start_service(lambda: FaultProxy(server))
-        return Scene(app, proxy, f"{tag}-{name}-{kind}", None).open_and_settle()
+        if front == "engine":
+            make, app = EngineScene, start_service(lambda: Engine(root / "user"))
+        else:
+            desktop = start_service(lambda: Desktop(root))
+            make, app = WindowScene, start_service(lambda: App(desktop, root / "user"))
+        return make(app, proxy, f"{tag}-{name}-{kind}").open_and_settle()
 
     asking = [open_scene(kind, "asking") for kind in SERVERS_AND_STAND_INS]
     silent = [open_scene(kind, "silent") for kind in SERVERS_AND_STAND_INS]
@@ -170,7 +187,7 @@ def test_two_minutes_of_heartbeats_are_no_fault(shared_server, start_service, tm
         time.sleep(0.5)
 
     for scene in asking:
-        scene.app.press("Allow Once", within=scene.rows)
+        scene.press("Allow Once")
     gate.open()
     for scene in asking + silent:
         scene.wait_for_words(6)

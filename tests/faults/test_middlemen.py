@@ -5,6 +5,7 @@ import pytest
 
 from support import LOCAL_AGENTS, faults, nginx
 from support.faults import PROMPT
+from support.matrix import on_main_server, through_engine
 
 SECRET = "Password or Token"
 
@@ -19,14 +20,15 @@ def behind_nginx(unopened_scene, start_service, tmp_path):
     return open_scene
 
 
+@through_engine
 @pytest.mark.parametrize("settings", [
     pytest.param([nginx.BUFFERING], id="buffering"),
-    pytest.param([nginx.COMPRESSING, "gzip"], id="compressing-unasked"),
+    pytest.param([nginx.COMPRESSING, "gzip"], id="compressing-unasked", marks=on_main_server),
 ])
 def test_events_that_nginx_holds_back_are_fetched(behind_nginx, settings):
     scene = behind_nginx(*settings)
     scene.send(f"[[words 2]][[run touch {scene.tag}]][[words 2]]")
-    scene.app.press("Allow Once", within=scene.rows)
+    scene.press("Allow Once")
     scene.wait_for_words(4)
     # Where only a turn has a stream, there is none to complain of once it is over.
     if scene.server.streams_idle_sessions:
@@ -37,6 +39,7 @@ def test_events_that_nginx_holds_back_are_fetched(behind_nginx, settings):
     assert scene.words() == [0, 1, 2, 3]
 
 
+@through_engine
 def test_nginx_is_not_invited_to_compress_events(behind_nginx):
     scene = behind_nginx(nginx.COMPRESSING, upgrades=True)
     gate = scene.model.gate()
@@ -48,10 +51,11 @@ def test_nginx_is_not_invited_to_compress_events(behind_nginx):
     assert scene.banners == []
 
 
+@through_engine
 @pytest.mark.parametrize("page, plain_words", [
     pytest.param(faults.GATEWAY_PAGE, "could not reach the server", id="gateway"),
-    pytest.param(faults.SIGN_IN_PAGE, "a web page", id="sign-in-page"),
-    pytest.param(faults.REDIRECT, "redirect", id="redirect"),
+    pytest.param(faults.SIGN_IN_PAGE, "a web page", id="sign-in-page", marks=on_main_server),
+    pytest.param(faults.REDIRECT, "redirect", id="redirect", marks=on_main_server),
 ])
 def test_a_foreign_answer_is_named_and_nothing_counts_as_sent(scene, page, plain_words):
     # The stream stays up, so it is the send that meets the page.

@@ -8,6 +8,7 @@ import pytest
 
 from support import programs
 from support.faults import PROMPT, REFUSAL
+from support.matrix import on_main_server, through_engine
 
 WAITING = "Waiting for the connection"
 IN_DOUBT = "may have been sent"
@@ -16,8 +17,8 @@ REQUESTS_PER_PROMPT = {"opencode": 2, "qwen": 1, "t3": 1, "stigmer": 1}
 
 
 @pytest.fixture
-def set_clock(app, require):
-    def set_clock(skew):
+def set_clock(require):
+    def set_clock(app, skew):
         # faketime would stay as the app's parent, so only its library is used.
         faketime = require(lambda: programs.tool("faketime"))
         library = subprocess.check_output([faketime, "-m", "-f", skew, "printenv", "LD_PRELOAD"])
@@ -35,7 +36,7 @@ def retry_if_in_doubt(scene):
     """Stigmer has no way to void a request that may still be on its way."""
     if scene.server.kind == "stigmer":
         scene.wait_for_conversation(IN_DOUBT)
-        scene.app.press("Retry", within=scene.rows)
+        scene.press("Retry")
 
 
 def assert_turns(scene, count):
@@ -44,6 +45,7 @@ def assert_turns(scene, count):
     scene.assert_agrees_with_server()
 
 
+@through_engine
 @pytest.mark.parametrize("lost", ["request", pytest.param("answer", marks=pytest.mark.timed)])
 def test_a_prompt_runs_once_whatever_is_lost(scene, lost):
     for step in each_step(scene):
@@ -57,6 +59,7 @@ def test_a_prompt_runs_once_whatever_is_lost(scene, lost):
         assert_turns(scene, step + 1)
 
 
+@through_engine
 @pytest.mark.parametrize("held", ["request", "answer"])
 def test_a_prompt_runs_once_if_the_app_is_killed_while_sending(scene, held):
     for step in each_step(scene):
@@ -107,9 +110,10 @@ def test_the_model_is_asked_for_again_if_the_answer_is_lost(unopened_scene):
     unopened_scene.app.wait_for_text("Scripted Model" if is_named else "Default Model")
 
 
-@pytest.mark.parametrize("skew", ["+10m", "-10m"])
+@through_engine
+@pytest.mark.parametrize("skew", ["+10m", pytest.param("-10m", marks=on_main_server)])
 def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_clock, skew):
-    set_clock(skew)
+    set_clock(unopened_scene.app, skew)
     scene = unopened_scene.open_and_settle()
     scene.send("First [[words 2]]")
     assert_turns(scene, 1)
@@ -129,8 +133,7 @@ def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_cl
 @pytest.mark.parametrize("server", ["opencode"], indirect=True)
 def test_a_slash_command_that_is_only_late_is_never_sent_again(scene):
     trap = scene.proxy.hold("request", r"POST \S*/command")
-    scene.composer.set_text(f"/greet {scene.tag}")
-    scene.app.press("Send")
+    scene.send(f"/greet {scene.tag}", is_tagged=False)
     trap.wait()
     scene.app.kill()
     scene.open()

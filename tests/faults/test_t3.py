@@ -8,8 +8,8 @@ import json
 import pytest
 
 from support import wait_for
-from support.app import BUTTONS
 from support.faults import APPROVAL, COMMAND, SESSION_STREAM
+from support.matrix import full_only, through_engine
 from support.server import picture
 
 LIST_STREAM = r"WS \S*subscribeShell "
@@ -41,8 +41,9 @@ def get_snapshots(scene):
             if item.get("snapshot", {}).get("thread", {}).get("id") == scene.session]
 
 
+@through_engine
 @pytest.mark.timed
-@pytest.mark.parametrize("fault", ["fail", "silence"])
+@pytest.mark.parametrize("fault", ["fail", pytest.param("silence", marks=full_only)])
 def test_the_list_recovers_when_its_subscription_alone_dies(scene, fault):
     busy, new, gate = f"{scene.tag}-busy", f"{scene.tag}-new", scene.model.gate()
     other = start_other(scene, busy, gate)
@@ -60,7 +61,9 @@ def test_the_list_recovers_when_its_subscription_alone_dies(scene, fault):
     scene.assert_settles()
 
 
-@pytest.mark.parametrize("fault", ["cut", "fail_subscriptions", "silence_streams"])
+@through_engine
+@pytest.mark.parametrize("fault", ["cut", pytest.param("fail_subscriptions", marks=full_only),
+                                   pytest.param("silence_streams", marks=full_only)])
 def test_ten_subscriptions_that_die_together_share_one_new_connection(scene, fault):
     gate = scene.model.gate()
     others = {f"{scene.tag}-{n}": start_other(scene, f"{scene.tag}-{n}", gate) for n in range(8)}
@@ -86,11 +89,11 @@ def test_ten_subscriptions_that_die_together_share_one_new_connection(scene, fau
     # With the link down, what is shown can only have come by those subscriptions.
     scene.proxy.go_down()
     for title, session in others.items():
-        scene.app.run("--server", scene.proxy.url, "--session", session)
-        scene.app.wait_for_text(title)
+        scene.switch_to(session, title)
         scene.wait_for_words(6)
 
 
+@through_engine
 def test_a_late_failure_from_the_replaced_connection_causes_no_reconnect(scene):
     gate = scene.model.gate()
     scene.send(f"[[words 2]]{gate}[[words 2]]")
@@ -129,6 +132,7 @@ def test_a_deleted_thread_causes_no_reconnect(scene):
     assert not any("Reconnecting" in banner for banner in scene.banners)
 
 
+@through_engine
 def test_an_empty_thread_that_was_deleted_is_made_again(scene):
     scene.server.delete_session(scene.session)
     scene.send("[[words 2]]")
@@ -136,19 +140,16 @@ def test_an_empty_thread_that_was_deleted_is_made_again(scene):
     scene.assert_settles()
 
 
-@pytest.mark.parametrize("held", ["request", "answer"])
+@through_engine
+@pytest.mark.parametrize("held", ["request", pytest.param("answer", marks=full_only)])
 def test_a_command_into_a_hung_connection_leaves_no_control_stuck(scene, held):
     def press_if_free():
-        button = scene.app.look_for("Allow Once", BUTTONS, scene.rows)
-        # It is not while an answer is under way.
-        with contextlib.suppress(AssertionError):
-            if button:
-                button.activate()
+        scene.try_to_press("Allow Once")
         return scene.words() == [0, 1]
 
     scene.send(f"[[run echo ran >> {scene.tag}]][[words 2]]")
     trap = scene.proxy.hold(held, APPROVAL)
-    scene.app.press("Allow Once", within=scene.rows)
+    scene.press("Allow Once")
     trap.wait()
 
     scene.wait(press_if_free, "the turn to go on")
@@ -157,6 +158,7 @@ def test_a_command_into_a_hung_connection_leaves_no_control_stuck(scene, held):
     assert (scene.server.folder / scene.tag).read_text() == "ran\n"
 
 
+@full_only
 def test_a_command_with_no_receipt_reaches_its_deadline(scene):
     def rename(title):
         scene.app.keys("F2")
@@ -172,6 +174,8 @@ def test_a_command_with_no_receipt_reaches_its_deadline(scene):
     wait_for(lambda: scene.server.thread(scene.session)["title"] == f"{scene.tag}-kept", "the name")
 
 
+@full_only
+@through_engine
 def test_a_resume_that_is_answered_with_a_snapshot_gives_the_whole_reply(scene):
     gate = scene.model.gate()
     scene.send(f"[[words 3]]{gate}[[words 1200 1]]")
@@ -187,6 +191,7 @@ def test_a_resume_that_is_answered_with_a_snapshot_gives_the_whole_reply(scene):
     scene.assert_settles()
 
 
+@through_engine
 def test_a_snapshot_above_128_kib_gives_the_whole_reply(unopened_scene):
     scene = unopened_scene
     scene.server.converse(scene.session, "[[bulk prose 200000]]")
@@ -196,6 +201,7 @@ def test_a_snapshot_above_128_kib_gives_the_whole_reply(unopened_scene):
     assert (scene.proxy.n_sockets, scene.banners) == (1, [])
 
 
+@full_only
 def test_a_prompt_that_was_stored_but_never_run_is_offered(unopened_scene):
     scene, server = unopened_scene, unopened_scene.server
     # A crash leaves this state only within a few milliseconds. In the archive it is certain.
@@ -222,13 +228,14 @@ def test_a_prompt_that_was_stored_but_never_run_is_offered(unopened_scene):
     assert len(list(scene.rows.find_all("green.png"))) == n_shown
 
 
+@through_engine
 def test_a_stop_pressed_in_an_outage_never_hits_a_later_turn(scene):
     first, second = scene.model.gate(), scene.model.gate()
     scene.send(f"[[words 2]]{first}")
     scene.wait_for_words(2)
     scene.proxy.go_down()
     scene.wait_for_banner("Reconnecting")
-    scene.app.press("Stop")
+    scene.press("Stop")
 
     first.open()
     scene.server.wait_until_idle(scene.session)

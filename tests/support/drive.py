@@ -14,30 +14,49 @@ from .service import TIMEOUT, wait_for
 
 
 @functools.cache
-def _names(header, prefix):
+def get_names(header, prefix):
     """The members of a C enumeration, in lower case and without their prefix."""
-    text = (programs.SOURCE / "src" / header).read_text()
+    text = next((programs.SOURCE / "src").rglob(header)).read_text()
     body = re.search(rf"{{([^{{}}]*\n  {prefix}[^{{}}]*)}}", text)[1]
     return [name.lower() for name in re.findall(rf"^  {prefix}(\w+)", body, re.M)]
 
 
 def _name(prefix, number):
-    return _names("model/ags-records.h", prefix)[number]
+    return get_names("ags-records.h", prefix)[number]
 
 
 class BackendError(Exception):
     """An AgsError. Its code reads "auth", "gone" and so on."""
 
     def __init__(self, code, message, doubtful, transient):
-        self.code = _names("net/ags-error.h", "AGS_ERROR_")[code] if code >= 0 else "other"
+        self.code = get_names("ags-error.h", "AGS_ERROR_")[code] if code >= 0 else "other"
         self.message, self.doubtful, self.transient = message, doubtful, transient
         super().__init__(f"{self.code}: {message}")
+
+
+def call(process, command, **arguments):
+    """Has one of the tests’ C programs run a command."""
+    print(json.dumps({"do": command, **arguments}), file=process.stdin, flush=True)
+    if not select.select([process.stdout], [], [], TIMEOUT)[0]:
+        raise TimeoutError(f"Waited {TIMEOUT} s for {command}")
+    line = process.stdout.readline()
+    assert line, f"It crashed in {command}"
+    reply = json.loads(line)
+    if "error" in reply:
+        raise BackendError(**reply["error"])
+    return reply.get("result")
 
 
 class Record(dict):
     """Its members are also attributes, and None when absent."""
 
     __getattr__ = dict.get
+
+
+class Part(Record):
+    def find_choice(self, kind):
+        """The id of an approval's "allow_once" or "reject"."""
+        return next(each[0] for each in self.details if _name("AGS_CHOICE_", each[3]) == kind)
 
 
 class Execution(Record):
@@ -47,9 +66,9 @@ class Execution(Record):
         super().__init__(fields)
         self["phase"] = _name("AGS_PHASE_", self.phase)
         self["phases"] = [_name("AGS_PHASE_", phase) for phase in self.phases]
-        parts = [Record(part, kind=_name("AGS_PART_", part["kind"]),
-                        state=_name("AGS_PART_STATE_", part["state"]),
-                        tool=_name("AGS_TOOL_", part["tool"]))
+        parts = [Part(part, kind=_name("AGS_PART_", part["kind"]),
+                      state=_name("AGS_PART_STATE_", part["state"]),
+                      tool=_name("AGS_TOOL_", part["tool"]))
                  for part in self.parts]
         # Steps have a time, and no place among the rest.
         self["parts"] = [part for part in parts if part.kind != "step"]
@@ -213,15 +232,15 @@ class View:
 
     def find_prompt(self, prompt):
         """Returns "yes", "no" or "unknown"."""
-        return _names("backends/ags-backend.h", "AGS_ARRIVAL_")[self.call("find_prompt", **prompt)]
+        return get_names("ags-backend.h", "AGS_ARRIVAL_")[self.call("find_prompt", **prompt)]
 
     def stop(self, execution):
         self.call("stop", execution=execution)
 
     def choose(self, request, kind):
         """Answers an approval with "allow_once" or "reject"."""
-        choice = next(c[0] for c in request.details if _name("AGS_CHOICE_", c[3]) == kind)
         execution = next((turn.id for turn in reversed(self.executions)), None)
+        choice = request.find_choice(kind)
         self.call("answer", execution=execution, request=request.id, choice=choice)
 
     def answer(self, request, answers):
@@ -255,21 +274,13 @@ class Drive:
 
     def call(self, command, **arguments):
         """Runs one of drive.c's commands. Returns its result, or raises BackendError."""
-        print(json.dumps({"do": command, **arguments}), file=self._process.stdin, flush=True)
-        if not select.select([self._process.stdout], [], [], TIMEOUT)[0]:
-            raise TimeoutError(f"Waited {TIMEOUT} s for {command}")
-        line = self._process.stdout.readline()
-        assert line, f"The backend crashed in {command}"
-        reply = json.loads(line)
-        if "error" in reply:
-            raise BackendError(**reply["error"])
-        return reply.get("result")
+        return call(self._process, command, **arguments)
 
     @property
     def capabilities(self):
         """A set of "archive", "find_files" and so on."""
         bits = self.call("get_capabilities")
-        return {name for bit, name in enumerate(_names("backends/ags-backend.h", "AGS_CAN_"))
+        return {name for bit, name in enumerate(get_names("ags-backend.h", "AGS_CAN_"))
                 if bits >> bit & 1}
 
     def view(self, session, knows_folder=True):

@@ -32,6 +32,10 @@ def drive():
     return _find("The tests’ drive program", "AGS_DRIVE", BUILD / "tests/backends/drive")
 
 
+def engine():
+    return _find("The tests’ engine program", "AGS_ENGINE", BUILD / "tests/faults/engine")
+
+
 def empty_window():
     return _find("The empty window", "AGS_EMPTY_WINDOW", BUILD / "tests/bench/empty-window")
 

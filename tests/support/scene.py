@@ -1,22 +1,22 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The window on a new session, with a fault proxy between it and the server."""
+"""The app on a new session, with a fault proxy between it and the server."""
 
+import abc
 import contextlib
 import re
 import time
 
-from .accessible import Vanished
-from .app import LISTS
 from .faults import SESSION_STREAM
 
-ALERTS = ("alert", "notification")
 GAP_MARK = "Some text was missed here"
 # A reply that outlasts any test, until somebody stops it.
 ENDLESS = "[[words 6000 100]]"
 
 
-class Scene:
-    def __init__(self, app, proxy, tag, record_time):
+class Scene(abc.ABC):
+    """Played by the window, or by the engine alone."""
+
+    def __init__(self, app, proxy, tag, record_time=None):
         self.app = app
         self.proxy = proxy
         self.server = proxy.target
@@ -26,34 +26,55 @@ class Scene:
         # Every banner that has been seen while waiting for anything, oldest first.
         self.banners = []
         self._record_time = record_time
-        self.rows = self.composer = self._pane = None
+        # Of the app's clock.
+        self.speed = 1
 
+    @abc.abstractmethod
     def open(self, url=None):
-        self.app.open(self.server, self.session, url=url or self.proxy.url)
-        return self.find_widgets()
-
-    def find_widgets(self):
-        """Once a launch, since searching the whole window would blur the times."""
-        self.rows = self._pane = self.app.find("Conversation")
-        self.composer = self.app.find("Message")
-        while self.composer not in self.app.wait(lambda: self._pane.walk(LISTS), "the pane"):
-            self._pane = self._pane.parent
-        # The banner also spans the details of an execution.
-        self._pane = self._pane.parent.parent
-        return self
+        """Launches the app on the session, and returns the scene."""
 
     def open_and_settle(self):
         self.open()
         if self.server.streams_idle_sessions:
             self.proxy.wait_for_streams(pattern=SESSION_STREAM)
         else:
-            self.app.find("Options")
+            self._wait_until_described()
         return self
 
-    def send(self, script):
-        self.composer.set_text(f"{self.tag} {script}")
-        self.app.press("Send", within=self._pane)
-        self.app.wait(lambda: self.composer.text == "", "the composer to be emptied")
+    @abc.abstractmethod
+    def _wait_until_described(self):
+        """For a session that has no stream while it is idle."""
+
+    # Acting
+
+    @abc.abstractmethod
+    def switch_to(self, session, title):
+        """Shows another session in its place."""
+
+    @abc.abstractmethod
+    def send(self, script, is_tagged=True):
+        """Returns once the prompt is in the outbox."""
+
+    @abc.abstractmethod
+    def press(self, name):
+        """Stop, or a button of the conversation, once there is one."""
+
+    @abc.abstractmethod
+    def try_to_press(self, name):
+        """Likewise, but it does not wait."""
+
+    @abc.abstractmethod
+    def retry_connection(self):
+        """The banner's Retry."""
+
+    # Time
+
+    def allow_hurrying(self):
+        """Call before open()."""
+
+    def hurried(self):
+        """Meanwhile the clock runs fast, if it is the engine's. Heartbeats would seem late."""
+        return contextlib.nullcontext()
 
     @contextlib.contextmanager
     def timing(self, what, promise=None, since=None):
@@ -63,23 +84,31 @@ class Scene:
         self.note_time(what, time.monotonic() - start, promise)
 
     def note_time(self, what, seconds, promise=None):
-        self._record_time("time", (what, self.server.kind, seconds, promise))
+        if self._record_time:
+            self._record_time("time", (what, self.server.kind, seconds, promise))
 
     # Reading
 
+    @abc.abstractmethod
     def text(self):
         """That of the conversation."""
-        return self.app.wait(lambda: [self.rows.read()], "the rows to hold still")[0]
 
+    @abc.abstractmethod
     def banner(self):
         """Its text, or None."""
-        return next((node.read() for node in self._pane.find_roles(ALERTS, LISTS)), None)
+
+    @abc.abstractmethod
+    def is_busy(self):
+        """Whether there is a turn to stop."""
+
+    @abc.abstractmethod
+    def count_cards(self):
+        """Of approvals that are open."""
 
     def look_at_banner(self):
-        with contextlib.suppress(Vanished):
-            banner = self.banner()
-            if banner and banner not in self.banners[-1:]:
-                self.banners.append(banner)
+        banner = self.banner()
+        if banner and banner not in self.banners[-1:]:
+            self.banners.append(banner)
 
     def words(self):
         """The numbers of the scripted words that the conversation shows."""
@@ -96,7 +125,7 @@ class Scene:
 
     def let_pass(self, seconds, since=None):
         """For faults that have a length."""
-        end = (since or time.monotonic()) + seconds
+        end = (since or time.monotonic()) + seconds / self.speed
         while time.monotonic() < end:
             self.look_at_banner()
             time.sleep(0.05)
@@ -108,7 +137,7 @@ class Scene:
         self.wait(lambda: part in self.text(), f"“{part}” in the conversation")
 
     def wait_until_idle(self):
-        self.wait(lambda: not self.app.look_for("Stop", within=self._pane), "the turn to end")
+        self.wait(lambda: not self.is_busy(), "the turn to end")
 
     def wait_for_words(self, count):
         self.wait(lambda: self.words() == list(range(count)), f"{count} words, whole and once")

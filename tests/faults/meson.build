@@ -1,0 +1,1 @@
+executable('engine', 'engine.c', 'hurried-clock.c', '../backends/view.c', dependencies: sync_dep)
