@@ -2,6 +2,8 @@
 
 /* One connection to a server, as its protocol sees it: requests out, batches of changes in.
  *
+ * A stored cursor may be from an earlier generation, so a later one marks its own.
+ *
  * A backend never retries, keeps no timers for recovery, and never touches the model. It does
  * take the steps that its protocol prescribes, such as loading a stored session first. Errors are
  * AgsErrors; AGS_ERROR_GONE means that the thing is gone for good. */
@@ -135,6 +137,8 @@ typedef struct
   gsize max_attachment_size;
   /* Whether it can take an attachment of this type; NULL if it takes any. */
   gboolean (*accepts_media_type) (const char *media_type);
+  /* Our store is the record: the list and the snapshots name only what the backend has seen. */
+  gboolean keeps_no_history;
 } AgsTraits;
 
 /* Where a server is, and what it takes to be let in. */

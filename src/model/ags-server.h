@@ -39,7 +39,7 @@ typedef struct
   gboolean has_headers; /* likewise */
   char *certificate;    /* the one that the user trusts for it, as PEM; or NULL */
   gboolean is_removed;  /* only its history is kept */
-  guint generation;     /* of its protocol, when it last answered; 0 if it never has */
+  guint generation;     /* of its protocol, as last seen; 0 counts as the first */
 } AgsServerRecord;
 
 #define AGS_TYPE_SERVER (ags_server_get_type ())

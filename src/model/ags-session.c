@@ -178,7 +178,8 @@ gboolean
 ags_session_set_marks (AgsSession *self, AgsSessionMarks marks)
 {
   if (marks.is_pinned == self->marks.is_pinned && marks.is_unread == self->marks.is_unread
-      && marks.noted_status == self->marks.noted_status)
+      && marks.noted_status == self->marks.noted_status
+      && marks.is_inherited == self->marks.is_inherited)
     return FALSE;
 
   self->marks = marks;

@@ -25,6 +25,7 @@ typedef struct
   gboolean is_pinned;
   gboolean is_unread;
   AgsStatus noted_status; /* the last that was known, in this run or the one before */
+  gboolean is_inherited;  /* from another generation of its server, which may have had more of it */
 } AgsSessionMarks;
 
 AgsSession *ags_session_new (const char *server_id, const AgsSessionRecord *record);

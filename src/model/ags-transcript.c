@@ -17,6 +17,7 @@ struct _AgsTranscript
   AgsExecution *vacated; /* the last to go, if all were removed: it marks our place in the store */
   gboolean more_stored;
   gboolean has_older;
+  gboolean is_record;
 
   guint n_changes;
   AgsObserver *observer;
@@ -241,7 +242,8 @@ static gboolean
 outlives_snapshot (gpointer item, gpointer user_data)
 {
   interrupt (user_data, item);
-  if (ags_execution_get_phase (item) == AGS_PHASE_INTERRUPTED)
+  if (AGS_TRANSCRIPT (user_data)->is_record
+      || ags_execution_get_phase (item) == AGS_PHASE_INTERRUPTED)
     return TRUE;
 
   note_removal (user_data, item, ags_execution_get_id (item));
@@ -339,12 +341,12 @@ apply_snapshot (AgsTranscript *self, AgsBatch *batch)
 
   position = last ? ags_execution_get_position (ags_keyed_list_get (self->executions, start))
                   : get_next_position (self);
-  if (skip == 0 && batch->older == NULL && self->has_older)
+  if (skip == 0 && batch->older == NULL && self->has_older && !self->is_record)
     {
       note_stale (self, G_MININT64, position);
       self->more_stored = FALSE;
     }
-  if (skip == 0 && start == 0 && !self->more_stored)
+  if (skip == 0 && start == 0 && !self->more_stored && (batch->older != NULL || !self->is_record))
     {
       g_free (older);
       older = g_strdup (batch->older);
@@ -414,6 +416,12 @@ void
 ags_transcript_set_observer (AgsTranscript *self, AgsObserver *observer)
 {
   self->observer = observer;
+}
+
+void
+ags_transcript_set_is_record (AgsTranscript *self, gboolean is_record)
+{
+  self->is_record = is_record;
 }
 
 AgsKeyedList *
@@ -547,7 +555,10 @@ ags_transcript_prepend_page (AgsTranscript *self, AgsBatch *page, GPtrArray *sto
       g_ptr_array_add (added, ours != NULL ? ours : copy);
     }
 
-  note_stale (self, page->older != NULL ? stale_from : G_MININT64, end);
+  if (!self->is_record)
+    note_stale (self, page->older != NULL ? stale_from : G_MININT64, end);
+  else if (page->older == NULL)
+    self->more_stored = TRUE;
   for (guint i = 0; i < added->len; i++)
     note_arrival (self, added->pdata[i]);
 

@@ -16,6 +16,8 @@ G_DECLARE_FINAL_TYPE (AgsTranscript, ags_transcript, AGS, TRANSCRIPT, GObject)
 AgsTranscript *ags_transcript_new (void);
 /* It has one, or with NULL none. Reading from the store, and forgetting, are no changes. */
 void ags_transcript_set_observer (AgsTranscript *self, AgsObserver *observer);
+/* If so, the store may be the only copy, and a turn that the server leaves out is not removed. */
+void ags_transcript_set_is_record (AgsTranscript *self, gboolean is_record);
 
 AgsKeyedList *ags_transcript_get_executions (AgsTranscript *self);
 /* The oldest execution that is not over: any after it are waiting their turn. */

@@ -295,7 +295,7 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
       "  key IN (SELECT session FROM outbox),"
       "  opened > 0 AND opened = (SELECT max(opened) FROM sessions), is_workflow,"
       "  shelf, is_pinned, is_unread, noted_status,"
-      "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key) "
+      "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key), is_inherited "
       "FROM sessions WHERE server = ?1",
       g_variant_new ("(s)", ags_server_get_id (server)));
 
@@ -311,8 +311,8 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
       g_autoptr (AgsSession) session = ags_session_new (ags_server_get_id (server), &record);
 
       ags_session_set_presence (session, NUMBER (5));
-      ags_session_set_marks (session,
-                             (AgsSessionMarks){ NUMBER (11) != 0, NUMBER (12) != 0, NUMBER (13) });
+      ags_session_set_marks (session, (AgsSessionMarks){ NUMBER (11) != 0, NUMBER (12) != 0,
+                                                         NUMBER (13), NUMBER (15) != 0 });
       ags_session_set_has_draft (session, NUMBER (6) != 0 || NUMBER (7) != 0);
       if (NUMBER (14) != 0)
         ags_session_note_history (session);

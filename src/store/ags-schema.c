@@ -97,6 +97,7 @@ static const char *const migrations[] = {
   "ALTER TABLE servers ADD generation INTEGER NOT NULL DEFAULT 0;"
   "ALTER TABLE parts ADD folder TEXT;"
   "ALTER TABLE sessions ADD grants TEXT;"
+  "ALTER TABLE sessions ADD is_inherited INTEGER NOT NULL DEFAULT 0;"
   /* What is left to do before deleted text is gone from the disk: AgsErasureSteps. */
   "CREATE TABLE erasure (step INTEGER PRIMARY KEY);",
 };

@@ -103,10 +103,10 @@ describe_session (SessionCopy *copy, const char *const *secrets)
   const AgsSessionRecord *record = &copy->record;
 
   ags_conceal_text (record->title, secrets);
-  return g_variant_new ("(ssmsmsmsxububbu)", copy->server_id, record->id, record->title,
+  return g_variant_new ("(ssmsmsmsxububbub)", copy->server_id, record->id, record->title,
                         record->folder, record->model, record->updated_at, copy->presence,
                         record->is_workflow, record->shelf, copy->marks.is_pinned,
-                        copy->marks.is_unread, copy->marks.noted_status);
+                        copy->marks.is_unread, copy->marks.noted_status, copy->marks.is_inherited);
 }
 
 static GVariant *
@@ -259,10 +259,11 @@ ags_write_session (AgsWrite *self, AgsSession *session)
 {
   Step step = {
     "INSERT INTO sessions (server, id, title, folder, model, updated_at, presence, is_workflow,"
-    "  shelf, is_pinned, is_unread, noted_status)"
-    "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+    "  shelf, is_pinned, is_unread, noted_status, is_inherited)"
+    "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
     "ON CONFLICT DO UPDATE SET title = ?3, folder = ?4, model = ?5, updated_at = ?6,"
-    "  presence = ?7, shelf = ?9, is_pinned = ?10, is_unread = ?11, noted_status = ?12",
+    "  presence = ?7, shelf = ?9, is_pinned = ?10, is_unread = ?11, noted_status = ?12,"
+    "  is_inherited = ?13",
     .session = g_new0 (SessionCopy, 1),
   };
 

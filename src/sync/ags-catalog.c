@@ -107,7 +107,8 @@ remove_unlisted (Update *update)
         }
     }
 
-  ags_keyed_list_merge (sessions, 0, listed, outlives_listing, update);
+  if (!update->callbacks->list_is_partial)
+    ags_keyed_list_merge (sessions, 0, listed, outlives_listing, update);
 }
 
 gboolean

@@ -18,6 +18,8 @@ typedef struct
   gboolean (*was_deleted) (const char *id, gpointer user_data);
   /* Called for each session whose reported status has changed. */
   void (*status_changed) (AgsSession *session, gpointer user_data);
+  /* A session that a snapshot leaves out is only idle. */
+  gboolean list_is_partial;
 } AgsCatalogCallbacks;
 
 /* Returns whether anything changed. A session that is no longer listed is marked as gone, and

@@ -104,8 +104,10 @@ was_deleted (const char *id, gpointer user_data)
 static gboolean
 apply_to_list (AgsBatch *batch, gpointer user_data)
 {
-  static const AgsCatalogCallbacks callbacks = { is_in_use, was_deleted, status_changed };
   AgsConnection *self = user_data;
+  const AgsTraits *traits = ags_backend_get_traits (ags_connection_get_backend (self));
+  AgsCatalogCallbacks callbacks = { is_in_use, was_deleted, status_changed,
+                                    traits->keeps_no_history };
 
   return batch->changes->len + (batch->kind == AGS_BATCH_SNAPSHOT) > 0
          && ags_catalog_apply (self->server, batch, self->store, &callbacks, self);
@@ -302,17 +304,7 @@ agent_failed (AgsConnection *self, const GError *error)
 }
 
 static void
-backend_replaced (AgsConnection *self)
-{
-  AgsServerRecord record = *ags_server_get_record (self->server);
-
-  record.generation = ags_protocols_get_generation (ags_connection_get_backend (self));
-  save_record (self, &record);
-  conceal_secrets (self);
-}
-
-static void
-store_replaced (AgsConnection *self)
+save_all (AgsConnection *self)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (self->server);
   AgsWrite *write = ags_write_new ();
@@ -321,6 +313,27 @@ store_replaced (AgsConnection *self)
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
     ags_write_session (write, ags_keyed_list_get (sessions, i));
   ags_write_commit (write, self->store, NULL, NULL, NULL);
+}
+
+static void
+backend_replaced (AgsConnection *self)
+{
+  AgsKeyedList *sessions = ags_server_get_sessions (self->server);
+  AgsServerRecord record = *ags_server_get_record (self->server);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
+    {
+      AgsSession *session = ags_keyed_list_get (sessions, i);
+      AgsSessionMarks marks = ags_session_get_marks (session);
+
+      marks.is_inherited = TRUE;
+      ags_session_set_marks (session, marks);
+    }
+
+  record.generation = ags_protocols_get_generation (ags_connection_get_backend (self));
+  ags_server_set_record (self->server, &record);
+  save_all (self);
+  conceal_secrets (self);
 }
 
 /* One that is followed already, as a server may have to load any other; else the latest. */
@@ -420,7 +433,7 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   g_signal_connect_object (self->supervisor, "replaced", G_CALLBACK (backend_replaced), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
-  g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (store, "replaced", G_CALLBACK (save_all), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (store, "notify::problem", G_CALLBACK (sweep_soon), self,
                            G_CONNECT_SWAPPED);
   return self;

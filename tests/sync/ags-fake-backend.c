@@ -17,11 +17,11 @@ struct _AgsFakeStream
 };
 
 G_DEFINE_FINAL_TYPE (AgsFakeStream, ags_fake_stream, AGS_TYPE_STREAM)
-G_DEFINE_FINAL_TYPE (AgsFakeBackend, ags_fake_backend, AGS_TYPE_HTTP_BACKEND)
+G_DEFINE_TYPE (AgsFakeBackend, ags_fake_backend, AGS_TYPE_HTTP_BACKEND)
 
 AgsCapabilities ags_fake_backend_capabilities;
 
-static const AgsProtocol protocol = { .kind = "fake", .name = "Fake" };
+const AgsProtocol ags_fake_protocol = { .kind = "fake", .name = "Fake" };
 
 static GError *
 new_error (AgsFakeBackend *self, int code)
@@ -288,7 +288,7 @@ ags_fake_backend_finalize (GObject *object)
   g_free (self->last_prompt_id);
   g_ptr_array_unref (self->streams);
   ags_future_unref (self->never);
-  g_object_unref (self->clock);
+  g_clear_object (&self->clock);
 
   G_OBJECT_CLASS (ags_fake_backend_parent_class)->finalize (object);
 }
@@ -332,12 +332,18 @@ AgsFakeBackend *
 ags_fake_backend_new (AgsClock *clock)
 {
   AgsFakeBackend *self =
-      AGS_FAKE_BACKEND (ags_backend_new (ags_fake_backend_get_type (), &protocol));
+      AGS_FAKE_BACKEND (ags_backend_new (ags_fake_backend_get_type (), &ags_fake_protocol));
 
+  ags_fake_backend_start (self, clock);
+  return self;
+}
+
+void
+ags_fake_backend_start (AgsFakeBackend *self, AgsClock *clock)
+{
   self->clock = g_object_ref (clock);
   ags_timer_init (&self->heartbeat, clock, beat, self);
   ags_timer_start (&self->heartbeat, HEARTBEAT);
-  return self;
 }
 
 void

@@ -62,7 +62,11 @@ struct _AgsFakeBackend
 /* What each one that is made from now on can do. */
 extern AgsCapabilities ags_fake_backend_capabilities;
 
+extern const AgsProtocol ags_fake_protocol;
+
 AgsFakeBackend *ags_fake_backend_new (AgsClock *clock);
+/* For one that was made otherwise. */
+void ags_fake_backend_start (AgsFakeBackend *self, AgsClock *clock);
 /* Makes the calls that hang work; or fail with @error, which it takes. */
 void ags_fake_backend_release (AgsFakeBackend *self, GError *error);
 /* Lets go of them. */

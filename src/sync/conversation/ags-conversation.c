@@ -340,8 +340,7 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   self->store = g_object_ref (store);
   self->waits_for_user = ags_local_server_waits_for_user (ags_server_get_record (server));
 
-  self->history = ags_history_new (session, store, ags_supervisor_get_backend (supervisor),
-                                   ags_supervisor_get_clock (supervisor));
+  self->history = ags_history_new (session, store, supervisor);
   self->transcript = ags_history_get_transcript (self->history);
   self->subscription = ags_subscription_new (supervisor, &topic, apply_batch, self);
   self->outbox = ags_outbox_new (session, self->history, supervisor, store);

@@ -20,8 +20,7 @@ struct _AgsHistory
 
   AgsSession *session;
   AgsStore *store;
-  AgsBackend *backend;
-  AgsClock *clock;
+  AgsSupervisor *supervisor;
   GCancellable *cancellable;
 
   AgsTranscript *transcript;
@@ -111,6 +110,18 @@ store_replaced (AgsHistory *self)
   save_soon (self);
 }
 
+/* For taking in what the server says. */
+static AgsTranscript *
+prepare_transcript (AgsHistory *self)
+{
+  const AgsTraits *traits = ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor));
+
+  ags_transcript_set_is_record (self->transcript,
+                                traits->keeps_no_history
+                                    || ags_session_get_marks (self->session).is_inherited);
+  return self->transcript;
+}
+
 static void
 finish_paging (AgsHistory *self, const GError *error)
 {
@@ -141,7 +152,7 @@ read_done (GObject *source, GAsyncResult *result, gpointer user_data)
   if (self->page != NULL && page_still_fits (self))
     {
       ags_history_save (self);
-      ags_transcript_prepend_page (self->transcript, self->page,
+      ags_transcript_prepend_page (prepare_transcript (self), self->page,
                                    stored ? stored->executions : NULL);
       self->transcript_unsaved = TRUE;
       ags_history_save (self);
@@ -201,8 +212,7 @@ ags_history_finalize (GObject *object)
   g_object_unref (self->cancellable);
   g_object_unref (self->session);
   g_object_unref (self->store);
-  g_object_unref (self->backend);
-  g_object_unref (self->clock);
+  g_object_unref (self->supervisor);
   ags_unsaved_free (self->unsaved);
   g_object_unref (self->transcript);
   g_clear_object (&self->paging_before);
@@ -235,15 +245,14 @@ ags_history_init (AgsHistory *self)
 }
 
 AgsHistory *
-ags_history_new (AgsSession *session, AgsStore *store, AgsBackend *backend, AgsClock *clock)
+ags_history_new (AgsSession *session, AgsStore *store, AgsSupervisor *supervisor)
 {
   AgsHistory *self = g_object_new (AGS_TYPE_HISTORY, NULL);
 
   self->session = g_object_ref (session);
   self->store = g_object_ref (store);
-  self->backend = g_object_ref (backend);
-  self->clock = g_object_ref (clock);
-  ags_timer_init (&self->save_timer, clock, save_timer_fired, self);
+  self->supervisor = g_object_ref (supervisor);
+  ags_timer_init (&self->save_timer, ags_supervisor_get_clock (supervisor), save_timer_fired, self);
   g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "changed", G_CALLBACK (note_current), self, G_CONNECT_SWAPPED);
   return self;
@@ -278,7 +287,7 @@ ags_history_restore (AgsHistory *self, AgsStoredSession *stored)
 gboolean
 ags_history_apply (AgsHistory *self, AgsBatch *batch)
 {
-  gboolean changed = ags_transcript_apply (self->transcript, batch);
+  gboolean changed = ags_transcript_apply (prepare_transcript (self), batch);
   gboolean moved = batch->cursor != NULL && ags_set_string (&self->cursor, batch->cursor);
 
   if (changed || moved)
@@ -344,7 +353,8 @@ ags_history_load_older (AgsHistory *self)
 
   /* No server will fill the holes of a session that is gone, so we read on across them. */
   if (older != NULL && ags_session_get_presence (self->session) != AGS_SESSION_GONE)
-    ags_backend_fetch_async (self->backend, &topic, older, self->cancellable, page_fetched, self);
+    ags_backend_fetch_async (ags_supervisor_get_backend (self->supervisor), &topic, older,
+                             self->cancellable, page_fetched, self);
   else
     ags_read_older_async (self->store, self->session, ags_execution_get_position (first),
                           self->cancellable, read_done, self);
@@ -392,7 +402,7 @@ ags_history_forget_newest (AgsHistory *self, guint n)
 AgsHistory *
 ags_history_split (AgsHistory *self, guint n)
 {
-  AgsHistory *stretch = ags_history_new (self->session, self->store, self->backend, self->clock);
+  AgsHistory *stretch = ags_history_new (self->session, self->store, self->supervisor);
 
   stretch->is_split_off = TRUE;
   g_signal_connect_object (self->cancellable, "cancelled", G_CALLBACK (g_cancellable_cancel),

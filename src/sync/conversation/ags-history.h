@@ -5,18 +5,16 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
 #include "model/ags-transcript.h"
 #include "store/ags-read.h"
-#include "sync/link/ags-clock.h"
+#include "sync/link/ags-supervisor.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_HISTORY (ags_history_get_type ())
 G_DECLARE_FINAL_TYPE (AgsHistory, ags_history, AGS, HISTORY, GObject)
 
-AgsHistory *ags_history_new (AgsSession *session, AgsStore *store, AgsBackend *backend,
-                             AgsClock *clock);
+AgsHistory *ags_history_new (AgsSession *session, AgsStore *store, AgsSupervisor *supervisor);
 
 AgsTranscript *ags_history_get_transcript (AgsHistory *self);
 AgsKeyedList *ags_history_get_turns (AgsHistory *self);
