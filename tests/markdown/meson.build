@@ -5,4 +5,5 @@ unit_tests += [
   ['markdown', 'changes', files('test-changes.c'), diff_dep],
   ['markdown', 'diff', files('test-diff.c'), diff_dep],
   ['markdown', 'examples', files('test-examples.c', 'ags-test-markdown.c'), markdown_test_deps],
+  ['markdown', 'making-diffs', files('test-making-diffs.c'), diff_dep],
 ]

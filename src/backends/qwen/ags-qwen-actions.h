@@ -8,13 +8,12 @@
 
 G_BEGIN_DECLS
 
-void ags_qwen_create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_qwen_find_prompt (AgsBackend *backend, const AgsTopic *topic,
-                           const AgsPromptRecord *prompt, GTask *task);
-void ags_qwen_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                    GTask *task);
-void ags_qwen_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
-                      GTask *task);
-void ags_qwen_rename (AgsBackend *backend, const AgsTopic *topic, const char *title, GTask *task);
+char *ags_qwen_create_session (AgsBackend *backend, const AgsTopic *topic, GError **error);
+gboolean ags_qwen_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                        GError **error);
+gboolean ags_qwen_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                          GError **error);
+gboolean ags_qwen_rename (AgsBackend *backend, const AgsTopic *topic, const char *title,
+                          GError **error);
 
 G_END_DECLS

@@ -26,27 +26,23 @@ struct _AgsQwenAttachments
   GHashTable *modes; /* session id → the approval mode that we last left it in */
 };
 
-typedef struct
+/* Nobody waits for this, and no cancelling stops it. */
+static void
+let_go (AgsQwenAttachments *self, const Held *held)
 {
-  AgsQwenAttachments *attachments;
-  char *session_id;
-  GStrv folders; /* to look in; NULL while only the default one has been tried */
-  guint n_tried;
-  AgsQwenLoad how;
-  gboolean was_unloaded;
-  JsonObject *answer;
-  GCancellable *cancellable;
-  AgsQwenReply reply;
-  gpointer user_data;
-} Load;
+  g_autofree char *path = ags_http_format_path ("/session/%s/detach", held->session_id);
+  const char *headers[] = { AGS_QWEN_CLIENT_HEADER, held->client_id, NULL };
 
-static void send_load (Load *load);
+  ags_http_send_async (ags_backend_get_http (self->backend),
+                       &(AgsHttpRequest){ .method = "POST", .path = path, .headers = headers },
+                       NULL, NULL, NULL);
+}
 
 static void
 release (AgsQwenAttachments *self, Held *held)
 {
   /* Even without a client id, this has the daemon unload a session that nobody uses. */
-  ags_qwen_attachments_detach (self, held->session_id, held->client_id, NULL, NULL);
+  let_go (self, held);
   g_free (held->session_id);
   g_free (held->client_id);
   g_free (held->mode_epoch);
@@ -77,29 +73,6 @@ touch (AgsQwenAttachments *self, const char *session_id)
   return held;
 }
 
-static void
-finish (Load *load, const GError *error)
-{
-  load->reply (error == NULL ? load->answer : NULL, error, load->user_data);
-
-  g_free (load->session_id);
-  g_strfreev (load->folders);
-  g_clear_pointer (&load->answer, json_object_unref);
-  g_clear_object (&load->cancellable);
-  g_free (load);
-}
-
-static void
-request (Load *load, const char *method, const char *route, JsonObject *body, AgsQwenReply reply)
-{
-  g_autofree char *session = ags_http_format_path ("/session/%s", load->session_id);
-  g_autofree char *path = g_strconcat (session, route, NULL);
-
-  ags_qwen_request (load->attachments->backend,
-                    &(AgsHttpRequest){ .method = method, .path = path, .body = body },
-                    load->cancellable, reply, load);
-}
-
 /* The daemon does not notice what the terminal program adds to a session that it has loaded. A
  * prompt would then branch off before those turns, and they would drop out of the history. */
 static gboolean
@@ -109,8 +82,7 @@ is_outdated (JsonObject *loaded)
   JsonObject *last = ags_qwen_find_last_turn_event (loaded);
   guint length = ags_json_length (events);
 
-  if (length == 0 || ags_json_boolean (loaded, "hasActivePrompt")
-      || ags_json_boolean (loaded, "hasRunningBackgroundTasks")
+  if (length == 0 || ags_qwen_is_busy (loaded)
       || ags_qwen_event_get_time (ags_json_object_at (events, length - 1))
              <= ags_json_date (loaded, "createdAt"))
     return FALSE;
@@ -140,127 +112,102 @@ find_last_annotation (JsonObject *loaded)
   return NULL;
 }
 
-/* Merely looking at a session leaves alone a mode that somebody may have chosen for it. */
-static const char *
-get_mode_to_set (Load *load)
+static gboolean
+post_mode (AgsQwenAttachments *self, const char *session_id, const char *mode, GError **error)
 {
-  if (load->how != AGS_QWEN_LOAD_TO_SEND && ags_json_boolean (load->answer, "attached"))
-    return NULL;
+  g_autoptr (JsonObject) body = json_object_new ();
 
-  return ags_qwen_attachments_get_due_mode (load->attachments, load->session_id, load->answer);
+  ags_json_set_string (body, "mode", mode);
+  return ags_qwen_succeeded (ags_qwen_request_in_session (
+      self->backend, session_id,
+      &(AgsHttpRequest){ .method = "POST", .path = "/approval-mode", .body = body }, error));
 }
 
-static void
-mode_set_cb (JsonObject *answer, const GError *error, gpointer user_data)
+static gboolean
+restore_mode (AgsQwenAttachments *self, const char *session_id, JsonObject *loaded, GError **error)
 {
-  Load *load = user_data;
-  g_autoptr (GError) passing = NULL;
+  const char *mode = ags_qwen_attachments_get_due_mode (self, session_id, loaded);
 
-  if (error == NULL)
-    ags_set_string (&touch (load->attachments, load->session_id)->mode_epoch,
-                    ags_json_string (load->answer, "eventEpoch"));
-  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    error = passing = ags_qwen_error_new_unloaded ();
+  if (mode == NULL)
+    return TRUE;
 
-  finish (load, error);
-}
-
-static void
-unloaded_cb (JsonObject *answer, const GError *error, gpointer user_data)
-{
-  if (error != NULL && !g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    finish (user_data, error);
-  else
-    send_load (user_data);
-}
-
-static void
-folders_cb (JsonObject *capabilities, const GError *error, gpointer user_data)
-{
-  Load *load = user_data;
-
-  if (error != NULL)
+  if (!post_mode (self, session_id, mode, error))
     {
-      finish (load, error);
-      return;
+      ags_qwen_error_blame_unloading (error);
+      return FALSE;
     }
 
-  load->folders = ags_qwen_read_folders (capabilities);
-  send_load (load);
+  ags_set_string (&touch (self, session_id)->mode_epoch, ags_json_string (loaded, "eventEpoch"));
+  return TRUE;
 }
 
-static void
-look_elsewhere (Load *load, const GError *error)
+/* Without a folder, the daemon looks in its default one. */
+static JsonObject *
+load_in_folder (AgsQwenAttachments *self, const AgsTopic *topic, AgsQwenLoad how, GError **error)
 {
-  g_autoptr (GError) gone = NULL;
-  gboolean is_not_here;
+  g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (JsonObject) loaded = NULL;
+
+  ags_json_set_string (body, "cwd", topic->folder);
+  if (how != AGS_QWEN_LOAD_MEMORY)
+    ags_json_set_int (body, "historyPageSize", TAIL_RECORDS);
+  loaded = ags_qwen_request_in_session (
+      self->backend, topic->id,
+      &(AgsHttpRequest){ .method = "POST", .path = "/load", .body = body }, error);
 
   /* The server does not have the session's folder either. */
-  if (ags_error_has_code (error, "workspace_mismatch"))
-    error = gone = g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE, error->message);
+  if (ags_error_has_code (*error, "workspace_mismatch"))
+    {
+      g_autoptr (GError) mismatch = g_steal_pointer (error);
 
-  is_not_here = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
-                || ags_error_has_code (error, "session_workspace_conflict");
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, mismatch->message);
+    }
+  if (loaded == NULL)
+    return NULL;
 
-  if (is_not_here && load->folders == NULL)
-    ags_qwen_request (load->attachments->backend, &(AgsHttpRequest){ .path = "/capabilities" },
-                      load->cancellable, folders_cb, load);
-  else if (is_not_here && ++load->n_tried < g_strv_length (load->folders))
-    send_load (load);
-  else
-    finish (load, error);
+  if (ags_is_empty (ags_json_string (loaded, "eventEpoch")))
+    {
+      g_propagate_error (error, ags_error_new_unreadable ());
+      return NULL;
+    }
+
+  ags_qwen_attachments_hold (self, topic->id, ags_json_string (loaded, "clientId"));
+  return g_steal_pointer (&loaded);
 }
 
-static void
-loaded_cb (JsonObject *answer, const GError *error, gpointer user_data)
+static gboolean
+is_not_here (const GError *error)
 {
-  Load *load = user_data;
-  g_autoptr (JsonObject) body = json_object_new ();
-  g_autoptr (GError) unreadable = NULL;
-
-  if (error != NULL)
-    {
-      look_elsewhere (load, error);
-      return;
-    }
-
-  if (ags_is_empty (ags_json_string (answer, "eventEpoch")))
-    {
-      unreadable = ags_error_new_unreadable ();
-      finish (load, unreadable);
-      return;
-    }
-
-  g_clear_pointer (&load->answer, json_object_unref);
-  load->answer = json_object_ref (answer);
-  ags_qwen_attachments_hold (load->attachments, load->session_id,
-                             ags_json_string (answer, "clientId"));
-
-  if (load->how == AGS_QWEN_LOAD_TO_SEND && !load->was_unloaded && is_outdated (answer))
-    {
-      load->was_unloaded = TRUE;
-      request (load, "DELETE", "", NULL, unloaded_cb);
-    }
-  else if (get_mode_to_set (load) != NULL)
-    {
-      ags_json_set_string (body, "mode", get_mode_to_set (load));
-      request (load, "POST", "/approval-mode", body, mode_set_cb);
-    }
-  else
-    finish (load, NULL);
+  return g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
+         || ags_error_has_code (error, "session_workspace_conflict");
 }
 
-static void
-send_load (Load *load)
+static JsonObject *
+load_anywhere (AgsQwenAttachments *self, const AgsTopic *topic, AgsQwenLoad how, GError **error)
 {
-  g_autoptr (JsonObject) body = json_object_new ();
+  JsonObject *loaded = load_in_folder (self, topic, how, error);
+  g_autoptr (JsonObject) capabilities = NULL;
+  g_auto (GStrv) folders = NULL;
+  guint i = 0;
 
-  if (load->folders != NULL)
-    ags_json_set_string (body, "cwd", load->folders[load->n_tried]);
-  if (load->how != AGS_QWEN_LOAD_MEMORY)
-    ags_json_set_int (body, "historyPageSize", TAIL_RECORDS);
+  if (topic->folder != NULL || !is_not_here (*error))
+    return loaded;
 
-  request (load, "POST", "/load", body, loaded_cb);
+  g_clear_error (error);
+  capabilities =
+      ags_qwen_request (self->backend, &(AgsHttpRequest){ .path = "/capabilities" }, error);
+  if (capabilities == NULL)
+    return NULL;
+
+  folders = ags_qwen_read_folders (capabilities);
+  do
+    {
+      g_clear_error (error);
+      loaded = load_in_folder (self, &(AgsTopic){ topic->id, folders[i] }, how, error);
+    }
+  while (is_not_here (*error) && ++i < g_strv_length (folders));
+
+  return loaded;
 }
 
 AgsQwenAttachments *
@@ -282,21 +229,27 @@ ags_qwen_attachments_free (AgsQwenAttachments *self)
   g_free (self);
 }
 
-void
+JsonObject *
 ags_qwen_attachments_load (AgsQwenAttachments *self, const AgsTopic *topic, AgsQwenLoad how,
-                           GCancellable *cancellable, AgsQwenReply reply, gpointer user_data)
+                           GError **error)
 {
-  Load *load = g_new0 (Load, 1);
+  g_autoptr (JsonObject) loaded = load_anywhere (self, topic, how, error);
 
-  load->attachments = self;
-  load->session_id = g_strdup (topic->id);
-  if (topic->folder != NULL)
-    load->folders = g_strdupv ((char *[]){ (char *) topic->folder, NULL });
-  load->how = how;
-  g_set_object (&load->cancellable, cancellable);
-  load->reply = reply;
-  load->user_data = user_data;
-  send_load (load);
+  if (loaded != NULL && how == AGS_QWEN_LOAD_TO_SEND && is_outdated (loaded))
+    {
+      g_clear_pointer (&loaded, json_object_unref);
+      if (ags_qwen_unload (self->backend, topic->id, error))
+        loaded = load_anywhere (self, topic, how, error);
+    }
+  if (loaded == NULL)
+    return NULL;
+
+  /* Merely looking at a session leaves alone a mode that somebody may have chosen for it. */
+  if ((how == AGS_QWEN_LOAD_TO_SEND || !ags_json_boolean (loaded, "attached"))
+      && !restore_mode (self, topic->id, loaded, error))
+    return NULL;
+
+  return g_steal_pointer (&loaded);
 }
 
 void
@@ -308,7 +261,7 @@ ags_qwen_attachments_hold (AgsQwenAttachments *self, const char *session_id, con
     return;
 
   if (held->client_id != NULL)
-    ags_qwen_attachments_detach (self, session_id, held->client_id, NULL, NULL);
+    let_go (self, held);
   ags_set_string (&held->client_id, client_id);
 }
 
@@ -318,22 +271,36 @@ ags_qwen_attachments_take (AgsQwenAttachments *self, const char *session_id)
   return g_steal_pointer (&touch (self, session_id)->client_id);
 }
 
-void
+gboolean
 ags_qwen_attachments_detach (AgsQwenAttachments *self, const char *session_id,
-                             const char *client_id, AgsQwenReply reply, gpointer user_data)
+                             const char *client_id, GError **error)
 {
-  g_autofree char *path = ags_http_format_path ("/session/%s/detach", session_id);
   const char *headers[] = { AGS_QWEN_CLIENT_HEADER, client_id, NULL };
+  g_autoptr (JsonObject) answer = ags_qwen_request_in_session (
+      self->backend, session_id,
+      &(AgsHttpRequest){ .method = "POST", .path = "/detach", .headers = headers }, error);
 
-  ags_qwen_request (self->backend,
-                    &(AgsHttpRequest){ .method = "POST", .path = path, .headers = headers }, NULL,
-                    reply, user_data);
+  if (ags_error_has_code (*error, "invalid_client_id"))
+    g_clear_error (error);
+  ags_qwen_error_blame_unloading (error);
+  return *error == NULL;
 }
 
 void
 ags_qwen_attachments_keep_mode (AgsQwenAttachments *self, const char *session_id, const char *mode)
 {
   g_hash_table_replace (self->modes, g_strdup (session_id), g_strdup (mode));
+}
+
+gboolean
+ags_qwen_attachments_set_mode (AgsQwenAttachments *self, const char *session_id, const char *mode,
+                               GError **error)
+{
+  if (!post_mode (self, session_id, mode, error))
+    return FALSE;
+
+  ags_qwen_attachments_keep_mode (self, session_id, mode);
+  return TRUE;
 }
 
 const char *

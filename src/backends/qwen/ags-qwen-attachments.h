@@ -29,24 +29,27 @@ typedef enum
 AgsQwenAttachments *ags_qwen_attachments_new (AgsBackend *backend);
 void ags_qwen_attachments_free (AgsQwenAttachments *self);
 
-/* Replies with the daemon's answer. AGS_ERROR_GONE means that no workspace has the session. The
- * caller keeps the backend alive. */
-void ags_qwen_attachments_load (AgsQwenAttachments *self, const AgsTopic *topic, AgsQwenLoad how,
-                                GCancellable *cancellable, AgsQwenReply reply, gpointer user_data);
+/* The daemon's answer. AGS_ERROR_GONE means that no workspace has the session. */
+JsonObject *ags_qwen_attachments_load (AgsQwenAttachments *self, const AgsTopic *topic,
+                                       AgsQwenLoad how, GError **error);
 
 /* Marks the session as just used. A @client_id replaces the one held for it. */
 void ags_qwen_attachments_hold (AgsQwenAttachments *self, const char *session_id,
                                 const char *client_id);
 /* The client id held for the session, if any, which the caller must then hold again or detach. */
 char *ags_qwen_attachments_take (AgsQwenAttachments *self, const char *session_id);
-void ags_qwen_attachments_detach (AgsQwenAttachments *self, const char *session_id,
-                                  const char *client_id, AgsQwenReply reply, gpointer user_data);
+/* Once @client_id is void, on a session that has just been loaded. */
+gboolean ags_qwen_attachments_detach (AgsQwenAttachments *self, const char *session_id,
+                                      const char *client_id, GError **error);
 
 /* The daemon forgets a session's approval mode when it unloads it. So we keep the mode, each prompt
  * of ours notes it, and the ids of the sessions that we create bear a mark. By the last two, any
  * later run knows what to restore. */
 void ags_qwen_attachments_keep_mode (AgsQwenAttachments *self, const char *session_id,
                                      const char *mode);
+/* Tells the daemon, and then keeps it. */
+gboolean ags_qwen_attachments_set_mode (AgsQwenAttachments *self, const char *session_id,
+                                        const char *mode, GError **error);
 /* The mode to restore, given the answer to a load; NULL for a session that is not ours. */
 const char *ags_qwen_attachments_get_mode (AgsQwenAttachments *self, const char *session_id,
                                            JsonObject *loaded);

@@ -5,6 +5,7 @@
 #include "backends/qwen/ags-qwen-backend.h"
 
 #include "backends/qwen/ags-qwen-actions.h"
+#include "backends/qwen/ags-qwen-arrival.h"
 #include "backends/qwen/ags-qwen-branching.h"
 #include "backends/qwen/ags-qwen-catalog.h"
 #include "backends/qwen/ags-qwen-changes.h"
@@ -23,30 +24,15 @@
 
 struct _AgsQwenBackend
 {
-  AgsHttpBackend parent_instance;
+  AgsQwenClient parent_instance;
 
-  AgsQwenAttachments *attachments;
   AgsQwenCatalog *catalog;
-  GHashTable *changed_on_disk; /* session ids */
-  GHashTable *senders;
-  GHashTable *strays;
-  GHashTable *commands;
-  GHashTable *images;
 };
 
-G_DEFINE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS_TYPE_HTTP_BACKEND)
-
-static guint changed_on_disk_signal;
+G_DEFINE_FINAL_TYPE (AgsQwenBackend, ags_qwen_backend, AGS_TYPE_QWEN_CLIENT)
 
 static const AgsHttpRequest capabilities_request = { .path = "/capabilities",
                                                      .flags = AGS_HTTP_FRESH_CONNECTION };
-
-static void
-changed_on_disk_cb (AgsBackend *backend, const char *session_id)
-{
-  g_hash_table_add (AGS_QWEN_BACKEND (backend)->changed_on_disk, g_strdup (session_id));
-  g_signal_emit (backend, changed_on_disk_signal, 0, session_id);
-}
 
 /* The daemon reads headers as Latin-1, so a token with other letters can never match. */
 static char *
@@ -102,80 +88,57 @@ is_other_server (JsonObject *capabilities, const GError *error)
   return !ags_qwen_error_is_wrong_host (error);
 }
 
-static void
-pinged_cb (JsonObject *capabilities, const GError *error, gpointer task)
+static gboolean
+ping (AgsBackend *backend, GError **error)
 {
-  g_autoptr (GError) other = NULL;
+  g_autoptr (JsonObject) capabilities = ags_qwen_request (backend, &capabilities_request, error);
+  g_autoptr (GError) cause = NULL;
 
-  if (is_other_server (capabilities, error))
-    {
-      other = g_error_new_literal (AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
-                                   _ ("This is not a Qwen Code server."));
-      if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
-        ags_error_set_status (other, ags_error_get_status (error));
-      error = other;
-    }
+  if (!is_other_server (capabilities, *error))
+    return capabilities != NULL;
 
-  ags_qwen_finish_task (capabilities, error, task);
+  cause = g_steal_pointer (error);
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
+                       _ ("This is not a Qwen Code server."));
+  if (g_error_matches (cause, AGS_ERROR, AGS_ERROR_AUTH))
+    ags_error_set_status (*error, ags_error_get_status (cause));
+  return FALSE;
 }
 
-static void
-ping (AgsBackend *backend, GTask *task)
-{
-  ags_qwen_request_for_task (task, &capabilities_request, pinged_cb);
-}
-
-static void
-fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *task)
+static AgsBatch *
+fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
 {
   if (topic != NULL)
-    ags_qwen_fetch_session (backend, topic, older, task);
-  else
-    ags_qwen_catalog_fetch (AGS_QWEN_BACKEND (backend)->catalog, task);
+    return ags_qwen_fetch_session (backend, topic, older, error);
+
+  return ags_qwen_catalog_fetch (AGS_QWEN_BACKEND (backend)->catalog, error);
 }
 
-static void
-folders_listed_cb (JsonObject *capabilities, const GError *error, gpointer task)
+static GStrv
+list_folders (AgsBackend *backend, GError **error)
 {
-  if (ags_qwen_fail_task (task, error))
-    return;
+  g_autoptr (JsonObject) capabilities = ags_qwen_request (backend, &capabilities_request, error);
 
-  g_task_return_pointer (task, ags_qwen_read_folders (capabilities), (GDestroyNotify) g_strfreev);
-  g_object_unref (task);
+  return capabilities != NULL ? ags_qwen_read_folders (capabilities) : NULL;
 }
 
-static void
-list_folders (AgsBackend *backend, GTask *task)
+static char *
+check_folder (AgsBackend *backend, const char *typed, GError **error)
 {
-  ags_qwen_request_for_task (task, &capabilities_request, folders_listed_cb);
-}
-
-static void
-folder_checked_cb (JsonObject *capabilities, const GError *error, gpointer task)
-{
-  const char *typed = g_task_get_task_data (task);
+  g_auto (GStrv) folders = list_folders (backend, error);
   g_autofree char *tidy = g_canonicalize_filename (typed, "/");
-  g_auto (GStrv) folders = ags_qwen_read_folders (capabilities);
-  const char *folder = g_strv_contains ((const char *const *) folders, typed) ? typed : tidy;
 
-  if (ags_qwen_fail_task (task, error))
-    return;
+  if (folders == NULL)
+    return NULL;
+  if (g_strv_contains ((const char *const *) folders, typed))
+    return g_strdup (typed);
+  if (g_strv_contains ((const char *const *) folders, tidy))
+    return g_steal_pointer (&tidy);
 
-  if (g_strv_contains ((const char *const *) folders, folder))
-    g_task_return_pointer (task, g_strdup (folder), g_free);
-  else
-    g_task_return_new_error (
-        task, AGS_ERROR, AGS_ERROR_REFUSED,
-        _ ("“%s” is not a trusted workspace of this server. Add it on Qwen Code’s web page."),
-        typed);
-  g_object_unref (task);
-}
-
-static void
-check_folder (AgsBackend *backend, const char *folder, GTask *task)
-{
-  g_task_set_task_data (task, g_strdup (folder), g_free);
-  ags_qwen_request_for_task (task, &capabilities_request, folder_checked_cb);
+  g_set_error (
+      error, AGS_ERROR, AGS_ERROR_REFUSED,
+      _ ("“%s” is not a trusted workspace of this server. Add it on Qwen Code’s web page."), typed);
+  return NULL;
 }
 
 static const char *const command[] = { "qwen",   "serve", "--hostname", "127.0.0.1",
@@ -210,15 +173,7 @@ static const AgsTraits traits = {
 static void
 ags_qwen_backend_finalize (GObject *object)
 {
-  AgsQwenBackend *self = AGS_QWEN_BACKEND (object);
-
-  ags_qwen_attachments_free (self->attachments);
-  ags_qwen_catalog_free (self->catalog);
-  g_hash_table_unref (self->changed_on_disk);
-  g_hash_table_unref (self->senders);
-  g_hash_table_unref (self->strays);
-  g_hash_table_unref (self->commands);
-  g_hash_table_unref (self->images);
+  ags_qwen_catalog_free (AGS_QWEN_BACKEND (object)->catalog);
 
   G_OBJECT_CLASS (ags_qwen_backend_parent_class)->finalize (object);
 }
@@ -232,82 +187,33 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
 
   AGS_HTTP_BACKEND_CLASS (klass)->authorize = authorize;
   backend_class->new_session_id = ags_qwen_new_session_id;
-  backend_class->tasks.rename = ags_qwen_rename;
-  backend_class->tasks.ping = ping;
+  backend_class->rename = ags_qwen_rename;
+  backend_class->ping = ping;
   backend_class->open_stream = ags_qwen_stream_new;
-  backend_class->tasks.fetch = fetch;
-  backend_class->tasks.list_folders = list_folders;
-  backend_class->tasks.check_folder = check_folder;
-  backend_class->tasks.describe = ags_qwen_describe;
-  backend_class->tasks.create_session = ags_qwen_create_session;
-  backend_class->tasks.send = ags_qwen_send;
-  backend_class->tasks.find_prompt = ags_qwen_find_prompt;
-  backend_class->tasks.stop = ags_qwen_stop;
-  backend_class->tasks.answer = ags_qwen_answer;
-  backend_class->tasks.set_asking = ags_qwen_set_asking;
-  backend_class->tasks.archive = ags_qwen_archive;
-  backend_class->tasks.remove = ags_qwen_remove;
-  backend_class->tasks.fork = ags_qwen_fork;
-  backend_class->tasks.plan_revert = ags_qwen_plan_revert;
-  backend_class->tasks.revert = ags_qwen_revert;
-  backend_class->tasks.compact = ags_qwen_compact;
-  backend_class->tasks.find_files = ags_qwen_find_files;
-  backend_class->tasks.list_changes = ags_qwen_list_changes;
-  backend_class->tasks.measure = ags_qwen_measure;
-
-  changed_on_disk_signal =
-      g_signal_new ("changed-on-disk", AGS_TYPE_QWEN_BACKEND, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-  g_signal_new ("reverted", AGS_TYPE_QWEN_BACKEND, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRV);
+  backend_class->fetch = fetch;
+  backend_class->list_folders = list_folders;
+  backend_class->check_folder = check_folder;
+  backend_class->describe = ags_qwen_describe;
+  backend_class->create_session = ags_qwen_create_session;
+  backend_class->send = ags_qwen_send;
+  backend_class->find_prompt = ags_qwen_find_prompt;
+  backend_class->stop = ags_qwen_stop;
+  backend_class->answer = ags_qwen_answer;
+  backend_class->set_asking = ags_qwen_set_asking;
+  backend_class->archive = ags_qwen_archive;
+  backend_class->remove = ags_qwen_remove;
+  backend_class->fork = ags_qwen_fork;
+  backend_class->plan_revert = ags_qwen_plan_revert;
+  backend_class->revert = ags_qwen_revert;
+  backend_class->compact = ags_qwen_compact;
+  backend_class->find_files = ags_qwen_find_files;
+  backend_class->list_changes = ags_qwen_list_changes;
+  backend_class->measure = ags_qwen_measure;
 }
 
 static void
 ags_qwen_backend_init (AgsQwenBackend *self)
 {
   ags_backend_set_traits (AGS_BACKEND (self), &traits);
-  self->attachments = ags_qwen_attachments_new (AGS_BACKEND (self));
-  self->catalog = ags_qwen_catalog_new (changed_on_disk_cb);
-  self->changed_on_disk = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->senders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  self->strays = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->commands =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_variant_unref);
-  self->images = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-}
-
-AgsQwenAttachments *
-ags_qwen_backend_get_attachments (AgsQwenBackend *self)
-{
-  return self->attachments;
-}
-
-GHashTable *
-ags_qwen_backend_get_senders (AgsQwenBackend *self)
-{
-  return self->senders;
-}
-
-GHashTable *
-ags_qwen_backend_get_strays (AgsQwenBackend *self)
-{
-  return self->strays;
-}
-
-GHashTable *
-ags_qwen_backend_get_commands (AgsQwenBackend *self)
-{
-  return self->commands;
-}
-
-GHashTable *
-ags_qwen_backend_get_images (AgsQwenBackend *self)
-{
-  return self->images;
-}
-
-gboolean
-ags_qwen_backend_take_change (AgsQwenBackend *self, const char *session_id)
-{
-  return g_hash_table_remove (self->changed_on_disk, session_id);
+  self->catalog = ags_qwen_catalog_new (AGS_BACKEND (self));
 }

@@ -4,7 +4,8 @@
 
 #include "backends/qwen/ags-qwen-branching.h"
 
-#include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-actions.h"
+#include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-ledger.h"
@@ -15,129 +16,23 @@
 /* How many turns without an answer a fork may pass over. */
 #define MAX_PASSED_TURNS 20
 
-typedef struct
+/* The history on disk, with that turn at @index. */
+static AgsQwenHistory *
+read_back_to (AgsBackend *backend, const AgsTopic *topic, const char *turn, guint n_before,
+              guint *index, GError **error)
 {
-  AgsQwenAttachments *attachments;
-  AgsTopic topic;
-  char *turn;
-  AgsQwenHistory *history;
-  guint index; /* of that turn */
-  char *fork_id;
+  g_autoptr (AgsQwenHistory) history =
+      ags_qwen_read_turns (backend, topic, AGS_QWEN_READ_DISK, turn, n_before, error);
 
-  gboolean only_plans;
-  AgsRevertReach reach;
-  gboolean restores_files;
-  gboolean was_reloaded;
-  JsonArray *snapshots;
-  guint target; /* among the snapshots */
-  guint n_left; /* of them */
-  GString *failed_files;
-} Branching;
+  if (history == NULL || ags_qwen_history_find_turn (history, turn, index))
+    return g_steal_pointer (&history);
 
-static void
-branching_free (gpointer data)
-{
-  Branching *self = data;
-
-  ags_topic_clear (&self->topic);
-  g_free (self->turn);
-  g_clear_pointer (&self->history, ags_qwen_history_free);
-  g_free (self->fork_id);
-  g_clear_pointer (&self->snapshots, json_array_unref);
-  g_string_free (self->failed_files, TRUE);
-  g_free (self);
-}
-
-static Branching *
-begin (GTask *task, const AgsTopic *topic, const char *turn, guint n_before,
-       GAsyncReadyCallback callback)
-{
-  Branching *self = g_new0 (Branching, 1);
-  AgsBackend *backend = g_task_get_source_object (task);
-
-  self->attachments = ags_qwen_backend_get_attachments (AGS_QWEN_BACKEND (backend));
-  self->topic = ags_topic_copy (topic);
-  self->turn = g_strdup (turn);
-  self->failed_files = g_string_new (NULL);
-  g_task_set_task_data (task, self, branching_free);
-  ags_qwen_read_turns_async (backend, topic, AGS_QWEN_READ_DISK, turn, n_before,
-                             g_task_get_cancellable (task), callback, task);
-  return self;
-}
-
-/* If the turn is not to be had, fails @task and drops it. */
-static gboolean
-find_turn (GTask *task, GAsyncResult *result)
-{
-  Branching *self = g_task_get_task_data (task);
-  g_autoptr (GError) error = NULL;
-
-  self->history = ags_qwen_read_turns_finish (result, &error);
-  if (ags_qwen_fail_task (task, error))
-    return FALSE;
-  if (ags_qwen_history_find_turn (self->history, self->turn, &self->index))
-    return TRUE;
-
-  ags_qwen_refuse_task (task, _ ("The server no longer has this message."));
-  return FALSE;
-}
-
-static void
-request (GTask *task, const char *method, const char *route, JsonObject *body, AgsQwenReply reply)
-{
-  Branching *self = g_task_get_task_data (task);
-  g_autofree char *session = ags_http_format_path ("/session/%s", self->topic.id);
-  g_autofree char *path = g_strconcat (session, route, NULL);
-
-  ags_qwen_request_for_task (
-      task,
-      &(AgsHttpRequest){
-          .method = method, .path = path, .body = body, .flags = AGS_HTTP_FRESH_CONNECTION },
-      reply);
-}
-
-static JsonObject *
-get_first_update (Branching *self, guint index)
-{
-  return ags_qwen_event_get_update (ags_qwen_history_get_events (self->history, index)->pdata[0]);
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                       _ ("The server no longer has this message."));
+  return NULL;
 }
 
 /* Forking. The daemon can branch only at the end of a turn that it saw end in an answer. */
-
-static void
-return_fork (GTask *task)
-{
-  Branching *self = g_task_get_task_data (task);
-
-  g_task_return_pointer (task, g_strdup (self->fork_id), g_free);
-  g_object_unref (task);
-}
-
-static void
-branched_cb (JsonObject *answer, const GError *error, gpointer task)
-{
-  Branching *self = g_task_get_task_data (task);
-  g_autoptr (GError) unreadable = NULL;
-
-  self->fork_id = g_strdup (ags_json_string (answer, "sessionId"));
-  if (error == NULL && ags_is_empty (self->fork_id))
-    error = unreadable = ags_error_new_unreadable ();
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
-
-  ags_qwen_attachments_keep_mode (self->attachments, self->fork_id, AGS_QWEN_ASKING_MODE);
-  return_fork (task);
-}
-
-static void
-created_cb (GObject *backend, GAsyncResult *result, gpointer task)
-{
-  g_autoptr (GError) error = NULL;
-
-  g_free (ags_backend_create_session_finish (AGS_BACKEND (backend), result, &error));
-  if (!ags_qwen_fail_task (task, error))
-    return_fork (task);
-}
 
 static const char *
 find_branch_point (GPtrArray *events)
@@ -162,54 +57,95 @@ ends_in_models_answer (GPtrArray *events)
   return answer != NULL && !ags_json_is (answer, "_meta.source", "slash_command");
 }
 
-static void
-ready_to_fork_cb (GObject *backend, GAsyncResult *result, gpointer task)
+static char *
+branch (AgsBackend *backend, const char *session_id, const char *record, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
   g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (JsonObject) answer = NULL;
+  const char *fork_id;
 
-  if (!find_turn (task, result))
-    return;
+  ags_json_set_string (body, "atRecordId", record);
+  answer = ags_qwen_request_in_loaded (
+      backend, session_id, &(AgsHttpRequest){ .method = "POST", .path = "/branch", .body = body },
+      error);
+  if (answer == NULL)
+    return NULL;
 
-  for (guint i = self->index; i-- > 0;)
+  fork_id = ags_json_string (answer, "sessionId");
+  if (ags_is_empty (fork_id))
     {
-      GPtrArray *events = ags_qwen_history_get_events (self->history, i);
+      g_propagate_error (error, ags_error_new_unreadable ());
+      return NULL;
+    }
+
+  ags_qwen_attachments_keep_mode (ags_qwen_get_attachments (backend), fork_id,
+                                  AGS_QWEN_ASKING_MODE);
+  return g_strdup (fork_id);
+}
+
+char *
+ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
+{
+  guint index = 0;
+  g_autoptr (AgsQwenHistory) history =
+      read_back_to (backend, topic, execution_id, MAX_PASSED_TURNS, &index, error);
+  g_autofree char *fork_id = NULL;
+
+  if (history == NULL)
+    return NULL;
+
+  for (guint i = index; i-- > 0;)
+    {
+      GPtrArray *events = ags_qwen_history_get_events (history, i);
 
       if (find_branch_point (events) != NULL)
-        {
-          ags_json_set_string (body, "atRecordId", find_branch_point (events));
-          request (task, "POST", "/branch", body, branched_cb);
-          return;
-        }
+        return branch (backend, topic->id, find_branch_point (events), error);
 
-      if (ends_in_models_answer (events) || self->index - i >= MAX_PASSED_TURNS)
+      if (ends_in_models_answer (events) || index - i >= MAX_PASSED_TURNS)
         {
-          ags_qwen_refuse_task (task, _ ("Qwen Code cannot fork from this message, because it did "
-                                         "not mark the end of the turn before."));
-          return;
+          g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                               _ ("Qwen Code cannot fork from this message, because it did "
+                                  "not mark the end of the turn before."));
+          return NULL;
         }
     }
 
-  self->fork_id = ags_qwen_new_session_id ();
-  ags_backend_create_session_async (
-      AGS_BACKEND (backend),
-      &(AgsTopic){ self->fork_id, ags_qwen_history_get_folder (self->history) },
-      g_task_get_cancellable (task), created_cb, task);
-}
-
-void
-ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GTask *task)
-{
-  begin (task, topic, execution_id, MAX_PASSED_TURNS, ready_to_fork_cb);
+  fork_id = ags_qwen_new_session_id ();
+  return ags_qwen_create_session (
+      backend, &(AgsTopic){ fork_id, ags_qwen_history_get_folder (history) }, error);
 }
 
 /* Reverting. The daemon takes a snapshot of files as each prompt goes to the model. Given the n-th,
  * it cuts the history before the n-th prompt, whether or not that is the same one. */
 
-static gboolean
-is_prompt (Branching *self, guint index)
+/* The way back to a turn. */
+typedef struct
 {
-  JsonObject *update = get_first_update (self, index);
+  AgsQwenHistory *history;
+  guint index; /* of that turn */
+  JsonArray *snapshots;
+  guint target; /* among the snapshots */
+} Rewind;
+
+static void
+rewind_clear (Rewind *self)
+{
+  g_clear_pointer (&self->history, ags_qwen_history_free);
+  g_clear_pointer (&self->snapshots, json_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rewind, rewind_clear)
+
+static JsonObject *
+get_first_event (Rewind *self, guint index)
+{
+  return ags_qwen_history_get_events (self->history, index)->pdata[0];
+}
+
+static gboolean
+is_prompt (Rewind *self, guint index)
+{
+  JsonObject *update = ags_qwen_event_get_update (get_first_event (self, index));
 
   return !ags_json_is (update, "_meta.source", "background_notification")
          && !ags_json_is (update, "_meta.source", "cron")
@@ -217,15 +153,16 @@ is_prompt (Branching *self, guint index)
 }
 
 static gint64
-get_start (Branching *self, guint index)
+get_start (Rewind *self, guint index)
 {
-  return index < ags_qwen_history_get_n_turns (self->history) ? ags_qwen_event_get_time (
-             ags_qwen_history_get_events (self->history, index)->pdata[0])
-                                                              : G_MAXINT64;
+  if (index >= ags_qwen_history_get_n_turns (self->history))
+    return G_MAXINT64;
+
+  return ags_qwen_event_get_time (get_first_event (self, index));
 }
 
 static gint64
-get_snapshot_time (Branching *self, guint index)
+get_snapshot_time (Rewind *self, guint index)
 {
   return ags_json_date (ags_json_object_at (self->snapshots, index), "timestamp");
 }
@@ -242,7 +179,7 @@ has_edit (GPtrArray *events)
 
 /* Whether the snapshots lead back to the turn, and cover every edit since. */
 static gboolean
-can_rewind (Branching *self)
+can_rewind (Rewind *self)
 {
   guint length = ags_json_length (self->snapshots);
   gint64 time = get_snapshot_time (self, self->target), prompted_at = 0;
@@ -270,192 +207,162 @@ can_rewind (Branching *self)
   return TRUE;
 }
 
-static void
-reverted_cb (JsonObject *answer, const GError *error, gpointer task)
+static JsonObject *
+get (AgsBackend *backend, const AgsTopic *topic, const char *path, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
-  g_autofree char *message = NULL;
-
-  if (self->failed_files->len == 0)
-    {
-      ags_qwen_finish_task (NULL, NULL, task);
-      return;
-    }
-
-  /* Translators: %s is a list of files. */
-  message =
-      g_strdup_printf (_ ("The messages were removed, but these files could not be restored: %s"),
-                       self->failed_files->str);
-  ags_qwen_refuse_task (task, message);
+  return ags_qwen_request_in_loaded (
+      backend, topic->id, &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_FRESH_CONNECTION },
+      error);
 }
 
-static void
-announce (GTask *task)
+static gboolean
+check_idle (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) turns = NULL;
+  g_autoptr (JsonObject) status = get (backend, topic, "/status", error);
 
-  for (guint i = self->index; i < ags_qwen_history_get_n_turns (self->history); i++)
-    g_strv_builder_add (builder, ags_qwen_event_get_turn (
-                                     ags_qwen_history_get_events (self->history, i)->pdata[0]));
-
-  turns = g_strv_builder_end (builder);
-  g_signal_emit_by_name (g_task_get_source_object (task), "reverted", self->topic.id, turns);
+  if (ags_qwen_is_busy (status))
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                         _ ("The agent is still working. Stop it, or wait until it has finished."));
+  return *error == NULL;
 }
 
-static void rewind_one (GTask *task);
-
-static void
-rewound_cb (JsonObject *answer, const GError *error, gpointer task)
+static gboolean
+read_snapshots (Rewind *self, AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
-  JsonArray *failed = ags_json_array (answer, "filesFailed");
+  g_autoptr (JsonObject) answer = get (backend, topic, "/rewind/snapshots", error);
+  JsonArray *snapshots = ags_json_array (answer, "snapshots");
 
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
-
-  for (guint i = 0; i < ags_json_length (failed); i++)
-    g_string_append_printf (self->failed_files, "%s%s", self->failed_files->len > 0 ? ", " : "",
-                            ags_qwen_make_relative (ags_json_string_at (failed, i) ?: "",
-                                                    ags_qwen_history_get_folder (self->history)));
-
-  if (self->n_left > self->target)
-    {
-      rewind_one (task);
-      return;
-    }
-
-  /* Until it is loaded again, the daemon counts and replays the turns that are gone. */
-  announce (task);
-  request (task, "DELETE", "", NULL, reverted_cb);
+  g_clear_pointer (&self->snapshots, json_array_unref);
+  self->snapshots = snapshots != NULL ? json_array_ref (snapshots) : NULL;
+  return answer != NULL;
 }
 
-/* Going back several turns at once would miss the files that only the later ones touched. */
-static void
-rewind_one (GTask *task)
+static gboolean
+find_snapshots (Rewind *self, AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = json_object_new ();
+  if (!read_snapshots (self, backend, topic, error))
+    return FALSE;
+  if (can_rewind (self))
+    return TRUE;
 
-  ags_json_set_string (
-      body, "promptId",
-      ags_json_string (ags_json_object_at (self->snapshots, --self->n_left), "promptId"));
-  ags_json_set_boolean (body, "rewindFiles", self->restores_files);
-  request (task, "POST", "/rewind", body, rewound_cb);
+  /* Loading it anew drops the snapshot that an earlier revert has left over. */
+  if (!ags_qwen_unload (backend, topic->id, error)
+      || !ags_qwen_succeeded (ags_qwen_attachments_load (ags_qwen_get_attachments (backend), topic,
+                                                         AGS_QWEN_LOAD_TAIL, error))
+      || !read_snapshots (self, backend, topic, error))
+    return FALSE;
+  if (can_rewind (self))
+    return TRUE;
+
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                       _ ("Qwen Code cannot go back to this message. It loses track of its "
+                          "turns after a compaction, a slash command or 100 messages."));
+  return FALSE;
 }
 
-static void
-judged_cb (GObject *backend, GAsyncResult *result, gpointer task)
+/* Fills @self, and says what going that way would do to files. */
+static AgsRevertPlan *
+prepare (Rewind *self, AgsBackend *backend, const AgsTopic *topic, const char *turn, GError **error)
 {
-  Branching *self = g_task_get_task_data (task);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsRevertPlan) plan = ags_qwen_judge_files_finish (result, &error);
+  AgsRevertPlan *plan;
 
-  if (ags_qwen_fail_task (task, error))
-    return;
+  self->history = read_back_to (backend, topic, turn, G_MAXUINT, &self->index, error);
+  if (self->history == NULL)
+    return NULL;
+
+  for (guint i = 0; i < self->index; i++)
+    self->target += is_prompt (self, i);
+  if (!check_idle (backend, topic, error) || !find_snapshots (self, backend, topic, error))
+    return NULL;
+
+  plan = ags_qwen_judge_files (backend, self->history, self->index, error);
+  if (plan == NULL)
+    return NULL;
 
   /* Those that a sub-agent edited in an earlier turn, and somebody else since. */
   plan->has_unnamed |=
       ags_json_int (ags_json_object_at (self->snapshots, self->target), "diffStats.filesChanged", 0)
       > plan->own->len + plan->others->len;
-  if (self->only_plans)
-    {
-      g_task_return_pointer (task, g_steal_pointer (&plan), (GDestroyNotify) ags_revert_plan_free);
-      g_object_unref (task);
-      return;
-    }
-
-  self->restores_files = self->reach == AGS_REVERT_ALL_FILES || !ags_revert_plan_has_others (plan);
-  if (!self->restores_files)
-    self->n_left = self->target + 1;
-  rewind_one (task);
+  return plan;
 }
 
-static void snapshots_cb (JsonObject *answer, const GError *error, gpointer task);
-
-static void
-reloaded_cb (JsonObject *loaded, const GError *error, gpointer task)
+/* Goes back to one snapshot, and adds to @failed_files those that could not be restored. */
+static gboolean
+rewind_to (Rewind *self, AgsBackend *backend, const AgsTopic *topic, guint snapshot,
+           gboolean restores_files, GString *failed_files, GError **error)
 {
-  if (!ags_qwen_fail_task (task, error))
-    request (task, "GET", "/rewind/snapshots", NULL, snapshots_cb);
-}
+  g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (JsonObject) answer = NULL;
+  JsonArray *failed;
 
-static void
-unloaded_cb (JsonObject *answer, const GError *error, gpointer task)
-{
-  Branching *self = g_task_get_task_data (task);
+  ags_json_set_string (
+      body, "promptId",
+      ags_json_string (ags_json_object_at (self->snapshots, snapshot), "promptId"));
+  ags_json_set_boolean (body, "rewindFiles", restores_files);
+  answer = ags_qwen_request_in_loaded (
+      backend, topic->id, &(AgsHttpRequest){ .method = "POST", .path = "/rewind", .body = body },
+      error);
 
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE) || !ags_qwen_fail_task (task, error))
-    ags_qwen_attachments_load (self->attachments, &self->topic, AGS_QWEN_LOAD_TAIL,
-                               g_task_get_cancellable (task), reloaded_cb, task);
+  failed = ags_json_array (answer, "filesFailed");
+  for (guint i = 0; i < ags_json_length (failed); i++)
+    g_string_append_printf (failed_files, "%s%s", failed_files->len > 0 ? ", " : "",
+                            ags_qwen_make_relative (ags_json_string_at (failed, i) ?: "",
+                                                    ags_qwen_history_get_folder (self->history)));
+
+  return answer != NULL;
 }
 
 static void
-snapshots_cb (JsonObject *answer, const GError *error, gpointer task)
+announce (Rewind *self, AgsBackend *backend, const AgsTopic *topic)
 {
-  Branching *self = g_task_get_task_data (task);
-  JsonArray *snapshots = ags_json_array (answer, "snapshots");
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) turns = NULL;
 
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
+  for (guint i = self->index; i < ags_qwen_history_get_n_turns (self->history); i++)
+    g_strv_builder_add (builder, ags_qwen_event_get_turn (get_first_event (self, i)));
 
-  g_clear_pointer (&self->snapshots, json_array_unref);
-  self->snapshots = snapshots != NULL ? json_array_ref (snapshots) : NULL;
-  self->n_left = ags_json_length (snapshots);
-
-  if (can_rewind (self))
-    ags_qwen_judge_files_async (g_task_get_source_object (task), self->history, self->index,
-                                g_task_get_cancellable (task), judged_cb, task);
-  else if (!self->was_reloaded)
-    {
-      /* That drops the snapshot that an earlier revert has left over. */
-      self->was_reloaded = TRUE;
-      request (task, "DELETE", "", NULL, unloaded_cb);
-    }
-  else
-    ags_qwen_refuse_task (task,
-                          _ ("Qwen Code cannot go back to this message. It loses track of its "
-                             "turns after a compaction, a slash command or 100 messages."));
+  turns = g_strv_builder_end (builder);
+  g_signal_emit_by_name (backend, "reverted", topic->id, turns);
 }
 
-static void
-status_cb (JsonObject *status, const GError *error, gpointer task)
-{
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
-
-  if (ags_json_boolean (status, "hasActivePrompt")
-      || ags_json_boolean (status, "hasRunningBackgroundTasks"))
-    ags_qwen_refuse_task (
-        task, _ ("The agent is still working. Stop it, or wait until it has finished."));
-  else
-    request (task, "GET", "/rewind/snapshots", NULL, snapshots_cb);
-}
-
-static void
-ready_to_revert_cb (GObject *backend, GAsyncResult *result, gpointer task)
-{
-  Branching *self = g_task_get_task_data (task);
-
-  if (!find_turn (task, result))
-    return;
-
-  for (guint i = 0; i < self->index; i++)
-    self->target += is_prompt (self, i);
-  request (task, "GET", "/status", NULL, status_cb);
-}
-
-void
+AgsRevertPlan *
 ags_qwen_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                      GTask *task)
+                      GError **error)
 {
-  begin (task, topic, execution_id, G_MAXUINT, ready_to_revert_cb)->only_plans = TRUE;
+  g_auto (Rewind) way = { 0 };
+
+  return prepare (&way, backend, topic, execution_id, error);
 }
 
-void
+gboolean
 ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                 AgsRevertReach reach, GTask *task)
+                 AgsRevertReach reach, GError **error)
 {
-  begin (task, topic, execution_id, G_MAXUINT, ready_to_revert_cb)->reach = reach;
+  g_auto (Rewind) way = { 0 };
+  g_autoptr (AgsRevertPlan) plan = prepare (&way, backend, topic, execution_id, error);
+  g_autoptr (GString) failed_files = g_string_new (NULL);
+  g_autoptr (GError) ignored = NULL;
+  gboolean restores_files;
+
+  if (plan == NULL)
+    return FALSE;
+
+  /* Going back several turns at once would miss the files that only the later ones touched. */
+  restores_files = reach == AGS_REVERT_ALL_FILES || !ags_revert_plan_has_others (plan);
+  for (guint i = restores_files ? ags_json_length (way.snapshots) : way.target + 1;
+       i-- > way.target;)
+    if (!rewind_to (&way, backend, topic, i, restores_files, failed_files, error))
+      return FALSE;
+
+  /* Until it is loaded again, the daemon counts and replays the turns that are gone. */
+  announce (&way, backend, topic);
+  ags_qwen_unload (backend, topic->id, &ignored);
+  if (failed_files->len == 0)
+    return TRUE;
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+               /* Translators: %s is a list of files. */
+               _ ("The messages were removed, but these files could not be restored: %s"),
+               failed_files->str);
+  return FALSE;
 }

@@ -8,11 +8,11 @@
 
 G_BEGIN_DECLS
 
-void ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                    GTask *task);
-void ags_qwen_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                           GTask *task);
-void ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                      AgsRevertReach reach, GTask *task);
+char *ags_qwen_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                     GError **error);
+AgsRevertPlan *ags_qwen_plan_revert (AgsBackend *backend, const AgsTopic *topic,
+                                     const char *execution_id, GError **error);
+gboolean ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                          AgsRevertReach reach, GError **error);
 
 G_END_DECLS

@@ -4,8 +4,9 @@
 
 #include "backends/qwen/ags-qwen-catalog.h"
 
+#include "backends/ags-pager.h"
+#include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
-#include "backends/qwen/ags-qwen-request.h"
 #include "base/ags-util.h"
 
 #include <glib/gi18n.h>
@@ -17,8 +18,8 @@
 
 struct _AgsQwenCatalog
 {
+  AgsBackend *backend;
   GHashTable *listings; /* folder → Listing */
-  AgsQwenChangedFunc changed;
 };
 
 typedef struct
@@ -27,24 +28,16 @@ typedef struct
   GHashTable *sessions; /* id → AgsSessionRecord */
 } Listing;
 
+/* One look at a workspace. */
 typedef struct
 {
-  AgsQwenCatalog *catalog;
-  AgsBatch *batch;
-  GStrv folders;
-  guint index;
-
-  /* Of the workspace at that index. */
+  AgsBackend *backend;
+  const char *folder;
+  const Listing *before;
   JsonObject *live_state;
-  char *version;
-  gboolean is_whole;
-  gboolean is_in_archive; /* which only a whole listing reads, last */
+  gboolean is_whole; /* otherwise it reads only the newest sessions */
   GHashTable *sessions;
-  char *cursor;
-} Fetch;
-
-static void fetch_workspace (GTask *task);
-static void fetch_page (GTask *task);
+} Survey;
 
 static void
 session_free (gpointer data)
@@ -69,31 +62,16 @@ listing_free (gpointer data)
   g_free (listing);
 }
 
-static void
-fetch_free (gpointer data)
-{
-  Fetch *fetch = data;
-
-  ags_batch_unref (fetch->batch);
-  g_strfreev (fetch->folders);
-  g_clear_pointer (&fetch->live_state, json_object_unref);
-  g_free (fetch->version);
-  g_hash_table_unref (fetch->sessions);
-  g_free (fetch->cursor);
-  g_free (fetch);
-}
-
 static Listing *
-get_listing (Fetch *fetch)
+get_listing (AgsQwenCatalog *self, const char *folder)
 {
-  const char *folder = fetch->folders[fetch->index];
-  Listing *listing = g_hash_table_lookup (fetch->catalog->listings, folder);
+  Listing *listing = g_hash_table_lookup (self->listings, folder);
 
   if (listing == NULL)
     {
       listing = g_new0 (Listing, 1);
       listing->sessions = new_session_table ();
-      g_hash_table_insert (fetch->catalog->listings, g_strdup (folder), listing);
+      g_hash_table_insert (self->listings, g_strdup (folder), listing);
     }
 
   return listing;
@@ -113,11 +91,11 @@ read_status (JsonObject *entry)
 
 /* Whether the daemon has the session loaded, and no turn of its own accounts for this change. */
 static gboolean
-is_changed_on_disk (Fetch *fetch, const AgsSessionRecord *session)
+is_changed_on_disk (const Survey *survey, const AgsSessionRecord *session)
 {
-  Listing *listing = get_listing (fetch);
+  const Listing *listing = survey->before;
   const AgsSessionRecord *before = g_hash_table_lookup (listing->sessions, session->id);
-  JsonArray *loaded = ags_json_array (fetch->live_state, "sessions");
+  JsonArray *loaded = ags_json_array (survey->live_state, "sessions");
 
   /* The first listing cannot tell what happened while we were away. */
   if (before != NULL ? session->updated_at <= before->updated_at : listing->version != NULL)
@@ -136,9 +114,8 @@ is_changed_on_disk (Fetch *fetch, const AgsSessionRecord *session)
 }
 
 static void
-add_session (GTask *task, JsonObject *entry)
+add_session (const Survey *survey, JsonObject *entry, AgsShelf shelf)
 {
-  Fetch *fetch = g_task_get_task_data (task);
   const char *id = ags_json_string (entry, "sessionId");
   const char *name = ags_json_string (entry, "displayName");
   AgsSessionRecord *session;
@@ -149,157 +126,99 @@ add_session (GTask *task, JsonObject *entry)
   session = g_new0 (AgsSessionRecord, 1);
   session->id = g_strdup (id);
   session->title = ags_qwen_make_title (name != NULL ? name : "");
-  session->folder = g_strdup (fetch->folders[fetch->index]);
+  session->folder = g_strdup (survey->folder);
   session->updated_at =
       ags_json_date (entry, ags_json_has (entry, "updatedAt") ? "updatedAt" : "createdAt");
   session->status = read_status (entry);
-  session->shelf = fetch->is_in_archive ? AGS_SHELF_ARCHIVED : AGS_SHELF_IN_USE;
-  g_hash_table_replace (fetch->sessions, (char *) session->id, session);
+  session->shelf = shelf;
+  g_hash_table_replace (survey->sessions, (char *) session->id, session);
 
-  if (is_changed_on_disk (fetch, session))
-    fetch->catalog->changed (g_task_get_source_object (task), id);
+  if (is_changed_on_disk (survey, session))
+    ags_qwen_note_change (survey->backend, id);
 }
 
-static void
-finish_workspace (GTask *task)
+static JsonObject *
+get (AgsBackend *backend, const char *path, GError **error)
 {
-  Fetch *fetch = g_task_get_task_data (task);
-  Listing *listing = get_listing (fetch);
-  GHashTableIter iter;
-  gpointer session;
-
-  if (fetch->is_whole)
-    {
-      g_hash_table_remove_all (listing->sessions);
-      ags_set_string (&listing->version, fetch->version);
-    }
-
-  g_hash_table_iter_init (&iter, fetch->sessions);
-  while (g_hash_table_iter_next (&iter, NULL, &session))
-    {
-      g_hash_table_iter_steal (&iter);
-      g_hash_table_replace (listing->sessions, (char *) ((AgsSessionRecord *) session)->id,
-                            session);
-    }
-
-  g_hash_table_iter_init (&iter, listing->sessions);
-  while (g_hash_table_iter_next (&iter, NULL, &session))
-    ags_batch_put_session (fetch->batch, session);
-
-  fetch->index++;
-  fetch_workspace (task);
+  return ags_qwen_request (
+      backend, &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_FRESH_CONNECTION }, error);
 }
 
-static void
-page_cb (JsonObject *page, const GError *error, gpointer task)
+static gboolean
+read_shelf (const Survey *survey, AgsShelf shelf, GError **error)
 {
-  Fetch *fetch = g_task_get_task_data (task);
-  JsonArray *entries = ags_json_array (page, "sessions");
-  const char *cursor = ags_json_string (page, "nextCursor");
-  g_autoptr (GError) unreadable = NULL;
-
-  if (error == NULL && entries == NULL)
-    error = unreadable = ags_error_new_unreadable ();
-  if (ags_qwen_fail_task (task, error))
-    return;
-
-  for (guint i = 0; i < ags_json_length (entries); i++)
-    add_session (task, ags_json_object_at (entries, i));
-
-  if (fetch->is_whole && !ags_is_empty (cursor) && ags_set_string (&fetch->cursor, cursor))
-    fetch_page (task);
-  else if (fetch->is_whole && !fetch->is_in_archive)
-    {
-      fetch->is_in_archive = TRUE;
-      g_clear_pointer (&fetch->cursor, g_free);
-      fetch_page (task);
-    }
-  else
-    finish_workspace (task);
-}
-
-static void
-fetch_page (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  const char *folder = fetch->folders[fetch->index];
-  guint size = fetch->is_whole ? PAGE_SIZE : NEWEST_SIZE;
   g_autofree char *first =
-      ags_http_format_path ("/workspace/%s/sessions?size=%u&archiveState=%s", folder, size,
-                            fetch->is_in_archive ? "archived" : "active");
-  g_autofree char *cursor =
-      fetch->cursor != NULL ? ags_http_format_path ("&cursor=%s", fetch->cursor) : NULL;
-  g_autofree char *path = g_strconcat (first, cursor, NULL);
+      ags_http_format_path ("/workspace/%s/sessions?size=%u&archiveState=%s", survey->folder,
+                            survey->is_whole ? PAGE_SIZE : NEWEST_SIZE,
+                            shelf == AGS_SHELF_ARCHIVED ? "archived" : "active");
+  g_auto (AgsPager) pager = { 0 };
 
-  ags_qwen_request_for_task (
-      task, &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_FRESH_CONNECTION }, page_cb);
+  for (;;)
+    {
+      g_autofree char *cursor =
+          pager.cursor != NULL ? ags_http_format_path ("&cursor=%s", pager.cursor) : NULL;
+      g_autofree char *path = g_strconcat (first, cursor, NULL);
+      g_autoptr (JsonObject) page = get (survey->backend, path, error);
+      JsonArray *entries = ags_qwen_require_array (page, "sessions", error);
+
+      if (entries == NULL)
+        return FALSE;
+
+      for (guint i = 0; i < ags_json_length (entries); i++)
+        add_session (survey, ags_json_object_at (entries, i), shelf);
+
+      if (!survey->is_whole || !ags_pager_advance (&pager, ags_json_string (page, "nextCursor")))
+        return TRUE;
+    }
 }
 
-static void
-live_state_cb (JsonObject *state, const GError *error, gpointer task)
+/* The listing changes only once all has been read. */
+static gboolean
+update_listing (AgsBackend *backend, const char *folder, Listing *listing, GError **error)
 {
-  Fetch *fetch = g_task_get_task_data (task);
-
-  /* A folder that is not trusted has no live state, but can be listed. */
-  if (!g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED) && ags_qwen_fail_task (task, error))
-    return;
-
-  g_clear_pointer (&fetch->cursor, g_free);
-  fetch->is_in_archive = FALSE;
-  g_free (fetch->version);
-  fetch->version = ags_json_to_string (ags_json_node (state, "catalogVersion"), FALSE);
-  g_clear_pointer (&fetch->live_state, json_object_unref);
-  fetch->live_state = state != NULL ? json_object_ref (state) : NULL;
-
+  g_autofree char *path = ags_http_format_path ("/workspaces/%s/sessions/live-state", folder);
+  g_autoptr (JsonObject) live_state = get (backend, path, error);
+  g_autofree char *version =
+      ags_json_to_string (ags_json_node (live_state, "catalogVersion"), FALSE);
   /* The version ignores what turns do, and the terminal program altogether. Both show on the
    * first page, which has the newest sessions and all the loaded ones. */
-  fetch->is_whole =
-      fetch->version == NULL || g_strcmp0 (fetch->version, get_listing (fetch)->version) != 0;
-  fetch_page (task);
-}
+  gboolean is_whole = version == NULL || g_strcmp0 (version, listing->version) != 0;
+  g_autoptr (GHashTable) sessions = new_session_table ();
+  Survey survey = { backend, folder, listing, live_state, is_whole, sessions };
+  GHashTableIter iter;
+  gpointer id, session;
 
-static void
-fetch_workspace (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  g_autofree char *path = NULL;
+  /* A folder that is not trusted has no live state, but can be listed. */
+  if (live_state == NULL && !ags_error_excuse (error, AGS_ERROR_REFUSED))
+    return FALSE;
 
-  if (fetch->folders[fetch->index] == NULL)
+  if (!read_shelf (&survey, AGS_SHELF_IN_USE, error)
+      || (is_whole && !read_shelf (&survey, AGS_SHELF_ARCHIVED, error)))
+    return FALSE;
+
+  if (is_whole)
     {
-      g_task_return_pointer (task, ags_batch_ref (fetch->batch), (GDestroyNotify) ags_batch_unref);
-      g_object_unref (task);
-      return;
+      g_hash_table_remove_all (listing->sessions);
+      ags_set_string (&listing->version, version);
     }
 
-  path = ags_http_format_path ("/workspaces/%s/sessions/live-state", fetch->folders[fetch->index]);
-  ags_qwen_request_for_task (
-      task, &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_FRESH_CONNECTION }, live_state_cb);
-}
+  g_hash_table_iter_init (&iter, sessions);
+  while (g_hash_table_iter_next (&iter, &id, &session))
+    {
+      g_hash_table_iter_steal (&iter);
+      g_hash_table_replace (listing->sessions, id, session);
+    }
 
-static void
-capabilities_cb (JsonObject *capabilities, const GError *error, gpointer task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  g_autoptr (GError) starting = NULL;
-
-  /* A list without some workspaces would say that their sessions are gone. */
-  if (error == NULL && ags_json_array (capabilities, "workspaces") == NULL)
-    error = starting =
-        g_error_new_literal (AGS_ERROR, AGS_ERROR_RESYNC, _ ("The server is still starting."));
-  if (ags_qwen_fail_task (task, error))
-    return;
-
-  fetch->folders = ags_qwen_read_folders (capabilities);
-  fetch_workspace (task);
+  return TRUE;
 }
 
 AgsQwenCatalog *
-ags_qwen_catalog_new (AgsQwenChangedFunc changed)
+ags_qwen_catalog_new (AgsBackend *backend)
 {
   AgsQwenCatalog *self = g_new0 (AgsQwenCatalog, 1);
 
   self->listings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, listing_free);
-  self->changed = changed;
+  self->backend = backend;
   return self;
 }
 
@@ -310,16 +229,36 @@ ags_qwen_catalog_free (AgsQwenCatalog *self)
   g_free (self);
 }
 
-void
-ags_qwen_catalog_fetch (AgsQwenCatalog *self, GTask *task)
+AgsBatch *
+ags_qwen_catalog_fetch (AgsQwenCatalog *self, GError **error)
 {
-  Fetch *fetch = g_new0 (Fetch, 1);
+  g_autoptr (JsonObject) capabilities = get (self->backend, "/capabilities", error);
+  g_auto (GStrv) folders = ags_qwen_read_folders (capabilities);
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
 
-  fetch->catalog = self;
-  fetch->batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
-  fetch->sessions = new_session_table ();
-  g_task_set_task_data (task, fetch, fetch_free);
-  ags_qwen_request_for_task (
-      task, &(AgsHttpRequest){ .path = "/capabilities", .flags = AGS_HTTP_FRESH_CONNECTION },
-      capabilities_cb);
+  if (capabilities == NULL)
+    return NULL;
+
+  /* A list without some workspaces would say that their sessions are gone. */
+  if (ags_json_array (capabilities, "workspaces") == NULL)
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC, _ ("The server is still starting."));
+      return NULL;
+    }
+
+  for (char **folder = folders; *folder != NULL; folder++)
+    {
+      Listing *listing = get_listing (self, *folder);
+      GHashTableIter iter;
+      gpointer session;
+
+      if (!update_listing (self->backend, *folder, listing, error))
+        return NULL;
+
+      g_hash_table_iter_init (&iter, listing->sessions);
+      while (g_hash_table_iter_next (&iter, NULL, &session))
+        ags_batch_put_session (batch, session);
+    }
+
+  return g_steal_pointer (&batch);
 }

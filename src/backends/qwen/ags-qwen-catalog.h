@@ -11,13 +11,11 @@ G_BEGIN_DECLS
 
 typedef struct _AgsQwenCatalog AgsQwenCatalog;
 
-/* Told of a session that changed although the daemon did nothing with it. */
-typedef void (*AgsQwenChangedFunc) (AgsBackend *backend, const char *session_id);
-
-AgsQwenCatalog *ags_qwen_catalog_new (AgsQwenChangedFunc changed);
+/* @backend owns the result. */
+AgsQwenCatalog *ags_qwen_catalog_new (AgsBackend *backend);
 void ags_qwen_catalog_free (AgsQwenCatalog *self);
 
-/* Returns a snapshot on @task, whose source is the backend that owns the catalog. */
-void ags_qwen_catalog_fetch (AgsQwenCatalog *self, GTask *task);
+/* A snapshot. */
+AgsBatch *ags_qwen_catalog_fetch (AgsQwenCatalog *self, GError **error);
 
 G_END_DECLS

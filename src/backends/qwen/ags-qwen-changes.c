@@ -6,35 +6,20 @@
 
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-fetch.h"
-#include "backends/qwen/ags-qwen-file-change.h"
-#include "backends/qwen/ags-qwen-request.h"
 #include "base/ags-util.h"
+#include "diff/ags-edit-series.h"
 
+/* What a thread makes the diff of. */
 typedef struct
 {
-  AgsTopic topic;
-  char *turn;
   AgsQwenHistory *history;
-  GHashTable *remembered; /* call id → its result in the daemon’s memory; NULL until asked */
-  AgsQwenHistory *memory;
-  gboolean is_cut; /* the disk has kept nothing of some edit */
+  const char *turn;
+  GHashTable *remembered; /* call id → its result in the daemon’s memory */
+  gboolean is_cut;        /* the disk has kept nothing of some edit */
 } Listing;
 
 static void
-listing_free (gpointer data)
-{
-  Listing *listing = data;
-
-  ags_topic_clear (&listing->topic);
-  g_free (listing->turn);
-  g_clear_pointer (&listing->history, ags_qwen_history_free);
-  g_clear_pointer (&listing->remembered, g_hash_table_unref);
-  g_clear_pointer (&listing->memory, ags_qwen_history_free);
-  g_free (listing);
-}
-
-static void
-add_edit (Listing *listing, AgsQwenFileChange *change, JsonObject *result)
+add_edit (Listing *listing, AgsEditSeries *change, JsonObject *result)
 {
   JsonObject *texts = ags_json_object_at (ags_json_array (result, "content"), 0);
   const char *before = ags_json_string (texts, "oldText");
@@ -43,9 +28,9 @@ add_edit (Listing *listing, AgsQwenFileChange *change, JsonObject *result)
 
   /* The daemon does not tell a new file from one that was empty. */
   if (after != NULL)
-    ags_qwen_file_change_add_texts (change, ags_is_empty (before) ? NULL : before, after);
+    ags_edit_series_add_texts (change, ags_is_empty (before) ? NULL : before, after);
   else
-    ags_qwen_file_change_add_patch (change, patch);
+    ags_edit_series_add_patch (change, patch);
 
   listing->is_cut |= after == NULL && patch == NULL;
 }
@@ -63,8 +48,8 @@ add_turn (Listing *listing, GPtrArray *events, GTree *changes)
       const char *path = g_array_index (edits, AgsQwenEdit, i).path;
 
       if (g_tree_lookup (changes, path) == NULL)
-        g_tree_insert (changes, (char *) path, ags_qwen_file_change_new (path));
-      if (listing->remembered != NULL && g_hash_table_contains (listing->remembered, id))
+        g_tree_insert (changes, (char *) path, ags_edit_series_new (path));
+      if (g_hash_table_contains (listing->remembered, id))
         call = g_hash_table_lookup (listing->remembered, id);
       add_edit (listing, g_tree_lookup (changes, path), call);
     }
@@ -79,16 +64,16 @@ compare_paths (gconstpointer a, gconstpointer b, gpointer user_data)
 static gboolean
 append_change (gpointer path, gpointer change, gpointer diff)
 {
-  ags_qwen_file_change_finish (change, diff);
+  ags_edit_series_finish (change, diff);
   return FALSE;
 }
 
-static void
-compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+compare (gpointer data)
 {
   Listing *listing = data;
   g_autoptr (GTree) changes =
-      g_tree_new_full (compare_paths, NULL, NULL, (GDestroyNotify) ags_qwen_file_change_free);
+      g_tree_new_full (compare_paths, NULL, NULL, (GDestroyNotify) ags_edit_series_free);
   GString *diff = g_string_new (NULL);
   guint index;
 
@@ -99,25 +84,15 @@ compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
     add_turn (listing, ags_qwen_history_get_events (listing->history, i), changes);
 
   g_tree_foreach (changes, append_change, diff);
-  g_task_return_pointer (task, g_string_free (diff, FALSE), g_free);
+  return g_string_free (diff, FALSE);
 }
 
-static void compare (GTask *task);
-
 static void
-remembered_cb (GObject *source, GAsyncResult *result, gpointer task)
+remember_edits (GHashTable *remembered, AgsQwenHistory *memory)
 {
-  Listing *listing = g_task_get_task_data (task);
-  g_autoptr (GError) error = NULL;
-
-  listing->memory = ags_qwen_read_turns_finish (result, &error);
-  if (ags_qwen_fail_task (task, error))
-    return;
-
-  listing->remembered = g_hash_table_new (g_str_hash, g_str_equal);
-  for (guint i = 0; i < ags_qwen_history_get_n_turns (listing->memory); i++)
+  for (guint i = 0; i < ags_qwen_history_get_n_turns (memory); i++)
     {
-      GPtrArray *events = ags_qwen_history_get_events (listing->memory, i);
+      GPtrArray *events = ags_qwen_history_get_events (memory, i);
 
       for (guint j = 0; j < events->len; j++)
         {
@@ -125,62 +100,33 @@ remembered_cb (GObject *source, GAsyncResult *result, gpointer task)
           const char *id = ags_json_string (call, "toolCallId");
 
           if (id != NULL && ags_json_has (call, "rawOutput.newContent"))
-            g_hash_table_insert (listing->remembered, (char *) id, call);
+            g_hash_table_insert (remembered, (char *) id, call);
         }
     }
-
-  compare (task);
 }
 
-static void
-compared_cb (GObject *source, GAsyncResult *result, gpointer task)
-{
-  Listing *listing = g_task_get_task_data (task);
-  g_autofree char *diff = g_task_propagate_pointer (G_TASK (result), NULL);
-
-  if (listing->is_cut && listing->remembered == NULL)
-    {
-      ags_qwen_read_turns_async (g_task_get_source_object (task), &listing->topic,
-                                 AGS_QWEN_READ_MEMORY, listing->turn, 0,
-                                 g_task_get_cancellable (task), remembered_cb, task);
-      return;
-    }
-
-  g_task_return_pointer (task, g_steal_pointer (&diff), g_free);
-  g_object_unref (task);
-}
-
-static void
-compare (GTask *task)
-{
-  /* It has no source object, since a thread may be the last to let go of it. */
-  g_autoptr (GTask) work = g_task_new (NULL, NULL, compared_cb, task);
-
-  g_task_set_source_tag (work, compare);
-  g_task_set_task_data (work, g_task_get_task_data (task), NULL);
-  g_task_run_in_thread (work, compare_in_thread);
-}
-
-static void
-read_cb (GObject *source, GAsyncResult *result, gpointer task)
-{
-  Listing *listing = g_task_get_task_data (task);
-  g_autoptr (GError) error = NULL;
-
-  listing->history = ags_qwen_read_turns_finish (result, &error);
-  if (!ags_qwen_fail_task (task, error))
-    compare (task);
-}
-
-void
+char *
 ags_qwen_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                       GTask *task)
+                       GError **error)
 {
-  Listing *listing = g_new0 (Listing, 1);
+  g_autoptr (AgsQwenHistory) history =
+      ags_qwen_read_turns (backend, topic, AGS_QWEN_READ_ANY, execution_id, 0, error);
+  g_autoptr (AgsQwenHistory) memory = NULL;
+  g_autoptr (GHashTable) remembered = g_hash_table_new (g_str_hash, g_str_equal);
+  Listing listing = { history, execution_id, remembered };
+  g_autofree char *diff = NULL;
 
-  listing->topic = ags_topic_copy (topic);
-  listing->turn = g_strdup (execution_id);
-  g_task_set_task_data (task, listing, listing_free);
-  ags_qwen_read_turns_async (backend, topic, AGS_QWEN_READ_ANY, execution_id, 0,
-                             g_task_get_cancellable (task), read_cb, task);
+  if (history == NULL)
+    return NULL;
+
+  diff = ags_fiber_run_in_thread (compare, &listing);
+  if (!listing.is_cut)
+    return g_steal_pointer (&diff);
+
+  memory = ags_qwen_read_turns (backend, topic, AGS_QWEN_READ_MEMORY, execution_id, 0, error);
+  if (memory == NULL)
+    return NULL;
+
+  remember_edits (remembered, memory);
+  return ags_fiber_run_in_thread (compare, &listing);
 }

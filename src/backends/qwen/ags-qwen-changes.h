@@ -9,7 +9,7 @@
 G_BEGIN_DECLS
 
 /* As AgsBackendClass's list_changes. */
-void ags_qwen_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                            GTask *task);
+char *ags_qwen_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                             GError **error);
 
 G_END_DECLS

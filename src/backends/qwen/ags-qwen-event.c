@@ -143,6 +143,13 @@ ags_qwen_make_title (const char *text)
                     "\t\r\n", ' '));
 }
 
+gboolean
+ags_qwen_is_busy (JsonObject *state)
+{
+  return ags_json_boolean (state, "hasActivePrompt")
+         || ags_json_boolean (state, "hasRunningBackgroundTasks");
+}
+
 JsonObject *
 ags_qwen_find_last_turn_event (JsonObject *loaded)
 {

@@ -40,6 +40,8 @@ const char *ags_qwen_make_relative (const char *path, const char *folder);
 /* One line of a sensible length. NULL gives NULL. */
 char *ags_qwen_make_title (const char *text);
 
+/* From the answer to a load, or a status: whether anything runs in the session. */
+gboolean ags_qwen_is_busy (JsonObject *state);
 /* In the answer to a load: the newest event of a finished turn, or NULL. */
 JsonObject *ags_qwen_find_last_turn_event (JsonObject *loaded);
 /* Among a turn’s events: the update with the text that it ends in, or NULL. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Reading a session's history from the daemon. */
+
 #pragma once
 
 #include "backends/qwen/ags-qwen-history.h"
@@ -7,12 +9,12 @@
 G_BEGIN_DECLS
 
 /* As AgsBackendClass's fetch, of one session. */
-void ags_qwen_fetch_session (AgsBackend *backend, const AgsTopic *topic, const char *older,
-                             GTask *task);
-/* Returns an AgsArrival on @task, going by the turns that have started. @prompt must last as
- * long as the task. */
-void ags_qwen_search_session (AgsBackend *backend, const AgsTopic *topic,
-                              const AgsPromptRecord *prompt, GTask *task);
+AgsBatch *ags_qwen_fetch_session (AgsBackend *backend, const AgsTopic *topic, const char *older,
+                                  GError **error);
+/* Whether @prompt arrived, going by the turns that have started. */
+gboolean ags_qwen_search_session (AgsBackend *backend, const AgsTopic *topic,
+                                  const AgsPromptRecord *prompt, AgsArrival *arrival,
+                                  GError **error);
 
 typedef enum
 {
@@ -22,9 +24,7 @@ typedef enum
 } AgsQwenRead;
 
 /* Gathers that turn, the later ones and at least @n_before earlier ones; or all, for NULL. */
-void ags_qwen_read_turns_async (AgsBackend *backend, const AgsTopic *topic, AgsQwenRead how,
-                                const char *turn, guint n_before, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data);
-AgsQwenHistory *ags_qwen_read_turns_finish (GAsyncResult *result, GError **error);
+AgsQwenHistory *ags_qwen_read_turns (AgsBackend *backend, const AgsTopic *topic, AgsQwenRead how,
+                                     const char *turn, guint n_before, GError **error);
 
 G_END_DECLS

@@ -54,44 +54,38 @@ compare_paths (gconstpointer first, gconstpointer second, gpointer query)
   return difference != 0 ? CLAMP (difference, -1, 1) : strcmp (a, b);
 }
 
-static void
-matched_cb (JsonObject *answer, const GError *error, gpointer task)
+GStrv
+ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query, GError **error)
 {
-  char *query = g_task_get_task_data (task);
-  JsonArray *matches = ags_json_array (answer, "matches");
+  g_autofree char *pattern = make_pattern (query);
+  g_autofree char *lower = g_ascii_strdown (query, -1);
+  g_autofree char *route =
+      ags_http_format_path ("/glob?maxResults=%u&pattern=%s", MAX_CANDIDATES, pattern);
+  g_autoptr (JsonObject) answer = NULL;
+  JsonArray *matches;
   GPtrArray *paths;
 
-  if (ags_qwen_fail_task (task, error))
-    return;
+  /* No path in the folder has that, and the daemon would call it an error. */
+  if (strstr (pattern, "/../") != NULL)
+    return g_new0 (char *, 1);
 
+  answer = ags_qwen_request_in_workspace (backend, topic->folder,
+                                          &(AgsHttpRequest){ .path = route }, error);
+  if (answer == NULL)
+    return NULL;
+
+  matches = ags_json_array (answer, "matches");
   paths = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < ags_json_length (matches); i++)
     {
       const char *path = ags_json_string_at (matches, i);
 
-      if (path != NULL && rank (path, query) >= 0)
+      if (path != NULL && rank (path, lower) >= 0)
         g_ptr_array_add (paths, g_strdup (path));
     }
 
-  g_ptr_array_sort_with_data (paths, compare_paths, query);
+  g_ptr_array_sort_with_data (paths, compare_paths, lower);
   g_ptr_array_set_size (paths, MIN (paths->len, MAX_PATHS));
   g_ptr_array_add (paths, NULL);
-  g_task_return_pointer (task, g_ptr_array_free (paths, FALSE), (GDestroyNotify) g_strfreev);
-  g_object_unref (task);
-}
-
-void
-ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query, GTask *task)
-{
-  g_autofree char *pattern = make_pattern (query);
-  g_autofree char *route =
-      ags_http_format_path ("/glob?maxResults=%u&pattern=%s", MAX_CANDIDATES, pattern);
-  g_autofree char *path = ags_qwen_format_workspace_path (topic->folder, route);
-
-  g_task_set_task_data (task, g_ascii_strdown (query, -1), g_free);
-  /* No path in the folder has that, and the daemon would call it an error. */
-  if (strstr (pattern, "/../") != NULL)
-    matched_cb (NULL, NULL, task);
-  else
-    ags_qwen_request_for_task (task, &(AgsHttpRequest){ .path = path }, matched_cb);
+  return (GStrv) g_ptr_array_free (paths, FALSE);
 }

@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 /* As AgsBackendClass's find_files. */
-void ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
-                          GTask *task);
+GStrv ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
+                           GError **error);
 
 G_END_DECLS

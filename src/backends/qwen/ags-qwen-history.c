@@ -4,6 +4,7 @@
 
 #include "backends/qwen/ags-qwen-history.h"
 
+#include "backends/ags-pager.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-translator.h"
 #include "base/ags-util.h"
@@ -42,7 +43,7 @@ struct _AgsQwenHistory
   gboolean has_more;
   char *before_record;
   gint64 before_time;
-  char *page_cursor;
+  AgsPager pager;
 };
 
 static GPtrArray *
@@ -366,7 +367,7 @@ ags_qwen_history_free (AgsQwenHistory *self)
   g_ptr_array_unref (self->unstored);
   g_hash_table_unref (self->outcomes);
   g_free (self->before_record);
-  g_free (self->page_cursor);
+  ags_pager_clear (&self->pager);
   g_free (self);
 }
 
@@ -392,10 +393,10 @@ ags_qwen_history_dup_page_path (AgsQwenHistory *self)
 {
   const char *name = "direction", *value = "backward";
 
-  if (self->page_cursor != NULL)
+  if (self->pager.cursor != NULL)
     {
       name = "cursor";
-      value = self->page_cursor;
+      value = self->pager.cursor;
     }
   else if (self->before_record != NULL)
     {
@@ -417,9 +418,7 @@ ags_qwen_history_add_page (AgsQwenHistory *self, JsonObject *page)
   g_ptr_array_extend_and_steal (events, self->headless);
   self->headless = prepend_turns (self, events);
 
-  /* A cursor that stands still would have us ask forever. */
-  self->has_more = ags_json_boolean (page, "hasMore") && cursor != NULL
-                   && ags_set_string (&self->page_cursor, cursor);
+  self->has_more = ags_json_boolean (page, "hasMore") && ags_pager_advance (&self->pager, cursor);
 }
 
 gboolean

@@ -4,9 +4,8 @@
 
 #include "backends/qwen/ags-qwen-images.h"
 
-#include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
-#include "backends/qwen/ags-qwen-read-image.h"
 
 /* A part’s id is one of these, its place, a slash, and the daemon’s name or the path of the file.
  */
@@ -16,30 +15,9 @@
 /* Of base64: what one batch may bring, and what is kept for the next snapshot. */
 #define MAX_BATCH_SIZE ((gsize) 48 * 1024 * 1024)
 #define MAX_CACHE_SIZE ((gsize) 12 * 1024 * 1024)
-
-typedef struct
-{
-  AgsTopic topic;
-  AgsBatch *batch;
-  AgsBatch *target;
-  guint index; /* of the change in hand, going back from the newest */
-  char *key;   /* of its image, in the cache */
-  gsize size;
-} Download;
-
-static void fetch_next (GTask *task);
-
-static void
-download_free (gpointer data)
-{
-  Download *download = data;
-
-  ags_topic_clear (&download->topic);
-  ags_batch_unref (download->batch);
-  ags_batch_unref (download->target);
-  g_free (download->key);
-  g_free (download);
-}
+#define MAX_READ_SIZE ((gint64) 8 * 1024 * 1024)
+/* The most of a file that the daemon gives at once. */
+#define WINDOW_SIZE (256 * 1024)
 
 static const char *
 find_given_name (JsonObject *annotation, const char *upload)
@@ -59,17 +37,6 @@ lacks_image (const AgsChange *change)
          && g_str_has_prefix (change->part.name, "image/");
 }
 
-static void
-put_image (Download *download, const char *base64)
-{
-  const AgsPartRecord *part = &ags_batch_get_change (download->batch, download->index)->part;
-
-  download->size += strlen (base64);
-  ags_batch_put_part (
-      download->target,
-      &(AgsPartRecord){ .id = part->id, .execution_id = part->execution_id, .input = base64 });
-}
-
 static gsize
 measure_cache (GHashTable *cache)
 {
@@ -84,90 +51,78 @@ measure_cache (GHashTable *cache)
   return size;
 }
 
-static void
-take_bytes (GTask *task, GBytes *bytes, const GError *error)
+/* The daemon does not pass on an image that a tool read, so it is taken from the workspace. NULL
+ * and no error if it is too large, or has changed since @time on the server’s clock. */
+static GBytes *
+read_file (AgsBackend *backend, const char *folder, const char *name, gint64 time, GError **error)
 {
-  Download *download = g_task_get_task_data (task);
-  GHashTable *cache = ags_qwen_backend_get_images (g_task_get_source_object (task));
+  g_autofree char *stat_path = ags_http_format_path ("/stat?path=%s", name);
+  g_autoptr (JsonObject) stat = ags_qwen_request_in_workspace (
+      backend, folder, &(AgsHttpRequest){ .path = stat_path }, error);
+  gint64 size = ags_json_int (stat, "sizeBytes", 0);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
 
-  if (bytes != NULL)
+  if (stat == NULL || size > MAX_READ_SIZE || ags_json_int (stat, "modifiedMs", G_MAXINT64) > time)
+    return NULL;
+
+  do
     {
-      char *base64 = g_base64_encode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+      g_autofree char *path = ags_http_format_path ("/file/bytes?path=%s&offset=%u&maxBytes=%u",
+                                                    name, bytes->len, WINDOW_SIZE);
+      g_autoptr (JsonObject) answer =
+          ags_qwen_request_in_workspace (backend, folder, &(AgsHttpRequest){ .path = path }, error);
+      gsize length;
+      g_autofree guchar *window =
+          g_base64_decode (ags_json_string (answer, "contentBase64") ?: "", &length);
 
-      put_image (download, base64);
-      if (measure_cache (cache) + strlen (base64) > MAX_CACHE_SIZE)
-        g_hash_table_remove_all (cache);
-      g_hash_table_replace (cache, g_steal_pointer (&download->key), base64);
+      if (length == 0 || ags_json_int (answer, "sizeBytes", 0) != size)
+        return NULL;
+
+      g_byte_array_append (bytes, window, length);
     }
-  /* The others would fare no better. */
-  else if (error != NULL && ags_error_get_status (error) == 0)
-    download->index = 0;
+  while (bytes->len < size);
 
-  fetch_next (task);
+  return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
 }
 
-static void
-fetched_cb (GObject *http, GAsyncResult *result, gpointer task)
+static GBytes *
+read_upload (AgsBackend *backend, const char *session_id, const char *name, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
+  g_autofree char *path = ags_http_format_path ("/session/%s/attachments/%s", session_id, name);
+  g_autoptr (AgsFuture) future =
+      ags_http_start (ags_backend_get_http (backend),
+                      &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER });
+  AgsHttpResponse *response = ags_http_await (future, error);
+  GBytes *bytes = response != NULL ? ags_http_response_get_bytes (response) : NULL;
 
-  take_bytes (task, response != NULL ? ags_http_response_get_bytes (response) : NULL, error);
+  return bytes != NULL ? g_bytes_ref (bytes) : NULL;
 }
 
-static void
-read_cb (GObject *backend, GAsyncResult *result, gpointer task)
+/* In base64, which belongs to the cache and so lasts only until the next wait. It may be NULL
+ * without an error. */
+static const char *
+fetch_image (AgsBackend *backend, const AgsTopic *topic, const AgsPartRecord *part, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) bytes = ags_qwen_read_image_finish (result, &error);
-
-  take_bytes (task, bytes, error);
-}
-
-static void
-fetch_image (GTask *task, const AgsPartRecord *part)
-{
-  Download *download = g_task_get_task_data (task);
-  AgsBackend *backend = g_task_get_source_object (task);
+  GHashTable *cache = ags_qwen_get_images (backend);
+  g_autofree char *key = g_strjoin (" ", topic->id, part->execution_id, part->id, NULL);
   const char *name = strchr (part->id, '/') + 1;
-  g_autofree char *path =
-      ags_http_format_path ("/session/%s/attachments/%s", download->topic.id, name);
+  char *base64 = g_hash_table_lookup (cache, key);
+  g_autoptr (GBytes) bytes = NULL;
 
-  if (g_str_has_prefix (part->id, READ_PREFIX))
-    ags_qwen_read_image_async (backend, download->topic.folder, name, part->started_at,
-                               g_task_get_cancellable (task), read_cb, task);
-  else
-    ags_http_send_async (ags_backend_get_http (backend),
-                         &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER },
-                         g_task_get_cancellable (task), fetched_cb, task);
-}
+  if (base64 != NULL)
+    return base64;
 
-static void
-fetch_next (GTask *task)
-{
-  Download *download = g_task_get_task_data (task);
-  GHashTable *cache = ags_qwen_backend_get_images (g_task_get_source_object (task));
+  bytes = g_str_has_prefix (part->id, READ_PREFIX)
+              ? read_file (backend, topic->folder, name, part->started_at, error)
+              : read_upload (backend, topic->id, name, error);
+  if (bytes == NULL)
+    return NULL;
 
-  while (download->index > 0 && download->size < MAX_BATCH_SIZE)
-    {
-      const AgsChange *change = ags_batch_get_change (download->batch, --download->index);
-
-      if (!lacks_image (change))
-        continue;
-
-      g_free (download->key);
-      download->key =
-          g_strjoin (" ", download->topic.id, change->part.execution_id, change->part.id, NULL);
-      if (!g_hash_table_contains (cache, download->key))
-        {
-          fetch_image (task, &change->part);
-          return;
-        }
-      put_image (download, g_hash_table_lookup (cache, download->key));
-    }
-
-  g_task_return_pointer (task, ags_batch_ref (download->target), (GDestroyNotify) ags_batch_unref);
-  g_object_unref (task);
+  base64 = g_base64_encode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  if (measure_cache (cache) + strlen (base64) > MAX_CACHE_SIZE)
+    g_hash_table_remove_all (cache);
+  g_hash_table_replace (cache, g_steal_pointer (&key), base64);
+  return base64;
 }
 
 void
@@ -241,23 +196,28 @@ ags_qwen_lacks_images (AgsBatch *batch)
 }
 
 void
-ags_qwen_fetch_images_async (AgsBackend *backend, const AgsTopic *topic, AgsBatch *batch,
-                             AgsBatch *target, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data)
+ags_qwen_fetch_images (AgsBackend *backend, const AgsTopic *topic, AgsBatch *batch,
+                       AgsBatch *target)
 {
-  GTask *task = g_task_new (backend, cancellable, callback, user_data);
-  Download *download = g_new (Download, 1);
+  gsize size = 0;
 
-  *download = (Download){ ags_topic_copy (topic), ags_batch_ref (batch), ags_batch_ref (target),
-                          batch->changes->len };
-  g_task_set_source_tag (task, ags_qwen_fetch_images_async);
-  g_task_set_check_cancellable (task, FALSE);
-  g_task_set_task_data (task, download, download_free);
-  fetch_next (task);
-}
+  /* The newest first. */
+  for (guint i = batch->changes->len; i-- > 0 && size < MAX_BATCH_SIZE;)
+    {
+      const AgsChange *change = ags_batch_get_change (batch, i);
+      g_autoptr (GError) error = NULL;
+      const char *base64 =
+          lacks_image (change) ? fetch_image (backend, topic, &change->part, &error) : NULL;
 
-AgsBatch *
-ags_qwen_fetch_images_finish (GAsyncResult *result)
-{
-  return g_task_propagate_pointer (G_TASK (result), NULL);
+      /* The others would fare no better. */
+      if (error != NULL && ags_error_get_status (error) == 0)
+        return;
+      if (base64 == NULL)
+        continue;
+
+      size += strlen (base64);
+      ags_batch_put_part (target, &(AgsPartRecord){ .id = change->part.id,
+                                                    .execution_id = change->part.execution_id,
+                                                    .input = base64 });
+    }
 }

@@ -17,11 +17,9 @@ void ags_qwen_put_file (AgsBatch *batch, AgsPartRecord part, guint place, JsonOb
 void ags_qwen_put_read_image (AgsBatch *batch, AgsPartRecord part, JsonObject *call);
 
 gboolean ags_qwen_lacks_images (AgsBatch *batch);
-/* Adds to @target the bytes that the images in @batch lack, and gives @target back. An image that
+/* Adds to @target, which may be @batch, the bytes that the images in @batch lack. An image that
  * cannot be had keeps only its name. */
-void ags_qwen_fetch_images_async (AgsBackend *backend, const AgsTopic *topic, AgsBatch *batch,
-                                  AgsBatch *target, GCancellable *cancellable,
-                                  GAsyncReadyCallback callback, gpointer user_data);
-AgsBatch *ags_qwen_fetch_images_finish (GAsyncResult *result);
+void ags_qwen_fetch_images (AgsBackend *backend, const AgsTopic *topic, AgsBatch *batch,
+                            AgsBatch *target);
 
 G_END_DECLS

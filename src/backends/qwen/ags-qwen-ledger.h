@@ -10,10 +10,8 @@
 
 G_BEGIN_DECLS
 
-/* For a rewind to turn @first of @history, which holds all turns and outlives the call. */
-void ags_qwen_judge_files_async (AgsBackend *backend, AgsQwenHistory *history, guint first,
-                                 GCancellable *cancellable, GAsyncReadyCallback callback,
-                                 gpointer user_data);
-AgsRevertPlan *ags_qwen_judge_files_finish (GAsyncResult *result, GError **error);
+/* For a rewind to turn @first of @history, which holds all turns. */
+AgsRevertPlan *ags_qwen_judge_files (AgsBackend *backend, AgsQwenHistory *history, guint first,
+                                     GError **error);
 
 G_END_DECLS

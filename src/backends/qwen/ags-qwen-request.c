@@ -13,31 +13,6 @@
 #define LOCK_PAUSE_MS 100
 #define MAX_LOCK_PAUSES 40
 
-typedef struct
-{
-  AgsHttp *http;
-  AgsHttpRequest request; /* with copies of its members */
-  GCancellable *cancellable;
-  guint n_pauses;
-  AgsQwenReply reply;
-  gpointer user_data;
-} Call;
-
-static void send_call (Call *call);
-
-static void
-call_free (Call *call)
-{
-  g_object_unref (call->http);
-  g_free ((char *) call->request.method);
-  g_free ((char *) call->request.path);
-  g_clear_pointer (&call->request.body, json_object_unref);
-  g_clear_pointer (&call->request.bytes, g_bytes_unref);
-  g_strfreev ((GStrv) call->request.headers);
-  g_clear_object (&call->cancellable);
-  g_free (call);
-}
-
 static GError *
 reword (const GError *error, AgsError code, const char *message)
 {
@@ -64,123 +39,95 @@ is_locked (JsonObject *answer, const GError *error)
          || (failure != NULL && strstr (failure, "is being archived or unarchived") != NULL);
 }
 
-static gboolean
-paused_cb (gpointer call)
+JsonObject *
+ags_qwen_request (AgsBackend *backend, const AgsHttpRequest *request, GError **error)
 {
-  send_call (call);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  Call *call = user_data;
-  g_autoptr (GError) cause = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (source), result, &cause);
-  g_autoptr (GError) error = cause != NULL ? ags_qwen_error_explain (cause) : NULL;
-  JsonObject *answer = response != NULL ? ags_http_response_get_object (response) : NULL;
-
-  if (call->reply != NULL && is_locked (answer, error) && call->n_pauses++ < MAX_LOCK_PAUSES)
+  for (guint n_pauses = 0;; n_pauses++)
     {
-      g_timeout_add (LOCK_PAUSE_MS, paused_cb, call);
-      return;
+      g_autoptr (AgsFuture) future = ags_http_start (ags_backend_get_http (backend), request);
+      g_autoptr (GError) cause = NULL;
+      AgsHttpResponse *response = ags_http_await (future, &cause);
+      JsonObject *answer = response != NULL ? ags_http_response_get_object (response) : NULL;
+
+      if (is_locked (answer, cause) && n_pauses < MAX_LOCK_PAUSES)
+        {
+          if (!ags_fiber_sleep (LOCK_PAUSE_MS, error))
+            return NULL;
+        }
+      else if (response == NULL)
+        {
+          g_propagate_error (error, ags_qwen_error_explain (cause));
+          return NULL;
+        }
+      else
+        return answer != NULL ? json_object_ref (answer) : json_object_new ();
     }
-
-  if (call->reply != NULL)
-    call->reply (answer, error, call->user_data);
-  call_free (call);
 }
 
-static void
-send_call (Call *call)
+static JsonObject *
+request_below (AgsBackend *backend, const char *prefix, AgsHttpRequest request, GError **error)
 {
-  ags_http_send_async (call->http, &call->request, call->cancellable, sent_cb, call);
+  g_autofree char *path = g_strconcat (prefix, request.path, NULL);
+
+  request.path = path;
+  return ags_qwen_request (backend, &request, error);
 }
 
-void
-ags_qwen_request (AgsBackend *backend, const AgsHttpRequest *request, GCancellable *cancellable,
-                  AgsQwenReply reply, gpointer user_data)
+JsonObject *
+ags_qwen_request_in_workspace (AgsBackend *backend, const char *folder,
+                               const AgsHttpRequest *request, GError **error)
 {
-  g_autoptr (GStrvBuilder) headers = g_strv_builder_new ();
-  Call *call = g_new0 (Call, 1);
+  g_autofree char *workspace = ags_http_format_path ("/workspaces/%s", folder);
 
-  for (const char *const *header = request->headers; header != NULL && *header != NULL; header += 2)
-    if (header[1] != NULL)
-      g_strv_builder_add_many (headers, header[0], header[1], NULL);
-
-  call->http = g_object_ref (ags_backend_get_http (backend));
-  call->request = *request;
-  call->request.method = g_strdup (request->method);
-  call->request.path = g_strdup (request->path);
-  call->request.body = request->body != NULL ? json_object_ref (request->body) : NULL;
-  call->request.bytes = request->bytes != NULL ? g_bytes_ref (request->bytes) : NULL;
-  call->request.headers = (const char *const *) g_strv_builder_end (headers);
-  g_set_object (&call->cancellable, cancellable);
-  call->reply = reply;
-  call->user_data = user_data;
-  send_call (call);
+  return request_below (backend, folder != NULL ? workspace : "", *request, error);
 }
 
-void
-ags_qwen_request_for_task (GTask *task, const AgsHttpRequest *request, AgsQwenReply reply)
+JsonObject *
+ags_qwen_request_in_session (AgsBackend *backend, const char *session_id,
+                             const AgsHttpRequest *request, GError **error)
 {
-  ags_qwen_request (g_task_get_source_object (task), request, g_task_get_cancellable (task), reply,
-                    task);
+  g_autofree char *session = ags_http_format_path ("/session/%s", session_id);
+
+  return request_below (backend, session, *request, error);
+}
+
+JsonObject *
+ags_qwen_request_in_loaded (AgsBackend *backend, const char *session_id,
+                            const AgsHttpRequest *request, GError **error)
+{
+  JsonObject *answer = ags_qwen_request_in_session (backend, session_id, request, error);
+
+  ags_qwen_error_blame_unloading (error);
+  return answer;
 }
 
 gboolean
-ags_qwen_fail_task (GTask *task, const GError *error)
+ags_qwen_succeeded (JsonObject *answer)
 {
-  if (error == NULL)
+  if (answer == NULL)
     return FALSE;
 
-  g_task_return_error (task, g_error_copy (error));
-  g_object_unref (task);
+  json_object_unref (answer);
   return TRUE;
 }
 
-void
-ags_qwen_finish_task (JsonObject *answer, const GError *error, gpointer task)
+JsonArray *
+ags_qwen_require_array (JsonObject *answer, const char *name, GError **error)
 {
-  if (ags_qwen_fail_task (task, error))
-    return;
+  JsonArray *array = ags_json_array (answer, name);
 
-  g_task_return_boolean (task, TRUE);
-  g_object_unref (task);
+  if (answer != NULL && array == NULL)
+    g_propagate_error (error, ags_error_new_unreadable ());
+  return array;
 }
 
 gboolean
-ags_qwen_fail_loaded_task (GTask *task, const GError *error)
+ags_qwen_unload (AgsBackend *backend, const char *session_id, GError **error)
 {
-  g_autoptr (GError) passing = NULL;
+  g_autoptr (JsonObject) answer = ags_qwen_request_in_session (
+      backend, session_id, &(AgsHttpRequest){ .method = "DELETE", .path = "" }, error);
 
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
-      || ags_error_has_code (error, "invalid_client_id"))
-    error = passing = ags_qwen_error_new_unloaded ();
-
-  return ags_qwen_fail_task (task, error);
-}
-
-void
-ags_qwen_refuse_task (GTask *task, const char *message)
-{
-  g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_REFUSED, "%s", message);
-  g_object_unref (task);
-}
-
-char *
-ags_qwen_format_workspace_path (const char *folder, const char *route)
-{
-  g_autofree char *workspace =
-      folder != NULL ? ags_http_format_path ("/workspaces/%s", folder) : NULL;
-
-  return g_strconcat (workspace != NULL ? workspace : "", route, NULL);
-}
-
-gboolean
-ags_qwen_error_is_archived (const GError *error)
-{
-  return ags_error_has_code (error, "session_archived");
+  return answer != NULL || ags_error_excuse (error, AGS_ERROR_GONE);
 }
 
 GError *
@@ -188,6 +135,17 @@ ags_qwen_error_new_unloaded (void)
 {
   return g_error_new_literal (AGS_ERROR, AGS_ERROR_RESYNC,
                               _ ("The server has to load this session again."));
+}
+
+void
+ags_qwen_error_blame_unloading (GError **error)
+{
+  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_GONE)
+      || ags_error_has_code (*error, "invalid_client_id"))
+    {
+      g_clear_error (error);
+      g_propagate_error (error, ags_qwen_error_new_unloaded ());
+    }
 }
 
 GError *
@@ -222,6 +180,12 @@ ags_qwen_error_explain (const GError *error)
     return reword (error, AGS_ERROR_RESYNC, _ ("The server is still loading this session."));
 
   return g_error_copy (error);
+}
+
+gboolean
+ags_qwen_error_is_archived (const GError *error)
+{
+  return ags_error_has_code (error, "session_archived");
 }
 
 gboolean

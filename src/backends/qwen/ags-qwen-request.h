@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* One request to the daemon, from a fiber. No @error here may be NULL. */
+
 #pragma once
 
 #include "backends/ags-http-backend.h"
@@ -8,33 +10,33 @@
 
 G_BEGIN_DECLS
 
-/* Gets either an error or an answer, which is NULL if it had no body. Both last for the call. */
-typedef void (*AgsQwenReply) (JsonObject *answer, const GError *error, gpointer user_data);
+/* Waits out a lock on the request's session, and words and classifies the daemon's own errors. An
+ * answer without a body gives an empty object. */
+JsonObject *ags_qwen_request (AgsBackend *backend, const AgsHttpRequest *request, GError **error);
+/* Likewise, with a path that starts at that workspace or, for NULL, the default one. */
+JsonObject *ags_qwen_request_in_workspace (AgsBackend *backend, const char *folder,
+                                           const AgsHttpRequest *request, GError **error);
+/* Likewise, at that session. */
+JsonObject *ags_qwen_request_in_session (AgsBackend *backend, const char *session_id,
+                                         const AgsHttpRequest *request, GError **error);
+/* Likewise, after a load: that the session is not found will pass. */
+JsonObject *ags_qwen_request_in_loaded (AgsBackend *backend, const char *session_id,
+                                        const AgsHttpRequest *request, GError **error);
+/* Drops an answer of which only matters whether there was one. */
+gboolean ags_qwen_succeeded (JsonObject *answer);
+/* The array without which @answer is unreadable. A NULL @answer has set @error already. */
+JsonArray *ags_qwen_require_array (JsonObject *answer, const char *name, GError **error);
 
-/* Sends a request, waits out a lock on its session, and words and classifies the daemon's own
- * errors. @reply may be NULL. */
-void ags_qwen_request (AgsBackend *backend, const AgsHttpRequest *request,
-                       GCancellable *cancellable, AgsQwenReply reply, gpointer user_data);
-/* Likewise, as a step of @task, whose source is the backend and which @reply gets. */
-void ags_qwen_request_for_task (GTask *task, const AgsHttpRequest *request, AgsQwenReply reply);
-
-/* If there is an error, returns it on @task and drops the task. */
-gboolean ags_qwen_fail_task (GTask *task, const GError *error);
-/* Likewise, for a request that follows a load: that its session is not found will pass. */
-gboolean ags_qwen_fail_loaded_task (GTask *task, const GError *error);
-/* Returns AGS_ERROR_REFUSED on @task, and drops the task. */
-void ags_qwen_refuse_task (GTask *task, const char *message);
-/* Returns @error on @task, or else TRUE, and drops the task. An AgsQwenReply. */
-void ags_qwen_finish_task (JsonObject *answer, const GError *error, gpointer task);
+/* It succeeds also if the session was not loaded. */
+gboolean ags_qwen_unload (AgsBackend *backend, const char *session_id, GError **error);
 
 /* A session was unloaded between two requests, which does not mean that it is gone. */
 GError *ags_qwen_error_new_unloaded (void);
+/* Puts that in the place of an error that says that the session or our client is unknown. */
+void ags_qwen_error_blame_unloading (GError **error);
 GError *ags_qwen_error_explain (const GError *error);
 gboolean ags_qwen_error_is_archived (const GError *error);
 gboolean ags_qwen_error_is_wrong_host (const GError *error);
-
-/* The encoded @route, in that workspace or else the default one. */
-char *ags_qwen_format_workspace_path (const char *folder, const char *route);
 
 /* The folders in which sessions can run, the default one first. */
 GStrv ags_qwen_read_folders (JsonObject *capabilities);

@@ -7,9 +7,9 @@
 G_BEGIN_DECLS
 
 /* Each is the method of AgsBackendClass that it is named after. */
-void ags_qwen_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                    GTask *task);
-void ags_qwen_compact (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+char *ags_qwen_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                     GError **error);
+gboolean ags_qwen_compact (AgsBackend *backend, const AgsTopic *topic, GError **error);
 
 /* Whether @prompt is to join a running turn, and can. */
 gboolean ags_qwen_can_inject (const AgsPromptRecord *prompt);

@@ -4,7 +4,7 @@
 
 #include "backends/qwen/ags-qwen-setup.h"
 
-#include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-send.h"
 
 #include <glib/gi18n.h>
@@ -23,75 +23,6 @@ static const struct
   { "yolo", N_ ("Act Without Asking") },
 };
 
-typedef struct
-{
-  AgsTopic topic;
-  char *due_mode; /* which the next prompt will restore */
-  gboolean has_allow_rules;
-  AgsSetup *setup;
-} Inquiry;
-
-static void
-inquiry_free (gpointer data)
-{
-  Inquiry *inquiry = data;
-
-  ags_topic_clear (&inquiry->topic);
-  g_free (inquiry->due_mode);
-  g_clear_pointer (&inquiry->setup, ags_setup_free);
-  g_free (inquiry);
-}
-
-static Inquiry *
-begin_inquiry (GTask *task, const AgsTopic *topic)
-{
-  Inquiry *inquiry = g_new0 (Inquiry, 1);
-
-  inquiry->topic = ags_topic_copy (topic);
-  g_task_set_task_data (task, inquiry, inquiry_free);
-  return inquiry;
-}
-
-static void
-load (GTask *task, AgsQwenReply reply)
-{
-  Inquiry *inquiry = g_task_get_task_data (task);
-
-  ags_qwen_attachments_load (ags_qwen_backend_get_attachments (g_task_get_source_object (task)),
-                             &inquiry->topic, AGS_QWEN_LOAD_TAIL, g_task_get_cancellable (task),
-                             reply, task);
-}
-
-static void
-get (GTask *task, const char *route, AgsQwenReply reply)
-{
-  Inquiry *inquiry = g_task_get_task_data (task);
-  g_autofree char *path = ags_http_format_path ("/session/%s/%s", inquiry->topic.id, route);
-
-  ags_qwen_request_for_task (task, &(AgsHttpRequest){ .path = path }, reply);
-}
-
-/* Describing */
-
-static const char *
-get_folder_key (Inquiry *inquiry)
-{
-  return inquiry->topic.folder != NULL ? inquiry->topic.folder : "";
-}
-
-static void
-finish (GTask *task)
-{
-  Inquiry *inquiry = g_task_get_task_data (task);
-  GVariant *commands = g_hash_table_lookup (
-      ags_qwen_backend_get_commands (g_task_get_source_object (task)), get_folder_key (inquiry));
-
-  /* Only a loaded session can list them. */
-  inquiry->setup->commands = commands != NULL ? g_variant_ref (commands) : NULL;
-  g_task_return_pointer (task, g_steal_pointer (&inquiry->setup), (GDestroyNotify) ags_setup_free);
-  g_object_unref (task);
-}
-
 /* Names the model in @setup, if @current is among these. */
 static void
 add_models (GVariantBuilder *choices, JsonArray *models, const char *current, AgsSetup *setup)
@@ -109,9 +40,9 @@ add_models (GVariantBuilder *choices, JsonArray *models, const char *current, Ag
 }
 
 static void
-set_options (Inquiry *inquiry, GVariantBuilder *models, const char *model, const char *mode)
+set_options (AgsSetup *setup, GVariantBuilder *models, const char *model, const char *mode,
+             gboolean has_allow_rules)
 {
-  AgsSetup *setup = inquiry->setup;
   GVariantBuilder options, choices;
   gboolean is_known = FALSE;
 
@@ -124,8 +55,7 @@ set_options (Inquiry *inquiry, GVariantBuilder *models, const char *model, const
   g_variant_builder_init (&choices, G_VARIANT_TYPE ("a(ss)"));
   for (gsize i = 0; i < G_N_ELEMENTS (modes); i++)
     {
-      gboolean is_weakened =
-          inquiry->has_allow_rules && g_str_equal (modes[i].id, AGS_QWEN_ASKING_MODE);
+      gboolean is_weakened = has_allow_rules && g_str_equal (modes[i].id, AGS_QWEN_ASKING_MODE);
 
       g_variant_builder_add (&choices, "(ss)", modes[i].id,
                              is_weakened ? _ ("Ask Unless Your Rules Allow") : _ (modes[i].label));
@@ -141,53 +71,92 @@ set_options (Inquiry *inquiry, GVariantBuilder *models, const char *model, const
   setup->options = g_variant_ref_sink (g_variant_builder_end (&options));
 }
 
-static void
-providers_cb (JsonObject *answer, const GError *error, gpointer task)
+static char *
+word_exceptions (JsonArray *allowed)
 {
-  Inquiry *inquiry = g_task_get_task_data (task);
+  GString *text = g_string_new (_ ("Qwen Code never asks about a command that only reads."));
+
+  if (ags_json_length (allowed) > 0)
+    g_string_append_printf (text, " %s", _ ("Its settings also allow:"));
+  for (guint i = 0; i < ags_json_length (allowed); i++)
+    g_string_append_printf (text, "%s %s", i > 0 ? "," : "", ags_json_string_at (allowed, i) ?: "");
+
+  return g_string_free (text, FALSE);
+}
+
+static JsonObject *
+get_settings (AgsBackend *backend, const char *folder, const char *name, GError **error)
+{
+  g_autofree char *path = g_strconcat (folder != NULL ? "/" : "/workspace/", name, NULL);
+
+  return ags_qwen_request_in_workspace (backend, folder, &(AgsHttpRequest){ .path = path }, error);
+}
+
+static gboolean
+describe_folder (AgsBackend *backend, const char *folder, gboolean has_allow_rules, AgsSetup *setup,
+                 GError **error)
+{
+  g_autoptr (JsonObject) answer = get_settings (backend, folder, "providers", error);
   JsonArray *providers = ags_json_array (answer, "providers");
   const char *model = ags_json_string (answer, "current.modelId");
   g_auto (GVariantBuilder) models = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(ss)");
 
-  if (ags_qwen_fail_task (task, error))
-    return;
-
   /* It names a default model even when nobody has signed in. */
-  if (model != NULL && ags_json_has (answer, "current.authType"))
-    {
-      for (guint i = 0; i < ags_json_length (providers); i++)
-        {
-          JsonObject *provider = ags_json_object_at (providers, i);
+  if (model == NULL || !ags_json_has (answer, "current.authType"))
+    return answer != NULL;
 
-          /* Its makers’ own provider is always listed, but a session has it only if it is used. */
-          if (!ags_json_is (provider, "authType", "qwen-oauth")
-              || ags_json_boolean (provider, "current"))
-            add_models (&models, ags_json_array (provider, "models"), model, inquiry->setup);
-        }
-      set_options (inquiry, &models, model, AGS_QWEN_ASKING_MODE);
+  for (guint i = 0; i < ags_json_length (providers); i++)
+    {
+      JsonObject *provider = ags_json_object_at (providers, i);
+
+      /* Its makers’ own provider is always listed, but a session has it only if it is used. */
+      if (!ags_json_is (provider, "authType", "qwen-oauth")
+          || ags_json_boolean (provider, "current"))
+        add_models (&models, ags_json_array (provider, "models"), model, setup);
     }
 
-  finish (task);
+  set_options (setup, &models, model, AGS_QWEN_ASKING_MODE, has_allow_rules);
+  return TRUE;
 }
 
-static void
-describe_folder (GTask *task)
+static gboolean
+describe_session (AgsBackend *backend, const char *session_id, JsonObject *loaded,
+                  gboolean has_allow_rules, AgsSetup *setup, GError **error)
 {
-  Inquiry *inquiry = g_task_get_task_data (task);
-  g_autofree char *path = ags_qwen_format_workspace_path (
-      inquiry->topic.folder, inquiry->topic.folder != NULL ? "/providers" : "/workspace/providers");
+  /* The next prompt will restore that. */
+  g_autofree char *due_mode = g_strdup (
+      ags_qwen_attachments_get_due_mode (ags_qwen_get_attachments (backend), session_id, loaded));
+  g_autoptr (JsonObject) context = ags_qwen_request_in_loaded (
+      backend, session_id, &(AgsHttpRequest){ .path = "/context" }, error);
+  const char *model = ags_json_string (context, "state.models.currentModelId");
+  const char *mode = due_mode ?: ags_json_string (context, "state.modes.currentModeId");
+  g_auto (GVariantBuilder) models = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(ss)");
 
-  ags_qwen_request_for_task (task, &(AgsHttpRequest){ .path = path }, providers_cb);
+  if (context == NULL)
+    return FALSE;
+
+  if (model == NULL || mode == NULL)
+    {
+      g_propagate_error (error, ags_error_new_unreadable ());
+      return FALSE;
+    }
+
+  add_models (&models, ags_json_array (context, "state.models.availableModels"), model, setup);
+  set_options (setup, &models, model, mode, has_allow_rules);
+  return TRUE;
 }
 
-static void
-commands_cb (JsonObject *answer, const GError *error, gpointer task)
+/* Only a loaded session can list them, so they are kept for its folder. */
+static gboolean
+learn_commands (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
+  g_autoptr (JsonObject) answer = ags_qwen_request_in_loaded (
+      backend, topic->id, &(AgsHttpRequest){ .path = "/supported-commands" }, error);
   JsonArray *commands = ags_json_array (answer, "availableCommands");
   GVariantBuilder list;
 
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
+  if (answer == NULL)
+    return FALSE;
 
   g_variant_builder_init (&list, AGS_SLASH_COMMANDS_TYPE);
   for (guint i = 0; i < ags_json_length (commands); i++)
@@ -199,151 +168,74 @@ commands_cb (JsonObject *answer, const GError *error, gpointer task)
         g_variant_builder_add (&list, "(ss)", name, ags_json_string (command, "description") ?: "");
     }
 
-  g_hash_table_replace (ags_qwen_backend_get_commands (g_task_get_source_object (task)),
-                        g_strdup (get_folder_key (g_task_get_task_data (task))),
+  g_hash_table_replace (ags_qwen_get_commands (backend), g_strdup (topic->folder ?: ""),
                         g_variant_ref_sink (g_variant_builder_end (&list)));
-  finish (task);
+  return TRUE;
 }
 
-static void
-context_cb (JsonObject *answer, const GError *error, gpointer task)
+AgsSetup *
+ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  Inquiry *inquiry = g_task_get_task_data (task);
-  const char *model = ags_json_string (answer, "state.models.currentModelId");
-  const char *mode = inquiry->due_mode ?: ags_json_string (answer, "state.modes.currentModeId");
-  g_auto (GVariantBuilder) models = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(ss)");
-  g_autoptr (GError) unreadable = NULL;
+  g_autoptr (AgsSetup) setup = g_new0 (AgsSetup, 1);
+  g_autoptr (JsonObject) rules = get_settings (backend, topic->folder, "permissions", error);
+  g_autoptr (JsonObject) loaded = NULL;
+  JsonArray *allowed = ags_json_array (rules, "merged.allow");
+  gboolean has_allow_rules = ags_json_length (allowed) > 0;
+  GVariant *commands;
 
-  if (error == NULL && (model == NULL || mode == NULL))
-    error = unreadable = ags_error_new_unreadable ();
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
+  if (ags_error_is_transient (*error))
+    return NULL;
 
-  add_models (&models, ags_json_array (answer, "state.models.availableModels"), model,
-              inquiry->setup);
-  set_options (inquiry, &models, model, mode);
-  get (task, "supported-commands", commands_cb);
-}
+  g_clear_error (error);
+  setup->exceptions = word_exceptions (allowed);
 
-static void
-ready_to_describe_cb (JsonObject *loaded, const GError *error, gpointer task)
-{
-  Inquiry *inquiry = g_task_get_task_data (task);
-
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE)
-      || g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED))
-    describe_folder (task);
-  else if (!ags_qwen_fail_task (task, error))
+  if (topic->id != NULL)
     {
-      inquiry->due_mode = g_strdup (ags_qwen_attachments_get_due_mode (
-          ags_qwen_backend_get_attachments (g_task_get_source_object (task)), inquiry->topic.id,
-          loaded));
-      get (task, "context", context_cb);
+      loaded = ags_qwen_attachments_load (ags_qwen_get_attachments (backend), topic,
+                                          AGS_QWEN_LOAD_TAIL, error);
+      if (loaded == NULL && !ags_error_excuse (error, AGS_ERROR_GONE)
+          && !ags_error_excuse (error, AGS_ERROR_REFUSED))
+        return NULL;
     }
+
+  if (loaded == NULL)
+    {
+      if (!describe_folder (backend, topic->folder, has_allow_rules, setup, error))
+        return NULL;
+    }
+  else if (!describe_session (backend, topic->id, loaded, has_allow_rules, setup, error)
+           || !learn_commands (backend, topic, error))
+    return NULL;
+
+  commands = g_hash_table_lookup (ags_qwen_get_commands (backend), topic->folder ?: "");
+  setup->commands = commands != NULL ? g_variant_ref (commands) : NULL;
+  return g_steal_pointer (&setup);
 }
 
-static void
-rules_cb (JsonObject *answer, const GError *error, gpointer task)
+gboolean
+ags_qwen_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value, GError **error)
 {
-  Inquiry *inquiry = g_task_get_task_data (task);
-  JsonArray *allowed = ags_json_array (answer, "merged.allow");
-  GString *text;
-
-  if (ags_error_is_transient (error) && ags_qwen_fail_task (task, error))
-    return;
-
-  text = g_string_new (_ ("Qwen Code never asks about a command that only reads."));
-  inquiry->has_allow_rules = ags_json_length (allowed) > 0;
-  if (inquiry->has_allow_rules)
-    g_string_append_printf (text, " %s", _ ("Its settings also allow:"));
-  for (guint i = 0; i < ags_json_length (allowed); i++)
-    g_string_append_printf (text, "%s %s", i > 0 ? "," : "", ags_json_string_at (allowed, i) ?: "");
-  inquiry->setup->exceptions = g_string_free (text, FALSE);
-
-  if (inquiry->topic.id != NULL)
-    load (task, ready_to_describe_cb);
-  else
-    describe_folder (task);
+  return ags_qwen_attachments_set_mode (ags_qwen_get_attachments (backend), topic->id, value,
+                                        error);
 }
 
-void
-ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task)
+/* The daemon knows no prices, and nothing of an archived session. */
+gboolean
+ags_qwen_measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage, GError **error)
 {
-  g_autofree char *path = ags_qwen_format_workspace_path (
-      topic->folder, topic->folder != NULL ? "/permissions" : "/workspace/permissions");
+  const AgsHttpRequest request = { .path = "/context-usage" };
+  g_autoptr (JsonObject) answer = ags_qwen_request_in_session (backend, topic->id, &request, error);
 
-  begin_inquiry (task, topic)->setup = g_new0 (AgsSetup, 1);
-  ags_qwen_request_for_task (task, &(AgsHttpRequest){ .path = path }, rules_cb);
-}
+  if (ags_error_excuse (error, AGS_ERROR_GONE))
+    {
+      if (ags_qwen_succeeded (ags_qwen_attachments_load (ags_qwen_get_attachments (backend), topic,
+                                                         AGS_QWEN_LOAD_TAIL, error)))
+        answer = ags_qwen_request_in_loaded (backend, topic->id, &request, error);
+      else if (ags_qwen_error_is_archived (*error))
+        g_clear_error (error);
+    }
 
-/* Changing the level of a turn that runs */
-
-static void
-asking_set_cb (JsonObject *answer, const GError *error, gpointer task)
-{
-  Inquiry *inquiry = g_task_get_task_data (task);
-
-  if (error == NULL)
-    ags_qwen_attachments_keep_mode (
-        ags_qwen_backend_get_attachments (g_task_get_source_object (task)), inquiry->topic.id,
-        inquiry->due_mode);
-
-  ags_qwen_finish_task (answer, error, task);
-}
-
-void
-ags_qwen_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value, GTask *task)
-{
-  g_autofree char *path = ags_http_format_path ("/session/%s/approval-mode", topic->id);
-  g_autoptr (JsonObject) body = json_object_new ();
-
-  begin_inquiry (task, topic)->due_mode = g_strdup (value);
-  ags_json_set_string (body, "mode", value);
-  ags_qwen_request_for_task (
-      task,
-      &(AgsHttpRequest){
-          .method = "POST", .path = path, .body = body, .flags = AGS_HTTP_FRESH_CONNECTION },
-      asking_set_cb);
-}
-
-/* Measuring. The daemon knows no prices. */
-
-static void
-measured_cb (JsonObject *answer, const GError *error, gpointer task)
-{
-  AgsUsage *usage;
-
-  if (ags_qwen_fail_loaded_task (task, error))
-    return;
-
-  usage = g_new0 (AgsUsage, 1);
   usage->context_used = MAX (ags_json_int (answer, "usage.totalTokens", 0), 0);
   usage->context_size = MAX (ags_json_int (answer, "usage.contextWindowSize", 0), 0);
-  g_task_return_pointer (task, usage, g_free);
-  g_object_unref (task);
-}
-
-static void
-ready_to_measure_cb (JsonObject *loaded, const GError *error, gpointer task)
-{
-  if (ags_qwen_error_is_archived (error))
-    measured_cb (NULL, NULL, task);
-  else if (!ags_qwen_fail_task (task, error))
-    get (task, "context-usage", measured_cb);
-}
-
-static void
-first_measured_cb (JsonObject *answer, const GError *error, gpointer task)
-{
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    load (task, ready_to_measure_cb);
-  else
-    measured_cb (answer, error, task);
-}
-
-void
-ags_qwen_measure (AgsBackend *backend, const AgsTopic *topic, GTask *task)
-{
-  begin_inquiry (task, topic);
-  get (task, "context-usage", first_measured_cb);
+  return *error == NULL;
 }

@@ -6,10 +6,11 @@
 
 G_BEGIN_DECLS
 
-/* As AgsBackendClass's describe and measure. */
-void ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_qwen_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value,
-                          GTask *task);
-void ags_qwen_measure (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+/* Each is the method of AgsBackendClass that it is named after. */
+AgsSetup *ags_qwen_describe (AgsBackend *backend, const AgsTopic *topic, GError **error);
+gboolean ags_qwen_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value,
+                              GError **error);
+gboolean ags_qwen_measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage,
+                           GError **error);
 
 G_END_DECLS

@@ -8,52 +8,51 @@
 
 #include <glib/gi18n.h>
 
-static void
-post (GTask *task, const AgsTopic *topic, const char *route, AgsQwenReply reply)
+static JsonObject *
+post (AgsBackend *backend, const AgsTopic *topic, const char *path, GError **error)
 {
-  g_autofree char *path = ags_qwen_format_workspace_path (topic->folder, route);
   g_autoptr (JsonObject) body = json_object_new ();
 
   json_array_add_string_element (ags_json_ensure_array (body, "sessionIds"), topic->id);
-  ags_qwen_request_for_task (
-      task, &(AgsHttpRequest){ .method = "POST", .path = path, .body = body }, reply);
+  return ags_qwen_request_in_workspace (
+      backend, topic->folder, &(AgsHttpRequest){ .method = "POST", .path = path, .body = body },
+      error);
 }
 
 /* These routes answer 200 whatever became of each session. */
-static void
-done_cb (JsonObject *answer, const GError *error, gpointer task)
+static gboolean
+check_answer (JsonObject *answer, GError **error)
 {
   JsonObject *failure = ags_json_object_at (ags_json_array (answer, "errors"), 0);
 
   if (failure != NULL)
-    ags_qwen_refuse_task (task, ags_json_string (failure, "error")
-                                    ?: _ ("The agent ran into a problem."));
-  else
-    ags_qwen_finish_task (answer, error, task);
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                         ags_json_string (failure, "error") ?: _ ("The agent ran into a problem."));
+  return failure == NULL;
 }
 
-static void
-archived_cb (JsonObject *answer, const GError *error, gpointer task)
+gboolean
+ags_qwen_archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived, GError **error)
 {
-  g_autoptr (GError) gone = NULL;
+  g_autoptr (JsonObject) answer =
+      post (backend, topic, archived ? "/sessions/archive" : "/sessions/unarchive", error);
 
-  if (ags_json_length (ags_json_array (answer, "notFound")) > 0)
-    error = gone = g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE,
-                                        _ ("The server no longer has this session."));
+  if (answer == NULL || !check_answer (answer, error))
+    return FALSE;
+  if (ags_json_length (ags_json_array (answer, "notFound")) == 0)
+    return TRUE;
 
-  done_cb (answer, error, task);
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                       _ ("The server no longer has this session."));
+  return FALSE;
 }
 
-void
-ags_qwen_archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived, GTask *task)
+gboolean
+ags_qwen_remove (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  post (task, topic, archived ? "/sessions/archive" : "/sessions/unarchive", archived_cb);
-}
+  g_autoptr (JsonObject) answer = post (backend, topic, "/sessions/delete", error);
 
-void
-ags_qwen_remove (AgsBackend *backend, const AgsTopic *topic, GTask *task)
-{
-  post (task, topic, "/sessions/delete", done_cb);
+  return answer != NULL && check_answer (answer, error);
 }
 
 static JsonObject *

@@ -10,8 +10,9 @@
 G_BEGIN_DECLS
 
 /* Each is the method of AgsBackendClass that it is named after. */
-void ags_qwen_archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived, GTask *task);
-void ags_qwen_remove (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+gboolean ags_qwen_archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived,
+                           GError **error);
+gboolean ags_qwen_remove (AgsBackend *backend, const AgsTopic *topic, GError **error);
 
 /* The daemon gives an archived session only as an export, which has text and tool calls but names
  * no turn. This makes the answer to a load of it, with ids of its own. */

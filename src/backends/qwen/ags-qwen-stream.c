@@ -4,7 +4,7 @@
 
 #include "backends/qwen/ags-qwen-stream.h"
 
-#include "backends/qwen/ags-qwen-backend.h"
+#include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-images.h"
@@ -34,18 +34,17 @@ G_DEFINE_FINAL_TYPE (AgsQwenStream, ags_qwen_stream, AGS_TYPE_STREAM)
 /* A second subscription from where the stream stands, to see whether it replays anything. */
 typedef struct
 {
-  GTask *task;
-  AgsSseSubscriber *subscriber;
-  GSource *deadline;
+  AgsQwenStream *stream;
+  AgsFuture *is_behind;
 } Check;
 
-/* A turn that has ended, while it is compared with the disk. */
+/* What an event has left for a fiber to do. It lasts only until that first waits. */
 typedef struct
 {
-  gpointer ticket;
-  char *turn;
-  AgsQwenTally tally;
-} Comparison;
+  AgsQwenStream *stream;
+  JsonObject *event;
+  AgsBatch *batch;
+} Sequel;
 
 static void subscribe (AgsQwenStream *self);
 
@@ -82,21 +81,16 @@ get_event_id (const AgsSseEvent *event)
   return id;
 }
 
-static void
-snapshot_cb (GObject *source, GAsyncResult *result, gpointer ticket)
+static gboolean
+start_from_snapshot (AgsStream *stream, GError **error)
 {
-  g_autoptr (AgsQwenStream) self = ags_stream_redeem (ticket);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsBatch) batch = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
+  AgsQwenStream *self = AGS_QWEN_STREAM (stream);
+  g_autoptr (AgsBatch) batch = ags_qwen_fetch_session (
+      self->backend, &(AgsTopic){ self->session.id, self->session.folder }, NULL, error);
 
-  if (self == NULL)
-    return;
-
-  if (batch == NULL)
-    {
-      ags_stream_end (AGS_STREAM (self), error);
-      return;
-    }
+  /* Closing does not make the last steps of a fetch fail. */
+  if (batch == NULL || ags_stream_is_closed (stream))
+    return batch != NULL;
 
   /* A snapshot opens with its session. */
   ags_session_record_update (&self->session, &ags_batch_get_change (batch, 0)->session);
@@ -105,36 +99,39 @@ snapshot_cb (GObject *source, GAsyncResult *result, gpointer ticket)
   if (self->session.shelf != AGS_SHELF_ARCHIVED)
     subscribe (self);
 
-  ags_stream_emit_alive (AGS_STREAM (self));
-  ags_stream_emit_batch (AGS_STREAM (self), batch);
+  ags_stream_emit_alive (stream);
+  ags_stream_emit_batch (stream, batch);
 
   /* Nothing can happen in an archived session. */
   if (self->session.shelf == AGS_SHELF_ARCHIVED)
     {
-      ags_stream_emit_synced (AGS_STREAM (self));
-      ags_stream_end (AGS_STREAM (self), NULL);
+      ags_stream_emit_synced (stream);
+      ags_stream_end (stream, NULL);
     }
+
+  return TRUE;
 }
 
-static void
-images_cb (GObject *source, GAsyncResult *result, gpointer ticket)
+/* For a fiber beside which a snapshot may replace the session's strings. */
+static AgsTopic
+copy_topic (AgsQwenStream *self)
 {
-  g_autoptr (AgsQwenStream) self = ags_stream_redeem (ticket);
-  g_autoptr (AgsBatch) images = ags_qwen_fetch_images_finish (result);
-
-  if (self != NULL)
-    ags_stream_emit_batch (AGS_STREAM (self), images);
+  return ags_topic_copy (&(AgsTopic){ self->session.id, self->session.folder });
 }
 
 /* They follow in a batch of their own, so as not to hold up the turn. */
 static void
-fetch_images (AgsQwenStream *self, AgsBatch *batch)
+fetch_images (gpointer data)
 {
+  const Sequel *sequel = data;
+  g_autoptr (AgsQwenStream) self = g_object_ref (sequel->stream);
+  g_autoptr (AgsBatch) batch = ags_batch_ref (sequel->batch);
   g_autoptr (AgsBatch) images = ags_batch_new (AGS_BATCH_LIVE);
+  AgsTopic topic = copy_topic (self);
 
-  ags_qwen_fetch_images_async (self->backend, &(AgsTopic){ self->session.id, self->session.folder },
-                               batch, images, ags_stream_get_cancellable (AGS_STREAM (self)),
-                               images_cb, ags_stream_new_ticket (self));
+  ags_qwen_fetch_images (self->backend, &topic, batch, images);
+  ags_topic_clear (&topic);
+  ags_stream_emit_batch (AGS_STREAM (self), images);
 }
 
 static void
@@ -150,44 +147,53 @@ reload (AgsQwenStream *self)
 
   self->is_reloading = TRUE;
   g_clear_pointer (&self->subscriber, drop_subscriber);
-
-  ags_backend_fetch_async (self->backend, &(AgsTopic){ self->session.id, self->session.folder },
-                           NULL, ags_stream_get_cancellable (AGS_STREAM (self)), snapshot_cb,
-                           ags_stream_new_ticket (self));
+  ags_stream_run (AGS_STREAM (self), start_from_snapshot);
 }
 
+/* For the turn that the event ends. */
 static void
-compared_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+compare_with_disk (gpointer data)
 {
-  g_autofree Comparison *comparison = user_data;
-  g_autofree char *turn = comparison->turn;
-  g_autoptr (AgsQwenStream) self = ags_stream_redeem (comparison->ticket);
-  g_autoptr (AgsQwenHistory) history = ags_qwen_read_turns_finish (result, NULL);
-  AgsQwenTally stored;
+  const Sequel *sequel = data;
+  g_autoptr (AgsQwenStream) self = g_object_ref (sequel->stream);
+  g_autofree char *turn = g_strdup (ags_qwen_event_get_ended_turn (sequel->event));
+  const AgsQwenTally *tally = ags_qwen_translator_get_tally (self->translator, turn);
+  AgsQwenTally streamed = tally != NULL ? *tally : (AgsQwenTally){ 0 }, stored;
+  g_autoptr (AgsQwenHistory) history = NULL;
+  g_autoptr (GError) ignored = NULL;
+  AgsTopic topic;
   guint index;
 
-  if (self == NULL || history == NULL || !ags_qwen_history_find_turn (history, turn, &index))
+  if (streamed.n_answers == 0)
+    return;
+
+  topic = copy_topic (self);
+  history = ags_qwen_read_turns (self->backend, &topic, AGS_QWEN_READ_DISK, turn, 0, &ignored);
+  ags_topic_clear (&topic);
+  if (history == NULL || !ags_qwen_history_find_turn (history, turn, &index))
     return;
 
   stored = ags_qwen_tally_events (ags_qwen_history_get_events (history, index));
-  if (ags_qwen_tally_has_dropped_text (&comparison->tally, &stored) && !self->is_reloading)
+  if (ags_qwen_tally_has_dropped_text (&streamed, &stored) && !self->is_reloading)
     reload (self);
 }
 
 static void
-compare_with_disk (AgsQwenStream *self, const char *turn)
+follow (AgsQwenStream *self, gint64 event_id, JsonObject *event)
 {
-  const AgsQwenTally *tally = ags_qwen_translator_get_tally (self->translator, turn);
-  Comparison *comparison;
+  GCancellable *cancellable = ags_stream_get_cancellable (AGS_STREAM (self));
+  g_autoptr (AgsBatch) batch = ags_qwen_translator_follow (self->translator, event_id, event);
+  Sequel sequel = { self, event, batch };
 
-  if (tally == NULL || tally->n_answers == 0)
+  if (batch == NULL)
     return;
 
-  comparison = g_new (Comparison, 1);
-  *comparison = (Comparison){ ags_stream_new_ticket (self), g_strdup (turn), *tally };
-  ags_qwen_read_turns_async (
-      self->backend, &(AgsTopic){ self->session.id, self->session.folder }, AGS_QWEN_READ_DISK,
-      turn, 0, ags_stream_get_cancellable (AGS_STREAM (self)), compared_cb, comparison);
+  if (ags_qwen_event_is_good_end (event))
+    ags_fiber_start (cancellable, compare_with_disk, &sequel);
+  ags_stream_emit_batch (AGS_STREAM (self), batch);
+  /* Not sooner: those in the cache come at once. */
+  if (ags_qwen_lacks_images (batch))
+    ags_fiber_start (cancellable, fetch_images, &sequel);
 }
 
 /* A snapshot without turns would leave all of ours in place. */
@@ -207,7 +213,6 @@ event_cb (AgsQwenStream *self, const AgsSseEvent *event)
 {
   g_autoptr (JsonObject) object = NULL;
   g_autoptr (GError) error = NULL;
-  g_autoptr (AgsBatch) batch = NULL;
 
   if (g_str_equal (event->type, "replay_complete"))
     {
@@ -232,18 +237,9 @@ event_cb (AgsQwenStream *self, const AgsSseEvent *event)
     }
 
   if (g_str_equal (event->type, "session_rewound"))
-    {
-      take_rewind (self, object);
-      return;
-    }
-
-  batch = ags_qwen_translator_follow (self->translator, get_event_id (event), object);
-  if (batch != NULL && ags_qwen_event_is_good_end (object))
-    compare_with_disk (self, ags_qwen_event_get_ended_turn (object));
-  if (batch != NULL && ags_qwen_lacks_images (batch))
-    fetch_images (self, batch);
-  if (batch != NULL)
-    ags_stream_emit_batch (AGS_STREAM (self), batch);
+    take_rewind (self, object);
+  else
+    follow (self, get_event_id (event), object);
 }
 
 static void
@@ -283,7 +279,7 @@ changed_on_disk_cb (AgsQwenStream *self, const char *session_id)
 {
   if (g_str_equal (session_id, self->session.id) && !self->is_reloading
       && !ags_stream_is_closed (AGS_STREAM (self))
-      && ags_qwen_backend_take_change (AGS_QWEN_BACKEND (self->backend), session_id))
+      && ags_qwen_take_change (self->backend, session_id))
     reload (self);
 }
 
@@ -302,69 +298,60 @@ reverted_cb (AgsQwenStream *self, const char *session_id, GStrv turns)
 }
 
 static void
-finish_check (Check *check, gboolean behind, const GError *error)
-{
-  g_autoptr (GTask) task = check->task;
-
-  drop_subscriber (check->subscriber);
-  g_source_destroy (check->deadline);
-  g_source_unref (check->deadline);
-  g_free (check);
-
-  if (error != NULL)
-    g_task_return_error (task, ags_qwen_error_explain (error));
-  else
-    g_task_return_boolean (task, behind);
-}
-
-static void
 check_event_cb (Check *check, const AgsSseEvent *event)
 {
-  AgsQwenStream *self = g_task_get_source_object (check->task);
-
   if (g_str_equal (event->type, "replay_complete"))
-    finish_check (check, FALSE, NULL);
+    ags_future_settle (check->is_behind, GINT_TO_POINTER (FALSE), NULL);
   else if (g_str_equal (event->type, "state_resync_required")
-           || get_event_id (event) > ags_qwen_translator_get_event_id (self->translator))
-    finish_check (check, TRUE, NULL);
+           || get_event_id (event) > ags_qwen_translator_get_event_id (check->stream->translator))
+    ags_future_settle (check->is_behind, GINT_TO_POINTER (TRUE), NULL);
 }
 
 static void
 check_ended_cb (Check *check, const GError *error)
 {
   /* The session has been unloaded, and the stream did not hear of it. */
-  finish_check (check, TRUE, g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE) ? NULL : error);
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
+    ags_future_settle (check->is_behind, GINT_TO_POINTER (TRUE), NULL);
+  else
+    ags_future_settle (check->is_behind, NULL, ags_qwen_error_explain (error));
 }
 
 static gboolean
-check_deadline_cb (gpointer check)
+check_deadline_cb (gpointer is_behind)
 {
-  g_autoptr (GError) error =
-      g_error_new_literal (AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("Live updates do not get through."));
-
-  finish_check (check, FALSE, error);
+  ags_future_settle (
+      is_behind, NULL,
+      g_error_new_literal (AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("Live updates do not get through.")));
   return G_SOURCE_REMOVE;
 }
 
-static void
-ags_qwen_stream_check (AgsStream *stream, GTask *task)
+static gboolean
+ags_qwen_stream_check (AgsStream *stream, gboolean *behind, GError **error)
 {
-  AgsQwenStream *self = AGS_QWEN_STREAM (stream);
-  Check *check;
+  g_autoptr (AgsFuture) is_behind = ags_future_new (NULL, NULL);
+  g_autoptr (GSource) deadline = g_timeout_source_new (CHECK_DEADLINE_MS);
+  Check check = { AGS_QWEN_STREAM (stream), is_behind };
+  AgsSseSubscriber *subscriber;
+  gpointer verdict = NULL;
+  gboolean is_answered;
 
-  if (self->subscriber == NULL)
-    {
-      g_task_return_boolean (task, FALSE);
-      g_object_unref (task);
-      return;
-    }
+  *behind = FALSE;
+  if (check.stream->subscriber == NULL)
+    return TRUE;
 
-  check = g_new (Check, 1);
-  *check = (Check){ task, new_subscriber (self), g_timeout_source_new (CHECK_DEADLINE_MS) };
-  g_signal_connect_swapped (check->subscriber, "event", G_CALLBACK (check_event_cb), check);
-  g_signal_connect_swapped (check->subscriber, "ended", G_CALLBACK (check_ended_cb), check);
-  g_source_set_callback (check->deadline, check_deadline_cb, check, NULL);
-  g_source_attach (check->deadline, g_task_get_context (task));
+  subscriber = new_subscriber (check.stream);
+  g_signal_connect_swapped (subscriber, "event", G_CALLBACK (check_event_cb), &check);
+  g_signal_connect_swapped (subscriber, "ended", G_CALLBACK (check_ended_cb), &check);
+  g_source_set_callback (deadline, check_deadline_cb, is_behind, NULL);
+  g_source_attach (deadline, NULL);
+
+  is_answered = ags_future_await (is_behind, &verdict, error);
+
+  g_source_destroy (deadline);
+  drop_subscriber (subscriber);
+  *behind = GPOINTER_TO_INT (verdict);
+  return is_answered;
 }
 
 static void
@@ -374,8 +361,7 @@ ags_qwen_stream_close (AgsStream *stream)
 
   g_clear_pointer (&self->subscriber, drop_subscriber);
   /* The daemon does not unload a session when its last stream ends, only when a client detaches. */
-  ags_qwen_attachments_hold (ags_qwen_backend_get_attachments (AGS_QWEN_BACKEND (self->backend)),
-                             self->session.id, NULL);
+  ags_qwen_attachments_hold (ags_qwen_get_attachments (self->backend), self->session.id, NULL);
 }
 
 static void
@@ -395,7 +381,7 @@ ags_qwen_stream_class_init (AgsQwenStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_qwen_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_qwen_stream_close;
-  AGS_STREAM_CLASS (klass)->check_task = ags_qwen_stream_check;
+  AGS_STREAM_CLASS (klass)->check = ags_qwen_stream_check;
 }
 
 static void
@@ -418,8 +404,7 @@ ags_qwen_stream_new (AgsBackend *backend, const AgsTopic *topic, const char *cur
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (backend, "reverted", G_CALLBACK (reverted_cb), self, G_CONNECT_SWAPPED);
 
-  if (!ags_qwen_backend_take_change (AGS_QWEN_BACKEND (backend), topic->id)
-      && topic->folder != NULL)
+  if (!ags_qwen_take_change (backend, topic->id) && topic->folder != NULL)
     self->translator = ags_qwen_translator_new_from_cursor (&self->session, cursor);
 
   if (self->translator != NULL)

@@ -16,19 +16,6 @@ static const struct
   { "image/gif", ".gif" },  { "image/webp", ".webp" }, { "image/bmp", ".bmp" },
 };
 
-typedef struct
-{
-  GTask *task;
-  AgsQwenReply reply;
-  char *session_id;
-  char *name;
-  char *media_type;
-  GBytes *bytes;
-  gboolean is_renamed;
-} Upload;
-
-static void post (Upload *upload);
-
 static const char *
 find_extension (const char *media_type)
 {
@@ -55,57 +42,30 @@ make_safe_name (const char *name)
 /* The daemon goes by the extension. It refuses one that disagrees about an image, and passes text
  * on as bytes if it is named like a film or a font. */
 static gboolean
-is_misnamed (Upload *upload, JsonObject *block, const GError *error)
+is_misnamed (const char *media_type, JsonObject *block, const GError *error)
 {
   const char *stored = ags_json_string (block, "mimeType");
 
   if (stored == NULL)
     return ags_error_get_status (error) == 400;
 
-  return g_str_equal (upload->media_type, "text/plain")
+  return g_str_equal (media_type, "text/plain")
          && g_regex_match_simple ("^(image|audio|video|font)/(?!.*\\+xml$)|^application/pdf$",
                                   stored, 0, 0);
 }
 
-static void
-posted_cb (JsonObject *block, const GError *error, gpointer user_data)
+static JsonObject *
+post (AgsBackend *backend, const char *session_id, const char *name, const char *media_type,
+      GVariant *content, GError **error)
 {
-  Upload *upload = user_data;
-  g_autoptr (GError) unreadable = NULL;
+  g_autofree char *path = ags_http_format_path ("/attachments?name=%s", name);
+  g_autoptr (GBytes) bytes = g_variant_get_data_as_bytes (content);
+  const char *headers[] = { "Content-Type", media_type, NULL };
 
-  if (!upload->is_renamed && (error != NULL || block != NULL) && is_misnamed (upload, block, error))
-    {
-      g_autofree char *name = upload->name;
-
-      upload->name = g_strconcat (name, find_extension (upload->media_type), NULL);
-      upload->is_renamed = TRUE;
-      post (upload);
-      return;
-    }
-
-  if (error == NULL && ags_json_string (block, "attachmentId") == NULL)
-    error = unreadable = ags_error_new_unreadable ();
-  upload->reply (error == NULL ? block : NULL, error, upload->task);
-
-  g_free (upload->session_id);
-  g_free (upload->name);
-  g_free (upload->media_type);
-  g_bytes_unref (upload->bytes);
-  g_free (upload);
-}
-
-static void
-post (Upload *upload)
-{
-  g_autofree char *path =
-      ags_http_format_path ("/session/%s/attachments?name=%s", upload->session_id, upload->name);
-  const char *headers[] = { "Content-Type", upload->media_type, NULL };
-
-  ags_qwen_request (
-      g_task_get_source_object (upload->task),
-      &(AgsHttpRequest){
-          .method = "POST", .path = path, .bytes = upload->bytes, .headers = headers },
-      g_task_get_cancellable (upload->task), posted_cb, upload);
+  return ags_qwen_request_in_session (
+      backend, session_id,
+      &(AgsHttpRequest){ .method = "POST", .path = path, .bytes = bytes, .headers = headers },
+      error);
 }
 
 gboolean
@@ -114,19 +74,33 @@ ags_qwen_accepts_media_type (const char *media_type)
   return find_extension (media_type) != NULL;
 }
 
-void
-ags_qwen_upload (GTask *task, const char *session_id, GVariant *attachment, AgsQwenReply reply)
+JsonObject *
+ags_qwen_upload (AgsBackend *backend, const char *session_id, GVariant *attachment, GError **error)
 {
-  Upload *upload = g_new (Upload, 1);
-  g_autoptr (GVariant) bytes = NULL;
+  g_autoptr (GVariant) content = NULL;
+  g_autoptr (JsonObject) block = NULL;
+  g_autofree char *safe_name = NULL;
   const char *name, *media_type;
 
-  g_variant_get (attachment, "(&s&s@ay)", &name, &media_type, &bytes);
-  *upload = (Upload){ task,
-                      reply,
-                      g_strdup (session_id),
-                      make_safe_name (name),
-                      g_strdup (media_type),
-                      g_variant_get_data_as_bytes (bytes) };
-  post (upload);
+  g_variant_get (attachment, "(&s&s@ay)", &name, &media_type, &content);
+  safe_name = make_safe_name (name);
+  block = post (backend, session_id, safe_name, media_type, content, error);
+
+  if (is_misnamed (media_type, block, *error))
+    {
+      g_autofree char *extended = g_strconcat (safe_name, find_extension (media_type), NULL);
+
+      g_clear_error (error);
+      g_clear_pointer (&block, json_object_unref);
+      block = post (backend, session_id, extended, media_type, content, error);
+    }
+
+  if (block == NULL)
+    ags_qwen_error_blame_unloading (error);
+  else if (ags_json_string (block, "attachmentId") == NULL)
+    g_propagate_error (error, ags_error_new_unreadable ());
+  else
+    return g_steal_pointer (&block);
+
+  return NULL;
 }

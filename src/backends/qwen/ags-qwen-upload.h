@@ -12,9 +12,9 @@ G_BEGIN_DECLS
 
 gboolean ags_qwen_accepts_media_type (const char *media_type);
 
-/* Replies with the block that stands for @attachment, a child of AGS_ATTACHMENTS_TYPE, as a step of
- * @task. A file that no prompt names reaches no model, so this is safe to repeat. */
-void ags_qwen_upload (GTask *task, const char *session_id, GVariant *attachment,
-                      AgsQwenReply reply);
+/* The block that stands for @attachment, a child of AGS_ATTACHMENTS_TYPE, in a session that has
+ * just been loaded. A file that no prompt names reaches no model, so this is safe to repeat. */
+JsonObject *ags_qwen_upload (AgsBackend *backend, const char *session_id, GVariant *attachment,
+                             GError **error);
 
 G_END_DECLS

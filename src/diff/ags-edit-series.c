@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "backends/qwen/ags-qwen-file-change.h"
+#include "diff/ags-edit-series.h"
 
 #include "diff/ags-unified-diff.h"
 
@@ -23,7 +23,7 @@ typedef struct
   const char *text;
 } PatchLine;
 
-struct _AgsQwenFileChange
+struct _AgsEditSeries
 {
   char *path;
   gboolean is_new;
@@ -42,7 +42,7 @@ line_at (GArray *lines, guint index)
 }
 
 static GArray *
-split_lines (AgsQwenFileChange *self, const char *text)
+split_lines (AgsEditSeries *self, const char *text)
 {
   GArray *lines = g_array_new (FALSE, FALSE, sizeof (Line));
 
@@ -73,7 +73,7 @@ join_known (GArray *lines, guint *index)
 
 /* Writes the hunks so far, and forgets the file. */
 static void
-flush (AgsQwenFileChange *self)
+flush (AgsEditSeries *self)
 {
   for (guint i = 0, j = 0; i < self->before->len || j < self->after->len; i++, j++)
     {
@@ -92,7 +92,7 @@ flush (AgsQwenFileChange *self)
 
 /* Says what the file now has at @position, unless that is known. */
 static void
-learn (AgsQwenFileChange *self, guint position, const char *text)
+learn (AgsEditSeries *self, guint position, const char *text)
 {
   Line *line;
 
@@ -110,7 +110,7 @@ learn (AgsQwenFileChange *self, guint position, const char *text)
 }
 
 static GArray *
-parse_patch (AgsQwenFileChange *self, const char *patch)
+parse_patch (AgsEditSeries *self, const char *patch)
 {
   g_autoptr (GArray) lines = split_lines (self, patch);
   GArray *parsed = g_array_new (FALSE, FALSE, sizeof (PatchLine));
@@ -147,7 +147,7 @@ parse_patch (AgsQwenFileChange *self, const char *patch)
   return parsed;
 }
 
-/* The daemon’s patches take lines that differ only in the space around them for the same. */
+/* Some servers’ patches take lines that differ only in the space around them for the same. */
 static gboolean
 is_alike (const char *first, const char *second)
 {
@@ -158,7 +158,7 @@ is_alike (const char *first, const char *second)
 }
 
 static gboolean
-fits (AgsQwenFileChange *self, GArray *patch)
+fits (AgsEditSeries *self, GArray *patch)
 {
   for (guint i = 0; i < patch->len; i++)
     {
@@ -173,10 +173,10 @@ fits (AgsQwenFileChange *self, GArray *patch)
   return TRUE;
 }
 
-AgsQwenFileChange *
-ags_qwen_file_change_new (const char *path)
+AgsEditSeries *
+ags_edit_series_new (const char *path)
 {
-  AgsQwenFileChange *self = g_new0 (AgsQwenFileChange, 1);
+  AgsEditSeries *self = g_new0 (AgsEditSeries, 1);
 
   self->path = g_strdup (path);
   self->texts = g_string_chunk_new (4096);
@@ -187,7 +187,7 @@ ags_qwen_file_change_new (const char *path)
 }
 
 void
-ags_qwen_file_change_free (AgsQwenFileChange *self)
+ags_edit_series_free (AgsEditSeries *self)
 {
   g_free (self->path);
   g_string_chunk_free (self->texts);
@@ -198,7 +198,7 @@ ags_qwen_file_change_free (AgsQwenFileChange *self)
 }
 
 void
-ags_qwen_file_change_add_texts (AgsQwenFileChange *self, const char *before, const char *after)
+ags_edit_series_add_texts (AgsEditSeries *self, const char *before, const char *after)
 {
   if (!self->is_whole)
     {
@@ -218,7 +218,7 @@ ags_qwen_file_change_add_texts (AgsQwenFileChange *self, const char *before, con
 }
 
 void
-ags_qwen_file_change_add_patch (AgsQwenFileChange *self, const char *patch)
+ags_edit_series_add_patch (AgsEditSeries *self, const char *patch)
 {
   g_autoptr (GArray) lines = parse_patch (self, patch != NULL ? patch : "");
   GArray *patched = g_array_new (FALSE, FALSE, sizeof (Line));
@@ -258,7 +258,7 @@ ags_qwen_file_change_add_patch (AgsQwenFileChange *self, const char *patch)
 }
 
 void
-ags_qwen_file_change_finish (AgsQwenFileChange *self, GString *diff)
+ags_edit_series_finish (AgsEditSeries *self, GString *diff)
 {
   flush (self);
   if (self->hunks->len == 0 && !self->is_new && !self->has_unknown_edit)
