@@ -136,15 +136,19 @@ quietly() {
   output=$("$@" 2>&1) || { say "$output"; return 1; }
 }
 
-# build FOLDER [MESON OPTION…]
-build() {
-  local folder=$1
+# configure FOLDER [MESON OPTION…]: starts afresh if it was set up in another way.
+configure() {
+  local folder=$1 wanted="${CC-} $*"
   shift
 
-  if [[ ! -f $folder/build.ninja ]]; then
-    quietly meson setup "$folder" "$source_dir" "$@" || return
-  fi
-  ninja -C "$folder"
+  [[ -f $folder/build.ninja && $(cat "$folder/options" 2>/dev/null) == "$wanted" ]] && return
+  [[ ! -d $folder/meson-private ]] || rm -rf "$folder"
+  quietly meson setup "$folder" "$source_dir" "$@" && echo "$wanted" >"$folder/options"
+}
+
+# build FOLDER [MESON OPTION…]
+build() {
+  configure "$@" && ninja -C "$1"
 }
 
 # Builds, and installs into FOLDER/prefix.

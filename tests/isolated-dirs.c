@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* For tests that use G_TEST_OPTION_ISOLATE_DIRS, with which GLib leaks the folders' names on
- * purpose. Only the slow unwinder sees far enough into GLib to tell those leaks from ours. */
+ * purpose. Only the slow unwinder sees far enough into GLib to tell those leaks from ours. It
+ * takes most of their time, so it stops early: for longer traces, raise malloc_context_size in
+ * ASAN_OPTIONS. */
 
 #include "config.h"
 
@@ -12,7 +14,7 @@
 const char *
 __asan_default_options (void)
 {
-  return "fast_unwind_on_malloc=0";
+  return "fast_unwind_on_malloc=0:malloc_context_size=8";
 }
 
 const char *

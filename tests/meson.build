@@ -1,3 +1,12 @@
+# The programs that the Python tests run.
+executable('drive', 'backends/drive.c', 'backends/view.c', dependencies: backends_dep)
+subdir('faults')
+subdir('bench')
+
+if not get_option('unit_tests')
+  subdir_done()
+endif
+
 test_env = environment({
   'G_DEBUG': 'gc-friendly',
   'G_SLICE': 'always-malloc',
@@ -24,8 +33,6 @@ subdir('backends')
 subdir('sync')
 subdir('sessions')
 subdir('ui')
-subdir('faults')
-subdir('bench')
 subdir('fuzz')
 
 foreach unit : unit_tests

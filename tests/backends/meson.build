@@ -1,5 +1,3 @@
 unit_tests += [['backends', 'opencode', files('test-opencode.c'), backends_dep]]
-
-executable('drive', 'drive.c', 'view.c', dependencies: backends_dep)
 unit_tests += [['backends', 'qwen', files('test-qwen.c'), backends_dep]]
 unit_tests += [['backends', 'hooks', files('test-hooks.c'), backends_dep]]

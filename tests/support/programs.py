@@ -29,7 +29,7 @@ def demo():
 
 
 def drive():
-    return _find("The tests’ drive program", "AGS_DRIVE", BUILD / "tests/backends/drive")
+    return _find("The tests’ drive program", "AGS_DRIVE", BUILD / "tests/drive")
 
 
 def engine():
