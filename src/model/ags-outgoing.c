@@ -4,6 +4,7 @@
 
 #include "model/ags-outgoing.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "model/ags-records.h"
 
@@ -18,16 +19,38 @@ struct _AgsOutgoing
 
 G_DEFINE_FINAL_TYPE (AgsOutgoing, ags_outgoing, G_TYPE_OBJECT)
 
-static guint changed_signal;
-
 static void
-set_flag (AgsOutgoing *self, gboolean *flag, gboolean value)
+set_flag (AgsOutgoing *self, const char *property, gboolean *flag, gboolean value)
 {
   if (*flag == value)
     return;
 
   *flag = value;
-  g_signal_emit (self, changed_signal, 0);
+  g_object_notify (G_OBJECT (self), property);
+}
+
+static AgsOutgoingState
+get_state (AgsOutgoing *self)
+{
+  return self->record.state;
+}
+
+static const char *
+get_problem (AgsOutgoing *self)
+{
+  return self->record.problem;
+}
+
+static gboolean
+is_in_doubt (AgsOutgoing *self)
+{
+  return self->record.in_doubt;
+}
+
+static gboolean
+get_steers (AgsOutgoing *self)
+{
+  return self->record.steers;
 }
 
 static void
@@ -52,8 +75,11 @@ ags_outgoing_class_init (AgsOutgoingClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_outgoing_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_OUTGOING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "state", G_TYPE_UINT, get_state);
+  AGS_PROPERTY (klass, "problem", G_TYPE_STRING, get_problem);
+  AGS_PROPERTY (klass, "in-doubt", G_TYPE_BOOLEAN, is_in_doubt);
+  AGS_PROPERTY (klass, "steers", G_TYPE_BOOLEAN, get_steers);
+  AGS_PROPERTY (klass, "echoed", G_TYPE_BOOLEAN, ags_outgoing_get_echoed);
 }
 
 static void
@@ -108,6 +134,12 @@ ags_outgoing_goes_by_itself (AgsOutgoing *self)
 }
 
 gboolean
+ags_outgoing_is_under_way (AgsOutgoing *self)
+{
+  return self->record.in_doubt || self->record.state == AGS_OUTGOING_SENT;
+}
+
+gboolean
 ags_outgoing_can_withdraw (AgsOutgoing *self)
 {
   AgsOutgoingState state = self->record.state;
@@ -143,29 +175,33 @@ ags_outgoing_get_echoed (AgsOutgoing *self)
 void
 ags_outgoing_set_echoed (AgsOutgoing *self, gboolean echoed)
 {
-  set_flag (self, &self->echoed, echoed);
+  set_flag (self, "echoed", &self->echoed, echoed);
 }
 
 void
 ags_outgoing_set_state (AgsOutgoing *self, AgsOutgoingState state, const char *problem)
 {
-  if (!ags_set_string (&self->record.problem, problem) && self->record.state == state)
-    return;
+  gboolean is_new_problem = ags_set_string (&self->record.problem, problem);
 
-  self->record.state = state;
-  g_signal_emit (self, changed_signal, 0);
+  if (self->record.state != state)
+    {
+      self->record.state = state;
+      g_object_notify (G_OBJECT (self), "state");
+    }
+  if (is_new_problem)
+    g_object_notify (G_OBJECT (self), "problem");
 }
 
 void
 ags_outgoing_set_in_doubt (AgsOutgoing *self, gboolean in_doubt)
 {
-  set_flag (self, &self->record.in_doubt, in_doubt);
+  set_flag (self, "in-doubt", &self->record.in_doubt, in_doubt);
 }
 
 void
 ags_outgoing_set_steers (AgsOutgoing *self, gboolean steers)
 {
-  set_flag (self, &self->record.steers, steers);
+  set_flag (self, "steers", &self->record.steers, steers);
 }
 
 void

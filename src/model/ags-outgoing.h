@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A prompt from when it leaves the composer until the server's own copy takes its place.
- * Emits "changed". */
+ *
+ * Properties: state, problem, in-doubt, steers, echoed. */
 
 #pragma once
 
@@ -50,6 +51,8 @@ const AgsOutgoingRecord *ags_outgoing_get_record (AgsOutgoing *self);
 /* Whether it waits for the user to have it sent, or to take it back. */
 gboolean ags_outgoing_needs_choice (AgsOutgoing *self);
 gboolean ags_outgoing_goes_by_itself (AgsOutgoing *self);
+/* Whether the server has it, or may have. */
+gboolean ags_outgoing_is_under_way (AgsOutgoing *self);
 /* Whether taking it back is sure to keep it from running. */
 gboolean ags_outgoing_can_withdraw (AgsOutgoing *self);
 

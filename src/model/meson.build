@@ -13,11 +13,11 @@ model_lib = static_library('model',
   'ags-trace.c',
   'ags-transcript.c',
   include_directories: includes,
-  dependencies: gio_dep,
+  dependencies: base_dep,
 )
 
 model_dep = declare_dependency(
   link_with: model_lib,
   include_directories: includes,
-  dependencies: gio_dep,
+  dependencies: base_dep,
 )

@@ -459,6 +459,16 @@ ags_write_commit_session (AgsSession *session, AgsStore *store)
 }
 
 void
+ags_write_commit_outgoing (AgsSession *session, AgsOutgoing *outgoing, AgsStore *store)
+{
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_session (write, session);
+  ags_write_outgoing (write, session, outgoing);
+  ags_write_commit (write, store, NULL, NULL, NULL);
+}
+
+void
 ags_write_commit_server (AgsServer *server, AgsStore *store)
 {
   AgsWrite *write = ags_write_new ();

@@ -55,6 +55,7 @@ void ags_write_commit_once (AgsWrite *self, AgsStore *store, GCancellable *cance
 gboolean ags_write_commit_finish (AgsStore *store, GAsyncResult *result, GError **error);
 /* Whole writes, of nothing else. */
 void ags_write_commit_session (AgsSession *session, AgsStore *store);
+void ags_write_commit_outgoing (AgsSession *session, AgsOutgoing *outgoing, AgsStore *store);
 void ags_write_commit_server (AgsServer *server, AgsStore *store);
 
 G_END_DECLS

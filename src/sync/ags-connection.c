@@ -9,7 +9,6 @@
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
 #include "sync/ags-local-server.h"
-#include "sync/conversation/ags-conversation-private.h"
 
 /* Working sessions are followed unasked, so that opening one shows its reply whole. */
 #define MAX_FOLLOWED 16
@@ -175,9 +174,10 @@ static void
 let_go (AgsConnection *self, AgsConversation *conversation)
 {
   g_autoptr (AgsSession) session = g_object_ref (ags_conversation_get_session (conversation));
-  gboolean has_unsent_text =
-      ags_session_get_has_draft (session)
-      || ags_keyed_list_get_size (ags_conversation_get_outbox (conversation)) > 0;
+  gboolean has_unsent_text = ags_session_get_has_draft (session)
+                             || ags_keyed_list_get_size (ags_outbox_get_prompts (
+                                    ags_conversation_get_outbox (conversation)))
+                                    > 0;
 
   drop_conversation (self, conversation, TRUE);
   ags_session_set_has_draft (session, has_unsent_text);
@@ -222,6 +222,12 @@ conversation_changed (AgsConnection *self, AgsConversation *conversation)
                                                                                  : self->list);
   show_status (self, ags_conversation_get_session (conversation));
   sweep_soon (self);
+}
+
+static void
+turn_changed (AgsConnection *self, GParamSpec *pspec, AgsConversation *conversation)
+{
+  show_status (self, ags_conversation_get_session (conversation));
 }
 
 static void
@@ -579,9 +585,13 @@ ags_connection_follow (AgsConnection *self, AgsSession *session)
 
   ags_connection_start (self);
   conversation =
-      ags_conversation_new (self->server, session, self->supervisor, self->list, self->store);
+      ags_conversation_new (self->server, session, self->supervisor, self->list, self->store,
+                            ags_local_server_waits_for_user (ags_server_get_record (self->server)));
   g_hash_table_insert (self->conversations, session, conversation);
-  g_signal_connect_swapped (conversation, "changed", G_CALLBACK (conversation_changed), self);
+  g_signal_connect_swapped (conversation, "link-changed", G_CALLBACK (conversation_changed), self);
+  g_signal_connect_swapped (conversation, "notify::status", G_CALLBACK (turn_changed), self);
+  g_signal_connect_swapped (conversation, "notify::busy", G_CALLBACK (sweep_soon), self);
+  g_signal_connect_swapped (conversation, "finished", G_CALLBACK (sweep_soon), self);
   return conversation;
 }
 

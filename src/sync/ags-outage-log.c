@@ -116,7 +116,7 @@ has_arrived (AgsOutgoing *prompt)
 }
 
 static void
-held_prompt_changed (AgsOutageLog *self, AgsOutgoing *prompt)
+held_prompt_changed (AgsOutageLog *self, GParamSpec *pspec, AgsOutgoing *prompt)
 {
   if (has_arrived (prompt) || !ags_outgoing_goes_by_itself (prompt))
     g_signal_handlers_disconnect_by_data (prompt, self);
@@ -138,7 +138,7 @@ await_held_prompts (AgsOutageLog *self, AgsKeyedList *outbox)
 
       g_signal_handlers_disconnect_by_data (prompt, self);
       if (!has_arrived (prompt) && ags_outgoing_goes_by_itself (prompt))
-        g_signal_connect_object (prompt, "changed", G_CALLBACK (held_prompt_changed), self,
+        g_signal_connect_object (prompt, "notify", G_CALLBACK (held_prompt_changed), self,
                                  G_CONNECT_SWAPPED);
     }
 }
@@ -151,7 +151,7 @@ note_return (AgsOutageLog *self, AgsConversation *conversation)
   if (bookmark != NULL)
     ags_bookmark_count_news (bookmark, &get_newest (self)->catch_up);
   if (conversation != NULL)
-    await_held_prompts (self, ags_conversation_get_outbox (conversation));
+    await_held_prompts (self, ags_outbox_get_prompts (ags_conversation_get_outbox (conversation)));
 
   ags_outage_log_forget (self, conversation);
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "sync/ags-engine.h"
 #include "sync/conversation/ags-scrollback.h"
@@ -41,6 +42,12 @@ struct _AgsChatView
 };
 
 G_DEFINE_FINAL_TYPE (AgsChatView, ags_chat_view, ADW_TYPE_BIN)
+
+static AgsConversation *
+get_conversation (AgsChatView *self)
+{
+  return self->conversation;
+}
 
 static gboolean
 has_only_details (AgsChatView *self)
@@ -89,7 +96,9 @@ update_page (AgsChatView *self)
   AgsNoticeKind notice = ags_conversation_get_notice (conversation)->kind;
   gboolean is_empty = ags_conversation_is_restored (conversation)
                       && ags_keyed_list_get_size (ags_transcript_get_executions (transcript)) == 0
-                      && ags_keyed_list_get_size (ags_conversation_get_outbox (conversation)) == 0;
+                      && ags_keyed_list_get_size (
+                             ags_outbox_get_prompts (ags_conversation_get_outbox (conversation)))
+                             == 0;
 
   gtk_widget_set_visible (GTK_WIDGET (self->page), is_empty);
   if (!is_empty)
@@ -118,30 +127,40 @@ get_unreported_waits (AgsConversation *conversation)
 }
 
 static void
-update (AgsChatView *self)
+update_rows (AgsChatView *self)
 {
   AgsConversation *conversation = self->conversation;
   AgsRowModelState state = {
     .is_current = ags_conversation_is_current (conversation),
-    .is_stopping = ags_conversation_is_stopping (conversation),
+    .is_stopping = ags_controls_is_stopping (ags_conversation_get_controls (conversation)),
     .older_problem = ags_scrollback_get_older_problem (self->scrollback),
     .unreported_waits = get_unreported_waits (conversation),
     .stretch = ags_scrollback_get_stretch (self->scrollback),
   };
 
-  gtk_widget_action_set_enabled (
-      GTK_WIDGET (self), "chat.resend",
-      ags_session_get_presence (ags_conversation_get_session (conversation)) != AGS_SESSION_GONE);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.steer",
-                                 ags_conversation_can_steer (conversation));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.grant",
-                                 ags_conversation_can_grant (conversation));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.continue",
-                                 ags_conversation_can_continue (conversation));
   if (self->rows != NULL)
     ags_row_model_set_state (self->rows, &state);
-  ags_notice_banner_set_notice (self->banner, ags_conversation_get_notice (conversation));
-  update_page (self);
+}
+
+/* The property "can-VERB" enables the action "chat.VERB". */
+static void
+enable_action (AgsChatView *self, GParamSpec *pspec, gpointer source)
+{
+  g_autofree char *action = g_strconcat ("chat.", pspec->name + strlen ("can-"), NULL);
+  gboolean can;
+
+  g_object_get (source, pspec->name, &can, NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), action, can);
+}
+
+static void
+bind_action (AgsChatView *self, gpointer source, const char *property)
+{
+  g_autofree char *signal = g_strconcat ("notify::", property, NULL);
+
+  AGS_WATCH (self, source, signal, enable_action);
+  enable_action (self, g_object_class_find_property (G_OBJECT_GET_CLASS (source), property),
+                 source);
 }
 
 static void
@@ -156,7 +175,7 @@ load_older (AgsChatView *self)
   /* What is being searched must stay in one piece. */
   if (gtk_widget_get_visible (GTK_WIDGET (self->find_bar))
       && ags_scrollback_get_stretch (self->scrollback) == NULL)
-    ags_conversation_load_older (self->conversation);
+    ags_history_load_older (ags_conversation_get_history (self->conversation));
   else
     ags_scrollback_load_older (self->scrollback);
 }
@@ -203,6 +222,7 @@ answer_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AgsChatView *self = AGS_CHAT_VIEW (widget);
   g_autoptr (GVariant) answer = NULL;
+  AgsAnswer given = { 0 };
   const char *execution_id, *part_id;
   AgsPart *request;
 
@@ -213,10 +233,10 @@ answer_action (GtkWidget *widget, const char *action, GVariant *parameter)
 
   rescue_focus (self);
   if (g_variant_is_of_type (answer, G_VARIANT_TYPE_STRING))
-    ags_conversation_approve (self->conversation, request, g_variant_get_string (answer, NULL));
-  else
-    ags_conversation_reply (self->conversation, request,
-                            g_variant_is_of_type (answer, AGS_ANSWERS_TYPE) ? answer : NULL);
+    given.choice = g_variant_get_string (answer, NULL);
+  else if (g_variant_is_of_type (answer, AGS_ANSWERS_TYPE))
+    given.answers = answer;
+  ags_controls_answer (ags_conversation_get_controls (self->conversation), request, &given);
 }
 
 static void
@@ -232,7 +252,7 @@ grant_action (GtkWidget *widget, const char *action, GVariant *ids)
     return;
 
   rescue_focus (self);
-  ags_conversation_grant (self->conversation, request);
+  ags_permissions_grant (ags_conversation_get_permissions (self->conversation), request);
 }
 
 static void
@@ -245,8 +265,9 @@ continue_action (GtkWidget *widget, const char *action, GVariant *execution_id)
 static AgsOutgoing *
 find_outgoing (AgsChatView *self, GVariant *id)
 {
-  AgsOutgoing *outgoing = ags_keyed_list_lookup (ags_conversation_get_outbox (self->conversation),
-                                                 g_variant_get_string (id, NULL));
+  AgsOutgoing *outgoing = ags_keyed_list_lookup (
+      ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation)),
+      g_variant_get_string (id, NULL));
 
   /* It may have left since its row was drawn. */
   if (outgoing == NULL
@@ -264,7 +285,7 @@ resend_action (GtkWidget *widget, const char *action, GVariant *id)
   AgsOutgoing *outgoing = find_outgoing (self, id);
 
   if (outgoing != NULL && ags_outgoing_needs_choice (outgoing))
-    ags_conversation_resend (self->conversation, outgoing);
+    ags_outbox_resend (ags_conversation_get_outbox (self->conversation), outgoing);
 }
 
 static void
@@ -275,7 +296,7 @@ run_action (GtkWidget *widget, const char *action, GVariant *id)
       ags_conversation_find_execution (conversation, g_variant_get_string (id, NULL));
 
   if (execution != NULL)
-    ags_conversation_command (conversation, execution, AGS_COMMAND_RUN);
+    ags_controls_command (ags_conversation_get_controls (conversation), execution, AGS_COMMAND_RUN);
 }
 
 static void
@@ -285,7 +306,7 @@ discard_action (GtkWidget *widget, const char *action, GVariant *id)
   AgsOutgoing *outgoing = find_outgoing (self, id);
 
   if (outgoing != NULL)
-    ags_conversation_discard (self->conversation, outgoing);
+    ags_outbox_remove (ags_conversation_get_outbox (self->conversation), outgoing);
 }
 
 static void
@@ -294,8 +315,9 @@ steer_action (GtkWidget *widget, const char *action, GVariant *id)
   AgsChatView *self = AGS_CHAT_VIEW (widget);
   AgsOutgoing *outgoing = find_outgoing (self, id);
 
-  if (outgoing != NULL)
-    ags_conversation_steer_with (self->conversation, outgoing);
+  if (outgoing != NULL
+      && ags_controls_can_steer (ags_conversation_get_controls (self->conversation)))
+    ags_outbox_steer (ags_conversation_get_outbox (self->conversation), outgoing);
 }
 
 static void
@@ -308,7 +330,7 @@ edit_action (GtkWidget *widget, const char *action, GVariant *id)
     return;
 
   ags_composer_take_back (self->composer, outgoing);
-  ags_conversation_discard (self->conversation, outgoing);
+  ags_outbox_remove (ags_conversation_get_outbox (self->conversation), outgoing);
   gtk_widget_grab_focus (widget);
 }
 
@@ -455,6 +477,8 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   widget_class->focus = ags_chat_view_focus;
   widget_class->grab_focus = ags_chat_view_grab_focus;
 
+  AGS_PROPERTY (klass, "conversation", AGS_TYPE_CONVERSATION, get_conversation);
+
   /* An execution, a request, and a choice's id, a question's answers or anything else to decline.
    */
   gtk_widget_class_install_action (widget_class, "chat.answer", "(ssv)", answer_action);
@@ -515,8 +539,12 @@ stop_listening (AgsChatView *self)
   AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
 
   g_signal_handlers_disconnect_by_data (self->conversation, self);
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_controls (self->conversation), self);
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_permissions (self->conversation),
+                                        self);
   g_signal_handlers_disconnect_by_data (ags_transcript_get_executions (transcript), self);
-  g_signal_handlers_disconnect_by_data (ags_conversation_get_outbox (self->conversation), self);
+  g_signal_handlers_disconnect_by_data (
+      ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation)), self);
   ags_notice_banner_set_notice (self->banner, &(AgsNotice){ AGS_NOTICE_NONE });
   g_clear_object (&self->rows);
   g_clear_object (&self->scrollback);
@@ -527,22 +555,32 @@ static void
 start_listening (AgsChatView *self)
 {
   AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
-  AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
+  AgsKeyedList *outbox = ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation));
+  AgsControls *controls = ags_conversation_get_controls (self->conversation);
 
   if (!has_only_details (self))
     self->rows = ags_row_model_new (transcript, outbox, self->view_state);
   self->scrollback = ags_scrollback_new (self->conversation);
-  g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update), self);
+  g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update_rows), self);
   g_signal_connect_swapped (self->scrollback, "lost", G_CALLBACK (ags_transcript_view_jump_to_end),
                             self->transcript_view);
   self->announcer = ags_announcer_new (self->conversation);
   g_signal_connect_swapped (self->announcer, "announce", G_CALLBACK (ags_compat_announce), self);
-  g_signal_connect_swapped (self->conversation, "changed", G_CALLBACK (update), self);
-  g_signal_connect_swapped (self->conversation, "problem", G_CALLBACK (problem_cb), self);
-  g_signal_connect_swapped (ags_transcript_get_executions (transcript), "items-changed",
-                            G_CALLBACK (update_page), self);
-  g_signal_connect_swapped (outbox, "items-changed", G_CALLBACK (update_page), self);
-  update (self);
+
+  AGS_WATCH (self, self->conversation, "problem", problem_cb);
+  AGS_WATCH (self, self->conversation, "notify::current", update_rows);
+  AGS_WATCH (self, controls, "notify::stopping", update_rows);
+  AGS_WATCH (self, self->conversation, "notify::restored", update_page);
+  AGS_WATCH (self, self->conversation, "notify::loaded", update_page);
+  AGS_WATCH (self, self->conversation, "notify::notice", update_page);
+  AGS_WATCH (self, ags_transcript_get_executions (transcript), "items-changed", update_page);
+  AGS_WATCH (self, outbox, "items-changed", update_page);
+  bind_action (self, self->conversation, "can-resend");
+  bind_action (self, self->conversation, "can-continue");
+  bind_action (self, controls, "can-steer");
+  bind_action (self, ags_conversation_get_permissions (self->conversation), "can-grant");
+  update_rows (self);
+  update_page (self);
 }
 
 void
@@ -559,6 +597,7 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
   if (conversation != NULL)
     start_listening (self);
 
+  g_object_notify (G_OBJECT (self), "conversation");
   ags_transcript_view_set_rows (self->transcript_view, self->rows);
   ags_composer_set_conversation (self->composer, conversation);
   ags_find_bar_set_conversation (self->find_bar, conversation);

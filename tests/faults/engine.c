@@ -93,17 +93,17 @@ do_open (Driver *self)
 static void
 do_send (Driver *self)
 {
-  ags_conversation_send_async (self->conversation, argument (self, "text"), done_cb, self);
+  ags_conversation_send_async (self->conversation, argument (self, "text"), FALSE, done_cb, self);
   ags_conversation_send_finish (self->conversation, wait_for_result (self), &self->error);
 }
 
 static void
 do_resend (Driver *self)
 {
-  AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
+  AgsKeyedList *outbox = ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation));
 
-  ags_conversation_resend (self->conversation,
-                           ags_keyed_list_lookup (outbox, argument (self, "prompt")));
+  ags_outbox_resend (ags_conversation_get_outbox (self->conversation),
+                     ags_keyed_list_lookup (outbox, argument (self, "prompt")));
 }
 
 static void
@@ -114,7 +114,8 @@ do_approve (Driver *self)
   AgsPart *request =
       ags_keyed_list_lookup (ags_execution_get_parts (execution), argument (self, "request"));
 
-  ags_conversation_approve (self->conversation, request, argument (self, "choice"));
+  ags_controls_answer (ags_conversation_get_controls (self->conversation), request,
+                       &(AgsAnswer){ .choice = argument (self, "choice") });
 }
 
 static void
@@ -189,7 +190,7 @@ do_get_conversation (Driver *self)
 {
   AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
   AgsKeyedList *executions = ags_transcript_get_executions (transcript);
-  AgsKeyedList *outbox = ags_conversation_get_outbox (self->conversation);
+  AgsKeyedList *outbox = ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation));
   JsonObject *object = json_object_new ();
 
   json_object_set_object_member (self->reply, "result", object);

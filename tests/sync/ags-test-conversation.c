@@ -8,6 +8,65 @@ count (guint *n)
   (*n)++;
 }
 
+static char *
+print_property (GObject *object, GParamSpec *pspec)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (object, pspec->name, &value);
+  if (G_VALUE_HOLDS_VARIANT (&value) && g_value_get_variant (&value) != NULL)
+    return g_variant_print (g_value_get_variant (&value), FALSE);
+  return g_strdup_value_contents (&value);
+}
+
+static void
+note_property (GObject *object, GParamSpec *pspec)
+{
+  char *now = print_property (object, pspec);
+
+  /* What a pointer leads to may have changed. */
+  if (!G_IS_PARAM_SPEC_POINTER (pspec)
+      && g_strcmp0 (now, g_object_get_data (object, pspec->name)) == 0)
+    g_error ("“%s” notified, but is still %s", pspec->name, now);
+  g_object_set_data_full (object, pspec->name, now, g_free);
+}
+
+/* The first call begins to follow them. */
+static void
+check_properties (GObject *object)
+{
+  guint n;
+  g_autofree GParamSpec **pspecs = g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &n);
+  gboolean is_new = g_object_get_data (object, pspecs[0]->name) == NULL;
+
+  if (is_new)
+    g_signal_connect (object, "notify", G_CALLBACK (note_property), NULL);
+
+  for (guint i = 0; i < n; i++)
+    {
+      g_autofree char *now = print_property (object, pspecs[i]);
+
+      if (is_new)
+        note_property (object, pspecs[i]);
+      else if (!g_str_equal (now, g_object_get_data (object, pspecs[i]->name)))
+        g_error ("“%s” became %s, but did not notify", pspecs[i]->name, now);
+    }
+}
+
+void
+pass_time (Fixture *f, gint64 milliseconds)
+{
+  ags_fake_clock_advance (f->clock, milliseconds);
+  if (f->conversation == NULL)
+    return;
+
+  check_properties (G_OBJECT (f->conversation));
+  check_properties (G_OBJECT (ags_conversation_get_draft (f->conversation)));
+  check_properties (G_OBJECT (ags_conversation_get_setup (f->conversation)));
+  check_properties (G_OBJECT (ags_conversation_get_controls (f->conversation)));
+  check_properties (G_OBJECT (ags_conversation_get_permissions (f->conversation)));
+}
+
 void
 view (Fixture *f, const char *id)
 {
@@ -78,7 +137,7 @@ try_to_send (Fixture *f, const char *text, GError **error)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  ags_conversation_send_async (f->conversation, text, ags_test_keep_result, &result);
+  ags_conversation_send_async (f->conversation, text, FALSE, ags_test_keep_result, &result);
   return ags_conversation_send_finish (f->conversation, ags_test_wait (&result), error);
 }
 
@@ -99,7 +158,8 @@ emit (Fixture *f, const char *words)
 AgsOutgoing *
 get_prompt (Fixture *f, guint index)
 {
-  AgsOutgoing *prompt = ags_keyed_list_get (ags_conversation_get_outbox (f->conversation), index);
+  AgsOutgoing *prompt = ags_keyed_list_get (
+      ags_outbox_get_prompts (ags_conversation_get_outbox (f->conversation)), index);
 
   g_assert_nonnull (prompt);
   return prompt;

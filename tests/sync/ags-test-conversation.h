@@ -9,11 +9,13 @@
 #include "ags-test-store.h"
 #include "sync/ags-connection.h"
 
-#define PASS(milliseconds) ags_fake_clock_advance (f->clock, milliseconds)
+#define PASS(milliseconds) pass_time (f, milliseconds)
 #define OUTCOME(call) f->fake->outcomes[AGS_FAKE_##call]
 #define EXPECT_LOG(words) g_assert_cmpstr (f->fake->log->str, ==, words)
 #define EXPECT_OUTBOX(n)                                                                           \
-  g_assert_cmpuint (ags_keyed_list_get_size (ags_conversation_get_outbox (f->conversation)), ==, n)
+  g_assert_cmpuint (ags_keyed_list_get_size (                                                      \
+                        ags_outbox_get_prompts (ags_conversation_get_outbox (f->conversation))),   \
+                    ==, n)
 #define EXPECT_PROMPT(index, name)                                                                 \
   g_assert_cmpint (ags_outgoing_get_record (get_prompt (f, index))->state, ==, AGS_OUTGOING_##name)
 #define EXPECT_TRANSCRIPT(words)                                                                   \
@@ -31,6 +33,8 @@ typedef struct
   guint n_problems;
 } Fixture;
 
+/* Then checks that each property of the conversation and its parts has notified of its value. */
+void pass_time (Fixture *f, gint64 milliseconds);
 void view (Fixture *f, const char *id);
 void launch (Fixture *f);
 void crash (Fixture *f);

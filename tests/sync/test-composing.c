@@ -4,9 +4,12 @@
 
 #define ADD(path, test) g_test_add (path, Fixture, NULL, set_up, test, tear_down)
 #define EXPECT_ATTACHED(n)                                                                         \
-  g_assert_cmpuint (ags_conversation_get_attachments (f->conversation)->len, ==, n)
+  g_assert_cmpuint (ags_draft_get_attachments (ags_conversation_get_draft (f->conversation))->len, \
+                    ==, n)
 #define EXPECT_MODE(value)                                                                         \
-  g_assert_cmpstr (ags_conversation_get_option (f->conversation, "mode"), ==, value)
+  g_assert_cmpstr (                                                                                \
+      ags_agent_setup_get_option (ags_conversation_get_setup (f->conversation), "mode"), ==,       \
+      value)
 
 static gboolean
 attach (Fixture *f, const char *name, const char *text)
@@ -15,8 +18,10 @@ attach (Fixture *f, const char *name, const char *text)
   g_autoptr (GAsyncResult) result = NULL;
   gboolean attached;
 
-  ags_conversation_attach_bytes_async (f->conversation, name, bytes, ags_test_keep_result, &result);
-  attached = ags_conversation_attach_finish (f->conversation, ags_test_wait (&result), NULL);
+  ags_draft_attach_bytes_async (ags_conversation_get_draft (f->conversation), name, bytes,
+                                ags_test_keep_result, &result);
+  attached = ags_draft_attach_finish (ags_conversation_get_draft (f->conversation),
+                                      ags_test_wait (&result), NULL);
   PASS (0);
   return attached;
 }
@@ -26,7 +31,7 @@ steer (Fixture *f, const char *text)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  ags_conversation_steer_async (f->conversation, text, ags_test_keep_result, &result);
+  ags_conversation_send_async (f->conversation, text, TRUE, ags_test_keep_result, &result);
   g_assert_true (ags_conversation_send_finish (f->conversation, ags_test_wait (&result), NULL));
   PASS (0);
 }
@@ -45,9 +50,10 @@ test_attachments_stay_with_the_draft (Fixture *f, gconstpointer data)
   attach (f, "b", "2");
   attach (f, "c", "3");
   g_assert_false (attach (f, "empty", ""));
-  ags_conversation_detach (f->conversation,
-                           ags_conversation_get_attachments (f->conversation)->pdata[1]);
-  ags_conversation_set_draft (f->conversation, "");
+  ags_draft_detach (
+      ags_conversation_get_draft (f->conversation),
+      ags_draft_get_attachments (ags_conversation_get_draft (f->conversation))->pdata[1]);
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), "");
   g_assert_true (ags_session_get_has_draft (f->session));
 
   relaunch (f);
@@ -74,12 +80,13 @@ test_attachments_stay_with_their_prompt (Fixture *f, gconstpointer data)
   PASS (1000);
   EXPECT_PROMPT (0, FAILED);
   relaunch (f);
-  ags_conversation_resend (f->conversation, get_prompt (f, 0));
+  ags_outbox_resend (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   PASS (0);
   EXPECT_LOG ("send:One a:1 send:One a:1");
 
-  ags_conversation_attach_again (f->conversation, get_prompt (f, 0));
-  ags_conversation_discard (f->conversation, get_prompt (f, 0));
+  ags_draft_attach_again (ags_conversation_get_draft (f->conversation),
+                          ags_outgoing_get_record (get_prompt (f, 0))->attachments);
+  ags_outbox_remove (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   relaunch (f);
   g_string_truncate (f->fake->log, 0);
   submit (f, "Two");
@@ -119,7 +126,7 @@ test_steering_goes_ahead_of_the_queue (Fixture *f, gconstpointer data)
   submit (f, "Later");
   submit (f, "Sooner");
   steer (f, "Now");
-  ags_conversation_steer_with (f->conversation, get_prompt (f, 1));
+  ags_outbox_steer (ags_conversation_get_outbox (f->conversation), get_prompt (f, 1));
   PASS (0);
   EXPECT_LOG ("steer:Now");
   EXPECT_PROMPT (2, SENT);
@@ -190,9 +197,9 @@ static void
 test_choice_follows_another_client (Fixture *f, gconstpointer data)
 {
   f->fake->mode = "build";
-  ags_conversation_ask_again (f->conversation);
+  ags_agent_setup_ask_again (ags_conversation_get_setup (f->conversation));
   PASS (0);
-  ags_conversation_set_option (f->conversation, "mode", "plan");
+  ags_agent_setup_set_option (ags_conversation_get_setup (f->conversation), "mode", "plan");
   submit (f, "Go");
   f->fake->mode = "plan";
   emit (f, "@%p/running @%p/completed");
@@ -203,7 +210,7 @@ test_choice_follows_another_client (Fixture *f, gconstpointer data)
   EXPECT_MODE ("theirs");
 
   /* One that has yet to go with a prompt is not theirs to undo. */
-  ags_conversation_set_option (f->conversation, "mode", "theirs");
+  ags_agent_setup_set_option (ags_conversation_get_setup (f->conversation), "mode", "theirs");
   f->fake->mode = "build";
   emit (f, "@c/running @c/completed");
   PASS (500);
@@ -214,19 +221,24 @@ test_choice_follows_another_client (Fixture *f, gconstpointer data)
 static void
 test_usage_is_measured_as_turns_end (Fixture *f, gconstpointer data)
 {
-  gint64 before = ags_conversation_get_usage (f->conversation)->context_used;
+  gint64 before =
+      ags_agent_setup_get_usage (ags_conversation_get_setup (f->conversation))->context_used;
 
   PASS (600000);
   emit (f, "@a/running t:text/active=Hello");
   emit (f, "@a/running t+there");
-  g_assert_cmpint (ags_conversation_get_usage (f->conversation)->context_used, ==, before);
+  g_assert_cmpint (
+      ags_agent_setup_get_usage (ags_conversation_get_setup (f->conversation))->context_used, ==,
+      before);
   emit (f, "@a/completed");
   PASS (600000);
-  g_assert_cmpint (ags_conversation_get_usage (f->conversation)->context_used, ==, before + 1);
+  g_assert_cmpint (
+      ags_agent_setup_get_usage (ags_conversation_get_setup (f->conversation))->context_used, ==,
+      before + 1);
 
   OUTCOME (MEASURE) = AGS_ERROR_SERVER;
   emit (f, "@b/running @b/completed");
-  g_assert_null (ags_conversation_get_usage (f->conversation));
+  g_assert_null (ags_agent_setup_get_usage (ags_conversation_get_setup (f->conversation)));
 }
 
 int

@@ -12,6 +12,13 @@ get_request (Fixture *f, const char *id)
 }
 
 static void
+approve (Fixture *f, const char *id)
+{
+  ags_controls_answer (ags_conversation_get_controls (f->conversation), get_request (f, id),
+                       &(AgsAnswer){ .choice = "yes" });
+}
+
+static void
 view_new_session (Fixture *f)
 {
   g_autoptr (AgsSession) session = ags_session_new ("x", &(AgsSessionRecord){ .id = "new" });
@@ -27,10 +34,10 @@ test_prompt_is_on_disk_before_the_composer_clears (Fixture *f, gconstpointer dat
   g_autoptr (AgsStoredSession) stored = NULL;
 
   ags_fake_backend_set_down (f->fake, TRUE);
-  ags_conversation_set_draft (f->conversation, "Go");
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), "Go");
   g_assert_true (try_to_send (f, "Go", NULL));
   EXPECT_PROMPT (0, WAITING);
-  g_assert_cmpstr (ags_conversation_get_draft (f->conversation), ==, "");
+  g_assert_cmpstr (ags_draft_get_text (ags_conversation_get_draft (f->conversation)), ==, "");
 
   stored = ags_test_read_session (f->store, f->session);
   g_assert_cmpuint (stored->outbox->len, ==, 1);
@@ -43,7 +50,7 @@ test_prompt_that_cannot_be_kept_stays_in_the_composer (Fixture *f, gconstpointer
   g_autofree char *too_long = g_strnfill ((1 << 20) + 1, 'x');
   g_autoptr (GError) error = NULL;
 
-  ags_conversation_set_draft (f->conversation, "Mine");
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), "Mine");
   g_assert_false (try_to_send (f, too_long, &error));
   g_assert_error (error, AGS_ERROR, AGS_ERROR_LIMIT);
   g_clear_error (&error);
@@ -51,7 +58,7 @@ test_prompt_that_cannot_be_kept_stays_in_the_composer (Fixture *f, gconstpointer
   ags_test_set_disk_full (f->store, TRUE);
   g_assert_false (try_to_send (f, too_long + 1, &error));
   g_assert_error (error, AGS_STORE_ERROR, AGS_STORE_ERROR_FULL);
-  g_assert_cmpstr (ags_conversation_get_draft (f->conversation), ==, "Mine");
+  g_assert_cmpstr (ags_draft_get_text (ags_conversation_get_draft (f->conversation)), ==, "Mine");
   EXPECT_OUTBOX (0);
   EXPECT_LOG ("");
 }
@@ -59,7 +66,7 @@ test_prompt_that_cannot_be_kept_stays_in_the_composer (Fixture *f, gconstpointer
 static void
 test_text_and_draft_reach_the_disk_in_half_a_second (Fixture *f, gconstpointer data)
 {
-  ags_conversation_set_draft (f->conversation, "Draft");
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), "Draft");
   ags_fake_backend_emit (f->fake, "@a/running t:text/active=Half", "5");
   PASS (500);
   crash (f);
@@ -67,7 +74,7 @@ test_text_and_draft_reach_the_disk_in_half_a_second (Fixture *f, gconstpointer d
   ags_fake_backend_set_down (f->fake, TRUE);
   launch (f);
   EXPECT_TRANSCRIPT ("@a/running t:text/active=Half");
-  g_assert_cmpstr (ags_conversation_get_draft (f->conversation), ==, "Draft");
+  g_assert_cmpstr (ags_draft_get_text (ags_conversation_get_draft (f->conversation)), ==, "Draft");
   g_assert_false (ags_conversation_is_current (f->conversation));
   g_assert_cmpint (ags_session_get_status (f->session), ==, AGS_STATUS_UNKNOWN);
 
@@ -102,7 +109,7 @@ test_prompts_go_in_order_one_turn_at_a_time (Fixture *f, gconstpointer data)
   EXPECT_PROMPT (1, QUEUED);
 
   emit (f, "@%p/running");
-  ags_conversation_discard (f->conversation, get_prompt (f, 1));
+  ags_outbox_remove (ags_conversation_get_outbox (f->conversation), get_prompt (f, 1));
   PASS (30000);
   EXPECT_OUTBOX (1);
   EXPECT_LOG ("send:Same");
@@ -143,7 +150,7 @@ test_prompt_older_than_an_hour_asks_first (Fixture *f, gconstpointer data)
   EXPECT_PROMPT (0, OVERDUE);
   EXPECT_LOG ("");
 
-  ags_conversation_resend (f->conversation, get_prompt (f, 0));
+  ags_outbox_resend (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   PASS (0);
   EXPECT_LOG ("send:Old");
 }
@@ -192,7 +199,7 @@ test_crash_in_mid_send_asks_before_sending (Fixture *f, gconstpointer data)
   OUTCOME (SEND) = AGS_FAKE_HANGS;
   f->fake->arrival = AGS_ARRIVAL_YES;
   submit (f, "Go");
-  ags_conversation_discard (f->conversation, get_prompt (f, 0));
+  ags_outbox_remove (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   crash (f);
   launch (f);
   PASS (5000);
@@ -260,7 +267,7 @@ test_refused_prompt_is_kept_for_retry (Fixture *f, gconstpointer data)
   g_assert_cmpstr (ags_outgoing_get_record (get_prompt (f, 0))->problem, ==, "Fault 10");
 
   OUTCOME (SEND) = AGS_FAKE_WORKS;
-  ags_conversation_resend (f->conversation, get_prompt (f, 0));
+  ags_outbox_resend (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   PASS (0);
   EXPECT_LOG ("send:Go send:Go");
 }
@@ -295,7 +302,7 @@ test_failed_creation_keeps_the_prompt (Fixture *f, gconstpointer data)
   EXPECT_PROMPT (0, FAILED);
 
   OUTCOME (CREATE) = AGS_FAKE_WORKS;
-  ags_conversation_resend (f->conversation, get_prompt (f, 0));
+  ags_outbox_resend (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   PASS (0);
   EXPECT_LOG ("send:Go");
   g_assert_cmpstr (ags_session_get_title (f->session), ==, "Go");
@@ -349,14 +356,14 @@ test_stop_in_an_outage_reaches_its_turn (Fixture *f, gconstpointer data)
   emit (f, "@a/running");
   ags_fake_backend_set_down (f->fake, TRUE);
   ags_conversation_stop (f->conversation);
-  g_assert_true (ags_conversation_is_stopping (f->conversation));
+  g_assert_true (ags_controls_is_stopping (ags_conversation_get_controls (f->conversation)));
   PASS (3000);
 
   ags_fake_backend_set_down (f->fake, FALSE);
   PASS (5000);
   EXPECT_LOG ("stop:a");
   emit (f, "@a/cancelled");
-  g_assert_false (ags_conversation_is_stopping (f->conversation));
+  g_assert_false (ags_controls_is_stopping (ags_conversation_get_controls (f->conversation)));
 }
 
 static void
@@ -371,7 +378,7 @@ test_stop_never_hits_a_later_turn (Fixture *f, gconstpointer data)
   ags_fake_backend_set_down (f->fake, FALSE);
   PASS (5000);
   EXPECT_LOG ("");
-  g_assert_false (ags_conversation_is_stopping (f->conversation));
+  g_assert_false (ags_controls_is_stopping (ags_conversation_get_controls (f->conversation)));
 }
 
 static void
@@ -379,15 +386,15 @@ test_approval_is_sent_once_and_never_replayed (Fixture *f, gconstpointer data)
 {
   emit (f, "@a/running r:approval/active=");
   OUTCOME (ANSWER) = AGS_ERROR_DROPPED;
-  ags_conversation_approve (f->conversation, get_request (f, "r"), "yes");
-  ags_conversation_approve (f->conversation, get_request (f, "r"), "yes");
+  approve (f, "r");
+  approve (f, "r");
   PASS (5000);
   g_assert_cmpstr (ags_part_get_problem (get_request (f, "r")), ==, "Fault 1");
 
   f->fake->snapshot = "@a/running s:approval/active=";
   ags_connection_wake (f->connection);
   PASS (5000);
-  ags_conversation_approve (f->conversation, get_request (f, "r"), "yes");
+  approve (f, "r");
   PASS (0);
   EXPECT_LOG ("answer:r");
   EXPECT_TRANSCRIPT ("@a/waiting r:approval/cut= s:approval/active=");
@@ -398,7 +405,7 @@ test_approval_that_the_server_lost_says_so (Fixture *f, gconstpointer data)
 {
   emit (f, "@a/running r:approval/active=");
   OUTCOME (ANSWER) = AGS_ERROR_GONE;
-  ags_conversation_approve (f->conversation, get_request (f, "r"), "yes");
+  approve (f, "r");
   PASS (0);
   g_assert_cmpuint (f->n_problems, ==, 1);
   EXPECT_TRANSCRIPT ("@a/running r:approval/cut=");
@@ -456,7 +463,7 @@ test_unlisted_session_keeps_its_history_draft_or_pin (Fixture *f, gconstpointer 
   emit (f, "@a/running x:text/done=Said @a/completed");
   PASS (5000);
   view (f, "t");
-  ags_conversation_set_draft (f->conversation, "Mine");
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), "Mine");
   ags_session_set_marks (ags_keyed_list_lookup (sessions, "p"),
                          (AgsSessionMarks){ .is_pinned = TRUE });
   view (f, "v");

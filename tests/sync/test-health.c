@@ -207,7 +207,7 @@ send_prompt (Fixture *f, const char *text)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  ags_conversation_send_async (f->conversation, text, ags_test_keep_result, &result);
+  ags_conversation_send_async (f->conversation, text, FALSE, ags_test_keep_result, &result);
   g_assert_true (ags_conversation_send_finish (f->conversation, ags_test_wait (&result), NULL));
   PASS (0);
 }

@@ -19,7 +19,7 @@ queue_and_fill_the_disk (Fixture *f)
 
   queue_behind_a_turn (f);
   ags_test_set_disk_full (f->store, TRUE);
-  ags_conversation_set_draft (f->conversation, filler);
+  ags_draft_set_text (ags_conversation_get_draft (f->conversation), filler);
 }
 
 static void
@@ -33,7 +33,7 @@ assert_goes_only_on_a_click (Fixture *f)
   EXPECT_PROMPT (0, HELD);
   g_assert_null (strstr (f->fake->log->str, "Push"));
 
-  ags_conversation_resend (f->conversation, get_prompt (f, 0));
+  ags_outbox_resend (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   PASS (0);
   g_assert_nonnull (strstr (f->fake->log->str, "Push"));
 }
@@ -111,7 +111,7 @@ static void
 test_withdrawal_is_claimed_once_it_is_on_disk (Fixture *f, gconstpointer data)
 {
   queue_and_fill_the_disk (f);
-  ags_conversation_discard (f->conversation, get_prompt (f, 0));
+  ags_outbox_remove (ags_conversation_get_outbox (f->conversation), get_prompt (f, 0));
   emit (f, "@a/completed");
   PASS (5000);
   EXPECT_PROMPT (0, LEAVING);

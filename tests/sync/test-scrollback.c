@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ags-test-conversation.h"
-#include "sync/conversation/ags-conversation-private.h"
 #include "sync/conversation/ags-scrollback.h"
 #include "sync/conversation/ags-whole-history.h"
 
@@ -11,7 +10,8 @@
 static AgsTranscript *
 get_shown (Fixture *f, AgsScrollback *scrollback)
 {
-  return ags_scrollback_get_stretch (scrollback) ?: f->conversation->transcript;
+  return ags_scrollback_get_stretch (scrollback)
+             ?: ags_conversation_get_transcript (f->conversation);
 }
 
 static guint
@@ -38,7 +38,8 @@ take_step (Fixture *f, AgsScrollback *scrollback, void (*load) (AgsScrollback *)
 
   shown = get_shown (f, scrollback);
   g_assert_cmpuint (count_turns (shown), <=, MOST_TURNS_HELD);
-  g_assert_cmpuint (count_turns (f->conversation->transcript), <=, MOST_TURNS_HELD);
+  g_assert_cmpuint (count_turns (ags_conversation_get_transcript (f->conversation)), <=,
+                    MOST_TURNS_HELD);
   ags_test_assert_turns (shown, get_first_number (shown),
                          get_first_number (shown) + count_turns (shown) - 1);
 }
@@ -49,7 +50,7 @@ receive_newest (Fixture *f, guint last)
   g_autoptr (AgsBatch) snapshot = ags_fake_backend_new_page (AGS_BATCH_SNAPSHOT, last);
 
   ags_batch_set_cursor (snapshot, "newest");
-  ags_history_apply (f->conversation->history, snapshot);
+  ags_history_apply (ags_conversation_get_history (f->conversation), snapshot);
   PASS (1000);
 }
 
@@ -88,7 +89,7 @@ assert_all_is_stored (Fixture *f)
   OUTCOME (FETCH) = AGS_ERROR_SERVER;
   launch (f);
   load_all (f, ags_whole_history_load_async);
-  ags_test_assert_turns (f->conversation->transcript, 1, N_TURNS);
+  ags_test_assert_turns (ags_conversation_get_transcript (f->conversation), 1, N_TURNS);
 }
 
 static void
@@ -116,7 +117,7 @@ test_there_and_back (Fixture *f, gconstpointer data)
     }
 
   g_assert_false (is_lost);
-  g_assert_cmpuint (count_turns (f->conversation->transcript), >, 200);
+  g_assert_cmpuint (count_turns (ags_conversation_get_transcript (f->conversation)), >, 200);
   g_assert_cmpuint (ags_fake_backend_count (f->fake, AGS_FAKE_FETCH), ==, n_fetches);
   g_assert_finalize_object (scrollback);
   assert_all_is_stored (f);
@@ -144,7 +145,7 @@ test_whole_history_takes_the_stretch_in (Fixture *f, gconstpointer data)
 
   load_all (f, ags_whole_history_load_async);
   g_assert_null (ags_scrollback_get_stretch (scrollback));
-  ags_test_assert_turns (f->conversation->transcript, 1, N_TURNS);
+  ags_test_assert_turns (ags_conversation_get_transcript (f->conversation), 1, N_TURNS);
   g_assert_true (ags_conversation_find_execution (f->conversation, "e310") == being_read);
 }
 
@@ -160,7 +161,7 @@ test_revert_loses_the_stretch (Fixture *f, gconstpointer data)
   g_assert_null (ags_scrollback_get_stretch (scrollback));
 
   load_all (f, ags_whole_history_load_async);
-  ags_test_assert_turns (f->conversation->transcript, 1, 400);
+  ags_test_assert_turns (ags_conversation_get_transcript (f->conversation), 1, 400);
 }
 
 static void
@@ -178,13 +179,13 @@ test_revert_of_the_whole_transcript (Fixture *f, gconstpointer data)
 
       emit (f, removal);
     }
-  g_assert_cmpuint (count_turns (f->conversation->transcript), ==, 0);
+  g_assert_cmpuint (count_turns (ags_conversation_get_transcript (f->conversation)), ==, 0);
   receive_newest (f, 70);
 
   crash (f);
   launch (f);
   load_all (f, ags_whole_history_load_async);
-  ags_test_assert_turns (f->conversation->transcript, 1, 70);
+  ags_test_assert_turns (ags_conversation_get_transcript (f->conversation), 1, 70);
 }
 
 static void
@@ -194,13 +195,16 @@ assert_nothing_is_forgotten (Fixture *f)
   guint n_turns = MOST_TURNS_HELD + 50;
 
   receive_newest (f, n_turns);
-  for (guint i = 0; i < n_turns && ags_transcript_get_has_older (f->conversation->transcript); i++)
+  for (guint i = 0;
+       i < n_turns
+       && ags_transcript_get_has_older (ags_conversation_get_transcript (f->conversation));
+       i++)
     {
       ags_scrollback_load_older (scrollback);
       PASS (0);
     }
 
-  ags_test_assert_turns (f->conversation->transcript, 1, n_turns);
+  ags_test_assert_turns (ags_conversation_get_transcript (f->conversation), 1, n_turns);
 }
 
 static void
@@ -222,7 +226,8 @@ test_download_goes_to_the_store (Fixture *f, gconstpointer data)
 {
   receive_newest (f, N_TURNS);
   load_all (f, ags_whole_history_store_async);
-  g_assert_cmpuint (count_turns (f->conversation->transcript), <=, MOST_TURNS_HELD);
+  g_assert_cmpuint (count_turns (ags_conversation_get_transcript (f->conversation)), <=,
+                    MOST_TURNS_HELD);
   assert_all_is_stored (f);
 }
 

@@ -19,6 +19,17 @@ struct _AgsConversation
   AgsTranscript *stretch;
   AgsKeyedList *outbox;
 
+  /* Each of these is only a view of the state below. */
+  struct
+  {
+    AgsHistory *history;
+    AgsDraft *draft;
+    AgsAgentSetup *setup;
+    AgsOutbox *outbox;
+    AgsControls *controls;
+    AgsPermissions *permissions;
+  } parts;
+
   gboolean is_restored;
   gboolean is_loaded;
   gboolean is_current;
@@ -32,7 +43,7 @@ struct _AgsConversation
   const AgsUsage *usage;
   char *draft;
   GPtrArray *attachments;
-  GHashTable *options;
+  GVariant *options;
   GVariant *grants;
 
   GString *calls; /* a line for each */
@@ -40,6 +51,7 @@ struct _AgsConversation
 };
 
 AgsConversation *ags_fake_conversation_new (AgsOrigin origin);
+/* Tells of all that the test has set. */
 void ags_fake_conversation_changed (AgsConversation *self);
 /* Takes @error, which may be NULL. */
 void ags_fake_conversation_finish_send (AgsConversation *self, GError *error);

@@ -30,12 +30,20 @@ ags_scrollback_init (AgsScrollback *self)
 {
 }
 
+static void
+emit_changed (AgsScrollback *self)
+{
+  g_signal_emit_by_name (self, "changed");
+}
+
 AgsScrollback *
 ags_scrollback_new (AgsConversation *conversation)
 {
   AgsScrollback *self = g_object_new (AGS_TYPE_SCROLLBACK, NULL);
 
   self->conversation = conversation;
+  g_signal_connect_object (conversation->parts.history, "changed", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -48,7 +56,7 @@ ags_scrollback_get_stretch (AgsScrollback *self)
 void
 ags_scrollback_load_older (AgsScrollback *self)
 {
-  ags_conversation_load_older (self->conversation);
+  ags_history_load_older (ags_conversation_get_history (self->conversation));
 }
 
 void
@@ -60,12 +68,12 @@ ags_scrollback_load_newer (AgsScrollback *self)
 const char *
 ags_scrollback_get_older_problem (AgsScrollback *self)
 {
-  return ags_conversation_get_older_problem (self->conversation);
+  return ags_history_get_older_problem (ags_conversation_get_history (self->conversation));
 }
 
 void
 ags_scrollback_leave (AgsScrollback *self)
 {
   g_clear_object (&self->conversation->stretch);
-  g_signal_emit_by_name (self, "changed");
+  emit_changed (self);
 }

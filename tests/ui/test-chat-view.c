@@ -88,7 +88,7 @@ test_drafts_stay_apart (Pane *pane, gconstpointer data)
   finish_send (pane, NULL);
 
   other->is_restored = TRUE;
-  ags_conversation_set_draft (other, "Stored");
+  ags_draft_set_text (ags_conversation_get_draft (other), "Stored");
   ags_fake_conversation_changed (other);
   g_assert_cmpstr (other->draft, ==, "Stored\n\nEarly");
 

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
@@ -39,14 +40,23 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (AgsControls, ags_controls, G_TYPE_OBJECT)
 
-enum
+static AgsExecution *
+get_live (AgsControls *self)
 {
-  CHANGED,
-  PROBLEM,
-  N_SIGNALS
-};
+  return ags_transcript_get_live (ags_history_get_transcript (self->history));
+}
 
-static guint signals[N_SIGNALS];
+static gboolean
+offers (AgsControls *self, AgsCapabilities capability)
+{
+  return ags_backend_can (ags_supervisor_get_backend (self->supervisor), capability);
+}
+
+static gboolean
+can_stop (AgsControls *self)
+{
+  return get_live (self) != NULL;
+}
 
 static void
 report (AgsControls *self, guint generation, const GError *error)
@@ -70,8 +80,8 @@ stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
       && !g_error_matches (error, AGS_ERROR, AGS_ERROR_RESYNC))
     {
       g_clear_pointer (&self->stop_target, g_free);
-      g_signal_emit (self, signals[PROBLEM], 0, error->message);
-      g_signal_emit (self, signals[CHANGED], 0);
+      g_signal_emit_by_name (self, "problem", error->message);
+      g_signal_emit_by_name (self, "acted");
     }
   else
     {
@@ -120,8 +130,8 @@ command_done (GObject *source, GAsyncResult *result, gpointer user_data)
   self->is_commanding = FALSE;
   ags_subscription_retry (self->subscription);
   if (error != NULL)
-    g_signal_emit (self, signals[PROBLEM], 0, error->message);
-  g_signal_emit (self, signals[CHANGED], 0);
+    g_signal_emit_by_name (self, "problem", error->message);
+  g_signal_emit_by_name (self, "acted");
 }
 
 static void
@@ -134,7 +144,7 @@ close_request (AgsControls *self, AgsPart *request, AgsPartState state)
       batch,
       &(AgsPartRecord){ .id = record->id, .execution_id = record->execution_id, .state = state });
   ags_history_apply (self->history, batch);
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit_by_name (self, "acted");
 }
 
 static void
@@ -167,12 +177,11 @@ answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
   if (error != NULL && !is_gone)
     {
       note_request (self, request);
-      g_signal_emit (self, signals[CHANGED], 0);
+      g_signal_emit_by_name (self, "acted");
     }
 
   if (is_gone)
-    g_signal_emit (self, signals[PROBLEM], 0,
-                   _ ("The agent was no longer waiting for this answer."));
+    g_signal_emit_by_name (self, "problem", _ ("The agent was no longer waiting for this answer."));
   if (error != NULL)
     report (self, answering->generation, error);
 }
@@ -220,10 +229,12 @@ ags_controls_class_init (AgsControlsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_controls_finalize;
 
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_CONTROLS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  signals[PROBLEM] = g_signal_new ("problem", AGS_TYPE_CONTROLS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  AGS_DERIVED_PROPERTY (klass, "can-stop", G_TYPE_BOOLEAN, can_stop);
+  AGS_DERIVED_PROPERTY (klass, "stopping", G_TYPE_BOOLEAN, ags_controls_is_stopping);
+  AGS_DERIVED_PROPERTY (klass, "can-steer", G_TYPE_BOOLEAN, ags_controls_can_steer);
+  AGS_DERIVED_PROPERTY (klass, "commanding", G_TYPE_BOOLEAN, ags_controls_is_commanding);
+  AGS_SIGNAL (klass, "acted", 0);
+  AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
 }
 
 static void
@@ -233,26 +244,29 @@ ags_controls_init (AgsControls *self)
 }
 
 AgsControls *
-ags_controls_new (AgsSession *session, AgsHistory *history, AgsSubscription *subscription,
-                  AgsSupervisor *supervisor)
+ags_controls_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor)
 {
   AgsControls *self = g_object_new (AGS_TYPE_CONTROLS, NULL);
 
   self->session = g_object_ref (session);
   self->history = g_object_ref (history);
-  self->subscription = g_object_ref (subscription);
   self->supervisor = g_object_ref (supervisor);
   ags_timer_init (&self->stop_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) repeat_stop, self);
-  g_signal_connect_object (subscription, "caught-up", G_CALLBACK (repeat_stop), self,
-                           G_CONNECT_SWAPPED);
   return self;
+}
+
+void
+ags_controls_set_subscription (AgsControls *self, AgsSubscription *subscription)
+{
+  g_set_object (&self->subscription, subscription);
+  AGS_WATCH (self, subscription, "caught-up", repeat_stop);
 }
 
 void
 ags_controls_stop (AgsControls *self)
 {
-  AgsExecution *live = ags_transcript_get_live (ags_history_get_transcript (self->history));
+  AgsExecution *live = get_live (self);
 
   if (live == NULL)
     return;
@@ -260,15 +274,42 @@ ags_controls_stop (AgsControls *self)
   ags_set_string (&self->stop_target, ags_execution_get_id (live));
   self->stop_owed = TRUE;
   repeat_stop (self);
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit_by_name (self, "acted");
 }
 
 gboolean
 ags_controls_is_stopping (AgsControls *self)
 {
-  AgsExecution *live = ags_transcript_get_live (ags_history_get_transcript (self->history));
+  AgsExecution *live = get_live (self);
 
   return live != NULL && g_strcmp0 (ags_execution_get_id (live), self->stop_target) == 0;
+}
+
+gboolean
+ags_controls_can_steer (AgsControls *self)
+{
+  return offers (self, AGS_CAN_STEER) && can_stop (self) && !ags_controls_is_stopping (self);
+}
+
+gboolean
+ags_controls_can (AgsControls *self, AgsExecution *execution, AgsCommand command)
+{
+  AgsPhase phase = ags_session_is_log (self->session) ? ags_execution_get_record (execution)->phase
+                                                      : ags_execution_get_phase (execution);
+
+  switch (command)
+    {
+    case AGS_COMMAND_PAUSE:
+      return offers (self, AGS_CAN_PAUSE)
+             && (phase == AGS_PHASE_PENDING || phase == AGS_PHASE_RUNNING);
+    case AGS_COMMAND_RESUME:
+      return offers (self, AGS_CAN_PAUSE) && phase == AGS_PHASE_PAUSED;
+    case AGS_COMMAND_RUN:
+      return phase == AGS_PHASE_NOT_RUN;
+    default:
+      return offers (self, AGS_CAN_RECOVER) && phase == AGS_PHASE_FAILED
+             && execution == ags_keyed_list_get_last (ags_history_get_turns (self->history));
+    }
 }
 
 void
@@ -276,7 +317,7 @@ ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand com
 {
   AgsTopic topic = ags_topic_of (self->session);
 
-  if (self->is_commanding)
+  if (self->is_commanding || !ags_controls_can (self, execution, command))
     return;
 
   /* A Stop from before the execution failed is not meant for its new run. */
@@ -287,7 +328,7 @@ ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand com
   ags_backend_command_async (ags_supervisor_get_backend (self->supervisor), &topic,
                              ags_execution_get_id (execution), command, self->cancellable,
                              command_done, self);
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit_by_name (self, "acted");
 }
 
 gboolean

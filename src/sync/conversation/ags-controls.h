@@ -2,8 +2,10 @@
 
 /* Stop, and answers to requests: commands that are aimed at one thing, and never replayed blindly.
  *
+ * Properties: can-stop, stopping, can-steer, commanding.
+ *
  * Signals:
- *   changed ()              It began or ceased to be stopping, or an answer changed the transcript.
+ *   acted ()                A command has left or been answered, which may have changed the turn.
  *   problem (const char *)  A command had no effect, and there is no row left to say so. */
 
 #pragma once
@@ -16,16 +18,22 @@ G_BEGIN_DECLS
 #define AGS_TYPE_CONTROLS (ags_controls_get_type ())
 G_DECLARE_FINAL_TYPE (AgsControls, ags_controls, AGS, CONTROLS, GObject)
 
-AgsControls *ags_controls_new (AgsSession *session, AgsHistory *history,
-                               AgsSubscription *subscription, AgsSupervisor *supervisor);
+AgsControls *ags_controls_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor);
+/* The one that follows the session. Any before it has been stopped. */
+void ags_controls_set_subscription (AgsControls *self, AgsSubscription *subscription);
 
+/* Of the execution that is live now. For the user's Stop, see ags_conversation_stop (). */
 void ags_controls_stop (AgsControls *self);
 gboolean ags_controls_is_stopping (AgsControls *self);
+gboolean ags_controls_can_steer (AgsControls *self);
 
+/* Whether the server has the command, and the phase allows it. */
+gboolean ags_controls_can (AgsControls *self, AgsExecution *execution, AgsCommand command);
+/* One at a time. */
 void ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand command);
 gboolean ags_controls_is_commanding (AgsControls *self);
 
-/* @answer needs only its choice or its answers. */
+/* @answer needs only its choice or its answers. Progress and failure show on @request. */
 void ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer);
 /* Allows it once, for a grant, without it ever being the user's to answer. */
 void ags_controls_allow_granted (AgsControls *self, AgsPart *request);

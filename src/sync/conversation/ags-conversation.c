@@ -2,22 +2,58 @@
 
 #include "config.h"
 
-#include "sync/conversation/ags-conversation-private.h"
+#include "sync/conversation/ags-conversation.h"
 
+#include <glib/gi18n.h>
+
+#include "base/ags-property.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
-#include "sync/ags-local-server.h"
 #include "sync/link/ags-timing.h"
 
-G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
+#define MAX_PROMPT_MIB 1
 
-enum
+struct _AgsConversation
 {
-  CHANGED,
-  PROBLEM,
-  N_SIGNALS
+  GObject parent_instance;
+
+  AgsServer *server;
+  AgsSession *session;
+  AgsSupervisor *supervisor;
+  AgsSubscription *list;
+  AgsStore *store;
+  GCancellable *cancellable;
+  gboolean needs_command;
+
+  AgsHistory *history;
+  AgsTranscript *transcript; /* the history's */
+  AgsHistory *stretch;       /* weak */
+  AgsSubscription *subscription;
+  AgsDraft *draft;
+  AgsCourier *courier;
+  AgsOutbox *outbox;
+  AgsControls *controls;
+  AgsPermissions *permissions;
+  AgsAgentSetup *setup;
+
+  guint n_viewers;
+  gboolean restored;
+  AgsTimer restore_timer;
+  gboolean loaded;
+  gboolean recreated;
+  AgsStatus turn_status;
+  AgsActivity activity;
+  AgsNotice notice;
+  char *notified_notice; /* all that it said */
 };
 
-static guint signals[N_SIGNALS];
+typedef struct
+{
+  char *text;
+  GVariant *attachments;
+} Prompt;
+
+G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
 
 static gboolean
 has_ended (AgsConversation *self)
@@ -31,10 +67,79 @@ is_empty (AgsConversation *self)
   return ags_keyed_list_get_size (ags_transcript_get_executions (self->transcript)) == 0;
 }
 
-static void
-emit_changed (AgsConversation *self)
+static gboolean
+is_created (AgsConversation *self)
 {
-  g_signal_emit (self, signals[CHANGED], 0);
+  return ags_session_get_presence (self->session) != AGS_SESSION_NOT_CREATED;
+}
+
+static AgsSubscription *
+get_link (AgsConversation *self)
+{
+  return is_created (self) ? self->subscription : self->list;
+}
+
+static AgsExecution *
+get_live (AgsConversation *self)
+{
+  return ags_transcript_get_live (self->transcript);
+}
+
+static AgsStatus
+get_status (AgsConversation *self)
+{
+  return ags_transcript_get_status (self->transcript);
+}
+
+static AgsCapabilities
+get_capabilities (AgsConversation *self)
+{
+  return ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->capabilities;
+}
+
+static gboolean
+can_resend (AgsConversation *self)
+{
+  return ags_session_get_presence (self->session) != AGS_SESSION_GONE;
+}
+
+/* Whether a prompt or an attachment is on its way to the disk. */
+static gboolean
+is_taking_in (AgsConversation *self)
+{
+  return ags_outbox_is_adding (self->outbox) || ags_draft_is_reading (self->draft);
+}
+
+static gboolean
+can_continue (AgsConversation *self)
+{
+  AgsExecution *last = ags_keyed_list_get_last (ags_transcript_get_executions (self->transcript));
+
+  return last != NULL && ags_execution_get_phase (last) == AGS_PHASE_CUT_OFF && !is_taking_in (self)
+         && ags_outbox_get_next (self->outbox) == NULL;
+}
+
+/* Never for a mere delta. */
+static void
+notify_changes (AgsConversation *self)
+{
+  const AgsNotice *notice = ags_conversation_get_notice (self);
+  g_autofree char *words =
+      g_strdup_printf ("%u %u %" G_GINT64_FORMAT " %s\n%s", notice->kind, notice->attempt,
+                       notice->retry_at, notice->cause ?: "", notice->advice ?: "");
+
+  if (ags_set_string (&self->notified_notice, words))
+    g_object_notify (G_OBJECT (self), "notice");
+  ags_notify_changes (self->draft);
+  ags_notify_changes (self->controls);
+  ags_notify_changes (self->permissions);
+  ags_notify_changes (self->setup);
+  ags_notify_changes (self);
+
+  if (get_status (self) == AGS_STATUS_NEEDS_YOU)
+    g_signal_emit_by_name (self, "needs-user");
+  if (ags_conversation_is_finished (self))
+    g_signal_emit_by_name (self, "finished");
 }
 
 static void
@@ -45,13 +150,13 @@ set_presence (AgsConversation *self, AgsSessionPresence presence)
 
   ags_session_set_presence (self->session, presence);
   ags_write_commit_session (self->session, self->store);
-  ags_outbox_set_link (self->outbox, get_link (self));
+  ags_courier_set_link (self->courier, get_link (self));
 }
 
 static AgsActivity
 get_activity (AgsConversation *self)
 {
-  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  AgsExecution *live = get_live (self);
   AgsOutgoing *next = ags_outbox_get_next (self->outbox);
   AgsPhase phase = live != NULL ? ags_execution_get_phase (live) : AGS_PHASE_UNKNOWN;
 
@@ -72,24 +177,25 @@ get_activity (AgsConversation *self)
 static void
 follow_turn (AgsConversation *self)
 {
-  AgsStatus status = ags_transcript_get_status (self->transcript);
+  AgsStatus status = get_status (self);
+  AgsActivity activity = get_activity (self);
 
-  ags_subscription_set_holding (self->subscription,
-                                ags_transcript_get_live (self->transcript) != NULL
-                                    ? AGS_HOLDS_LIVE_EXECUTION
-                                : is_empty (self) ? AGS_HOLDS_NOTHING
-                                                  : AGS_HOLDS_HISTORY);
-  ags_subscription_set_activity (self->subscription, get_activity (self));
-  if (status == self->turn_status)
+  ags_subscription_set_holding (self->subscription, get_live (self) != NULL
+                                                        ? AGS_HOLDS_LIVE_EXECUTION
+                                                    : is_empty (self) ? AGS_HOLDS_NOTHING
+                                                                      : AGS_HOLDS_HISTORY);
+  ags_subscription_set_activity (self->subscription, activity);
+  if (status == self->turn_status && activity == self->activity)
     return;
 
   /* Where the list is polled, it has not seen the title or the time that this turn changed. */
-  if (self->turn_status == AGS_STATUS_WORKING && ags_transcript_get_live (self->transcript) == NULL
+  if (self->turn_status == AGS_STATUS_WORKING && get_live (self) == NULL
       && ags_subscription_get_state (self->list) == AGS_SUBSCRIPTION_UNSUPPORTED)
     ags_subscription_wake (self->list);
 
   self->turn_status = status;
-  emit_changed (self);
+  self->activity = activity;
+  notify_changes (self);
 }
 
 static void
@@ -99,18 +205,26 @@ advance (AgsConversation *self)
     return;
 
   if (ags_permissions_follow_turn (self->permissions))
-    ags_conversation_doubt_setup (self);
+    ags_agent_setup_doubt (self->setup);
   if (ags_subscription_is_caught_up (self->subscription))
     ags_permissions_apply_grants (self->permissions);
   ags_outbox_advance (self->outbox);
   follow_turn (self);
 }
 
+static void
+move_on (AgsConversation *self)
+{
+  advance (self);
+  ags_agent_setup_ask (self->setup);
+  notify_changes (self);
+}
+
 /* No word of its end can come any more. */
 static void
 interrupt_turn (AgsConversation *self)
 {
-  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  AgsExecution *live = get_live (self);
   g_autoptr (AgsBatch) batch = NULL;
 
   if (live == NULL)
@@ -150,9 +264,8 @@ link_changed (AgsConversation *self, AgsSubscription *link)
       && g_error_matches (ags_subscription_get_error (link), AGS_ERROR, AGS_ERROR_GONE))
     note_gone (self);
 
-  advance (self);
-  ags_conversation_ask (self);
-  emit_changed (self);
+  move_on (self);
+  g_signal_emit_by_name (self, "link-changed");
 }
 
 static void
@@ -161,8 +274,7 @@ link_caught_up (AgsConversation *self, AgsSubscription *link)
   if (link != get_link (self) || has_ended (self))
     return;
 
-  self->setup_asked &= self->setup != NULL;
-  self->usage_asked &= self->usage != NULL;
+  ags_agent_setup_expire_failures (self->setup);
   if (link != self->subscription)
     return;
 
@@ -171,8 +283,8 @@ link_caught_up (AgsConversation *self, AgsSubscription *link)
   set_presence (self, AGS_SESSION_ON_SERVER);
 }
 
-void
-ags_conversation_update_session (AgsConversation *self, const AgsSessionRecord *record)
+static void
+update_session (AgsConversation *self, const AgsSessionRecord *record)
 {
   const AgsSessionRecord *known = ags_session_get_record (self->session);
 
@@ -180,7 +292,7 @@ ags_conversation_update_session (AgsConversation *self, const AgsSessionRecord *
     return;
 
   if (record->model != NULL && g_strcmp0 (record->model, known->model) != 0)
-    self->setup_asked = FALSE;
+    ags_agent_setup_doubt (self->setup);
   if (ags_session_update (self->session, record))
     ags_write_commit_session (self->session, self->store);
 }
@@ -193,12 +305,12 @@ apply_batch (AgsBatch *batch, gpointer user_data)
 
   for (guint i = 0; i < batch->changes->len; i++)
     if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_SESSION)
-      ags_conversation_update_session (self, &ags_batch_get_change (batch, i)->session);
+      update_session (self, &ags_batch_get_change (batch, i)->session);
 
   if (batch->changes_setup)
-    ags_conversation_doubt_setup (self);
+    ags_agent_setup_doubt (self->setup);
   advance (self);
-  ags_conversation_ask (self);
+  ags_agent_setup_ask (self->setup);
   return changed;
 }
 
@@ -210,26 +322,10 @@ session_created (AgsConversation *self)
   ags_subscription_start (self->subscription);
 }
 
-void
-ags_conversation_move_on (AgsConversation *self)
-{
-  advance (self);
-  ags_conversation_ask (self);
-  emit_changed (self);
-}
-
-static void
-outbox_changed (AgsConversation *self)
-{
-  follow_turn (self);
-  if (self->n_viewers == 0)
-    emit_changed (self);
-}
-
 static void
 pass_on_problem (AgsConversation *self, const char *message)
 {
-  g_signal_emit (self, signals[PROBLEM], 0, message);
+  g_signal_emit_by_name (self, "problem", message);
 }
 
 static void
@@ -238,7 +334,6 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   AgsConversation *self = user_data;
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsStoredSession) stored = ags_store_run_finish (AGS_STORE (source), result, &error);
-  gboolean has_early_attachments;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
@@ -251,18 +346,15 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  has_early_attachments = self->attachments->len > 0;
   ags_history_restore (self->history, stored);
-  ags_conversation_prepend_attachments (self, stored->attachments);
-  if (has_early_attachments)
-    ags_conversation_save_attachments (self);
+  ags_draft_restore (self->draft, stored);
   ags_outbox_restore (self->outbox, stored->outbox);
   ags_permissions_restore (self->permissions, stored->grants);
   ags_subscription_set_cursor (self->subscription, stored->cursor);
 
   self->restored = TRUE;
   self->loaded = !is_empty (self);
-  ags_outbox_set_link (self->outbox, get_link (self));
+  ags_courier_set_link (self->courier, get_link (self));
   if (is_created (self))
     ags_subscription_start (self->subscription);
   link_changed (self, get_link (self));
@@ -275,14 +367,82 @@ read_stored_session (AgsConversation *self)
 }
 
 static void
+free_prompt (gpointer data)
+{
+  Prompt *prompt = data;
+
+  g_free (prompt->text);
+  g_clear_pointer (&prompt->attachments, g_variant_unref);
+  g_free (prompt);
+}
+
+static void
+prompt_added (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsConversation *self = g_task_get_source_object (task);
+  Prompt *prompt = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  if (!ags_outbox_add_finish (AGS_OUTBOX (source), result, &error))
+    {
+      ags_draft_attach_again (self->draft, prompt->attachments);
+      notify_changes (self);
+      g_task_return_error (task, error);
+      return;
+    }
+
+  ags_draft_note_taken (self->draft, prompt->attachments);
+  if (!has_ended (self))
+    update_session (self, &(AgsSessionRecord){
+                              .id = ags_session_get_id (self->session),
+                              .title = ags_session_has_title (self->session) ? NULL : prompt->text,
+                              .updated_at = ags_conversation_get_time (self),
+                          });
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+continuation_added (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (AgsConversation) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (!ags_outbox_add_finish (AGS_OUTBOX (source), result, &error))
+    pass_on_problem (self, error->message);
+  notify_changes (self);
+}
+
+static void
+renamed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  AgsConversation *self = g_task_get_source_object (task);
+  GError *error = NULL;
+
+  if (!ags_backend_finish (AGS_BACKEND (source), result, &error))
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  update_session (self, &(AgsSessionRecord){ .id = ags_session_get_id (self->session),
+                                             .title = g_task_get_task_data (task) });
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
 ags_conversation_finalize (GObject *object)
 {
   AgsConversation *self = AGS_CONVERSATION (object);
 
   ags_conversation_end (self, FALSE);
+  g_object_unref (self->setup);
   g_object_unref (self->permissions);
   g_object_unref (self->controls);
   g_object_unref (self->outbox);
+  g_object_unref (self->courier);
+  g_object_unref (self->draft);
   g_object_unref (self->subscription);
   g_object_unref (self->list);
   g_object_unref (self->history);
@@ -291,11 +451,7 @@ ags_conversation_finalize (GObject *object)
   g_object_unref (self->supervisor);
   g_object_unref (self->session);
   g_object_unref (self->server);
-  g_clear_pointer (&self->setup, ags_setup_free);
-  g_clear_pointer (&self->agreed, g_variant_unref);
-  g_free (self->usage);
-  g_free (self->last_ended);
-  g_ptr_array_unref (self->attachments);
+  g_free (self->notified_notice);
 
   G_OBJECT_CLASS (ags_conversation_parent_class)->finalize (object);
 }
@@ -305,140 +461,98 @@ ags_conversation_class_init (AgsConversationClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_conversation_finalize;
 
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_CONVERSATION, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("draft-changed", AGS_TYPE_CONVERSATION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
-  signals[PROBLEM] = g_signal_new ("problem", AGS_TYPE_CONVERSATION, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  AGS_PROPERTY (klass, "server", AGS_TYPE_SERVER, ags_conversation_get_server);
+  AGS_PROPERTY (klass, "session", AGS_TYPE_SESSION, ags_conversation_get_session);
+  AGS_PROPERTY (klass, "draft", AGS_TYPE_DRAFT, ags_conversation_get_draft);
+  AGS_PROPERTY (klass, "setup", AGS_TYPE_AGENT_SETUP, ags_conversation_get_setup);
+  AGS_PROPERTY (klass, "outbox", AGS_TYPE_OUTBOX, ags_conversation_get_outbox);
+  AGS_PROPERTY (klass, "controls", AGS_TYPE_CONTROLS, ags_conversation_get_controls);
+  AGS_PROPERTY (klass, "permissions", AGS_TYPE_PERMISSIONS, ags_conversation_get_permissions);
+  AGS_PROPERTY (klass, "notice", G_TYPE_POINTER, ags_conversation_get_notice);
+  AGS_DERIVED_PROPERTY (klass, "restored", G_TYPE_BOOLEAN, ags_conversation_is_restored);
+  AGS_DERIVED_PROPERTY (klass, "loaded", G_TYPE_BOOLEAN, ags_conversation_is_loaded);
+  AGS_DERIVED_PROPERTY (klass, "current", G_TYPE_BOOLEAN, ags_conversation_is_current);
+  AGS_DERIVED_PROPERTY (klass, "feed", G_TYPE_UINT, ags_conversation_get_feed);
+  AGS_DERIVED_PROPERTY (klass, "capabilities", G_TYPE_UINT, get_capabilities);
+  AGS_DERIVED_PROPERTY (klass, "live", AGS_TYPE_EXECUTION, get_live);
+  AGS_DERIVED_PROPERTY (klass, "status", G_TYPE_UINT, get_status);
+  AGS_DERIVED_PROPERTY (klass, "busy", G_TYPE_BOOLEAN, ags_conversation_is_busy);
+  AGS_DERIVED_PROPERTY (klass, "can-continue", G_TYPE_BOOLEAN, can_continue);
+  AGS_DERIVED_PROPERTY (klass, "can-resend", G_TYPE_BOOLEAN, can_resend);
+  AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "needs-user", 0);
+  AGS_SIGNAL (klass, "link-changed", 0);
+  AGS_SIGNAL (klass, "finished", 0);
 }
 
 static void
 ags_conversation_init (AgsConversation *self)
 {
   self->cancellable = g_cancellable_new ();
-  self->attachments = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
 }
 
 static void
-watch (AgsConversation *self, gpointer source, const char *signal, GCallback handler)
+subscribe (AgsConversation *self)
 {
-  g_signal_connect_object (source, signal, handler, self, G_CONNECT_SWAPPED);
+  AgsTopic topic = ags_topic_of (self->session);
+
+  self->subscription = ags_subscription_new (self->supervisor, &topic, apply_batch, self);
+  ags_controls_set_subscription (self->controls, self->subscription);
+  AGS_WATCH (self, self->subscription, "changed", link_changed);
+  AGS_WATCH (self, self->subscription, "caught-up", link_caught_up);
 }
 
 AgsConversation *
 ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *supervisor,
-                      AgsSubscription *list, AgsStore *store)
+                      AgsSubscription *list, AgsStore *store, gboolean needs_command)
 {
   AgsConversation *self = g_object_new (AGS_TYPE_CONVERSATION, NULL);
-  AgsTopic topic = ags_topic_of (session);
 
   self->server = g_object_ref (server);
   self->session = g_object_ref (session);
   self->supervisor = g_object_ref (supervisor);
   self->list = g_object_ref (list);
   self->store = g_object_ref (store);
-  self->waits_for_user = ags_local_server_waits_for_user (ags_server_get_record (server));
+  self->needs_command = needs_command;
 
   self->history = ags_history_new (session, store, supervisor);
   self->transcript = ags_history_get_transcript (self->history);
-  self->subscription = ags_subscription_new (supervisor, &topic, apply_batch, self);
-  self->outbox = ags_outbox_new (session, self->history, supervisor, store);
-  self->controls = ags_controls_new (session, self->history, self->subscription, supervisor);
-  self->permissions = ags_permissions_new (session, self->history, self->controls,
-                                           ags_supervisor_get_backend (supervisor), store);
-  ags_timer_init (&self->setup_timer, ags_supervisor_get_clock (supervisor),
-                  (AgsTimerFunc) ags_conversation_ask_again, self);
+  self->controls = ags_controls_new (session, self->history, supervisor);
+  subscribe (self);
+  self->draft = ags_draft_new (session, self->history, supervisor, store, self->cancellable);
+  self->courier = ags_courier_new (session, self->transcript, supervisor, store, self->cancellable);
+  self->outbox = ags_outbox_new (session, self->history, self->courier, supervisor, store);
+  self->permissions =
+      ags_permissions_new (session, self->history, self->controls, supervisor, store);
+  self->setup = ags_agent_setup_new (session, self->history, self->outbox, self->courier,
+                                     self->permissions, supervisor, self->cancellable);
+  notify_changes (self);
 
-  watch (self, store, "replaced", G_CALLBACK (ags_conversation_save_attachments));
-  watch (self, self->history, "changed", G_CALLBACK (emit_changed));
-  watch (self, self->subscription, "changed", G_CALLBACK (link_changed));
-  watch (self, self->subscription, "caught-up", G_CALLBACK (link_caught_up));
-  watch (self, list, "changed", G_CALLBACK (link_changed));
-  watch (self, list, "caught-up", G_CALLBACK (link_caught_up));
-  watch (self, self->outbox, "changed", G_CALLBACK (outbox_changed));
-  watch (self, self->outbox, "created", G_CALLBACK (session_created));
-  watch (self, self->controls, "changed", G_CALLBACK (ags_conversation_move_on));
-  watch (self, self->controls, "problem", G_CALLBACK (pass_on_problem));
-  watch (self, self->outbox, "sending", G_CALLBACK (ags_conversation_note_sending));
-  watch (self, self->permissions, "changed", G_CALLBACK (ags_conversation_move_on));
-  watch (self, self->permissions, "problem", G_CALLBACK (pass_on_problem));
+  AGS_WATCH (self, list, "changed", link_changed);
+  AGS_WATCH (self, list, "caught-up", link_caught_up);
+  /* Another generation has other options, and an answer may tell of other capabilities. */
+  AGS_WATCH (self->setup, supervisor, "replaced", ags_agent_setup_expire);
+  AGS_WATCH (self, supervisor, "answered", notify_changes);
+  AGS_WATCH (self, self->history, "changed", notify_changes);
+  AGS_WATCH (self, self->draft, "notify::reading", notify_changes);
+  AGS_WATCH (self, self->courier, "created", session_created);
+  AGS_WATCH (self, self->courier, "sending", notify_changes);
+  AGS_WATCH (self, self->courier, "ready", notify_changes);
+  AGS_WATCH (self, self->outbox, "advanced", follow_turn);
+  AGS_WATCH (self, ags_outbox_get_prompts (self->outbox), "items-changed", notify_changes);
+  AGS_WATCH (self, self->controls, "acted", move_on);
+  AGS_WATCH (self, self->controls, "problem", pass_on_problem);
+  AGS_WATCH (self, self->permissions, "notify::grants", move_on);
+  AGS_WATCH (self, self->permissions, "asking-answered", move_on);
+  AGS_WATCH (self, self->permissions, "problem", pass_on_problem);
+  AGS_WATCH (self, self->setup, "notify::chosen", notify_changes);
+  AGS_WATCH (self, self->setup, "described", move_on);
+  AGS_WATCH (self, self->setup, "problem", pass_on_problem);
 
   ags_timer_init (&self->restore_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) read_stored_session, self);
   read_stored_session (self);
   return self;
-}
-
-void
-ags_conversation_add_viewer (AgsConversation *self)
-{
-  self->n_viewers++;
-  ags_conversation_ask_again (self);
-}
-
-void
-ags_conversation_remove_viewer (AgsConversation *self)
-{
-  self->n_viewers--;
-}
-
-AgsSubscription *
-ags_conversation_get_subscription (AgsConversation *self)
-{
-  return self->subscription;
-}
-
-gboolean
-ags_conversation_is_busy (AgsConversation *self)
-{
-  return get_activity (self) != AGS_ACTIVITY_IDLE;
-}
-
-gboolean
-ags_conversation_is_finished (AgsConversation *self)
-{
-  gboolean is_gone = ags_session_get_presence (self->session) == AGS_SESSION_GONE;
-  gboolean is_expected_to_work =
-      ags_subscription_get_state (self->subscription) == AGS_SUBSCRIPTION_CONNECTING
-      && ags_session_get_record (self->session)->status == AGS_STATUS_WORKING;
-
-  return self->restored && self->n_viewers == 0 && self->n_sends == 0 && !is_expected_to_work
-         && (is_gone || !ags_conversation_is_busy (self)) && ags_history_is_saved (self->history)
-         && !ags_store_is_behind (self->store);
-}
-
-void
-ags_conversation_wake (AgsConversation *self)
-{
-  /* The user may have been away signing in to a provider, or changing the model. */
-  self->setup_asked = self->usage_asked = FALSE;
-  ags_subscription_wake (self->subscription);
-  ags_conversation_ask (self);
-}
-
-void
-ags_conversation_expect_execution (AgsConversation *self)
-{
-  AgsSubscriptionState state = ags_subscription_get_state (self->subscription);
-
-  if (ags_transcript_get_live (self->transcript) == NULL
-      && (state == AGS_SUBSCRIPTION_COMPLETE || state == AGS_SUBSCRIPTION_UNSUPPORTED))
-    ags_subscription_wake (self->subscription);
-}
-
-void
-ags_conversation_end (AgsConversation *self, gboolean save)
-{
-  if (has_ended (self))
-    return;
-
-  g_cancellable_cancel (self->cancellable);
-  ags_timer_stop (&self->setup_timer);
-  ags_timer_stop (&self->restore_timer);
-  ags_subscription_stop (self->subscription);
-  ags_outbox_set_link (self->outbox, NULL);
-  ags_history_close (self->history, save);
 }
 
 AgsServer *
@@ -453,24 +567,70 @@ ags_conversation_get_session (AgsConversation *self)
   return self->session;
 }
 
+AgsHistory *
+ags_conversation_get_history (AgsConversation *self)
+{
+  return self->history;
+}
+
 AgsTranscript *
 ags_conversation_get_transcript (AgsConversation *self)
 {
   return self->transcript;
 }
 
-AgsKeyedList *
-ags_conversation_get_outbox (AgsConversation *self)
+AgsDraft *
+ags_conversation_get_draft (AgsConversation *self)
 {
-  return ags_outbox_get_prompts (self->outbox);
+  return self->draft;
 }
 
-gboolean
-ags_conversation_offers (AgsConversation *self, AgsCapabilities capability)
+AgsAgentSetup *
+ags_conversation_get_setup (AgsConversation *self)
 {
-  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
+  return self->setup;
+}
 
-  return ags_backend_can (backend, capability);
+AgsOutbox *
+ags_conversation_get_outbox (AgsConversation *self)
+{
+  return self->outbox;
+}
+
+AgsControls *
+ags_conversation_get_controls (AgsConversation *self)
+{
+  return self->controls;
+}
+
+AgsPermissions *
+ags_conversation_get_permissions (AgsConversation *self)
+{
+  return self->permissions;
+}
+
+AgsSubscription *
+ags_conversation_get_subscription (AgsConversation *self)
+{
+  return self->subscription;
+}
+
+AgsSupervisor *
+ags_conversation_get_supervisor (AgsConversation *self)
+{
+  return self->supervisor;
+}
+
+AgsStore *
+ags_conversation_get_store (AgsConversation *self)
+{
+  return self->store;
+}
+
+GCancellable *
+ags_conversation_get_cancellable (AgsConversation *self)
+{
+  return self->cancellable;
 }
 
 gboolean
@@ -491,11 +651,17 @@ ags_conversation_is_current (AgsConversation *self)
   return ags_subscription_is_current (get_link (self));
 }
 
+gboolean
+ags_conversation_is_busy (AgsConversation *self)
+{
+  return get_activity (self) != AGS_ACTIVITY_IDLE;
+}
+
 const AgsNotice *
 ags_conversation_get_notice (AgsConversation *self)
 {
   ags_subscription_get_notice (get_link (self), &self->notice);
-  if (self->notice.kind != AGS_NOTICE_GAVE_UP && self->waits_for_user
+  if (self->notice.kind != AGS_NOTICE_GAVE_UP && self->needs_command
       && !ags_supervisor_is_connected (self->supervisor))
     self->notice = (AgsNotice){ AGS_NOTICE_NEEDS_COMMAND };
   return &self->notice;
@@ -515,6 +681,12 @@ ags_conversation_get_feed (AgsConversation *self)
     default:
       return AGS_FEED_LIVE;
     }
+}
+
+gboolean
+ags_conversation_offers (AgsConversation *self, AgsCapabilities capability)
+{
+  return (get_capabilities (self) & capability) != 0;
 }
 
 gint64
@@ -537,13 +709,160 @@ ags_conversation_find_execution (AgsConversation *self, const char *id)
 }
 
 void
-ags_conversation_load_older (AgsConversation *self)
+ags_conversation_send_async (AgsConversation *self, const char *text, gboolean steers,
+                             GAsyncReadyCallback callback, gpointer user_data)
 {
-  ags_history_load_older (self->history);
+  g_autoptr (GTask) task = g_task_new (self, NULL, callback, user_data);
+  g_autoptr (GVariant) options = NULL;
+  AgsWrite *write;
+  Prompt *prompt;
+
+  g_task_set_source_tag (task, ags_conversation_send_async);
+  if (strlen (text) > MAX_PROMPT_MIB << 20)
+    {
+      g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_LIMIT,
+                               _ ("This message is longer than the limit of %d MiB."),
+                               MAX_PROMPT_MIB);
+      return;
+    }
+
+  options = ags_agent_setup_settle_options (self->setup);
+  /* The draft goes in the same transaction, so that a crash leaves the text in one place. */
+  write = ags_write_new ();
+  prompt = g_new (Prompt, 1);
+  *prompt = (Prompt){ g_strdup (text), ags_draft_take (self->draft, write) };
+
+  g_task_set_task_data (task, prompt, free_prompt);
+  ags_outbox_add_async (self->outbox, text, options, prompt->attachments,
+                        steers && ags_controls_can_steer (self->controls), write, prompt_added,
+                        g_steal_pointer (&task));
 }
 
-const char *
-ags_conversation_get_older_problem (AgsConversation *self)
+gboolean
+ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GError **error)
 {
-  return ags_history_get_older_problem (self->history);
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+void
+ags_conversation_continue (AgsConversation *self)
+{
+  g_autoptr (GVariant) options = NULL;
+
+  if (!can_continue (self))
+    return;
+
+  options = ags_agent_setup_settle_options (self->setup);
+  /* Translators: a message to an agent whose reply was cut off. */
+  ags_outbox_add_async (self->outbox, _ ("Continue where you left off."), options, NULL, FALSE,
+                        ags_write_new (), continuation_added, g_object_ref (self));
+}
+
+void
+ags_conversation_stop (AgsConversation *self)
+{
+  ags_outbox_note_stop (self->outbox);
+  ags_controls_stop (self->controls);
+}
+
+void
+ags_conversation_retry (AgsConversation *self)
+{
+  ags_subscription_retry (self->list);
+  ags_subscription_retry (self->subscription);
+}
+
+void
+ags_conversation_rename_async (AgsConversation *self, const char *title,
+                               GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+  AgsTopic topic = ags_topic_of (self->session);
+
+  g_task_set_source_tag (task, ags_conversation_rename_async);
+  g_task_set_task_data (task, g_strdup (title), g_free);
+  ags_backend_rename_async (ags_supervisor_get_backend (self->supervisor), &topic, title,
+                            self->cancellable, renamed, task);
+}
+
+gboolean
+ags_conversation_rename_finish (AgsConversation *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+void
+ags_conversation_add_viewer (AgsConversation *self)
+{
+  self->n_viewers++;
+  ags_agent_setup_set_shown (self->setup, TRUE);
+  ags_agent_setup_ask_again (self->setup);
+}
+
+void
+ags_conversation_remove_viewer (AgsConversation *self)
+{
+  ags_agent_setup_set_shown (self->setup, --self->n_viewers > 0);
+  notify_changes (self);
+}
+
+guint
+ags_conversation_count_viewers (AgsConversation *self)
+{
+  return self->n_viewers;
+}
+
+void
+ags_conversation_set_stretch (AgsConversation *self, AgsHistory *stretch)
+{
+  g_set_weak_pointer (&self->stretch, stretch);
+}
+
+void
+ags_conversation_wake (AgsConversation *self)
+{
+  /* The user may have been away signing in to a provider, or changing the model. */
+  ags_agent_setup_expire (self->setup);
+  ags_subscription_wake (self->subscription);
+  ags_agent_setup_ask (self->setup);
+}
+
+void
+ags_conversation_expect_execution (AgsConversation *self)
+{
+  AgsSubscriptionState state = ags_subscription_get_state (self->subscription);
+
+  if (get_live (self) == NULL
+      && (state == AGS_SUBSCRIPTION_COMPLETE || state == AGS_SUBSCRIPTION_UNSUPPORTED))
+    ags_subscription_wake (self->subscription);
+}
+
+gboolean
+ags_conversation_is_finished (AgsConversation *self)
+{
+  gboolean is_gone = ags_session_get_presence (self->session) == AGS_SESSION_GONE;
+  gboolean is_expected_to_work =
+      ags_subscription_get_state (self->subscription) == AGS_SUBSCRIPTION_CONNECTING
+      && ags_session_get_record (self->session)->status == AGS_STATUS_WORKING;
+
+  return self->restored && self->n_viewers == 0 && !is_taking_in (self) && !is_expected_to_work
+         && (is_gone || !ags_conversation_is_busy (self)) && ags_history_is_saved (self->history)
+         && !ags_store_is_behind (self->store);
+}
+
+void
+ags_conversation_end (AgsConversation *self, gboolean save)
+{
+  if (has_ended (self))
+    return;
+
+  g_cancellable_cancel (self->cancellable);
+  ags_timer_stop (&self->restore_timer);
+  ags_subscription_stop (self->subscription);
+  ags_courier_set_link (self->courier, NULL);
+  ags_history_close (self->history, save);
 }

@@ -4,7 +4,6 @@
 
 #include "sync/conversation/ags-export.h"
 
-#include "sync/conversation/ags-conversation-private.h"
 #include "sync/conversation/ags-whole-history.h"
 
 typedef struct
@@ -49,15 +48,16 @@ static void
 loaded (GObject *source, GAsyncResult *result, gpointer task)
 {
   AgsConversation *conversation = AGS_CONVERSATION (source);
-  AgsBackend *backend = ags_supervisor_get_backend (conversation->supervisor);
+  AgsBackend *backend = ags_supervisor_get_backend (ags_conversation_get_supervisor (conversation));
   Export *export = g_task_get_task_data (task);
   /* With no source, as the thread may be the last to let go of it. */
   g_autoptr (GTask) writing = g_task_new (NULL, NULL, written, task);
   g_autoptr (GError) error = NULL;
 
   ags_whole_history_load_finish (conversation, result, &error);
-  export->document = ags_document_new (conversation->server, conversation->session,
-                                       conversation->transcript, error ? error->message : NULL);
+  export->document = ags_document_new (
+      ags_conversation_get_server (conversation), ags_conversation_get_session (conversation),
+      ags_conversation_get_transcript (conversation), error ? error->message : NULL);
   export->secrets = ags_backend_dup_secrets (backend);
   g_task_set_task_data (writing, export, NULL);
   g_task_run_in_thread (writing, write_in_thread);

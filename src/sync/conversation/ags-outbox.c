@@ -2,29 +2,42 @@
 
 #include "config.h"
 
-#include "sync/conversation/ags-outbox-private.h"
+#include "sync/conversation/ags-outbox.h"
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "sync/link/ags-timing.h"
 
-G_DEFINE_FINAL_TYPE (AgsOutbox, ags_outbox, G_TYPE_OBJECT)
-
-enum
+struct _AgsOutbox
 {
-  CHANGED,
-  CREATED,
-  N_SIGNALS
+  GObject parent_instance;
+
+  AgsSession *session;
+  AgsHistory *history;
+  AgsTranscript *transcript; /* the history's */
+  AgsCourier *courier;
+  AgsSupervisor *supervisor;
+  AgsStore *store;
+
+  AgsKeyedList *prompts;
+  guint n_adding;
+  char *stopped; /* the execution that the user last stopped */
 };
 
-static guint signals[N_SIGNALS];
+G_DEFINE_FINAL_TYPE (AgsOutbox, ags_outbox, G_TYPE_OBJECT)
 
-gint64
-ags_outbox_get_settling_time (AgsOutbox *self)
+static const AgsOutgoingRecord *
+record_of (AgsOutgoing *prompt)
 {
-  return MAX (AGS_DOUBT_SETTLING,
-              ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->patience);
+  return ags_outgoing_get_record (prompt);
+}
+
+static gboolean
+holds (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  return ags_keyed_list_lookup (self->prompts, ags_outgoing_get_id (prompt)) == prompt;
 }
 
 static AgsExecution *
@@ -51,30 +64,6 @@ find_execution (AgsOutbox *self, AgsOutgoing *prompt)
   return NULL;
 }
 
-AgsWrite *
-ags_outbox_new_write (AgsOutbox *self, AgsOutgoing *prompt)
-{
-  AgsWrite *write = ags_write_new ();
-
-  ags_write_session (write, self->session);
-  ags_write_outgoing (write, self->session, prompt);
-  return write;
-}
-
-void
-ags_outbox_save (AgsOutbox *self, AgsOutgoing *prompt)
-{
-  ags_write_commit (ags_outbox_new_write (self, prompt), self->store, NULL, NULL, NULL);
-}
-
-static void
-forget_failures (AgsOutbox *self)
-{
-  self->n_failures = self->n_server_failures = 0;
-  self->confirmation_due = self->awaits_turn = FALSE;
-  ags_timer_stop (&self->pause);
-}
-
 static void
 write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback,
                gpointer user_data)
@@ -82,17 +71,18 @@ write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callbac
   AgsWrite *write = ags_write_new ();
 
   if (prompt == ags_outbox_get_next (self))
-    forget_failures (self);
+    ags_courier_start_afresh (self->courier);
 
   /* The turn or draft that takes its place goes first, or a crash could leave the text in neither.
    */
   ags_history_save (self->history);
+  ags_courier_abandon (self->courier, prompt);
   ags_write_outgoing_removal (write, self->session, prompt);
   ags_write_commit (write, self->store, NULL, callback, user_data);
 }
 
-void
-ags_outbox_drop (AgsOutbox *self, AgsOutgoing *prompt)
+static void
+drop (AgsOutbox *self, AgsOutgoing *prompt)
 {
   write_removal (self, prompt, NULL, NULL);
   ags_keyed_list_remove (self->prompts, prompt);
@@ -102,16 +92,17 @@ static void
 hand_to_user (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state, const char *problem)
 {
   if (prompt == ags_outbox_get_next (self))
-    forget_failures (self);
+    ags_courier_start_afresh (self->courier);
   ags_outgoing_set_behind (prompt, NULL);
   ags_outgoing_set_state (prompt, state, problem);
-  ags_outbox_save (self, prompt);
+  ags_write_commit_outgoing (self->session, prompt, self->store);
 }
 
 static gboolean
 can_hold (AgsOutbox *self, AgsOutgoing *prompt)
 {
-  return ags_outgoing_goes_by_itself (prompt) && !is_under_way (prompt) && prompt != self->in_hand;
+  return ags_outgoing_goes_by_itself (prompt) && !ags_outgoing_is_under_way (prompt)
+         && prompt != ags_courier_get_in_hand (self->courier);
 }
 
 static void
@@ -122,9 +113,9 @@ hold_all (AgsOutbox *self)
       hand_to_user (self, ags_keyed_list_get (self->prompts, i), AGS_OUTGOING_HELD, NULL);
 }
 
-void
-ags_outbox_give_up (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state,
-                    const char *problem)
+/* Hands it to the user, and holds those behind it. */
+static void
+give_up (AgsOutbox *self, AgsOutgoing *prompt, AgsOutgoingState state, const char *problem)
 {
   hand_to_user (self, prompt, state, problem);
   hold_all (self);
@@ -163,6 +154,7 @@ static gboolean
 has_arrived (AgsOutbox *self, AgsOutgoing *prompt, AgsExecution *execution)
 {
   const AgsOutgoingRecord *record = record_of (prompt);
+  AgsExecution *last = ags_keyed_list_get_last (ags_transcript_get_executions (self->transcript));
 
   if (execution != NULL)
     return ags_execution_has_started (execution)
@@ -170,7 +162,7 @@ has_arrived (AgsOutbox *self, AgsOutgoing *prompt, AgsExecution *execution)
 
   /* The server has said that it arrived, but can no longer say which execution it is. */
   return record->state == AGS_OUTGOING_SENT && record->receipt == NULL
-         && g_strcmp0 (get_last_execution_id (self), record->after) != 0;
+         && g_strcmp0 (last != NULL ? ags_execution_get_id (last) : NULL, record->after) != 0;
 }
 
 static gboolean
@@ -179,7 +171,7 @@ has_joined_a_turn (AgsOutbox *self, AgsOutgoing *prompt, AgsExecution *own)
   AgsKeyedList *executions = ags_transcript_get_executions (self->transcript);
 
   /* Any prompt may meet a turn that another client has just started. */
-  if (!record_of (prompt)->steers && (own != NULL || !is_under_way (prompt)))
+  if (!record_of (prompt)->steers && (own != NULL || !ags_outgoing_is_under_way (prompt)))
     return FALSE;
 
   for (guint i = ags_keyed_list_get_size (executions); i > 0; i--)
@@ -206,7 +198,7 @@ drop_arrived (AgsOutbox *self)
       if (execution != NULL && !ags_execution_is_live (execution)
           && !ags_execution_went_well (execution))
         hold_all (self);
-      ags_outbox_drop (self, prompt);
+      drop (self, prompt);
     }
 }
 
@@ -215,7 +207,7 @@ is_overdue (AgsOutbox *self, AgsOutgoing *prompt)
 {
   gint64 now = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor));
 
-  return record_of (prompt)->state == AGS_OUTGOING_WAITING && !is_under_way (prompt)
+  return record_of (prompt)->state == AGS_OUTGOING_WAITING && !ags_outgoing_is_under_way (prompt)
          && now - record_of (prompt)->written_at > AGS_OVERDUE_AFTER;
 }
 
@@ -227,44 +219,12 @@ is_behind_a_turn (AgsOutbox *self, AgsOutgoing *prompt)
   return live != NULL && !record_of (prompt)->steers && live != find_execution (self, prompt);
 }
 
-/* A turn may end without having taken up what was sent to steer it. */
-static void
-watch_steered_turn (AgsOutbox *self, AgsOutgoing *prompt)
-{
-  gboolean is_pending =
-      record_of (prompt)->steers && record_of (prompt)->state == AGS_OUTGOING_SENT;
-  gboolean is_live = ags_transcript_get_live (self->transcript) != NULL;
-
-  if (is_pending && self->awaits_turn && !is_live)
-    {
-      self->confirmation_due = TRUE;
-      ags_timer_start (&self->pause, ags_outbox_get_settling_time (self));
-    }
-  self->awaits_turn = is_pending && is_live;
-}
-
-static void
-take_next_step (AgsOutbox *self, AgsOutgoing *prompt)
-{
-  watch_steered_turn (self, prompt);
-  if (self->in_hand != NULL || ags_timer_is_running (&self->pause)
-      || !ags_subscription_is_caught_up (self->link))
-    return;
-
-  if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
-    ags_outbox_create_session (self, prompt);
-  else if (record_of (prompt)->in_doubt || (is_under_way (prompt) && self->confirmation_due))
-    ags_outbox_look_up (self, prompt);
-  else if (!is_under_way (prompt) && !is_behind_a_turn (self, prompt))
-    ags_outbox_send (self, prompt);
-}
-
 /* Says why each prompt that is not on its way has to wait. */
 static void
-label_waiting (AgsOutbox *self)
+label_waiting (AgsOutbox *self, AgsSubscription *link)
 {
-  gboolean is_reachable = ags_subscription_is_current (self->link);
-  gboolean is_connecting = ags_subscription_get_state (self->link) == AGS_SUBSCRIPTION_CONNECTING;
+  gboolean is_reachable = ags_subscription_is_current (link);
+  gboolean is_connecting = ags_subscription_get_state (link) == AGS_SUBSCRIPTION_CONNECTING;
   gboolean is_gone = ags_session_get_presence (self->session) == AGS_SESSION_GONE;
 
   for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
@@ -275,12 +235,14 @@ label_waiting (AgsOutbox *self)
 
       if (!is_gone)
         watch_turn_ahead (self, prompt);
-      if (!ags_outgoing_goes_by_itself (prompt) || prompt == self->in_hand)
+      if (!ags_outgoing_goes_by_itself (prompt)
+          || prompt == ags_courier_get_in_hand (self->courier))
         continue;
 
       if (is_gone)
         hand_to_user (self, prompt,
-                      is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
+                      ags_outgoing_is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED
+                                                         : AGS_OUTGOING_FAILED,
                       _ ("The server no longer has this session."));
       else if (record->state == AGS_OUTGOING_SENT)
         continue;
@@ -293,13 +255,6 @@ label_waiting (AgsOutbox *self)
       else if (!is_next || is_behind_a_turn (self, prompt))
         ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
     }
-}
-
-/* What we were told before a gap in the stream may no longer hold. */
-static void
-link_caught_up (AgsOutbox *self)
-{
-  self->confirmation_due = TRUE;
 }
 
 static void
@@ -330,14 +285,7 @@ store_replaced (AgsOutbox *self)
 static void
 server_answered (AgsOutbox *self)
 {
-  AgsOutgoing *next = ags_outbox_get_next (self);
-
-  /* The pause was for an outage that is over. A doubt still needs its time to settle. */
-  if (ags_timer_is_running (&self->pause) && self->n_server_failures == 0
-      && !ags_subscription_is_current (self->link))
-    ags_timer_start (&self->pause, next != NULL && record_of (next)->in_doubt
-                                       ? ags_outbox_get_settling_time (self)
-                                       : AGS_DOUBT_SETTLING);
+  ags_courier_note_answer (self->courier, ags_outbox_get_next (self));
 }
 
 static void
@@ -347,6 +295,7 @@ added (GObject *source, GAsyncResult *result, gpointer user_data)
   AgsOutbox *self = g_task_get_source_object (task);
   GError *error = NULL;
 
+  self->n_adding--;
   if (!ags_write_commit_finish (AGS_STORE (source), result, &error))
     {
       g_task_return_error (task, error);
@@ -366,7 +315,7 @@ removed (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (holds (self, g_task_get_task_data (task)))
     ags_keyed_list_remove (self->prompts, g_task_get_task_data (task));
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit_by_name (self, "advanced");
   g_task_return_boolean (task, TRUE);
 }
 
@@ -375,16 +324,11 @@ ags_outbox_finalize (GObject *object)
 {
   AgsOutbox *self = AGS_OUTBOX (object);
 
-  g_cancellable_cancel (self->cancellable);
-  ags_timer_stop (&self->pause);
-  g_object_unref (self->cancellable);
-  g_object_unref (self->link_signals);
-  g_clear_object (&self->link);
-  g_clear_object (&self->in_hand);
   g_object_unref (self->prompts);
   g_free (self->stopped);
   g_object_unref (self->session);
   g_object_unref (self->history);
+  g_object_unref (self->courier);
   g_object_unref (self->supervisor);
   g_object_unref (self->store);
 
@@ -396,40 +340,33 @@ ags_outbox_class_init (AgsOutboxClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_outbox_finalize;
 
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  signals[CREATED] = g_signal_new ("created", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  g_signal_new ("sending", AGS_TYPE_OUTBOX, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                AGS_TYPE_OUTGOING);
+  AGS_PROPERTY (klass, "prompts", AGS_TYPE_KEYED_LIST, ags_outbox_get_prompts);
+  AGS_SIGNAL (klass, "advanced", 0);
 }
 
 static void
 ags_outbox_init (AgsOutbox *self)
 {
-  self->cancellable = g_cancellable_new ();
   self->prompts = ags_keyed_list_new (AGS_TYPE_OUTGOING, (AgsKeyFunc) ags_outgoing_get_id);
-  self->link_signals = g_signal_group_new (AGS_TYPE_SUBSCRIPTION);
-  g_signal_group_connect_swapped (self->link_signals, "caught-up", G_CALLBACK (link_caught_up),
-                                  self);
 }
 
 AgsOutbox *
-ags_outbox_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor,
-                AgsStore *store)
+ags_outbox_new (AgsSession *session, AgsHistory *history, AgsCourier *courier,
+                AgsSupervisor *supervisor, AgsStore *store)
 {
   AgsOutbox *self = g_object_new (AGS_TYPE_OUTBOX, NULL);
 
   self->session = g_object_ref (session);
   self->history = g_object_ref (history);
   self->transcript = ags_history_get_transcript (history);
+  self->courier = g_object_ref (courier);
   self->supervisor = g_object_ref (supervisor);
   self->store = g_object_ref (store);
-  ags_timer_init (&self->pause, ags_supervisor_get_clock (supervisor),
-                  (AgsTimerFunc) ags_outbox_advance, self);
-  g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (supervisor, "answered", G_CALLBACK (server_answered), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, courier, "arrived", drop);
+  AGS_WATCH (self, courier, "gave-up", give_up);
+  AGS_WATCH (self, courier, "ready", ags_outbox_advance);
+  AGS_WATCH (self, store, "replaced", store_replaced);
+  AGS_WATCH (self, supervisor, "answered", server_answered);
   return self;
 }
 
@@ -450,7 +387,7 @@ ags_outbox_get_next (AgsOutbox *self)
 
       if (!ags_outgoing_goes_by_itself (prompt))
         continue;
-      if (is_under_way (prompt))
+      if (ags_outgoing_is_under_way (prompt))
         return prompt;
       if (first == NULL || (record_of (prompt)->steers && !record_of (first)->steers))
         first = prompt;
@@ -474,31 +411,25 @@ ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts)
 
   /* A request of the run before may still be on its way to the server. */
   if (ags_outbox_get_next (self) != NULL && record_of (ags_outbox_get_next (self))->in_doubt)
-    ags_timer_start (&self->pause, ags_outbox_get_settling_time (self));
-}
-
-void
-ags_outbox_set_link (AgsOutbox *self, AgsSubscription *link)
-{
-  g_set_object (&self->link, link);
-  g_signal_group_set_target (self->link_signals, link);
+    ags_courier_let_doubt_settle (self->courier);
 }
 
 void
 ags_outbox_advance (AgsOutbox *self)
 {
+  AgsSubscription *link = ags_courier_get_link (self->courier);
   AgsOutgoing *next;
 
-  if (self->link == NULL || ags_keyed_list_get_size (self->prompts) == 0)
+  if (link == NULL || ags_keyed_list_get_size (self->prompts) == 0)
     return;
 
   drop_arrived (self);
-  label_waiting (self);
+  label_waiting (self, link);
   next = ags_outbox_get_next (self);
   if (next != NULL)
-    take_next_step (self, next);
+    ags_courier_carry (self->courier, next, is_behind_a_turn (self, next));
 
-  g_signal_emit (self, signals[CHANGED], 0);
+  g_signal_emit_by_name (self, "advanced");
 }
 
 void
@@ -519,6 +450,7 @@ ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options, GVar
 
   g_task_set_source_tag (task, ags_outbox_add_async);
   g_task_set_task_data (task, prompt, g_object_unref);
+  self->n_adding++;
   write_whole (self, write, prompt);
   ags_write_commit_once (write, self->store, NULL, added, task);
 }
@@ -529,6 +461,12 @@ ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error)
   g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
 
   return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+gboolean
+ags_outbox_is_adding (AgsOutbox *self)
+{
+  return self->n_adding > 0;
 }
 
 void
@@ -543,7 +481,7 @@ ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt)
                                ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)));
   ags_outgoing_set_in_doubt (prompt, FALSE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
-  ags_outbox_save (self, prompt);
+  ags_write_commit_outgoing (self->session, prompt, self->store);
   ags_outbox_advance (self);
 }
 
@@ -557,7 +495,7 @@ ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, co
       if (record_of (prompt)->state != AGS_OUTGOING_LEAVING
           && g_strcmp0 (ags_get_chosen (record_of (prompt)->options, key), from) == 0
           && ags_outgoing_set_option (prompt, key, to))
-        ags_outbox_save (self, prompt);
+        ags_write_commit_outgoing (self->session, prompt, self->store);
     }
 }
 
@@ -568,7 +506,7 @@ ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt)
     return;
 
   ags_outgoing_set_steers (prompt, TRUE);
-  ags_outbox_save (self, prompt);
+  ags_write_commit_outgoing (self->session, prompt, self->store);
   ags_outbox_advance (self);
 }
 

@@ -5,32 +5,30 @@
  * behind a turn or a prompt that did not go well is held for the user. The owner calls
  * ags_outbox_advance () after any change that could let one go.
  *
+ * Properties: prompts.
+ *
  * Signals:
- *   changed ()  A prompt came, went or changed its state.
- *   created ()  The session now exists on the server.
- *   sending (AgsOutgoing *)  A try of that prompt is about to leave. */
+ *   advanced ()  Its prompts have taken the steps that they could. */
 
 #pragma once
 
-#include "store/ags-write.h"
+#include "sync/conversation/ags-courier.h"
 #include "sync/conversation/ags-history.h"
-#include "sync/link/ags-subscription.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_OUTBOX (ags_outbox_get_type ())
 G_DECLARE_FINAL_TYPE (AgsOutbox, ags_outbox, AGS, OUTBOX, GObject)
 
-AgsOutbox *ags_outbox_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor,
-                           AgsStore *store);
+AgsOutbox *ags_outbox_new (AgsSession *session, AgsHistory *history, AgsCourier *courier,
+                           AgsSupervisor *supervisor, AgsStore *store);
 
+/* Of AgsOutgoing, in the order written. They belong after the transcript. */
 AgsKeyedList *ags_outbox_get_prompts (AgsOutbox *self);
 /* The prompt that goes next or is on its way, or NULL. */
 AgsOutgoing *ags_outbox_get_next (AgsOutbox *self);
 
 void ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts);
-/* The subscription that tells whether the server can be reached and the transcript trusted. */
-void ags_outbox_set_link (AgsOutbox *self, AgsSubscription *link);
 void ags_outbox_advance (AgsOutbox *self);
 
 /* Adds the prompt once it is on disk, in one transaction with @write, which it takes. */
@@ -38,12 +36,16 @@ void ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options,
                            GVariant *attachments, gboolean steers, AgsWrite *write,
                            GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error);
+gboolean ags_outbox_is_adding (AgsOutbox *self);
 
+/* For a prompt that needs a choice. */
 void ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt);
 /* Gives the prompts that have not left, and have @from for that option, @to in its place. */
 void ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, const char *to);
+/* For one that is queued, if the turn can be steered. */
 void ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt);
-/* It never goes from now on, and leaves the list once it has left the disk. */
+/* For one that needs a choice or can be withdrawn. It never goes from now on, and leaves the list
+ * once it has left the disk. To edit it, put its text in the composer first. */
 void ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt);
 /* The user has stopped the live turn: holds all that was written before. */
 void ags_outbox_note_stop (AgsOutbox *self);

@@ -4,6 +4,7 @@
 
 #include "sync/conversation/ags-permissions.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "model/ags-grant.h"
 #include "store/ags-write.h"
@@ -15,7 +16,7 @@ struct _AgsPermissions
   AgsSession *session;
   AgsHistory *history;
   AgsControls *controls;
-  AgsBackend *backend;
+  AgsSupervisor *supervisor;
   AgsStore *store;
   GCancellable *cancellable;
 
@@ -30,9 +31,6 @@ struct _AgsPermissions
 };
 
 G_DEFINE_FINAL_TYPE (AgsPermissions, ags_permissions, G_TYPE_OBJECT)
-
-static guint changed_signal;
-static guint problem_signal;
 
 static const char *const keys[] = { AGS_OPTION_ASKING, AGS_OPTION_MODE };
 
@@ -80,20 +78,23 @@ asking_changed (GObject *source, GAsyncResult *result, gpointer user_data)
 
   self->is_changing = FALSE;
   if (error != NULL)
-    g_signal_emit (self, problem_signal, 0, error->message);
+    g_signal_emit_by_name (self, "problem", error->message);
   else if (self->wanted_asking != NULL)
     ags_set_chosen (&self->in_force, AGS_OPTION_ASKING, self->wanted_asking);
-  g_signal_emit (self, changed_signal, 0);
+  g_signal_emit_by_name (self, "asking-answered");
 }
 
 static void
-save_grants (AgsPermissions *self)
+set_granted (AgsPermissions *self, GVariant *grant, gboolean is_granted)
 {
+  g_autoptr (GVariant) before = self->grants;
   AgsWrite *write = ags_write_new ();
 
+  self->grants = ags_grants_change (before, grant, is_granted);
   ags_write_session (write, self->session);
   ags_write_grants (write, self->session, self->grants);
   ags_write_commit (write, self->store, NULL, NULL, NULL);
+  ags_notify_changes (self);
 }
 
 static void
@@ -106,7 +107,7 @@ ags_permissions_finalize (GObject *object)
   g_object_unref (self->session);
   g_object_unref (self->history);
   g_object_unref (self->controls);
-  g_object_unref (self->backend);
+  g_object_unref (self->supervisor);
   g_object_unref (self->store);
   g_clear_pointer (&self->in_force, g_variant_unref);
   g_clear_pointer (&self->grants, g_variant_unref);
@@ -121,10 +122,10 @@ ags_permissions_class_init (AgsPermissionsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_permissions_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_PERMISSIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
-  problem_signal = g_signal_new ("problem", AGS_TYPE_PERMISSIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  AGS_DERIVED_PROPERTY (klass, "grants", G_TYPE_VARIANT, ags_permissions_get_grants);
+  AGS_DERIVED_PROPERTY (klass, "can-grant", G_TYPE_BOOLEAN, ags_permissions_can_grant);
+  AGS_SIGNAL (klass, "asking-answered", 0);
+  AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
 }
 
 static void
@@ -135,22 +136,22 @@ ags_permissions_init (AgsPermissions *self)
 
 AgsPermissions *
 ags_permissions_new (AgsSession *session, AgsHistory *history, AgsControls *controls,
-                     AgsBackend *backend, AgsStore *store)
+                     AgsSupervisor *supervisor, AgsStore *store)
 {
   AgsPermissions *self = g_object_new (AGS_TYPE_PERMISSIONS, NULL);
 
   self->session = g_object_ref (session);
   self->history = g_object_ref (history);
   self->controls = g_object_ref (controls);
-  self->backend = g_object_ref (backend);
+  self->supervisor = g_object_ref (supervisor);
   self->store = g_object_ref (store);
   return self;
 }
 
-const char *
-ags_permissions_get_in_force (AgsPermissions *self, const char *key)
+GVariant *
+ags_permissions_get_in_force (AgsPermissions *self)
 {
-  return ags_get_chosen (self->in_force, key);
+  return self->in_force;
 }
 
 void
@@ -201,17 +202,17 @@ ags_permissions_is_changing (AgsPermissions *self)
 void
 ags_permissions_change_asking (AgsPermissions *self, const char *value)
 {
+  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
   AgsTopic topic = ags_topic_of (self->session);
 
-  if (!ags_backend_can (self->backend, AGS_CAN_CHANGE_ASKING) || get_live (self) == NULL
+  if (!ags_backend_can (backend, AGS_CAN_CHANGE_ASKING) || get_live (self) == NULL
       || self->is_changing
-      || g_strcmp0 (value, ags_permissions_get_in_force (self, AGS_OPTION_ASKING)) == 0
+      || g_strcmp0 (value, ags_get_chosen (self->in_force, AGS_OPTION_ASKING)) == 0
       || has_sub_agent (get_live (self)) || !ags_set_string (&self->wanted_asking, value))
     return;
 
   self->is_changing = TRUE;
-  ags_backend_set_asking_async (self->backend, &topic, value, self->cancellable, asking_changed,
-                                self);
+  ags_backend_set_asking_async (backend, &topic, value, self->cancellable, asking_changed, self);
 }
 
 GVariant *
@@ -229,7 +230,8 @@ ags_permissions_restore (AgsPermissions *self, GVariant *grants)
 gboolean
 ags_permissions_can_grant (AgsPermissions *self)
 {
-  const char *plan_only = ags_backend_get_traits (self->backend)->plan_only;
+  const char *plan_only =
+      ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->plan_only;
 
   /* Choosing to plan counts at once, whatever the running turn began with. */
   for (gsize i = 0; plan_only != NULL && i < G_N_ELEMENTS (keys); i++)
@@ -242,13 +244,23 @@ ags_permissions_can_grant (AgsPermissions *self)
 }
 
 void
-ags_permissions_set_granted (AgsPermissions *self, GVariant *grant, gboolean is_granted)
+ags_permissions_grant (AgsPermissions *self, AgsPart *request)
 {
-  g_autoptr (GVariant) before = self->grants;
+  const AgsPartRecord *record = ags_part_get_record (request);
+  const char *choice = ags_find_choice (record->details, AGS_CHOICE_ALLOW_ONCE);
+  g_autoptr (GVariant) grant = ags_grant_new (record);
 
-  self->grants = ags_grants_change (before, grant, is_granted);
-  save_grants (self);
-  g_signal_emit (self, changed_signal, 0);
+  if (grant == NULL || !ags_permissions_can_grant (self))
+    return;
+
+  ags_controls_answer (self->controls, request, &(AgsAnswer){ .choice = choice });
+  set_granted (self, grant, TRUE);
+}
+
+void
+ags_permissions_revoke (AgsPermissions *self, GVariant *grant)
+{
+  set_granted (self, grant, FALSE);
 }
 
 void

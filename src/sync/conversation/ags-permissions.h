@@ -4,8 +4,10 @@
  * be those chosen for the next, and the user's grants. Agents' own grants reach further than their
  * cards say, so ours stay here, and each request that they cover is allowed once.
  *
+ * Properties: grants, can-grant.
+ *
  * Signals:
- *   changed ()
+ *   asking-answered ()      The server has changed the running level, or refused to.
  *   problem (const char *)  The level could not be changed. */
 
 #pragma once
@@ -18,10 +20,11 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsPermissions, ags_permissions, AGS, PERMISSIONS, GObject)
 
 AgsPermissions *ags_permissions_new (AgsSession *session, AgsHistory *history,
-                                     AgsControls *controls, AgsBackend *backend, AgsStore *store);
+                                     AgsControls *controls, AgsSupervisor *supervisor,
+                                     AgsStore *store);
 
-/* What the server was last known to run on, for AGS_OPTION_ASKING or AGS_OPTION_MODE; or NULL. */
-const char *ags_permissions_get_in_force (AgsPermissions *self, const char *key);
+/* What the server was last known to run on, as to level and mode: AGS_CHOSEN_TYPE, or NULL. */
+GVariant *ags_permissions_get_in_force (AgsPermissions *self);
 /* @options is AGS_CHOSEN_TYPE: those of a prompt that starts a turn now, or what the server says.
  */
 void ags_permissions_note_sending (AgsPermissions *self, GVariant *options);
@@ -39,7 +42,9 @@ GVariant *ags_permissions_get_grants (AgsPermissions *self);
 void ags_permissions_restore (AgsPermissions *self, GVariant *grants);
 /* Not while the agent is only to plan. */
 gboolean ags_permissions_can_grant (AgsPermissions *self);
-void ags_permissions_set_granted (AgsPermissions *self, GVariant *grant, gboolean is_granted);
+/* Allows @request, and from now on those like it. */
+void ags_permissions_grant (AgsPermissions *self, AgsPart *request);
+void ags_permissions_revoke (AgsPermissions *self, GVariant *grant);
 /* Allows the open requests that are covered. Call only while the transcript is up to date. */
 void ags_permissions_apply_grants (AgsPermissions *self);
 

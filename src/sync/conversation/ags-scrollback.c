@@ -4,8 +4,6 @@
 
 #include "sync/conversation/ags-scrollback.h"
 
-#include "sync/conversation/ags-conversation-private.h"
-
 #define TURNS_IN_STRETCH 200
 #define TURNS_LEFT_IN_TRANSCRIPT 50
 
@@ -54,7 +52,7 @@ close_stretch (AgsScrollback *self)
   stop_reading_newer (self);
   g_signal_handlers_disconnect_by_data (self->stretch, self);
   ags_history_close (self->stretch, TRUE);
-  g_clear_weak_pointer (&self->conversation->stretch);
+  ags_conversation_set_stretch (self->conversation, NULL);
   g_clear_object (&self->stretch);
 }
 
@@ -69,11 +67,11 @@ lose_stretch (AgsScrollback *self)
 static gboolean
 can_split (AgsScrollback *self)
 {
-  AgsHistory *history = self->conversation->history;
+  AgsHistory *history = ags_conversation_get_history (self->conversation);
   guint n_older = count_beyond (history, TURNS_LEFT_IN_TRANSCRIPT);
 
-  return n_older >= TURNS_IN_STRETCH && self->conversation->n_viewers == 1
-         && ags_transcript_get_has_older (self->conversation->transcript)
+  return n_older >= TURNS_IN_STRETCH && ags_conversation_count_viewers (self->conversation) == 1
+         && ags_transcript_get_has_older (ags_conversation_get_transcript (self->conversation))
          && ags_history_can_forget (history)
          && !ags_execution_is_live (
              ags_keyed_list_get (ags_history_get_turns (history), n_older - 1));
@@ -82,12 +80,12 @@ can_split (AgsScrollback *self)
 static void
 split (AgsScrollback *self)
 {
-  AgsHistory *history = self->conversation->history;
+  AgsHistory *history = ags_conversation_get_history (self->conversation);
   AgsHistory *stretch = ags_history_split (history, TURNS_IN_STRETCH);
 
   ags_history_forget_oldest (history, count_beyond (history, TURNS_LEFT_IN_TRANSCRIPT));
   self->stretch = stretch;
-  g_set_weak_pointer (&self->conversation->stretch, stretch);
+  ags_conversation_set_stretch (self->conversation, stretch);
   g_signal_connect_swapped (stretch, "changed", G_CALLBACK (emit_changed), self);
   emit_changed (self);
 }
@@ -99,10 +97,17 @@ join_if_met (AgsScrollback *self)
   if (self->stretch == NULL)
     return;
 
-  if (ags_history_join (self->conversation->history, self->stretch))
+  if (ags_history_join (ags_conversation_get_history (self->conversation), self->stretch))
     ags_scrollback_leave (self);
-  else if (!ags_transcript_get_has_older (self->conversation->transcript))
+  else if (!ags_transcript_get_has_older (ags_conversation_get_transcript (self->conversation)))
     lose_stretch (self);
+}
+
+static void
+history_changed (AgsScrollback *self)
+{
+  join_if_met (self);
+  emit_changed (self);
 }
 
 /* When all of the transcript goes, as in a revert, turns in the stretch may have gone too. */
@@ -171,10 +176,13 @@ ags_scrollback_new (AgsConversation *conversation)
   AgsScrollback *self = g_object_new (AGS_TYPE_SCROLLBACK, NULL);
 
   self->conversation = g_object_ref (conversation);
-  g_signal_connect_object (conversation, "changed", G_CALLBACK (join_if_met), self,
+  g_signal_connect_object (conversation, "link-changed", G_CALLBACK (join_if_met), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_history_get_turns (conversation->history), "items-changed",
-                           G_CALLBACK (transcript_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ags_conversation_get_history (conversation), "changed",
+                           G_CALLBACK (history_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ags_history_get_turns (ags_conversation_get_history (conversation)),
+                           "items-changed", G_CALLBACK (transcript_changed), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -195,7 +203,7 @@ ags_scrollback_load_older (AgsScrollback *self)
       stop_reading_newer (self);
       ags_history_forget_newest (self->stretch, count_beyond (self->stretch, TURNS_IN_STRETCH));
     }
-  ags_history_load_older (self->stretch ?: self->conversation->history);
+  ags_history_load_older (self->stretch ?: ags_conversation_get_history (self->conversation));
 }
 
 void
@@ -207,7 +215,8 @@ ags_scrollback_load_newer (AgsScrollback *self)
   ags_history_forget_oldest (self->stretch, count_beyond (self->stretch, TURNS_IN_STRETCH));
   self->reading_newer = g_cancellable_new ();
   ags_read_newer_async (
-      self->conversation->store, self->conversation->session,
+      ags_conversation_get_store (self->conversation),
+      ags_conversation_get_session (self->conversation),
       ags_execution_get_position (ags_keyed_list_get_last (ags_history_get_turns (self->stretch))),
       self->reading_newer, newer_read, self);
 }
@@ -215,7 +224,8 @@ ags_scrollback_load_newer (AgsScrollback *self)
 const char *
 ags_scrollback_get_older_problem (AgsScrollback *self)
 {
-  return ags_history_get_older_problem (self->stretch ?: self->conversation->history);
+  return ags_history_get_older_problem (self->stretch
+                                            ?: ags_conversation_get_history (self->conversation));
 }
 
 void

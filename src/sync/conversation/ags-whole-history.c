@@ -6,8 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#include "sync/conversation/ags-conversation-private.h"
-
 #define MANY_TURNS 100
 
 typedef struct
@@ -28,7 +26,7 @@ schedule_step (Load *load)
 static void
 forget_stored (AgsConversation *conversation, Load *load)
 {
-  AgsHistory *history = load->stretch ?: conversation->history;
+  AgsHistory *history = load->stretch ?: ags_conversation_get_history (conversation);
   guint n_turns = ags_keyed_list_get_size (ags_history_get_turns (history));
 
   if (load->stretch != NULL)
@@ -62,12 +60,13 @@ explain_silence (AgsConversation *conversation)
 static gboolean
 advance (AgsConversation *conversation, Load *load, const char **problem)
 {
-  AgsHistory *history = load->stretch ?: conversation->history;
+  AgsHistory *history = load->stretch ?: ags_conversation_get_history (conversation);
   gboolean is_current =
-      ags_subscription_is_caught_up (conversation->subscription)
-      || ags_session_get_presence (conversation->session) == AGS_SESSION_NOT_CREATED;
+      ags_subscription_is_caught_up (ags_conversation_get_subscription (conversation))
+      || ags_session_get_presence (ags_conversation_get_session (conversation))
+             == AGS_SESSION_NOT_CREATED;
 
-  if (g_cancellable_is_cancelled (conversation->cancellable))
+  if (g_cancellable_is_cancelled (ags_conversation_get_cancellable (conversation)))
     {
       *problem = _ ("The session was closed.");
       return TRUE;
@@ -109,6 +108,7 @@ step_cb (gpointer user_data)
     return G_SOURCE_CONTINUE;
 
   g_signal_handlers_disconnect_by_data (conversation, load);
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_history (conversation), load);
   if (problem != NULL)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_FAILED, "%s", problem);
   else
@@ -118,9 +118,7 @@ step_cb (gpointer user_data)
     ags_history_close (load->stretch, TRUE);
   g_clear_object (&load->stretch);
 
-  /* Its connection lets go of it when it next changes. */
   ags_conversation_remove_viewer (conversation);
-  g_signal_emit_by_name (conversation, "changed");
   return G_SOURCE_REMOVE;
 }
 
@@ -154,13 +152,15 @@ begin (AgsConversation *conversation, gboolean is_for_store, GCancellable *cance
   g_task_set_task_data (task, load, g_free);
 
   ags_conversation_add_viewer (conversation);
-  g_signal_connect_swapped (conversation, "changed", G_CALLBACK (schedule_step), load);
+  g_signal_connect_swapped (conversation, "link-changed", G_CALLBACK (schedule_step), load);
+  g_signal_connect_swapped (ags_conversation_get_history (conversation), "changed",
+                            G_CALLBACK (schedule_step), load);
 
   /* Frames and keys come before the next page. */
   g_source_set_priority (step, G_PRIORITY_DEFAULT_IDLE);
   g_source_set_callback (step, step_cb, task, g_object_unref);
   step_on_cancel (step, cancellable);
-  step_on_cancel (step, conversation->cancellable);
+  step_on_cancel (step, ags_conversation_get_cancellable (conversation));
   schedule_step (load);
   g_source_attach (step, NULL);
 }

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "sync/ags-engine-private.h"
-#include "sync/conversation/ags-conversation-private.h"
 #include "sync/conversation/ags-whole-history.h"
 
 struct _AgsSearcher
@@ -26,14 +26,18 @@ struct _AgsSearcher
 
 G_DEFINE_FINAL_TYPE (AgsSearcher, ags_searcher, G_TYPE_OBJECT)
 
-static guint changed_signal;
-
 static void download_next (AgsSearcher *self);
 
 static AgsServer *
 find_server (AgsSearcher *self, const char *id)
 {
   return ags_keyed_list_lookup (ags_engine_get_servers (self->engine), id);
+}
+
+static guint
+count_partial (AgsSearcher *self)
+{
+  return self->partial->len;
 }
 
 static void
@@ -56,7 +60,7 @@ partial_listed (GObject *source, GAsyncResult *result, gpointer user_data)
         g_ptr_array_add (self->partial, g_object_ref (session));
     }
 
-  g_signal_emit (self, changed_signal, 0);
+  ags_notify_changes (self);
 }
 
 /* One that was opened a moment ago, say. A download takes sessions off the list itself. */
@@ -64,7 +68,7 @@ static void
 became_whole (AgsSearcher *self, AgsSession *session)
 {
   if (self->download == NULL && g_ptr_array_remove (self->partial, session))
-    g_signal_emit (self, changed_signal, 0);
+    ags_notify_changes (self);
 }
 
 static void
@@ -89,8 +93,9 @@ downloaded (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (ags_whole_history_load_finish (conversation, result, &error))
     {
-      ags_history_save (conversation->history);
-      ags_search_note_current (conversation->store, conversation->session);
+      ags_history_save (ags_conversation_get_history (conversation));
+      ags_search_note_current (ags_conversation_get_store (conversation),
+                               ags_conversation_get_session (conversation));
       g_ptr_array_remove_index (self->partial, self->n_left_out);
     }
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -138,7 +143,7 @@ download_next (AgsSearcher *self)
   else
     g_clear_object (&self->download);
 
-  g_signal_emit (self, changed_signal, 0);
+  ags_notify_changes (self);
 }
 
 static void
@@ -162,8 +167,9 @@ ags_searcher_class_init (AgsSearcherClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = ags_searcher_dispose;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_SEARCHER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_DERIVED_PROPERTY (klass, "n-partial", G_TYPE_UINT, count_partial);
+  AGS_DERIVED_PROPERTY (klass, "downloading", G_TYPE_BOOLEAN, ags_searcher_is_downloading);
+  AGS_DERIVED_PROPERTY (klass, "problem", G_TYPE_STRING, ags_searcher_get_problem);
 }
 
 static void
@@ -228,7 +234,7 @@ ags_searcher_stop (AgsSearcher *self)
 {
   g_cancellable_cancel (self->download);
   g_clear_object (&self->download);
-  g_signal_emit (self, changed_signal, 0);
+  ags_notify_changes (self);
 }
 
 gboolean

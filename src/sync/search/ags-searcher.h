@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Searches what is stored of all servers, and knows which sessions are not all stored. Emits
- * "changed" when what a getter says changes. */
+/* Searches what is stored of all servers, and knows which sessions are not all stored.
+ *
+ * Properties: n-partial, downloading, problem. */
 
 #pragma once
 

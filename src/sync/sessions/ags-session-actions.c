@@ -6,7 +6,6 @@
 
 #include "store/ags-write.h"
 #include "sync/ags-engine-private.h"
-#include "sync/conversation/ags-conversation-private.h"
 
 typedef enum
 {
@@ -64,7 +63,8 @@ static void
 drop_reverted (Act *act)
 {
   AgsConversation *conversation = ags_connection_follow (act->connection, act->session);
-  AgsKeyedList *executions = ags_transcript_get_executions (conversation->transcript);
+  AgsKeyedList *executions =
+      ags_transcript_get_executions (ags_conversation_get_transcript (conversation));
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
   guint first;
 
@@ -74,15 +74,15 @@ drop_reverted (Act *act)
       ags_batch_remove_execution (batch,
                                   ags_execution_get_id (ags_keyed_list_get (executions, i - 1)));
 
-  ags_history_apply (conversation->history, batch);
+  ags_history_apply (ags_conversation_get_history (conversation), batch);
 }
 
 static void
 read_anew (Act *act)
 {
   AgsConversation *conversation = ags_connection_follow (act->connection, act->session);
-  ags_subscription_set_cursor (conversation->subscription, NULL);
-  ags_subscription_retry (conversation->subscription);
+  ags_subscription_set_cursor (ags_conversation_get_subscription (conversation), NULL);
+  ags_subscription_retry (ags_conversation_get_subscription (conversation));
 }
 
 static void
@@ -97,7 +97,8 @@ shelve (AgsEngine *engine, Act *act)
   /* Some servers have no stream for an archived session. */
   if (act->verb == VERB_UNARCHIVE)
     {
-      ags_subscription_retry (ags_connection_follow (act->connection, act->session)->subscription);
+      ags_subscription_retry (ags_conversation_get_subscription (
+          ags_connection_follow (act->connection, act->session)));
       ags_connection_wake (act->connection);
     }
 }

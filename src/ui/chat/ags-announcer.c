@@ -184,6 +184,8 @@ ags_announcer_new (AgsConversation *conversation)
   if (ags_conversation_is_current (conversation))
     g_set_object (&self->turn,
                   ags_transcript_get_live (ags_conversation_get_transcript (conversation)));
-  g_signal_connect_object (conversation, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (conversation, "notify", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (conversation, "needs-user", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-chat-widgets.h"
@@ -131,6 +132,8 @@ ags_notice_banner_class_init (AgsNoticeBannerClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ags_notice_banner_dispose;
+
+  AGS_INPUT_PROPERTY (klass, "notice", G_TYPE_POINTER, ags_notice_banner_set_notice);
 
   gtk_widget_class_set_css_name (widget_class, "noticebanner");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ALERT);

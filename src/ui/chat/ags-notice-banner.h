@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Shows the one thing that the user should know about the connection, and hides if there is none.
- * Its button activates "chat.retry" or "chat.sign-in". */
+ * Its button activates "chat.retry" or "chat.sign-in".
+ *
+ * Properties: notice, to be written. */
 
 #pragma once
 
 #include <gtk/gtk.h>
 
-#include "sync/conversation/ags-conversation.h"
+#include "sync/link/ags-notice.h"
 
 G_BEGIN_DECLS
 

@@ -395,7 +395,7 @@ add_outgoing_rows (AgsRowModel *self, GPtrArray *rows, gboolean echoed)
         {
           row = ags_row_new (AGS_ROW_OUTGOING, NULL, outgoing);
           g_hash_table_insert (self->outgoing_rows, outgoing, row);
-          g_signal_connect_object (outgoing, "changed", G_CALLBACK (invalidate_outbox), self,
+          g_signal_connect_object (outgoing, "notify", G_CALLBACK (invalidate_outbox), self,
                                    G_CONNECT_SWAPPED);
         }
       if (self->outbox_is_stale)

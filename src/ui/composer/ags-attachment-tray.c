@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/widgets/ags-attachment-chip.h"
 #include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-chat-widgets.h"
@@ -26,18 +27,17 @@ struct _AgsAttachmentTray
 
   GtkTextView *text_view;
   GtkDropTarget *drop_target;
-  AgsConversation *conversation;
+  AgsDraft *draft;
+  GSignalGroup *draft_signals;
   guint n_pending;
 };
 
 G_DEFINE_FINAL_TYPE (AgsAttachmentTray, ags_attachment_tray, GTK_TYPE_BOX)
 
-static guint changed_signal;
-
 static gboolean
 can_attach (AgsAttachmentTray *self)
 {
-  return self->conversation != NULL && ags_conversation_offers (self->conversation, AGS_CAN_ATTACH);
+  return self->draft != NULL && ags_draft_can_attach (self->draft);
 }
 
 /* Returns a reference, for the callback that calls end_work (). */
@@ -46,7 +46,7 @@ begin_work (AgsAttachmentTray *self)
 {
   self->n_pending++;
   ags_attachment_tray_dismiss_refusal (self);
-  g_signal_emit (self, changed_signal, 0);
+  ags_notify_changes (self);
   return g_object_ref (self);
 }
 
@@ -56,8 +56,8 @@ end_work (AgsAttachmentTray *self, const GError *error)
   g_autofree char *text = NULL;
 
   self->n_pending--;
-  g_signal_emit (self, changed_signal, 0);
-  if (error == NULL || self->conversation == NULL)
+  ags_notify_changes (self);
+  if (error == NULL || self->draft == NULL)
     return;
 
   text = ags_text_shorten (error->message, MAX_REFUSAL_BYTES, MAX_REFUSAL_LINES);
@@ -72,7 +72,7 @@ attached_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (AgsAttachmentTray) self = user_data;
   g_autoptr (GError) error = NULL;
 
-  ags_conversation_attach_finish (AGS_CONVERSATION (source), result, &error);
+  ags_draft_attach_finish (AGS_DRAFT (source), result, &error);
   end_work (self, error);
 }
 
@@ -95,8 +95,7 @@ attach_files (AgsAttachmentTray *self, GSList *files)
 
   wanted = g_slist_reverse (wanted);
   if (wanted != NULL)
-    ags_conversation_attach_files_async (self->conversation, wanted, attached_cb,
-                                         begin_work (self));
+    ags_draft_attach_files_async (self->draft, wanted, attached_cb, begin_work (self));
 }
 
 static void
@@ -115,8 +114,7 @@ encoded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autofree char *name = g_strconcat (_ ("Pasted Image"), ".png", NULL);
 
   if (can_attach (self))
-    ags_conversation_attach_bytes_async (self->conversation, name, png, attached_cb,
-                                         begin_work (self));
+    ags_draft_attach_bytes_async (self->draft, name, png, attached_cb, begin_work (self));
   end_work (self, NULL);
 }
 
@@ -190,9 +188,8 @@ static void
 remove_cb (AgsAttachmentTray *self, GtkWidget *button)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self->text_view));
-  ags_conversation_detach (
-      self->conversation,
-      g_object_get_data (G_OBJECT (gtk_widget_get_parent (button)), ATTACHMENT_KEY));
+  ags_draft_detach (self->draft,
+                    g_object_get_data (G_OBJECT (gtk_widget_get_parent (button)), ATTACHMENT_KEY));
 }
 
 static GtkWidget *
@@ -216,8 +213,9 @@ create_chip (AgsAttachmentTray *self, GVariant *attachment)
 
 /* Keeps the chips that it can, and their thumbnails. */
 static void
-show_attachments (AgsAttachmentTray *self, GPtrArray *attachments)
+show_attachments (AgsAttachmentTray *self)
 {
+  GPtrArray *attachments = self->draft != NULL ? ags_draft_get_attachments (self->draft) : NULL;
   guint n_wanted = attachments != NULL ? attachments->len : 0;
   guint n_shown = 0;
 
@@ -237,11 +235,21 @@ show_attachments (AgsAttachmentTray *self, GPtrArray *attachments)
 }
 
 static void
+allow_drops (AgsAttachmentTray *self)
+{
+  /* Before the text view, which would take a file for its address. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (self->drop_target),
+                                              can_attach (self) ? GTK_PHASE_CAPTURE
+                                                                : GTK_PHASE_NONE);
+}
+
+static void
 ags_attachment_tray_dispose (GObject *object)
 {
   AgsAttachmentTray *self = AGS_ATTACHMENT_TRAY (object);
 
-  g_clear_object (&self->conversation);
+  g_clear_object (&self->draft_signals);
+  g_clear_object (&self->draft);
   g_clear_object (&self->drop_target);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_ATTACHMENT_TRAY);
 
@@ -255,8 +263,7 @@ ags_attachment_tray_class_init (AgsAttachmentTrayClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_attachment_tray_dispose;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_ATTACHMENT_TRAY, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
+  AGS_DERIVED_PROPERTY (klass, "idle", G_TYPE_BOOLEAN, ags_attachment_tray_is_idle);
 
   gtk_widget_class_set_css_name (widget_class, "attachmenttray");
   gtk_widget_class_set_template_from_resource (
@@ -279,20 +286,22 @@ ags_attachment_tray_init (AgsAttachmentTray *self)
   gtk_drop_target_set_gtypes (self->drop_target, types, G_N_ELEMENTS (types));
   g_signal_connect_object (self->drop_target, "drop", G_CALLBACK (attach_value), self,
                            G_CONNECT_SWAPPED);
+
+  self->draft_signals = g_signal_group_new (AGS_TYPE_DRAFT);
+  g_signal_group_connect_swapped (self->draft_signals, "notify::attachments",
+                                  G_CALLBACK (show_attachments), self);
+  g_signal_group_connect_swapped (self->draft_signals, "notify::can-attach",
+                                  G_CALLBACK (allow_drops), self);
 }
 
 void
-ags_attachment_tray_set_conversation (AgsAttachmentTray *self, AgsConversation *conversation)
+ags_attachment_tray_set_draft (AgsAttachmentTray *self, AgsDraft *draft)
 {
-  if (g_set_object (&self->conversation, conversation))
-    ags_attachment_tray_dismiss_refusal (self);
-
-  /* Before the text view, which would take a file for its address. */
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (self->drop_target),
-                                              can_attach (self) ? GTK_PHASE_CAPTURE
-                                                                : GTK_PHASE_NONE);
-  show_attachments (self,
-                    conversation != NULL ? ags_conversation_get_attachments (conversation) : NULL);
+  g_signal_group_set_target (self->draft_signals, draft);
+  g_set_object (&self->draft, draft);
+  ags_attachment_tray_dismiss_refusal (self);
+  allow_drops (self);
+  show_attachments (self);
 }
 
 void
@@ -316,9 +325,9 @@ ags_attachment_tray_take_pastes (AgsAttachmentTray *self, GtkTextView *text_view
 }
 
 gboolean
-ags_attachment_tray_is_busy (AgsAttachmentTray *self)
+ags_attachment_tray_is_idle (AgsAttachmentTray *self)
 {
-  return self->n_pending > 0;
+  return self->n_pending == 0;
 }
 
 void

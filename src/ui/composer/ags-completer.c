@@ -152,7 +152,8 @@ add_commands (AgsCompleter *self, GVariant *commands, gboolean by_prefix)
 static void
 show_commands (AgsCompleter *self)
 {
-  const AgsSetup *setup = ags_conversation_get_setup (self->conversation);
+  const AgsSetup *setup =
+      ags_agent_setup_get_description (ags_conversation_get_setup (self->conversation));
 
   clear_rows (self);
   if (setup != NULL && setup->commands != NULL)
@@ -168,7 +169,7 @@ files_found_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsCompleter *self = user_data;
   g_autoptr (GError) error = NULL;
-  g_auto (GStrv) paths = ags_conversation_find_files_finish (result, &error);
+  g_auto (GStrv) paths = ags_agent_setup_find_files_finish (result, &error);
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
@@ -194,8 +195,8 @@ search_files (AgsCompleter *self)
 
   self->search = g_cancellable_new ();
   ags_set_string (&self->searched_word, self->word);
-  ags_conversation_find_files_async (self->conversation, self->word + 1, self->search,
-                                     files_found_cb, self);
+  ags_agent_setup_find_files_async (ags_conversation_get_setup (self->conversation), self->word + 1,
+                                    self->search, files_found_cb, self);
 }
 
 static void

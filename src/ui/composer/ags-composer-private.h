@@ -5,10 +5,8 @@
 #include "ui/composer/ags-attachment-tray.h"
 #include "ui/composer/ags-completer.h"
 #include "ui/composer/ags-composer.h"
-#include "ui/composer/ags-level-note.h"
 #include "ui/composer/ags-options-button.h"
 #include "ui/composer/ags-recall.h"
-#include "ui/composer/ags-setup-note.h"
 #include "ui/composer/ags-usage-meter.h"
 
 G_BEGIN_DECLS
@@ -19,15 +17,12 @@ struct _AgsComposer
 {
   GtkBox parent_instance;
 
-  AgsSetupNote *setup_note;
-  AgsLevelNote *level_note;
   GtkScrolledWindow *window;
   GtkTextView *text_view;
   GtkTextBuffer *buffer;
   GtkWidget *placeholder;
   AgsAttachmentTray *tray;
   AgsCompleter *completer;
-  GtkWidget *attach_button;
   AgsOptionsButton *options_button;
   AgsUsageMeter *meter;
   GtkWidget *steer_button;
@@ -36,6 +31,7 @@ struct _AgsComposer
 
   AgsConversation *conversation;
   GSignalGroup *conversation_signals;
+  GSignalGroup *draft_signals;
   gboolean has_read_draft;
   gboolean has_text;
   gboolean has_preedit;

@@ -85,7 +85,7 @@ finish_sending (AgsSending *sending)
   if (sending->composer->sending == sending)
     sending->composer->sending = NULL;
   else if (!ags_is_empty (sending->left_behind))
-    ags_conversation_set_draft (sending->conversation, sending->left_behind);
+    ags_draft_set_text (ags_conversation_get_draft (sending->conversation), sending->left_behind);
 
   g_queue_clear_full (&sending->presses, free_press);
   g_free (sending->left_behind);
@@ -141,12 +141,8 @@ send_next (AgsSending *sending)
     }
 
   prompt = g_strchomp (g_strdup (press->text));
-  if (press->steers)
-    ags_conversation_steer_async (sending->conversation, prompt + strspn (prompt, "\n"), sent_cb,
-                                  sending);
-  else
-    ags_conversation_send_async (sending->conversation, prompt + strspn (prompt, "\n"), sent_cb,
-                                 sending);
+  ags_conversation_send_async (sending->conversation, prompt + strspn (prompt, "\n"), press->steers,
+                               sent_cb, sending);
 }
 
 void
@@ -158,7 +154,7 @@ ags_composer_submit (AgsComposer *self, gboolean steers)
   if (self->conversation == NULL)
     return;
 
-  if (ags_attachment_tray_is_busy (self->tray))
+  if (!ags_attachment_tray_is_idle (self->tray))
     {
       gtk_widget_error_bell (GTK_WIDGET (self));
       return;

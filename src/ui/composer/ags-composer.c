@@ -4,7 +4,9 @@
 
 #include "ui/composer/ags-composer-private.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "ui/composer/ags-notes.h"
 #include "ui/widgets/ags-chat-text.h"
 
 #define NARROW_WIDTH 440
@@ -18,15 +20,34 @@ update_placeholder (AgsComposer *self)
                           gtk_text_buffer_get_char_count (self->buffer) == 0 && !self->has_preedit);
 }
 
-static void
-update_buttons (AgsComposer *self)
+static AgsConversation *
+get_conversation (AgsComposer *self)
 {
-  gboolean can_send = self->has_text && !ags_attachment_tray_is_busy (self->tray);
+  return self->conversation;
+}
 
-  gtk_widget_set_sensitive (self->send_button, can_send);
-  gtk_widget_set_visible (self->steer_button,
-                          can_send && self->conversation != NULL
-                              && ags_conversation_can_steer (self->conversation));
+static gboolean
+has_text (AgsComposer *self)
+{
+  return self->has_text;
+}
+
+static gboolean
+is_filled (AgsComposer *self, const char *text)
+{
+  return !ags_is_empty (text);
+}
+
+static gboolean
+is_not (AgsComposer *self, gboolean value)
+{
+  return !value;
+}
+
+static gboolean
+are_both (AgsComposer *self, gboolean a, gboolean b)
+{
+  return a && b;
 }
 
 static void
@@ -93,7 +114,10 @@ static void
 read_draft (AgsComposer *self)
 {
   g_autofree char *typed_early = ags_composer_dup_text (self);
-  const char *draft = ags_conversation_get_draft (self->conversation);
+  const char *draft = ags_draft_get_text (ags_conversation_get_draft (self->conversation));
+
+  if (self->has_read_draft || !ags_conversation_is_restored (self->conversation))
+    return;
 
   if (!ags_is_empty (draft))
     {
@@ -111,7 +135,7 @@ read_draft (AgsComposer *self)
 static void
 follow_draft (AgsComposer *self)
 {
-  const char *draft = ags_conversation_get_draft (self->conversation);
+  const char *draft = ags_draft_get_text (ags_conversation_get_draft (self->conversation));
   g_autofree char *own = NULL;
 
   if (!self->has_read_draft || self->sending != NULL)
@@ -127,28 +151,6 @@ follow_draft (AgsComposer *self)
   self->has_read_draft = TRUE;
 }
 
-static void
-update (AgsComposer *self)
-{
-  AgsConversation *conversation = self->conversation;
-  const AgsSetup *setup = ags_conversation_get_setup (conversation);
-  AgsExecution *live = ags_transcript_get_live (ags_conversation_get_transcript (conversation));
-
-  if (!self->has_read_draft && ags_conversation_is_restored (conversation))
-    read_draft (self);
-
-  ags_attachment_tray_set_conversation (self->tray, conversation);
-  ags_options_button_set_conversation (self->options_button, conversation);
-  ags_usage_meter_set_conversation (self->meter, conversation);
-  update_buttons (self);
-  gtk_widget_set_visible (self->attach_button,
-                          ags_conversation_offers (conversation, AGS_CAN_ATTACH));
-  gtk_widget_set_visible (self->stop_button, live != NULL);
-  gtk_widget_set_sensitive (self->stop_button, !ags_conversation_is_stopping (conversation));
-  ags_level_note_update (self->level_note, conversation);
-  ags_setup_note_update (self->setup_note, ags_conversation_get_server (conversation), setup);
-}
-
 static gboolean
 ags_composer_grab_focus (GtkWidget *widget)
 {
@@ -162,9 +164,8 @@ ags_composer_dispose (GObject *object)
 
   if (self->conversation != NULL)
     ags_composer_set_conversation (self, NULL);
-  if (self->tray != NULL)
-    g_signal_handlers_disconnect_by_data (self->tray, self);
   g_clear_object (&self->conversation_signals);
+  g_clear_object (&self->draft_signals);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_COMPOSER);
   g_clear_handle_id (&self->resize_id, g_source_remove);
 
@@ -179,26 +180,23 @@ ags_composer_class_init (AgsComposerClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ags_composer_dispose;
   widget_class->grab_focus = ags_composer_grab_focus;
 
-  g_signal_new ("sent", AGS_TYPE_COMPOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "conversation", AGS_TYPE_CONVERSATION, get_conversation);
+  AGS_DERIVED_PROPERTY (klass, "has-text", G_TYPE_BOOLEAN, has_text);
+  AGS_SIGNAL (klass, "sent", 0);
 
   g_type_ensure (AGS_TYPE_ATTACHMENT_TRAY);
   g_type_ensure (AGS_TYPE_COMPLETER);
   g_type_ensure (AGS_TYPE_OPTIONS_BUTTON);
-  g_type_ensure (AGS_TYPE_LEVEL_NOTE);
-  g_type_ensure (AGS_TYPE_SETUP_NOTE);
   g_type_ensure (AGS_TYPE_USAGE_METER);
   gtk_widget_class_set_css_name (widget_class, "composer");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/composer/ags-composer.ui");
-  gtk_widget_class_bind_template_child (widget_class, AgsComposer, level_note);
-  gtk_widget_class_bind_template_child (widget_class, AgsComposer, setup_note);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, window);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, text_view);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, buffer);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, placeholder);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, tray);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, completer);
-  gtk_widget_class_bind_template_child (widget_class, AgsComposer, attach_button);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, meter);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, steer_button);
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, options_button);
@@ -212,6 +210,13 @@ ags_composer_class_init (AgsComposerClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, submit);
   gtk_widget_class_bind_template_callback (widget_class, steer);
   gtk_widget_class_bind_template_callback (widget_class, stop);
+  gtk_widget_class_bind_template_callback (widget_class, is_filled);
+  gtk_widget_class_bind_template_callback (widget_class, is_not);
+  gtk_widget_class_bind_template_callback (widget_class, are_both);
+  gtk_widget_class_bind_template_callback (widget_class, ags_note_describe_setup);
+  gtk_widget_class_bind_template_callback (widget_class, ags_note_choose_icon);
+  gtk_widget_class_bind_template_callback (widget_class, ags_note_choose_style);
+  gtk_widget_class_bind_template_callback (widget_class, ags_note_describe_level);
 }
 
 static void
@@ -220,8 +225,6 @@ ags_composer_init (AgsComposer *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   ags_completer_set_text_view (self->completer, self->text_view);
   ags_attachment_tray_take_pastes (self->tray, self->text_view);
-  g_signal_connect_object (self->tray, "changed", G_CALLBACK (update_buttons), self,
-                           G_CONNECT_SWAPPED);
   ags_composer_text_changed (self);
   g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
                            G_CALLBACK (height_changed_cb), self, G_CONNECT_SWAPPED);
@@ -229,9 +232,11 @@ ags_composer_init (AgsComposer *self)
                            G_CALLBACK (width_changed_cb), self, G_CONNECT_SWAPPED);
 
   self->conversation_signals = g_signal_group_new (AGS_TYPE_CONVERSATION);
-  g_signal_group_connect_swapped (self->conversation_signals, "changed", G_CALLBACK (update), self);
-  g_signal_group_connect_swapped (self->conversation_signals, "draft-changed",
-                                  G_CALLBACK (follow_draft), self);
+  g_signal_group_connect_swapped (self->conversation_signals, "notify::restored",
+                                  G_CALLBACK (read_draft), self);
+  self->draft_signals = g_signal_group_new (AGS_TYPE_DRAFT);
+  g_signal_group_connect_swapped (self->draft_signals, "notify::text", G_CALLBACK (follow_draft),
+                                  self);
 }
 
 char *
@@ -263,14 +268,18 @@ ags_composer_text_changed (AgsComposer *self)
 
   self->has_text = !ags_text_is_blank (text);
   update_placeholder (self);
-  update_buttons (self);
+  ags_notify_changes (self);
   if (self->has_read_draft)
-    ags_conversation_set_draft (self->conversation, draft != NULL ? draft : text);
+    ags_draft_set_text (ags_conversation_get_draft (self->conversation),
+                        draft != NULL ? draft : text);
 }
 
 void
 ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation)
 {
+  AgsDraft *draft = conversation != NULL ? ags_conversation_get_draft (conversation) : NULL;
+  AgsAgentSetup *setup = conversation != NULL ? ags_conversation_get_setup (conversation) : NULL;
+
   ags_composer_leave_sending (self);
   g_clear_pointer (&self->recall, ags_recall_free);
 
@@ -279,13 +288,15 @@ ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation)
   gtk_text_buffer_set_text (self->buffer, "", 0);
 
   g_signal_group_set_target (self->conversation_signals, conversation);
+  g_signal_group_set_target (self->draft_signals, draft);
   g_set_object (&self->conversation, conversation);
-  ags_attachment_tray_set_conversation (self->tray, NULL);
+  ags_attachment_tray_set_draft (self->tray, draft);
   ags_completer_set_conversation (self->completer, conversation);
-  ags_options_button_set_conversation (self->options_button, NULL);
-  ags_usage_meter_set_conversation (self->meter, NULL);
+  ags_options_button_set_conversation (self->options_button, conversation);
+  ags_usage_meter_set_setup (self->meter, setup);
+  g_object_notify (G_OBJECT (self), "conversation");
   if (conversation != NULL)
-    update (self);
+    read_draft (self);
 }
 
 void
@@ -332,5 +343,6 @@ void
 ags_composer_take_back (AgsComposer *self, AgsOutgoing *outgoing)
 {
   ags_composer_add_text (self, ags_outgoing_get_record (outgoing)->text);
-  ags_conversation_attach_again (self->conversation, outgoing);
+  ags_draft_attach_again (ags_conversation_get_draft (self->conversation),
+                          ags_outgoing_get_record (outgoing)->attachments);
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/composer/ags-choice-list.h"
 #include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-chat-widgets.h"
@@ -18,8 +19,7 @@ struct _AgsGrantList
 {
   GtkBox parent_instance;
 
-  AgsConversation *conversation;
-  GVariant *shown;
+  AgsPermissions *permissions;
 };
 
 G_DEFINE_FINAL_TYPE (AgsGrantList, ags_grant_list, GTK_TYPE_BOX)
@@ -33,7 +33,7 @@ revoke_action (GtkWidget *widget, const char *name, GVariant *grant)
       gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
       gtk_widget_child_focus (gtk_widget_get_parent (widget), GTK_DIR_TAB_FORWARD);
     }
-  ags_conversation_revoke (AGS_GRANT_LIST (widget)->conversation, grant);
+  ags_permissions_revoke (AGS_GRANT_LIST (widget)->permissions, grant);
 }
 
 static char *
@@ -74,12 +74,29 @@ create_row (GVariant *grant)
 }
 
 static void
+show_grants (AgsGrantList *self)
+{
+  GVariant *grants = ags_permissions_get_grants (self->permissions);
+
+  ags_widget_remove_children (GTK_WIDGET (self));
+  gtk_widget_set_visible (GTK_WIDGET (self), grants != NULL);
+  if (grants == NULL)
+    return;
+
+  gtk_box_append (GTK_BOX (self),
+                  ags_wrapping_label_new (_ ("Always Allowed in This Session"), "caption-heading"));
+  for (gsize i = 0; i < g_variant_n_children (grants); i++)
+    {
+      g_autoptr (GVariant) grant = g_variant_get_child_value (grants, i);
+
+      gtk_box_append (GTK_BOX (self), create_row (grant));
+    }
+}
+
+static void
 ags_grant_list_finalize (GObject *object)
 {
-  AgsGrantList *self = AGS_GRANT_LIST (object);
-
-  g_object_unref (self->conversation);
-  g_clear_pointer (&self->shown, g_variant_unref);
+  g_object_unref (AGS_GRANT_LIST (object)->permissions);
 
   G_OBJECT_CLASS (ags_grant_list_parent_class)->finalize (object);
 }
@@ -99,36 +116,13 @@ ags_grant_list_init (AgsGrantList *self)
 }
 
 GtkWidget *
-ags_grant_list_new (AgsConversation *conversation)
+ags_grant_list_new (AgsPermissions *permissions)
 {
-  AgsGrantList *self = g_object_new (AGS_TYPE_GRANT_LIST, "orientation", GTK_ORIENTATION_VERTICAL,
-                                     "visible", FALSE, NULL);
+  AgsGrantList *self =
+      g_object_new (AGS_TYPE_GRANT_LIST, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
-  self->conversation = g_object_ref (conversation);
+  self->permissions = g_object_ref (permissions);
+  AGS_WATCH (self, permissions, "notify::grants", show_grants);
+  show_grants (self);
   return GTK_WIDGET (self);
-}
-
-void
-ags_grant_list_update (AgsGrantList *self)
-{
-  GVariant *grants = ags_conversation_get_grants (self->conversation);
-
-  if (grants == self->shown)
-    return;
-
-  g_clear_pointer (&self->shown, g_variant_unref);
-  ags_widget_remove_children (GTK_WIDGET (self));
-  gtk_widget_set_visible (GTK_WIDGET (self), grants != NULL);
-  if (grants == NULL)
-    return;
-
-  self->shown = g_variant_ref (grants);
-  gtk_box_append (GTK_BOX (self),
-                  ags_wrapping_label_new (_ ("Always Allowed in This Session"), "caption-heading"));
-  for (gsize i = 0; i < g_variant_n_children (grants); i++)
-    {
-      g_autoptr (GVariant) grant = g_variant_get_child_value (grants, i);
-
-      gtk_box_append (GTK_BOX (self), create_row (grant));
-    }
 }

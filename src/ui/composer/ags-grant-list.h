@@ -6,14 +6,13 @@
 
 #include <gtk/gtk.h>
 
-#include "sync/conversation/ags-conversation.h"
+#include "sync/conversation/ags-permissions.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_GRANT_LIST (ags_grant_list_get_type ())
 G_DECLARE_FINAL_TYPE (AgsGrantList, ags_grant_list, AGS, GRANT_LIST, GtkBox)
 
-GtkWidget *ags_grant_list_new (AgsConversation *conversation);
-void ags_grant_list_update (AgsGrantList *self);
+GtkWidget *ags_grant_list_new (AgsPermissions *permissions);
 
 G_END_DECLS

@@ -20,25 +20,27 @@ find_label (GVariant *choices, const char *wanted)
 }
 
 gsize
-ags_count_options (AgsConversation *conversation)
+ags_count_options (AgsAgentSetup *setup)
 {
-  const AgsSetup *setup = conversation != NULL ? ags_conversation_get_setup (conversation) : NULL;
+  const AgsSetup *description = ags_agent_setup_get_description (setup);
 
-  return setup != NULL && setup->options != NULL ? g_variant_n_children (setup->options) : 0;
+  return description != NULL && description->options != NULL
+             ? g_variant_n_children (description->options)
+             : 0;
 }
 
 AgsOption
-ags_option_get (AgsConversation *conversation, gsize index)
+ags_option_get (AgsAgentSetup *setup, gsize index)
 {
-  AgsOption self = { g_variant_get_child_value (ags_conversation_get_setup (conversation)->options,
+  AgsOption self = { g_variant_get_child_value (ags_agent_setup_get_description (setup)->options,
                                                 index) };
   const char *running;
 
   g_variant_get (self.variant, "(&s&s&s@a(ss))", &self.key, &self.title, &self.value,
                  &self.choices);
-  self.value = ags_conversation_get_option (conversation, self.key) ?: self.value;
+  self.value = ags_agent_setup_get_option (setup, self.key) ?: self.value;
   self.label = find_label (self.choices, self.value);
-  running = ags_conversation_get_running_option (conversation, self.key);
+  running = ags_get_chosen (ags_agent_setup_get_running (setup), self.key);
   if (running != NULL && !g_str_equal (running, self.value))
     self.running_label = find_label (self.choices, running);
 

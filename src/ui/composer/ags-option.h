@@ -4,11 +4,11 @@
 
 #pragma once
 
-#include "sync/conversation/ags-conversation.h"
+#include "sync/conversation/ags-agent-setup.h"
 
 G_BEGIN_DECLS
 
-/* Its strings last until it is cleared, or the conversation changes. */
+/* Its strings last until it is cleared, or the set-up changes. */
 typedef struct
 {
   GVariant *variant;
@@ -20,9 +20,8 @@ typedef struct
   const char *running_label; /* of the value of the turn under way, if that is another */
 } AgsOption;
 
-/* @conversation may be NULL. */
-gsize ags_count_options (AgsConversation *conversation);
-AgsOption ags_option_get (AgsConversation *conversation, gsize index);
+gsize ags_count_options (AgsAgentSetup *setup);
+AgsOption ags_option_get (AgsAgentSetup *setup, gsize index);
 void ags_option_clear (AgsOption *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsOption, ags_option_clear)

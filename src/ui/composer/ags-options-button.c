@@ -20,43 +20,44 @@ struct _AgsOptionsButton
   GtkLabel *plain_label; /* in its place, while there is nothing to choose */
 
   AgsConversation *conversation;
+  GSignalGroup *setup_signals;
+  GSignalGroup *permissions_signals;
 };
 
 G_DEFINE_FINAL_TYPE (AgsOptionsButton, ags_options_button, ADW_TYPE_BIN)
 
 /* For want of a list that names it. */
 static const char *
-get_model (AgsConversation *conversation)
+get_model (AgsAgentSetup *setup)
 {
-  const AgsSetup *setup = ags_conversation_get_setup (conversation);
-  const char *chosen = ags_conversation_get_option (conversation, AGS_OPTION_MODEL);
+  const AgsSetup *description = ags_agent_setup_get_description (setup);
+  const char *chosen = ags_agent_setup_get_option (setup, AGS_OPTION_MODEL);
 
   if (!ags_is_empty (chosen))
     return chosen;
-  if (setup != NULL)
-    return setup->model != NULL ? setup->model : _ ("No model");
+  if (description != NULL)
+    return description->model != NULL ? description->model : _ ("No model");
 
-  return ags_session_get_record (ags_conversation_get_session (conversation))->model ?: "";
+  return ags_agent_setup_get_model (setup) ?: "";
 }
 
 static char *
-summarize (AgsConversation *conversation)
+summarize (AgsAgentSetup *setup, GVariant *grants)
 {
   GString *summary = g_string_new (NULL);
-  const char *model = get_model (conversation);
-  GVariant *grants = ags_conversation_get_grants (conversation);
+  const char *model = get_model (setup);
   guint n_grants = grants != NULL ? g_variant_n_children (grants) : 0;
 
-  for (gsize i = 0; i < ags_count_options (conversation); i++)
+  for (gsize i = 0; i < ags_count_options (setup); i++)
     {
-      g_auto (AgsOption) option = ags_option_get (conversation, i);
+      g_auto (AgsOption) option = ags_option_get (setup, i);
 
       if (*option.label == '\0')
         continue;
 
       if (!g_str_equal (option.key, AGS_OPTION_MODEL))
         g_string_append_printf (summary, " · %s", option.running_label ?: option.label);
-      else if (ags_conversation_get_option (conversation, option.key) != NULL)
+      else if (ags_agent_setup_get_option (setup, option.key) != NULL)
         model = option.label;
     }
 
@@ -68,6 +69,25 @@ summarize (AgsConversation *conversation)
     }
 
   return g_string_free (g_string_prepend (summary, model), FALSE);
+}
+
+static void
+update (AgsOptionsButton *self)
+{
+  AgsAgentSetup *setup = ags_conversation_get_setup (self->conversation);
+  AgsPermissions *permissions = ags_conversation_get_permissions (self->conversation);
+  g_autofree char *summary = summarize (setup, ags_permissions_get_grants (permissions));
+  gboolean has_options = ags_count_options (setup) > 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->button), has_options);
+  gtk_widget_set_visible (GTK_WIDGET (self->plain_label), !has_options);
+  if (g_str_equal (summary, gtk_label_get_label (self->plain_label)))
+    return;
+
+  gtk_label_set_label (self->plain_label, summary);
+  gtk_label_set_label (self->button_label, summary);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
 }
 
 static void
@@ -85,7 +105,7 @@ create_popover (GtkMenuButton *button, gpointer user_data)
   g_signal_connect_object (popover, "closed", G_CALLBACK (closed_cb), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   gtk_menu_button_set_popover (button, popover);
-  ags_conversation_ask_again (self->conversation);
+  ags_agent_setup_ask_again (ags_conversation_get_setup (self->conversation));
 }
 
 static GtkLabel *
@@ -98,7 +118,11 @@ create_label (void)
 static void
 ags_options_button_dispose (GObject *object)
 {
-  g_clear_object (&AGS_OPTIONS_BUTTON (object)->conversation);
+  AgsOptionsButton *self = AGS_OPTIONS_BUTTON (object);
+
+  g_clear_object (&self->setup_signals);
+  g_clear_object (&self->permissions_signals);
+  g_clear_object (&self->conversation);
 
   G_OBJECT_CLASS (ags_options_button_parent_class)->dispose (object);
 }
@@ -126,27 +150,23 @@ ags_options_button_init (AgsOptionsButton *self)
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->button));
   adw_bin_set_child (ADW_BIN (self), box);
   gtk_widget_add_css_class (GTK_WIDGET (self), "quiet");
+
+  self->setup_signals = g_signal_group_new (AGS_TYPE_AGENT_SETUP);
+  g_signal_group_connect_swapped (self->setup_signals, "notify", G_CALLBACK (update), self);
+  self->permissions_signals = g_signal_group_new (AGS_TYPE_PERMISSIONS);
+  g_signal_group_connect_swapped (self->permissions_signals, "notify::grants", G_CALLBACK (update),
+                                  self);
 }
 
 void
 ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *conversation)
 {
-  g_autofree char *summary = conversation != NULL ? summarize (conversation) : g_strdup ("");
-  gboolean has_options = ags_count_options (conversation) > 0;
-  GtkPopover *popover = gtk_menu_button_get_popover (self->button);
-
-  if (g_set_object (&self->conversation, conversation))
-    gtk_menu_button_set_popover (self->button, NULL);
-  else if (popover != NULL && gtk_widget_get_visible (GTK_WIDGET (popover)))
-    ags_options_popover_update (AGS_OPTIONS_POPOVER (popover));
-
-  gtk_widget_set_visible (GTK_WIDGET (self->button), has_options);
-  gtk_widget_set_visible (GTK_WIDGET (self->plain_label), !has_options);
-  if (g_str_equal (summary, gtk_label_get_label (self->plain_label)))
-    return;
-
-  gtk_label_set_label (self->plain_label, summary);
-  gtk_label_set_label (self->button_label, summary);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+  g_signal_group_set_target (self->setup_signals,
+                             conversation ? ags_conversation_get_setup (conversation) : NULL);
+  g_signal_group_set_target (self->permissions_signals,
+                             conversation ? ags_conversation_get_permissions (conversation) : NULL);
+  g_set_object (&self->conversation, conversation);
+  gtk_menu_button_set_popover (self->button, NULL);
+  if (conversation != NULL)
+    update (self);
 }

@@ -13,7 +13,7 @@ G_BEGIN_DECLS
 #define AGS_TYPE_OPTIONS_BUTTON (ags_options_button_get_type ())
 G_DECLARE_FINAL_TYPE (AgsOptionsButton, ags_options_button, AGS, OPTIONS_BUTTON, AdwBin)
 
-/* Call again when its setup may have changed. NULL for none. */
+/* NULL for none. */
 void ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *conversation);
 
 G_END_DECLS

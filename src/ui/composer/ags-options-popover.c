@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/composer/ags-choice-list.h"
 #include "ui/composer/ags-grant-list.h"
 #include "ui/widgets/ags-chat-widgets.h"
@@ -20,14 +21,13 @@ struct _AgsOptionsPopover
 {
   GtkPopover parent_instance;
 
-  AgsConversation *conversation;
+  AgsAgentSetup *setup;
   GtkStack *stack;
   GtkWidget *overview;
   GtkWidget *list_page;
   GtkWidget *opener; /* the button that opened that page */
   GPtrArray *buttons;
   GtkLabel *exceptions;
-  AgsGrantList *grants;
 };
 
 G_DEFINE_FINAL_TYPE (AgsOptionsPopover, ags_options_popover, GTK_TYPE_POPOVER)
@@ -48,9 +48,9 @@ set_key (gpointer field, const AgsOption *option)
 static AgsOption
 get_option (AgsOptionsPopover *self, gpointer field)
 {
-  for (gsize i = 0; i < ags_count_options (self->conversation); i++)
+  for (gsize i = 0; i < ags_count_options (self->setup); i++)
     {
-      AgsOption option = ags_option_get (self->conversation, i);
+      AgsOption option = ags_option_get (self->setup, i);
 
       if (g_str_equal (option.key, get_key (field)))
         return option;
@@ -61,16 +61,45 @@ get_option (AgsOptionsPopover *self, gpointer field)
 }
 
 static void
+update (AgsOptionsPopover *self)
+{
+  const AgsSetup *description = ags_agent_setup_get_description (self->setup);
+  gboolean is_fixed = ags_agent_setup_is_asking_fixed (self->setup);
+
+  ags_label_show_text (self->exceptions, description != NULL ? description->exceptions : NULL);
+  for (guint i = 0; i < self->buttons->len; i++)
+    {
+      gpointer button = self->buttons->pdata[i];
+      g_auto (AgsOption) option = get_option (self, button);
+      const char *value = g_object_get_data (button, VALUE_KEY);
+      const char *label = *option.label != '\0' ? option.label : _ ("Default");
+
+      gtk_widget_set_sensitive (button, !is_fixed
+                                            || !g_str_equal (get_key (button), AGS_OPTION_ASKING)
+                                            || g_strcmp0 (value, option.value) == 0);
+      if (value != NULL)
+        gtk_toggle_button_set_active (button, g_str_equal (value, option.value));
+      else
+        {
+          gtk_label_set_label (
+              GTK_LABEL (gtk_widget_get_first_child (gtk_button_get_child (button))), label);
+          gtk_accessible_update_property (button, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, label, -1);
+        }
+    }
+}
+
+static void
 text_changed_cb (AgsOptionsPopover *self, GtkEditable *entry)
 {
-  ags_conversation_set_option (self->conversation, get_key (entry), gtk_editable_get_text (entry));
+  ags_agent_setup_set_option (self->setup, get_key (entry), gtk_editable_get_text (entry));
 }
 
 static void
 choice_clicked_cb (AgsOptionsPopover *self, GObject *button)
 {
-  ags_conversation_set_option (self->conversation, get_key (button),
-                               g_object_get_data (button, VALUE_KEY));
+  ags_agent_setup_set_option (self->setup, get_key (button), g_object_get_data (button, VALUE_KEY));
+  /* A click on an only choice changes nothing, but has released its button. */
+  update (self);
 }
 
 static void
@@ -83,7 +112,7 @@ show_overview (AgsOptionsPopover *self)
 static void
 chosen_cb (AgsOptionsPopover *self, const char *value)
 {
-  ags_conversation_set_option (self->conversation, get_key (self->opener), value);
+  ags_agent_setup_set_option (self->setup, get_key (self->opener), value);
   gtk_popover_popdown (GTK_POPOVER (self));
 }
 
@@ -199,7 +228,7 @@ ags_options_popover_finalize (GObject *object)
 {
   AgsOptionsPopover *self = AGS_OPTIONS_POPOVER (object);
 
-  g_object_unref (self->conversation);
+  g_object_unref (self->setup);
   g_ptr_array_unref (self->buttons);
 
   G_OBJECT_CLASS (ags_options_popover_parent_class)->finalize (object);
@@ -226,10 +255,10 @@ ags_options_popover_new (AgsConversation *conversation)
   AgsOptionsPopover *self = g_object_new (AGS_TYPE_OPTIONS_POPOVER, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  self->conversation = g_object_ref (conversation);
-  for (gsize i = 0; i < ags_count_options (conversation); i++)
+  self->setup = g_object_ref (ags_conversation_get_setup (conversation));
+  for (gsize i = 0; i < ags_count_options (self->setup); i++)
     {
-      g_auto (AgsOption) option = ags_option_get (conversation, i);
+      g_auto (AgsOption) option = ags_option_get (self->setup, i);
 
       gtk_box_append (GTK_BOX (box), ags_wrapping_label_new (option.title, "caption-heading"));
       gtk_box_append (GTK_BOX (box), create_field (self, &option));
@@ -239,9 +268,9 @@ ags_options_popover_new (AgsConversation *conversation)
   /* The popover is as high as this is at its least width. */
   gtk_label_set_width_chars (self->exceptions, NOTE_WIDTH_CHARS);
   gtk_label_set_max_width_chars (self->exceptions, NOTE_WIDTH_CHARS);
-  self->grants = AGS_GRANT_LIST (ags_grant_list_new (conversation));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->exceptions));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->grants));
+  gtk_box_append (GTK_BOX (box),
+                  ags_grant_list_new (ags_conversation_get_permissions (conversation)));
 
   self->overview =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child",
@@ -249,35 +278,7 @@ ags_options_popover_new (AgsConversation *conversation)
                     "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
                     "max-content-height", MAX_HEIGHT, NULL);
   gtk_stack_add_child (self->stack, self->overview);
-  ags_options_popover_update (self);
+  AGS_WATCH (self, self->setup, "notify", update);
+  update (self);
   return GTK_WIDGET (self);
-}
-
-void
-ags_options_popover_update (AgsOptionsPopover *self)
-{
-  const AgsSetup *setup = ags_conversation_get_setup (self->conversation);
-  gboolean is_fixed = ags_conversation_is_asking_fixed (self->conversation);
-
-  ags_label_show_text (self->exceptions, setup != NULL ? setup->exceptions : NULL);
-  ags_grant_list_update (self->grants);
-  for (guint i = 0; i < self->buttons->len; i++)
-    {
-      gpointer button = self->buttons->pdata[i];
-      g_auto (AgsOption) option = get_option (self, button);
-      const char *value = g_object_get_data (button, VALUE_KEY);
-      const char *label = *option.label != '\0' ? option.label : _ ("Default");
-
-      gtk_widget_set_sensitive (button, !is_fixed
-                                            || !g_str_equal (get_key (button), AGS_OPTION_ASKING)
-                                            || g_strcmp0 (value, option.value) == 0);
-      if (value != NULL)
-        gtk_toggle_button_set_active (button, g_str_equal (value, option.value));
-      else
-        {
-          gtk_label_set_label (
-              GTK_LABEL (gtk_widget_get_first_child (gtk_button_get_child (button))), label);
-          gtk_accessible_update_property (button, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, label, -1);
-        }
-    }
 }

@@ -14,7 +14,5 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsOptionsPopover, ags_options_popover, AGS, OPTIONS_POPOVER, GtkPopover)
 
 GtkWidget *ags_options_popover_new (AgsConversation *conversation);
-/* For when the conversation has changed. */
-void ags_options_popover_update (AgsOptionsPopover *self);
 
 G_END_DECLS

@@ -26,7 +26,7 @@ AgsRecall *
 ags_recall_new (AgsConversation *conversation, const char *draft)
 {
   AgsRecall *self = g_new0 (AgsRecall, 1);
-  AgsKeyedList *outbox = ags_conversation_get_outbox (conversation);
+  AgsKeyedList *outbox = ags_outbox_get_prompts (ags_conversation_get_outbox (conversation));
   AgsKeyedList *turns =
       ags_transcript_get_executions (ags_conversation_get_transcript (conversation));
 

@@ -24,10 +24,10 @@ struct _AgsUsageMeter
   /* In the popover, once that has been opened. */
   GtkLabel *context_label;
   GtkLabel *cost_label;
-  GtkWidget *compact_box;
-  GtkWidget *compact_button;
 
-  AgsConversation *conversation;
+  AgsAgentSetup *setup;
+  GSignalGroup *setup_signals;
+  GBindingGroup *setup_bindings;
   AgsUsage usage;
   gboolean is_narrow;
 };
@@ -106,17 +106,42 @@ update_popover (AgsUsageMeter *self)
 
   ags_label_show_text (self->context_label, context);
   ags_label_show_text (self->cost_label, self->usage.cost > 0 ? cost : NULL);
-  gtk_widget_set_visible (self->compact_box,
-                          ags_conversation_offers (self->conversation, AGS_CAN_COMPACT));
-  gtk_widget_set_sensitive (self->compact_button,
-                            ags_conversation_can_compact (self->conversation));
+}
+
+static void
+show_usage (AgsUsageMeter *self)
+{
+  const AgsUsage *usage = self->setup != NULL ? ags_agent_setup_get_usage (self->setup) : NULL;
+  double fraction = get_fraction (&self->usage);
+  g_autofree char *summary = NULL;
+
+  self->usage = usage != NULL ? *usage : (AgsUsage){ 0 };
+  summary = summarize (&self->usage);
+  if (*summary == '\0')
+    gtk_menu_button_popdown (self->button);
+
+  gtk_widget_set_visible (GTK_WIDGET (self), *summary != '\0');
+  gtk_widget_set_visible (self->ring, self->usage.context_used > 0 && self->usage.context_size > 0);
+  ags_usage_meter_set_narrow (self, self->is_narrow);
+  ags_widget_set_css_class (self->ring, "warning", get_fraction (&self->usage) >= NEARLY_FULL);
+  if (fraction != get_fraction (&self->usage))
+    gtk_widget_queue_draw (self->ring);
+
+  if (!g_str_equal (summary, gtk_label_get_label (self->label)))
+    {
+      gtk_label_set_label (self->label, summary);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
+                                      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+    }
+  if (self->context_label != NULL)
+    update_popover (self);
 }
 
 static void
 compact_cb (AgsUsageMeter *self)
 {
   gtk_menu_button_popdown (self->button);
-  ags_conversation_compact (self->conversation);
+  ags_agent_setup_compact (self->setup);
   gtk_widget_activate_action (GTK_WIDGET (self), "chat.focus-composer", NULL);
 }
 
@@ -134,23 +159,28 @@ static GtkWidget *
 create_popover (AgsUsageMeter *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *compact_box, *compact_button;
   GtkLabel *note;
 
   gtk_widget_add_css_class (box, "usage");
   self->context_label = add_label (box, NULL, "numeric");
   self->cost_label = add_label (box, NULL, "numeric");
 
-  self->compact_box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                    "spacing", 8, "margin-top", 6, NULL);
-  note = add_label (self->compact_box,
+  compact_box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8,
+                              "margin-top", 6, NULL);
+  note = add_label (compact_box,
                     _ ("To make room, the agent can go on from a summary of the conversation."),
                     "caption");
   gtk_widget_add_css_class (GTK_WIDGET (note), "dim-label");
   /* Translators: a verb. The agent replaces its memory of the conversation with a summary. */
-  self->compact_button = gtk_button_new_with_label (_ ("Compact"));
-  g_signal_connect_swapped (self->compact_button, "clicked", G_CALLBACK (compact_cb), self);
-  gtk_box_append (GTK_BOX (self->compact_box), self->compact_button);
-  gtk_box_append (GTK_BOX (box), self->compact_box);
+  compact_button = gtk_button_new_with_label (_ ("Compact"));
+  g_signal_connect_swapped (compact_button, "clicked", G_CALLBACK (compact_cb), self);
+  gtk_box_append (GTK_BOX (compact_box), compact_button);
+  gtk_box_append (GTK_BOX (box), compact_box);
+  g_binding_group_bind (self->setup_bindings, "compacts", compact_box, "visible",
+                        G_BINDING_SYNC_CREATE);
+  g_binding_group_bind (self->setup_bindings, "can-compact", compact_button, "sensitive",
+                        G_BINDING_SYNC_CREATE);
 
   return g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
 }
@@ -163,13 +193,17 @@ prepare_popover (GtkMenuButton *button, gpointer user_data)
   if (self->context_label == NULL)
     gtk_menu_button_set_popover (button, create_popover (self));
   update_popover (self);
-  ags_conversation_ask_again (self->conversation);
+  ags_agent_setup_ask_again (self->setup);
 }
 
 static void
 ags_usage_meter_dispose (GObject *object)
 {
-  g_clear_object (&AGS_USAGE_METER (object)->conversation);
+  AgsUsageMeter *self = AGS_USAGE_METER (object);
+
+  g_clear_object (&self->setup_signals);
+  g_clear_object (&self->setup_bindings);
+  g_clear_object (&self->setup);
 
   G_OBJECT_CLASS (ags_usage_meter_parent_class)->dispose (object);
 }
@@ -201,35 +235,21 @@ ags_usage_meter_init (AgsUsageMeter *self)
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->button));
   gtk_widget_add_css_class (GTK_WIDGET (self), "quiet");
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+
+  self->setup_bindings = g_binding_group_new ();
+  self->setup_signals = g_signal_group_new (AGS_TYPE_AGENT_SETUP);
+  g_signal_group_connect_swapped (self->setup_signals, "notify::usage", G_CALLBACK (show_usage),
+                                  self);
 }
 
 void
-ags_usage_meter_set_conversation (AgsUsageMeter *self, AgsConversation *conversation)
+ags_usage_meter_set_setup (AgsUsageMeter *self, AgsAgentSetup *setup)
 {
-  const AgsUsage *usage = conversation != NULL ? ags_conversation_get_usage (conversation) : NULL;
-  double fraction = get_fraction (&self->usage);
-  g_autofree char *summary = NULL;
-
-  self->usage = usage != NULL ? *usage : (AgsUsage){ 0 };
-  summary = summarize (&self->usage);
-  if (g_set_object (&self->conversation, conversation) || *summary == '\0')
-    gtk_menu_button_popdown (self->button);
-
-  gtk_widget_set_visible (GTK_WIDGET (self), *summary != '\0');
-  gtk_widget_set_visible (self->ring, self->usage.context_used > 0 && self->usage.context_size > 0);
-  ags_usage_meter_set_narrow (self, self->is_narrow);
-  ags_widget_set_css_class (self->ring, "warning", get_fraction (&self->usage) >= NEARLY_FULL);
-  if (fraction != get_fraction (&self->usage))
-    gtk_widget_queue_draw (self->ring);
-
-  if (!g_str_equal (summary, gtk_label_get_label (self->label)))
-    {
-      gtk_label_set_label (self->label, summary);
-      gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
-                                      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
-    }
-  if (conversation != NULL && self->context_label != NULL)
-    update_popover (self);
+  g_signal_group_set_target (self->setup_signals, setup);
+  g_binding_group_set_source (self->setup_bindings, setup);
+  g_set_object (&self->setup, setup);
+  gtk_menu_button_popdown (self->button);
+  show_usage (self);
 }
 
 void

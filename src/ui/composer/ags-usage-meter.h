@@ -7,15 +7,15 @@
 
 #include <adwaita.h>
 
-#include "sync/conversation/ags-conversation.h"
+#include "sync/conversation/ags-agent-setup.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_USAGE_METER (ags_usage_meter_get_type ())
 G_DECLARE_FINAL_TYPE (AgsUsageMeter, ags_usage_meter, AGS, USAGE_METER, AdwBin)
 
-/* Call again when it has changed. NULL for none. */
-void ags_usage_meter_set_conversation (AgsUsageMeter *self, AgsConversation *conversation);
+/* NULL for none. */
+void ags_usage_meter_set_setup (AgsUsageMeter *self, AgsAgentSetup *setup);
 /* Where room is short, the ring speaks for the figures. */
 void ags_usage_meter_set_narrow (AgsUsageMeter *self, gboolean is_narrow);
 

@@ -4,7 +4,6 @@
   <gresource prefix="/org/example/AgentShell/composer">
     <file>ags-attachment-tray.ui</file>
     <file>ags-composer.ui</file>
-    <file>ags-setup-note.ui</file>
     <file>composer.css</file>
   </gresource>
   <gresource prefix="/org/example/AgentShell/icons/scalable/actions">

@@ -6,12 +6,11 @@ composer_sources = files(
   'ags-composer-sending.c',
   'ags-composer.c',
   'ags-grant-list.c',
-  'ags-level-note.c',
+  'ags-notes.c',
   'ags-option.c',
   'ags-options-button.c',
   'ags-options-popover.c',
   'ags-recall.c',
-  'ags-setup-note.c',
   'ags-usage-meter.c',
 )
 

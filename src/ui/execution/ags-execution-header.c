@@ -116,14 +116,12 @@ offer (GtkWidget *button, gboolean is_possible, gboolean is_busy)
 static void
 show_commands (AgsExecutionHeader *self, AgsConversation *conversation, AgsExecution *execution)
 {
-  gboolean is_busy =
-      ags_conversation_is_commanding (conversation) || ags_conversation_is_stopping (conversation);
+  AgsControls *controls = ags_conversation_get_controls (conversation);
+  gboolean is_busy = ags_controls_is_commanding (controls) || ags_controls_is_stopping (controls);
 
-  offer (self->pause_button, ags_conversation_can (conversation, execution, AGS_COMMAND_PAUSE),
-         is_busy);
-  offer (self->resume_button, ags_conversation_can (conversation, execution, AGS_COMMAND_RESUME),
-         is_busy);
-  offer (self->recover_button, ags_conversation_can (conversation, execution, AGS_COMMAND_RECOVER),
+  offer (self->pause_button, ags_controls_can (controls, execution, AGS_COMMAND_PAUSE), is_busy);
+  offer (self->resume_button, ags_controls_can (controls, execution, AGS_COMMAND_RESUME), is_busy);
+  offer (self->recover_button, ags_controls_can (controls, execution, AGS_COMMAND_RECOVER),
          is_busy);
   offer (self->cancel_button,
          ags_transcript_get_live (ags_conversation_get_transcript (conversation)) == execution,

@@ -133,6 +133,7 @@ static void
 command_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AgsExecutionView *self = AGS_EXECUTION_VIEW (widget);
+  AgsControls *controls = ags_conversation_get_controls (self->conversation);
   AgsExecution *execution = self->trace != NULL ? ags_trace_get_execution (self->trace) : NULL;
 
   if (execution == NULL)
@@ -141,11 +142,11 @@ command_action (GtkWidget *widget, const char *action, GVariant *parameter)
   /* The button is about to go. */
   gtk_widget_grab_focus (widget);
   if (g_str_equal (action, "execution.pause"))
-    ags_conversation_command (self->conversation, execution, AGS_COMMAND_PAUSE);
+    ags_controls_command (controls, execution, AGS_COMMAND_PAUSE);
   else if (g_str_equal (action, "execution.resume"))
-    ags_conversation_command (self->conversation, execution, AGS_COMMAND_RESUME);
+    ags_controls_command (controls, execution, AGS_COMMAND_RESUME);
   else if (g_str_equal (action, "execution.recover"))
-    ags_conversation_command (self->conversation, execution, AGS_COMMAND_RECOVER);
+    ags_controls_command (controls, execution, AGS_COMMAND_RECOVER);
   else if (execution
            == ags_transcript_get_live (ags_conversation_get_transcript (self->conversation)))
     ags_conversation_stop (self->conversation);
@@ -224,8 +225,10 @@ ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
   ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
   ags_label_show_text (self->caveat, is_log (self) ? agent.caveat : NULL);
 
-  g_signal_connect_object (conversation, "changed", G_CALLBACK (update_soon), self,
+  g_signal_connect_object (conversation, "notify", G_CALLBACK (update_soon), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (ags_conversation_get_controls (conversation), "notify",
+                           G_CALLBACK (update_soon), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ags_transcript_get_executions (transcript), "items-changed",
                            G_CALLBACK (update_soon), self, G_CONNECT_SWAPPED);
   update_cb (self);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/blocks/ags-counts.h"
 #include "ui/review/ags-change-row.h"
@@ -33,11 +34,10 @@ struct _AgsReviewView
   GListStore *files;
   AgsFileDiff *diff;
   AdwStatusPage *page;
-  GtkWidget *page_button;
 
+  AgsConversation *conversation;
   AgsReview *review;
   char *chosen_path;
-  gboolean tracks_commands;
   gboolean is_updating;
 };
 
@@ -193,15 +193,12 @@ update (AgsReviewView *self)
   GPtrArray *files = ags_review_get_files (self->review);
   g_autofree char *caveat = files->len > 0 && state != AGS_REVIEW_LISTED ? dup_caveat (self) : NULL;
 
-  if (state == AGS_REVIEW_LISTED && !self->tracks_commands)
+  if (state == AGS_REVIEW_LISTED
+      && !ags_conversation_offers (self->conversation, AGS_CAN_TRACK_COMMANDS))
     caveat = g_strdup (_ ("This server does not track changes made by commands."));
 
   gtk_label_set_label (self->note, caveat ?: "");
   gtk_widget_set_visible (self->note_box, caveat != NULL);
-  gtk_widget_set_visible (self->note_button, state == AGS_REVIEW_FAILED);
-  gtk_widget_set_visible (self->page_button, state == AGS_REVIEW_FAILED);
-  gtk_widget_set_visible (self->content, files->len > 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->page), files->len == 0);
 
   show_files (self, files);
   if (files->len == 0)
@@ -236,6 +233,7 @@ ags_review_view_dispose (GObject *object)
 
   self->is_updating = TRUE;
   g_clear_object (&self->review);
+  g_clear_object (&self->conversation);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_REVIEW_VIEW);
   g_clear_pointer (&self->chosen_path, g_free);
 
@@ -272,7 +270,6 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, files);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, diff);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, page);
-  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, page_button);
   gtk_widget_class_bind_template_callback (widget_class, scope_toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_chosen_file);
   gtk_widget_class_bind_template_callback (widget_class, selected_cb);
@@ -295,9 +292,14 @@ ags_review_view_new (AgsConversation *conversation, const char *execution_id, GS
     g_settings_bind (settings, "side-by-side", self->split_button, "active",
                      G_SETTINGS_BIND_NO_SENSITIVITY);
 
-  self->tracks_commands = ags_conversation_offers (conversation, AGS_CAN_TRACK_COMMANDS);
+  self->conversation = g_object_ref (conversation);
   self->review = ags_review_new (conversation, execution_id);
-  g_signal_connect_object (self->review, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_object_bind_property (self->review, "failed", self->note_button, "visible",
+                          G_BINDING_SYNC_CREATE);
+  g_object_bind_property (self->review, "has-files", self->content, "visible",
+                          G_BINDING_SYNC_CREATE);
+  AGS_WATCH (self, self->review, "listed", update);
+  AGS_WATCH (self, conversation, "notify::capabilities", update);
 
   gtk_button_set_label (GTK_BUTTON (self->turn_button),
                         execution_id != NULL ? _ ("This Turn") : _ ("Last Turn"));

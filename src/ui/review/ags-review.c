@@ -4,10 +4,11 @@
 
 #include "ui/review/ags-review.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "diff/ags-changed-file.h"
 #include "diff/ags-edits.h"
-#include "sync/conversation/ags-conversation-changes.h"
+#include "sync/conversation/ags-changes.h"
 
 #define FIRST_RECHECK_MS 1000
 #define SETTLED_AFTER_MS 15000
@@ -51,8 +52,6 @@ struct _AgsReview
 };
 
 G_DEFINE_FINAL_TYPE (AgsReview, ags_review, G_TYPE_OBJECT)
-
-static guint changed_signal;
 
 static void
 source_clear (Source *source)
@@ -141,6 +140,25 @@ read_in_thread (GTask *task, gpointer object, gpointer task_data, GCancellable *
   g_task_return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref);
 }
 
+static gboolean
+has_failed (AgsReview *self)
+{
+  return self->state == AGS_REVIEW_FAILED;
+}
+
+static gboolean
+has_files (AgsReview *self)
+{
+  return self->files->len > 0;
+}
+
+static void
+tell_of_files (AgsReview *self)
+{
+  ags_notify_changes (self);
+  g_signal_emit_by_name (self, "listed");
+}
+
 static void refresh (AgsReview *self);
 
 static void
@@ -181,15 +199,14 @@ read_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   self->is_partial = reading->is_partial;
   ags_set_string (&self->problem, reading->problem);
   recheck_if_unsettled (self);
-  g_signal_emit (self, changed_signal, 0);
+  tell_of_files (self);
 }
 
 static void
 listed_cb (GObject *conversation, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GError) error = NULL;
-  char *diff =
-      ags_conversation_list_changes_finish (AGS_CONVERSATION (conversation), result, &error);
+  char *diff = ags_changes_list_finish (AGS_CONVERSATION (conversation), result, &error);
   g_autoptr (GTask) task = NULL;
   AgsReview *self = user_data;
   Reading *reading;
@@ -231,8 +248,8 @@ refresh (AgsReview *self)
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   self->cancellable = g_cancellable_new ();
-  ags_conversation_list_changes_async (self->conversation, get_turn_id (self), self->cancellable,
-                                       listed_cb, self);
+  ags_changes_list_async (self->conversation, get_turn_id (self), self->cancellable, listed_cb,
+                          self);
 }
 
 static void
@@ -275,8 +292,9 @@ ags_review_class_init (AgsReviewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_review_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_REVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  AGS_DERIVED_PROPERTY (klass, "failed", G_TYPE_BOOLEAN, has_failed);
+  AGS_DERIVED_PROPERTY (klass, "has-files", G_TYPE_BOOLEAN, has_files);
+  AGS_SIGNAL (klass, "listed", 0);
 }
 
 static void
@@ -303,10 +321,10 @@ ags_review_new (AgsConversation *conversation, const char *execution_id)
   self->was_current = ags_conversation_is_current (conversation);
 
   g_signal_group_set_target (self->live_signals, ags_transcript_get_live (get_transcript (self)));
-  g_signal_connect_object (conversation, "changed", G_CALLBACK (refresh_if_stale), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_transcript_get_executions (get_transcript (self)), "items-changed",
-                           G_CALLBACK (refresh_if_stale), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, conversation, "notify::current", refresh_if_stale);
+  AGS_WATCH (self, conversation, "notify::live", refresh_if_stale);
+  AGS_WATCH (self, ags_transcript_get_executions (get_transcript (self)), "items-changed",
+             refresh_if_stale);
   refresh (self);
   return self;
 }
@@ -327,7 +345,7 @@ ags_review_reload (AgsReview *self)
   self->state = AGS_REVIEW_LOADING;
   g_ptr_array_set_size (self->files, 0);
   refresh (self);
-  g_signal_emit (self, changed_signal, 0);
+  tell_of_files (self);
 }
 
 AgsScope

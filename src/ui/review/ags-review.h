@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The files that a turn or a session changed, kept up to date: from the server or, failing that,
- * from the transcript’s edits. Emits "changed". */
+ * from the transcript’s edits.
+ *
+ * Properties: failed, has-files.
+ *
+ * Signals:
+ *   listed ()  It has a new list of files, which is empty while it reloads. */
 
 #pragma once
 

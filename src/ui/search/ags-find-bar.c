@@ -28,6 +28,7 @@ struct _AgsFindBar
   /* These exist while there is something to find. */
   AgsMatches *matches;
   GSignalGroup *conversation_signals;
+  GSignalGroup *history_signals;
   GSignalGroup *rows_signals;
   guint recount_id;
   gboolean has_asked_for_older;
@@ -91,7 +92,7 @@ static const char *
 get_older_problem (AgsFindBar *self)
 {
   return self->has_asked_for_older && has_older (self)
-             ? ags_conversation_get_older_problem (self->conversation)
+             ? ags_history_get_older_problem (ags_conversation_get_history (self->conversation))
              : NULL;
 }
 
@@ -202,7 +203,7 @@ load_older (AgsFindBar *self)
     return;
 
   self->has_asked_for_older = TRUE;
-  ags_conversation_load_older (self->conversation);
+  ags_history_load_older (ags_conversation_get_history (self->conversation));
 }
 
 static void
@@ -215,6 +216,7 @@ stop (AgsFindBar *self)
     }
 
   g_signal_group_set_target (self->conversation_signals, NULL);
+  g_signal_group_set_target (self->history_signals, NULL);
   g_signal_group_set_target (self->rows_signals, NULL);
   g_clear_handle_id (&self->recount_id, g_source_remove);
   g_clear_pointer (&self->matches, ags_matches_free);
@@ -240,6 +242,8 @@ start_over (AgsFindBar *self)
   self->matches = ags_matches_new (rows, needle);
   ags_transcript_view_set_painter (self->view, paint_row, self);
   g_signal_group_set_target (self->conversation_signals, self->conversation);
+  g_signal_group_set_target (self->history_signals,
+                             ags_conversation_get_history (self->conversation));
   g_signal_group_set_target (self->rows_signals, rows);
   /* This also waits for a pause in the typing, or every letter would unfold something. */
   load_older (self);
@@ -301,6 +305,7 @@ ags_find_bar_dispose (GObject *object)
   if (self->rows_signals != NULL)
     stop (self);
   g_clear_object (&self->conversation_signals);
+  g_clear_object (&self->history_signals);
   g_clear_object (&self->rows_signals);
   g_clear_object (&self->conversation);
   g_clear_weak_pointer (&self->view);
@@ -342,8 +347,12 @@ static void
 ags_find_bar_init (AgsFindBar *self)
 {
   self->conversation_signals = g_signal_group_new (AGS_TYPE_CONVERSATION);
-  g_signal_group_connect_swapped (self->conversation_signals, "changed", G_CALLBACK (load_older),
-                                  self);
+  g_signal_group_connect_swapped (self->conversation_signals, "notify::restored",
+                                  G_CALLBACK (load_older), self);
+  /* Its signals exist only once its class does. */
+  g_type_class_unref (g_type_class_ref (AGS_TYPE_HISTORY));
+  self->history_signals = g_signal_group_new (AGS_TYPE_HISTORY);
+  g_signal_group_connect_swapped (self->history_signals, "changed", G_CALLBACK (load_older), self);
   self->rows_signals = g_signal_group_new (AGS_TYPE_ROW_MODEL);
   g_signal_group_connect_swapped (self->rows_signals, "flushed", G_CALLBACK (load_older), self);
 

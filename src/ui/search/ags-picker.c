@@ -47,7 +47,7 @@ struct _AgsPicker
 
 G_DEFINE_FINAL_TYPE (AgsPicker, ags_picker, ADW_TYPE_BIN)
 
-static guint changed_signal;
+static guint edited_signal;
 
 static void
 clear_row (gpointer row)
@@ -219,7 +219,7 @@ static void
 entry_changed_cb (AgsPicker *self)
 {
   self->picks_first = FALSE;
-  g_signal_emit (self, changed_signal, 0);
+  g_signal_emit (self, edited_signal, 0);
 }
 
 static void
@@ -240,8 +240,8 @@ ags_picker_class_init (AgsPickerClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_picker_dispose;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  edited_signal = g_signal_new ("edited", AGS_TYPE_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name (widget_class, "picker");
   gtk_widget_class_set_template_from_resource (widget_class,

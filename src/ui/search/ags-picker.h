@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A dialog with an entry above a list of results. The focus stays in the entry, where the arrows
- * move through the list. Emits "changed" after each edit of the entry. */
+ * move through the list. Emits "edited" after each edit of the entry. */
 
 #pragma once
 

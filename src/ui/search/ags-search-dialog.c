@@ -200,8 +200,8 @@ ags_search_dialog_present (GtkWidget *parent, AgsEngine *engine)
                                      "win.open-match");
   add_footer (self);
 
-  g_signal_connect_swapped (self->searcher, "changed", G_CALLBACK (update_footer), self);
-  g_signal_connect_swapped (self->picker, "changed", G_CALLBACK (search), self);
+  g_signal_connect_swapped (self->searcher, "notify", G_CALLBACK (update_footer), self);
+  g_signal_connect_swapped (self->picker, "edited", G_CALLBACK (search), self);
   g_signal_connect_swapped (self->picker, "destroy", G_CALLBACK (free_dialog), self);
   search (self);
 }

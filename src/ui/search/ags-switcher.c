@@ -134,6 +134,6 @@ ags_switcher_present (GtkWidget *parent, AgsEngine *engine)
   g_array_sort (entries, compare_entries);
 
   ags_picker_set_empty_page (picker, _ ("No Sessions Found"), "");
-  g_signal_connect_data (picker, "changed", G_CALLBACK (filter), entries, free_entries, 0);
+  g_signal_connect_data (picker, "edited", G_CALLBACK (filter), entries, free_entries, 0);
   filter (picker, entries);
 }

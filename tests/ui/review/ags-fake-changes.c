@@ -14,9 +14,8 @@ ags_fake_changes_set (AgsConversation *conversation, const char *diff, GIOErrorE
 }
 
 void
-ags_conversation_list_changes_async (AgsConversation *self, const char *execution_id,
-                                     GCancellable *cancellable, GAsyncReadyCallback callback,
-                                     gpointer user_data)
+ags_changes_list_async (AgsConversation *self, const char *execution_id, GCancellable *cancellable,
+                        GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   const char *diff = g_object_get_data (G_OBJECT (self), "diff");
@@ -30,7 +29,7 @@ ags_conversation_list_changes_async (AgsConversation *self, const char *executio
 }
 
 char *
-ags_conversation_list_changes_finish (AgsConversation *self, GAsyncResult *result, GError **error)
+ags_changes_list_finish (AgsConversation *self, GAsyncResult *result, GError **error)
 {
   return g_task_propagate_pointer (G_TASK (result), error);
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "sync/conversation/ags-conversation-changes.h"
+#include "sync/conversation/ags-changes.h"
 
 G_BEGIN_DECLS
 

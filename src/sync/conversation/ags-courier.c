@@ -1,18 +1,76 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The requests that get one prompt to its server, and what follows from each answer. */
-
 #include "config.h"
 
-#include "sync/conversation/ags-outbox-private.h"
+#include "sync/conversation/ags-courier.h"
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
 
 /* How often the server itself may fail a prompt, or lose it, before the user is asked. */
 #define MAX_SERVER_FAILURES 3
+
+struct _AgsCourier
+{
+  GObject parent_instance;
+
+  AgsSession *session;
+  AgsTranscript *transcript;
+  AgsSupervisor *supervisor;
+  AgsStore *store;
+  GCancellable *cancellable;
+  AgsSubscription *link;
+
+  /* Of the one request or write under way. */
+  AgsOutgoing *in_hand;
+  gboolean is_abandoned;
+  guint generation;
+
+  /* Of the prompt that goes next. */
+  guint n_failures;
+  guint n_server_failures;
+  gboolean confirmation_due;
+  gboolean awaits_turn; /* it has been sent to steer a turn that still runs */
+  AgsTimer pause;
+};
+
+G_DEFINE_FINAL_TYPE (AgsCourier, ags_courier, G_TYPE_OBJECT)
+
+static const AgsOutgoingRecord *
+record_of (AgsOutgoing *prompt)
+{
+  return ags_outgoing_get_record (prompt);
+}
+
+static const char *
+get_last_execution_id (AgsCourier *self)
+{
+  AgsExecution *last = ags_keyed_list_get_last (ags_transcript_get_executions (self->transcript));
+
+  return last != NULL ? ags_execution_get_id (last) : NULL;
+}
+
+static gint64
+get_settling_time (AgsCourier *self)
+{
+  return MAX (AGS_DOUBT_SETTLING,
+              ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->patience);
+}
+
+static void
+tell_ready (AgsCourier *self)
+{
+  g_signal_emit_by_name (self, "ready");
+}
+
+static void
+give_up (AgsCourier *self, AgsOutgoing *prompt, AgsOutgoingState state, const char *problem)
+{
+  g_signal_emit_by_name (self, "gave-up", prompt, state, problem);
+}
 
 static AgsPromptRecord
 describe (AgsOutgoing *prompt)
@@ -24,23 +82,24 @@ describe (AgsOutgoing *prompt)
 }
 
 static void
-take_in_hand (AgsOutbox *self, AgsOutgoing *prompt)
+take_in_hand (AgsCourier *self, AgsOutgoing *prompt)
 {
   self->in_hand = g_object_ref (prompt);
+  self->is_abandoned = FALSE;
   self->generation = ags_supervisor_get_generation (self->supervisor);
 }
 
 /* Ends the step under way. Returns its prompt, if that is still ours to deal with. */
 static AgsOutgoing *
-let_go (AgsOutbox *self)
+let_go (AgsCourier *self)
 {
   g_autoptr (AgsOutgoing) prompt = g_steal_pointer (&self->in_hand);
 
-  return holds (self, prompt) ? prompt : NULL;
+  return self->is_abandoned ? NULL : prompt;
 }
 
 static void
-handle_failure (AgsOutbox *self, AgsOutgoing *prompt, const GError *error)
+handle_failure (AgsCourier *self, AgsOutgoing *prompt, const GError *error)
 {
   AgsPolicy *policy = ags_supervisor_get_policy (self->supervisor);
   AgsClock *clock = ags_supervisor_get_clock (self->supervisor);
@@ -62,24 +121,24 @@ handle_failure (AgsOutbox *self, AgsOutgoing *prompt, const GError *error)
 
       if (!may_ask)
         {
-          ags_outbox_give_up (
-              self, prompt, is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED : AGS_OUTGOING_FAILED,
-              error->message);
+          give_up (self, prompt,
+                   ags_outgoing_is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED
+                                                      : AGS_OUTGOING_FAILED,
+                   error->message);
           return;
         }
     }
 
   wait = ags_policy_get_wait (policy, self->n_failures++, 0, ags_clock_get_random (clock));
   wait = MAX (wait, ags_error_get_retry_after (error));
-  ags_timer_start (&self->pause, record_of (prompt)->in_doubt
-                                     ? MAX (wait, ags_outbox_get_settling_time (self))
-                                     : wait);
+  ags_timer_start (&self->pause,
+                   record_of (prompt)->in_doubt ? MAX (wait, get_settling_time (self)) : wait);
 
   if (record_of (prompt)->state != AGS_OUTGOING_SENT)
     ags_outgoing_set_state (
         prompt, record_of (prompt)->in_doubt ? AGS_OUTGOING_SENDING : AGS_OUTGOING_WAITING,
         error->message);
-  ags_outbox_save (self, prompt);
+  ags_write_commit_outgoing (self->session, prompt, self->store);
 
   ags_supervisor_report (self->supervisor, self->generation, error);
   if (is_forgotten || ags_error_is_transport (error))
@@ -87,18 +146,18 @@ handle_failure (AgsOutbox *self, AgsOutgoing *prompt, const GError *error)
 }
 
 static void
-mark_sent (AgsOutbox *self, AgsOutgoing *prompt)
+mark_sent (AgsCourier *self, AgsOutgoing *prompt)
 {
   self->n_failures = 0;
   ags_outgoing_set_in_doubt (prompt, FALSE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENT, NULL);
-  ags_outbox_save (self, prompt);
+  ags_write_commit_outgoing (self->session, prompt, self->store);
 }
 
 static void
 sent (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  AgsOutbox *self = user_data;
+  AgsCourier *self = user_data;
   g_autoptr (GError) error = NULL;
   g_autofree char *receipt = ags_backend_send_finish (AGS_BACKEND (source), result, &error);
   AgsOutgoing *prompt;
@@ -115,7 +174,7 @@ sent (GObject *source, GAsyncResult *result, gpointer user_data)
   else if (prompt != NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
     {
       ags_outgoing_set_in_doubt (prompt, FALSE);
-      ags_outbox_give_up (self, prompt, AGS_OUTGOING_UNASKED, error->message);
+      give_up (self, prompt, AGS_OUTGOING_UNASKED, error->message);
     }
   else if (prompt != NULL)
     {
@@ -126,11 +185,11 @@ sent (GObject *source, GAsyncResult *result, gpointer user_data)
         ags_subscription_wake (self->link);
     }
 
-  ags_outbox_advance (self);
+  tell_ready (self);
 }
 
 static void
-wait_for_disk (AgsOutbox *self, AgsOutgoing *prompt)
+wait_for_disk (AgsCourier *self, AgsOutgoing *prompt)
 {
   ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
   ags_timer_start (&self->pause, AGS_FIRST_WAIT);
@@ -139,7 +198,7 @@ wait_for_disk (AgsOutbox *self, AgsOutgoing *prompt)
 static void
 doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  AgsOutbox *self = user_data;
+  AgsCourier *self = user_data;
   g_autoptr (GError) error = NULL;
   AgsOutgoing *prompt;
 
@@ -147,7 +206,7 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  if (error == NULL && holds (self, self->in_hand))
+  if (error == NULL && !self->is_abandoned)
     {
       AgsTopic topic = ags_topic_of (self->session);
       AgsPromptRecord record = describe (self->in_hand);
@@ -163,21 +222,23 @@ doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       ags_outgoing_set_in_doubt (prompt, FALSE);
       if (error != NULL && g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
-        ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
+        give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
       else
         {
           wait_for_disk (self, prompt);
           /* The store names the cause for as long as it owes this. */
-          ags_outbox_save (self, prompt);
+          ags_write_commit_outgoing (self->session, prompt, self->store);
         }
     }
-  ags_outbox_advance (self);
+  tell_ready (self);
 }
 
 /* The doubt reaches the disk before the request leaves, in case we are killed in between. */
-void
-ags_outbox_send (AgsOutbox *self, AgsOutgoing *prompt)
+static void
+send_prompt (AgsCourier *self, AgsOutgoing *prompt)
 {
+  AgsWrite *write;
+
   if (ags_store_is_behind (self->store))
     {
       wait_for_disk (self, prompt);
@@ -192,12 +253,14 @@ ags_outbox_send (AgsOutbox *self, AgsOutgoing *prompt)
   ags_outgoing_set_in_doubt (prompt, TRUE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
   self->confirmation_due = FALSE;
-  ags_write_commit_once (ags_outbox_new_write (self, prompt), self->store, self->cancellable,
-                         doubt_saved, self);
+  write = ags_write_new ();
+  ags_write_session (write, self->session);
+  ags_write_outgoing (write, self->session, prompt);
+  ags_write_commit_once (write, self->store, self->cancellable, doubt_saved, self);
 }
 
 static void
-handle_absence (AgsOutbox *self, AgsOutgoing *prompt)
+handle_absence (AgsCourier *self, AgsOutgoing *prompt)
 {
   g_autofree char *problem = g_strdup (record_of (prompt)->problem);
 
@@ -210,16 +273,16 @@ handle_absence (AgsOutbox *self, AgsOutgoing *prompt)
 
   ags_outgoing_set_in_doubt (prompt, FALSE);
   if (self->n_server_failures >= MAX_SERVER_FAILURES)
-    ags_outbox_give_up (self, prompt, AGS_OUTGOING_FAILED, problem);
+    give_up (self, prompt, AGS_OUTGOING_FAILED, problem);
   else
     {
       ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, problem);
-      ags_outbox_save (self, prompt);
+      ags_write_commit_outgoing (self->session, prompt, self->store);
     }
 }
 
 static void
-handle_arrival (AgsOutbox *self, AgsOutgoing *prompt, AgsArrival arrival)
+handle_arrival (AgsCourier *self, AgsOutgoing *prompt, AgsArrival arrival)
 {
   const AgsOutgoingRecord *record = record_of (prompt);
   gboolean has_run =
@@ -232,10 +295,10 @@ handle_arrival (AgsOutbox *self, AgsOutgoing *prompt, AgsArrival arrival)
   else if (arrival == AGS_ARRIVAL_UNKNOWN)
     {
       ags_outgoing_set_in_doubt (prompt, TRUE);
-      ags_outbox_give_up (self, prompt, AGS_OUTGOING_UNCONFIRMED, NULL);
+      give_up (self, prompt, AGS_OUTGOING_UNCONFIRMED, NULL);
     }
   else if (ags_outgoing_get_echoed (prompt) || has_run)
-    ags_outbox_drop (self, prompt);
+    g_signal_emit_by_name (self, "arrived", prompt);
   else
     mark_sent (self, prompt);
 }
@@ -243,7 +306,7 @@ handle_arrival (AgsOutbox *self, AgsOutgoing *prompt, AgsArrival arrival)
 static void
 looked_up (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  AgsOutbox *self = user_data;
+  AgsCourier *self = user_data;
   g_autoptr (GError) error = NULL;
   AgsOutgoing *prompt;
   AgsArrival arrival;
@@ -259,11 +322,11 @@ looked_up (GObject *source, GAsyncResult *result, gpointer user_data)
   else if (prompt != NULL)
     handle_arrival (self, prompt, arrival);
 
-  ags_outbox_advance (self);
+  tell_ready (self);
 }
 
-void
-ags_outbox_look_up (AgsOutbox *self, AgsOutgoing *prompt)
+static void
+look_up (AgsCourier *self, AgsOutgoing *prompt)
 {
   AgsTopic topic = ags_topic_of (self->session);
   AgsPromptRecord record = describe (prompt);
@@ -276,11 +339,11 @@ ags_outbox_look_up (AgsOutbox *self, AgsOutgoing *prompt)
 static void
 created (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  AgsOutbox *self = user_data;
+  AgsCourier *self = user_data;
   g_autoptr (GError) error = NULL;
+  g_autofree char *id = ags_backend_create_session_finish (AGS_BACKEND (source), result, &error);
   AgsOutgoing *prompt;
 
-  g_free (ags_backend_create_session_finish (AGS_BACKEND (source), result, &error));
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
@@ -288,22 +351,165 @@ created (GObject *source, GAsyncResult *result, gpointer user_data)
   if (error == NULL)
     {
       self->n_failures = 0;
-      g_signal_emit_by_name (self, "created");
+      g_signal_emit_by_name (self, "created", id);
     }
   else if (prompt != NULL)
     handle_failure (self, prompt, error);
 
-  ags_outbox_advance (self);
+  tell_ready (self);
 }
 
-void
-ags_outbox_create_session (AgsOutbox *self, AgsOutgoing *prompt)
+static void
+create_session (AgsCourier *self, AgsOutgoing *prompt)
 {
   AgsTopic topic = ags_topic_of (self->session);
 
   take_in_hand (self, prompt);
-  if (!is_under_way (prompt))
+  if (!ags_outgoing_is_under_way (prompt))
     ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
   ags_backend_create_session_async (ags_supervisor_get_backend (self->supervisor), &topic,
                                     self->cancellable, created, self);
+}
+
+/* A turn may end without having taken up what was sent to steer it. */
+static void
+watch_steered_turn (AgsCourier *self, AgsOutgoing *prompt)
+{
+  gboolean is_pending =
+      record_of (prompt)->steers && record_of (prompt)->state == AGS_OUTGOING_SENT;
+  gboolean is_live = ags_transcript_get_live (self->transcript) != NULL;
+
+  if (is_pending && self->awaits_turn && !is_live)
+    {
+      self->confirmation_due = TRUE;
+      ags_timer_start (&self->pause, get_settling_time (self));
+    }
+  self->awaits_turn = is_pending && is_live;
+}
+
+/* What we were told before a gap in the stream may no longer hold. */
+static void
+link_caught_up (AgsCourier *self)
+{
+  self->confirmation_due = TRUE;
+}
+
+static void
+ags_courier_finalize (GObject *object)
+{
+  AgsCourier *self = AGS_COURIER (object);
+
+  ags_timer_stop (&self->pause);
+  g_object_unref (self->session);
+  g_object_unref (self->transcript);
+  g_object_unref (self->supervisor);
+  g_object_unref (self->store);
+  g_object_unref (self->cancellable);
+  g_clear_object (&self->link);
+  g_clear_object (&self->in_hand);
+
+  G_OBJECT_CLASS (ags_courier_parent_class)->finalize (object);
+}
+
+static void
+ags_courier_class_init (AgsCourierClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_courier_finalize;
+
+  AGS_SIGNAL (klass, "created", 1, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "sending", 1, AGS_TYPE_OUTGOING);
+  AGS_SIGNAL (klass, "arrived", 1, AGS_TYPE_OUTGOING);
+  AGS_SIGNAL (klass, "gave-up", 3, AGS_TYPE_OUTGOING, G_TYPE_UINT, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "ready", 0);
+}
+
+static void
+ags_courier_init (AgsCourier *self)
+{
+}
+
+AgsCourier *
+ags_courier_new (AgsSession *session, AgsTranscript *transcript, AgsSupervisor *supervisor,
+                 AgsStore *store, GCancellable *cancellable)
+{
+  AgsCourier *self = g_object_new (AGS_TYPE_COURIER, NULL);
+
+  self->session = g_object_ref (session);
+  self->transcript = g_object_ref (transcript);
+  self->supervisor = g_object_ref (supervisor);
+  self->store = g_object_ref (store);
+  self->cancellable = g_object_ref (cancellable);
+  ags_timer_init (&self->pause, ags_supervisor_get_clock (supervisor), (AgsTimerFunc) tell_ready,
+                  self);
+  return self;
+}
+
+AgsSubscription *
+ags_courier_get_link (AgsCourier *self)
+{
+  return self->link;
+}
+
+void
+ags_courier_set_link (AgsCourier *self, AgsSubscription *link)
+{
+  if (self->link != NULL)
+    g_signal_handlers_disconnect_by_data (self->link, self);
+  g_set_object (&self->link, link);
+  if (link != NULL)
+    AGS_WATCH (self, link, "caught-up", link_caught_up);
+}
+
+void
+ags_courier_carry (AgsCourier *self, AgsOutgoing *prompt, gboolean is_behind_a_turn)
+{
+  watch_steered_turn (self, prompt);
+  if (self->in_hand != NULL || ags_timer_is_running (&self->pause)
+      || !ags_subscription_is_caught_up (self->link))
+    return;
+
+  if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
+    create_session (self, prompt);
+  else if (record_of (prompt)->in_doubt
+           || (ags_outgoing_is_under_way (prompt) && self->confirmation_due))
+    look_up (self, prompt);
+  else if (!ags_outgoing_is_under_way (prompt) && !is_behind_a_turn)
+    send_prompt (self, prompt);
+}
+
+AgsOutgoing *
+ags_courier_get_in_hand (AgsCourier *self)
+{
+  return self->in_hand;
+}
+
+void
+ags_courier_abandon (AgsCourier *self, AgsOutgoing *prompt)
+{
+  self->is_abandoned |= prompt == self->in_hand;
+}
+
+void
+ags_courier_start_afresh (AgsCourier *self)
+{
+  self->n_failures = self->n_server_failures = 0;
+  self->confirmation_due = self->awaits_turn = FALSE;
+  ags_timer_stop (&self->pause);
+}
+
+void
+ags_courier_let_doubt_settle (AgsCourier *self)
+{
+  ags_timer_start (&self->pause, get_settling_time (self));
+}
+
+void
+ags_courier_note_answer (AgsCourier *self, AgsOutgoing *next)
+{
+  /* The pause was for an outage that is over. A doubt still needs its time to settle. */
+  if (ags_timer_is_running (&self->pause) && self->n_server_failures == 0 && self->link != NULL
+      && !ags_subscription_is_current (self->link))
+    ags_timer_start (&self->pause, next != NULL && record_of (next)->in_doubt
+                                       ? get_settling_time (self)
+                                       : AGS_DOUBT_SETTLING);
 }

@@ -2,21 +2,18 @@
 
 #include "config.h"
 
-#include "ui/composer/ags-setup-note.h"
+#include "ui/composer/ags-notes.h"
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "sync/ags-engine.h"
+#include "ui/composer/ags-option.h"
 
-struct _AgsSetupNote
+static gboolean
+is_warning (const AgsSetup *setup)
 {
-  GtkBox parent_instance;
-
-  GtkImage *icon;
-  GtkLabel *label;
-};
-
-G_DEFINE_FINAL_TYPE (AgsSetupNote, ags_setup_note, GTK_TYPE_BOX)
+  return setup != NULL && setup->model == NULL;
+}
 
 static char *
 describe_sign_in (AgsServer *server, const AgsAgentInfo *agent)
@@ -33,8 +30,8 @@ describe_sign_in (AgsServer *server, const AgsAgentInfo *agent)
   return g_strdup_printf (_ ("To sign in to one, run “%s” in a terminal."), agent->sign_in_command);
 }
 
-static char *
-describe (AgsServer *server, const AgsSetup *setup)
+char *
+ags_note_describe_setup (GObject *composer, AgsServer *server, const AgsSetup *setup)
 {
   g_autofree char *trouble = NULL;
   g_autofree char *remedy = NULL;
@@ -60,36 +57,30 @@ describe (AgsServer *server, const AgsSetup *setup)
   return g_strjoin (" ", trouble, remedy, NULL);
 }
 
-static void
-ags_setup_note_class_init (AgsSetupNoteClass *klass)
+char *
+ags_note_choose_icon (GObject *composer, const AgsSetup *setup)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  gtk_widget_class_set_css_name (widget_class, "setupnote");
-  gtk_widget_class_set_template_from_resource (
-      widget_class, "/org/example/AgentShell/composer/ags-setup-note.ui");
-  gtk_widget_class_bind_template_child (widget_class, AgsSetupNote, icon);
-  gtk_widget_class_bind_template_child (widget_class, AgsSetupNote, label);
+  return g_strdup (is_warning (setup) ? "dialog-warning-symbolic" : "ags-info-symbolic");
 }
 
-static void
-ags_setup_note_init (AgsSetupNote *self)
+GStrv
+ags_note_choose_style (GObject *composer, const AgsSetup *setup)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
+  return g_strsplit (is_warning (setup) ? "horizontal warning" : "horizontal", " ", -1);
 }
 
-void
-ags_setup_note_update (AgsSetupNote *self, AgsServer *server, const AgsSetup *setup)
+char *
+ags_note_describe_level (GObject *composer, AgsAgentSetup *setup, AgsExecution *live)
 {
-  g_autofree char *text = describe (server, setup);
-  gboolean is_warning = setup != NULL && setup->model == NULL;
+  for (gsize i = 0; live != NULL && i < ags_count_options (setup); i++)
+    {
+      g_auto (AgsOption) option = ags_option_get (setup, i);
 
-  gtk_widget_set_visible (GTK_WIDGET (self), text != NULL);
-  if (text == NULL || g_str_equal (text, gtk_label_get_label (self->label)))
-    return;
+      if (option.running_label != NULL)
+        /* Translators: both are choices, such as “Ask Before Acting”. */
+        return g_strdup_printf (_ ("This turn goes on with “%1$s”. “%2$s” applies from the next."),
+                                option.running_label, option.label);
+    }
 
-  gtk_label_set_label (self->label, text);
-  gtk_image_set_from_icon_name (self->icon,
-                                is_warning ? "dialog-warning-symbolic" : "ags-info-symbolic");
-  ags_widget_set_css_class (GTK_WIDGET (self), "warning", is_warning);
+  return NULL;
 }
