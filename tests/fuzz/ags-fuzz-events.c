@@ -8,6 +8,7 @@
 #include "backends/qwen/ags-qwen-translator.h"
 #include "backends/stigmer/ags-stigmer-log.h"
 #include "backends/stigmer/ags-stigmer-turn.h"
+#include "backends/t3/ags-t3-event.h"
 #include "backends/t3/ags-t3-snapshot.h"
 #include "model/ags-transcript.h"
 #include "net/ags-json.h"
@@ -141,7 +142,7 @@ ags_fuzz_t3 (const char *bytes, gsize length)
       g_autoptr (AgsT3Turns) turns =
           is_snapshot ? ags_t3_read_snapshot (events->pdata[i], batch) : ags_t3_turns_new (cursor);
 
-      ags_t3_turns_take_event (turns, events->pdata[i], batch);
+      ags_t3_take_event (turns, events->pdata[i], batch);
       apply (transcript, batch);
       g_free (cursor);
       cursor = ags_t3_turns_to_cursor (turns);

@@ -153,7 +153,7 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
       part->name = ags_json_string (payload, "title") ?: "";
       part->tool = part->tool ?: look_up_tool (first_titles, part->name) ?: AGS_TOOL_OTHER;
       ags_t3_end_retry (part->execution_id, batch);
-      ags_t3_forget_tool (turns);
+      ags_t3_turns_forget_tool (turns);
       ags_set_string (&turns->tool_id, part->id ?: "");
       ags_set_string (&turns->tool_name, part->name);
       turns->tool = part->tool;
@@ -169,7 +169,7 @@ take_tool (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsBatc
   if (g_strcmp0 (part->id, turns->tool_id) != 0)
     return;
   if (part->state != AGS_PART_STATE_ACTIVE)
-    ags_t3_forget_tool (turns);
+    ags_t3_turns_forget_tool (turns);
   else if (command != NULL && ags_set_string (&turns->command, command))
     show_whole_command (turns, part->execution_id, batch);
 }
@@ -389,16 +389,6 @@ ags_t3_take_activity (AgsT3Turns *turns, JsonObject *activity, AgsBatch *batch)
       part.details = is_plan ? read_plan (ags_json_array (activity, "payload.plan")) : NULL;
       ags_batch_put_part (batch, &part);
     }
-}
-
-void
-ags_t3_forget_tool (AgsT3Turns *turns)
-{
-  turns->tool = AGS_TOOL_UNKNOWN;
-  ags_set_string (&turns->tool_id, "");
-  ags_set_string (&turns->tool_name, "");
-  ags_set_string (&turns->command, "");
-  ags_set_string (&turns->approval_detail, "");
 }
 
 void

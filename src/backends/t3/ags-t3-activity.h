@@ -9,7 +9,6 @@
 G_BEGIN_DECLS
 
 void ags_t3_take_activity (AgsT3Turns *turns, JsonObject *activity, AgsBatch *batch);
-void ags_t3_forget_tool (AgsT3Turns *turns);
 
 /* Call when the model answers. */
 void ags_t3_end_retry (const char *execution_id, AgsBatch *batch);

@@ -20,19 +20,16 @@
 
 struct _AgsT3Backend
 {
-  AgsHttpBackend parent_instance;
-
-  AgsT3Rpc *rpc;
-  AgsT3Directory *directory;
+  AgsT3Client parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE (AgsT3Backend, ags_t3_backend, AGS_TYPE_HTTP_BACKEND)
+G_DEFINE_FINAL_TYPE (AgsT3Backend, ags_t3_backend, AGS_TYPE_T3_CLIENT)
 
 static AgsStream *
 open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
 {
-  return topic != NULL ? ags_t3_thread_stream_new (AGS_T3_BACKEND (backend), topic, cursor)
-                       : ags_t3_shell_stream_new (AGS_T3_BACKEND (backend), cursor);
+  return topic != NULL ? ags_t3_thread_stream_new (backend, topic, cursor)
+                       : ags_t3_shell_stream_new (backend, cursor);
 }
 
 const AgsProtocol ags_t3_protocol = {
@@ -57,63 +54,34 @@ static const AgsTraits traits = {
 };
 
 static void
-ags_t3_backend_finalize (GObject *object)
-{
-  AgsT3Backend *self = AGS_T3_BACKEND (object);
-
-  g_clear_object (&self->rpc);
-  g_object_unref (self->directory);
-
-  G_OBJECT_CLASS (ags_t3_backend_parent_class)->finalize (object);
-}
-
-static void
 ags_t3_backend_class_init (AgsT3BackendClass *klass)
 {
   AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ags_t3_backend_finalize;
-
-  backend_class->tasks.pair = ags_t3_pair;
-  backend_class->tasks.ping = ags_t3_ping;
+  backend_class->pair = ags_t3_pair;
+  backend_class->ping = ags_t3_ping;
   backend_class->open_stream = open_stream;
-  backend_class->tasks.fetch = ags_t3_fetch;
-  backend_class->tasks.list_folders = ags_t3_list_folders;
-  backend_class->tasks.check_folder = ags_t3_check_folder;
-  backend_class->tasks.peek = ags_t3_peek;
-  backend_class->tasks.describe = ags_t3_describe;
-  backend_class->tasks.create_session = ags_t3_create_session;
-  backend_class->tasks.send = ags_t3_send;
-  backend_class->tasks.find_prompt = ags_t3_find_prompt;
-  backend_class->tasks.stop = ags_t3_stop;
-  backend_class->tasks.answer = ags_t3_answer;
-  backend_class->tasks.command = ags_t3_run_stored;
-  backend_class->tasks.rename = ags_t3_rename;
-  backend_class->tasks.archive = ags_t3_archive;
-  backend_class->tasks.settle = ags_t3_settle;
-  backend_class->tasks.remove = ags_t3_remove;
-  backend_class->tasks.find_files = ags_t3_find_files;
-  backend_class->tasks.list_changes = ags_t3_list_changes;
+  backend_class->fetch = ags_t3_fetch;
+  backend_class->list_folders = ags_t3_list_folders;
+  backend_class->check_folder = ags_t3_check_folder;
+  backend_class->peek = ags_t3_peek;
+  backend_class->describe = ags_t3_describe;
+  backend_class->create_session = ags_t3_create_session;
+  backend_class->send = ags_t3_send;
+  backend_class->find_prompt = ags_t3_find_prompt;
+  backend_class->stop = ags_t3_stop;
+  backend_class->answer = ags_t3_answer;
+  backend_class->command = ags_t3_run_stored;
+  backend_class->rename = ags_t3_rename;
+  backend_class->archive = ags_t3_archive;
+  backend_class->settle = ags_t3_settle;
+  backend_class->remove = ags_t3_remove;
+  backend_class->find_files = ags_t3_find_files;
+  backend_class->list_changes = ags_t3_list_changes;
 }
 
 static void
 ags_t3_backend_init (AgsT3Backend *self)
 {
   ags_backend_set_traits (AGS_BACKEND (self), &traits);
-  self->directory = ags_t3_directory_new ();
-}
-
-AgsT3Rpc *
-ags_t3_backend_get_rpc (AgsT3Backend *self)
-{
-  if (self->rpc == NULL)
-    self->rpc = ags_t3_rpc_new (ags_backend_get_http (AGS_BACKEND (self)));
-
-  return self->rpc;
-}
-
-AgsT3Directory *
-ags_t3_backend_get_directory (AgsT3Backend *self)
-{
-  return self->directory;
 }

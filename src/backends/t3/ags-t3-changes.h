@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-void ags_t3_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                          GTask *task);
+char *ags_t3_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                           GError **error);
 
 G_END_DECLS

@@ -6,8 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/t3/ags-t3-backend.h"
-#include "backends/t3/ags-t3-call.h"
+#include "backends/t3/ags-t3-client.h"
 #include "backends/t3/ags-t3-send.h"
 #include "backends/t3/ags-t3-snapshot.h"
 #include "net/ags-error.h"
@@ -16,71 +15,14 @@
 /* A prompt that joined the newest turn may count as another. */
 #define N_TURNS 2
 
-typedef struct
-{
-  char *thread_id;
-  char *execution_id;
-  char *request_id;
-  char *choice;
-  GVariant *answers;
-} Job;
-
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
-
-  g_free (job->thread_id);
-  g_free (job->execution_id);
-  g_free (job->request_id);
-  g_free (job->choice);
-  g_clear_pointer (&job->answers, g_variant_unref);
-  g_free (job);
-}
-
-/* Takes @task. */
-static Job *
-look_first (GTask *task, const AgsTopic *topic, const char *execution_id, AgsT3Step step)
-{
-  Job *job = g_new0 (Job, 1);
-
-  job->thread_id = g_strdup (topic->id);
-  job->execution_id = g_strdup (execution_id);
-  g_task_set_task_data (task, job, free_job);
-  ags_t3_get_thread (task, topic->id, N_TURNS, NULL, AGS_T3_THEN (step));
-  g_object_unref (task);
-  return job;
-}
-
 /* Completed for any but the newest. */
 static AgsPhase
-get_phase (Job *job, JsonObject *snapshot)
+get_phase (JsonObject *snapshot, const char *execution_id)
 {
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
   g_autoptr (AgsT3Turns) turns = ags_t3_read_snapshot (snapshot, batch);
 
-  return g_strcmp0 (turns->execution, job->execution_id) == 0 ? turns->phase : AGS_PHASE_COMPLETED;
-}
-
-static void
-dispatch (GTask *task, JsonObject *command)
-{
-  ags_t3_dispatch (task, command, AGS_T3_THEN (ags_t3_succeed));
-  json_object_unref (command);
-}
-
-static void
-stop_if_newest (GTask *task, JsonObject *snapshot)
-{
-  Job *job = g_task_get_task_data (task);
-
-  if (ags_phase_is_terminal (get_phase (job, snapshot)))
-    g_task_return_boolean (task, TRUE);
-  else if (!ags_json_is (snapshot, "thread.session.status", "running"))
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_RESYNC, "%s",
-                             _ ("The agent has not taken up the message yet."));
-  else
-    dispatch (task, ags_t3_command_new ("thread.turn.interrupt", NULL, job->thread_id));
+  return g_strcmp0 (turns->execution, execution_id) == 0 ? turns->phase : AGS_PHASE_COMPLETED;
 }
 
 /* NULL unless it is open. A turn that died leaves its requests unresolved. */
@@ -140,11 +82,11 @@ describe_answers (JsonArray *questions, GVariant *answers)
 }
 
 static const char *
-get_answer_type (Job *job, JsonObject *request)
+get_answer_type (const AgsAnswer *answer, JsonObject *request)
 {
   if (ags_json_is (request, "kind", "approval.requested"))
     return "thread.approval.respond";
-  if (job->answers != NULL)
+  if (answer->answers != NULL)
     return "thread.user-input.respond";
 
   /* A question that holds up its turn can be declined only by stopping that. */
@@ -152,68 +94,77 @@ get_answer_type (Job *job, JsonObject *request)
                                                                   : "thread.turn.interrupt";
 }
 
-static void
-answer_if_open (GTask *task, JsonObject *snapshot)
+gboolean
+ags_t3_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
-  JsonObject *request = find_request (ags_json_object (snapshot, "thread"), job->request_id);
-  JsonObject *command;
+  g_autoptr (JsonObject) snapshot = ags_t3_get_thread (backend, topic->id, N_TURNS, NULL, error);
+  g_autoptr (JsonObject) command = NULL;
+
+  if (snapshot == NULL)
+    return FALSE;
+  if (ags_phase_is_terminal (get_phase (snapshot, execution_id)))
+    return TRUE;
+
+  if (!ags_json_is (snapshot, "thread.session.status", "running"))
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
+                           _ ("The agent has not taken up the message yet."));
+      return FALSE;
+    }
+
+  command = ags_t3_command_new ("thread.turn.interrupt", NULL, topic->id);
+  return ags_t3_dispatch (backend, command, error);
+}
+
+gboolean
+ags_t3_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer, GError **error)
+{
+  g_autoptr (JsonObject) snapshot = ags_t3_get_thread (backend, topic->id, N_TURNS, NULL, error);
+  JsonObject *request = find_request (ags_json_object (snapshot, "thread"), answer->request_id);
+  g_autoptr (JsonObject) command = NULL;
+
+  if (snapshot == NULL)
+    return FALSE;
 
   if (request == NULL)
     {
-      g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s",
-                               _ ("The agent was no longer waiting for this answer."));
-      return;
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                           _ ("The agent was no longer waiting for this answer."));
+      return FALSE;
     }
 
-  command = ags_t3_command_new (get_answer_type (job, request), NULL, job->thread_id);
-  ags_json_set_string (command, "requestId", job->request_id);
-  ags_json_set_string (command, "decision", job->choice);
-  if (job->answers != NULL)
+  command = ags_t3_command_new (get_answer_type (answer, request), NULL, topic->id);
+  ags_json_set_string (command, "requestId", answer->request_id);
+  ags_json_set_string (command, "decision", answer->choice);
+  if (answer->answers != NULL)
     json_object_set_object_member (
         command, "answers",
-        describe_answers (ags_json_array (request, "payload.questions"), job->answers));
-  dispatch (task, command);
+        describe_answers (ags_json_array (request, "payload.questions"), answer->answers));
+  return ags_t3_dispatch (backend, command, error);
 }
 
-/* Under the first id the server would only repeat its receipt. This one holds until its next start,
- * so that a second click, or another client’s, runs nothing. */
-static void
-run_if_stored (GTask *task, JsonObject *snapshot)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *thread = ags_json_object (snapshot, "thread");
-  JsonObject *message =
-      ags_json_find (ags_json_array (thread, "messages"), "id", job->execution_id);
-  AgsT3Directory *directory = ags_t3_backend_get_directory (g_task_get_source_object (task));
-  g_autofree char *id = g_strdup_printf ("%s@%" G_GINT64_FORMAT, job->execution_id,
-                                         ags_t3_directory_get_start_time (directory));
-
-  if (get_phase (job, snapshot) != AGS_PHASE_PENDING)
-    ags_t3_refuse (task, _ ("The session has gone on since this message."));
-  else
-    ags_t3_send_again (task, id, thread, message);
-}
-
-void
-ags_t3_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GTask *task)
-{
-  look_first (task, topic, execution_id, stop_if_newest);
-}
-
-void
-ags_t3_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer, GTask *task)
-{
-  Job *job = look_first (task, topic, answer->execution_id, answer_if_open);
-
-  job->request_id = g_strdup (answer->request_id);
-  job->choice = g_strdup (answer->choice);
-  job->answers = answer->answers != NULL ? g_variant_ref (answer->answers) : NULL;
-}
-
-void
+gboolean
 ags_t3_run_stored (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                   AgsCommand command, GTask *task)
+                   AgsCommand command, GError **error)
 {
-  look_first (task, topic, execution_id, run_if_stored);
+  g_autoptr (JsonObject) snapshot = ags_t3_get_thread (backend, topic->id, N_TURNS, NULL, error);
+  JsonObject *thread = ags_json_object (snapshot, "thread");
+  JsonObject *message = ags_json_find (ags_json_array (thread, "messages"), "id", execution_id);
+  g_autofree char *id = NULL;
+
+  if (snapshot == NULL)
+    return FALSE;
+
+  if (get_phase (snapshot, execution_id) != AGS_PHASE_PENDING)
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                           _ ("The session has gone on since this message."));
+      return FALSE;
+    }
+
+  /* Under the first id the server would only repeat its receipt. This one holds until its next
+   * start, so that a second click, or another client’s, runs nothing. */
+  id = g_strdup_printf ("%s@%" G_GINT64_FORMAT, execution_id,
+                        ags_t3_directory_get_start_time (ags_t3_get_directory (backend)));
+  return ags_t3_send_again (backend, id, thread, message, error);
 }

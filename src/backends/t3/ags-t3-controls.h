@@ -9,11 +9,11 @@
 
 G_BEGIN_DECLS
 
-void ags_t3_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                  GTask *task);
-void ags_t3_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
-                    GTask *task);
-void ags_t3_run_stored (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                        AgsCommand command, GTask *task);
+gboolean ags_t3_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                      GError **error);
+gboolean ags_t3_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                        GError **error);
+gboolean ags_t3_run_stored (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                            AgsCommand command, GError **error);
 
 G_END_DECLS

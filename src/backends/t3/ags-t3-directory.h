@@ -12,8 +12,6 @@
 
 G_BEGIN_DECLS
 
-#define AGS_T3_SHELL_PATH "/api/orchestration/shell"
-#define AGS_T3_GET_ARCHIVE "orchestration.getArchivedShellSnapshot"
 #define AGS_T3_UNTITLED "New thread"
 
 #define AGS_TYPE_T3_DIRECTORY (ags_t3_directory_get_type ())

@@ -7,9 +7,8 @@
 #include <glib/gi18n.h>
 #include <libsoup/soup.h>
 
-#include "backends/t3/ags-t3-call.h"
+#include "backends/t3/ags-t3-client.h"
 #include "backends/t3/ags-t3-failure.h"
-#include "backends/t3/ags-t3-rpc.h"
 #include "net/ags-address.h"
 #include "net/ags-json.h"
 
@@ -83,32 +82,8 @@ ags_t3_read_pairing_code (const char *secret)
   return code != NULL ? g_ascii_strup (code, -1) : NULL;
 }
 
-static void
-paired (GTask *task, JsonObject *answer)
-{
-  const char *token = ags_json_string (answer, "access_token");
-
-  if (token != NULL)
-    g_task_return_pointer (task, g_strdup (token), g_free);
-  else
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_SERVER, "%s",
-                             _ ("The server could not handle the request."));
-}
-
-static gboolean
-not_paired (GTask *task, const GError *error)
-{
-  if (!g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
-    return FALSE;
-
-  g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_AUTH, "%s",
-                           _ ("This pairing code is wrong, has expired or has been used. Run "
-                              "“t3 pair” on the server for a new one."));
-  return TRUE;
-}
-
-void
-ags_t3_pair (AgsBackend *backend, const char *code, GTask *task)
+char *
+ags_t3_pair (AgsBackend *backend, const char *code, GError **error)
 {
   char *form = soup_form_encode (
       "grant_type", "urn:ietf:params:oauth:grant-type:token-exchange", "subject_token", code,
@@ -116,71 +91,69 @@ ags_t3_pair (AgsBackend *backend, const char *code, GTask *task)
       "requested_token_type", "urn:ietf:params:oauth:token-type:access_token", "scope",
       "orchestration:read orchestration:operate", "client_label", "Agent Shell", NULL);
   g_autoptr (GBytes) bytes = g_bytes_new_take (form, strlen (form));
+  AgsHttpRequest request = {
+    .method = "POST",
+    .path = "/oauth/token",
+    .bytes = bytes,
+    .headers = (const char *[]){ "Content-Type", SOUP_FORM_MIME_TYPE_URLENCODED, NULL },
+    .flags = AGS_HTTP_NO_CREDENTIAL,
+  };
+  g_autoptr (JsonObject) answer = ags_t3_http (backend, &request, error);
+  const char *token = ags_json_string (answer, "access_token");
 
-  ags_t3_http (
-      task,
-      &(AgsHttpRequest){
-          .method = "POST",
-          .path = "/oauth/token",
-          .bytes = bytes,
-          .headers = (const char *[]){ "Content-Type", SOUP_FORM_MIME_TYPE_URLENCODED, NULL },
-          .flags = AGS_HTTP_NO_CREDENTIAL,
-      },
-      AGS_T3_THEN (paired, not_paired));
-  g_object_unref (task);
-}
+  if (ags_error_excuse (error, AGS_ERROR_AUTH))
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_AUTH,
+                         _ ("This pairing code is wrong, has expired or has been used. Run "
+                            "“t3 pair” on the server for a new one."));
+  else if (answer != NULL && token == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_SERVER,
+                         _ ("The server could not handle the request."));
 
-/* It answers 200 for a bad token too. */
-static void
-session_described (GTask *task, JsonObject *session)
-{
-  if (ags_json_boolean (session, "authenticated"))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_AUTH, "%s",
-                             _ ("This computer is not paired with the server."));
+  return g_strdup (token);
 }
 
 static gboolean
-is_other_server (GTask *task, const GError *cause)
+recognize (AgsBackend *backend, GError **error)
 {
-  GError *error;
+  AgsHttpRequest request = { .path = "/.well-known/t3/environment",
+                             .flags = AGS_HTTP_FRESH_CONNECTION | AGS_HTTP_NO_CREDENTIAL };
+  g_autoptr (JsonObject) environment = ags_t3_http (backend, &request, error);
+  gint64 protocol = ags_json_int (environment, "orchestrationProtocolVersion", 1);
+  guint status = ags_error_get_status (*error);
 
-  if (cause != NULL && !g_error_matches (cause, AGS_ERROR, AGS_ERROR_AUTH)
-      && ags_error_get_status (cause) != SOUP_STATUS_NOT_FOUND)
+  if (environment == NULL && status != SOUP_STATUS_NOT_FOUND
+      && !g_error_matches (*error, AGS_ERROR, AGS_ERROR_AUTH))
     return FALSE;
 
-  error =
-      g_error_new_literal (AGS_ERROR, AGS_ERROR_NOT_AN_AGENT, _ ("This is not a T3 Code server."));
-  if (cause != NULL)
-    ags_error_set_status (error, ags_error_get_status (cause));
-  g_task_return_error (task, error);
-  return TRUE;
-}
-
-static void
-environment_described (GTask *task, JsonObject *environment)
-{
-  gint64 protocol = ags_json_int (environment, "orchestrationProtocolVersion", 1);
-
   if (!ags_json_has (environment, "environmentId"))
-    is_other_server (task, NULL);
+    {
+      g_clear_error (error);
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
+                           _ ("This is not a T3 Code server."));
+      ags_error_set_status (*error, status);
+    }
   else if (protocol != AGS_T3_PROTOCOL)
-    g_task_return_new_error (
-        task, AGS_ERROR, AGS_ERROR_UNSUPPORTED,
+    g_set_error (
+        error, AGS_ERROR, AGS_ERROR_UNSUPPORTED,
         _ ("This T3 Code server speaks protocol %1$d, and Agent Shell only protocol %2$d."),
         (int) protocol, AGS_T3_PROTOCOL);
-  else
-    ags_t3_http (task, &(AgsHttpRequest){ .path = AGS_T3_SESSION_PATH },
-                 AGS_T3_THEN (session_described));
+
+  return *error == NULL;
 }
 
-void
-ags_t3_ping (AgsBackend *backend, GTask *task)
+gboolean
+ags_t3_ping (AgsBackend *backend, GError **error)
 {
-  ags_t3_http (task,
-               &(AgsHttpRequest){ .path = "/.well-known/t3/environment",
-                                  .flags = AGS_HTTP_FRESH_CONNECTION | AGS_HTTP_NO_CREDENTIAL },
-               AGS_T3_THEN (environment_described, is_other_server));
-  g_object_unref (task);
+  g_autoptr (JsonObject) session = NULL;
+
+  if (!recognize (backend, error))
+    return FALSE;
+
+  /* It answers 200 for a bad token too. */
+  session = ags_t3_http (backend, &(AgsHttpRequest){ .path = AGS_T3_SESSION_PATH }, error);
+  if (session != NULL && !ags_json_boolean (session, "authenticated"))
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_AUTH,
+                         _ ("This computer is not paired with the server."));
+
+  return *error == NULL;
 }

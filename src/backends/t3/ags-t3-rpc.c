@@ -17,15 +17,16 @@
 /* What a stalled link held back may come just after that answer. */
 #define PROBE_GRACE_MS 300
 
-typedef struct
+struct _AgsT3Request
 {
   AgsT3Rpc *rpc;
   guint id;
-  const AgsT3Handler *handler;
-  gpointer user_data;
-  guint deadline; /* until its first answer */
-  GError *loss;   /* its socket is gone, which it is about to be told */
-} Request;
+  gboolean is_subscription;
+  AgsFuture *answer; /* the next one */
+  JsonArray *chunk;  /* the last one, until it is acknowledged */
+  guint deadline;    /* until its first answer */
+  GError *loss;      /* its socket is gone, which it is about to be told */
+};
 
 struct _AgsT3Rpc
 {
@@ -46,32 +47,52 @@ struct _AgsT3Rpc
 G_DEFINE_FINAL_TYPE (AgsT3Rpc, ags_t3_rpc, G_TYPE_OBJECT)
 
 static void
-free_request (gpointer data)
+clear_request (gpointer data)
 {
-  Request *request = data;
+  AgsT3Request *request = data;
+
+  ags_future_unref (request->answer);
+  g_clear_pointer (&request->chunk, json_array_unref);
+  g_clear_error (&request->loss);
+}
+
+static void
+release_request (gpointer data)
+{
+  AgsT3Request *request = data;
 
   g_clear_handle_id (&request->deadline, g_source_remove);
-  g_clear_error (&request->loss);
-  g_free (request);
+  g_rc_box_release_full (request, clear_request);
+}
+
+static AgsFuture *
+new_answer (void)
+{
+  return ags_future_new (NULL, (GDestroyNotify) json_object_unref);
 }
 
 /* NULL unless it is on the present socket. */
-static Request *
+static AgsT3Request *
 find_request (AgsT3Rpc *self, guint id)
 {
-  Request *request = g_hash_table_lookup (self->requests, GUINT_TO_POINTER (id));
+  AgsT3Request *request = g_hash_table_lookup (self->requests, GUINT_TO_POINTER (id));
 
   return request != NULL && request->loss == NULL ? request : NULL;
 }
 
 static void
-finish (Request *request, JsonObject *value, const GError *error)
+finish (AgsT3Request *request, JsonObject *value, const GError *error)
 {
   g_autoptr (AgsT3Rpc) self = g_object_ref (request->rpc);
 
   g_hash_table_steal (self->requests, GUINT_TO_POINTER (request->id));
-  request->handler->ended (value, error, request->user_data);
-  free_request (request);
+  g_clear_handle_id (&request->deadline, g_source_remove);
+  if (error != NULL)
+    ags_future_settle (request->answer, NULL, g_error_copy (error));
+  else
+    ags_future_settle (request->answer,
+                       value != NULL ? json_object_ref (value) : json_object_new (), NULL);
+  release_request (request);
 }
 
 static void
@@ -105,7 +126,7 @@ close_socket (AgsT3Rpc *self)
 static void
 tell_of_loss (gpointer data)
 {
-  Request *request = data;
+  AgsT3Request *request = data;
 
   request->deadline = 0;
   finish (request, NULL, request->loss);
@@ -116,7 +137,7 @@ lose_socket (AgsT3Rpc *self, const GError *error)
 {
   g_autoptr (GError) dropped = ags_t3_failure_of_socket (AGS_ERROR_DROPPED);
   GHashTableIter iter;
-  Request *request;
+  AgsT3Request *request;
 
   g_hash_table_iter_init (&iter, self->requests);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &request))
@@ -212,21 +233,40 @@ ping (AgsT3Rpc *self)
 }
 
 static void
-take_exit (AgsT3Rpc *self, Request *request, JsonObject *exit)
+take_exit (AgsT3Rpc *self, AgsT3Request *request, JsonObject *exit)
 {
-  gboolean is_subscription = request->handler->chunk != NULL;
-  g_autoptr (GError) error = ags_t3_failure_from_exit (exit, is_subscription);
+  g_autoptr (GError) error = ags_t3_failure_from_exit (exit, request->is_subscription);
 
-  if (is_subscription && ags_error_is_transport (error))
+  if (request->is_subscription && ags_error_is_transport (error))
     lose_socket (self, error);
   else
     finish (request, ags_json_object (exit, "value"), error);
 }
 
 static void
+take_chunk (AgsT3Rpc *self, AgsT3Request *request, JsonArray *values)
+{
+  g_autoptr (AgsFuture) answer = NULL;
+
+  g_clear_handle_id (&request->deadline, g_source_remove);
+
+  /* A chunk that was not waited for would overtake the one in hand. */
+  if (request->chunk != NULL)
+    {
+      give_up_socket (self, AGS_ERROR_DROPPED);
+      return;
+    }
+
+  request->chunk = values != NULL ? json_array_ref (values) : json_array_new ();
+  answer = request->answer;
+  request->answer = new_answer ();
+  ags_future_settle (answer, NULL, NULL);
+}
+
+static void
 message_cb (AgsT3Rpc *self, JsonObject *frame)
 {
-  Request *request = find_request (self, ags_json_int (frame, "requestId", 0));
+  AgsT3Request *request = find_request (self, ags_json_int (frame, "requestId", 0));
 
   end_ping (self);
   if (ags_json_is (frame, "_tag", "Defect"))
@@ -238,18 +278,14 @@ message_cb (AgsT3Rpc *self, JsonObject *frame)
     }
   else if (request != NULL && ags_json_is (frame, "_tag", "Exit"))
     take_exit (self, request, ags_json_object (frame, "exit"));
-  else if (request != NULL && request->handler->chunk != NULL
-           && ags_json_is (frame, "_tag", "Chunk"))
-    {
-      g_clear_handle_id (&request->deadline, g_source_remove);
-      request->handler->chunk (ags_json_array (frame, "values"), request->user_data);
-    }
+  else if (request != NULL && request->is_subscription && ags_json_is (frame, "_tag", "Chunk"))
+    take_chunk (self, request, ags_json_array (frame, "values"));
 }
 
 static void
 deadline_cb (gpointer data)
 {
-  Request *request = data;
+  AgsT3Request *request = data;
   AgsT3Rpc *self = request->rpc;
   gint64 silence = g_get_monotonic_time () - ags_web_socket_get_life_time (self->socket);
   g_autoptr (GError) error = ags_t3_failure_of_socket (AGS_ERROR_TIMED_OUT);
@@ -293,6 +329,31 @@ ensure_socket (AgsT3Rpc *self)
   g_signal_connect_swapped (self->socket, "ended", G_CALLBACK (lose_socket), self);
 }
 
+/* The table of requests owns it. */
+static AgsT3Request *
+send_request (AgsT3Rpc *self, const char *method, JsonObject *payload, gboolean is_subscription)
+{
+  g_autoptr (JsonObject) frame = json_object_new ();
+  AgsT3Request *request = g_rc_box_new (AgsT3Request);
+
+  ensure_socket (self);
+  *request = (AgsT3Request){ self, ++self->last_id, is_subscription, new_answer () };
+  request->deadline = g_timeout_add_once (AGS_HTTP_DEADLINE_MS, deadline_cb, request);
+  g_hash_table_insert (self->requests, GUINT_TO_POINTER (request->id), request);
+
+  ags_json_set_string (frame, "_tag", "Request");
+  ags_json_set_int (frame, "id", request->id);
+  ags_json_set_string (frame, "tag", method);
+  json_object_set_object_member (frame, "payload",
+                                 payload != NULL ? json_object_ref (payload) : json_object_new ());
+  /* Without this member, the server closes the socket. */
+  ags_json_ensure_array (frame, "headers");
+
+  ping (self);
+  ags_web_socket_send (self->socket, frame);
+  return request;
+}
+
 static void
 ags_t3_rpc_finalize (GObject *object)
 {
@@ -315,7 +376,7 @@ ags_t3_rpc_class_init (AgsT3RpcClass *klass)
 static void
 ags_t3_rpc_init (AgsT3Rpc *self)
 {
-  self->requests = g_hash_table_new_full (NULL, NULL, NULL, free_request);
+  self->requests = g_hash_table_new_full (NULL, NULL, NULL, release_request);
 }
 
 AgsT3Rpc *
@@ -327,44 +388,50 @@ ags_t3_rpc_new (AgsHttp *http)
   return self;
 }
 
-guint
-ags_t3_rpc_request (AgsT3Rpc *self, const char *method, JsonObject *payload,
-                    const AgsT3Handler *handler, gpointer user_data)
+JsonObject *
+ags_t3_rpc_call (AgsT3Rpc *self, const char *method, JsonObject *payload, GError **error)
 {
-  g_autoptr (JsonObject) frame = json_object_new ();
-  Request *request = g_new0 (Request, 1);
+  g_autoptr (AgsFuture) answer = NULL;
+  gpointer value = NULL;
 
-  ensure_socket (self);
-  *request = (Request){ self, ++self->last_id, handler, user_data };
-  request->deadline = g_timeout_add_once (AGS_HTTP_DEADLINE_MS, deadline_cb, request);
-  g_hash_table_insert (self->requests, GUINT_TO_POINTER (request->id), request);
+  if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+    return NULL;
 
-  ags_json_set_string (frame, "_tag", "Request");
-  ags_json_set_int (frame, "id", request->id);
-  ags_json_set_string (frame, "tag", method);
-  json_object_set_object_member (frame, "payload",
-                                 payload != NULL ? json_object_ref (payload) : json_object_new ());
-  /* Without this member, the server closes the socket. */
-  ags_json_ensure_array (frame, "headers");
+  answer = ags_future_ref (send_request (self, method, payload, FALSE)->answer);
+  return ags_future_await (answer, &value, error) ? json_object_ref (value) : NULL;
+}
 
-  ping (self);
-  ags_web_socket_send (self->socket, frame);
-  return request->id;
+AgsT3Request *
+ags_t3_rpc_subscribe (AgsT3Rpc *self, const char *method, JsonObject *payload)
+{
+  return g_rc_box_acquire (send_request (self, method, payload, TRUE));
+}
+
+JsonArray *
+ags_t3_request_read (AgsT3Request *request, GError **error)
+{
+  if (request->chunk != NULL && find_request (request->rpc, request->id) != NULL)
+    send_frame (request->rpc, "Ack", request->id);
+  g_clear_pointer (&request->chunk, json_array_unref);
+
+  return ags_future_await (request->answer, NULL, error) ? request->chunk : NULL;
 }
 
 void
-ags_t3_rpc_acknowledge (AgsT3Rpc *self, guint id)
+ags_t3_request_distrust (AgsT3Request *request)
 {
-  if (find_request (self, id) != NULL)
-    send_frame (self, "Ack", id);
+  if (find_request (request->rpc, request->id) != NULL)
+    give_up_socket (request->rpc, AGS_ERROR_DROPPED);
 }
 
 void
-ags_t3_rpc_cancel (AgsT3Rpc *self, guint id)
+ags_t3_request_cancel (AgsT3Request *request)
 {
-  if (find_request (self, id) != NULL)
-    send_frame (self, "Interrupt", id);
-  g_hash_table_remove (self->requests, GUINT_TO_POINTER (id));
+  AgsT3Rpc *self = request->rpc;
+
+  if (find_request (self, request->id) != NULL)
+    send_frame (self, "Interrupt", request->id);
+  g_hash_table_remove (self->requests, GUINT_TO_POINTER (request->id));
 
   /* A handshake that nobody waits for any more may be stuck, and would hold up the next. */
   if (self->socket != NULL && !ags_web_socket_has_opened (self->socket)
@@ -373,8 +440,8 @@ ags_t3_rpc_cancel (AgsT3Rpc *self, guint id)
 }
 
 void
-ags_t3_rpc_distrust (AgsT3Rpc *self, guint id)
+ags_t3_request_free (AgsT3Request *request)
 {
-  if (find_request (self, id) != NULL)
-    give_up_socket (self, AGS_ERROR_DROPPED);
+  ags_t3_request_cancel (request);
+  release_request (request);
 }

@@ -15,25 +15,28 @@ G_BEGIN_DECLS
 #define AGS_TYPE_T3_RPC (ags_t3_rpc_get_type ())
 G_DECLARE_FINAL_TYPE (AgsT3Rpc, ags_t3_rpc, AGS, T3_RPC, GObject)
 
-/* Called from the main loop. Either may cancel any request. */
-typedef struct
-{
-  /* Of a subscription. The server holds the next chunk back until this one is acknowledged. */
-  void (*chunk) (JsonArray *values, gpointer user_data);
-  /* Once, and last: a call's value, which may be NULL, or an error. A subscription always fails. */
-  void (*ended) (JsonObject *value, const GError *error, gpointer user_data);
-} AgsT3Handler;
+typedef struct _AgsT3Request AgsT3Request;
 
 AgsT3Rpc *ags_t3_rpc_new (AgsHttp *http);
 
-/* Returns its id, which is never 0. It fails unless its first answer comes in time. */
-guint ags_t3_rpc_request (AgsT3Rpc *self, const char *method, JsonObject *payload,
-                          const AgsT3Handler *handler, gpointer user_data);
-/* These two do nothing for a request that has ended. */
-void ags_t3_rpc_acknowledge (AgsT3Rpc *self, guint id);
-void ags_t3_rpc_cancel (AgsT3Rpc *self, guint id);
+/* A request fails unless its first answer comes in time. @payload may be NULL. */
 
-/* Gives up the socket that carries this request, and with it all that is on it. */
-void ags_t3_rpc_distrust (AgsT3Rpc *self, guint id);
+/* For fibers. Cancelling one does not take back what it has sent. */
+JsonObject *ags_t3_rpc_call (AgsT3Rpc *self, const char *method, JsonObject *payload,
+                             GError **error);
+/* Free it before @self, and read it before waiting for anything else. */
+AgsT3Request *ags_t3_rpc_subscribe (AgsT3Rpc *self, const char *method, JsonObject *payload);
+
+/* For fibers. Acknowledges the last chunk, which the server waits for, and gives the next. That
+ * lasts until the next call. A subscription always fails in the end. */
+JsonArray *ags_t3_request_read (AgsT3Request *request, GError **error);
+/* Gives up the socket that carries it, and with that all that is on it. */
+void ags_t3_request_distrust (AgsT3Request *request);
+/* It does not wake a fiber that reads. */
+void ags_t3_request_cancel (AgsT3Request *request);
+/* Cancels it too. */
+void ags_t3_request_free (AgsT3Request *request);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsT3Request, ags_t3_request_free)
 
 G_END_DECLS

@@ -6,10 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/t3/ags-t3-backend.h"
-#include "backends/t3/ags-t3-call.h"
+#include "backends/t3/ags-t3-client.h"
 #include "backends/t3/ags-t3-failure.h"
-#include "backends/t3/ags-t3-fetch.h"
 #include "backends/t3/ags-t3-setup.h"
 #include "backends/t3/ags-t3-turns.h"
 #include "base/ags-util.h"
@@ -20,168 +18,6 @@
 #define MAX_ATTACHMENTS 8
 
 #define EXTENSION_PATTERN ".\\.[0-9A-Za-z]{1,10}$"
-
-typedef struct
-{
-  char *thread_id;
-  char *id;
-  char *text;
-  GVariant *options;
-  GVariant *attachments;
-  gboolean was_unarchived;
-
-  GQueue commands; /* the last one starts the turn */
-  gsize n_uploaded;
-  /* Of a message that is run again: its attachments, and those that have been fetched. */
-  JsonArray *stored;
-  GPtrArray *downloads;
-} Job;
-
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
-
-  g_free (job->thread_id);
-  g_free (job->id);
-  g_free (job->text);
-  g_clear_pointer (&job->options, g_variant_unref);
-  g_clear_pointer (&job->attachments, g_variant_unref);
-  g_clear_pointer (&job->stored, json_array_unref);
-  g_clear_pointer (&job->downloads, g_ptr_array_unref);
-  g_queue_clear_full (&job->commands, (GDestroyNotify) json_object_unref);
-  g_free (job);
-}
-
-static gsize
-count_attachments (Job *job)
-{
-  return job->attachments != NULL ? g_variant_n_children (job->attachments) : 0;
-}
-
-static void
-dispatch_next (GTask *task, JsonObject *receipt)
-{
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) command = g_queue_pop_head (&job->commands);
-
-  if (command != NULL)
-    ags_t3_dispatch (task, command, AGS_T3_THEN (dispatch_next));
-  else if (job->downloads != NULL)
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_pointer (task, g_strdup (job->id), g_free);
-}
-
-static GBytes *
-describe_attachment (Job *job, JsonObject *description)
-{
-  g_autoptr (GVariant) bytes = NULL;
-  g_autofree char *named_as_text = NULL;
-  const char *name, *type;
-
-  g_variant_get_child (job->attachments, job->n_uploaded, "(&s&s@ay)", &name, &type, &bytes);
-  /* The server would store it as “.bin”, which OpenCode refuses to read. */
-  if (g_str_has_prefix (type, "text/") && !g_regex_match_simple (EXTENSION_PATTERN, name, 0, 0))
-    name = named_as_text = g_strconcat (name, ".txt", NULL);
-
-  ags_json_set_string (description, "type",
-                       g_regex_match_simple ("^image/(gif|jpeg|png|webp)$", type, 0, 0) ? "image"
-                                                                                        : "file");
-  ags_json_set_string (description, "name", name);
-  ags_json_set_string (description, "mimeType", type);
-  ags_json_set_int (description, "sizeBytes", (gint64) g_variant_get_size (bytes));
-  return g_variant_get_data_as_bytes (bytes);
-}
-
-static void upload_next (GTask *task, JsonObject *answer);
-
-/* Over HTTP, so that a large file holds up nothing on the socket. */
-static void
-got_upload_address (GTask *task, JsonObject *answer)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *attachment =
-      ags_json_append_object (g_queue_peek_tail (&job->commands), "message.attachments");
-  g_autoptr (GBytes) bytes = describe_attachment (job, attachment);
-
-  ags_json_set_string (attachment, "id", ags_json_string (answer, "attachmentId"));
-  job->n_uploaded++;
-  ags_t3_http (task,
-               &(AgsHttpRequest){
-                   .method = "POST",
-                   .path = ags_json_string (answer, "relativeUrl") ?: "",
-                   .bytes = bytes,
-                   .headers = (const char *[]){ "Content-Type",
-                                                ags_json_string (attachment, "mimeType"), NULL },
-               },
-               AGS_T3_THEN (upload_next));
-}
-
-static void
-upload_next (GTask *task, JsonObject *answer)
-{
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) description = json_object_new ();
-  g_autoptr (GBytes) bytes = NULL;
-
-  if (job->n_uploaded == count_attachments (job))
-    {
-      dispatch_next (task, NULL);
-      return;
-    }
-
-  bytes = describe_attachment (job, description);
-  if (g_bytes_get_size (bytes) == 0)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_REFUSED,
-                             _ ("T3 Code does not take “%s”, because it is empty."),
-                             ags_json_string (description, "name"));
-  else
-    ags_t3_call (task, "attachments.createUploadUrl", description,
-                 AGS_T3_THEN (got_upload_address));
-}
-
-/* NULL unless the prompt has chosen a value other than @present. */
-static const char *
-get_change (Job *job, const char *key, const char *present)
-{
-  const char *value = ags_get_chosen (job->options, key);
-  return g_strcmp0 (value, present) != 0 ? value : NULL;
-}
-
-static JsonObject *
-add_command (Job *job, const char *type)
-{
-  JsonObject *command = ags_t3_command_new (type, NULL, job->thread_id);
-
-  g_queue_push_tail (&job->commands, command);
-  return command;
-}
-
-/* The server reads the modes from the thread, whatever the command that starts a turn says. */
-static void
-plan_changes (Job *job, JsonObject *thread, JsonObject *start)
-{
-  g_autofree char *present_model =
-      ags_t3_model_to_value (ags_json_object (thread, "modelSelection"));
-  const char *model = get_change (job, AGS_OPTION_MODEL, present_model);
-  const char *mode = get_change (job, AGS_OPTION_MODE, ags_json_string (thread, "interactionMode"));
-  const char *asking = get_change (job, AGS_OPTION_ASKING, ags_json_string (thread, "runtimeMode"));
-
-  /* Its levels replace the rules that keep a planning agent from acting. */
-  if (g_strcmp0 (mode ?: ags_json_string (thread, "interactionMode"), AGS_T3_PLAN_MODE) == 0)
-    asking = ags_json_is (thread, "runtimeMode", AGS_T3_FIRST_ASKING) ? NULL : AGS_T3_FIRST_ASKING;
-
-  if (model != NULL)
-    {
-      ags_t3_set_model (add_command (job, "thread.meta.update"), model);
-      ags_t3_set_model (start, model);
-    }
-  if (mode != NULL)
-    ags_json_set_string (add_command (job, "thread.interaction-mode.set"), "interactionMode", mode);
-  if (asking != NULL)
-    ags_json_set_string (add_command (job, "thread.runtime-mode.set"), "runtimeMode", asking);
-}
 
 static JsonObject *
 new_start_command (const char *id, JsonObject *thread, const char *message_id, const char *text)
@@ -198,197 +34,252 @@ new_start_command (const char *id, JsonObject *thread, const char *message_id, c
   return command;
 }
 
-static void
-got_thread (GTask *task, JsonObject *snapshot)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *thread = ags_json_object (snapshot, "thread");
-  JsonObject *start = new_start_command (job->id, thread, job->id, job->text);
-
-  /* A change would restart the agent under its turn. */
-  if (ags_t3_get_session_phase (ags_json_object (thread, "session")) != AGS_PHASE_RUNNING)
-    plan_changes (job, thread, start);
-  g_queue_push_tail (&job->commands, start);
-  upload_next (task, NULL);
-}
-
-static void get_thread (GTask *task, JsonObject *receipt);
-
+/* Adds a file to the command @start. Over HTTP, so that a large one holds up nothing on the socket.
+ */
 static gboolean
-is_gone (GTask *task, const GError *error)
+upload (AgsBackend *backend, JsonObject *start, const char *name, const char *type, GBytes *bytes,
+        GError **error)
 {
-  if (!g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED))
+  g_autoptr (JsonObject) attachment = json_object_new ();
+  g_autoptr (JsonObject) address = NULL;
+  g_autoptr (JsonObject) receipt = NULL;
+  g_autofree char *named_as_text = NULL;
+
+  /* The server would store it as “.bin”, which OpenCode refuses to read. */
+  if (g_str_has_prefix (type, "text/") && !g_regex_match_simple (EXTENSION_PATTERN, name, 0, 0))
+    name = named_as_text = g_strconcat (name, ".txt", NULL);
+
+  if (g_bytes_get_size (bytes) == 0)
+    {
+      g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                   _ ("T3 Code does not take “%s”, because it is empty."), name);
+      return FALSE;
+    }
+
+  ags_json_set_string (attachment, "type",
+                       g_regex_match_simple ("^image/(gif|jpeg|png|webp)$", type, 0, 0) ? "image"
+                                                                                        : "file");
+  ags_json_set_string (attachment, "name", name);
+  ags_json_set_string (attachment, "mimeType", type);
+  ags_json_set_int (attachment, "sizeBytes", (gint64) g_bytes_get_size (bytes));
+  address = ags_t3_call (backend, "attachments.createUploadUrl", attachment, error);
+  if (address == NULL)
     return FALSE;
 
-  g_task_return_error (task, ags_t3_failure_of_missing_thread ());
-  return TRUE;
+  ags_json_set_string (attachment, "id", ags_json_string (address, "attachmentId"));
+  json_array_add_object_element (ags_json_array (start, "message.attachments"),
+                                 json_object_ref (attachment));
+  receipt = ags_t3_http (backend,
+                         &(AgsHttpRequest){
+                             .method = "POST",
+                             .path = ags_json_string (address, "relativeUrl") ?: "",
+                             .bytes = bytes,
+                             .headers = (const char *[]){ "Content-Type", type, NULL },
+                         },
+                         error);
+  return receipt != NULL;
 }
 
-/* The server would store a prompt for an archived thread, and never run it. */
-static gboolean
-try_unarchiving (GTask *task, const GError *error)
+static gsize
+count_attachments (const AgsPromptRecord *prompt)
 {
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) command = NULL;
-
-  if (job->was_unarchived || !g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    return FALSE;
-
-  job->was_unarchived = TRUE;
-  command = ags_t3_command_new ("thread.unarchive", NULL, job->thread_id);
-  ags_t3_dispatch (task, command, AGS_T3_THEN (get_thread, is_gone));
-  return TRUE;
-}
-
-/* Beside the modes, this finds out whether the token is still good: an open socket does not. */
-static void
-get_thread (GTask *task, JsonObject *receipt)
-{
-  Job *job = g_task_get_task_data (task);
-
-  ags_t3_get_thread (task, job->thread_id, 1, NULL, AGS_T3_THEN (got_thread, try_unarchiving));
-}
-
-static glong
-count_utf16_units (const char *text)
-{
-  glong length = 0;
-
-  g_free (g_utf8_to_utf16 (text, -1, NULL, &length, NULL));
-  return length;
-}
-
-void
-ags_t3_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt, GTask *task)
-{
-  Job *job = g_new0 (Job, 1);
-
-  job->thread_id = g_strdup (topic->id);
-  job->id = g_strdup (prompt->id);
-  job->text = g_strdup (prompt->text);
-  job->options = prompt->options != NULL ? g_variant_ref (prompt->options) : NULL;
-  job->attachments = prompt->attachments != NULL ? g_variant_ref (prompt->attachments) : NULL;
-  g_task_set_task_data (task, job, free_job);
-
-  if (count_utf16_units (job->text) > MAX_PROMPT_LENGTH)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_LIMIT,
-                             _ ("T3 Code takes at most %'d characters in a message."),
-                             MAX_PROMPT_LENGTH);
-  else if (count_attachments (job) > MAX_ATTACHMENTS)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_LIMIT,
-                             _ ("T3 Code takes at most %d attachments with a message."),
-                             MAX_ATTACHMENTS);
-  else
-    get_thread (task, NULL);
-  g_object_unref (task);
-}
-
-/* A wrong no does no harm: under the same id, the prompt cannot run twice. */
-static void
-looked_for_prompt (GTask *task, JsonObject *snapshot)
-{
-  JsonArray *messages = ags_json_array (snapshot, "thread.messages");
-
-  g_task_return_int (task, ags_json_find (messages, "id", g_task_get_task_data (task)) != NULL
-                               ? AGS_ARRIVAL_YES
-                               : AGS_ARRIVAL_NO);
+  return prompt->attachments != NULL ? g_variant_n_children (prompt->attachments) : 0;
 }
 
 static gboolean
-cannot_look (GTask *task, const GError *error)
+upload_attachments (AgsBackend *backend, JsonObject *start, const AgsPromptRecord *prompt,
+                    GError **error)
 {
-  if (!g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    return FALSE;
+  for (gsize i = 0; i < count_attachments (prompt); i++)
+    {
+      g_autoptr (GVariant) contents = NULL;
+      g_autoptr (GBytes) bytes = NULL;
+      const char *name, *type;
 
-  g_task_return_int (task, AGS_ARRIVAL_NO);
+      g_variant_get_child (prompt->attachments, i, "(&s&s@ay)", &name, &type, &contents);
+      bytes = g_variant_get_data_as_bytes (contents);
+      if (!upload (backend, start, name, type, bytes, error))
+        return FALSE;
+    }
+
   return TRUE;
-}
-
-void
-ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                    GTask *task)
-{
-  g_task_set_task_data (task, g_strdup (prompt->id), g_free);
-  ags_t3_get_thread (task, topic->id, AGS_T3_TURNS_PER_PAGE, NULL,
-                     AGS_T3_THEN (looked_for_prompt, cannot_look));
-  g_object_unref (task);
 }
 
 /* The server takes only new uploads, so those of a stored message make a round trip. */
-static void download_next (GTask *task);
-
-static void
-downloaded_cb (GObject *http, GAsyncResult *result, gpointer user_data)
+static gboolean
+upload_again (AgsBackend *backend, JsonObject *start, JsonObject *attachment, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  Job *job = g_task_get_task_data (task);
-  GError *error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
-  JsonObject *attachment = ags_json_object_at (job->stored, job->downloads->len);
-
-  if (response != NULL && ags_http_response_get_bytes (response) == NULL)
-    error = ags_error_new_unreadable ();
-  if (error != NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  g_ptr_array_add (job->downloads,
-                   g_variant_ref_sink (g_variant_new (
-                       "(ss@ay)", ags_json_string (attachment, "name") ?: "",
-                       ags_json_string (attachment, "mimeType") ?: "",
-                       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING,
-                                                 ags_http_response_get_bytes (response), TRUE))));
-  download_next (task);
-}
-
-static void
-got_download_address (GTask *task, JsonObject *answer)
-{
-  ags_http_send_async (ags_backend_get_http (g_task_get_source_object (task)),
-                       &(AgsHttpRequest){ .path = ags_json_string (answer, "relativeUrl") ?: "",
-                                          .flags = AGS_HTTP_RAW_ANSWER },
-                       g_task_get_cancellable (task), downloaded_cb, g_object_ref (task));
-}
-
-static void
-download_next (GTask *task)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *attachment = ags_json_object_at (job->stored, job->downloads->len);
   g_autoptr (JsonObject) request = json_object_new ();
-
-  if (attachment == NULL)
-    {
-      job->attachments = g_variant_ref_sink (g_variant_new_array (
-          G_VARIANT_TYPE ("(ssay)"), (GVariant **) job->downloads->pdata, job->downloads->len));
-      upload_next (task, NULL);
-      return;
-    }
+  g_autoptr (JsonObject) address = NULL;
+  g_autoptr (AgsFuture) download = NULL;
+  AgsHttpResponse *response;
 
   ags_json_set_string (request, "resource._tag", "attachment");
   ags_json_set_string (request, "resource.attachmentId", ags_json_string (attachment, "id"));
-  ags_t3_call (task, "assets.createUrl", request, AGS_T3_THEN (got_download_address));
+  address = ags_t3_call (backend, "assets.createUrl", request, error);
+  if (address == NULL)
+    return FALSE;
+
+  download =
+      ags_http_start (ags_backend_get_http (backend),
+                      &(AgsHttpRequest){ .path = ags_json_string (address, "relativeUrl") ?: "",
+                                         .flags = AGS_HTTP_RAW_ANSWER });
+  response = ags_http_await (download, error);
+  if (response == NULL)
+    return FALSE;
+
+  if (ags_http_response_get_bytes (response) == NULL)
+    {
+      g_propagate_error (error, ags_error_new_unreadable ());
+      return FALSE;
+    }
+
+  return upload (backend, start, ags_json_string (attachment, "name") ?: "",
+                 ags_json_string (attachment, "mimeType") ?: "",
+                 ags_http_response_get_bytes (response), error);
 }
 
-void
-ags_t3_send_again (GTask *task, const char *command_id, JsonObject *thread, JsonObject *message)
+/* Does nothing if @value is NULL, or the thread has it already. */
+static gboolean
+set_mode (AgsBackend *backend, JsonObject *thread, const char *type, const char *member,
+          const char *value, GError **error)
 {
-  JsonArray *stored = ags_json_array (message, "attachments");
-  Job *job = g_new0 (Job, 1);
+  g_autoptr (JsonObject) command = NULL;
+
+  if (value == NULL || ags_json_is (thread, member, value))
+    return TRUE;
+
+  command = ags_t3_command_new (type, NULL, ags_json_string (thread, "id"));
+  ags_json_set_string (command, member, value);
+  return ags_t3_dispatch (backend, command, error);
+}
+
+static gboolean
+set_asking (AgsBackend *backend, JsonObject *thread, const char *asking, GError **error)
+{
+  return set_mode (backend, thread, "thread.runtime-mode.set", "runtimeMode", asking, error);
+}
+
+/* The server reads the modes from the thread, whatever the command that starts a turn says. */
+static gboolean
+apply_options (AgsBackend *backend, JsonObject *thread, JsonObject *start, GVariant *options,
+               GError **error)
+{
+  g_autofree char *present_model =
+      ags_t3_model_to_value (ags_json_object (thread, "modelSelection"));
+  const char *model = ags_get_chosen (options, AGS_OPTION_MODEL);
+  const char *mode = ags_get_chosen (options, AGS_OPTION_MODE);
+  const char *asking = ags_get_chosen (options, AGS_OPTION_ASKING);
+
+  /* Its levels replace the rules that keep a planning agent from acting. */
+  if (g_strcmp0 (mode ?: ags_json_string (thread, "interactionMode"), AGS_T3_PLAN_MODE) == 0)
+    asking = AGS_T3_FIRST_ASKING;
+
+  if (model != NULL && g_strcmp0 (model, present_model) != 0)
+    {
+      g_autoptr (JsonObject) update =
+          ags_t3_command_new ("thread.meta.update", NULL, ags_json_string (thread, "id"));
+
+      ags_t3_set_model (update, model);
+      ags_t3_set_model (start, model);
+      if (!ags_t3_dispatch (backend, update, error))
+        return FALSE;
+    }
+
+  return set_mode (backend, thread, "thread.interaction-mode.set", "interactionMode", mode, error)
+         && set_asking (backend, thread, asking, error);
+}
+
+/* The server would store a prompt for an archived thread, and never run it. */
+static JsonObject *
+get_unarchived_thread (AgsBackend *backend, const char *id, GError **error)
+{
+  JsonObject *snapshot = ags_t3_get_thread (backend, id, 1, NULL, error);
+  g_autoptr (JsonObject) command = NULL;
+
+  if (!ags_error_excuse (error, AGS_ERROR_GONE))
+    return snapshot;
+
+  command = ags_t3_command_new ("thread.unarchive", NULL, id);
+  if (ags_t3_dispatch (backend, command, error))
+    return ags_t3_get_thread (backend, id, 1, NULL, error);
+
+  if (ags_error_excuse (error, AGS_ERROR_REFUSED))
+    g_propagate_error (error, ags_t3_failure_of_missing_thread ());
+  return NULL;
+}
+
+static gboolean
+check_limits (const AgsPromptRecord *prompt, GError **error)
+{
+  glong length = 0;
+
+  g_free (g_utf8_to_utf16 (prompt->text, -1, NULL, &length, NULL));
+  if (length > MAX_PROMPT_LENGTH)
+    g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
+                 _ ("T3 Code takes at most %'d characters in a message."), MAX_PROMPT_LENGTH);
+  else if (count_attachments (prompt) > MAX_ATTACHMENTS)
+    g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
+                 _ ("T3 Code takes at most %d attachments with a message."), MAX_ATTACHMENTS);
+
+  return *error == NULL;
+}
+
+char *
+ags_t3_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+             GError **error)
+{
+  g_autoptr (JsonObject) snapshot = NULL;
+  g_autoptr (JsonObject) start = NULL;
+  JsonObject *thread;
+
+  if (!check_limits (prompt, error))
+    return NULL;
+
+  /* Beside the modes, this finds out whether the token is still good: an open socket does not. */
+  snapshot = get_unarchived_thread (backend, topic->id, error);
+  if (snapshot == NULL)
+    return NULL;
+
+  thread = ags_json_object (snapshot, "thread");
+  start = new_start_command (prompt->id, thread, prompt->id, prompt->text);
+  if (!upload_attachments (backend, start, prompt, error))
+    return NULL;
+
+  /* A change would restart the agent under its turn. */
+  if (ags_t3_get_session_phase (ags_json_object (thread, "session")) != AGS_PHASE_RUNNING
+      && !apply_options (backend, thread, start, prompt->options, error))
+    return NULL;
+
+  return ags_t3_dispatch (backend, start, error) ? g_strdup (prompt->id) : NULL;
+}
+
+/* A wrong no does no harm: under the same id, the prompt cannot run twice. */
+gboolean
+ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                    AgsArrival *arrival, GError **error)
+{
+  g_autoptr (JsonObject) snapshot =
+      ags_t3_get_thread (backend, topic->id, AGS_T3_TURNS_PER_PAGE, NULL, error);
+  JsonArray *messages = ags_json_array (snapshot, "thread.messages");
+
+  *arrival = ags_json_find (messages, "id", prompt->id) ? AGS_ARRIVAL_YES : AGS_ARRIVAL_NO;
+  return snapshot != NULL || ags_error_excuse (error, AGS_ERROR_GONE);
+}
+
+gboolean
+ags_t3_send_again (AgsBackend *backend, const char *command_id, JsonObject *thread,
+                   JsonObject *message, GError **error)
+{
+  JsonArray *attachments = ags_json_array (message, "attachments");
+  g_autoptr (JsonObject) start = new_start_command (
+      command_id, thread, ags_json_string (message, "id"), ags_json_string (message, "text"));
+
+  for (guint i = 0; ags_json_object_at (attachments, i) != NULL; i++)
+    if (!upload_again (backend, start, ags_json_object_at (attachments, i), error))
+      return FALSE;
 
   /* The level that its prompt was written under is not known any more. */
-  job->thread_id = g_strdup (ags_json_string (thread, "id"));
-  if (!ags_json_is (thread, "runtimeMode", AGS_T3_FIRST_ASKING))
-    ags_json_set_string (add_command (job, "thread.runtime-mode.set"), "runtimeMode",
-                         AGS_T3_FIRST_ASKING);
-
-  job->stored = stored != NULL ? json_array_ref (stored) : NULL;
-  job->downloads = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
-  g_queue_push_tail (&job->commands,
-                     new_start_command (command_id, thread, ags_json_string (message, "id"),
-                                        ags_json_string (message, "text")));
-  g_task_set_task_data (task, job, free_job);
-  download_next (task);
+  return set_asking (backend, thread, AGS_T3_FIRST_ASKING, error)
+         && ags_t3_dispatch (backend, start, error);
 }

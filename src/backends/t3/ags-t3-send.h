@@ -6,14 +6,13 @@
 
 G_BEGIN_DECLS
 
-void ags_t3_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                  GTask *task);
-void ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                         GTask *task);
+char *ags_t3_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                   GError **error);
+gboolean ags_t3_find_prompt (AgsBackend *backend, const AgsTopic *topic,
+                             const AgsPromptRecord *prompt, AgsArrival *arrival, GError **error);
 
-/* Starts a turn for a stored @message, with its attachments. It replaces the data of @task, which
- * returns TRUE. */
-void ags_t3_send_again (GTask *task, const char *command_id, JsonObject *thread,
-                        JsonObject *message);
+/* Starts a turn for a stored @message, with its attachments. */
+gboolean ags_t3_send_again (AgsBackend *backend, const char *command_id, JsonObject *thread,
+                            JsonObject *message, GError **error);
 
 G_END_DECLS

@@ -6,8 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/t3/ags-t3-call.h"
-#include "backends/t3/ags-t3-directory.h"
+#include "backends/t3/ags-t3-client.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
@@ -150,43 +149,32 @@ fill_in (AgsSetup *setup, JsonObject *config, JsonObject *thread, const char *va
   setup->options = g_variant_ref_sink (g_variant_builder_end (&options));
 }
 
-static void
-got_config (GTask *task, JsonObject *config)
+AgsSetup *
+ags_t3_describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  JsonObject *thread = ags_json_object (g_task_get_task_data (task), "thread");
-  g_autofree char *model = ags_t3_model_to_value (ags_json_object (thread, "modelSelection"))
-                               ?: ags_t3_get_default_model (config);
+  g_autoptr (JsonObject) snapshot =
+      topic->id != NULL ? ags_t3_get_thread (backend, topic->id, 1, NULL, error) : NULL;
+  g_autoptr (JsonObject) config = *error == NULL ? ags_t3_get_config (backend, error) : NULL;
+  JsonObject *thread = ags_json_object (snapshot, "thread");
+  g_autofree char *model = NULL;
   AgsSetup *setup;
 
+  if (config == NULL)
+    return NULL;
+
+  model = ags_t3_model_to_value (ags_json_object (thread, "modelSelection"))
+              ?: ags_t3_get_default_model (config);
   if (!is_usable (find_provider (config, model)) && ags_t3_is_looking_for_providers (config))
     {
-      g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_RESYNC, "%s",
-                               _ ("T3 Code is still looking for its agents."));
-      return;
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
+                           _ ("T3 Code is still looking for its agents."));
+      return NULL;
     }
 
   setup = g_new0 (AgsSetup, 1);
   if (model != NULL)
     fill_in (setup, config, thread, model);
-  g_task_return_pointer (task, setup, (GDestroyNotify) ags_setup_free);
-}
-
-static void
-got_thread (GTask *task, JsonObject *snapshot)
-{
-  if (snapshot != NULL)
-    g_task_set_task_data (task, json_object_ref (snapshot), (GDestroyNotify) json_object_unref);
-  ags_t3_call (task, AGS_T3_GET_CONFIG, NULL, AGS_T3_THEN (got_config));
-}
-
-void
-ags_t3_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task)
-{
-  if (topic->id != NULL)
-    ags_t3_get_thread (task, topic->id, 1, NULL, AGS_T3_THEN (got_thread));
-  else
-    got_thread (task, NULL);
-  g_object_unref (task);
+  return setup;
 }
 
 char *

@@ -8,12 +8,11 @@
 
 G_BEGIN_DECLS
 
-#define AGS_T3_GET_CONFIG "server.getConfig"
 #define AGS_T3_FIRST_ASKING "approval-required"
 #define AGS_T3_FIRST_MODE "default"
 #define AGS_T3_PLAN_MODE "plan"
 
-void ags_t3_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+AgsSetup *ags_t3_describe (AgsBackend *backend, const AgsTopic *topic, GError **error);
 
 /* As an option’s value, a model is its provider’s id, a slash, and its own name. */
 char *ags_t3_model_to_value (JsonObject *selection);

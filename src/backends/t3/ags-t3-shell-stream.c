@@ -4,7 +4,6 @@
 
 #include "backends/t3/ags-t3-shell-stream.h"
 
-#include "backends/t3/ags-t3-call.h"
 #include "backends/t3/ags-t3-stream.h"
 #include "net/ags-json.h"
 
@@ -26,21 +25,11 @@ get_sequence (AgsT3Stream *stream)
   return AGS_T3_SHELL_STREAM (stream)->sequence;
 }
 
-/* The list leaves archived threads out, and announces them as removed. */
-static void
-prepare (AgsT3Stream *stream, JsonArray *items, GTask *task)
-{
-  if (ags_json_find (items, "kind", "snapshot") || ags_json_find (items, "kind", "thread-removed"))
-    ags_t3_call (task, AGS_T3_GET_ARCHIVE, NULL, AGS_T3_THEN (ags_t3_stream_prepared));
-  else
-    ags_t3_stream_prepared (task, NULL);
-}
-
 static AgsBatch *
 translate (AgsT3ShellStream *self, JsonObject *item, JsonObject *archive)
 {
   AgsT3Directory *directory =
-      ags_t3_backend_get_directory (ags_t3_stream_get_backend (AGS_T3_STREAM (self)));
+      ags_t3_get_directory (ags_t3_stream_get_backend (AGS_T3_STREAM (self)));
   JsonObject *snapshot = ags_json_object (item, "snapshot");
   AgsBatch *batch;
 
@@ -60,10 +49,10 @@ translate (AgsT3ShellStream *self, JsonObject *item, JsonObject *archive)
   return batch;
 }
 
-static gboolean
+static void
 take (AgsT3Stream *stream, JsonArray *items, JsonObject *archive)
 {
-  AgsT3Directory *directory = ags_t3_backend_get_directory (ags_t3_stream_get_backend (stream));
+  AgsT3Directory *directory = ags_t3_get_directory (ags_t3_stream_get_backend (stream));
 
   /* Rows come in the order of their last change, which can put a thread before its project. */
   for (guint i = 0; i < ags_json_length (items); i++)
@@ -78,8 +67,29 @@ take (AgsT3Stream *stream, JsonArray *items, JsonObject *archive)
       if (batch != NULL)
         ags_stream_emit_batch (AGS_STREAM (stream), batch);
     }
+}
 
-  return TRUE;
+static gboolean
+follow (AgsStream *stream, GError **error)
+{
+  AgsT3Stream *self = AGS_T3_STREAM (stream);
+  JsonArray *items;
+
+  while ((items = ags_t3_stream_read (self, error)) != NULL)
+    {
+      g_autoptr (JsonObject) archive = NULL;
+
+      /* The list leaves archived threads out, and announces them as removed. */
+      if (ags_json_find (items, "kind", "snapshot")
+          || ags_json_find (items, "kind", "thread-removed"))
+        archive = ags_t3_get_archive (ags_t3_stream_get_backend (self), error);
+      if (*error != NULL)
+        break;
+
+      take (self, items, archive);
+    }
+
+  return FALSE;
 }
 
 static void
@@ -89,8 +99,6 @@ ags_t3_shell_stream_class_init (AgsT3ShellStreamClass *klass)
 
   stream_class->method = "orchestration.subscribeShell";
   stream_class->get_sequence = get_sequence;
-  stream_class->prepare = prepare;
-  stream_class->take = take;
 }
 
 static void
@@ -99,11 +107,11 @@ ags_t3_shell_stream_init (AgsT3ShellStream *self)
 }
 
 AgsStream *
-ags_t3_shell_stream_new (AgsT3Backend *backend, const char *cursor)
+ags_t3_shell_stream_new (AgsBackend *backend, const char *cursor)
 {
   AgsT3ShellStream *self = g_object_new (AGS_TYPE_T3_SHELL_STREAM, NULL);
 
   self->sequence = cursor != NULL ? g_ascii_strtoll (cursor, NULL, 10) : -1;
-  ags_t3_stream_start (AGS_T3_STREAM (self), backend);
+  ags_t3_stream_start (AGS_T3_STREAM (self), backend, follow);
   return AGS_STREAM (self);
 }

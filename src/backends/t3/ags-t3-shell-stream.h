@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "backends/t3/ags-t3-backend.h"
+#include "backends/ags-backend.h"
 
 G_BEGIN_DECLS
 
 /* The list of projects and threads. */
-AgsStream *ags_t3_shell_stream_new (AgsT3Backend *backend, const char *cursor);
+AgsStream *ags_t3_shell_stream_new (AgsBackend *backend, const char *cursor);
 
 G_END_DECLS

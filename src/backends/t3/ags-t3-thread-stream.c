@@ -4,12 +4,11 @@
 
 #include "backends/t3/ags-t3-thread-stream.h"
 
-#include "backends/t3/ags-t3-call.h"
-#include "backends/t3/ags-t3-failure.h"
-#include "backends/t3/ags-t3-fetch.h"
+#include "backends/t3/ags-t3-event.h"
 #include "backends/t3/ags-t3-snapshot.h"
 #include "backends/t3/ags-t3-stream.h"
 #include "base/ags-util.h"
+#include "net/ags-error.h"
 #include "net/ags-json.h"
 
 #define AGS_TYPE_T3_THREAD_STREAM (ags_t3_thread_stream_get_type ())
@@ -24,21 +23,21 @@ struct _AgsT3ThreadStream
   AgsT3Turns *turns;
   GPtrArray *seen;      /* the ids of executions, oldest first */
   gboolean is_reverted; /* the next snapshot lacks the last of those */
-  guint start_request;
+  gboolean awaits_start_time;
 };
 
 G_DEFINE_FINAL_TYPE (AgsT3ThreadStream, ags_t3_thread_stream, AGS_TYPE_T3_STREAM)
 
+static AgsBackend *
+get_backend (AgsT3ThreadStream *self)
+{
+  return ags_t3_stream_get_backend (AGS_T3_STREAM (self));
+}
+
 static AgsT3Directory *
 get_directory (AgsT3ThreadStream *self)
 {
-  return ags_t3_backend_get_directory (ags_t3_stream_get_backend (AGS_T3_STREAM (self)));
-}
-
-static AgsT3Rpc *
-get_rpc (AgsT3ThreadStream *self)
-{
-  return ags_t3_backend_get_rpc (ags_t3_stream_get_backend (AGS_T3_STREAM (self)));
+  return ags_t3_get_directory (get_backend (self));
 }
 
 static void
@@ -73,86 +72,53 @@ emit (AgsT3ThreadStream *self, AgsBatch *batch)
 }
 
 /* Only the server's next start proves that it will never take up a prompt that it has stored. */
-static void
-started_cb (JsonArray *events, gpointer user_data)
+static gboolean
+learn_start_time (AgsStream *stream, GError **error)
 {
-  g_autoptr (AgsT3ThreadStream) self = g_object_ref (user_data);
-  JsonObject *ready = ags_json_find (events, "type", "ready");
+  AgsT3ThreadStream *self = AGS_T3_THREAD_STREAM (stream);
+  g_autoptr (AgsT3Request) lifecycle =
+      ags_t3_rpc_subscribe (ags_t3_get_rpc (get_backend (self)), "subscribeServerLifecycle", NULL);
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+  JsonObject *ready = NULL;
+  JsonArray *events;
+
+  self->awaits_start_time = TRUE;
+  while (ready == NULL && (events = ags_t3_request_read (lifecycle, error)) != NULL)
+    ready = ags_json_find (events, "type", "ready");
+  self->awaits_start_time = FALSE;
 
   if (ready == NULL)
     {
-      ags_t3_rpc_acknowledge (get_rpc (self), self->start_request);
-      return;
+      if (!ags_error_is_transport (*error))
+        g_clear_error (error);
+      return *error == NULL;
     }
 
-  ags_t3_rpc_cancel (get_rpc (self), self->start_request);
   ags_t3_directory_set_start_time (get_directory (self), ags_json_date (ready, "payload.at"));
   ags_t3_turns_take_start (self->turns, ags_json_date (ready, "payload.at"), batch);
   if (batch->changes->len > 0)
     emit (self, batch);
-}
-
-static void
-start_unknown_cb (JsonObject *value, const GError *error, gpointer user_data)
-{
-  if (ags_error_is_transport (error))
-    ags_stream_end (user_data, error);
-}
-
-static void
-ask_for_start (AgsT3ThreadStream *self)
-{
-  static const AgsT3Handler handler = { started_cb, start_unknown_cb };
-
-  ags_t3_rpc_cancel (get_rpc (self), self->start_request);
-  self->start_request =
-      ags_t3_rpc_request (get_rpc (self), "subscribeServerLifecycle", NULL, &handler, self);
+  return TRUE;
 }
 
 static gboolean
-is_missing (GTask *task, const GError *error)
+find_thread (AgsStream *stream, GError **error)
 {
-  AgsT3ThreadStream *self = g_task_get_task_data (task);
+  AgsT3ThreadStream *self = AGS_T3_THREAD_STREAM (stream);
+  g_autoptr (JsonObject) snapshot =
+      ags_t3_get_thread (get_backend (self), self->id, 1, NULL, error);
 
-  if (!g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    return FALSE;
-
-  ags_t3_explain_missing_thread (task, self->id);
-  return TRUE;
+  ags_t3_explain_missing_thread (get_backend (self), self->id, error);
+  return snapshot != NULL;
 }
 
 /* The stream of a deleted thread stays open and silent. The list may only be late, though. */
 static void
 verify_existence (AgsT3ThreadStream *self)
 {
-  g_autoptr (GTask) task = NULL;
-
-  if (ags_stream_is_closed (AGS_STREAM (self))
-      || !ags_t3_directory_lacks (get_directory (self), self->id))
-    return;
-
-  task = ags_t3_stream_new_task (AGS_T3_STREAM (self));
-  ags_t3_get_thread (task, self->id, 1, NULL, AGS_T3_THEN (ags_t3_succeed, is_missing));
-}
-
-static void
-fail (AgsT3Stream *stream, const GError *error)
-{
-  g_autoptr (GTask) task = ags_t3_stream_new_task (stream);
-
-  if (!is_missing (task, error))
-    g_task_return_error (task, g_error_copy (error));
-}
-
-static void
-prepare (AgsT3Stream *stream, JsonArray *items, GTask *task)
-{
-  if (!AGS_T3_THREAD_STREAM (stream)->knows_folder && ags_json_find (items, "kind", "snapshot"))
-    ags_t3_http (task, &(AgsHttpRequest){ .path = AGS_T3_SHELL_PATH },
-                 AGS_T3_THEN (ags_t3_stream_prepared));
-  else
-    ags_t3_stream_prepared (task, NULL);
+  if (!ags_stream_is_closed (AGS_STREAM (self))
+      && ags_t3_directory_lacks (get_directory (self), self->id))
+    ags_stream_run (AGS_STREAM (self), find_thread);
 }
 
 static void
@@ -184,14 +150,13 @@ take_snapshot (AgsT3ThreadStream *self, JsonObject *snapshot)
   emit (self, batch);
 }
 
+/* Emits the items as batches. FALSE if only a snapshot can tell what one of them did. */
 static gboolean
-take (AgsT3Stream *stream, JsonArray *items, JsonObject *list)
+take (AgsT3ThreadStream *self, JsonArray *items)
 {
-  AgsT3ThreadStream *self = AGS_T3_THREAD_STREAM (stream);
   g_autoptr (AgsBatch) batch = NULL;
   gboolean is_readable = TRUE;
 
-  ags_t3_directory_add_projects (get_directory (self), list);
   for (guint i = 0; is_readable && i < ags_json_length (items); i++)
     {
       JsonObject *item = ags_json_object_at (items, i);
@@ -205,32 +170,46 @@ take (AgsT3Stream *stream, JsonArray *items, JsonObject *list)
         {
           batch = batch ?: ags_batch_new (AGS_BATCH_LIVE);
           self->is_reverted |= ags_json_is (item, "event.type", "thread.reverted");
-          is_readable =
-              ags_t3_turns_take_event (self->turns, ags_json_object (item, "event"), batch);
+          is_readable = ags_t3_take_event (self->turns, ags_json_object (item, "event"), batch);
         }
     }
 
   if (batch != NULL)
     emit (self, batch);
 
-  if (ags_json_find (items, "kind", "synchronized") && !ags_stream_is_closed (AGS_STREAM (self)))
-    {
-      verify_existence (self);
-      if (self->turns->phase == AGS_PHASE_PENDING || self->turns->phase == AGS_PHASE_NOT_RUN)
-        ask_for_start (self);
-    }
-
   return is_readable;
 }
 
-static void
-ags_t3_thread_stream_close (AgsStream *stream)
+static gboolean
+follow (AgsStream *stream, GError **error)
 {
   AgsT3ThreadStream *self = AGS_T3_THREAD_STREAM (stream);
+  JsonArray *items;
 
-  ags_t3_rpc_cancel (get_rpc (self), self->start_request);
+  while ((items = ags_t3_stream_read (AGS_T3_STREAM (self), error)) != NULL)
+    {
+      gboolean is_readable;
 
-  AGS_STREAM_CLASS (ags_t3_thread_stream_parent_class)->close (stream);
+      if (!self->knows_folder && ags_json_find (items, "kind", "snapshot")
+          && !ags_t3_learn_projects (get_backend (self), error))
+        return FALSE;
+
+      is_readable = take (self, items);
+      if (ags_json_find (items, "kind", "synchronized") && !ags_stream_is_closed (stream))
+        {
+          verify_existence (self);
+          if (!self->awaits_start_time
+              && (self->turns->phase == AGS_PHASE_PENDING
+                  || self->turns->phase == AGS_PHASE_NOT_RUN))
+            ags_stream_run (stream, learn_start_time);
+        }
+
+      if (!is_readable)
+        ags_t3_stream_start_over (AGS_T3_STREAM (self));
+    }
+
+  ags_t3_explain_missing_thread (get_backend (self), self->id, error);
+  return FALSE;
 }
 
 static void
@@ -251,14 +230,10 @@ ags_t3_thread_stream_class_init (AgsT3ThreadStreamClass *klass)
   AgsT3StreamClass *stream_class = AGS_T3_STREAM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ags_t3_thread_stream_finalize;
-  AGS_STREAM_CLASS (klass)->close = ags_t3_thread_stream_close;
 
   stream_class->method = "orchestration.subscribeThread";
   stream_class->name_topic = name_topic;
   stream_class->get_sequence = get_sequence;
-  stream_class->prepare = prepare;
-  stream_class->take = take;
-  stream_class->fail = fail;
 }
 
 static void
@@ -268,7 +243,7 @@ ags_t3_thread_stream_init (AgsT3ThreadStream *self)
 }
 
 AgsStream *
-ags_t3_thread_stream_new (AgsT3Backend *backend, const AgsTopic *topic, const char *cursor)
+ags_t3_thread_stream_new (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
 {
   AgsT3ThreadStream *self = g_object_new (AGS_TYPE_T3_THREAD_STREAM, NULL);
 
@@ -277,7 +252,7 @@ ags_t3_thread_stream_new (AgsT3Backend *backend, const AgsTopic *topic, const ch
   self->turns = ags_t3_turns_new (self->knows_folder ? cursor : NULL);
   note_execution (self, self->turns->execution);
 
-  ags_t3_stream_start (AGS_T3_STREAM (self), backend);
+  ags_t3_stream_start (AGS_T3_STREAM (self), backend, follow);
   g_signal_connect_object (get_directory (self), "changed", G_CALLBACK (verify_existence), self,
                            G_CONNECT_SWAPPED);
   return AGS_STREAM (self);

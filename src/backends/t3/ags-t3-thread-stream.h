@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "backends/t3/ags-t3-backend.h"
+#include "backends/ags-backend.h"
 
 G_BEGIN_DECLS
 
-AgsStream *ags_t3_thread_stream_new (AgsT3Backend *backend, const AgsTopic *topic,
+AgsStream *ags_t3_thread_stream_new (AgsBackend *backend, const AgsTopic *topic,
                                      const char *cursor);
 
 G_END_DECLS

@@ -4,19 +4,12 @@
 
 #include "backends/t3/ags-t3-turns.h"
 
-#include "backends/t3/ags-t3-activity.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define CURSOR_TYPE "(xssuxbssssussssu)"
 /* The server stamps a command just before it accepts any, and takes longer than this to start. */
 #define START_MARGIN_MS 1000
-
-static const char *
-get_message_id (JsonObject *message)
-{
-  return ags_json_string (message, "messageId") ?: ags_json_string (message, "id") ?: "";
-}
 
 static gboolean
 is_over (AgsT3Turns *self)
@@ -41,7 +34,7 @@ begin_execution (AgsT3Turns *self, const char *id, gint64 time, AgsBatch *batch)
   leave_turn (self);
   ags_set_string (&self->execution, id);
   ags_set_string (&self->message, "");
-  ags_t3_forget_tool (self);
+  ags_t3_turns_forget_tool (self);
   self->phase = AGS_PHASE_PENDING;
   self->prompted_at = time;
   self->n_open_calls = 0;
@@ -63,7 +56,7 @@ put_attachments (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
     {
       JsonObject *attachment = ags_json_object_at (attachments, i);
       /* The server's id changes when the prompt is run again. */
-      g_autofree char *id = g_strdup_printf ("%s/file-%u", get_message_id (message), i);
+      g_autofree char *id = g_strdup_printf ("%s/file-%u", ags_t3_get_message_id (message), i);
 
       ags_batch_put_part (batch, &(AgsPartRecord){
                                      .id = id,
@@ -74,66 +67,6 @@ put_attachments (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
                                      .name = ags_json_string (attachment, "mimeType"),
                                  });
     }
-}
-
-/* A prompt during a turn is answered within it. Before any output, a snapshot could not tell that
- * it joined one, so there it takes the turn over. */
-static void
-take_live_prompt (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
-{
-  gboolean is_running = self->phase == AGS_PHASE_RUNNING;
-  gboolean joins = is_running && self->has_output;
-  gint64 time = ags_json_date (message, "createdAt");
-
-  if (!joins && (is_running || self->phase == AGS_PHASE_PENDING))
-    {
-      ags_t3_turns_set_phase (self, is_running ? AGS_PHASE_COMPLETED : AGS_PHASE_INTERRUPTED, time,
-                              batch);
-      ags_set_string (&self->turn, "");
-    }
-
-  ags_t3_turns_take_prompt (self, message, joins, batch);
-  if (is_running)
-    ags_t3_turns_set_phase (self, AGS_PHASE_RUNNING, time, batch);
-}
-
-static gboolean
-take_delta (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
-{
-  const char *id = get_message_id (message);
-  const char *text = ags_json_string (message, "text") ?: "";
-  const char *execution = ags_t3_turns_place (self, ags_json_string (message, "turnId"), batch);
-
-  /* Text that the server held back comes after the end of its turn, which has closed our part. */
-  if (self->phase == AGS_PHASE_COMPLETED || !g_str_equal (execution, self->execution))
-    return FALSE;
-
-  if (!g_str_equal (id, self->message))
-    ags_t3_end_retry (execution, batch);
-  if (ags_set_string (&self->message, id))
-    ags_batch_put_part (batch, &(AgsPartRecord){
-                                   .id = id,
-                                   .execution_id = execution,
-                                   .kind = AGS_PART_TEXT,
-                                   .state = AGS_PART_STATE_ACTIVE,
-                                   .started_at = ags_json_date (message, "createdAt"),
-                               });
-  self->has_output = TRUE;
-  ags_batch_append_text (batch, execution, id, text);
-  return TRUE;
-}
-
-static gboolean
-take_message (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
-{
-  if (ags_json_is (message, "role", "user"))
-    take_live_prompt (self, message, batch);
-  else if (ags_json_boolean (message, "streaming"))
-    return take_delta (self, message, batch);
-  else
-    ags_t3_turns_take_reply (self, message, batch);
-
-  return TRUE;
 }
 
 AgsT3Turns *
@@ -183,29 +116,6 @@ ags_t3_turns_to_cursor (AgsT3Turns *self)
   return g_variant_print (saved, FALSE);
 }
 
-gboolean
-ags_t3_turns_take_event (AgsT3Turns *self, JsonObject *event, AgsBatch *batch)
-{
-  JsonObject *payload = ags_json_object (event, "payload");
-
-  if (ags_json_is (event, "type", "thread.reverted")
-      || (ags_json_is (event, "type", "thread.message-sent")
-          && !take_message (self, payload, batch)))
-    return FALSE;
-
-  if (ags_json_is (event, "type", "thread.session-set"))
-    ags_t3_turns_take_session (self, ags_json_object (payload, "session"), batch);
-  else if (ags_json_is (event, "type", "thread.activity-appended"))
-    ags_t3_take_activity (self, ags_json_object (payload, "activity"), batch);
-  else if (ags_json_is (event, "type", "thread.proposed-plan-upserted"))
-    ags_t3_turns_take_plan (self, ags_json_object (payload, "proposedPlan"), batch);
-  else if (ags_json_is (event, "type", "thread.turn-diff-completed"))
-    ags_t3_turns_take_checkpoint (self, payload, batch);
-
-  self->sequence = ags_json_int (event, "sequence", self->sequence);
-  return TRUE;
-}
-
 void
 ags_t3_turns_take_start (AgsT3Turns *self, gint64 time, AgsBatch *batch)
 {
@@ -219,10 +129,10 @@ ags_t3_turns_take_prompt (AgsT3Turns *self, JsonObject *message, gboolean joins,
   gint64 time = ags_json_date (message, "createdAt");
 
   if (!joins)
-    begin_execution (self, get_message_id (message), time, batch);
+    begin_execution (self, ags_t3_get_message_id (message), time, batch);
 
   ags_batch_put_part (batch, &(AgsPartRecord){
-                                 .id = get_message_id (message),
+                                 .id = ags_t3_get_message_id (message),
                                  .execution_id = self->execution,
                                  .kind = AGS_PART_PROMPT,
                                  .state = AGS_PART_STATE_DONE,
@@ -236,7 +146,7 @@ ags_t3_turns_take_prompt (AgsT3Turns *self, JsonObject *message, gboolean joins,
 void
 ags_t3_turns_take_reply (AgsT3Turns *self, JsonObject *message, AgsBatch *batch)
 {
-  const char *id = get_message_id (message);
+  const char *id = ags_t3_get_message_id (message);
   const char *text = ags_json_string (message, "text");
   const char *execution = ags_t3_turns_place (self, ags_json_string (message, "turnId"), batch);
   gboolean is_streaming = ags_json_boolean (message, "streaming");
@@ -367,6 +277,22 @@ ags_t3_turns_fail (AgsT3Turns *self, const char *why, gint64 time, AgsBatch *bat
                                  .started_at = time,
                              });
   ags_t3_turns_set_phase (self, AGS_PHASE_FAILED, time, batch);
+}
+
+void
+ags_t3_turns_forget_tool (AgsT3Turns *self)
+{
+  self->tool = AGS_TOOL_UNKNOWN;
+  ags_set_string (&self->tool_id, "");
+  ags_set_string (&self->tool_name, "");
+  ags_set_string (&self->command, "");
+  ags_set_string (&self->approval_detail, "");
+}
+
+const char *
+ags_t3_get_message_id (JsonObject *message)
+{
+  return ags_json_string (message, "messageId") ?: ags_json_string (message, "id") ?: "";
 }
 
 AgsPhase

@@ -43,8 +43,6 @@ AgsT3Turns *ags_t3_turns_new (const char *cursor);
 void ags_t3_turns_free (AgsT3Turns *self);
 char *ags_t3_turns_to_cursor (AgsT3Turns *self);
 
-/* Returns FALSE, and takes nothing, if only a snapshot can tell what the event did. */
-gboolean ags_t3_turns_take_event (AgsT3Turns *self, JsonObject *event, AgsBatch *batch);
 /* A prompt that had not been taken up when the server started never will be. */
 void ags_t3_turns_take_start (AgsT3Turns *self, gint64 time, AgsBatch *batch);
 
@@ -60,7 +58,10 @@ void ags_t3_turns_take_session (AgsT3Turns *self, JsonObject *session, AgsBatch 
 const char *ags_t3_turns_place (AgsT3Turns *self, const char *turn, AgsBatch *batch);
 void ags_t3_turns_set_phase (AgsT3Turns *self, AgsPhase phase, gint64 time, AgsBatch *batch);
 void ags_t3_turns_fail (AgsT3Turns *self, const char *why, gint64 time, AgsBatch *batch);
+void ags_t3_turns_forget_tool (AgsT3Turns *self);
 
+/* Of a message in an event or in a snapshot. Never NULL. */
+const char *ags_t3_get_message_id (JsonObject *message);
 /* What a session’s status says of its last turn. Unknown for one that says nothing. */
 AgsPhase ags_t3_get_session_phase (JsonObject *session);
 

@@ -1,10 +1,11 @@
 backend_sources += files(
   'ags-t3-activity.c',
   'ags-t3-backend.c',
-  'ags-t3-call.c',
   'ags-t3-changes.c',
+  'ags-t3-client.c',
   'ags-t3-controls.c',
   'ags-t3-directory.c',
+  'ags-t3-event.c',
   'ags-t3-failure.c',
   'ags-t3-fetch.c',
   'ags-t3-pairing.c',
