@@ -67,49 +67,37 @@ describe (AgsError code)
     }
 }
 
-static void
-sent_cb (GObject *http, GAsyncResult *result, gpointer user_data)
+AgsFuture *
+ags_connect_start (AgsHttp *http, const char *method, JsonObject *request)
 {
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
-  JsonObject *answer = response != NULL ? ags_http_response_get_object (response) : NULL;
-  JsonObject *failure = ags_error_get_body (error);
-
-  if (answer != NULL)
-    g_task_return_pointer (task, json_object_ref (answer), (GDestroyNotify) json_object_unref);
-  else if (error == NULL)
-    g_task_return_error (task, ags_error_new_unreadable ());
-  else if (ags_json_string (failure, "code") == NULL || error->code == AGS_ERROR_AUTH)
-    g_task_return_error (task, g_steal_pointer (&error));
-  else
-    {
-      GError *classified = ags_connect_error_new (failure);
-
-      ags_error_set_status (classified, ags_error_get_status (error));
-      ags_error_set_retry_after (classified, ags_error_get_retry_after (error));
-      g_task_return_error (task, classified);
-    }
-}
-
-void
-ags_connect_call_async (AgsHttp *http, const char *method, JsonObject *request,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
-{
-  GTask *task = g_task_new (http, cancellable, callback, user_data);
   g_autofree char *path = g_strconcat ("/", method, NULL);
 
-  g_task_set_source_tag (task, ags_connect_call_async);
-  ags_http_send_async (http, &(AgsHttpRequest){ .method = "POST", .path = path, .body = request },
-                       cancellable, sent_cb, task);
+  return ags_http_start (http,
+                         &(AgsHttpRequest){ .method = "POST", .path = path, .body = request });
 }
 
 JsonObject *
-ags_connect_call_finish (AgsHttp *http, GAsyncResult *result, GError **error)
+ags_connect_await (AgsFuture *future, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, http), NULL);
+  g_autoptr (GError) cause = NULL;
+  JsonObject *answer = ags_http_await_object (future, &cause);
+  JsonObject *failure = ags_error_get_body (cause);
+  GError *classified;
 
-  return g_task_propagate_pointer (G_TASK (result), error);
+  if (answer != NULL)
+    return answer;
+
+  if (ags_json_string (failure, "code") == NULL || cause->code == AGS_ERROR_AUTH)
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return NULL;
+    }
+
+  classified = ags_connect_error_new (failure);
+  ags_error_set_status (classified, ags_error_get_status (cause));
+  ags_error_set_retry_after (classified, ags_error_get_retry_after (cause));
+  g_propagate_error (error, classified);
+  return NULL;
 }
 
 GError *

@@ -8,12 +8,11 @@
 
 G_BEGIN_DECLS
 
-/* Errors are AgsErrors, classified by Connect's code, which their body holds as "code". A method
- * that the server does not know is AGS_ERROR_FOREIGN with status 404. */
-void ags_connect_call_async (AgsHttp *http, const char *method, JsonObject *request,
-                             GCancellable *cancellable, GAsyncReadyCallback callback,
-                             gpointer user_data);
-JsonObject *ags_connect_call_finish (AgsHttp *http, GAsyncResult *result, GError **error);
+/* For fibers. The answer belongs to the future. Errors are AgsErrors, classified by Connect's code,
+ * which their body holds as "code". A method that the server does not know is AGS_ERROR_FOREIGN
+ * with status 404. */
+AgsFuture *ags_connect_start (AgsHttp *http, const char *method, JsonObject *request);
+JsonObject *ags_connect_await (AgsFuture *future, GError **error);
 
 /* For an error that a server describes as {"code": …, "message": …}. */
 GError *ags_connect_error_new (JsonObject *failure);

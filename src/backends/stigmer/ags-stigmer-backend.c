@@ -21,12 +21,10 @@
 
 struct _AgsStigmerBackend
 {
-  AgsHttpBackend parent_instance;
-
-  GHashTable *ids;
+  AgsStigmerClient parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_HTTP_BACKEND)
+G_DEFINE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS_TYPE_STIGMER_CLIENT)
 
 static gboolean
 is_workflow (const AgsTopic *topic)
@@ -41,16 +39,14 @@ open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
                              : ags_stigmer_session_stream_new (backend, topic->id);
 }
 
-static void
-fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GTask *task)
+static AgsBatch *
+fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
 {
   if (topic == NULL)
-    ags_stigmer_fetch_catalog (task);
-  else if (is_workflow (topic))
-    ags_stigmer_fetch_log (task, topic);
-  else
-    ags_stigmer_fetch_session (task, topic->id, older);
-  g_object_unref (task);
+    return ags_stigmer_fetch_catalog (backend, error);
+
+  return is_workflow (topic) ? ags_stigmer_fetch_log (backend, topic, error)
+                             : ags_stigmer_fetch_session (backend, topic->id, older, error);
 }
 
 const AgsProtocol ags_stigmer_protocol = {
@@ -68,46 +64,29 @@ static const AgsTraits traits = {
 };
 
 static void
-ags_stigmer_backend_finalize (GObject *object)
-{
-  g_hash_table_unref (AGS_STIGMER_BACKEND (object)->ids);
-
-  G_OBJECT_CLASS (ags_stigmer_backend_parent_class)->finalize (object);
-}
-
-static void
 ags_stigmer_backend_class_init (AgsStigmerBackendClass *klass)
 {
   AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ags_stigmer_backend_finalize;
-
   backend_class->new_session_id = ags_stigmer_new_name;
   backend_class->new_prompt_id = ags_stigmer_new_name;
-  backend_class->tasks.ping = ags_stigmer_ping;
+  backend_class->ping = ags_stigmer_ping;
   backend_class->open_stream = open_stream;
-  backend_class->tasks.fetch = fetch;
-  backend_class->tasks.list_folders = ags_stigmer_list_organizations;
-  backend_class->tasks.check_folder = ags_stigmer_check_organization;
-  backend_class->tasks.describe = ags_stigmer_describe;
-  backend_class->tasks.create_session = ags_stigmer_create_session;
-  backend_class->tasks.send = ags_stigmer_send;
-  backend_class->tasks.find_prompt = ags_stigmer_find_prompt;
-  backend_class->tasks.stop = ags_stigmer_stop;
-  backend_class->tasks.answer = ags_stigmer_answer;
-  backend_class->tasks.command = ags_stigmer_command;
-  backend_class->tasks.rename = ags_stigmer_rename;
+  backend_class->fetch = fetch;
+  backend_class->list_folders = ags_stigmer_list_organizations;
+  backend_class->check_folder = ags_stigmer_check_organization;
+  backend_class->describe = ags_stigmer_describe;
+  backend_class->create_session = ags_stigmer_create_session;
+  backend_class->send = ags_stigmer_send;
+  backend_class->find_prompt = ags_stigmer_find_prompt;
+  backend_class->stop = ags_stigmer_stop;
+  backend_class->answer = ags_stigmer_answer;
+  backend_class->command = ags_stigmer_command;
+  backend_class->rename = ags_stigmer_rename;
 }
 
 static void
 ags_stigmer_backend_init (AgsStigmerBackend *self)
 {
   ags_backend_set_traits (AGS_BACKEND (self), &traits);
-  self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-}
-
-GHashTable *
-ags_stigmer_backend_get_ids (AgsStigmerBackend *self)
-{
-  return self->ids;
 }

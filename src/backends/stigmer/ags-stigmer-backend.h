@@ -4,16 +4,14 @@
 
 #pragma once
 
-#include "backends/ags-http-backend.h"
+#include "backends/stigmer/ags-stigmer-client.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_STIGMER_BACKEND (ags_stigmer_backend_get_type ())
-G_DECLARE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS, STIGMER_BACKEND, AgsHttpBackend)
+G_DECLARE_FINAL_TYPE (AgsStigmerBackend, ags_stigmer_backend, AGS, STIGMER_BACKEND,
+                      AgsStigmerClient)
 
 extern const AgsProtocol ags_stigmer_protocol;
-
-/* The server's id for each session, by the name that we know it by. */
-GHashTable *ags_stigmer_backend_get_ids (AgsStigmerBackend *self);
 
 G_END_DECLS

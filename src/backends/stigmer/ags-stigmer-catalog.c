@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/stigmer/ags-stigmer-backend.h"
+#include "backends/ags-pager.h"
+#include "backends/stigmer/ags-stigmer-resource.h"
 #include "base/ags-util.h"
 
 #define NAME_PREFIX "agent-shell-"
@@ -15,53 +16,24 @@
 /* The subject until the server has made one up. */
 #define PLACEHOLDER "Auto-created session"
 
-/* Sessions do not say what they are doing, so the executions that are under way are listed too. */
-static const struct
-{
-  const char *method;
-  const char *phase;
-} lists[] = {
-  { AGS_STIGMER_SESSIONS ("Query", "list"), NULL },
-  { AGS_STIGMER_WORKFLOWS ("Query", "list"), NULL },
-  { AGS_STIGMER_TURNS ("Query", "list"), "EXECUTION_IN_PROGRESS" },
-  { AGS_STIGMER_TURNS ("Query", "list"), "EXECUTION_WAITING_FOR_APPROVAL" },
-};
-
 typedef struct
 {
+  AgsBackend *backend;
   AgsBatch *batch;
   GHashTable *names; /* by the server's id */
-  guint list;
-  guint n_pages;
 } Listing;
 
 typedef struct
 {
-  char *name;
-  AgsStigmerReply reply;
-} Lookup;
-
-static void list_page (GTask *task, const char *token);
-static void look_up (GTask *task);
-
-static GHashTable *
-get_ids (GTask *task)
-{
-  return ags_stigmer_backend_get_ids (g_task_get_source_object (task));
-}
+  const char *method;
+  const char *phase;
+  void (*put) (Listing *listing, JsonObject *entry);
+  /* The sessions are still worth having from a server that will not list the rest. */
+  gboolean is_needed;
+} List;
 
 static void
-free_listing (gpointer data)
-{
-  Listing *listing = data;
-
-  ags_batch_unref (listing->batch);
-  g_hash_table_unref (listing->names);
-  g_free (listing);
-}
-
-static void
-put_session (GTask *task, Listing *listing, JsonObject *session)
+put_session (Listing *listing, JsonObject *session)
 {
   AgsSessionRecord record = ags_stigmer_read_session (session);
   const char *id = ags_stigmer_get_id (session);
@@ -72,7 +44,15 @@ put_session (GTask *task, Listing *listing, JsonObject *session)
   record.status = AGS_STATUS_IDLE;
   ags_batch_put_session (listing->batch, &record);
   g_hash_table_insert (listing->names, g_strdup (id), g_strdup (record.id));
-  g_hash_table_insert (get_ids (task), g_strdup (record.id), g_strdup (id));
+  g_hash_table_insert (ags_stigmer_get_ids (listing->backend), g_strdup (record.id), g_strdup (id));
+}
+
+static void
+put_workflow (Listing *listing, JsonObject *workflow)
+{
+  AgsSessionRecord record = ags_stigmer_read_workflow (workflow);
+
+  ags_batch_put_session (listing->batch, &record);
 }
 
 /* The last word on a session is the one that counts, and it must not flicker through "idle". */
@@ -94,124 +74,69 @@ mark_busy (Listing *listing, JsonObject *execution)
     }
 }
 
-static void
-put_entry (GTask *task, Listing *listing, JsonObject *entry)
+/* Sessions do not say what they are doing, so the executions that are under way are listed too. */
+static const List lists[] = {
+  { AGS_STIGMER_SESSIONS ("Query", "list"), NULL, put_session, .is_needed = TRUE },
+  { AGS_STIGMER_WORKFLOWS ("Query", "list"), NULL, put_workflow },
+  { AGS_STIGMER_TURNS ("Query", "list"), "EXECUTION_IN_PROGRESS", mark_busy },
+  { AGS_STIGMER_TURNS ("Query", "list"), "EXECUTION_WAITING_FOR_APPROVAL", mark_busy },
+};
+
+static gboolean
+read_list (Listing *listing, const List *list, GError **error)
 {
-  if (listing->list == 0)
-    put_session (task, listing, entry);
-  else if (lists[listing->list].phase != NULL)
-    mark_busy (listing, entry);
-  else
+  g_auto (AgsPager) pager = { 0 };
+
+  for (guint n_pages = 0; n_pages < MAX_PAGES; n_pages++)
     {
-      AgsSessionRecord record = ags_stigmer_read_workflow (entry);
+      JsonObject *request = ags_stigmer_request ("pageSize", PAGE_SIZE, "pageToken", pager.cursor,
+                                                 "phase", list->phase, NULL);
+      g_autoptr (JsonObject) page =
+          ags_stigmer_call (listing->backend, list->method, request, error);
+      JsonArray *entries = ags_json_array (page, "entries");
+      const char *token = ags_json_string (page, "nextPageToken");
 
-      ags_batch_put_session (listing->batch, &record);
+      for (guint i = 0; i < ags_json_length (entries); i++)
+        list->put (listing, ags_json_object_at (entries, i));
+
+      if (ags_is_empty (token))
+        return page != NULL;
+      if (!ags_pager_advance (&pager, token))
+        break;
     }
-}
-
-static void
-page_listed (GTask *task, JsonObject *page, const GError *error)
-{
-  Listing *listing = g_task_get_task_data (task);
-  JsonArray *entries = ags_json_array (page, "entries");
-  const char *token = ags_json_string (page, "nextPageToken");
-  /* The sessions are still worth having from a server that will not list the rest. */
-  gboolean can_do_without = listing->list > 0 && !ags_error_is_transient (error)
-                            && !g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH);
-
-  if (!can_do_without && ags_stigmer_fail (task, error))
-    return;
-
-  for (guint i = 0; i < ags_json_length (entries); i++)
-    put_entry (task, listing, ags_json_object_at (entries, i));
 
   /* A snapshot would say that those on the later pages are gone. */
-  if (!ags_is_empty (token) && ++listing->n_pages == MAX_PAGES)
-    listing->batch->kind = AGS_BATCH_LIVE;
-
-  if (!ags_is_empty (token) && listing->n_pages < MAX_PAGES)
-    list_page (task, token);
-  else if (++listing->list < G_N_ELEMENTS (lists))
-    {
-      listing->n_pages = 0;
-      list_page (task, NULL);
-    }
-  else
-    g_task_return_pointer (task, ags_batch_ref (listing->batch), (GDestroyNotify) ags_batch_unref);
+  listing->batch->kind = AGS_BATCH_LIVE;
+  return TRUE;
 }
 
-static void
-list_page (GTask *task, const char *token)
+static gboolean
+is_lasting_refusal (const GError *error)
 {
-  Listing *listing = g_task_get_task_data (task);
-
-  ags_stigmer_call (task, lists[listing->list].method,
-                    ags_stigmer_request ("pageSize", PAGE_SIZE, "pageToken", token, "phase",
-                                         lists[listing->list].phase, NULL),
-                    page_listed);
+  return error->domain == AGS_ERROR && error->code != AGS_ERROR_AUTH
+         && !ags_error_is_transient (error);
 }
 
-static void
-free_lookup (gpointer data)
+/* It lasts until the next wait. */
+static const char *
+look_up_id (AgsBackend *backend, const char *name, GError **error)
 {
-  g_free (((Lookup *) data)->name);
-  g_free (data);
-}
+  GHashTable *ids = ags_stigmer_get_ids (backend);
+  g_autoptr (AgsBatch) catalog = NULL;
 
-static Lookup *
-get_lookup (GTask *task)
-{
-  return g_object_get_data (G_OBJECT (task), "lookup");
-}
+  if (!g_str_has_prefix (name, NAME_PREFIX))
+    return name;
+  if (g_hash_table_contains (ids, name))
+    return g_hash_table_lookup (ids, name);
 
-static void
-catalog_fetched_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsBatch) batch = ags_backend_fetch_finish (AGS_BACKEND (backend), result, &error);
+  catalog = ags_stigmer_fetch_catalog (backend, error);
+  if (catalog == NULL)
+    return NULL;
 
-  if (batch != NULL && !g_hash_table_contains (get_ids (task), get_lookup (task)->name))
-    error = g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE,
-                                 _ ("The server no longer has this session."));
-
-  if (error != NULL)
-    get_lookup (task)->reply (task, NULL, error);
-  else
-    look_up (task);
-}
-
-static void
-execution_found (GTask *task, JsonObject *execution, const GError *error)
-{
-  AgsStigmerReply reply = get_lookup (task)->reply;
-
-  if (error != NULL)
-    reply (task, NULL, error);
-  else
-    ags_stigmer_call (
-        task, AGS_STIGMER_SESSIONS ("Query", "get"),
-        ags_stigmer_request ("value", ags_json_string (execution, "spec.sessionId"), NULL), reply);
-}
-
-static void
-look_up (GTask *task)
-{
-  Lookup *lookup = get_lookup (task);
-  const char *id = g_str_has_prefix (lookup->name, NAME_PREFIX)
-                       ? g_hash_table_lookup (get_ids (task), lookup->name)
-                       : lookup->name;
-
-  if (id == NULL)
-    ags_backend_fetch_async (g_task_get_source_object (task), NULL, NULL,
-                             g_task_get_cancellable (task), catalog_fetched_cb,
-                             g_object_ref (task));
-  else if (g_str_has_prefix (id, "aex_"))
-    ags_stigmer_call (task, AGS_STIGMER_TURNS ("Query", "get"),
-                      ags_stigmer_request ("value", id, NULL), execution_found);
-  else
-    ags_stigmer_call (task, AGS_STIGMER_SESSIONS ("Query", "get"),
-                      ags_stigmer_request ("value", id, NULL), lookup->reply);
+  if (!g_hash_table_contains (ids, name))
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                         _ ("The server no longer has this session."));
+  return g_hash_table_lookup (ids, name);
 }
 
 char *
@@ -248,23 +173,39 @@ ags_stigmer_read_workflow (JsonObject *workflow)
   };
 }
 
-void
-ags_stigmer_fetch_catalog (GTask *task)
+AgsBatch *
+ags_stigmer_fetch_catalog (AgsBackend *backend, GError **error)
 {
-  Listing *listing = g_new0 (Listing, 1);
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
-  listing->batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
-  listing->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_task_set_task_data (task, listing, free_listing);
-  list_page (task, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      if (!read_list (&(Listing){ backend, batch, names }, &lists[i], error)
+          && (lists[i].is_needed || !is_lasting_refusal (*error)))
+        return NULL;
+      g_clear_error (error);
+    }
+
+  return g_steal_pointer (&batch);
 }
 
-void
-ags_stigmer_get_session (GTask *task, const char *name, AgsStigmerReply reply)
+JsonObject *
+ags_stigmer_get_session (AgsBackend *backend, const char *name, GError **error)
 {
-  Lookup *lookup = g_new (Lookup, 1);
+  const char *id = look_up_id (backend, name, error);
+  g_autoptr (JsonObject) execution = NULL;
 
-  *lookup = (Lookup){ g_strdup (name), reply };
-  g_object_set_data_full (G_OBJECT (task), "lookup", lookup, free_lookup);
-  look_up (task);
+  if (id == NULL)
+    return NULL;
+
+  if (g_str_has_prefix (id, "aex_"))
+    {
+      execution = ags_stigmer_get (backend, AGS_STIGMER_TURNS ("Query", "get"), id, error);
+      if (execution == NULL)
+        return NULL;
+      id = ags_json_string (execution, "spec.sessionId");
+    }
+
+  return ags_stigmer_get (backend, AGS_STIGMER_SESSIONS ("Query", "get"), id, error);
 }

@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "backends/stigmer/ags-stigmer-call.h"
+#include "backends/stigmer/ags-stigmer-client.h"
 
 G_BEGIN_DECLS
 
@@ -17,9 +17,8 @@ char *ags_stigmer_new_name (void);
 AgsSessionRecord ags_stigmer_read_session (JsonObject *session);
 AgsSessionRecord ags_stigmer_read_workflow (JsonObject *workflow);
 
-/* Returns a snapshot on @task. */
-void ags_stigmer_fetch_catalog (GTask *task);
-/* Gives @reply the session that has this name or id, or that holds the execution of this id. */
-void ags_stigmer_get_session (GTask *task, const char *name, AgsStigmerReply reply);
+AgsBatch *ags_stigmer_fetch_catalog (AgsBackend *backend, GError **error);
+/* The session that has this name or id, or that holds the execution of this id. */
+JsonObject *ags_stigmer_get_session (AgsBackend *backend, const char *name, GError **error);
 
 G_END_DECLS

@@ -8,11 +8,11 @@
 
 G_BEGIN_DECLS
 
-void ags_stigmer_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                       GTask *task);
-void ags_stigmer_command (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                          AgsCommand command, GTask *task);
-void ags_stigmer_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
-                         GTask *task);
+gboolean ags_stigmer_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                           GError **error);
+gboolean ags_stigmer_command (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                              AgsCommand command, GError **error);
+gboolean ags_stigmer_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                             GError **error);
 
 G_END_DECLS

@@ -20,7 +20,7 @@ struct _AgsStigmerLogStream
 
   gboolean is_loading;
   gboolean must_load_again;
-  GPtrArray *checks; /* GTask: they wait for the load */
+  AgsFuture *loaded; /* while checks wait for a page */
 };
 
 G_DEFINE_FINAL_TYPE (AgsStigmerLogStream, ags_stigmer_log_stream, AGS_TYPE_STREAM)
@@ -72,74 +72,68 @@ subscribe (AgsStigmerLogStream *self)
     ags_stream_emit_synced (AGS_STREAM (self));
 }
 
-static void
-finish_checks (AgsStigmerLogStream *self, const GError *error)
+static gboolean
+catch_up (AgsStream *stream, GError **error)
 {
-  while (self->checks->len > 0)
+  AgsStigmerLogStream *self = AGS_STIGMER_LOG_STREAM (stream);
+
+  self->is_loading = TRUE;
+  do
     {
-      g_autoptr (GTask) task = g_ptr_array_steal_index (self->checks, 0);
+      g_autoptr (AgsBatch) batch = NULL;
+      g_autoptr (AgsFuture) loaded = NULL;
+      gboolean is_news = FALSE;
 
-      if (!ags_stigmer_fail (task, error))
-        g_task_return_boolean (task, FALSE);
+      self->must_load_again = FALSE;
+      batch = ags_stigmer_log_load (self->log, self->backend, &is_news, error);
+      if (is_news)
+        ags_stream_emit_batch (stream, batch);
+
+      loaded = g_steal_pointer (&self->loaded);
+      if (loaded != NULL)
+        ags_future_settle (loaded, NULL, batch == NULL ? g_error_copy (*error) : NULL);
+      if (batch == NULL)
+        return FALSE;
+
+      self->must_load_again |= batch->has_more || self->loaded != NULL;
     }
-}
-
-static void
-loaded_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (AgsStream) stream = user_data;
-  AgsStigmerLogStream *self = user_data;
-  g_autoptr (GError) error = NULL;
-  gboolean is_news = FALSE;
-  g_autoptr (AgsBatch) batch = ags_stigmer_log_load_finish (self->log, result, &is_news, &error);
-
+  while (self->must_load_again);
   self->is_loading = FALSE;
-  if (is_news)
-    ags_stream_emit_batch (stream, batch);
-  finish_checks (self, error);
 
-  if (batch == NULL)
-    ags_stream_end (stream, error);
-  else if (batch->has_more || self->must_load_again)
-    load (self);
-  else if (self->has_ended || ags_phase_is_terminal (ags_stigmer_log_get_phase (self->log)))
+  if (self->has_ended || ags_phase_is_terminal (ags_stigmer_log_get_phase (self->log)))
     ags_stream_end (stream, NULL);
   else if (!ags_stream_is_closed (stream)
            && (self->subscriber == NULL
                || self->streamed > ags_stigmer_log_get_sequence (self->log)))
     subscribe (self); /* in the second case, the log has begun anew */
+  return TRUE;
 }
 
 static void
 load (AgsStigmerLogStream *self)
 {
-  self->must_load_again = self->is_loading;
-  if (self->is_loading || ags_stream_is_closed (AGS_STREAM (self)))
-    return;
-
-  self->is_loading = TRUE;
-  ags_stigmer_log_load_async (self->log, self->backend,
-                              ags_stream_get_cancellable (AGS_STREAM (self)), loaded_cb,
-                              g_object_ref (self));
+  if (self->is_loading)
+    self->must_load_again = TRUE;
+  else if (!ags_stream_is_closed (AGS_STREAM (self)))
+    ags_stream_run (AGS_STREAM (self), catch_up);
 }
 
 /* The server's stream lags its log by design, so it is behind only if it still owes what an earlier
  * check has found. */
-static void
-ags_stigmer_log_stream_check (AgsStream *stream, GTask *task)
+static gboolean
+ags_stigmer_log_stream_check (AgsStream *stream, gboolean *behind, GError **error)
 {
   AgsStigmerLogStream *self = AGS_STIGMER_LOG_STREAM (stream);
 
-  if (self->streamed < ags_stigmer_log_get_sequence (self->log))
-    {
-      g_task_return_boolean (task, TRUE);
-      g_object_unref (task);
-      return;
-    }
+  *behind = self->streamed < ags_stigmer_log_get_sequence (self->log);
+  if (*behind)
+    return TRUE;
 
-  g_ptr_array_add (self->checks, task);
   if (!self->is_loading)
     load (self);
+  if (self->loaded == NULL)
+    self->loaded = ags_future_new (NULL, NULL);
+  return ags_future_await (self->loaded, NULL, error);
 }
 
 static void
@@ -155,7 +149,7 @@ ags_stigmer_log_stream_finalize (GObject *object)
 
   g_object_unref (self->backend);
   ags_stigmer_log_free (self->log);
-  g_ptr_array_unref (self->checks);
+  g_clear_pointer (&self->loaded, ags_future_unref);
 
   G_OBJECT_CLASS (ags_stigmer_log_stream_parent_class)->finalize (object);
 }
@@ -165,13 +159,12 @@ ags_stigmer_log_stream_class_init (AgsStigmerLogStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_stigmer_log_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_stigmer_log_stream_close;
-  AGS_STREAM_CLASS (klass)->check_task = ags_stigmer_log_stream_check;
+  AGS_STREAM_CLASS (klass)->check = ags_stigmer_log_stream_check;
 }
 
 static void
 ags_stigmer_log_stream_init (AgsStigmerLogStream *self)
 {
-  self->checks = g_ptr_array_new ();
 }
 
 AgsStream *

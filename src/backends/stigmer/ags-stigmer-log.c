@@ -6,6 +6,7 @@
 
 #include "backends/stigmer/ags-stigmer-catalog.h"
 #include "backends/stigmer/ags-stigmer-event.h"
+#include "backends/stigmer/ags-stigmer-resource.h"
 #include "base/ags-util.h"
 
 #define PAGE_SIZE 500
@@ -23,17 +24,6 @@ struct _AgsStigmerLog
   gint64 tokens;
   GPtrArray *open_requests; /* their parts' ids */
 };
-
-typedef struct
-{
-  char *workflow_id;
-  gint64 sequence;
-  char *event_id;
-  JsonObject *workflow;
-  gboolean is_fresh;
-} Load;
-
-static void load_page (GTask *task);
 
 static char *
 dup_cursor (AgsStigmerLog *self)
@@ -159,71 +149,40 @@ read_workflow (AgsStigmerLog *self, JsonObject *workflow, AgsBatch *batch)
                                     .ended_at = ags_json_date (workflow, "status.completedAt") });
 }
 
-static void
-free_load (gpointer data)
+static JsonObject *
+get_page (AgsStigmerLog *self, AgsBackend *backend, gint64 after, GError **error)
 {
-  Load *load = data;
+  JsonObject *request = ags_stigmer_request ("executionId", self->workflow, NULL);
 
-  g_free (load->workflow_id);
-  g_free (load->event_id);
-  g_clear_pointer (&load->workflow, json_object_unref);
-  g_free (load);
+  ags_json_set_int (request, "afterSequence", after);
+  ags_json_set_int (request, "pageSize", PAGE_SIZE);
+  return ags_stigmer_call (backend, AGS_STIGMER_WORKFLOWS ("Query", "getEventLog"), request, error);
 }
 
-static void
-page_loaded (GTask *task, JsonObject *page, const GError *error)
+static gboolean
+begins_with (JsonObject *page, const char *event_id)
 {
-  Load *load = g_task_get_task_data (task);
   JsonObject *first = ags_json_object_at (ags_json_array (page, "events"), 0);
 
-  if (ags_stigmer_fail (task, error))
-    return;
-
-  if (load->sequence > 0
-      && (first == NULL || !g_str_equal (ags_json_string (first, "eventId") ?: "", load->event_id)))
-    {
-      load->is_fresh = TRUE;
-      load->sequence = 0;
-      load_page (task);
-    }
-  else
-    g_task_return_pointer (task, json_object_ref (page), (GDestroyNotify) json_object_unref);
+  return first != NULL && g_str_equal (ags_json_string (first, "eventId") ?: "", event_id);
 }
 
-/* From the last event that we hold: if that is no longer there, Recover has begun a new log. */
-static void
-load_page (GTask *task)
+static AgsBatch *
+read_page (AgsStigmerLog *self, JsonObject *workflow, JsonObject *page, gboolean *is_news)
 {
-  Load *load = g_task_get_task_data (task);
-  JsonObject *request = ags_stigmer_request ("executionId", load->workflow_id, NULL);
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+  JsonArray *events = ags_json_array (page, "events");
+  AgsPhase phase_before = self->phase;
+  gboolean has_read = FALSE;
 
-  ags_json_set_int (request, "afterSequence", MAX (load->sequence - 1, 0));
-  ags_json_set_int (request, "pageSize", PAGE_SIZE);
-  ags_stigmer_call (task, AGS_STIGMER_WORKFLOWS ("Query", "getEventLog"), request, page_loaded);
-}
+  read_workflow (self, workflow, batch);
+  for (guint i = 0; i < ags_json_length (events); i++)
+    has_read |= read_event (self, ags_json_object_at (events, i), batch);
 
-/* The state comes first, so that the log of a finished workflow is known to be whole. */
-static void
-workflow_loaded (GTask *task, JsonObject *workflow, const GError *error)
-{
-  Load *load = g_task_get_task_data (task);
-
-  if (ags_stigmer_fail (task, error))
-    return;
-
-  load->workflow = json_object_ref (workflow);
-  load_page (task);
-}
-
-static void
-fetched_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  AgsBatch *batch = ags_stigmer_log_load_finish (g_task_get_task_data (task), result, NULL, &error);
-
-  if (!ags_stigmer_fail (task, error))
-    g_task_return_pointer (task, batch, (GDestroyNotify) ags_batch_unref);
+  batch->has_more = has_read && ags_json_boolean (page, "hasMore");
+  if (is_news != NULL)
+    *is_news = has_read || self->phase != phase_before;
+  return seal (self, batch);
 }
 
 AgsStigmerLog *
@@ -288,53 +247,37 @@ ags_stigmer_log_read_event (AgsStigmerLog *self, JsonObject *event)
   return read_event (self, event, batch) ? seal (self, batch) : NULL;
 }
 
-void
-ags_stigmer_log_load_async (AgsStigmerLog *self, AgsBackend *backend, GCancellable *cancellable,
-                            GAsyncReadyCallback callback, gpointer user_data)
+AgsBatch *
+ags_stigmer_log_load (AgsStigmerLog *self, AgsBackend *backend, gboolean *is_news, GError **error)
 {
-  g_autoptr (GTask) task = g_task_new (backend, cancellable, callback, user_data);
-  Load *load = g_new (Load, 1);
+  gint64 last = self->sequence;
+  g_autofree char *last_id = g_strdup (self->event_id);
+  g_autoptr (JsonObject) workflow = NULL;
+  g_autoptr (JsonObject) page = NULL;
 
-  *load = (Load){ g_strdup (self->workflow), self->sequence, g_strdup (self->event_id) };
-  g_task_set_source_tag (task, ags_stigmer_log_load_async);
-  g_task_set_task_data (task, load, free_load);
-  ags_stigmer_call (task, AGS_STIGMER_WORKFLOWS ("Query", "get"),
-                    ags_stigmer_request ("value", self->workflow, NULL), workflow_loaded);
+  /* The state comes first, so that the log of a finished workflow is known to be whole. */
+  workflow =
+      ags_stigmer_get (backend, AGS_STIGMER_WORKFLOWS ("Query", "get"), self->workflow, error);
+  if (workflow == NULL)
+    return NULL;
+
+  /* From the last event that we hold: if that is no longer there, Recover has begun a new log. */
+  page = get_page (self, backend, MAX (last - 1, 0), error);
+  if (page != NULL && last > 0 && !begins_with (page, last_id))
+    {
+      json_object_unref (page);
+      page = get_page (self, backend, 0, error);
+      if (page != NULL)
+        start_afresh (self);
+    }
+
+  return page != NULL ? read_page (self, workflow, page, is_news) : NULL;
 }
 
 AgsBatch *
-ags_stigmer_log_load_finish (AgsStigmerLog *self, GAsyncResult *result, gboolean *is_news,
-                             GError **error)
+ags_stigmer_fetch_log (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  g_autoptr (JsonObject) page = g_task_propagate_pointer (G_TASK (result), error);
-  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
-  JsonArray *events = ags_json_array (page, "events");
-  Load *load = g_task_get_task_data (G_TASK (result));
-  gboolean has_read = FALSE;
-  AgsPhase phase_before;
+  g_autoptr (AgsStigmerLog) log = ags_stigmer_log_new (topic->id, topic->cursor);
 
-  if (page == NULL)
-    return NULL;
-
-  if (load->is_fresh)
-    start_afresh (self);
-  phase_before = self->phase;
-  read_workflow (self, load->workflow, batch);
-  for (guint i = 0; i < ags_json_length (events); i++)
-    has_read |= read_event (self, ags_json_object_at (events, i), batch);
-
-  batch->has_more = has_read && ags_json_boolean (page, "hasMore");
-  if (is_news != NULL)
-    *is_news = has_read || self->phase != phase_before;
-  return seal (self, batch);
-}
-
-void
-ags_stigmer_fetch_log (GTask *task, const AgsTopic *topic)
-{
-  AgsStigmerLog *log = ags_stigmer_log_new (topic->id, topic->cursor);
-
-  g_task_set_task_data (task, log, (GDestroyNotify) ags_stigmer_log_free);
-  ags_stigmer_log_load_async (log, g_task_get_source_object (task), g_task_get_cancellable (task),
-                              fetched_cb, g_object_ref (task));
+  return ags_stigmer_log_load (log, backend, NULL, error);
 }

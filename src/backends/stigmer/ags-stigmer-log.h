@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "backends/stigmer/ags-stigmer-call.h"
+#include "backends/stigmer/ags-stigmer-client.h"
 
 G_BEGIN_DECLS
 
@@ -25,15 +25,12 @@ JsonObject *ags_stigmer_log_new_request (AgsStigmerLog *self);
 /* NULL for a repeat. */
 AgsBatch *ags_stigmer_log_read_event (AgsStigmerLog *self, JsonObject *event);
 
-/* Loads the workflow's state and its next page. Finishing is what reads them; @is_news, which may
- * be NULL, tells whether they held anything new. */
-void ags_stigmer_log_load_async (AgsStigmerLog *self, AgsBackend *backend,
-                                 GCancellable *cancellable, GAsyncReadyCallback callback,
-                                 gpointer user_data);
-AgsBatch *ags_stigmer_log_load_finish (AgsStigmerLog *self, GAsyncResult *result, gboolean *is_news,
-                                       GError **error);
+/* Loads and reads the workflow's state and its next page. Events may be read meanwhile. @is_news,
+ * which may be NULL, tells whether those held anything new. */
+AgsBatch *ags_stigmer_log_load (AgsStigmerLog *self, AgsBackend *backend, gboolean *is_news,
+                                GError **error);
 
-/* Returns the next page on @task. */
-void ags_stigmer_fetch_log (GTask *task, const AgsTopic *topic);
+/* The page after the topic's cursor. */
+AgsBatch *ags_stigmer_fetch_log (AgsBackend *backend, const AgsTopic *topic, GError **error);
 
 G_END_DECLS

@@ -6,12 +6,17 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/stigmer/ags-stigmer-call.h"
+#include "backends/stigmer/ags-stigmer-client.h"
 
-static JsonObject *
-new_probe (void)
+/* Asks for something that does not exist. NULL if the server has it all the same. */
+static GError *
+probe (AgsBackend *backend, const char *method)
 {
-  return ags_stigmer_request ("value", "agent-shell-probe", NULL);
+  GError *error = NULL;
+
+  ags_stigmer_tell (backend, method, ags_stigmer_request ("value", "agent-shell-probe", NULL),
+                    &error);
+  return error;
 }
 
 static gboolean
@@ -22,81 +27,59 @@ is_connect_error (const GError *error)
 }
 
 static gboolean
-is_unknown_method (const GError *error)
-{
-  return error != NULL && ags_error_get_status (error) == 404 && !is_connect_error (error);
-}
-
-static void
-return_other_generation (GTask *task, const char *message)
-{
-  g_task_return_error (task, g_error_new_literal (AGS_ERROR, AGS_ERROR_UNSUPPORTED, message));
-}
-
-static void
-grpc_web_probed_cb (GObject *http, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
-
-  if (response != NULL || ags_error_get_status (error) == 200)
-    return_other_generation (task,
-                             _ ("This seems to be an older generation of Stigmer, which speaks "
-                                "only gRPC. Agent Shell needs one that speaks Connect."));
-  else
-    ags_stigmer_fail (task, g_task_get_task_data (task));
-}
-
-static void
-runs_probed (GTask *task, JsonObject *run, const GError *error)
+speaks_grpc_web (AgsBackend *backend)
 {
   static const char *const headers[] = { "Content-Type", "application/grpc-web+proto", NULL };
   g_autoptr (GBytes) empty_message = g_bytes_new_static ("\0\0\0\0", 5);
+  AgsHttpRequest request = { .method = "POST",
+                             .path = "/grpc.health.v1.Health/Check",
+                             .bytes = empty_message,
+                             .headers = headers,
+                             .flags = AGS_HTTP_NO_CREDENTIAL };
+  g_autoptr (AgsFuture) future = ags_http_start (ags_backend_get_http (backend), &request);
+  g_autoptr (GError) error = NULL;
+
+  return ags_http_await (future, &error) != NULL || ags_error_get_status (error) == 200;
+}
+
+/* NULL if it is no Stigmer at all. */
+static const char *
+describe_other_generation (AgsBackend *backend)
+{
+  g_autoptr (GError) error = probe (backend, "ai.stigmer.agentic.run.v1.RunQueryController/get");
 
   if (is_connect_error (error))
-    return_other_generation (task, _ ("This is a newer generation of Stigmer, with runs in place "
-                                      "of executions, which Agent Shell does not speak yet."));
-  else
-    ags_http_send_async (ags_backend_get_http (g_task_get_source_object (task)),
-                         &(AgsHttpRequest){ .method = "POST",
-                                            .path = "/grpc.health.v1.Health/Check",
-                                            .bytes = empty_message,
-                                            .headers = headers,
-                                            .flags = AGS_HTTP_NO_CREDENTIAL },
-                         g_task_get_cancellable (task), grpc_web_probed_cb, g_object_ref (task));
+    return _ ("This is a newer generation of Stigmer, with runs in place "
+              "of executions, which Agent Shell does not speak yet.");
+  if (speaks_grpc_web (backend))
+    return _ ("This seems to be an older generation of Stigmer, which speaks "
+              "only gRPC. Agent Shell needs one that speaks Connect.");
+
+  return NULL;
 }
 
-static void
-executions_probed (GTask *task, JsonObject *execution, const GError *error)
+/* Asking for an execution tries the secret and the generation at once. */
+gboolean
+ags_stigmer_ping (AgsBackend *backend, GError **error)
 {
-  gboolean is_refusal = g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH);
-  GError *other;
+  g_autoptr (GError) cause = probe (backend, AGS_STIGMER_TURNS ("Query", "get"));
+  gboolean is_refusal = g_error_matches (cause, AGS_ERROR, AGS_ERROR_AUTH);
+  guint status = ags_error_get_status (cause);
+  gboolean is_unknown_method = status == 404 && !is_connect_error (cause);
+  const char *generation = is_unknown_method ? describe_other_generation (backend) : NULL;
 
-  if (is_unknown_method (error))
+  if (generation != NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED, generation);
+  else if (is_unknown_method || ags_error_is_transient (cause) || (cause != NULL && status == 0)
+           || (is_connect_error (cause) && is_refusal))
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else if (!is_connect_error (cause))
     {
-      g_task_set_task_data (task, g_error_copy (error), (GDestroyNotify) g_error_free);
-      ags_stigmer_call (task, "ai.stigmer.agentic.run.v1.RunQueryController/get", new_probe (),
-                        runs_probed);
-    }
-  else if (ags_error_is_transient (error) || (error != NULL && ags_error_get_status (error) == 0))
-    ags_stigmer_fail (task, error);
-  else if (is_connect_error (error))
-    ags_stigmer_finish (task, NULL, is_refusal ? error : NULL);
-  else
-    {
-      other = g_error_new_literal (AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
-                                   _ ("This is not a Stigmer server."));
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
+                           _ ("This is not a Stigmer server."));
       if (is_refusal)
-        ags_error_set_status (other, ags_error_get_status (error));
-      g_task_return_error (task, other);
+        ags_error_set_status (*error, status);
     }
-}
 
-/* Asks for an execution that does not exist, which tries the secret and the generation at once. */
-void
-ags_stigmer_ping (AgsBackend *backend, GTask *task)
-{
-  ags_stigmer_call (task, AGS_STIGMER_TURNS ("Query", "get"), new_probe (), executions_probed);
-  g_object_unref (task);
+  return *error == NULL;
 }

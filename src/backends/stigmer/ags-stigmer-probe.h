@@ -8,6 +8,6 @@
 
 G_BEGIN_DECLS
 
-void ags_stigmer_ping (AgsBackend *backend, GTask *task);
+gboolean ags_stigmer_ping (AgsBackend *backend, GError **error);
 
 G_END_DECLS

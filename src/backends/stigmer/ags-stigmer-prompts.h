@@ -9,9 +9,10 @@
 
 G_BEGIN_DECLS
 
-void ags_stigmer_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                       GTask *task);
-void ags_stigmer_find_prompt (AgsBackend *backend, const AgsTopic *topic,
-                              const AgsPromptRecord *prompt, GTask *task);
+char *ags_stigmer_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                        GError **error);
+gboolean ags_stigmer_find_prompt (AgsBackend *backend, const AgsTopic *topic,
+                                  const AgsPromptRecord *prompt, AgsArrival *arrival,
+                                  GError **error);
 
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include "backends/stigmer/ags-stigmer-session-stream.h"
 
+#include "backends/stigmer/ags-stigmer-resource.h"
 #include "backends/stigmer/ags-stigmer-session.h"
 #include "backends/stigmer/ags-stigmer-turn.h"
 #include "net/ags-connect-subscriber.h"
@@ -20,7 +21,7 @@ struct _AgsStigmerSessionStream
 
 G_DEFINE_FINAL_TYPE (AgsStigmerSessionStream, ags_stigmer_session_stream, AGS_TYPE_STREAM)
 
-static void load (AgsStigmerSessionStream *self);
+static gboolean load (AgsStream *stream, GError **error);
 
 static gboolean
 is_over (JsonObject *execution)
@@ -54,7 +55,7 @@ snapshot_cb (AgsStigmerSessionStream *self, JsonObject *execution)
   if (is_over (execution) && !ags_stream_is_closed (stream))
     {
       g_clear_object (&self->subscriber);
-      load (self);
+      ags_stream_run (stream, load);
     }
 }
 
@@ -92,21 +93,17 @@ correct_listing (AgsStigmerSessionStream *self, AgsStigmerSession *session)
   session->executions->pdata[index] = json_object_ref (self->execution);
 }
 
-static void
-loaded_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
+static gboolean
+load (AgsStream *stream, GError **error)
 {
-  g_autoptr (AgsStream) stream = user_data;
-  AgsStigmerSessionStream *self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsStigmerSession) session = ags_stigmer_session_load_finish (result, &error);
+  AgsStigmerSessionStream *self = AGS_STIGMER_SESSION_STREAM (stream);
+  g_autoptr (AgsStigmerSession) session =
+      ags_stigmer_session_load (self->backend, self->name, error);
   g_autoptr (AgsBatch) batch = NULL;
   JsonObject *live = NULL;
 
   if (session == NULL)
-    {
-      ags_stream_end (stream, error);
-      return;
-    }
+    return FALSE;
 
   correct_listing (self, session);
   batch = ags_stigmer_session_to_batch (session, NULL);
@@ -120,37 +117,19 @@ loaded_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
     ags_stream_end (stream, NULL);
   else if (!ags_stream_is_closed (stream))
     follow (self, live);
+  return TRUE;
 }
 
-static void
-load (AgsStigmerSessionStream *self)
-{
-  ags_stigmer_session_load_async (self->backend, self->name,
-                                  ags_stream_get_cancellable (AGS_STREAM (self)), loaded_cb,
-                                  g_object_ref (self));
-}
-
-static void
-checked_cb (GObject *http, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsStigmerSessionStream *self = g_task_get_source_object (task);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (JsonObject) execution = ags_connect_call_finish (AGS_HTTP (http), result, &error);
-
-  if (!ags_stigmer_fail (task, error))
-    g_task_return_boolean (task, !json_object_equal (execution, self->execution));
-}
-
-static void
-ags_stigmer_session_stream_check (AgsStream *stream, GTask *task)
+static gboolean
+ags_stigmer_session_stream_check (AgsStream *stream, gboolean *behind, GError **error)
 {
   AgsStigmerSessionStream *self = AGS_STIGMER_SESSION_STREAM (stream);
-  g_autoptr (JsonObject) request =
-      ags_stigmer_request ("value", ags_stigmer_get_id (self->execution), NULL);
+  g_autoptr (JsonObject) execution =
+      ags_stigmer_get (self->backend, AGS_STIGMER_TURNS ("Query", "get"),
+                       ags_stigmer_get_id (self->execution), error);
 
-  ags_connect_call_async (ags_backend_get_http (self->backend), AGS_STIGMER_TURNS ("Query", "get"),
-                          request, g_task_get_cancellable (task), checked_cb, task);
+  *behind = execution != NULL && !json_object_equal (execution, self->execution);
+  return execution != NULL;
 }
 
 static void
@@ -176,7 +155,7 @@ ags_stigmer_session_stream_class_init (AgsStigmerSessionStreamClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_stigmer_session_stream_finalize;
   AGS_STREAM_CLASS (klass)->close = ags_stigmer_session_stream_close;
-  AGS_STREAM_CLASS (klass)->check_task = ags_stigmer_session_stream_check;
+  AGS_STREAM_CLASS (klass)->check = ags_stigmer_session_stream_check;
 }
 
 static void
@@ -192,6 +171,6 @@ ags_stigmer_session_stream_new (AgsBackend *backend, const char *name)
 
   self->backend = g_object_ref (backend);
   self->name = g_strdup (name);
-  load (self);
+  ags_stream_run (AGS_STREAM (self), load);
   return AGS_STREAM (self);
 }

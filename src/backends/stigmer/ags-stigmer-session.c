@@ -5,6 +5,7 @@
 #include "backends/stigmer/ags-stigmer-session.h"
 
 #include "backends/stigmer/ags-stigmer-catalog.h"
+#include "backends/stigmer/ags-stigmer-resource.h"
 #include "backends/stigmer/ags-stigmer-turn.h"
 
 #define PAGE_SIZE 25
@@ -40,45 +41,6 @@ sort_executions (JsonArray *entries)
   return executions;
 }
 
-static void
-executions_listed (GTask *task, JsonObject *list, const GError *error)
-{
-  AgsStigmerSession *self;
-
-  if (ags_stigmer_fail (task, error))
-    return;
-
-  self = g_new (AgsStigmerSession, 1);
-  self->session = json_object_ref (g_task_get_task_data (task));
-  self->executions = sort_executions (ags_json_array (list, "entries"));
-  g_task_return_pointer (task, self, (GDestroyNotify) ags_stigmer_session_free);
-}
-
-static void
-session_found (GTask *task, JsonObject *session, const GError *error)
-{
-  if (ags_stigmer_fail (task, error))
-    return;
-
-  g_task_set_task_data (task, json_object_ref (session), (GDestroyNotify) json_object_unref);
-  ags_stigmer_call (task, AGS_STIGMER_TURNS ("Query", "listBySession"),
-                    ags_stigmer_request ("sessionId", ags_stigmer_get_id (session), NULL),
-                    executions_listed);
-}
-
-static void
-fetched_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsStigmerSession) self = ags_stigmer_session_load_finish (result, &error);
-
-  if (!ags_stigmer_fail (task, error))
-    g_task_return_pointer (task,
-                           ags_stigmer_session_to_batch (self, ags_stigmer_recall (task, "older")),
-                           (GDestroyNotify) ags_batch_unref);
-}
-
 void
 ags_stigmer_session_free (AgsStigmerSession *self)
 {
@@ -87,20 +49,26 @@ ags_stigmer_session_free (AgsStigmerSession *self)
   g_free (self);
 }
 
-void
-ags_stigmer_session_load_async (AgsBackend *backend, const char *name, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (backend, cancellable, callback, user_data);
-
-  g_task_set_source_tag (task, ags_stigmer_session_load_async);
-  ags_stigmer_get_session (task, name, session_found);
-}
-
 AgsStigmerSession *
-ags_stigmer_session_load_finish (GAsyncResult *result, GError **error)
+ags_stigmer_session_load (AgsBackend *backend, const char *name, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
+  g_autoptr (JsonObject) session = ags_stigmer_get_session (backend, name, error);
+  g_autoptr (JsonObject) list = NULL;
+  AgsStigmerSession *self;
+
+  if (session == NULL)
+    return NULL;
+
+  list = ags_stigmer_call (backend, AGS_STIGMER_TURNS ("Query", "listBySession"),
+                           ags_stigmer_request ("sessionId", ags_stigmer_get_id (session), NULL),
+                           error);
+  if (list == NULL)
+    return NULL;
+
+  self = g_new (AgsStigmerSession, 1);
+  self->session = g_steal_pointer (&session);
+  self->executions = sort_executions (ags_json_array (list, "entries"));
+  return self;
 }
 
 JsonObject *
@@ -141,10 +109,10 @@ ags_stigmer_session_to_batch (AgsStigmerSession *self, const char *older)
   return batch;
 }
 
-void
-ags_stigmer_fetch_session (GTask *task, const char *name, const char *older)
+AgsBatch *
+ags_stigmer_fetch_session (AgsBackend *backend, const char *name, const char *older, GError **error)
 {
-  ags_stigmer_keep (task, "older", older);
-  ags_stigmer_session_load_async (g_task_get_source_object (task), name,
-                                  g_task_get_cancellable (task), fetched_cb, g_object_ref (task));
+  g_autoptr (AgsStigmerSession) self = ags_stigmer_session_load (backend, name, error);
+
+  return self != NULL ? ags_stigmer_session_to_batch (self, older) : NULL;
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "backends/stigmer/ags-stigmer-call.h"
+#include "backends/stigmer/ags-stigmer-client.h"
 
 G_BEGIN_DECLS
 
@@ -18,10 +18,7 @@ void ags_stigmer_session_free (AgsStigmerSession *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsStigmerSession, ags_stigmer_session_free)
 
-void ags_stigmer_session_load_async (AgsBackend *backend, const char *name,
-                                     GCancellable *cancellable, GAsyncReadyCallback callback,
-                                     gpointer user_data);
-AgsStigmerSession *ags_stigmer_session_load_finish (GAsyncResult *result, GError **error);
+AgsStigmerSession *ags_stigmer_session_load (AgsBackend *backend, const char *name, GError **error);
 
 /* Finds the first execution whose member at @path is @value. @index may be NULL. */
 JsonObject *ags_stigmer_session_find (AgsStigmerSession *self, const char *path, const char *value,
@@ -29,7 +26,8 @@ JsonObject *ags_stigmer_session_find (AgsStigmerSession *self, const char *path,
 /* A snapshot of the newest executions, or the page before the execution @older. */
 AgsBatch *ags_stigmer_session_to_batch (AgsStigmerSession *self, const char *older);
 
-/* Returns that batch on @task. */
-void ags_stigmer_fetch_session (GTask *task, const char *name, const char *older);
+/* Loads the session, and gives that batch. */
+AgsBatch *ags_stigmer_fetch_session (AgsBackend *backend, const char *name, const char *older,
+                                     GError **error);
 
 G_END_DECLS

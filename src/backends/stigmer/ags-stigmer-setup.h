@@ -10,11 +10,11 @@ G_BEGIN_DECLS
 
 #define AGS_STIGMER_OPTION_AGENT "agent"
 
-void ags_stigmer_list_organizations (AgsBackend *backend, GTask *task);
-void ags_stigmer_check_organization (AgsBackend *backend, const char *name, GTask *task);
-void ags_stigmer_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_stigmer_create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_stigmer_rename (AgsBackend *backend, const AgsTopic *topic, const char *title,
-                         GTask *task);
+GStrv ags_stigmer_list_organizations (AgsBackend *backend, GError **error);
+char *ags_stigmer_check_organization (AgsBackend *backend, const char *name, GError **error);
+AgsSetup *ags_stigmer_describe (AgsBackend *backend, const AgsTopic *topic, GError **error);
+char *ags_stigmer_create_session (AgsBackend *backend, const AgsTopic *topic, GError **error);
+gboolean ags_stigmer_rename (AgsBackend *backend, const AgsTopic *topic, const char *title,
+                             GError **error);
 
 G_END_DECLS

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/stigmer/ags-stigmer-call.h"
+#include "backends/stigmer/ags-stigmer-resource.h"
 #include "base/ags-util.h"
 #include "diff/ags-unified-diff.h"
 
