@@ -45,9 +45,12 @@ def main():
     budget = ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={options.nodes}"]
 
     def precompile(library_flags):
-        subprocess.run(["clang", *library_flags, "-Xclang", "-setup-static-analyzer", "-x",
-                        "c-header", SOURCE / "build-aux/libraries.h", "-o", headers[library_flags]],
-                       cwd=build, check=True)
+        run = subprocess.run(
+            ["clang", *library_flags, "-Xclang", "-setup-static-analyzer", "-x", "c-header",
+             SOURCE / "build-aux/libraries.h", "-o", headers[library_flags]],
+            cwd=build, stderr=subprocess.PIPE, text=True)
+        if run.returncode != 0:
+            sys.exit(run.stderr)
 
     def tidy(path):
         run = subprocess.run(

@@ -16,6 +16,9 @@ from support.scene import ENDLESS
 from support.window_scene import WindowScene
 
 OUTAGE = 4
+EVERY_BYTE = rb"."
+# On a busy computer, a pause after every byte is an outage. This joins only plain text.
+EVERY_DELICATE_BYTE = rb"(?<!\\)[ -\[\]-~]{2,}|."
 
 
 @contextlib.contextmanager
@@ -141,9 +144,9 @@ def test_a_slow_link_that_stalls_shows_no_banner_and_loses_nothing(scene):
 
 
 @through_engine
-def test_text_that_is_split_at_every_byte_is_the_same(scene, front):
+def test_text_that_is_split_at_every_byte_is_the_same(scene, front, is_full):
     gate = scene.model.gate()
-    scene.proxy.split()
+    scene.proxy.split(EVERY_BYTE if is_full else EVERY_DELICATE_BYTE)
     scene.send(rf'[[say Caf\303\251 \360\237\230\200 \"q\"\t\346\227\245\r\n\r\nw0]]{gate}')
     scene.wait_for_words(1)
 

@@ -158,9 +158,9 @@ class Connection:
     def _send(self, data):
         if self._is_reset:
             return
-        if self._proxy.is_splitting and self.request.is_stream:
-            for index in range(len(data)):
-                self._client.sendall(data[index:index + 1])
+        if self._proxy.splitting and self.request.is_stream:
+            for piece in re.findall(self._proxy.splitting, data, re.DOTALL):
+                self._client.sendall(piece)
                 # Or the client would read many bytes at once.
                 time.sleep(0.0001)
         else:

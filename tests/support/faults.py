@@ -114,7 +114,7 @@ class FaultProxy:
                 trap.release()
             self._traps = []
         self.delay(0)
-        self.split(False)
+        self.split(None)
         self.buffer_streams(False)
         self.answer_with(None)
         self.resume()
@@ -190,9 +190,9 @@ class FaultProxy:
     def resume(self):
         self._flowing.set()
 
-    def split(self, is_on=True):
-        """Passes event streams on a byte at a time."""
-        self.is_splitting = is_on
+    def split(self, piece):
+        """Passes event streams on in the pieces that this expression matches, unless it is None."""
+        self.splitting = piece
 
     def buffer_streams(self, is_on=True):
         """Passes nothing on of the event streams that begin meanwhile."""
