@@ -34,9 +34,8 @@ def pytest_collection_modifyitems(config, items):
 
     for item in items:
         item.add_marker(pytest.mark.xdist_group(matrix.choose_group(item)))
-    # The longest groups start first.
     if hasattr(config, "workerinput"):
-        items.sort(key=lambda item: matrix.choose_group(item) not in SERVERS_AND_STAND_INS)
+        items.sort(key=matrix.rank)
 
 
 @pytest.fixture

@@ -75,6 +75,7 @@ def lose_each_step(server, proxy, lost, prepare):
             yield view, prompt
 
 
+@on_main_server
 def test_options_tell_their_present_values(server, drive):
     view = drive.new_session()
     for options in (drive.view(None).options(), view.options()):
@@ -94,6 +95,7 @@ def test_options_tell_their_present_values(server, drive):
                 assert {key: each.value for key, each in untouched.options().items()} == before
 
 
+@on_main_server
 def test_asking_can_be_lifted_and_brought_back(server, drive, tag):
     view = drive.new_session()
     asking = view.options().get("asking") or pytest.skip("The backend cannot ask less")
@@ -171,6 +173,7 @@ def test_remove(server, drive, needs):
         drive.view(view.session).fetch()
 
 
+@on_main_server
 def test_fork_holds_what_came_before_and_still_asks(server, drive, needs, tag):
     needs("fork")
     view = drive.new_session()
@@ -195,6 +198,7 @@ def test_an_edit_by_hand_that_a_later_write_kept_is_not_the_sessions(server, dri
     assert file.read_text() == "one, by hand, two"
 
 
+@on_main_server
 def test_revert_undoes_turns_and_their_files(server, drive, needs, tag):
     needs("revert")
     view = drive.new_session()
@@ -253,6 +257,7 @@ def test_find_files(drive, needs):
     assert view.call("find_files", query="")
 
 
+@on_main_server
 def test_measure(drive, needs):
     needs("measure")
     view = drive.new_session()
@@ -266,6 +271,7 @@ def test_measure(drive, needs):
     assert view.measure().context_used > before.context_used
 
 
+@on_main_server
 def test_compaction_is_a_notice(drive, needs):
     needs("compact")
     view = drive.new_session()

@@ -110,6 +110,7 @@ def test_outcomes_and_error_messages_are_read_back(qwen, drive):
     assert turns[0].of("error")[0].text == failed.of("error")[0].text == "400 Scripted failure 400"
 
 
+@full_only
 def test_history_of_a_session_that_was_resumed_without_it(qwen, drive):
     session = qwen.seed_session(120)
     gate = qwen.model.gate()
@@ -152,6 +153,7 @@ def test_running_turn_that_outgrew_the_journal(unstarted):
             "One", "Two", "Three,four"]
 
 
+@full_only
 def test_turn_that_a_background_task_starts(qwen, drive):
     gate = qwen.model.gate()
     task = {"description": "Wait", "prompt": f"{gate}[[say Waited]]",
@@ -200,6 +202,7 @@ def test_turn_of_the_terminal_program_shows_in_a_session_opened_later(qwen, driv
     assert [turn.reply for turn in view.follow().executions] == ["Ours", "Terminal"]
 
 
+@full_only
 def test_polling_the_list_leaves_a_stream_alone(drive):
     sessions = drive.session_list().fetch()
     view = drive.new_session()

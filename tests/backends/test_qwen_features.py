@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support.drive import BackendError, Drive
+from support.matrix import full_only
 from support.server import picture
 
 
@@ -51,6 +52,7 @@ def test_choices_outlast_an_unload_and_a_fork_asks_again(qwen, drive, tag):
     assert (qwen.home / ".qwen/settings.json").read_text() == settings
 
 
+@full_only
 def test_attachments_with_awkward_names_come_back_from_the_disk(qwen, drive, tag):
     texts = ["con", 'a/b:c?".', "film.mp4", "fake.PNG", "茶" * 90, "same.md", "same.md"]
     files = [(name, "text/plain", f"<{tag} {i}>".encode()) for i, name in enumerate(texts)]
@@ -70,6 +72,7 @@ def test_attachments_with_awkward_names_come_back_from_the_disk(qwen, drive, tag
     assert images == [picture()]
 
 
+@full_only
 def test_image_that_a_tool_read_is_shown_while_it_is_the_same(qwen, drive, tag):
     image = picture() + bytes(300_000)
     (qwen.folder / f"{tag}.png").write_bytes(image)
@@ -120,6 +123,7 @@ def test_long_archived_session_comes_in_pages(qwen, drive):
     assert [turn.reply for turn in view.executions] == [f"Answer {n}" for n in range(60)]
 
 
+@full_only
 def test_revert_again_and_again(qwen, drive, tag):
     view = drive.new_session()
 
@@ -141,6 +145,7 @@ def test_revert_again_and_again(qwen, drive, tag):
     assert [turn.reply for turn in drive.view(view.session).fetch().executions] == ["f"]
 
 
+@full_only
 def test_going_back_past_a_command_or_a_stopped_turn(qwen, drive):
     view, gate = drive.new_session(), qwen.model.gate()
     first = view.play("[[say One]]")
@@ -165,6 +170,7 @@ def test_going_back_past_a_command_or_a_stopped_turn(qwen, drive):
     assert len(drive.view(view.session).fetch().executions) == 4
 
 
+@full_only
 def test_changes_to_a_file_of_which_the_disk_keeps_only_patches(qwen, drive, tag, tmp_path):
     for folder in (qwen.folder, tmp_path):
         (folder / tag).write_text("".join(f"line {n} of a long file.\n" for n in range(1500)))

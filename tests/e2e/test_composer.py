@@ -6,6 +6,7 @@ import re
 
 from support import wait_for
 from support.donor import donor
+from support.matrix import full_only
 from support.server import picture
 from support.steps import choose_option
 
@@ -178,6 +179,7 @@ def test_model_cost_compaction_and_another_client(app, opencode, tag):
         "GET", f"/session/{session}/message")), "a summary")
 
 
+@full_only
 def test_model_and_compaction_on_qwen(app, qwen, tag):
     session = qwen.create_session(tag)
     app.open(qwen, session)

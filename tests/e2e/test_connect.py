@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from support import OpenCode, wait_for
+from support.matrix import full_only
 from support.steps import plant_program, wait_for_reply
 
 SECRET = "Password or Token"
@@ -95,6 +96,7 @@ def test_a_proxy_is_given_its_password(app, opencode, proxy_to):
     assert_chats(app)
 
 
+@full_only
 def test_a_user_name_goes_in_the_address_on_opencode(app, model, keyring, start_service, tmp_path):
     server = start_service(lambda: OpenCode(model, tmp_path, user="tea"))
     app.launch()
@@ -140,6 +142,7 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(
         wait_for(sign.exists, "the folder’s program")
 
 
+@full_only
 def test_the_folder_of_a_server_with_no_sessions_is_asked_about_on_opencode(
         app, model, start_service, tmp_path):
     server = start_service(lambda: OpenCode(model, tmp_path))
@@ -176,6 +179,7 @@ def test_a_secret_from_the_environment_lasts_one_run(app, server):
     app.wait(lambda: app.sessions()[0][1] == "Connected", "the server's state")
 
 
+@full_only
 def test_a_server_that_is_down_can_be_retried(app, opencode):
     opencode.stop()
     app.launch("--server", opencode.url, secret=opencode.secret)

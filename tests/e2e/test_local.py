@@ -94,6 +94,7 @@ def test_a_user_name_in_the_environment_does_no_harm(app, agent):
     app.wait_for_conversation("w0 w1 w2")
 
 
+@full_only
 def test_it_is_started_again_when_it_dies(app, agent):
     start(app, agent)
     app.send("[[words 3]]")

@@ -47,6 +47,7 @@ def test_a_wait_that_is_not_reported_stops_looking_like_work_on_qwen(app, qwen, 
     app.wait_for_conversation("Stopped")
 
 
+@full_only
 def test_text_that_the_model_dropped_is_not_kept(app, qwen, tag):
     session = open_session(app, qwen, tag)
     app.send(r"[[drop \125se port 80]][[say 80 is \164aken.]]")
@@ -79,6 +80,7 @@ def test_a_failed_command_shows_its_exit_code(app, server, tag):
     assert "exit code 3" in app.conversation()
 
 
+@full_only
 def test_turns_that_another_client_took_back_go_on_qwen(app, qwen, tag):
     session = open_session(app, qwen, tag)
     for word in ("One", "Two"):
@@ -95,6 +97,7 @@ def test_turns_that_another_client_took_back_go_on_qwen(app, qwen, tag):
     assert "One" not in app.conversation() and "Two" not in app.conversation()
 
 
+@full_only
 def test_a_turn_that_was_stopped_unseen_claims_no_outcome_on_t3(app, t3, model, tag):
     gate, session = model.gate(), t3.create_session(tag)
     t3.prompt(session, f"[[say Begun]]{gate}")

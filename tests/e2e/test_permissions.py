@@ -111,8 +111,9 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
 
 
 @on_every_server
-def test_a_sub_agent_that_will_not_ask_is_asked_about_in_those_words(app, server, bare_opencode):
-    server = bare_opencode if server.kind == "opencode" else server
+def test_a_sub_agent_that_will_not_ask_is_asked_about_in_those_words(app, server, request):
+    if server.kind == "opencode":
+        server = request.getfixturevalue("bare_opencode")
     app.open(server)
     app.keys("ctrl+n")
     app.wait_for_text("Start Working")

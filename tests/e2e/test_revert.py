@@ -3,7 +3,6 @@
 
 import pytest
 
-from support.matrix import default_on
 from support.steps import from_last_message, open_session, wait_for_reply
 
 LINES = "".join(f"    line {number}\n" for number in range(20))
@@ -36,7 +35,6 @@ def play_beside_others(app, server, tag):
     return own, shared, foreign
 
 
-@default_on("opencode", "qwen")
 def test_revert_leaves_other_changes_alone_and_can_be_undone(app, server, tag):
     own, shared, foreign = play_beside_others(app, server, tag)
     assert (foreign.name in app.text()) == (server.kind == "opencode")

@@ -4,6 +4,7 @@
 import pytest
 
 from support.app import NEW_GTK
+from support.matrix import full_only
 from support.server import picture
 from support.service import wait_for
 
@@ -80,6 +81,7 @@ def test_changes_are_reviewed_and_quoted(app, server, tag):
     app.wait_until_gone("Changes")
 
 
+@full_only
 def test_odd_files_open(app, opencode, tag):
     (opencode.folder / f"{tag}-old").write_text("the same\n")
     session = opencode.create_session()

@@ -5,6 +5,7 @@ import json
 import re
 
 from support import LOCAL_AGENTS
+from support.matrix import full_only
 from support.server import seeded_turns
 
 N_MESSAGES = 240
@@ -173,6 +174,7 @@ def test_search_and_switch_across_servers_and_offline(app, shared_server, proxy_
     app.wait_for_conversation(replies[1])
 
 
+@full_only
 def test_search_says_what_is_missing_and_downloads_it(app, server, start_service, model, tmp_path):
     # One of its own, or it would download the sessions of all other tests.
     server = start_service(lambda: type(server)(model, tmp_path / "server"))

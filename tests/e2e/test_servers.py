@@ -6,6 +6,7 @@ import pytest
 from support import SERVERS
 from support.disk import find_on_disk
 from support.gateway import HEADER, Gateway, get_fingerprint
+from support.matrix import full_only
 from support.server_row import choose, remove, wait_for_state
 
 SECRET = "Password or Token"
@@ -142,6 +143,7 @@ def test_a_removed_server_keeps_its_history_unless_that_is_erased(app, server, p
     app.wait(lambda: not find_on_disk(app, tag) and not keyring.secrets, "all of it to go")
 
 
+@full_only
 def test_history_outlives_a_server_that_comes_back_with_other_data(
         app, server, proxy, start_service, model, tmp_path, tag):
     session = server.create_session(tag)

@@ -82,6 +82,7 @@ def test_another_protocol_is_named_beside_ours(app, t3, proxy_to):
     app.wait_for_text("speaks protocol 2, and Agent Shell only protocol 1")
 
 
+@full_only
 def test_a_thread_is_settled_until_its_next_prompt(app, t3, tag):
     session = t3.create_session(tag)
     t3.converse(session, "[[words 2]]")

@@ -11,6 +11,7 @@ from gi.repository import GLib
 from support import OpenCode, programs, server_row, wait_for
 from support.app import APP_ID
 from support.desktop import Desktop
+from support.matrix import full_only
 
 
 def get_selected(app):
@@ -155,6 +156,7 @@ def test_a_new_session_can_be_in_any_folder(app, opencode, tmp_path):
     assert (folder.name, str(folder)) in app.sessions()
 
 
+@full_only
 def test_the_window_moves_on_from_a_deleted_session(app, model, start_service, tmp_path, tag):
     # On the shared server, the end of the list is too far down to have rows.
     opencode = start_service(lambda: OpenCode(model, tmp_path))

@@ -90,6 +90,7 @@ def test_a_reply_that_outlasts_an_outage_flows_again(scene, outage, name, promis
     scene.assert_settles()
 
 
+@on_main_server
 @through_engine
 @pytest.mark.timed
 def test_resets_never_grow_the_wait(scene):

@@ -61,9 +61,9 @@ def test_the_list_recovers_when_its_subscription_alone_dies(scene, fault):
     scene.assert_settles()
 
 
+@full_only
 @through_engine
-@pytest.mark.parametrize("fault", ["cut", pytest.param("fail_subscriptions", marks=full_only),
-                                   pytest.param("silence_streams", marks=full_only)])
+@pytest.mark.parametrize("fault", ["cut", "fail_subscriptions", "silence_streams"])
 def test_ten_subscriptions_that_die_together_share_one_new_connection(scene, fault):
     gate = scene.model.gate()
     others = {f"{scene.tag}-{n}": start_other(scene, f"{scene.tag}-{n}", gate) for n in range(8)}
@@ -117,6 +117,7 @@ def test_a_late_failure_from_the_replaced_connection_causes_no_reconnect(scene):
     scene.assert_settles()
 
 
+@full_only
 def test_a_deleted_thread_causes_no_reconnect(scene):
     scene.server.converse(scene.session, "[[words 2]]")
     scene.wait_for_words(2)
@@ -191,6 +192,7 @@ def test_a_resume_that_is_answered_with_a_snapshot_gives_the_whole_reply(scene):
     scene.assert_settles()
 
 
+@full_only
 @through_engine
 def test_a_snapshot_above_128_kib_gives_the_whole_reply(unopened_scene):
     scene = unopened_scene

@@ -27,10 +27,6 @@ through_engine_and_window = pytest.mark.parametrize(
     "front", ["engine", pytest.param("window", marks=on_main_server)])
 
 
-def get_parameters(item):
-    return item.callspec.params if hasattr(item, "callspec") else {}
-
-
 def select_default(items):
     kinds = collections.defaultdict(list)
     for item in items:
@@ -45,15 +41,24 @@ def choose_group(item):
     return next(others, item.path.stem)
 
 
+def rank(item):
+    """The longest groups start first, so that the workers end together."""
+    return choose_group(item) not in SERVERS_AND_STAND_INS, item.path.parent.name != "faults"
+
+
+def _get_parameters(item):
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
 def _get_kind(item):
     """Of a test that takes each server in turn."""
-    values = get_parameters(item).values()
+    values = _get_parameters(item).values()
     return next((kind for kind in SERVERS_AND_STAND_INS if kind in values), None)
 
 
 def _has_window(item):
     if "front" in item.fixturenames:
-        return get_parameters(item).get("front") != "engine"
+        return _get_parameters(item).get("front") != "engine"
     return "app" in item.fixturenames
 
 

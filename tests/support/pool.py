@@ -4,7 +4,7 @@
 import collections
 
 # Sessions pile up, and each launch of the app lists them all.
-TESTS_PER_SERVER = 50
+TESTS_PER_SERVER = 80
 
 
 class Pool:
