@@ -276,9 +276,10 @@ ags_qwen_attachments_detach (AgsQwenAttachments *self, const char *session_id,
                              const char *client_id, GError **error)
 {
   const char *headers[] = { AGS_QWEN_CLIENT_HEADER, client_id, NULL };
-  g_autoptr (JsonObject) answer = ags_qwen_request_in_session (
-      self->backend, session_id,
-      &(AgsHttpRequest){ .method = "POST", .path = "/detach", .headers = headers }, error);
+  const AgsHttpRequest request = { .method = "POST", .path = "/detach", .headers = headers };
+
+  if (ags_qwen_succeeded (ags_qwen_request_in_session (self->backend, session_id, &request, error)))
+    return TRUE;
 
   if (ags_error_has_code (*error, "invalid_client_id"))
     g_clear_error (error);
