@@ -383,3 +383,17 @@ ags_fiber_run_in_thread (GThreadFunc func, gpointer data)
   suspend ();
   return g_task_propagate_pointer (task, NULL);
 }
+
+gboolean
+ags_fiber_run_to_end (AgsFiberFunc func, gpointer data, GError **error)
+{
+  Fiber *fiber = get_current ();
+  GCancellable *usual = fiber->cancellable;
+  g_autoptr (GCancellable) shield = g_cancellable_new ();
+  gboolean succeeded;
+
+  fiber->cancellable = shield;
+  succeeded = func (data, error);
+  fiber->cancellable = usual;
+  return succeeded;
+}

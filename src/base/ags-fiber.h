@@ -69,5 +69,7 @@ gboolean ags_fiber_group_join (AgsFiberGroup *self, GError **error);
 /* What @func gives on a worker thread. Cancelling does not end this one wait, so @func may borrow
  * the fiber's locals. */
 gpointer ags_fiber_run_in_thread (GThreadFunc func, gpointer data);
+/* For steps that must not be left half done: cancelling ends none of @func's waits. */
+gboolean ags_fiber_run_to_end (AgsFiberFunc func, gpointer data, GError **error);
 
 G_END_DECLS

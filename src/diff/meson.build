@@ -7,6 +7,8 @@ diff_lib = static_library('diff',
   'ags-diff.c',
   'ags-edit-series.c',
   'ags-edits.c',
+  'ags-lines.c',
+  'ags-net-diff.c',
   'ags-unified-diff.c',
   dependencies: diff_deps,
 )

@@ -253,6 +253,15 @@ ags_sse_parser_steal_data (AgsSseParser *self)
   return data;
 }
 
+const char *
+ags_sse_parser_get_unfinished (AgsSseParser *self)
+{
+  const char *line = self->line->str;
+
+  return self->data->len > 0 ? self->data->str
+                             : match_field (line, line + self->line->len, "data") ?: "";
+}
+
 guint
 ags_sse_parser_get_retry (AgsSseParser *self)
 {

@@ -45,6 +45,8 @@ AgsSseResult ags_sse_parser_feed (AgsSseParser *self, const char **bytes, const 
 const AgsSseEvent *ags_sse_parser_get_event (AgsSseParser *self);
 /* Likewise, once. The event's data is then valid for as long as the result is kept. */
 GBytes *ags_sse_parser_steal_data (AgsSseParser *self);
+/* After AGS_SSE_FAILED: as much as was read of the event's data, which may not be UTF-8. */
+const char *ags_sse_parser_get_unfinished (AgsSseParser *self);
 /* After AGS_SSE_RETRY, in milliseconds. */
 guint ags_sse_parser_get_retry (AgsSseParser *self);
 

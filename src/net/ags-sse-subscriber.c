@@ -207,3 +207,9 @@ ags_sse_subscriber_close (AgsSseSubscriber *self)
   g_cancellable_cancel (self->cancellable);
   g_clear_pointer (&self->exchange, ags_http_exchange_abandon);
 }
+
+const char *
+ags_sse_subscriber_get_unfinished (AgsSseSubscriber *self)
+{
+  return ags_sse_parser_get_unfinished (self->parser);
+}

@@ -25,5 +25,7 @@ G_DECLARE_FINAL_TYPE (AgsSseSubscriber, ags_sse_subscriber, AGS, SSE_SUBSCRIBER,
 /* Starts connecting. */
 AgsSseSubscriber *ags_sse_subscriber_new (AgsHttp *http, const AgsHttpRequest *request);
 void ags_sse_subscriber_close (AgsSseSubscriber *self);
+/* Once it has ended with AGS_ERROR_LIMIT: how the event began, which may tell whose it was. */
+const char *ags_sse_subscriber_get_unfinished (AgsSseSubscriber *self);
 
 G_END_DECLS

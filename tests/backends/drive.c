@@ -166,6 +166,12 @@ do_set_secret (Drive *self)
 }
 
 static void
+do_wake (Drive *self)
+{
+  ags_backend_wake (self->backend);
+}
+
+static void
 do_new_session_id (Drive *self)
 {
   reply_with_string (self, ags_backend_new_session_id (self->backend));
@@ -439,6 +445,7 @@ static const struct
   void (*run) (Drive *self);
 } commands[] = {
   { "set_secret", do_set_secret },
+  { "wake", do_wake },
   { "new_session_id", do_new_session_id },
   { "new_prompt_id", do_new_prompt_id },
   { "get_capabilities", do_get_capabilities },

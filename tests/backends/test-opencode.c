@@ -2,10 +2,10 @@
 
 #include "config.h"
 
-#include "backends/opencode/ags-opencode-diff.h"
+#include "backends/opencode/ags-opencode-changes.h"
+#include "backends/opencode/ags-opencode-glance.h"
 #include "backends/opencode/ags-opencode-link.h"
 #include "backends/opencode/ags-opencode-roster.h"
-#include "backends/opencode/ags-opencode-stream.h"
 #include "backends/opencode/ags-opencode-tracker.h"
 #include "model/ags-transcript.h"
 #include "net/ags-address.h"
@@ -468,7 +468,7 @@ test_net_changes (void)
     " {'file':'sub/brief','status':'added','patch':'x\\n@@ -0,0 +1 @@\\n+x\\n'},"
     " {'file':'sub/cut','patch':'x\\n@@ \\n\\\\\\n\\\\\\n-'}, {'patch':1}, null]",
   };
-  g_autoptr (AgsOpencodeDiff) diff = ags_opencode_diff_new ();
+  g_autoptr (AgsNetDiff) diff = ags_net_diff_new ();
   g_autofree char *text = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (turns); i++)
@@ -476,10 +476,10 @@ test_net_changes (void)
       g_autofree char *json = g_strdelimit (g_strdup (turns[i]), "'", '"');
       g_autoptr (JsonNode) files = ags_json_parse (json, -1, NULL);
 
-      ags_opencode_diff_add_earlier (diff, ags_json_as_array (files));
+      ags_opencode_add_earlier_turn (diff, ags_json_as_array (files));
     }
 
-  text = ags_opencode_diff_format (diff, "sub");
+  text = ags_net_diff_format (diff, "sub");
   g_assert_cmpstr (text, ==,
                    "diff --git a/a b/a\n--- a/a\n+++ b/a\n"
                    "@@ -1,1 +1,1 @@\n-one\n+three\n\\ No newline at end of file\n"

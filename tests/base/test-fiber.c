@@ -177,6 +177,25 @@ test_a_thread_is_awaited_even_when_cancelled (Fixture *f, gconstpointer data)
   expect (f, "worker ");
 }
 
+static void
+await_word_to_the_end (gpointer f)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (ags_fiber_run_to_end (await_word, f, &error))
+    sleep_forever (f, &error);
+}
+
+static void
+test_cancelling_waits_for_what_runs_to_its_end (Fixture *f, gconstpointer data)
+{
+  ags_fiber_start (f->cancellable, await_word_to_the_end, f);
+  g_cancellable_cancel (f->cancellable);
+  expect (f, "");
+  ags_future_settle (f->future, g_strdup ("yes"), NULL);
+  expect (f, "yes cancelled ");
+}
+
 #define ADD(name) g_test_add ("/fiber/" #name, Fixture, NULL, set_up, test_##name, tear_down)
 
 int
@@ -191,6 +210,7 @@ main (int argc, char **argv)
   ADD (the_first_failure_cancels_the_rest);
   ADD (cancelling_reaches_into_a_group);
   ADD (a_thread_is_awaited_even_when_cancelled);
+  ADD (cancelling_waits_for_what_runs_to_its_end);
 
   return g_test_run ();
 }

@@ -180,6 +180,7 @@ test_largest_event (void)
   g_assert_cmpint (feed_text (parser, "x\n\n", &error), ==, AGS_SSE_FAILED);
   g_assert_error (error, AGS_ERROR, AGS_ERROR_LIMIT);
   g_assert_nonnull (strstr (error->message, "32 MiB"));
+  g_assert_true (g_str_equal (ags_sse_parser_get_unfinished (parser), data));
 }
 
 static void

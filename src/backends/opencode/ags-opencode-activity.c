@@ -4,7 +4,7 @@
 
 #include "backends/opencode/ags-opencode-activity.h"
 
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "net/ags-json.h"
 
 /* Ends the climb if sessions claim to be each other's parents. */
@@ -18,12 +18,12 @@ struct _AgsOpencodeActivity
   GPtrArray *calls; /* the parts of tools that run, or wait to */
 };
 
+/* A request that the server lists, and the message of its tool if it has one. */
 typedef struct
 {
-  AgsOpencodeActivity *activity;
-  GPtrArray *busy;
-  GPtrArray *listed_requests;
-} Load;
+  JsonObject *request;
+  AgsFuture *message;
+} Listed;
 
 static void
 clear_activity (gpointer data)
@@ -34,17 +34,6 @@ clear_activity (gpointer data)
   g_hash_table_unref (self->parents);
   g_ptr_array_unref (self->requests);
   g_ptr_array_unref (self->calls);
-}
-
-static void
-free_load (gpointer data)
-{
-  Load *load = data;
-
-  ags_opencode_activity_unref (load->activity);
-  g_ptr_array_unref (load->busy);
-  g_ptr_array_unref (load->listed_requests);
-  g_free (load);
 }
 
 static void
@@ -106,60 +95,11 @@ note_parent (AgsOpencodeActivity *self, JsonObject *session)
     g_hash_table_insert (self->parents, g_strdup (id), g_strdup (parent_id));
 }
 
-static void
-got_details (GTask *task, AgsOpencodeRound *answers)
+/* Returns the requests for those sessions that may be sub-agents. */
+static GPtrArray *
+take_statuses (AgsOpencodeActivity *self, AgsBackend *backend, JsonObject *statuses)
 {
-  Load *load = g_task_get_task_data (task);
-
-  for (guint i = 0; i < load->busy->len; i++)
-    note_parent (load->activity, ags_opencode_round_get_object (answers, load->busy->pdata[i]));
-
-  /* The requests of a stopped turn stay listed for good. Their message has ended, though. */
-  for (guint i = 0; i < load->listed_requests->len; i++)
-    {
-      JsonObject *request = load->listed_requests->pdata[i];
-      JsonObject *message =
-          ags_opencode_round_get_object (answers, ags_json_string (request, "id"));
-
-      if (!ags_json_has (request, "tool.messageID")
-          || (message != NULL && !ags_json_has (message, "info.time.completed")))
-        add_request (load->activity, request);
-      for (guint j = 0; j < ags_json_length (ags_json_array (message, "parts")); j++)
-        note_call (load->activity, ags_json_object_at (ags_json_array (message, "parts"), j));
-    }
-
-  g_task_return_boolean (task, TRUE);
-}
-
-static void
-look_into_requests (Load *load, JsonArray *requests, AgsOpencodeRound *round)
-{
-  for (guint i = 0; i < ags_json_length (requests); i++)
-    {
-      JsonObject *request = ags_json_object_at (requests, i);
-      const char *session_id = ags_json_string (request, "sessionID");
-      const char *message_id = ags_json_string (request, "tool.messageID");
-
-      if (ags_json_string (request, "id") == NULL
-          || ags_opencode_activity_get_status (load->activity, session_id) == NULL)
-        continue;
-
-      g_ptr_array_add (load->listed_requests, json_object_ref (request));
-      if (message_id != NULL)
-        ags_opencode_round_add (
-            round, &(AgsOpencodeCall){ .name = ags_json_string (request, "id"),
-                                       .path = ags_http_format_path ("/session/%s/message/%s",
-                                                                     session_id, message_id),
-                                       .do_without = AGS_OPENCODE_IF_GONE });
-    }
-}
-
-static void
-got_lists (GTask *task, AgsOpencodeRound *answers)
-{
-  Load *load = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-  JsonObject *statuses = ags_opencode_round_get_object (answers, "statuses");
+  GPtrArray *sessions = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_future_unref);
   JsonObjectIter iter;
   JsonNode *status;
   const char *id;
@@ -167,22 +107,60 @@ got_lists (GTask *task, AgsOpencodeRound *answers)
   json_object_iter_init (&iter, statuses);
   while (json_object_iter_next (&iter, &id, &status))
     {
-      set_status (load->activity, id, ags_json_as_object (status));
+      set_status (self, id, ags_json_as_object (status));
 
       /* A sub-agent keeps the sessions above it busy, so one that is busy alone is none. */
-      if (json_object_get_size (statuses) == 1)
-        break;
-
-      g_ptr_array_add (load->busy, g_strdup (id));
-      ags_opencode_round_add (round,
-                              &(AgsOpencodeCall){ .name = id,
-                                                  .path = ags_http_format_path ("/session/%s", id),
-                                                  .do_without = AGS_OPENCODE_IF_GONE });
+      if (json_object_get_size (statuses) > 1)
+        g_ptr_array_add (sessions, ags_opencode_get_session (backend, id));
     }
 
-  look_into_requests (load, ags_opencode_round_get_array (answers, "permissions"), round);
-  look_into_requests (load, ags_opencode_round_get_array (answers, "questions"), round);
-  ags_opencode_round_then (round, got_details);
+  return sessions;
+}
+
+static void
+clear_listed (gpointer data)
+{
+  g_clear_pointer (&((Listed *) data)->message, ags_future_unref);
+}
+
+static void
+look_into_requests (AgsOpencodeActivity *self, AgsBackend *backend, JsonArray *requests,
+                    GArray *listed)
+{
+  for (guint i = 0; i < ags_json_length (requests); i++)
+    {
+      Listed entry = { ags_json_object_at (requests, i) };
+      const char *session_id = ags_json_string (entry.request, "sessionID");
+      const char *message_id = ags_json_string (entry.request, "tool.messageID");
+
+      if (ags_json_string (entry.request, "id") == NULL
+          || ags_opencode_activity_get_status (self, session_id) == NULL)
+        continue;
+
+      if (message_id != NULL)
+        entry.message = ags_opencode_get_message (backend, session_id, message_id);
+      g_array_append_val (listed, entry);
+    }
+}
+
+static gboolean
+take_request (AgsOpencodeActivity *self, const Listed *listed, GError **error)
+{
+  JsonObject *message =
+      listed->message != NULL ? ags_http_await_object (listed->message, error) : NULL;
+  JsonArray *parts = ags_json_array (message, "parts");
+
+  if (*error != NULL && !ags_error_excuse (error, AGS_ERROR_GONE))
+    return FALSE;
+
+  /* The requests of a stopped turn stay listed for good. Their message has ended, though. */
+  if (!ags_json_has (listed->request, "tool.messageID")
+      || (message != NULL && !ags_json_has (message, "info.time.completed")))
+    add_request (self, listed->request);
+  for (guint i = 0; i < ags_json_length (parts); i++)
+    note_call (self, ags_json_object_at (parts, i));
+
+  return TRUE;
 }
 
 AgsOpencodeActivity *
@@ -210,37 +188,44 @@ ags_opencode_activity_unref (AgsOpencodeActivity *self)
   g_rc_box_release_full (self, clear_activity);
 }
 
-void
-ags_opencode_activity_load_async (AgsOpencodeActivity *self, AgsBackend *backend,
-                                  const char *folder, GCancellable *cancellable,
-                                  GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (backend, cancellable, callback, user_data);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-  Load *load = g_new0 (Load, 1);
-
-  load->activity = ags_opencode_activity_ref (self);
-  load->busy = g_ptr_array_new_with_free_func (g_free);
-  load->listed_requests = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
-  g_task_set_source_tag (task, ags_opencode_activity_load_async);
-  g_task_set_task_data (task, load, free_load);
-
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_STATUSES (folder));
-  ags_opencode_round_add (
-      round, &(AgsOpencodeCall){ .name = "permissions",
-                                 .path = ags_http_format_path ("/permission?directory=%s", folder),
-                                 .is_list = TRUE });
-  ags_opencode_round_add (
-      round, &(AgsOpencodeCall){ .name = "questions",
-                                 .path = ags_http_format_path ("/question?directory=%s", folder),
-                                 .is_list = TRUE });
-  ags_opencode_round_then (round, got_lists);
-}
-
 gboolean
-ags_opencode_activity_load_finish (GAsyncResult *result, GError **error)
+ags_opencode_activity_load (AgsOpencodeActivity *self, AgsBackend *backend, const char *folder,
+                            GError **error)
 {
-  return g_task_propagate_boolean (G_TASK (result), error);
+  g_autoptr (AgsFuture) asked_statuses = ags_opencode_get_statuses (backend, folder);
+  g_autoptr (AgsFuture) asked_permissions =
+      AGS_OPENCODE_GET (backend, "/permission?directory=%s", folder);
+  g_autoptr (AgsFuture) asked_questions =
+      AGS_OPENCODE_GET (backend, "/question?directory=%s", folder);
+  JsonObject *statuses = ags_http_await_object (asked_statuses, error);
+  JsonArray *permissions =
+      statuses != NULL ? ags_http_await_array (asked_permissions, error) : NULL;
+  JsonArray *questions = permissions != NULL ? ags_http_await_array (asked_questions, error) : NULL;
+  g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (Listed));
+  g_autoptr (GPtrArray) sessions = NULL;
+
+  if (questions == NULL)
+    return FALSE;
+
+  g_array_set_clear_func (listed, clear_listed);
+  sessions = take_statuses (self, backend, statuses);
+  look_into_requests (self, backend, permissions, listed);
+  look_into_requests (self, backend, questions, listed);
+
+  for (guint i = 0; i < sessions->len; i++)
+    {
+      JsonObject *session = ags_http_await_object (sessions->pdata[i], error);
+
+      if (session == NULL && !ags_error_excuse (error, AGS_ERROR_GONE))
+        return FALSE;
+      note_parent (self, session);
+    }
+
+  for (guint i = 0; i < listed->len; i++)
+    if (!take_request (self, &g_array_index (listed, Listed, i), error))
+      return FALSE;
+
+  return TRUE;
 }
 
 void

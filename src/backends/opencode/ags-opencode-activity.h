@@ -15,11 +15,9 @@ AgsOpencodeActivity *ags_opencode_activity_new (void);
 AgsOpencodeActivity *ags_opencode_activity_ref (AgsOpencodeActivity *self);
 void ags_opencode_activity_unref (AgsOpencodeActivity *self);
 
-/* Adds what goes on in @folder. This makes the server load that folder. */
-void ags_opencode_activity_load_async (AgsOpencodeActivity *self, AgsBackend *backend,
-                                       const char *folder, GCancellable *cancellable,
-                                       GAsyncReadyCallback callback, gpointer user_data);
-gboolean ags_opencode_activity_load_finish (GAsyncResult *result, GError **error);
+/* For fibers. Adds what goes on in @folder. This makes the server load that folder. */
+gboolean ags_opencode_activity_load (AgsOpencodeActivity *self, AgsBackend *backend,
+                                     const char *folder, GError **error);
 
 void ags_opencode_activity_apply (AgsOpencodeActivity *self, JsonObject *event);
 

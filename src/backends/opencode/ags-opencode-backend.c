@@ -5,22 +5,22 @@
 #include "backends/opencode/ags-opencode-backend.h"
 
 #include "backends/opencode/ags-opencode-changes.h"
+#include "backends/opencode/ags-opencode-feed.h"
 #include "backends/opencode/ags-opencode-folders.h"
 #include "backends/opencode/ags-opencode-history.h"
 #include "backends/opencode/ags-opencode-link.h"
 #include "backends/opencode/ags-opencode-list-stream.h"
 #include "backends/opencode/ags-opencode-list.h"
-#include "backends/opencode/ags-opencode-memory.h"
 #include "backends/opencode/ags-opencode-message.h"
 #include "backends/opencode/ags-opencode-options.h"
 #include "backends/opencode/ags-opencode-prompts.h"
 #include "backends/opencode/ags-opencode-requests.h"
 #include "backends/opencode/ags-opencode-revert.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "backends/opencode/ags-opencode-session-stream.h"
 #include "backends/opencode/ags-opencode-sessions.h"
 #include "backends/opencode/ags-opencode-setup.h"
 #include "backends/opencode/ags-opencode-usage.h"
-#include "net/ags-error.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
@@ -30,8 +30,6 @@
 struct _AgsOpencodeBackend
 {
   AgsHttpBackend parent_instance;
-
-  AgsOpencodeMemory memory;
 };
 
 G_DEFINE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS_TYPE_HTTP_BACKEND)
@@ -73,66 +71,66 @@ new_prompt_id (void)
   return new_id ("msg", FALSE);
 }
 
-static void
-return_not_opencode (GTask *task)
+static gboolean
+deny_being_opencode (guint status, GError **error)
 {
-  GError *error = g_error_new_literal (AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
-                                       _ ("The server at this address is not OpenCode."));
-
-  ags_error_set_status (error, ags_error_get_status (g_task_get_task_data (task)));
-  g_task_return_error (task, error);
+  g_clear_error (error);
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT,
+                       _ ("The server at this address is not OpenCode."));
+  ags_error_set_status (*error, status);
+  return FALSE;
 }
 
-static void
-refusal_compared_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+/* The refusal in @error is empty, and could be anyone's. That of the newer routes is signed. */
+static gboolean
+identify_refusal (AgsBackend *self, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (source), result, &error);
+  AgsHttpRequest request = {
+    .path = "/api/health",
+    .flags = AGS_HTTP_FRESH_CONNECTION | AGS_HTTP_NO_CREDENTIAL,
+  };
+  g_autoptr (GError) second = NULL;
 
-  if (ags_json_is (ags_error_get_body (error), "_tag", "UnauthorizedError"))
-    g_task_return_error (task, g_error_copy (g_task_get_task_data (task)));
-  else if (response == NULL && ags_error_is_transient (error) && error->code != AGS_ERROR_FOREIGN)
-    g_task_return_error (task, g_steal_pointer (&error));
-  else
-    return_not_opencode (task);
+  ags_opencode_finish (ags_http_start (ags_backend_get_http (self), &request), &second);
+  if (ags_json_is (ags_error_get_body (second), "_tag", "UnauthorizedError"))
+    return FALSE;
+  if (!ags_error_is_transient (second) || second->code == AGS_ERROR_FOREIGN)
+    return deny_being_opencode (ags_error_get_status (*error), error);
+
+  g_clear_error (error);
+  g_propagate_error (error, g_steal_pointer (&second));
+  return FALSE;
 }
 
-static void
-pinged_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+static gboolean
+ping (AgsBackend *self, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (source), result, &error);
+  g_autoptr (AgsFuture) asked = AGS_OPENCODE_GET (self, "/global/health");
+  AgsHttpResponse *response = ags_http_await (asked, error);
   JsonObject *health = response != NULL ? ags_http_response_get_object (response) : NULL;
 
   if (ags_json_boolean (health, "healthy") && ags_json_string (health, "version") != NULL)
-    g_task_return_boolean (task, TRUE);
-  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
-    {
-      /* This refusal is empty, and could be anyone's. That of the newer routes is signed. */
-      AgsHttpRequest request = {
-        .path = "/api/health",
-        .flags = AGS_HTTP_FRESH_CONNECTION | AGS_HTTP_NO_CREDENTIAL,
-      };
+    return TRUE;
+  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_AUTH))
+    return identify_refusal (self, error);
+  if (response != NULL || g_error_matches (*error, AGS_ERROR, AGS_ERROR_GONE))
+    return deny_being_opencode (0, error);
 
-      g_task_set_task_data (task, g_steal_pointer (&error), (GDestroyNotify) g_error_free);
-      ags_http_send_async (AGS_HTTP (source), &request, g_task_get_cancellable (task),
-                           refusal_compared_cb, g_object_ref (task));
-    }
-  else if (error == NULL || g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    return_not_opencode (task);
-  else
-    g_task_return_error (task, g_steal_pointer (&error));
+  return FALSE;
 }
 
 static void
-ping (AgsBackend *self, GTask *task)
+set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
 {
-  AgsHttpRequest request = { .path = "/global/health", .flags = AGS_HTTP_FRESH_CONNECTION };
+  AGS_BACKEND_CLASS (ags_opencode_backend_parent_class)->set_endpoint (self, endpoint);
+  ags_opencode_feed_distrust_all (self);
+}
 
-  ags_http_send_async (ags_backend_get_http (self), &request, g_task_get_cancellable (task),
-                       pinged_cb, task);
+static void
+wake (AgsBackend *self)
+{
+  AGS_BACKEND_CLASS (ags_opencode_backend_parent_class)->wake (self);
+  ags_opencode_feed_distrust_all (self);
 }
 
 static AgsStream *
@@ -142,45 +140,11 @@ open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor)
                        : ags_opencode_list_stream_new (self);
 }
 
-static void
-return_batch (GTask *task, AgsBatch *batch, GError *error)
+static AgsBatch *
+fetch (AgsBackend *self, const AgsTopic *topic, const char *older, GError **error)
 {
-  if (batch != NULL)
-    g_task_return_pointer (task, batch, (GDestroyNotify) ags_batch_unref);
-  else
-    g_task_return_error (task, error);
-
-  g_object_unref (task);
-}
-
-static void
-history_fetched_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  GError *error = NULL;
-  AgsBatch *batch = ags_opencode_history_fetch_finish (result, NULL, &error);
-
-  return_batch (user_data, batch, error);
-}
-
-static void
-list_fetched_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  GError *error = NULL;
-  AgsBatch *batch = ags_opencode_list_fetch_finish (result, NULL, &error);
-
-  return_batch (user_data, batch, error);
-}
-
-static void
-fetch (AgsBackend *self, const AgsTopic *topic, const char *older, GTask *task)
-{
-  GCancellable *cancellable = g_task_get_cancellable (task);
-
-  if (topic != NULL)
-    ags_opencode_history_fetch_async (self, topic->id, older, cancellable, history_fetched_cb,
-                                      task);
-  else
-    ags_opencode_list_fetch_async (self, cancellable, list_fetched_cb, task);
+  return topic != NULL ? ags_opencode_history_fetch (self, topic->id, older, NULL, error)
+                       : ags_opencode_list_fetch (self, NULL, error);
 }
 
 static const char *const command[] = {
@@ -214,65 +178,42 @@ static const AgsTraits traits = {
 };
 
 static void
-ags_opencode_backend_finalize (GObject *object)
-{
-  AgsOpencodeBackend *self = AGS_OPENCODE_BACKEND (object);
-
-  g_hash_table_unref (self->memory.starting);
-  g_hash_table_unref (self->memory.busy_folders);
-  g_hash_table_unref (self->memory.endings);
-  g_hash_table_unref (self->memory.unlaunched);
-
-  G_OBJECT_CLASS (ags_opencode_backend_parent_class)->finalize (object);
-}
-
-static void
 ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
 {
   AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ags_opencode_backend_finalize;
-
   AGS_HTTP_BACKEND_CLASS (klass)->authorize = authorize;
+  backend_class->set_endpoint = set_endpoint;
+  backend_class->wake = wake;
   backend_class->new_session_id = new_session_id;
   backend_class->new_prompt_id = new_prompt_id;
-  backend_class->tasks.rename = ags_opencode_rename;
-  backend_class->tasks.ping = ping;
+  backend_class->rename = ags_opencode_rename;
+  backend_class->ping = ping;
   backend_class->open_stream = open_stream;
-  backend_class->tasks.fetch = fetch;
-  backend_class->tasks.list_folders = ags_opencode_list_folders;
-  backend_class->tasks.check_folder = ags_opencode_check_folder;
-  backend_class->tasks.peek = ags_opencode_peek;
-  backend_class->tasks.describe = ags_opencode_describe;
-  backend_class->tasks.create_session = ags_opencode_create_session;
-  backend_class->tasks.send = ags_opencode_send;
-  backend_class->tasks.find_prompt = ags_opencode_find_prompt;
-  backend_class->tasks.stop = ags_opencode_stop;
-  backend_class->tasks.answer = ags_opencode_answer;
-  backend_class->tasks.archive = ags_opencode_archive;
-  backend_class->tasks.remove = ags_opencode_remove;
-  backend_class->tasks.fork = ags_opencode_fork;
-  backend_class->tasks.plan_revert = ags_opencode_plan_revert;
-  backend_class->tasks.revert = ags_opencode_revert;
-  backend_class->tasks.undo_revert = ags_opencode_undo_revert;
-  backend_class->tasks.compact = ags_opencode_compact;
-  backend_class->tasks.find_files = ags_opencode_find_files;
-  backend_class->tasks.list_changes = ags_opencode_list_changes;
-  backend_class->tasks.measure = ags_opencode_measure;
+  backend_class->fetch = fetch;
+  backend_class->list_folders = ags_opencode_list_folders;
+  backend_class->check_folder = ags_opencode_check_folder;
+  backend_class->peek = ags_opencode_peek;
+  backend_class->describe = ags_opencode_describe;
+  backend_class->create_session = ags_opencode_create_session;
+  backend_class->send = ags_opencode_send;
+  backend_class->find_prompt = ags_opencode_find_prompt;
+  backend_class->stop = ags_opencode_stop;
+  backend_class->answer = ags_opencode_answer;
+  backend_class->archive = ags_opencode_archive;
+  backend_class->remove = ags_opencode_remove;
+  backend_class->fork = ags_opencode_fork;
+  backend_class->plan_revert = ags_opencode_plan_revert;
+  backend_class->revert = ags_opencode_revert;
+  backend_class->undo_revert = ags_opencode_undo_revert;
+  backend_class->compact = ags_opencode_compact;
+  backend_class->find_files = ags_opencode_find_files;
+  backend_class->list_changes = ags_opencode_list_changes;
+  backend_class->measure = ags_opencode_measure;
 }
 
 static void
 ags_opencode_backend_init (AgsOpencodeBackend *self)
 {
   ags_backend_set_traits (AGS_BACKEND (self), &traits);
-  self->memory.starting = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  self->memory.busy_folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->memory.unlaunched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->memory.endings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-}
-
-AgsOpencodeMemory *
-ags_opencode_get_memory (AgsBackend *backend)
-{
-  return &AGS_OPENCODE_BACKEND (backend)->memory;
 }

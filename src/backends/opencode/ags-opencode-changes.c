@@ -4,88 +4,84 @@
 
 #include "backends/opencode/ags-opencode-changes.h"
 
-#include "backends/opencode/ags-opencode-diff.h"
 #include "backends/opencode/ags-opencode-walk.h"
 #include "net/ags-json.h"
 
 typedef struct
 {
-  char *execution_id;
-  char *folder; /* within its repository */
-  AgsOpencodeDiff *diff;
-  gboolean is_untracked;
-} Job;
+  AgsNetDiff *diff;
+  const char *folder; /* within its repository */
+} Changes;
 
-static void
-free_job (gpointer data)
+/* The server passes on a name that Git has quoted. */
+static char *
+unquote (const char *name)
 {
-  Job *job = data;
+  gsize length = strlen (name);
+  g_autofree char *bytes = NULL;
 
-  g_free (job->execution_id);
-  g_free (job->folder);
-  ags_opencode_diff_free (job->diff);
-  g_free (job);
+  if (length < 2 || name[0] != '"' || name[length - 1] != '"')
+    return g_strdup (name);
+
+  bytes = g_strcompress (name + 1);
+  return g_utf8_make_valid (bytes, *bytes != '\0' ? strlen (bytes) - 1 : 0);
 }
 
-static gboolean
-visit (GTask *task, JsonObject *message)
+static gpointer
+format (gpointer data)
 {
-  Job *job = g_task_get_task_data (task);
-  gboolean is_the_prompt = ags_json_is (message, "info.id", job->execution_id);
+  Changes *changes = data;
 
-  if (job->execution_id == NULL || is_the_prompt
-      || ags_json_is (message, "info.parentID", job->execution_id))
-    {
-      job->is_untracked |= ags_opencode_message_is_untracked (message);
-      ags_opencode_diff_add_earlier (job->diff, ags_json_array (message, "info.summary.diffs"));
-    }
-
-  return !is_the_prompt;
-}
-
-static void
-format (GTask *worker, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Job *job = data;
-
-  g_task_return_pointer (worker, ags_opencode_diff_format (job->diff, job->folder), g_free);
-}
-
-static void
-formatted_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-
-  g_task_return_pointer (task, g_task_propagate_pointer (G_TASK (result), NULL), g_free);
-}
-
-static void
-visited (GTask *task, JsonObject *session)
-{
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (GTask) worker = NULL;
-
-  if (job->is_untracked)
-    {
-      g_task_return_error (task, ags_opencode_new_untracked_error ());
-      return;
-    }
-
-  job->folder = g_strdup (ags_json_string (session, "path") ?: "");
-  worker = g_task_new (NULL, NULL, formatted_cb, g_object_ref (task));
-  g_task_set_task_data (worker, job, NULL);
-  g_task_run_in_thread (worker, format);
+  return ags_net_diff_format (changes->diff, changes->folder);
 }
 
 void
-ags_opencode_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                           GTask *task)
+ags_opencode_add_earlier_turn (AgsNetDiff *diff, JsonArray *files)
 {
-  Job *job = g_new0 (Job, 1);
+  for (guint i = 0; i < ags_json_length (files); i++)
+    {
+      JsonObject *file = ags_json_object_at (files, i);
+      const char *patch = ags_json_string (file, "patch") ?: "";
+      g_autofree char *path = unquote (ags_json_string (file, "file") ?: "");
 
-  job->execution_id = g_strdup (execution_id);
-  job->diff = ags_opencode_diff_new ();
-  g_task_set_task_data (task, job, free_job);
-  ags_opencode_walk (task, topic->id, visit, visited);
-  g_object_unref (task);
+      /* Of a file whose name Git quotes, the server tells no more than of a binary one. */
+      if (strstr (patch, "\n@@ ") == NULL
+          && (ags_json_int (file, "additions", 0) > 0 || ags_json_int (file, "deletions", 0) > 0))
+        patch = "";
+
+      if (*path != '\0')
+        ags_net_diff_add_earlier (diff, path, patch, !ags_json_is (file, "status", "added"),
+                                  !ags_json_is (file, "status", "deleted"));
+    }
+}
+
+char *
+ags_opencode_list_changes (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                           GError **error)
+{
+  g_auto (AgsOpencodeWalk) walk = { backend, topic->id };
+  g_autoptr (AgsNetDiff) diff = ags_net_diff_new ();
+  gboolean is_the_prompt = FALSE;
+  JsonObject *message;
+
+  while (!is_the_prompt && (message = ags_opencode_walk_next (&walk, error)) != NULL)
+    {
+      is_the_prompt = ags_json_is (message, "info.id", execution_id);
+      if (execution_id != NULL && !is_the_prompt
+          && !ags_json_is (message, "info.parentID", execution_id))
+        continue;
+
+      if (ags_opencode_message_is_untracked (message))
+        {
+          g_propagate_error (error, ags_opencode_new_untracked_error ());
+          return NULL;
+        }
+      ags_opencode_add_earlier_turn (diff, ags_json_array (message, "info.summary.diffs"));
+    }
+
+  if (*error != NULL)
+    return NULL;
+
+  return ags_fiber_run_in_thread (format,
+                                  &(Changes){ diff, ags_json_string (walk.session, "path") ?: "" });
 }

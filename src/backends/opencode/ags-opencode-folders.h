@@ -8,10 +8,10 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_list_folders (AgsBackend *backend, GTask *task);
-void ags_opencode_check_folder (AgsBackend *backend, const char *folder, GTask *task);
-void ags_opencode_peek (AgsBackend *backend, const char *path, GTask *task);
-void ags_opencode_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
-                              GTask *task);
+GStrv ags_opencode_list_folders (AgsBackend *backend, GError **error);
+char *ags_opencode_check_folder (AgsBackend *backend, const char *folder, GError **error);
+char *ags_opencode_peek (AgsBackend *backend, const char *path, GError **error);
+GStrv ags_opencode_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
+                               GError **error);
 
 G_END_DECLS

@@ -4,16 +4,14 @@
 
 #pragma once
 
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/ags-http-backend.h"
 
 G_BEGIN_DECLS
 
-/* Makes @call, and finishes once the session is at work or the call is answered. With a
- * @command_id, that stored command must also have been expanded. The turn outlives the call. */
-void ags_opencode_launch_async (AgsBackend *backend, const AgsTopic *topic,
-                                const AgsOpencodeCall *call, const char *command_id,
-                                GCancellable *cancellable, GAsyncReadyCallback callback,
-                                gpointer user_data);
-gboolean ags_opencode_launch_finish (GAsyncResult *result, GError **error);
+/* Posts @body to the session's @route, and waits until the session is at work or the request is
+ * answered. With a @command_id, that stored command must also have been expanded. The turn outlives
+ * the request. */
+gboolean ags_opencode_launch (AgsBackend *backend, const AgsTopic *topic, const char *route,
+                              JsonObject *body, const char *command_id, GError **error);
 
 G_END_DECLS

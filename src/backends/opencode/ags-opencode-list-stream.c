@@ -4,36 +4,32 @@
 
 #include "backends/opencode/ags-opencode-list-stream.h"
 
+#include "backends/opencode/ags-opencode-glance.h"
 #include "backends/opencode/ags-opencode-list.h"
 #include "backends/opencode/ags-opencode-memory.h"
+#include "net/ags-error.h"
 #include "net/ags-json.h"
+#include "net/ags-sse-subscriber.h"
 
 /* A change made straight after the greeting is often missed; one made 5 ms later, never. */
 #define GREETING_LEAD_MS 50
 #define EMPTY_BATCH_INTERVAL G_TIME_SPAN_SECOND
 
+/* The server replays nothing. So this subscribes, waits for the greeting, holds events back while a
+ * snapshot is fetched, and then lets them through. */
 struct _AgsOpencodeListStream
 {
-  AgsOpencodeStream parent_instance;
+  AgsStream parent_instance;
 
-  AgsOpencodeRoster *roster;
+  AgsBackend *backend;
+  AgsSseSubscriber *subscriber;
+  gboolean is_greeted;
+  GPtrArray *held;           /* NULL once the snapshot is out */
+  AgsOpencodeRoster *roster; /* from the snapshot on */
   gint64 next_empty_batch;
 };
 
-G_DEFINE_FINAL_TYPE (AgsOpencodeListStream, ags_opencode_list_stream, AGS_TYPE_OPENCODE_STREAM)
-
-static void
-fetch (AgsOpencodeStream *stream, AgsBackend *backend, GCancellable *cancellable,
-       GAsyncReadyCallback callback, gpointer user_data)
-{
-  ags_opencode_list_fetch_async (backend, cancellable, callback, user_data);
-}
-
-static AgsBatch *
-fetch_finish (AgsOpencodeStream *stream, GAsyncResult *result, GError **error)
-{
-  return ags_opencode_list_fetch_finish (result, &AGS_OPENCODE_LIST_STREAM (stream)->roster, error);
-}
+G_DEFINE_FINAL_TYPE (AgsOpencodeListStream, ags_opencode_list_stream, AGS_TYPE_STREAM)
 
 static gboolean
 may_change_list (const char *type)
@@ -43,31 +39,18 @@ may_change_list (const char *type)
          || (g_str_has_prefix (type, "session.") && !g_str_has_prefix (type, "session.next."));
 }
 
-static AgsBatch *
-apply (AgsOpencodeListStream *self, const AgsSseEvent *event)
-{
-  AgsBackend *backend = ags_opencode_stream_get_backend (AGS_OPENCODE_STREAM (self));
-  g_autoptr (JsonObject) frame = ags_sse_event_parse (event, NULL);
-  const char *folder = ags_json_string (frame, "directory");
-
-  if (folder != NULL && ags_json_is (frame, "payload.type", "session.status"))
-    g_hash_table_add (ags_opencode_get_memory (backend)->busy_folders, g_strdup (folder));
-
-  return ags_opencode_roster_apply (self->roster, ags_json_object (frame, "payload"));
-}
-
+/* @frame is NULL for an event that changes nothing. */
 static void
-receive (AgsOpencodeStream *stream, const AgsSseEvent *event)
+apply (AgsOpencodeListStream *self, JsonObject *frame)
 {
-  AgsOpencodeListStream *self = AGS_OPENCODE_LIST_STREAM (stream);
-  g_autofree char *type = ags_opencode_peek_type (event->data);
-  g_autoptr (AgsBatch) batch = NULL;
+  g_autoptr (AgsBatch) batch =
+      ags_opencode_roster_apply (self->roster, ags_json_object (frame, "payload"));
+  const char *folder = ags_json_string (frame, "directory");
   gint64 now = g_get_monotonic_time ();
 
-  if (type != NULL && g_str_has_prefix (type, "server."))
-    return;
+  if (folder != NULL && ags_json_is (frame, "payload.type", "session.status"))
+    g_hash_table_add (ags_opencode_get_memory (self->backend)->busy_folders, g_strdup (folder));
 
-  batch = may_change_list (type) ? apply (self, event) : ags_batch_new (AGS_BATCH_LIVE);
   if (batch->changes->len == 0 && now < self->next_empty_batch)
     return;
 
@@ -75,33 +58,90 @@ receive (AgsOpencodeStream *stream, const AgsSseEvent *event)
   ags_stream_emit_batch (AGS_STREAM (self), batch);
 }
 
-static void
-checked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+static gboolean
+catch_up (AgsStream *stream, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  AgsOpencodeListStream *self = g_task_get_source_object (task);
-  g_autoptr (AgsOpencodeRoster) newer = NULL;
-  GError *error = NULL;
-  g_autoptr (AgsBatch) batch = ags_opencode_list_fetch_finish (result, &newer, &error);
+  AgsOpencodeListStream *self = AGS_OPENCODE_LIST_STREAM (stream);
+  g_autoptr (AgsBatch) snapshot = NULL;
+  g_autoptr (GPtrArray) held = NULL;
 
-  if (batch == NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, self->roster == NULL
-                                     || ags_opencode_roster_is_behind (self->roster, newer));
+  if (ags_fiber_sleep (GREETING_LEAD_MS, error))
+    snapshot = ags_opencode_list_fetch (self->backend, &self->roster, error);
+  if (snapshot == NULL)
+    return FALSE;
+
+  held = g_steal_pointer (&self->held);
+  ags_stream_emit_batch (stream, snapshot);
+  for (guint i = 0; !ags_stream_is_closed (stream) && i < held->len; i++)
+    apply (self, held->pdata[i]);
+  ags_stream_emit_synced (stream);
+  return TRUE;
+}
+
+/* The text of every session in every folder comes by here, and is never parsed. */
+static void
+event_cb (AgsOpencodeListStream *stream, const AgsSseEvent *event)
+{
+  g_autoptr (AgsOpencodeListStream) self = g_object_ref (stream);
+  g_autofree char *type = ags_opencode_peek_type (event->data);
+  g_autoptr (JsonObject) frame = may_change_list (type) ? ags_sse_event_parse (event, NULL) : NULL;
+
+  if (!self->is_greeted)
+    ags_stream_run (AGS_STREAM (self), catch_up);
+  self->is_greeted = TRUE;
+
+  if (type != NULL && g_str_has_prefix (type, "server."))
+    return;
+
+  if (self->held == NULL)
+    apply (self, frame);
+  else if (frame != NULL)
+    g_ptr_array_add (self->held, g_steal_pointer (&frame));
 }
 
 static void
-check (AgsStream *stream, GTask *task)
+ended_cb (AgsOpencodeListStream *self, const GError *error)
 {
-  ags_opencode_list_fetch_async (ags_opencode_stream_get_backend (AGS_OPENCODE_STREAM (stream)),
-                                 g_task_get_cancellable (task), checked_cb, task);
+  g_autoptr (GError) resync = NULL;
+
+  /* The event will not be sent again, and a new snapshot has what we need of it. */
+  if (self->held == NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_LIMIT))
+    resync = g_error_new_literal (AGS_ERROR, AGS_ERROR_RESYNC, error->message);
+
+  ags_stream_end (AGS_STREAM (self), resync ?: error);
+}
+
+static gboolean
+check (AgsStream *stream, gboolean *behind, GError **error)
+{
+  AgsOpencodeListStream *self = AGS_OPENCODE_LIST_STREAM (stream);
+  g_autoptr (AgsOpencodeRoster) newer = NULL;
+  g_autoptr (AgsBatch) batch = ags_opencode_list_fetch (self->backend, &newer, error);
+
+  if (batch == NULL)
+    return FALSE;
+
+  *behind = self->roster == NULL || ags_opencode_roster_is_behind (self->roster, newer);
+  return TRUE;
+}
+
+static void
+ags_opencode_list_stream_close (AgsStream *stream)
+{
+  AgsOpencodeListStream *self = AGS_OPENCODE_LIST_STREAM (stream);
+
+  g_clear_pointer (&self->held, g_ptr_array_unref);
+  ags_sse_subscriber_close (self->subscriber);
+  g_clear_object (&self->subscriber);
 }
 
 static void
 ags_opencode_list_stream_finalize (GObject *object)
 {
-  g_clear_pointer (&AGS_OPENCODE_LIST_STREAM (object)->roster, ags_opencode_roster_free);
+  AgsOpencodeListStream *self = AGS_OPENCODE_LIST_STREAM (object);
+
+  g_clear_pointer (&self->roster, ags_opencode_roster_free);
+  g_object_unref (self->backend);
 
   G_OBJECT_CLASS (ags_opencode_list_stream_parent_class)->finalize (object);
 }
@@ -109,28 +149,27 @@ ags_opencode_list_stream_finalize (GObject *object)
 static void
 ags_opencode_list_stream_class_init (AgsOpencodeListStreamClass *klass)
 {
-  AgsOpencodeStreamClass *stream_class = AGS_OPENCODE_STREAM_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_list_stream_finalize;
-  AGS_STREAM_CLASS (klass)->check_task = check;
-
-  stream_class->greeting_lead = GREETING_LEAD_MS;
-  stream_class->skips_large_events = TRUE;
-  stream_class->fetch = fetch;
-  stream_class->fetch_finish = fetch_finish;
-  stream_class->receive = receive;
+  AGS_STREAM_CLASS (klass)->close = ags_opencode_list_stream_close;
+  AGS_STREAM_CLASS (klass)->check = check;
 }
 
 static void
 ags_opencode_list_stream_init (AgsOpencodeListStream *self)
 {
+  self->held = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
 }
 
 AgsStream *
 ags_opencode_list_stream_new (AgsBackend *backend)
 {
-  AgsOpencodeStream *self = ags_opencode_stream_new (AGS_TYPE_OPENCODE_LIST_STREAM, backend);
+  AgsOpencodeListStream *self = g_object_new (AGS_TYPE_OPENCODE_LIST_STREAM, NULL);
 
-  ags_opencode_stream_subscribe (self, "/global/event");
+  self->backend = g_object_ref (backend);
+  self->subscriber = ags_sse_subscriber_new (ags_backend_get_http (backend),
+                                             &(AgsHttpRequest){ .path = "/global/event" });
+  g_signal_connect_swapped (self->subscriber, "alive", G_CALLBACK (ags_stream_emit_alive), self);
+  g_signal_connect_swapped (self->subscriber, "event", G_CALLBACK (event_cb), self);
+  g_signal_connect_swapped (self->subscriber, "ended", G_CALLBACK (ended_cb), self);
   return AGS_STREAM (self);
 }

@@ -4,13 +4,13 @@
 
 #pragma once
 
-#include "backends/opencode/ags-opencode-stream.h"
+#include "backends/ags-http-backend.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_OPENCODE_LIST_STREAM (ags_opencode_list_stream_get_type ())
 G_DECLARE_FINAL_TYPE (AgsOpencodeListStream, ags_opencode_list_stream, AGS, OPENCODE_LIST_STREAM,
-                      AgsOpencodeStream)
+                      AgsStream)
 
 AgsStream *ags_opencode_list_stream_new (AgsBackend *backend);
 

@@ -4,9 +4,10 @@
 
 #include "backends/opencode/ags-opencode-list.h"
 
+#include "backends/ags-pager.h"
 #include "backends/opencode/ags-opencode-memory.h"
 #include "backends/opencode/ags-opencode-records.h"
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "net/ags-json.h"
 
 #define PAGE_SIZE 500
@@ -20,58 +21,122 @@
 
 typedef struct
 {
-  GPtrArray *sessions; /* the latest first; each is let go of as it is translated */
-  GHashTable *ids;
-  gint64 cursor;
-  guint page_size;
-
+  AgsBackend *backend;
+  GQueue sessions; /* the latest first */
   AgsOpencodeActivity *activity;
   GHashTable *folders; /* those asked about */
-  guint n_loading;
-  GError *error;
-
-  AgsOpencodeRoster *roster;
-  AgsBatch *batch;
-  guint n_translated;
 } Fetch;
 
-static void ask_for_page (GTask *task);
+typedef struct
+{
+  Fetch *fetch;
+  const char *folder;
+  GError **failure; /* the first, of all folders */
+} Folder;
 
 static void
-free_fetch (gpointer data)
+clear_fetch (Fetch *fetch)
 {
-  Fetch *fetch = data;
-
-  g_clear_pointer (&fetch->roster, ags_opencode_roster_free);
-  g_clear_pointer (&fetch->batch, ags_batch_unref);
-  g_clear_error (&fetch->error);
   g_hash_table_unref (fetch->folders);
   ags_opencode_activity_unref (fetch->activity);
-  g_hash_table_unref (fetch->ids);
-  for (guint i = fetch->n_translated; i < fetch->sessions->len; i++)
-    json_object_unref (fetch->sessions->pdata[i]);
-  g_ptr_array_unref (fetch->sessions);
-  g_free (fetch);
+  g_queue_clear_full (&fetch->sessions, (GDestroyNotify) json_object_unref);
 }
 
-static AgsOpencodeMemory *
-get_memory (GTask *task)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fetch, clear_fetch)
+
+static gboolean
+read_sessions (Fetch *fetch, GError **error)
 {
-  return ags_opencode_get_memory (g_task_get_source_object (task));
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+  g_auto (AgsPager) pager = { 0 };
+  guint page_size = PAGE_SIZE;
+
+  for (;;)
+    {
+      char *path = g_strdup_printf ("/experimental/session?roots=true&archived=true&limit=%u%s",
+                                    page_size, pager.cursor ?: "");
+      g_autoptr (AgsFuture) asked = ags_opencode_start (fetch->backend, "GET", path, NULL, 0);
+      JsonArray *page = ags_http_await_array (asked, error);
+      const char *time = ags_opencode_get_cursor (asked);
+      guint n_before = fetch->sessions.length;
+      g_autofree char *next = NULL;
+
+      for (guint i = 0; i < ags_json_length (page); i++)
+        {
+          JsonObject *session = ags_json_object_at (page, i);
+          const char *id = ags_json_string (session, "id");
+
+          if (id != NULL && !g_hash_table_contains (ids, id))
+            {
+              g_hash_table_add (ids, (char *) id);
+              g_queue_push_tail (&fetch->sessions, json_object_ref (session));
+            }
+        }
+
+      if (time == NULL || ags_json_length (page) != page_size)
+        return page != NULL;
+
+      /* The cursor is a time, and as it is would skip the other sessions of the same millisecond.
+       */
+      next = g_strdup_printf ("&cursor=%" G_GINT64_FORMAT,
+                              MIN (g_ascii_strtoll (time, NULL, 10), G_MAXINT64 - 1) + 1);
+      if (!ags_pager_advance (&pager, next) || fetch->sessions.length == n_before)
+        page_size *= 2;
+    }
+}
+
+/* It never fails its group, which would hang up on the folders that are still loading. */
+static gboolean
+load_folder (gpointer data, GError **unused)
+{
+  Folder self = *(Folder *) data;
+  g_autoptr (GError) error = NULL;
+
+  /* Nothing runs in a folder that the server cannot load, and the others must still be listed. */
+  if (!ags_opencode_activity_load (self.fetch->activity, self.fetch->backend, self.folder, &error)
+      && !ags_error_excuse (&error, AGS_ERROR_SERVER)
+      && !ags_error_excuse (&error, AGS_ERROR_REFUSED) && *self.failure == NULL)
+    *self.failure = g_steal_pointer (&error);
+
+  return TRUE;
+}
+
+static gboolean
+load_activity (Fetch *fetch, GError **error)
+{
+  GHashTable *busy_folders = ags_opencode_get_memory (fetch->backend)->busy_folders;
+  gint64 since = g_get_real_time () / G_TIME_SPAN_MILLISECOND - RECENT_MS;
+  AgsFiberGroup *group = ags_fiber_group_new ();
+
+  for (GList *link = fetch->sessions.head; link != NULL; link = link->next)
+    {
+      const char *folder = ags_json_string (link->data, "directory");
+      gboolean is_recent =
+          (link->prev == NULL || ags_json_int (link->data, "time.updated", 0) > since)
+          && g_hash_table_size (fetch->folders) < MAX_RECENT_FOLDERS;
+
+      if (folder != NULL && (is_recent || g_hash_table_contains (busy_folders, folder))
+          && g_hash_table_add (fetch->folders, (char *) folder))
+        ags_fiber_group_spawn (group, load_folder, &(Folder){ fetch, folder, error });
+    }
+
+  /* If it is cancelled, so is the next wait. */
+  ags_fiber_group_join (group, NULL);
+  return *error == NULL;
 }
 
 static const AgsOpencodeEnding *
-recall_ending (GTask *task, JsonObject *session)
+recall_ending (AgsBackend *backend, JsonObject *session)
 {
-  const AgsOpencodeEnding *ending =
-      g_hash_table_lookup (get_memory (task)->endings, ags_json_string (session, "id"));
+  const AgsOpencodeEnding *ending = g_hash_table_lookup (ags_opencode_get_memory (backend)->endings,
+                                                         ags_json_string (session, "id"));
 
   return ending != NULL && ending->updated_at == ags_json_int (session, "time.updated", 0) ? ending
                                                                                            : NULL;
 }
 
 static void
-remember_ending (GTask *task, JsonObject *session, JsonArray *newest)
+remember_ending (AgsBackend *backend, JsonObject *session, JsonArray *newest)
 {
   JsonObject *error = ags_json_object (ags_json_object_at (newest, 0), "info.error");
   AgsOpencodeEnding ending = {
@@ -82,215 +147,83 @@ remember_ending (GTask *task, JsonObject *session, JsonArray *newest)
   /* The error is written a moment after the session has gone idle. */
   if (ags_json_length (newest) == 0
       || ags_json_has (ags_json_object_at (newest, 0), "info.time.completed"))
-    g_hash_table_insert (get_memory (task)->endings, g_strdup (ags_json_string (session, "id")),
+    g_hash_table_insert (ags_opencode_get_memory (backend)->endings,
+                         g_strdup (ags_json_string (session, "id")),
                          g_memdup2 (&ending, sizeof ending));
 }
 
-/* A page at a time, so that thousands of sessions hold up no frame. */
 static gboolean
-translate_some (gpointer task)
+learn_endings (Fetch *fetch, GError **error)
 {
-  Fetch *fetch = g_task_get_task_data (task);
-  guint end = MIN (fetch->n_translated + PAGE_SIZE, fetch->sessions->len);
+  g_autoptr (GPtrArray) asked = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_future_unref);
+  JsonObject *subjects[MAX_ENDINGS] = { NULL };
+  guint rank = 0;
 
-  while (fetch->n_translated < end)
+  for (GList *link = fetch->sessions.head; link != NULL; link = link->next, rank++)
     {
-      g_autoptr (JsonObject) session = fetch->sessions->pdata[fetch->n_translated++];
-      const AgsOpencodeEnding *ending = recall_ending (task, session);
-
-      if (ending != NULL && ending->failed)
-        ags_opencode_roster_set_failed (fetch->roster, ags_json_string (session, "id"));
-      ags_opencode_roster_put (fetch->roster, session, fetch->batch);
-    }
-
-  if (end < fetch->sessions->len)
-    return G_SOURCE_CONTINUE;
-
-  g_task_return_pointer (task, g_steal_pointer (&fetch->batch), (GDestroyNotify) ags_batch_unref);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-got_endings (GTask *task, AgsOpencodeRound *answers)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-
-  for (guint i = 0; i < MIN (fetch->sessions->len, MAX_ENDINGS); i++)
-    {
-      JsonObject *session = fetch->sessions->pdata[i];
-      JsonArray *newest = ags_opencode_round_get_array (answers, ags_json_string (session, "id"));
-
-      if (newest != NULL)
-        remember_ending (task, session, newest);
-    }
-
-  fetch->roster = ags_opencode_roster_new (fetch->activity);
-  fetch->batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
-  if (translate_some (task) == G_SOURCE_CONTINUE)
-    g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, translate_some, g_object_ref (task), g_object_unref);
-}
-
-static void
-ask_for_endings (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-
-  for (guint i = 0; i < fetch->sessions->len; i++)
-    {
-      JsonObject *session = fetch->sessions->pdata[i];
-      const char *id = ags_json_string (session, "id");
-      const char *folder = ags_json_string (session, "directory") ?: "";
+      const char *id = ags_json_string (link->data, "id");
+      const char *folder = ags_json_string (link->data, "directory") ?: "";
 
       if (ags_opencode_activity_get_status (fetch->activity, id) != NULL)
-        g_hash_table_add (get_memory (task)->busy_folders, g_strdup (folder));
-      else if (i < MAX_ENDINGS && g_hash_table_contains (fetch->folders, folder)
-               && recall_ending (task, session) == NULL)
-        ags_opencode_round_add (
-            round,
-            &(AgsOpencodeCall){ .name = id,
-                                .path = ags_http_format_path ("/session/%s/message?limit=1", id),
-                                .is_list = TRUE,
-                                .do_without = AGS_OPENCODE_IF_FAILING | 1u << AGS_ERROR_LIMIT });
-    }
-
-  ags_opencode_round_then (round, got_endings);
-}
-
-static void
-stop_loading (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-
-  if (--fetch->n_loading > 0)
-    return;
-
-  if (fetch->error != NULL)
-    g_task_return_error (task, g_steal_pointer (&fetch->error));
-  else
-    ask_for_endings (task);
-}
-
-static void
-activity_loaded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  Fetch *fetch = g_task_get_task_data (task);
-
-  /* Nothing runs in a folder that the server cannot load, and the others must still be listed. */
-  if (!ags_opencode_activity_load_finish (result, &error) && fetch->error == NULL
-      && !g_error_matches (error, AGS_ERROR, AGS_ERROR_SERVER)
-      && !g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED))
-    fetch->error = g_steal_pointer (&error);
-
-  stop_loading (task);
-}
-
-static void
-load_activity (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  gint64 since = g_get_real_time () / G_TIME_SPAN_MILLISECOND - RECENT_MS;
-
-  fetch->n_loading = 1;
-  for (guint i = 0; i < fetch->sessions->len; i++)
-    {
-      JsonObject *session = fetch->sessions->pdata[i];
-      const char *folder = ags_json_string (session, "directory");
-      gboolean is_recent = (i == 0 || ags_json_int (session, "time.updated", 0) > since)
-                           && g_hash_table_size (fetch->folders) < MAX_RECENT_FOLDERS;
-
-      if (folder != NULL
-          && (is_recent || g_hash_table_contains (get_memory (task)->busy_folders, folder))
-          && g_hash_table_add (fetch->folders, (char *) folder))
+        g_hash_table_add (ags_opencode_get_memory (fetch->backend)->busy_folders,
+                          g_strdup (folder));
+      else if (rank < MAX_ENDINGS && g_hash_table_contains (fetch->folders, folder)
+               && recall_ending (fetch->backend, link->data) == NULL)
         {
-          fetch->n_loading++;
-          ags_opencode_activity_load_async (fetch->activity, g_task_get_source_object (task),
-                                            folder, g_task_get_cancellable (task),
-                                            activity_loaded_cb, g_object_ref (task));
+          subjects[asked->len] = link->data;
+          g_ptr_array_add (asked, ags_opencode_get_messages (fetch->backend, id, 1, NULL));
         }
     }
 
-  stop_loading (task);
-}
-
-static void
-got_page (GTask *task, AgsOpencodeRound *answers)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  JsonArray *page = ags_opencode_round_get_array (answers, "sessions");
-  const char *cursor = ags_opencode_round_get_cursor (answers, "sessions");
-  guint n_before = fetch->sessions->len;
-
-  for (guint i = 0; i < ags_json_length (page); i++)
+  for (guint i = 0; i < asked->len; i++)
     {
-      JsonObject *session = ags_json_object_at (page, i);
-      const char *id = ags_json_string (session, "id");
+      JsonArray *newest = ags_http_await_array (asked->pdata[i], error);
 
-      if (id != NULL && !g_hash_table_contains (fetch->ids, id))
-        {
-          g_hash_table_add (fetch->ids, (char *) id);
-          g_ptr_array_add (fetch->sessions, json_object_ref (session));
-        }
+      if (newest != NULL)
+        remember_ending (fetch->backend, subjects[i], newest);
+      else if (!ags_opencode_excuse_failing (error) && !ags_error_excuse (error, AGS_ERROR_LIMIT))
+        return FALSE;
     }
 
-  if (cursor == NULL || ags_json_length (page) != fetch->page_size)
+  return TRUE;
+}
+
+/* A page at a time, so that thousands of sessions hold up no frame. Each is let go of on the way.
+ */
+static gboolean
+translate (Fetch *fetch, AgsOpencodeRoster *roster, AgsBatch *batch, GError **error)
+{
+  for (guint n_done = 1; fetch->sessions.length > 0; n_done++)
     {
-      load_activity (task);
-      return;
+      g_autoptr (JsonObject) session = g_queue_pop_head (&fetch->sessions);
+      const AgsOpencodeEnding *ending = recall_ending (fetch->backend, session);
+
+      if (ending != NULL && ending->failed)
+        ags_opencode_roster_set_failed (roster, ags_json_string (session, "id"));
+      ags_opencode_roster_put (roster, session, batch);
+      if (n_done % PAGE_SIZE == 0 && !ags_fiber_sleep (1, error))
+        return FALSE;
     }
 
-  /* The cursor is a time, and as it is would skip the other sessions of the same millisecond. */
-  fetch->cursor = MIN (g_ascii_strtoll (cursor, NULL, 10), G_MAXINT64 - 1) + 1;
-  if (fetch->sessions->len == n_before)
-    fetch->page_size *= 2;
-  ask_for_page (task);
-}
-
-static void
-ask_for_page (GTask *task)
-{
-  Fetch *fetch = g_task_get_task_data (task);
-  GString *path = g_string_new (NULL);
-
-  g_string_printf (path, "/experimental/session?roots=true&archived=true&limit=%u",
-                   fetch->page_size);
-  if (fetch->cursor != 0)
-    g_string_append_printf (path, "&cursor=%" G_GINT64_FORMAT, fetch->cursor);
-
-  ags_opencode_call (task,
-                     &(AgsOpencodeCall){
-                         .name = "sessions", .path = g_string_free (path, FALSE), .is_list = TRUE },
-                     got_page);
-}
-
-void
-ags_opencode_list_fetch_async (AgsBackend *backend, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (backend, cancellable, callback, user_data);
-  Fetch *fetch = g_new0 (Fetch, 1);
-
-  fetch->sessions = g_ptr_array_new ();
-  fetch->ids = g_hash_table_new (g_str_hash, g_str_equal);
-  fetch->page_size = PAGE_SIZE;
-  fetch->activity = ags_opencode_activity_new ();
-  fetch->folders = g_hash_table_new (g_str_hash, g_str_equal);
-
-  g_task_set_source_tag (task, ags_opencode_list_fetch_async);
-  g_task_set_task_data (task, fetch, free_fetch);
-  ask_for_page (task);
+  return TRUE;
 }
 
 AgsBatch *
-ags_opencode_list_fetch_finish (GAsyncResult *result, AgsOpencodeRoster **roster, GError **error)
+ags_opencode_list_fetch (AgsBackend *backend, AgsOpencodeRoster **roster, GError **error)
 {
-  Fetch *fetch = g_task_get_task_data (G_TASK (result));
-  AgsBatch *batch = g_task_propagate_pointer (G_TASK (result), error);
+  g_auto (Fetch) fetch = {
+    .backend = backend,
+    .activity = ags_opencode_activity_new (),
+    .folders = g_hash_table_new (g_str_hash, g_str_equal),
+  };
+  g_autoptr (AgsOpencodeRoster) fetched = ags_opencode_roster_new (fetch.activity);
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
 
-  if (batch != NULL && roster != NULL)
-    *roster = g_steal_pointer (&fetch->roster);
+  if (!read_sessions (&fetch, error) || !load_activity (&fetch, error)
+      || !learn_endings (&fetch, error) || !translate (&fetch, fetched, batch, error))
+    return NULL;
 
-  return batch;
+  if (roster != NULL)
+    *roster = g_steal_pointer (&fetched);
+  return g_steal_pointer (&batch);
 }

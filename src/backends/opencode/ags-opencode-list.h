@@ -8,10 +8,7 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_list_fetch_async (AgsBackend *backend, GCancellable *cancellable,
-                                    GAsyncReadyCallback callback, gpointer user_data);
-/* @roster, which is optional, carries on from the snapshot. */
-AgsBatch *ags_opencode_list_fetch_finish (GAsyncResult *result, AgsOpencodeRoster **roster,
-                                          GError **error);
+/* For fibers. @roster, which is optional, carries on from the snapshot. */
+AgsBatch *ags_opencode_list_fetch (AgsBackend *backend, AgsOpencodeRoster **roster, GError **error);
 
 G_END_DECLS

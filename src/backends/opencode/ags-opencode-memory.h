@@ -18,6 +18,10 @@ typedef struct
   GHashTable *endings;
   /* The ids of prompts that this run began to send, and of which no command has left. */
   GHashTable *unlaunched;
+  /* Folder → the AgsOpencodeFeed that newcomers may join. It holds no reference. */
+  GHashTable *feeds;
+  /* Which session the latest revert was of, and what that left uncommitted. */
+  char *reverted_work_tree;
 } AgsOpencodeMemory;
 
 /* How a session's last turn had ended when the session was last updated. */
@@ -28,5 +32,9 @@ typedef struct
 } AgsOpencodeEnding;
 
 AgsOpencodeMemory *ags_opencode_get_memory (AgsBackend *backend);
+
+/* Whether we are between storing a prompt in this session and the server's taking it up. */
+gboolean ags_opencode_is_starting (AgsBackend *backend, const char *session_id);
+void ags_opencode_set_starting (AgsBackend *backend, const char *session_id, gint64 until);
 
 G_END_DECLS

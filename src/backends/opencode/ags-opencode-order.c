@@ -15,7 +15,7 @@ choose_agent (AgsOpencodeOrder *self, GError **error)
   AgsOpencodeSettings *settings = self->settings;
   const char *commanded = ags_json_string (self->command, "agent");
 
-  if (!ags_opencode_options_choose_agent (settings, self->options, error))
+  if (!ags_opencode_options_choose_agent (settings, self->prompt->options, error))
     return FALSE;
 
   if (commanded != NULL && !ags_opencode_options_is_delegated (settings, self->command))
@@ -32,7 +32,7 @@ check_consent (AgsOpencodeOrder *self, AgsOpencodeAsking asking, GError **error)
     unasked = ags_opencode_options_describe_unasked (self->settings, self->command, self->arguments,
                                                      asking);
   if (unasked == NULL
-      || g_strcmp0 (unasked, ags_get_chosen (self->options, AGS_OPTION_CONSENT)) == 0)
+      || g_strcmp0 (unasked, ags_get_chosen (self->prompt->options, AGS_OPTION_CONSENT)) == 0)
     return TRUE;
 
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNASKED, unasked);
@@ -45,7 +45,7 @@ make_body (AgsOpencodeOrder *self)
   AgsOpencodeSettings *settings = self->settings;
   JsonObject *body = json_object_new ();
 
-  ags_json_set_string (body, "messageID", self->id);
+  ags_json_set_string (body, "messageID", self->prompt->id);
 
   /* Left out, these would not carry over from the last prompt. */
   ags_json_set_string (body, "agent", ags_json_string (settings->agent, "name"));
@@ -56,40 +56,23 @@ make_body (AgsOpencodeOrder *self)
 }
 
 void
-ags_opencode_order_init (AgsOpencodeOrder *self, const AgsPromptRecord *prompt)
-{
-  *self = (AgsOpencodeOrder){
-    .id = g_strdup (prompt->id),
-    .text = g_strdup (prompt->text ?: ""),
-    .options = prompt->options != NULL ? g_variant_ref (prompt->options) : NULL,
-    .attachments = prompt->attachments != NULL ? g_variant_ref (prompt->attachments) : NULL,
-    .steers = prompt->steers,
-  };
-}
-
-void
 ags_opencode_order_clear (AgsOpencodeOrder *self)
 {
-  g_clear_pointer (&self->id, g_free);
-  g_clear_pointer (&self->text, g_free);
-  g_clear_pointer (&self->options, g_variant_unref);
-  g_clear_pointer (&self->attachments, g_variant_unref);
-  g_clear_pointer (&self->settings, ags_opencode_settings_free);
   ags_opencode_ruling_clear (&self->ruling);
 }
 
 gboolean
-ags_opencode_order_settle (AgsOpencodeOrder *self, AgsOpencodeSettings *settings, gboolean is_busy,
-                           GError **error)
+ags_opencode_order_settle (AgsOpencodeOrder *self, GError **error)
 {
-  AgsOpencodeAsking asking =
-      ags_opencode_options_choose_asking (self->options, ags_opencode_rules_get_asking (settings));
+  AgsOpencodeSettings *settings = self->settings;
+  AgsOpencodeAsking asking = ags_opencode_options_choose_asking (
+      self->prompt->options, ags_opencode_rules_get_asking (settings));
 
-  self->settings = settings;
-  self->command = ags_opencode_options_find_command (settings, self->text, &self->arguments);
+  self->command =
+      ags_opencode_options_find_command (settings, self->prompt->text, &self->arguments);
 
   /* A turn keeps the rules that it began with, and those hold for its own agent only. */
-  if (!(self->steers && is_busy))
+  if (!(self->prompt->steers && settings->is_busy))
     {
       if (!choose_agent (self, error))
         return FALSE;
@@ -100,8 +83,8 @@ ags_opencode_order_settle (AgsOpencodeOrder *self, AgsOpencodeSettings *settings
     }
 
   return check_consent (self, asking, error)
-         && ags_opencode_options_choose_model (settings, self->options, error)
-         && ags_opencode_message_check (settings, self->attachments, error);
+         && ags_opencode_options_choose_model (settings, self->prompt->options, error)
+         && ags_opencode_message_check (settings, self->prompt->attachments, error);
 }
 
 JsonObject *
@@ -110,8 +93,8 @@ ags_opencode_order_make_message (AgsOpencodeOrder *self)
   JsonObject *body = make_body (self);
 
   ags_json_set_boolean (body, "noReply", TRUE);
-  ags_opencode_message_add_parts (body, self->id, self->text, self->command != NULL,
-                                  self->attachments);
+  ags_opencode_message_add_parts (body, self->prompt->id, self->prompt->text, self->command != NULL,
+                                  self->prompt->attachments);
   if (self->settings->model_id != NULL)
     {
       ags_json_set_string (body, "model.providerID", self->settings->provider_id);

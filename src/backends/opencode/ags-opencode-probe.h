@@ -8,11 +8,8 @@
 
 G_BEGIN_DECLS
 
-/* @tracker must last until the callback. */
-void ags_opencode_probe_async (AgsBackend *backend, const AgsTopic *topic,
-                               AgsOpencodeTracker *tracker, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data);
-/* FALSE, with no error, if there is no news. */
-gboolean ags_opencode_probe_finish (GAsyncResult *result, GError **error);
+/* For fibers. FALSE, with no error, if there is no news. */
+gboolean ags_opencode_probe (AgsBackend *backend, const AgsTopic *topic,
+                             AgsOpencodeTracker *tracker, GError **error);
 
 G_END_DECLS

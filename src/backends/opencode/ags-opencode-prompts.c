@@ -9,6 +9,7 @@
 #include "backends/opencode/ags-opencode-message.h"
 #include "backends/opencode/ags-opencode-order.h"
 #include "backends/opencode/ags-opencode-requests.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
@@ -20,430 +21,265 @@
 
 typedef struct
 {
-  char *session_id;
-  char *folder;
-  AgsOpencodeOrder order;
-  void (*next) (GTask *task);
+  AgsBackend *backend;
+  AgsTopic topic; /* with its folder */
+  const AgsPromptRecord *prompt;
+
+  /* What a look for the prompt asks. */
+  AgsFuture *statuses;
+  AgsFuture *message;
 
   JsonObject *stored; /* the prompt's message, if the server has it whole */
-  gboolean is_busy;
   gboolean has_begun;
-  GError *refusal; /* while the stored prompt is taken back */
-} Job;
+} Delivery;
 
 static void
-free_job (gpointer data)
+clear_delivery (Delivery *self)
 {
-  Job *job = data;
-
-  g_free (job->session_id);
-  g_free (job->folder);
-  ags_opencode_order_clear (&job->order);
-  g_clear_pointer (&job->stored, json_object_unref);
-  g_clear_error (&job->refusal);
-  g_free (job);
+  g_clear_pointer (&self->statuses, ags_future_unref);
+  g_clear_pointer (&self->message, ags_future_unref);
+  g_clear_pointer (&self->stored, json_object_unref);
 }
 
-static void
-add_job (GTask *task, const AgsTopic *topic, const AgsPromptRecord *prompt)
-{
-  Job *job = g_new0 (Job, 1);
-
-  job->session_id = g_strdup (topic->id);
-  job->folder = g_strdup (topic->folder);
-  ags_opencode_order_init (&job->order, prompt);
-  g_task_set_task_data (task, job, free_job);
-}
-
-static void
-got_session (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-
-  job->folder =
-      g_strdup (ags_json_string (ags_opencode_round_get_object (answers, "session"), "directory"));
-  job->next (task);
-}
-
-/* Asked about in any other folder, a session looks idle. Takes @task. */
-static void
-run_in_folder (GTask *task, void (*next) (GTask *task))
-{
-  Job *job = g_task_get_task_data (task);
-
-  job->next = next;
-  if (job->folder != NULL)
-    next (task);
-  else
-    ags_opencode_call (task, AGS_OPENCODE_GET_SESSION (job->session_id), got_session);
-
-  g_object_unref (task);
-}
-
-/* Looking for a prompt */
-
-static void
-got_newest (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-
-  job->has_begun = !ags_opencode_is_unanswered (ags_opencode_round_get_array (answers, "messages"),
-                                                job->order.id);
-  job->next (task);
-}
-
-static void
-got_message (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *message = ags_opencode_round_get_object (answers, "message");
-  gboolean is_ready;
-
-  g_clear_pointer (&job->stored, json_object_unref);
-  if (ags_opencode_message_is_whole (message, job->order.attachments))
-    job->stored = json_object_ref (message);
-  is_ready = job->stored != NULL && !ags_opencode_message_awaits_expansion (message);
-
-  /* A running turn takes up whatever is stored. */
-  job->is_busy =
-      json_object_has_member (ags_opencode_round_get_object (answers, "statuses"), job->session_id);
-  job->has_begun = is_ready && job->is_busy;
-  if (!is_ready || job->has_begun)
-    job->next (task);
-  else
-    ags_opencode_call (task, AGS_OPENCODE_GET_NEWEST (job->session_id, AGS_OPENCODE_N_NEWEST),
-                       got_newest);
-}
-
-static void
-look_for_prompt (GTask *task, void (*next) (GTask *task))
-{
-  Job *job = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-
-  job->next = next;
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_STATUSES (job->folder));
-  ags_opencode_round_add (
-      round, AGS_OPENCODE_GET_MESSAGE (job->session_id, job->order.id, AGS_OPENCODE_IF_GONE));
-  ags_opencode_round_then (round, got_message);
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Delivery, clear_delivery)
 
 static GHashTable *
-get_unlaunched (GTask *task)
+get_unlaunched (Delivery *self)
 {
-  return ags_opencode_get_memory (g_task_get_source_object (task))->unlaunched;
+  return ags_opencode_get_memory (self->backend)->unlaunched;
 }
 
 static void
-return_arrival (GTask *task)
+set_stored (Delivery *self, JsonObject *message)
 {
-  Job *job = g_task_get_task_data (task);
+  g_clear_pointer (&self->stored, json_object_unref);
+  self->stored = message != NULL ? json_object_ref (message) : NULL;
+}
 
-  if (job->has_begun)
-    g_task_return_int (task, AGS_ARRIVAL_YES);
-  /* A command runs each time that it arrives, and nothing voids one that is still on its way. */
-  else if (job->stored != NULL && ags_opencode_message_awaits_expansion (job->stored)
-           && !g_hash_table_contains (get_unlaunched (task), job->order.id))
-    g_task_return_int (task, AGS_ARRIVAL_UNKNOWN);
-  else
-    g_task_return_int (task, AGS_ARRIVAL_NO);
+static gboolean
+is_ready_to_start (Delivery *self)
+{
+  return self->stored != NULL && !ags_opencode_message_awaits_expansion (self->stored);
 }
 
 static void
-begin_finding (GTask *task)
+begin_looking (Delivery *self)
 {
-  look_for_prompt (task, return_arrival);
+  g_clear_pointer (&self->statuses, ags_future_unref);
+  g_clear_pointer (&self->message, ags_future_unref);
+  self->statuses = ags_opencode_get_statuses (self->backend, self->topic.folder);
+  self->message = ags_opencode_get_message (self->backend, self->topic.id, self->prompt->id);
 }
 
-/* Sending. The server's one-step send answers before it has stored anything, and can run a repeated
- * prompt again. So we store the prompt, which is safe to repeat, and then start it. */
-
-static void
-set_starting (GTask *task, gint64 until)
+/* Finds out whether the prompt is stored, and whether it has begun. */
+static gboolean
+finish_looking (Delivery *self, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
+  JsonObject *statuses = ags_http_await_object (self->statuses, error);
+  JsonObject *message = statuses != NULL ? ags_http_await_object (self->message, error) : NULL;
+  g_autoptr (JsonArray) newest = NULL;
 
-  g_hash_table_insert (ags_opencode_get_memory (g_task_get_source_object (task))->starting,
-                       g_strdup (job->session_id), g_memdup2 (&until, sizeof until));
+  if (statuses == NULL || (message == NULL && !ags_error_excuse (error, AGS_ERROR_GONE)))
+    return FALSE;
+
+  set_stored (self,
+              ags_opencode_message_is_whole (message, self->prompt->attachments) ? message : NULL);
+  /* A running turn takes up whatever is stored. */
+  self->has_begun = is_ready_to_start (self) && json_object_has_member (statuses, self->topic.id);
+  if (!is_ready_to_start (self) || self->has_begun)
+    return TRUE;
+
+  newest = ags_opencode_finish_array (
+      ags_opencode_get_messages (self->backend, self->topic.id, AGS_OPENCODE_N_NEWEST, NULL),
+      error);
+  self->has_begun = !ags_opencode_is_unanswered (newest, self->prompt->id);
+  return newest != NULL;
 }
 
-static void
-start (GTask *task)
+static gboolean
+patch_if_needed (Delivery *self, JsonObject *patch, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
+  return patch == NULL || ags_opencode_patch_session (self->backend, self->topic.id, patch, error);
+}
+
+static gboolean
+store (Delivery *self, AgsOpencodeOrder *order, GError **error)
+{
+  g_autoptr (JsonObject) body = ags_opencode_order_make_message (order);
+  gboolean has_files = ags_json_length (ags_json_array (body, "parts")) > 1;
+  g_autoptr (AgsFuture) answer = ags_opencode_start (
+      self->backend, "POST", ags_http_format_path ("/session/%s/message", self->topic.id), body,
+      has_files ? FILES_DEADLINE_MS : 0);
+  JsonObject *message = ags_http_await_object (answer, error);
+
+  if (message != NULL)
+    set_stored (self, message);
+  /* The server does not say why it refuses one. */
+  else if (has_files && ags_error_excuse (error, AGS_ERROR_REFUSED))
+    g_set_error_literal (
+        error, AGS_ERROR, AGS_ERROR_REFUSED,
+        _ ("The server refused the attachments. An image may be damaged, or too large."));
+
+  return message != NULL;
+}
+
+static gboolean
+start (Delivery *self, GError **error)
+{
   g_autoptr (JsonObject) body = json_object_new ();
-  JsonObject *info = ags_json_object (job->stored, "info");
+  JsonObject *info = ags_json_object (self->stored, "info");
 
   /* This overwrites all of the message but its parts. */
-  ags_json_set_string (body, "messageID", job->order.id);
+  ags_json_set_string (body, "messageID", self->prompt->id);
   ags_json_set_string (body, "agent", ags_json_string (info, "agent"));
   ags_json_set_string (body, "model.providerID", ags_json_string (info, "model.providerID"));
   ags_json_set_string (body, "model.modelID", ags_json_string (info, "model.modelID"));
   ags_json_set_string (body, "variant", ags_json_string (info, "model.variant"));
   ags_json_ensure_array (body, "parts");
 
-  ags_opencode_call (task,
-                     &(AgsOpencodeCall){
-                         .method = "POST",
-                         .path = ags_http_format_path ("/session/%s/prompt_async", job->session_id),
-                         .body = body },
-                     ags_opencode_return_true);
+  return ags_opencode_finish (
+      AGS_OPENCODE_SEND (self->backend, "POST", body, "/session/%s/prompt_async", self->topic.id),
+      error);
 }
 
-static void
-withdraw (GTask *task, AgsOpencodeStep next)
+static gboolean
+run_command (Delivery *self, AgsOpencodeOrder *order, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
+  if (order->command != NULL)
+    {
+      g_autoptr (JsonObject) body = ags_opencode_order_make_command (order);
 
-  ags_opencode_call (
-      task,
-      &(AgsOpencodeCall){
-          .method = "DELETE",
-          .path = ags_http_format_path ("/session/%s/message/%s", job->session_id, job->order.id),
-          .do_without = AGS_OPENCODE_IF_GONE },
-      next);
-}
+      g_hash_table_remove (get_unlaunched (self), self->prompt->id);
+      if (ags_opencode_launch (self->backend, &self->topic, "command", body, self->prompt->id,
+                               error))
+        return TRUE;
+      if (!ags_error_excuse (error, AGS_ERROR_SERVER)
+          && !ags_error_excuse (error, AGS_ERROR_REFUSED))
+        return FALSE;
 
-static void
-refuse_command (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
+      begin_looking (self);
+      if (!finish_looking (self, error))
+        return FALSE;
+      if (is_ready_to_start (self))
+        return TRUE;
+    }
 
-  g_clear_pointer (&job->stored, json_object_unref);
-  g_task_return_new_error (
-      task, AGS_ERROR, AGS_ERROR_REFUSED, "%s",
+  if (!ags_opencode_delete_message (self->backend, self->topic.id, self->prompt->id, error))
+    return FALSE;
+
+  set_stored (self, NULL);
+  g_set_error_literal (
+      error, AGS_ERROR, AGS_ERROR_REFUSED,
       _ ("The server could not run this command. Check the agent and the model that it names."));
+  return FALSE;
 }
 
-static void
-withdraw_if_unexpanded (GTask *task)
+/* The server's one-step send answers before it has stored anything, and can run a repeated prompt
+ * again. So we store the prompt, which is safe to repeat, and then start it. All that has to be
+ * known before that is asked at once, so a plain prompt takes three round trips. */
+static gboolean
+deliver (Delivery *self, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
+  gboolean may_be_command = self->prompt->text[0] == '/';
+  g_autoptr (AgsOpencodeSettings) settings = NULL;
+  g_auto (AgsOpencodeOrder) order = { self->prompt };
+  g_autoptr (GError) unloaded = NULL;
 
-  if (job->stored != NULL && !ags_opencode_message_awaits_expansion (job->stored))
-    g_task_return_boolean (task, TRUE);
-  else
-    withdraw (task, refuse_command);
-}
+  begin_looking (self);
+  settings = ags_opencode_settings_load (self->backend, &self->topic, may_be_command,
+                                         self->statuses, &unloaded);
+  if (!finish_looking (self, error))
+    return FALSE;
+  if (self->has_begun)
+    return TRUE;
 
-static void
-command_launched_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-
-  if (ags_opencode_launch_finish (result, &error))
-    g_task_return_boolean (task, TRUE);
-  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_SERVER)
-           || g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED))
-    look_for_prompt (task, withdraw_if_unexpanded);
-  else
-    g_task_return_error (task, g_steal_pointer (&error));
-}
-
-static void
-run_command (GTask *task)
-{
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = ags_opencode_order_make_command (&job->order);
-
-  g_hash_table_remove (get_unlaunched (task), job->order.id);
-  ags_opencode_launch_async (
-      g_task_get_source_object (task), &(AgsTopic){ job->session_id, job->folder },
-      &(AgsOpencodeCall){ .method = "POST",
-                          .path = ags_http_format_path ("/session/%s/command", job->session_id),
-                          .body = body },
-      job->order.id, g_task_get_cancellable (task), command_launched_cb, g_object_ref (task));
-}
-
-static void
-ruled (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-
-  if (!ags_opencode_message_awaits_expansion (job->stored))
-    start (task);
-  else if (job->order.command != NULL)
-    run_command (task);
-  else
-    withdraw_if_unexpanded (task);
-}
-
-static void
-set_rules (GTask *task)
-{
-  Job *job = g_task_get_task_data (task);
-
-  if (job->order.ruling.rules != NULL)
-    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, job->order.ruling.rules),
-                       ruled);
-  else
-    ruled (task, NULL);
-}
-
-static void
-stored (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *message = ags_opencode_round_get_object (answers, "message");
-
-  if (message == NULL)
+  if (self->stored == NULL && may_be_command)
+    g_hash_table_add (get_unlaunched (self), g_strdup (self->prompt->id));
+  if (settings == NULL)
     {
-      g_task_return_new_error (
-          task, AGS_ERROR, AGS_ERROR_REFUSED, "%s",
-          _ ("The server refused the attachments. An image may be damaged, or too large."));
-      return;
+      g_propagate_error (error, g_steal_pointer (&unloaded));
+      return FALSE;
     }
 
-  g_clear_pointer (&job->stored, json_object_unref);
-  job->stored = json_object_ref (message);
-  set_rules (task);
+  order.settings = settings;
+  if (!ags_opencode_order_settle (&order, error)
+      || !patch_if_needed (self, order.ruling.backup, error))
+    return FALSE;
+  if ((self->stored == NULL || order.ruling.clears) && !store (self, &order, error))
+    return FALSE;
+  if (!patch_if_needed (self, order.ruling.rules, error))
+    return FALSE;
+
+  return is_ready_to_start (self) ? start (self, error) : run_command (self, &order, error);
 }
 
+/* After @error, with the prompt stored. */
 static void
-store (GTask *task, AgsOpencodeRound *answers)
+deal_with_leftover (Delivery *self, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = ags_opencode_order_make_message (&job->order);
-  gboolean has_files = ags_json_length (ags_json_array (body, "parts")) > 1;
-
-  /* The server does not say why it refuses one. */
-  ags_opencode_call (
-      task,
-      &(AgsOpencodeCall){ .name = "message",
-                          .method = "POST",
-                          .path = ags_http_format_path ("/session/%s/message", job->session_id),
-                          .body = body,
-                          .do_without = has_files ? 1u << AGS_ERROR_REFUSED : 0,
-                          .deadline_ms = has_files ? FILES_DEADLINE_MS : 0 },
-      stored);
-}
-
-static void
-settings_loaded_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  Job *job = g_task_get_task_data (task);
-  AgsOpencodeSettings *settings = ags_opencode_settings_load_finish (result, &error);
-
-  if (settings != NULL)
-    ags_opencode_order_settle (&job->order, settings, job->is_busy, &error);
-  if (error != NULL)
-    g_task_return_error (task, g_steal_pointer (&error));
-  else if (job->order.ruling.backup != NULL)
-    ags_opencode_call (task, AGS_OPENCODE_PATCH_SESSION (job->session_id, job->order.ruling.backup),
-                       store);
-  else if (job->stored == NULL || job->order.ruling.clears)
-    store (task, NULL);
-  else
-    set_rules (task);
-}
-
-static void
-take_next_step (GTask *task)
-{
-  Job *job = g_task_get_task_data (task);
-
-  if (job->has_begun)
+  /* Left there, it would look like a turn that died, and the next one would take it up. */
+  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_REFUSED)
+      || g_error_matches (*error, AGS_ERROR, AGS_ERROR_UNASKED))
     {
-      g_task_return_boolean (task, TRUE);
-      return;
+      g_autoptr (GError) refusal = g_steal_pointer (error);
+
+      if (ags_opencode_delete_message (self->backend, self->topic.id, self->prompt->id, error))
+        {
+          g_propagate_error (error, g_steal_pointer (&refusal));
+          return;
+        }
     }
 
-  if (job->stored == NULL && job->order.text[0] == '/')
-    g_hash_table_add (get_unlaunched (task), g_strdup (job->order.id));
-  set_starting (task, G_MAXINT64);
-  ags_opencode_settings_load_async (g_task_get_source_object (task),
-                                    &(AgsTopic){ job->session_id, job->folder },
-                                    job->order.text[0] == '/', g_task_get_cancellable (task),
-                                    settings_loaded_cb, g_object_ref (task));
-}
-
-static void
-begin_sending (GTask *task)
-{
-  look_for_prompt (task, take_next_step);
-}
-
-static void
-return_refusal (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-
-  g_clear_pointer (&job->stored, json_object_unref);
-  g_task_return_error (task, g_error_copy (job->refusal));
-}
-
-static void sent_cb (GObject *source, GAsyncResult *result, gpointer user_data);
-
-/* Left there, it would look like a turn that died, and the next one would take it up. */
-static void
-take_back (GTask *task, Job *refused, const GError *refusal)
-{
-  g_autoptr (GTask) taking = g_task_new (
-      g_task_get_source_object (task), g_task_get_cancellable (task), sent_cb, g_object_ref (task));
-  Job *job;
-
-  add_job (taking, &(AgsTopic){ refused->session_id, refused->folder },
-           &(AgsPromptRecord){ refused->order.id });
-  job = g_task_get_task_data (taking);
-  job->stored = json_object_ref (refused->stored);
-  job->refusal = g_error_copy (refusal);
-  withdraw (taking, return_refusal);
-}
-
-static void
-sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  Job *job = g_task_get_task_data (G_TASK (result));
-  gboolean sent = g_task_propagate_boolean (G_TASK (result), &error);
-
-  if (job->stored != NULL && job->refusal == NULL
-      && (g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED)
-          || g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED)))
-    {
-      take_back (task, job, error);
-      return;
-    }
-
-  set_starting (G_TASK (result), sent ? g_get_monotonic_time () + START_ALLOWANCE : 0);
-
-  if (sent)
-    g_task_return_pointer (task, g_strdup (job->order.id), g_free);
   /* The next turn would take up a stored prompt, so nobody may say that it will not run. */
-  else if (job->stored != NULL && !ags_error_is_doubtful (error)
-           && !g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    g_task_return_error (task, g_error_new_literal (AGS_ERROR, AGS_ERROR_DROPPED, error->message));
-  else
-    g_task_return_error (task, g_steal_pointer (&error));
+  if (!g_error_matches (*error, AGS_ERROR, AGS_ERROR_GONE))
+    ags_opencode_make_doubtful (error);
 }
 
-void
+char *
 ags_opencode_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                   GTask *task)
+                   GError **error)
 {
-  GTask *sending = g_task_new (backend, g_task_get_cancellable (task), sent_cb, task);
+  g_autofree char *folder = ags_opencode_find_folder (backend, topic, error);
+  g_auto (Delivery) self = { backend, { topic->id, folder }, prompt };
 
-  add_job (sending, topic, prompt);
-  run_in_folder (sending, begin_sending);
-}
+  if (folder == NULL)
+    return NULL;
 
-void
-ags_opencode_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                          GTask *task)
-{
-  add_job (task, topic, prompt);
-  run_in_folder (task, begin_finding);
+  ags_opencode_set_starting (backend, topic->id, G_MAXINT64);
+  if (deliver (&self, error))
+    {
+      ags_opencode_set_starting (backend, topic->id, g_get_monotonic_time () + START_ALLOWANCE);
+      return g_strdup (prompt->id);
+    }
+
+  if (self.stored != NULL)
+    deal_with_leftover (&self, error);
+  ags_opencode_set_starting (backend, topic->id, 0);
+  return NULL;
 }
 
 gboolean
-ags_opencode_is_starting (AgsBackend *backend, const char *session_id)
+ags_opencode_find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                          AgsArrival *arrival, GError **error)
 {
-  const gint64 *until =
-      g_hash_table_lookup (ags_opencode_get_memory (backend)->starting, session_id);
+  g_autofree char *folder = ags_opencode_find_folder (backend, topic, error);
+  g_auto (Delivery) self = { backend, { topic->id, folder }, prompt };
 
-  return until != NULL && g_get_monotonic_time () < *until;
+  if (folder == NULL)
+    return FALSE;
+
+  begin_looking (&self);
+  if (!finish_looking (&self, error))
+    return FALSE;
+
+  if (self.has_begun)
+    *arrival = AGS_ARRIVAL_YES;
+  /* A command runs each time that it arrives, and nothing voids one that is still on its way. */
+  else if (ags_opencode_message_awaits_expansion (self.stored)
+           && !g_hash_table_contains (get_unlaunched (&self), prompt->id))
+    *arrival = AGS_ARRIVAL_UNKNOWN;
+  else
+    *arrival = AGS_ARRIVAL_NO;
+
+  return TRUE;
 }

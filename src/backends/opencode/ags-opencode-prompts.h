@@ -8,12 +8,10 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                        GTask *task);
-void ags_opencode_find_prompt (AgsBackend *backend, const AgsTopic *topic,
-                               const AgsPromptRecord *prompt, GTask *task);
-
-/* Whether we are between storing a prompt in this session and the server's taking it up. */
-gboolean ags_opencode_is_starting (AgsBackend *backend, const char *session_id);
+char *ags_opencode_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                         GError **error);
+gboolean ags_opencode_find_prompt (AgsBackend *backend, const AgsTopic *topic,
+                                   const AgsPromptRecord *prompt, AgsArrival *arrival,
+                                   GError **error);
 
 G_END_DECLS

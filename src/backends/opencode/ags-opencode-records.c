@@ -4,7 +4,6 @@
 
 #include "backends/opencode/ags-opencode-records.h"
 
-#include "backends/opencode/ags-opencode-tools.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
@@ -152,24 +151,6 @@ ags_opencode_put_part (const AgsOpencodePlace *place, JsonObject *part)
     ags_opencode_put_tool (place, part);
   else if (ags_json_is (part, "type", "file"))
     ags_opencode_put_file (place, part);
-}
-
-void
-ags_opencode_put_file (const AgsOpencodePlace *place, JsonObject *part)
-{
-  static const char mark[] = ";base64,";
-  const char *address = ags_json_string (part, "url") ?: "";
-  const char *bytes = g_str_has_prefix (address, "data:image/") ? strstr (address, mark) : NULL;
-
-  ags_batch_put_part (place->batch, &(AgsPartRecord){
-                                        .id = ags_json_string (part, "id"),
-                                        .execution_id = place->execution_id,
-                                        .kind = AGS_PART_FILE,
-                                        .state = AGS_PART_STATE_DONE,
-                                        .name = ags_json_string (part, "mime"),
-                                        .title = ags_json_string (part, "filename"),
-                                        .input = bytes != NULL ? bytes + strlen (mark) : NULL,
-                                    });
 }
 
 void

@@ -4,26 +4,15 @@
 
 #pragma once
 
-#include "model/ags-batch.h"
-
-#include <json-glib/json-glib.h>
+#include "backends/opencode/ags-opencode-tools.h"
 
 G_BEGIN_DECLS
-
-/* Where a part goes, and the folder that its paths are shown relative to. */
-typedef struct
-{
-  AgsBatch *batch;
-  const char *execution_id;
-  const char *folder;
-} AgsOpencodePlace;
 
 gboolean ags_opencode_session_is_archived (JsonObject *session);
 void ags_opencode_put_session (AgsBatch *batch, JsonObject *session, AgsStatus status);
 
 /* A part of an assistant's message. Those with nothing to show are left out. */
 void ags_opencode_put_part (const AgsOpencodePlace *place, JsonObject *part);
-void ags_opencode_put_file (const AgsOpencodePlace *place, JsonObject *part);
 /* An approval or a question. @link is the id of its tool's part; that and @arguments may be NULL.
  */
 void ags_opencode_put_request (const AgsOpencodePlace *place, JsonObject *request,

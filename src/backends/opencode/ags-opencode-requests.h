@@ -11,10 +11,10 @@ G_BEGIN_DECLS
 /* Enough messages to see past the prompts that wait for a running turn. */
 #define AGS_OPENCODE_N_NEWEST 8
 
-void ags_opencode_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                        GTask *task);
-void ags_opencode_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
-                          GTask *task);
+gboolean ags_opencode_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                            GError **error);
+gboolean ags_opencode_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
+                              GError **error);
 
 /* Whether @id is among the prompts that come after the newest answer. */
 gboolean ags_opencode_is_unanswered (JsonArray *newest, const char *id);

@@ -4,97 +4,203 @@
 
 #include "backends/opencode/ags-opencode-revert.h"
 
-#include <glib/gi18n.h>
-
 #include "backends/opencode/ags-opencode-ledger.h"
-#include "backends/opencode/ags-opencode-sessions.h"
+#include "backends/opencode/ags-opencode-memory.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "backends/opencode/ags-opencode-tracker.h"
 #include "backends/opencode/ags-opencode-walk.h"
-#include "net/ags-error.h"
 #include "net/ags-json.h"
+
+#include <glib/gi18n.h>
 
 /* The server reads the whole session first, and then restores one file after another. */
 #define DEADLINE_MS 120000
-/* On the backend: which session its latest revert was of, and what that left uncommitted. */
-#define WORK_TREE_KEY "ags-reverted-work-tree"
 
 typedef struct
 {
-  char *session_id;
-  char *execution_id;
-  gboolean only_plans;
+  AgsBackend *backend;
+  const char *session_id;
+  const char *execution_id;
   AgsRevertReach reach;
 
   JsonObject *session;
   GPtrArray *messages; /* those to take back, the newest first */
-  gboolean has_found;
-  gboolean is_untracked;
-
   AgsOpencodeLedger *ledger;
-  guint n_judged;
   GHashTable *own; /* paths, as the ledger has them */
-  AgsRevertPlan *plan;
   char *filler_id;
-  GError *failure;
 } Revert;
 
 static void
-revert_free (gpointer data)
+clear_revert (Revert *self)
 {
-  Revert *self = data;
-
-  g_free (self->session_id);
-  g_free (self->execution_id);
   g_clear_pointer (&self->session, json_object_unref);
-  g_ptr_array_unref (self->messages);
-  g_hash_table_unref (self->own);
+  g_clear_pointer (&self->messages, g_ptr_array_unref);
+  g_clear_pointer (&self->own, g_hash_table_unref);
   g_clear_pointer (&self->ledger, ags_opencode_ledger_free);
-  g_clear_pointer (&self->plan, ags_revert_plan_free);
-  g_free (self->filler_id);
-  g_clear_error (&self->failure);
-  g_free (self);
+  g_clear_pointer (&self->filler_id, g_free);
 }
 
-static Revert *
-begin (GTask *task, const AgsTopic *topic, const char *execution_id)
-{
-  Revert *self = g_new0 (Revert, 1);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Revert, clear_revert)
 
-  self->session_id = g_strdup (topic->id);
-  self->execution_id = g_strdup (execution_id);
+static gboolean
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, message);
+  return FALSE;
+}
+
+static AgsFuture *
+post (Revert *self, const char *route, JsonObject *body)
+{
+  return ags_opencode_start (self->backend, "POST",
+                             ags_http_format_path ("/session/%s/%s", self->session_id, route), body,
+                             DEADLINE_MS);
+}
+
+static gboolean
+is_reverted (Revert *self)
+{
+  return g_strcmp0 (ags_opencode_session_get_undone (self->session), self->execution_id) == 0;
+}
+
+/* Planning */
+
+/* Back to the execution, or all of them if that is not there. */
+static gboolean
+read_messages (Revert *self, GError **error)
+{
+  g_auto (AgsOpencodeWalk) walk = { self->backend, self->session_id };
+  JsonObject *message;
+
   self->messages = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  while ((message = ags_opencode_walk_next (&walk, error)) != NULL)
+    {
+      g_ptr_array_add (self->messages, json_object_ref (message));
+      if (ags_json_is (message, "info.id", self->execution_id))
+        break;
+    }
+
+  self->session = g_steal_pointer (&walk.session);
+  return *error == NULL;
+}
+
+static gboolean
+check_messages (Revert *self, GError **error)
+{
+  GPtrArray *messages = self->messages;
+
+  /* For a message that is undone already, the server would bring earlier ones back. */
+  if (messages->len == 0
+      || !ags_json_is (messages->pdata[messages->len - 1], "info.id", self->execution_id))
+    return refuse (error, _ ("That message is no longer in the conversation."));
+
+  for (guint i = 0; i < messages->len; i++)
+    if (ags_opencode_message_is_untracked (messages->pdata[i]))
+      {
+        g_propagate_error (error, ags_opencode_new_untracked_error ());
+        return FALSE;
+      }
+
+  return ags_opencode_require_idle (self->backend, self->session, error);
+}
+
+static gpointer
+make_ledger (gpointer messages)
+{
+  return ags_opencode_ledger_new (messages);
+}
+
+static const char *
+make_relative (const char *path, const char *folder)
+{
+  return folder != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/'
+             ? path + strlen (folder) + 1
+             : path;
+}
+
+/* Whether the session's own edits account for all that the file holds now. */
+static gboolean
+judge (Revert *self, guint index, gboolean *is_own, GError **error)
+{
+  const char *root = ags_opencode_ledger_get_root (self->ledger);
+  g_autofree char *path = ags_http_format_path (
+      "/api/fs/read/%s?%s=%s",
+      make_relative (ags_opencode_ledger_get_path (self->ledger, index), root),
+      "location[directory]", root);
+  g_autoptr (AgsFuture) file =
+      ags_http_start (ags_backend_get_http (self->backend),
+                      &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER });
+  AgsHttpResponse *response = ags_http_await (file, error);
+
+  if (response == NULL && ((*error)->domain != AGS_ERROR || ags_error_is_transport (*error)))
+    return FALSE;
+
+  /* For a missing file the server answers 500. */
+  *is_own =
+      (response != NULL || (*error)->code == AGS_ERROR_SERVER)
+      && ags_opencode_ledger_accounts_for (
+          self->ledger, index, response != NULL ? ags_http_response_get_bytes (response) : NULL);
+  g_clear_error (error);
+  return TRUE;
+}
+
+static AgsRevertPlan *
+make_plan (Revert *self, GError **error)
+{
+  g_autoptr (AgsRevertPlan) plan = ags_revert_plan_new ();
+
+  if (!check_messages (self, error))
+    return NULL;
+
+  self->ledger = ags_fiber_run_in_thread (make_ledger, self->messages);
   self->own = g_hash_table_new (g_str_hash, g_str_equal);
-  self->plan = ags_revert_plan_new ();
-  g_task_set_task_data (task, self, revert_free);
-  return self;
+  for (guint i = 0; i < ags_opencode_ledger_get_size (self->ledger); i++)
+    {
+      const char *path = ags_opencode_ledger_get_path (self->ledger, i);
+      gboolean is_own = FALSE;
+
+      if (self->reach != AGS_REVERT_ALL_FILES && ags_opencode_ledger_is_known (self->ledger, i)
+          && !judge (self, i, &is_own, error))
+        return NULL;
+
+      if (is_own)
+        g_hash_table_add (self->own, (char *) path);
+      g_ptr_array_add (
+          is_own ? plan->own : plan->others,
+          g_strdup (make_relative (path, ags_json_string (self->session, "directory"))));
+    }
+
+  return g_steal_pointer (&plan);
 }
 
-static void
-refuse (GTask *task, const char *message)
+/* Carrying it out */
+
+/* A step's list of files without those of others; or NULL if there is nothing to leave out. */
+static JsonObject *
+prune (Revert *self, JsonObject *part)
 {
-  g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_REFUSED, "%s", message);
+  static const char *const keys[] = { "id", "sessionID", "messageID", "type", "hash" };
+  JsonArray *files = ags_json_array (part, "files");
+  g_autoptr (JsonObject) pruned = json_object_new ();
+  JsonArray *own = ags_json_ensure_array (pruned, "files");
+
+  for (guint i = 0; i < ags_json_length (files); i++)
+    if (g_hash_table_contains (self->own, ags_json_string_at (files, i) ?: ""))
+      json_array_add_string_element (own, ags_json_string_at (files, i));
+
+  if (!ags_json_is (part, "type", "patch") || ags_json_length (own) == ags_json_length (files))
+    return NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    ags_json_set_string (pruned, keys[i], ags_json_string (part, keys[i]));
+  return g_steal_pointer (&pruned);
 }
 
-static void
-post (GTask *task, const char *route, JsonObject *body, const char *name, AgsOpencodeStep next)
+/* The server restores the files that the steps list. Returns the requests that change those. */
+static GPtrArray *
+send_file_lists (Revert *self, gboolean only_own)
 {
-  Revert *self = g_task_get_task_data (task);
-
-  ags_opencode_call (
-      task,
-      &(AgsOpencodeCall){ .name = name,
-                          .method = "POST",
-                          .path = ags_http_format_path ("/session/%s/%s", self->session_id, route),
-                          .body = body,
-                          .deadline_ms = DEADLINE_MS },
-      next);
-}
-
-/* The server restores the files that the steps list. Returns how many lists it has to be sent. */
-static guint
-add_file_lists (Revert *self, AgsOpencodeRound *round, gboolean only_own)
-{
-  guint n_added = 0;
+  GPtrArray *sent = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_future_unref);
 
   for (guint i = 0; self->reach == AGS_REVERT_OWN_FILES && i < self->messages->len; i++)
     {
@@ -103,56 +209,40 @@ add_file_lists (Revert *self, AgsOpencodeRound *round, gboolean only_own)
       for (guint j = 0; j < ags_json_length (parts); j++)
         {
           JsonObject *part = ags_json_object_at (parts, j);
-          JsonArray *files = ags_json_array (part, "files");
-          g_autoptr (JsonObject) pruned = json_object_new ();
-          JsonArray *own = ags_json_ensure_array (pruned, "files");
+          g_autoptr (JsonObject) pruned = prune (self, part);
 
-          for (guint k = 0; k < ags_json_length (files); k++)
-            if (g_hash_table_contains (self->own, ags_json_string_at (files, k) ?: ""))
-              json_array_add_string_element (own, ags_json_string_at (files, k));
-
-          if (!ags_json_is (part, "type", "patch")
-              || ags_json_length (own) == ags_json_length (files))
-            continue;
-
-          for (const char *const *key =
-                   (const char *const[]){ "id", "sessionID", "messageID", "type", "hash", NULL };
-               *key != NULL; key++)
-            ags_json_set_string (pruned, *key, ags_json_string (part, *key));
-
-          n_added++;
-          if (round != NULL)
-            ags_opencode_round_add (
-                round, &(AgsOpencodeCall){ .method = "PATCH",
-                                           .path = ags_http_format_path (
-                                               "/session/%s/message/%s/part/%s", self->session_id,
-                                               ags_json_string (part, "messageID") ?: "",
-                                               ags_json_string (part, "id") ?: ""),
-                                           .body = only_own ? pruned : part,
-                                           .do_without = only_own ? 0 : G_MAXUINT });
+          if (pruned != NULL)
+            g_ptr_array_add (sent,
+                             AGS_OPENCODE_SEND (self->backend, "PATCH", only_own ? pruned : part,
+                                                "/session/%s/message/%s/part/%s", self->session_id,
+                                                ags_json_string (part, "messageID"),
+                                                ags_json_string (part, "id")));
         }
     }
 
-  return n_added;
+  return sent;
 }
 
-static void
-ask_for_work_tree (Revert *self, AgsOpencodeRound *round, guint do_without)
+/* Waits for all of them, so that none can overtake what follows. Gives the first error. */
+static gboolean
+await_all (GPtrArray *sent, GError **error)
 {
-  ags_opencode_round_add (
-      round, &(AgsOpencodeCall){
-                 .name = "work tree",
-                 .path = ags_http_format_path ("/vcs/diff?mode=git&directory=%s",
-                                               ags_json_string (self->session, "directory")),
-                 .is_list = TRUE,
-                 .do_without = do_without });
+  gboolean succeeded = TRUE;
+
+  for (guint i = 0; i < sent->len; i++)
+    succeeded &= ags_future_await (sent->pdata[i], NULL, succeeded ? error : NULL);
+
+  return succeeded;
 }
 
 /* NULL if the server did not say. */
 static char *
-sum_up_work_tree (Revert *self, AgsOpencodeRound *answers)
+sum_up_work_tree (Revert *self, GError **error)
 {
-  JsonArray *files = ags_opencode_round_get_array (answers, "work tree");
+  g_autoptr (JsonArray) files =
+      ags_opencode_finish_array (AGS_OPENCODE_GET (self->backend, "/vcs/diff?mode=git&directory=%s",
+                                                   ags_json_string (self->session, "directory")),
+                                 error);
   g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA256);
 
   for (guint i = 0; i < ags_json_length (files); i++)
@@ -168,77 +258,13 @@ sum_up_work_tree (Revert *self, AgsOpencodeRound *answers)
   return files != NULL ? g_strconcat (self->session_id, g_checksum_get_string (sum), NULL) : NULL;
 }
 
-static void
-tidied_up (GTask *task, AgsOpencodeRound *answers)
-{
-  Revert *self = g_task_get_task_data (task);
-
-  g_object_set_data_full (g_task_get_source_object (task), WORK_TREE_KEY,
-                          sum_up_work_tree (self, answers), g_free);
-  if (self->failure != NULL)
-    g_task_return_error (task, g_steal_pointer (&self->failure));
-  else
-    g_task_return_boolean (task, TRUE);
-}
-
-/* So that all is as it was, if the revert has failed or is undone. */
-static void
-tidy_up_cb (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  Revert *self = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-
-  g_task_propagate_boolean (G_TASK (result), &self->failure);
-  add_file_lists (self, round, FALSE);
-  if (self->filler_id != NULL)
-    ags_opencode_round_add (
-        round, &(AgsOpencodeCall){ .method = "DELETE",
-                                   .path = ags_http_format_path ("/session/%s/message/%s",
-                                                                 self->session_id, self->filler_id),
-                                   .do_without = G_MAXUINT });
-  ask_for_work_tree (self, round, G_MAXUINT);
-  ags_opencode_round_then (round, tidied_up);
-}
-
-static void
-restore_files (GTask *task, AgsOpencodeRound *answers)
-{
-  Revert *self = g_task_get_task_data (task);
-  g_autoptr (JsonObject) body = json_object_new ();
-
-  ags_json_set_string (body, "messageID", self->execution_id);
-  post (task, "revert", body, NULL, ags_opencode_return_true);
-}
-
-static void
-leave_others_out (GTask *task, AgsOpencodeRound *answers)
-{
-  Revert *self = g_task_get_task_data (task);
-  AgsOpencodeRound *round;
-
-  if (answers != NULL)
-    self->filler_id =
-        g_strdup (ags_json_string (ags_opencode_round_get_object (answers, "filler"), "info.id"));
-
-  if (add_file_lists (self, NULL, TRUE) == 0)
-    {
-      restore_files (task, NULL);
-      return;
-    }
-
-  round = ags_opencode_round_new (task);
-  add_file_lists (self, round, TRUE);
-  ags_opencode_round_then (round, restore_files);
-}
-
 /* While an earlier revert can still be taken back, the server would first put every file back as
  * it was then, and lose all work done since. A prompt makes it final. */
-static void
-make_earlier_revert_final (GTask *task)
+static gboolean
+make_earlier_revert_final (Revert *self, GError **error)
 {
-  Revert *self = g_task_get_task_data (task);
   g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (JsonObject) filler = NULL;
 
   ags_json_set_boolean (body, "noReply", TRUE);
   ags_json_set_string (body, "agent", ags_json_string (self->session, "agent"));
@@ -247,210 +273,98 @@ make_earlier_revert_final (GTask *task)
   ags_json_set_string (body, "model.modelID", ags_json_string (self->session, "model.id"));
   ags_json_set_string (body, "variant", ags_json_string (self->session, "model.variant"));
   ags_json_ensure_array (body, "parts");
-  post (task, "message", body, "filler", leave_others_out);
-}
-
-static void
-carry_out (GTask *task)
-{
-  Revert *self = g_task_get_task_data (task);
-  g_autoptr (GTask) steps =
-      g_task_new (g_task_get_source_object (task), NULL, tidy_up_cb, g_object_ref (task));
-
-  g_task_set_task_data (steps, self, NULL);
-  if (ags_json_has (self->session, "revert"))
-    make_earlier_revert_final (steps);
-  else
-    leave_others_out (steps, NULL);
-}
-
-static const char *
-make_relative (const char *path, const char *folder)
-{
-  return folder != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/'
-             ? path + strlen (folder) + 1
-             : path;
-}
-
-static void
-judge (Revert *self, gboolean is_own)
-{
-  const char *path = ags_opencode_ledger_get_path (self->ledger, self->n_judged++);
-
-  if (is_own)
-    g_hash_table_add (self->own, (char *) path);
-  g_ptr_array_add (is_own ? self->plan->own : self->plan->others,
-                   g_strdup (make_relative (path, ags_json_string (self->session, "directory"))));
-}
-
-static void judge_files (GTask *task);
-
-static void
-file_read_cb (GObject *http, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  Revert *self = g_task_get_task_data (task);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsHttpResponse) response = ags_http_send_finish (AGS_HTTP (http), result, &error);
-
-  if (error != NULL && (error->domain != AGS_ERROR || ags_error_is_transport (error)))
-    {
-      g_task_return_error (task, g_steal_pointer (&error));
-      return;
-    }
-
-  /* For a missing file the server answers 500. */
-  judge (self, (error == NULL || error->code == AGS_ERROR_SERVER)
-                   && ags_opencode_ledger_accounts_for (
-                       self->ledger, self->n_judged,
-                       response != NULL ? ags_http_response_get_bytes (response) : NULL));
-  judge_files (task);
-}
-
-static void
-judge_files (GTask *task)
-{
-  Revert *self = g_task_get_task_data (task);
-  const char *root = ags_opencode_ledger_get_root (self->ledger);
-  guint n_files = ags_opencode_ledger_get_size (self->ledger);
-
-  while (self->n_judged < n_files
-         && (self->reach == AGS_REVERT_ALL_FILES
-             || !ags_opencode_ledger_is_known (self->ledger, self->n_judged)))
-    judge (self, FALSE);
-
-  if (self->n_judged < n_files)
-    {
-      g_autofree char *path = ags_http_format_path (
-          "/api/fs/read/%s?%s=%s",
-          make_relative (ags_opencode_ledger_get_path (self->ledger, self->n_judged), root),
-          "location[directory]", root);
-
-      ags_http_send_async (ags_backend_get_http (g_task_get_source_object (task)),
-                           &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER },
-                           g_task_get_cancellable (task), file_read_cb, g_object_ref (task));
-    }
-  else if (self->only_plans)
-    g_task_return_pointer (task, g_steal_pointer (&self->plan),
-                           (GDestroyNotify) ags_revert_plan_free);
-  else
-    carry_out (task);
-}
-
-static void
-ledger_made_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  Revert *self = g_task_get_task_data (task);
-
-  self->ledger = g_task_propagate_pointer (G_TASK (result), NULL);
-  judge_files (task);
-}
-
-static void
-make_ledger (GTask *worker, gpointer source, gpointer messages, GCancellable *cancellable)
-{
-  g_task_return_pointer (worker, ags_opencode_ledger_new (messages),
-                         (GDestroyNotify) ags_opencode_ledger_free);
-}
-
-static void
-go_on_if_idle (GTask *task, AgsOpencodeRound *answers)
-{
-  Revert *self = g_task_get_task_data (task);
-  g_autoptr (GTask) worker = NULL;
-
-  if (ags_opencode_refuse_if_busy (task, answers, self->session_id))
-    return;
-
-  worker = g_task_new (NULL, NULL, ledger_made_cb, g_object_ref (task));
-  g_task_set_task_data (worker, self->messages, NULL);
-  g_task_run_in_thread (worker, make_ledger);
+  filler = ags_opencode_finish_object (post (self, "message", body), error);
+  self->filler_id = g_strdup (ags_json_string (filler, "info.id"));
+  return filler != NULL;
 }
 
 static gboolean
-visit (GTask *task, JsonObject *message)
+restore_files (Revert *self, GError **error)
 {
-  Revert *self = g_task_get_task_data (task);
+  g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (GPtrArray) lists = NULL;
 
-  g_ptr_array_add (self->messages, json_object_ref (message));
-  self->is_untracked |= ags_opencode_message_is_untracked (message);
-  self->has_found = ags_json_is (message, "info.id", self->execution_id);
-  return !self->has_found;
+  if (ags_json_has (self->session, "revert") && !make_earlier_revert_final (self, error))
+    return FALSE;
+
+  lists = send_file_lists (self, TRUE);
+  ags_json_set_string (body, "messageID", self->execution_id);
+  return await_all (lists, error) && ags_opencode_finish (post (self, "revert", body), error);
 }
 
+/* So that all is as it was, if the revert has failed or is undone. */
 static void
-visited (GTask *task, JsonObject *session)
+tidy_up (Revert *self)
 {
-  Revert *self = g_task_get_task_data (task);
+  AgsOpencodeMemory *memory = ags_opencode_get_memory (self->backend);
+  g_autoptr (GPtrArray) sent = send_file_lists (self, FALSE);
+  char *work_tree;
 
-  self->session = json_object_ref (session);
-  if (!self->only_plans
-      && g_strcmp0 (ags_opencode_session_get_undone (session), self->execution_id) == 0)
-    g_task_return_boolean (task, TRUE);
-  /* For a message that is undone already, the server would bring earlier ones back. */
-  else if (!self->has_found)
-    refuse (task, _ ("That message is no longer in the conversation."));
-  else if (self->is_untracked)
-    g_task_return_error (task, ags_opencode_new_untracked_error ());
-  else
-    ags_opencode_call (task, AGS_OPENCODE_GET_STATUSES (ags_json_string (session, "directory")),
-                       go_on_if_idle);
+  if (self->filler_id != NULL)
+    g_ptr_array_add (sent,
+                     AGS_OPENCODE_SEND (self->backend, "DELETE", NULL, "/session/%s/message/%s",
+                                        self->session_id, self->filler_id));
+  work_tree = sum_up_work_tree (self, NULL);
+  await_all (sent, NULL);
+
+  g_free (memory->reverted_work_tree);
+  memory->reverted_work_tree = work_tree;
 }
 
-/* Undoing puts every file of the folder back as it was at the revert. */
-static void
-undo_if_untouched (GTask *task, AgsOpencodeRound *answers)
+static gboolean
+carry_out (gpointer self, GError **error)
 {
-  g_autofree char *now = sum_up_work_tree (g_task_get_task_data (task), answers);
+  gboolean succeeded = restore_files (self, error);
 
-  if (g_strcmp0 (now, g_object_get_data (g_task_get_source_object (task), WORK_TREE_KEY)) == 0)
-    post (task, "unrevert", NULL, NULL, ags_opencode_return_true);
-  else
-    refuse (task, _ ("Files have changed since the revert, and undoing it would erase that."));
+  tidy_up (self);
+  return succeeded;
 }
 
-static void
-undo_if_reverted (GTask *task, AgsOpencodeRound *answers)
-{
-  Revert *self = g_task_get_task_data (task);
-  AgsOpencodeRound *round;
-
-  self->session = json_object_ref (ags_opencode_round_get_object (answers, "session"));
-  if (g_strcmp0 (ags_opencode_session_get_undone (self->session), self->execution_id) != 0)
-    {
-      refuse (task, _ ("The session has gone on since, so the revert is final."));
-      return;
-    }
-
-  round = ags_opencode_round_new (task);
-  ask_for_work_tree (self, round, 0);
-  ags_opencode_round_then (round, undo_if_untouched);
-}
-
-void
+AgsRevertPlan *
 ags_opencode_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                          GTask *task)
+                          GError **error)
 {
-  begin (task, topic, execution_id)->only_plans = TRUE;
-  ags_opencode_walk (task, topic->id, visit, visited);
-  g_object_unref (task);
+  g_auto (Revert) self = { backend, topic->id, execution_id, AGS_REVERT_OWN_FILES };
+
+  return read_messages (&self, error) ? make_plan (&self, error) : NULL;
 }
 
-void
+gboolean
 ags_opencode_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                     AgsRevertReach reach, GTask *task)
+                     AgsRevertReach reach, GError **error)
 {
-  begin (task, topic, execution_id)->reach = reach;
-  ags_opencode_walk (task, topic->id, visit, visited);
-  g_object_unref (task);
+  g_auto (Revert) self = { backend, topic->id, execution_id, reach };
+  g_autoptr (AgsRevertPlan) plan = NULL;
+
+  if (!read_messages (&self, error))
+    return FALSE;
+  if (is_reverted (&self))
+    return TRUE;
+
+  plan = make_plan (&self, error);
+  return plan != NULL && ags_fiber_run_to_end (carry_out, &self, error);
 }
 
-void
+gboolean
 ags_opencode_undo_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                          GTask *task)
+                          GError **error)
 {
-  begin (task, topic, execution_id);
-  ags_opencode_call (task, AGS_OPENCODE_GET_SESSION (topic->id), undo_if_reverted);
-  g_object_unref (task);
+  g_auto (Revert) self = { backend, topic->id, execution_id };
+  g_autofree char *work_tree = NULL;
+
+  self.session = ags_opencode_finish_object (ags_opencode_get_session (backend, topic->id), error);
+  if (self.session == NULL)
+    return FALSE;
+  if (!is_reverted (&self))
+    return refuse (error, _ ("The session has gone on since, so the revert is final."));
+
+  /* Undoing puts every file of the folder back as it was at the revert. */
+  work_tree = sum_up_work_tree (&self, error);
+  if (work_tree == NULL)
+    return FALSE;
+  if (g_strcmp0 (work_tree, ags_opencode_get_memory (backend)->reverted_work_tree) != 0)
+    return refuse (error,
+                   _ ("Files have changed since the revert, and undoing it would erase that."));
+
+  return ags_opencode_finish (post (&self, "unrevert", NULL), error);
 }

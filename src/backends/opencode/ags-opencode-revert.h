@@ -8,11 +8,11 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_plan_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                               GTask *task);
-void ags_opencode_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                          AgsRevertReach reach, GTask *task);
-void ags_opencode_undo_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                               GTask *task);
+AgsRevertPlan *ags_opencode_plan_revert (AgsBackend *backend, const AgsTopic *topic,
+                                         const char *execution_id, GError **error);
+gboolean ags_opencode_revert (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                              AgsRevertReach reach, GError **error);
+gboolean ags_opencode_undo_revert (AgsBackend *backend, const AgsTopic *topic,
+                                   const char *execution_id, GError **error);
 
 G_END_DECLS

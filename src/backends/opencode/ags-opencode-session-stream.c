@@ -4,68 +4,49 @@
 
 #include "backends/opencode/ags-opencode-session-stream.h"
 
+#include "backends/opencode/ags-opencode-feed.h"
 #include "backends/opencode/ags-opencode-history.h"
 #include "backends/opencode/ags-opencode-probe.h"
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "net/ags-json.h"
 
-#include <glib/gi18n.h>
-
+/* The server replays nothing. So this joins the feed, holds its events back while a snapshot is
+ * fetched, and then lets them through. */
 struct _AgsOpencodeSessionStream
 {
-  AgsOpencodeStream parent_instance;
+  AgsStream parent_instance;
 
+  AgsBackend *backend;
   char *session_id;
   char *folder;
+
+  AgsOpencodeFeed *feed;
+  gboolean has_own_trouble;    /* it ends for a reason that says nothing about the feed */
+  GPtrArray *held;             /* NULL once the snapshot is out */
   AgsOpencodeTracker *tracker; /* from the snapshot on */
   guint n_events;
 };
 
-G_DEFINE_FINAL_TYPE (AgsOpencodeSessionStream, ags_opencode_session_stream,
-                     AGS_TYPE_OPENCODE_STREAM)
+G_DEFINE_FINAL_TYPE (AgsOpencodeSessionStream, ags_opencode_session_stream, AGS_TYPE_STREAM)
 
 static void
-fetch (AgsOpencodeStream *stream, AgsBackend *backend, GCancellable *cancellable,
-       GAsyncReadyCallback callback, gpointer user_data)
+end_alone (AgsOpencodeSessionStream *self, const GError *error)
 {
-  ags_opencode_history_fetch_async (backend, AGS_OPENCODE_SESSION_STREAM (stream)->session_id, NULL,
-                                    cancellable, callback, user_data);
-}
-
-static AgsBatch *
-fetch_finish (AgsOpencodeStream *stream, GAsyncResult *result, GError **error)
-{
-  return ags_opencode_history_fetch_finish (result, &AGS_OPENCODE_SESSION_STREAM (stream)->tracker,
-                                            error);
-}
-
-/* Most events of other sessions, and the text of sub-agents, are never parsed. */
-static AgsBatch *
-translate (AgsOpencodeSessionStream *self, const AgsSseEvent *event, GError **error)
-{
-  g_autofree char *type = ags_opencode_peek_type (event->data);
-  g_autofree char *session_id = ags_opencode_peek_session (event->data);
-  g_autoptr (JsonObject) object = NULL;
-
-  if (type != NULL && session_id != NULL && !g_str_equal (session_id, self->session_id)
-      && g_str_has_prefix (type, "message."))
-    return ags_opencode_tracker_follows (self->tracker, session_id) ? ags_batch_new (AGS_BATCH_LIVE)
-                                                                    : NULL;
-
-  object = ags_sse_event_parse (event, error);
-  if (ags_json_is (object, "type", "server.instance.disposed"))
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
-                         _ ("The server reloaded the session’s folder."));
-
-  return ags_opencode_tracker_apply (self->tracker, object, error);
+  self->has_own_trouble = TRUE;
+  ags_stream_end (AGS_STREAM (self), error);
 }
 
 static void
-receive (AgsOpencodeStream *stream, const AgsSseEvent *event)
+event_cb (AgsOpencodeSessionStream *stream, JsonObject *event)
 {
-  AgsOpencodeSessionStream *self = AGS_OPENCODE_SESSION_STREAM (stream);
+  g_autoptr (AgsOpencodeSessionStream) self = g_object_ref (stream);
+  g_autoptr (AgsBatch) batch = NULL;
   g_autoptr (GError) error = NULL;
-  g_autoptr (AgsBatch) batch = translate (self, event, &error);
+
+  if (self->held != NULL)
+    g_ptr_array_add (self->held, json_object_ref (event));
+  else
+    batch = ags_opencode_tracker_apply (self->tracker, event, &error);
 
   if (batch != NULL)
     {
@@ -74,71 +55,94 @@ receive (AgsOpencodeStream *stream, const AgsSseEvent *event)
     }
 
   if (error != NULL)
-    ags_stream_end (AGS_STREAM (self), error);
+    end_alone (self, error);
 }
 
+/* Of a sub-agent's event, a new snapshot has all that we need. */
 static void
-probed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+lost_cb (AgsOpencodeSessionStream *self, const char *session_id, const GError *error)
 {
-  g_autoptr (GTask) task = user_data;
-  AgsOpencodeSessionStream *self = g_task_get_source_object (task);
-  gboolean has_delivered = self->n_events != GPOINTER_TO_UINT (g_task_get_task_data (task));
-  GError *error = NULL;
-  gboolean has_news = ags_opencode_probe_finish (result, &error);
+  g_autoptr (GError) resync = g_error_new_literal (AGS_ERROR, AGS_ERROR_RESYNC, error->message);
 
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, has_news && !has_delivered);
+  if (session_id == NULL || g_str_equal (session_id, self->session_id))
+    end_alone (self, error);
+  else if (self->tracker == NULL || ags_opencode_tracker_follows (self->tracker, session_id))
+    end_alone (self, resync);
 }
 
-static void
-check (AgsStream *stream, GTask *task)
+static gboolean
+join_feed (AgsOpencodeSessionStream *self, GError **error)
+{
+  if (self->folder == NULL)
+    self->folder = ags_opencode_find_folder (self->backend, &(AgsTopic){ self->session_id }, error);
+  if (self->folder == NULL)
+    return FALSE;
+
+  self->feed = ags_opencode_feed_join (self->backend, self->folder, self->session_id);
+  g_signal_connect_swapped (self->feed, "alive", G_CALLBACK (ags_stream_emit_alive), self);
+  g_signal_connect_swapped (self->feed, "event", G_CALLBACK (event_cb), self);
+  g_signal_connect_swapped (self->feed, "lost", G_CALLBACK (lost_cb), self);
+  g_signal_connect_swapped (self->feed, "ended", G_CALLBACK (ags_stream_end), self);
+  return ags_opencode_feed_await_greeting (self->feed, error);
+}
+
+static gboolean
+follow (AgsStream *stream, GError **error)
 {
   AgsOpencodeSessionStream *self = AGS_OPENCODE_SESSION_STREAM (stream);
+  g_autoptr (AgsBatch) snapshot = NULL;
+  g_autoptr (GPtrArray) held = NULL;
+
+  if (!join_feed (self, error))
+    return FALSE;
+
+  snapshot =
+      ags_opencode_history_fetch (self->backend, self->session_id, NULL, &self->tracker, error);
+  if (snapshot == NULL)
+    {
+      self->has_own_trouble = !ags_error_is_transport (*error);
+      return FALSE;
+    }
+
+  held = g_steal_pointer (&self->held);
+  ags_stream_emit_batch (stream, snapshot);
+  for (guint i = 0; !ags_stream_is_closed (stream) && i < held->len; i++)
+    event_cb (self, held->pdata[i]);
+  ags_stream_emit_synced (stream);
+  return TRUE;
+}
+
+static gboolean
+check (AgsStream *stream, gboolean *behind, GError **error)
+{
+  AgsOpencodeSessionStream *self = AGS_OPENCODE_SESSION_STREAM (stream);
+  guint n_events = self->n_events;
 
   /* Even the snapshot is still owed. */
   if (self->tracker == NULL)
-    {
-      g_task_return_boolean (task, TRUE);
-      g_object_unref (task);
-      return;
-    }
+    *behind = TRUE;
+  else
+    *behind = ags_opencode_probe (self->backend, &(AgsTopic){ self->session_id, self->folder },
+                                  self->tracker, error)
+              && self->n_events == n_events;
 
-  g_task_set_task_data (task, GUINT_TO_POINTER (self->n_events), NULL);
-  ags_opencode_probe_async (ags_opencode_stream_get_backend (AGS_OPENCODE_STREAM (self)),
-                            &(AgsTopic){ self->session_id, self->folder }, self->tracker,
-                            g_task_get_cancellable (task), probed_cb, task);
+  return *error == NULL;
 }
 
 static void
-subscribe (AgsOpencodeSessionStream *self, const char *folder)
+ags_opencode_session_stream_close (AgsStream *stream)
 {
-  g_autofree char *path = ags_http_format_path ("/event?directory=%s", folder);
+  AgsOpencodeSessionStream *self = AGS_OPENCODE_SESSION_STREAM (stream);
 
-  self->folder = g_strdup (folder);
-  ags_opencode_stream_subscribe (AGS_OPENCODE_STREAM (self), path);
-}
+  g_clear_pointer (&self->held, g_ptr_array_unref);
+  if (self->feed == NULL)
+    return;
 
-static void
-folder_found_cb (GObject *source, GAsyncResult *result, gpointer ticket)
-{
-  g_autoptr (AgsOpencodeStream) stream = ags_stream_redeem (ticket);
-  g_autoptr (GError) error = NULL;
-  g_autofree char *folder = g_task_propagate_pointer (G_TASK (result), &error);
-
-  if (stream != NULL && error != NULL)
-    ags_stream_end (AGS_STREAM (stream), error);
-  else if (stream != NULL)
-    subscribe (AGS_OPENCODE_SESSION_STREAM (stream), folder);
-}
-
-static void
-return_folder (GTask *task, AgsOpencodeRound *answers)
-{
-  JsonObject *session = ags_opencode_round_get_object (answers, "session");
-
-  g_task_return_pointer (task, g_strdup (ags_json_string (session, "directory")), g_free);
+  /* Our owner does not say why it closes a stream. */
+  if (!self->has_own_trouble)
+    ags_opencode_feed_give_up (self->feed, self->session_id);
+  g_signal_handlers_disconnect_by_data (self->feed, self);
+  g_clear_object (&self->feed);
 }
 
 static void
@@ -149,6 +153,7 @@ ags_opencode_session_stream_finalize (GObject *object)
   g_clear_pointer (&self->tracker, ags_opencode_tracker_free);
   g_free (self->session_id);
   g_free (self->folder);
+  g_object_unref (self->backend);
 
   G_OBJECT_CLASS (ags_opencode_session_stream_parent_class)->finalize (object);
 }
@@ -156,37 +161,25 @@ ags_opencode_session_stream_finalize (GObject *object)
 static void
 ags_opencode_session_stream_class_init (AgsOpencodeSessionStreamClass *klass)
 {
-  AgsOpencodeStreamClass *stream_class = AGS_OPENCODE_STREAM_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_session_stream_finalize;
-  AGS_STREAM_CLASS (klass)->check_task = check;
-
-  stream_class->fetch = fetch;
-  stream_class->fetch_finish = fetch_finish;
-  stream_class->receive = receive;
+  AGS_STREAM_CLASS (klass)->close = ags_opencode_session_stream_close;
+  AGS_STREAM_CLASS (klass)->check = check;
 }
 
 static void
 ags_opencode_session_stream_init (AgsOpencodeSessionStream *self)
 {
+  self->held = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
 }
 
 AgsStream *
 ags_opencode_session_stream_new (AgsBackend *backend, const AgsTopic *topic)
 {
-  AgsOpencodeStream *stream = ags_opencode_stream_new (AGS_TYPE_OPENCODE_SESSION_STREAM, backend);
-  AgsOpencodeSessionStream *self = AGS_OPENCODE_SESSION_STREAM (stream);
+  AgsOpencodeSessionStream *self = g_object_new (AGS_TYPE_OPENCODE_SESSION_STREAM, NULL);
 
+  self->backend = g_object_ref (backend);
   self->session_id = g_strdup (topic->id);
-  if (topic->folder != NULL)
-    subscribe (self, topic->folder);
-  else
-    {
-      g_autoptr (GTask) task = g_task_new (backend, ags_stream_get_cancellable (AGS_STREAM (self)),
-                                           folder_found_cb, ags_stream_new_ticket (stream));
-
-      ags_opencode_call (task, AGS_OPENCODE_GET_SESSION (topic->id), return_folder);
-    }
-
+  self->folder = g_strdup (topic->folder);
+  ags_stream_run (AGS_STREAM (self), follow);
   return AGS_STREAM (self);
 }

@@ -4,13 +4,13 @@
 
 #pragma once
 
-#include "backends/opencode/ags-opencode-stream.h"
+#include "backends/ags-http-backend.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_OPENCODE_SESSION_STREAM (ags_opencode_session_stream_get_type ())
 G_DECLARE_FINAL_TYPE (AgsOpencodeSessionStream, ags_opencode_session_stream, AGS,
-                      OPENCODE_SESSION_STREAM, AgsOpencodeStream)
+                      OPENCODE_SESSION_STREAM, AgsStream)
 
 AgsStream *ags_opencode_session_stream_new (AgsBackend *backend, const AgsTopic *topic);
 

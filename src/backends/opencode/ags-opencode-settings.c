@@ -4,7 +4,7 @@
 
 #include "backends/opencode/ags-opencode-settings.h"
 
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/opencode/ags-opencode-routes.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
@@ -13,109 +13,72 @@
 #define STATUS_ABANDONED 499
 #define LOADING_DEADLINE_MS 120000
 
+/* The requests about one folder. Those that are not needed are NULL. */
 typedef struct
 {
-  char *session_id;
-  char *folder;
-  gboolean with_commands;
-
-  AgsOpencodeSettings *settings;
-  JsonObject *defaults; /* the model of each provider */
-  JsonObject *config;
-} Job;
-
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
-
-  g_free (job->session_id);
-  g_free (job->folder);
-  g_clear_pointer (&job->settings, ags_opencode_settings_free);
-  g_clear_pointer (&job->defaults, json_object_unref);
-  g_clear_pointer (&job->config, json_object_unref);
-  g_free (job);
-}
+  AgsFuture *statuses;
+  AgsFuture *commands;
+  AgsFuture *agents;
+  AgsFuture *tools;
+  AgsFuture *mcp;
+  AgsFuture *offer;
+} Inquiry;
 
 static void
-add_job (GTask *task, const AgsTopic *topic, gboolean with_commands)
+clear_inquiry (Inquiry *self)
 {
-  Job *job = g_new0 (Job, 1);
-
-  job->session_id = g_strdup (topic->id);
-  job->folder = g_strdup (topic->folder);
-  job->with_commands = with_commands;
-  job->settings = g_new0 (AgsOpencodeSettings, 1);
-  g_task_set_task_data (task, job, free_job);
+  g_clear_pointer (&self->statuses, ags_future_unref);
+  g_clear_pointer (&self->commands, ags_future_unref);
+  g_clear_pointer (&self->agents, ags_future_unref);
+  g_clear_pointer (&self->tools, ags_future_unref);
+  g_clear_pointer (&self->mcp, ags_future_unref);
+  g_clear_pointer (&self->offer, ags_future_unref);
 }
 
-static JsonArray *
-keep_array (JsonArray *array)
-{
-  return array != NULL ? json_array_ref (array) : NULL;
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Inquiry, clear_inquiry)
 
-static JsonObject *
-keep_object (JsonObject *object)
+static AgsFuture *
+ask (AgsBackend *backend, const char *route, const char *folder)
 {
-  return object != NULL ? json_object_ref (object) : NULL;
+  g_autofree char *query = ags_http_format_path ("?directory=%s", folder);
+
+  return ags_opencode_start (backend, "GET", g_strconcat (route, query, NULL), NULL,
+                             LOADING_DEADLINE_MS);
 }
 
 static void
-return_settings (GTask *task)
+inquire (Inquiry *self, AgsBackend *backend, const AgsTopic *topic, gboolean with_commands,
+         AgsFuture *statuses)
 {
-  Job *job = g_task_get_task_data (task);
+  clear_inquiry (self);
+  if (topic->id != NULL)
+    self->statuses = statuses != NULL ? ags_future_ref (statuses)
+                                      : ags_opencode_get_statuses (backend, topic->folder);
+  if (with_commands)
+    self->commands = ask (backend, "/command", topic->folder);
+  self->agents = ask (backend, "/agent", topic->folder);
+  self->tools = ask (backend, "/experimental/tool/ids", topic->folder);
+  self->mcp = ask (backend, "/mcp", topic->folder);
+  self->offer = ask (backend, "/config/providers", topic->folder);
+}
 
-  g_task_return_pointer (task, g_steal_pointer (&job->settings),
-                         (GDestroyNotify) ags_opencode_settings_free);
+/* For a request that was not made, these leave the result NULL. */
+
+static gboolean
+keep_object (AgsFuture *future, JsonObject **object, GError **error)
+{
+  *object = future != NULL ? ags_opencode_finish_object (ags_future_ref (future), error) : NULL;
+  return future == NULL || *object != NULL;
+}
+
+static gboolean
+keep_array (AgsFuture *future, JsonArray **array, GError **error)
+{
+  *array = future != NULL ? ags_opencode_finish_array (ags_future_ref (future), error) : NULL;
+  return future == NULL || *array != NULL;
 }
 
 /* The model. No route names it, so this retraces the server's choice. */
-
-/* The first provider that works, among those that the configuration names if it names any. */
-static const char *
-find_first_provider (Job *job)
-{
-  JsonArray *providers = job->settings->providers;
-  JsonObject *named = ags_json_object (job->config, "provider");
-
-  for (guint i = 0; i < ags_json_length (providers); i++)
-    {
-      const char *id = ags_json_string (ags_json_object_at (providers, i), "id");
-
-      if (named == NULL || json_object_get_size (named) == 0 || ags_json_has (named, id))
-        return id;
-    }
-
-  return NULL;
-}
-
-static void
-got_recent_models (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-  const char *text = ags_json_string (ags_opencode_round_get_object (answers, "file"), "content");
-  g_autoptr (JsonObject) state = text != NULL ? ags_json_parse_object (text, -1, NULL) : NULL;
-  JsonArray *recent = ags_json_array (state, "recent");
-  const char *provider_id = find_first_provider (job);
-
-  for (guint i = 0; i < ags_json_length (recent); i++)
-    {
-      JsonObject *model = ags_json_object_at (recent, i);
-
-      ags_opencode_settings_set_model (job->settings, ags_json_string (model, "providerID"),
-                                       ags_json_string (model, "modelID"));
-      if (ags_opencode_settings_get_model (job->settings) != NULL)
-        {
-          return_settings (task);
-          return;
-        }
-    }
-
-  ags_opencode_settings_set_model (job->settings, provider_id,
-                                   ags_json_string (job->defaults, provider_id));
-  return_settings (task);
-}
 
 /* From a session, an agent or a message, each of which spells it differently. */
 static gboolean
@@ -135,148 +98,154 @@ take_model (AgsOpencodeSettings *self, JsonObject *source)
   return TRUE;
 }
 
-static void
-got_settings (GTask *task, AgsOpencodeRound *answers)
+static gboolean
+take_configured_model (AgsOpencodeSettings *self, JsonObject *config)
 {
-  Job *job = g_task_get_task_data (task);
-  AgsOpencodeSettings *self = job->settings;
-  JsonObject *offer = ags_opencode_round_get_object (answers, "/config/providers");
-  JsonObject *newest = ags_json_object_at (ags_opencode_round_get_array (answers, "messages"), 0);
-  JsonObject *last_used = ags_json_object (newest, "info") ?: self->session;
-  const char *state = ags_json_string (ags_opencode_round_get_object (answers, "/path"), "state");
-  g_auto (GStrv) configured = NULL;
+  g_auto (GStrv) ids = g_strsplit (ags_json_string (config, "model") ?: "", "/", 2);
 
-  self->agents = keep_array (ags_opencode_round_get_array (answers, "/agent"));
-  self->commands = keep_array (ags_opencode_round_get_array (answers, "/command"));
-  self->tools = keep_array (ags_opencode_round_get_array (answers, "/experimental/tool/ids"));
-  self->mcp = keep_object (ags_opencode_round_get_object (answers, "/mcp"));
-  self->is_busy = self->session != NULL
-                  && json_object_has_member (ags_opencode_round_get_object (answers, "statuses"),
-                                             job->session_id);
-  self->providers = keep_array (ags_json_array (offer, "providers"));
+  if (ids[0] != NULL)
+    ags_opencode_settings_set_model (self, ids[0], ids[1]);
+  return ids[0] != NULL;
+}
+
+/* The first provider that works, among those that the configuration names if it names any. */
+static const char *
+find_first_provider (JsonArray *providers, JsonObject *config)
+{
+  JsonObject *named = ags_json_object (config, "provider");
+
+  for (guint i = 0; i < ags_json_length (providers); i++)
+    {
+      const char *id = ags_json_string (ags_json_object_at (providers, i), "id");
+
+      if (named == NULL || json_object_get_size (named) == 0 || ags_json_has (named, id))
+        return id;
+    }
+
+  return NULL;
+}
+
+/* The one last picked in its terminal, or else a provider's default. */
+static gboolean
+fall_back_on_model (AgsOpencodeSettings *self, AgsBackend *backend, JsonObject *offer,
+                    JsonObject *config, JsonObject *paths, GError **error)
+{
+  g_autoptr (AgsFuture) file = AGS_OPENCODE_GET (
+      backend, "/file/content?path=model.json&directory=%s", ags_json_string (paths, "state"));
+  const char *text = ags_json_string (ags_http_await_object (file, error), "content");
+  g_autoptr (JsonObject) state = text != NULL ? ags_json_parse_object (text, -1, NULL) : NULL;
+  JsonArray *recent = ags_json_array (state, "recent");
+  const char *provider_id = find_first_provider (self->providers, config);
+
+  if (*error != NULL && !ags_opencode_excuse_failing (error))
+    return FALSE;
+
+  for (guint i = 0; i < ags_json_length (recent); i++)
+    {
+      JsonObject *model = ags_json_object_at (recent, i);
+
+      ags_opencode_settings_set_model (self, ags_json_string (model, "providerID"),
+                                       ags_json_string (model, "modelID"));
+      if (ags_opencode_settings_get_model (self) != NULL)
+        return TRUE;
+    }
+
+  ags_opencode_settings_set_model (
+      self, provider_id, ags_json_string (ags_json_object (offer, "default"), provider_id));
+  return TRUE;
+}
+
+static gboolean
+take_answers (AgsOpencodeSettings *self, AgsBackend *backend, const AgsTopic *topic,
+              const Inquiry *inquiry, GError **error)
+{
+  gboolean has_model = ags_json_string (self->session, "model.providerID") != NULL;
+  /* Until its first prompt, only a fork's messages tell what it ran on. */
+  g_autoptr (AgsFuture) history = topic->id != NULL && !has_model
+                                      ? ags_opencode_get_messages (backend, topic->id, 1, NULL)
+                                      : NULL;
+  g_autoptr (AgsFuture) asked_config = has_model ? NULL : ask (backend, "/config", topic->folder);
+  g_autoptr (AgsFuture) asked_paths = has_model ? NULL : ask (backend, "/path", topic->folder);
+  g_autoptr (JsonObject) statuses = NULL, offer = NULL, config = NULL, paths = NULL;
+  g_autoptr (JsonArray) newest = NULL;
+  JsonObject *last_used;
+
+  /* Those with the shorter deadline first. */
+  if (!keep_object (inquiry->statuses, &statuses, error) || !keep_array (history, &newest, error)
+      || !keep_array (inquiry->commands, &self->commands, error)
+      || !keep_array (inquiry->agents, &self->agents, error)
+      || !keep_array (inquiry->tools, &self->tools, error)
+      || !keep_object (inquiry->mcp, &self->mcp, error)
+      || !keep_object (inquiry->offer, &offer, error) || !keep_object (asked_config, &config, error)
+      || !keep_object (asked_paths, &paths, error))
+    return FALSE;
+
+  last_used = ags_json_object (ags_json_object_at (newest, 0), "info") ?: self->session;
+  self->is_busy = statuses != NULL && json_object_has_member (statuses, topic->id);
+  if (ags_json_array (offer, "providers") != NULL)
+    self->providers = json_array_ref (ags_json_array (offer, "providers"));
   self->agent = ags_opencode_settings_find_agent (self, ags_json_string (last_used, "agent"))
                     ?: ags_opencode_settings_find_agent (self, NULL);
-  job->defaults = keep_object (ags_json_object (offer, "default"));
-  job->config = keep_object (ags_opencode_round_get_object (answers, "/config"));
-  configured = g_strsplit (ags_json_string (job->config, "model") ?: "", "/", 2);
 
-  if (take_model (self, last_used) || take_model (self, self->agent))
-    return_settings (task);
-  else if (configured[0] != NULL)
-    {
-      ags_opencode_settings_set_model (self, configured[0], configured[1]);
-      return_settings (task);
-    }
-  else /* the one last picked in its terminal */
-    ags_opencode_call (task,
-                       &(AgsOpencodeCall){ .name = "file",
-                                           .path = ags_http_format_path (
-                                               "/file/content?path=model.json&directory=%s", state),
-                                           .do_without = AGS_OPENCODE_IF_FAILING },
-                       got_recent_models);
+  return take_model (self, last_used) || take_model (self, self->agent)
+         || take_configured_model (self, config)
+         || fall_back_on_model (self, backend, offer, config, paths, error);
 }
 
-static void
-ask_in_folder (AgsOpencodeRound *round, Job *job, const char *route, gboolean is_list)
+/* @folder may be NULL at first, and ends as the one that the session names. */
+static AgsOpencodeSettings *
+load (AgsBackend *backend, const char *session_id, char **folder, gboolean with_commands,
+      AgsFuture *statuses, GError **error)
 {
-  g_autofree char *query = ags_http_format_path ("?directory=%s", job->folder);
+  g_autoptr (AgsOpencodeSettings) self = g_new0 (AgsOpencodeSettings, 1);
+  g_autoptr (AgsFuture) session =
+      session_id != NULL ? ags_opencode_get_session (backend, session_id) : NULL;
+  g_auto (Inquiry) inquiry = { 0 };
 
-  ags_opencode_round_add (round, &(AgsOpencodeCall){ .name = route,
-                                                     .path = g_strconcat (route, query, NULL),
-                                                     .is_list = is_list,
-                                                     .deadline_ms = LOADING_DEADLINE_MS });
-}
+  /* The caller is all but sure to be right about the folder, so this does not wait to be told. */
+  if (session == NULL || *folder != NULL)
+    inquire (&inquiry, backend, &(AgsTopic){ session_id, *folder }, with_commands, statuses);
+  if (!keep_object (session, &self->session, error))
+    return NULL;
+  if (session != NULL
+      && ags_set_string (folder, ags_json_string (self->session, "directory") ?: ""))
+    inquire (&inquiry, backend, &(AgsTopic){ session_id, *folder }, with_commands, NULL);
 
-static void
-got_session (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-  JsonObject *session = ags_opencode_round_get_object (answers, "session");
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
+  if (!take_answers (self, backend, &(AgsTopic){ session_id, *folder }, &inquiry, error))
+    return NULL;
 
-  job->settings->session = keep_object (session);
-  if (session != NULL)
-    ags_set_string (&job->folder, ags_json_string (session, "directory"));
-
-  /* Until its first prompt, only a fork's messages tell what it ran on. */
-  if (session != NULL && !ags_json_has (session, "model"))
-    ags_opencode_round_add (round, AGS_OPENCODE_GET_NEWEST (job->session_id, 1));
-  if (session != NULL)
-    ags_opencode_round_add (round, AGS_OPENCODE_GET_STATUSES (job->folder));
-  if (job->with_commands)
-    ask_in_folder (round, job, "/command", TRUE);
-  ask_in_folder (round, job, "/agent", TRUE);
-  ask_in_folder (round, job, "/experimental/tool/ids", TRUE);
-  ask_in_folder (round, job, "/mcp", FALSE);
-  ask_in_folder (round, job, "/config", FALSE);
-  ask_in_folder (round, job, "/config/providers", FALSE);
-  ask_in_folder (round, job, "/path", FALSE);
-  ags_opencode_round_then (round, got_settings);
-}
-
-static void
-load (GTask *task, AgsOpencodeRound *answers)
-{
-  Job *job = g_task_get_task_data (task);
-  AgsOpencodeRound *round = ags_opencode_round_new (task);
-
-  if (job->session_id != NULL)
-    ags_opencode_round_add (round, AGS_OPENCODE_GET_SESSION (job->session_id));
-  ags_opencode_round_then (round, got_session);
+  return g_steal_pointer (&self);
 }
 
 /* Reloading would stop any turn that runs in the folder. */
-static void
-reload_if_idle (GTask *task, AgsOpencodeRound *answers)
+static gboolean
+reload_if_idle (AgsBackend *backend, const char *folder, GError **error)
 {
-  Job *job = g_task_get_task_data (task);
+  g_autoptr (JsonObject) statuses =
+      ags_opencode_finish_object (ags_opencode_get_statuses (backend, folder), error);
 
-  if (json_object_get_size (ags_opencode_round_get_object (answers, "statuses")) > 0)
-    load (task, NULL);
-  else
-    ags_opencode_call (task,
-                       &(AgsOpencodeCall){ .method = "POST",
-                                           .path = ags_http_format_path (
-                                               "/instance/dispose?directory=%s", job->folder) },
-                       load);
-}
+  if (statuses == NULL || json_object_get_size (statuses) > 0)
+    return statuses != NULL;
 
-static void
-first_try_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  g_autoptr (GError) error = NULL;
-  Job *tried = g_task_get_task_data (G_TASK (result));
-  AgsOpencodeSettings *self = g_task_propagate_pointer (G_TASK (result), &error);
-
-  if (error == NULL)
-    g_task_return_pointer (task, self, (GDestroyNotify) ags_opencode_settings_free);
-  else if (ags_error_get_status (error) != STATUS_ABANDONED)
-    g_task_return_error (task, g_steal_pointer (&error));
-  else
-    {
-      add_job (task, &(AgsTopic){ tried->session_id, tried->folder }, tried->with_commands);
-      ags_opencode_call (task, AGS_OPENCODE_GET_STATUSES (tried->folder), reload_if_idle);
-    }
-}
-
-void
-ags_opencode_settings_load_async (AgsBackend *backend, const AgsTopic *topic,
-                                  gboolean with_commands, GCancellable *cancellable,
-                                  GAsyncReadyCallback callback, gpointer user_data)
-{
-  GTask *task = g_task_new (backend, cancellable, callback, user_data);
-  g_autoptr (GTask) first_try = g_task_new (backend, cancellable, first_try_cb, task);
-
-  g_task_set_source_tag (task, ags_opencode_settings_load_async);
-  add_job (first_try, topic, with_commands);
-  load (first_try, NULL);
+  return ags_opencode_finish (
+      AGS_OPENCODE_SEND (backend, "POST", NULL, "/instance/dispose?directory=%s", folder), error);
 }
 
 AgsOpencodeSettings *
-ags_opencode_settings_load_finish (GAsyncResult *result, GError **error)
+ags_opencode_settings_load (AgsBackend *backend, const AgsTopic *topic, gboolean with_commands,
+                            AgsFuture *statuses, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
+  g_autofree char *folder = g_strdup (topic->folder);
+  AgsOpencodeSettings *self = load (backend, topic->id, &folder, with_commands, statuses, error);
+
+  if (ags_error_get_status (*error) != STATUS_ABANDONED)
+    return self;
+
+  g_clear_error (error);
+  if (!reload_if_idle (backend, folder, error))
+    return NULL;
+
+  return load (backend, topic->id, &folder, with_commands, NULL, error);
 }
 
 void

@@ -27,11 +27,11 @@ typedef struct
   char *variant;
 } AgsOpencodeSettings;
 
-/* This also reloads a folder whose loading was abandoned, and which would fail every prompt. */
-void ags_opencode_settings_load_async (AgsBackend *backend, const AgsTopic *topic,
-                                       gboolean with_commands, GCancellable *cancellable,
-                                       GAsyncReadyCallback callback, gpointer user_data);
-AgsOpencodeSettings *ags_opencode_settings_load_finish (GAsyncResult *result, GError **error);
+/* For fibers. This also reloads a folder whose loading was abandoned, and which would fail every
+ * prompt. @statuses are those of the topic's folder, if the caller has just asked; or NULL. */
+AgsOpencodeSettings *ags_opencode_settings_load (AgsBackend *backend, const AgsTopic *topic,
+                                                 gboolean with_commands, AgsFuture *statuses,
+                                                 GError **error);
 void ags_opencode_settings_free (AgsOpencodeSettings *self);
 
 /* Each is NULL if it is not on offer. */

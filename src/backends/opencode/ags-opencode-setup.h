@@ -8,9 +8,9 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_describe (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_opencode_create_session (AgsBackend *backend, const AgsTopic *topic, GTask *task);
-void ags_opencode_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
-                        GTask *task);
+AgsSetup *ags_opencode_describe (AgsBackend *backend, const AgsTopic *topic, GError **error);
+char *ags_opencode_create_session (AgsBackend *backend, const AgsTopic *topic, GError **error);
+char *ags_opencode_fork (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
+                         GError **error);
 
 G_END_DECLS

@@ -8,6 +8,7 @@
 
 G_BEGIN_DECLS
 
-void ags_opencode_measure (AgsBackend *backend, const AgsTopic *topic, GTask *task);
+gboolean ags_opencode_measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage,
+                               GError **error);
 
 G_END_DECLS

@@ -4,9 +4,9 @@
 
 #include "backends/opencode/ags-opencode-walk.h"
 
+#include "backends/opencode/ags-opencode-routes.h"
 #include "backends/opencode/ags-opencode-tools.h"
 #include "backends/opencode/ags-opencode-tracker.h"
-#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
@@ -15,90 +15,53 @@
 #define FIRST_PAGE 4
 #define LARGEST_PAGE 256
 
-typedef struct
+/* Returns whether there are more messages. */
+static gboolean
+turn_page (AgsOpencodeWalk *self, GError **error)
 {
-  GTask *task;
-  AgsOpencodeVisit visit;
-  AgsOpencodeVisited next;
+  if (self->page != NULL && !ags_pager_advance (&self->pager, ags_opencode_get_cursor (self->page)))
+    return FALSE;
 
-  char *session_id;
-  JsonObject *session;
-  const char *undone; /* until it has been passed */
-  char *before;
-  guint page_size;
-} Walk;
-
-static void
-free_walk (gpointer data)
-{
-  Walk *walk = data;
-
-  g_object_unref (walk->task);
-  g_free (walk->session_id);
-  g_clear_pointer (&walk->session, json_object_unref);
-  g_free (walk->before);
-  g_free (walk);
-}
-
-static void
-got_page (GTask *task, AgsOpencodeRound *answers)
-{
-  Walk *walk = g_task_get_task_data (task);
-  JsonArray *page = ags_opencode_round_get_array (answers, "messages");
-  const char *cursor = ags_opencode_round_get_cursor (answers, "messages");
-  gboolean goes_on = ags_json_length (page) > 0;
-
-  if (walk->session == NULL)
+  g_clear_pointer (&self->page, ags_future_unref);
+  self->page_size = CLAMP (self->page_size * 4, FIRST_PAGE, LARGEST_PAGE);
+  self->page = ags_opencode_get_messages (self->backend, self->session_id, self->page_size,
+                                          self->pager.cursor);
+  if (self->session == NULL)
     {
-      walk->session = json_object_ref (ags_opencode_round_get_object (answers, "session"));
-      walk->undone = ags_opencode_session_get_undone (walk->session);
+      self->session = ags_opencode_finish_object (
+          ags_opencode_get_session (self->backend, self->session_id), error);
+      if (self->session == NULL)
+        return FALSE;
+      self->undone = ags_opencode_session_get_undone (self->session);
     }
 
-  for (guint i = ags_json_length (page); i > 0 && goes_on; i--)
-    {
-      JsonObject *message = ags_json_object_at (page, i - 1);
-
-      if (walk->undone == NULL)
-        goes_on = walk->visit (walk->task, message);
-      else if (ags_json_is (message, "info.id", walk->undone))
-        walk->undone = NULL;
-    }
-
-  walk->page_size = MIN (walk->page_size * 4, LARGEST_PAGE);
-  if (goes_on && cursor != NULL && ags_set_string (&walk->before, cursor))
-    ags_opencode_call (task, AGS_OPENCODE_GET_OLDER (walk->session_id, walk->page_size, cursor),
-                       got_page);
-  else
-    g_task_return_boolean (task, TRUE);
+  self->messages = ags_http_await_array (self->page, error);
+  self->n_left = ags_json_length (self->messages);
+  return self->n_left > 0;
 }
 
-static void
-walked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+JsonObject *
+ags_opencode_walk_next (AgsOpencodeWalk *self, GError **error)
 {
-  Walk *walk = user_data;
-  GError *error = NULL;
+  while (self->n_left > 0 || turn_page (self, error))
+    {
+      JsonObject *message = ags_json_object_at (self->messages, --self->n_left);
 
-  if (g_task_propagate_boolean (G_TASK (result), &error))
-    walk->next (walk->task, walk->session);
-  else
-    g_task_return_error (walk->task, error);
+      if (self->undone == NULL && message != NULL)
+        return message;
+      if (ags_json_is (message, "info.id", self->undone))
+        self->undone = NULL;
+    }
+
+  return NULL;
 }
 
 void
-ags_opencode_walk (GTask *task, const char *session_id, AgsOpencodeVisit visit,
-                   AgsOpencodeVisited next)
+ags_opencode_walk_clear (AgsOpencodeWalk *self)
 {
-  Walk *walk = g_new (Walk, 1);
-  g_autoptr (GTask) walking =
-      g_task_new (g_task_get_source_object (task), g_task_get_cancellable (task), walked_cb, walk);
-  AgsOpencodeRound *round = ags_opencode_round_new (walking);
-
-  *walk =
-      (Walk){ g_object_ref (task), visit, next, g_strdup (session_id), .page_size = FIRST_PAGE };
-  g_task_set_task_data (walking, walk, free_walk);
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_SESSION (session_id));
-  ags_opencode_round_add (round, AGS_OPENCODE_GET_NEWEST (session_id, FIRST_PAGE));
-  ags_opencode_round_then (round, got_page);
+  g_clear_pointer (&self->session, json_object_unref);
+  g_clear_pointer (&self->page, ags_future_unref);
+  ags_pager_clear (&self->pager);
 }
 
 gboolean

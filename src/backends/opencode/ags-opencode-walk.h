@@ -1,21 +1,39 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Goes through a session's messages from the newest back, without those that are undone. */
+/* Goes through a session's messages from the newest back, without those that are undone:
+ *
+ *   g_auto (AgsOpencodeWalk) walk = { backend, session_id };
+ *
+ *   while ((message = ags_opencode_walk_next (&walk, error)) != NULL)
+ *     …
+ */
 
 #pragma once
 
-#include "backends/opencode/ags-opencode-round.h"
+#include "backends/ags-http-backend.h"
+#include "backends/ags-pager.h"
 
 G_BEGIN_DECLS
 
-/* Returns whether to go on. */
-typedef gboolean (*AgsOpencodeVisit) (GTask *task, JsonObject *message);
-/* Returns on @task, or begins its next round. */
-typedef void (*AgsOpencodeVisited) (GTask *task, JsonObject *session);
+typedef struct
+{
+  AgsBackend *backend;
+  const char *session_id;
+  JsonObject *session; /* from the first step on */
 
-/* A step of @task, like a round: an error is returned on it. */
-void ags_opencode_walk (GTask *task, const char *session_id, AgsOpencodeVisit visit,
-                        AgsOpencodeVisited next);
+  const char *undone; /* until it has been passed */
+  AgsPager pager;
+  AgsFuture *page;
+  guint page_size;
+  JsonArray *messages;
+  guint n_left;
+} AgsOpencodeWalk;
+
+/* It may wait. The message lasts until the next step. NULL with no error is the end. */
+JsonObject *ags_opencode_walk_next (AgsOpencodeWalk *self, GError **error);
+void ags_opencode_walk_clear (AgsOpencodeWalk *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsOpencodeWalk, ags_opencode_walk_clear)
 
 /* Whether this step may have changed files of which the server took no snapshot. */
 gboolean ags_opencode_message_is_untracked (JsonObject *message);

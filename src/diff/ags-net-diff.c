@@ -2,11 +2,10 @@
 
 #include "config.h"
 
-#include "backends/opencode/ags-opencode-diff.h"
+#include "diff/ags-net-diff.h"
 
 #include "base/ags-util.h"
 #include "diff/ags-unified-diff.h"
-#include "net/ags-json.h"
 
 #define NO_FILE "/dev/null"
 
@@ -28,7 +27,7 @@ struct _File
   gboolean was_renamed;
 };
 
-struct _AgsOpencodeDiff
+struct _AgsNetDiff
 {
   GHashTable *files; /* by path */
 };
@@ -53,19 +52,6 @@ compare_paths (gconstpointer a, gconstpointer b)
 }
 
 /* The server passes on a name that Git has quoted. */
-static char *
-unquote (const char *name)
-{
-  gsize length = strlen (name);
-  g_autofree char *bytes = NULL;
-
-  if (length < 2 || name[0] != '"' || name[length - 1] != '"')
-    return g_strdup (name);
-
-  bytes = g_strcompress (name + 1);
-  return g_utf8_make_valid (bytes, *bytes != '\0' ? strlen (bytes) - 1 : 0);
-}
-
 /* The old version for '-', the new one for '+'. */
 static char *
 read_version (const char *patch, char mark)
@@ -90,7 +76,7 @@ read_version (const char *patch, char mark)
   return g_string_free (text, FALSE);
 }
 
-/* The server tells a rename as one file deleted and another added. */
+/* A rename is told as one file deleted and another added. */
 static void
 find_renames (GList *files)
 {
@@ -171,56 +157,41 @@ has_changed (const File *file)
          || (file->exists && (file->is_binary || !g_str_equal (file->before, file->after)));
 }
 
-AgsOpencodeDiff *
-ags_opencode_diff_new (void)
+AgsNetDiff *
+ags_net_diff_new (void)
 {
-  AgsOpencodeDiff *self = g_new0 (AgsOpencodeDiff, 1);
+  AgsNetDiff *self = g_new0 (AgsNetDiff, 1);
 
   self->files = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_file);
   return self;
 }
 
 void
-ags_opencode_diff_free (AgsOpencodeDiff *self)
+ags_net_diff_free (AgsNetDiff *self)
 {
   g_hash_table_unref (self->files);
   g_free (self);
 }
 
 void
-ags_opencode_diff_add_earlier (AgsOpencodeDiff *self, JsonArray *files)
+ags_net_diff_add_earlier (AgsNetDiff *self, const char *path, const char *patch, gboolean existed,
+                          gboolean exists)
 {
-  for (guint i = 0; i < ags_json_length (files); i++)
+  File *file = g_hash_table_lookup (self->files, path);
+
+  if (file == NULL)
     {
-      JsonObject *json = ags_json_object_at (files, i);
-      const char *patch = ags_json_string (json, "patch") ?: "";
-      g_autofree char *path = unquote (ags_json_string (json, "file") ?: "");
-      File *file = g_hash_table_lookup (self->files, path);
-
-      if (*path == '\0')
-        continue;
-
-      /* Of a file whose name Git quotes, the server tells no more than of a binary one. */
-      if (strstr (patch, "\n@@ ") == NULL
-          && (ags_json_int (json, "additions", 0) > 0 || ags_json_int (json, "deletions", 0) > 0))
-        patch = "";
-
-      if (file == NULL)
-        {
-          file = g_new0 (File, 1);
-          file->path = g_steal_pointer (&path);
-          file->last_patch = g_strdup (patch);
-          file->exists = !ags_json_is (json, "status", "deleted");
-          g_hash_table_insert (self->files, file->path, file);
-        }
-
-      ags_set_string (&file->first_patch, patch);
-      file->existed = !ags_json_is (json, "status", "added");
+      file = g_new (File, 1);
+      *file = (File){ .path = g_strdup (path), .last_patch = g_strdup (patch), .exists = exists };
+      g_hash_table_insert (self->files, file->path, file);
     }
+
+  ags_set_string (&file->first_patch, patch);
+  file->existed = existed;
 }
 
 char *
-ags_opencode_diff_format (AgsOpencodeDiff *self, const char *folder)
+ags_net_diff_format (AgsNetDiff *self, const char *folder)
 {
   g_autoptr (GList) files = g_list_sort (g_hash_table_get_values (self->files), compare_paths);
   GString *diff = g_string_new (NULL);
