@@ -3,12 +3,13 @@
 
 import itertools
 import json
+import time
 
 import pytest
 
 from support import wait_for
 from support.drive import Drive
-from support.faults import SESSION_STREAM, FaultProxy
+from support.faults import SESSION_STREAM, FaultProxy, make_page
 
 N_SESSIONS = 16
 MIB = 1024 * 1024
@@ -177,3 +178,21 @@ def test_a_prompt_takes_three_round_trips(proxy, drive):
         {f"POST {session}/prompt_async"},
     ]
     view.wait_for_reply("Second")
+
+
+def test_a_revert_asks_again_for_a_summary_that_is_due(opencode, proxy, drive, tag):
+    view = drive.new_session()
+    turn = view.play(f"[[write {tag} | x]]")
+    opencode.wait_for_checkpoint(view.session)
+    messages = opencode.request("GET", f"/session/{view.session}/message")
+    del messages[0]["info"]["summary"]
+
+    def answer_as_if_just_ended():
+        proxy.answer_with(None)
+        messages[-1]["info"]["time"]["completed"] = int(time.time() * 1000)
+        yield make_page("200 OK", "application/json", json.dumps(messages))
+
+    history = rf"GET /session/{view.session}/message\?limit=4 "
+    proxy.answer_with(answer_as_if_just_ended, history)
+    assert view.call("plan_revert", execution=turn.id)["own"] == [tag]
+    assert len(proxy.matching(history)) == 2

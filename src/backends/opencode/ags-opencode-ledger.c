@@ -19,6 +19,7 @@ struct _AgsOpencodeLedger
   char *root;
   GPtrArray *files;
   GHashTable *by_path;
+  gboolean lacks_diffs;
 };
 
 static void
@@ -93,6 +94,7 @@ add_files (AgsOpencodeLedger *self, JsonArray *paths, GHashTable *patches)
           continue;
         }
 
+      self->lacks_diffs |= !g_hash_table_contains (patches, path);
       file = g_new (File, 1);
       *file =
           (File){ g_strdup (path), ags_lines_read_original (g_hash_table_lookup (patches, path)) };
@@ -165,6 +167,12 @@ const char *
 ags_opencode_ledger_get_root (AgsOpencodeLedger *self)
 {
   return self->root;
+}
+
+gboolean
+ags_opencode_ledger_lacks_diffs (AgsOpencodeLedger *self)
+{
+  return self->lacks_diffs;
 }
 
 guint

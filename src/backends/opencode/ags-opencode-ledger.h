@@ -17,6 +17,8 @@ void ags_opencode_ledger_free (AgsOpencodeLedger *self);
 
 /* The top of the repository. */
 const char *ags_opencode_ledger_get_root (AgsOpencodeLedger *self);
+/* Whether a step changed a file of which its turn's summary says nothing. */
+gboolean ags_opencode_ledger_lacks_diffs (AgsOpencodeLedger *self);
 guint ags_opencode_ledger_get_size (AgsOpencodeLedger *self);
 const char *ags_opencode_ledger_get_path (AgsOpencodeLedger *self, guint index);
 /* Whether the edits could be replayed, so that the file is worth reading. */

@@ -15,6 +15,10 @@
 
 /* The server reads the whole session first, and then restores one file after another. */
 #define DEADLINE_MS 120000
+/* It sums a turn up after it has gone idle. A file that ends as it began is never in the summary.
+ */
+#define SUMMARY_DUE_MS 5000
+#define SUMMARY_INTERVAL_MS 250
 
 typedef struct
 {
@@ -72,6 +76,7 @@ read_messages (Revert *self, GError **error)
   g_auto (AgsOpencodeWalk) walk = { self->backend, self->session_id };
   JsonObject *message;
 
+  clear_revert (self);
   self->messages = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
   while ((message = ags_opencode_walk_next (&walk, error)) != NULL)
     {
@@ -108,6 +113,32 @@ static gpointer
 make_ledger (gpointer messages)
 {
   return ags_opencode_ledger_new (messages);
+}
+
+static gboolean
+has_just_ended (Revert *self)
+{
+  gint64 now =
+      g_get_real_time () / G_TIME_SPAN_MILLISECOND + ags_backend_get_clock_offset (self->backend);
+
+  return ags_json_int (self->messages->pdata[0], "info.time.completed", 0) > now - SUMMARY_DUE_MS;
+}
+
+/* Without a turn's summary, the session's own files would count as somebody else's. */
+static gboolean
+settle_ledger (Revert *self, GError **error)
+{
+  for (guint waited = 0; check_messages (self, error); waited += SUMMARY_INTERVAL_MS)
+    {
+      self->ledger = ags_fiber_run_in_thread (make_ledger, self->messages);
+      if (!ags_opencode_ledger_lacks_diffs (self->ledger) || !has_just_ended (self)
+          || waited >= SUMMARY_DUE_MS)
+        return TRUE;
+      if (!ags_fiber_sleep (SUMMARY_INTERVAL_MS, error) || !read_messages (self, error))
+        break;
+    }
+
+  return FALSE;
 }
 
 static const char *
@@ -149,10 +180,9 @@ make_plan (Revert *self, GError **error)
 {
   g_autoptr (AgsRevertPlan) plan = ags_revert_plan_new ();
 
-  if (!check_messages (self, error))
+  if (!settle_ledger (self, error))
     return NULL;
 
-  self->ledger = ags_fiber_run_in_thread (make_ledger, self->messages);
   self->own = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint i = 0; i < ags_opencode_ledger_get_size (self->ledger); i++)
     {
