@@ -172,18 +172,23 @@ def test_stop_and_an_approval_get_past_twelve_streaming_sessions(scene, request)
         [sent] = scene.wait(lambda: scene.proxy.matching(pattern), f"“{name}” to be sent")
         scene.note_time(f"Twelve sessions stream: “{name}” leaves", sent.time - start, 0.2)
 
-    server, gates = scene.server, []
+    server, sessions, gates = scene.server, [], []
     # Beside other tests, a server falls minutes behind on 48 words a second.
     pause = 2000 if hasattr(request.config, "workerinput") else 250
     for _ in range(12):
-        session = server.create_session()
+        sessions.append(session := server.create_session())
         request.addfinalizer(lambda session=session: server.abort(session))
         gates.append(server.model.gate())
         server.prompt(session, f"[[words 1]]{gates[-1]}[[words 3000 {pause}]]")
     # A server that is busy streaming can take minutes to begin another turn.
     for gate in gates:
         gate.open()
-    scene.proxy.wait_for_streams(12 + server.streams_idle_sessions, SESSION_STREAM)
+    if server.kind == "opencode":
+        # They share their folder's stream, and each fetches a snapshot as it joins.
+        scene.wait(lambda: all(scene.proxy.matching(rf"GET /session/{session}/message\?limit=50 ")
+                               for session in sessions), "all twelve to be followed")
+    else:
+        scene.proxy.wait_for_streams(12 + server.streams_idle_sessions, SESSION_STREAM)
 
     scene.send(f"[[run touch {scene.tag}]]{ENDLESS}")
     click("Allow Once", APPROVAL, within=scene.rows)
