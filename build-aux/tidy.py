@@ -53,10 +53,12 @@ def main():
             sys.exit(run.stderr)
 
     def tidy(path):
+        # A file that undoes one of the flags has to read the headers itself.
+        header = [] if "\n#undef" in path.read_text() else [
+            "-include-pch", headers[get_library_flags(flags[path])]]
         run = subprocess.run(
             ["clang-tidy", "--quiet", path, "--", *flags[path], *budget * bool(options.nodes),
-             "-include-pch", headers[get_library_flags(flags[path])]],
-            cwd=build, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+             *header], cwd=build, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         print(re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout), end="", flush=True)
         return run.returncode == 0
 
