@@ -15,21 +15,24 @@ CONTROLS = (*BUTTONS, "check box", "combo box", "entry", "link", "list box", "me
 MAX_TAB_STOPS = 60
 
 
-def find_unnamed(node, in_control=False):
+def find_unnamed(tree, node, in_control=False):
     """What is a part of a named control, such as an entry's text, is spoken as that control."""
-    is_control = node.role in CONTROLS
+    role, name, children = tree[node]
+    is_control = role in CONTROLS
     # GTK 4.8 falls back on the name of the type.
-    is_named = node.name.strip() and not node.name.startswith(("Gtk", "Adw", "Ags"))
+    is_named = name.strip() and not name.startswith(("Gtk", "Adw", "Ags"))
     if is_control and not is_named and not in_control:
         yield node.parent.dump()
-    for child in node.children:
-        yield from find_unnamed(child, in_control or is_control and node.role != "list box")
+    for child in children:
+        yield from find_unnamed(tree, child, in_control or is_control and role != "list box")
 
 
 def assert_named(app):
     def survey():
         front = app.front()
-        return list(find_unnamed(front)), front.find_roles(CONTROLS)
+        tree = front.survey()
+        return (list(find_unnamed(tree, front)),
+                [node for node, (role, *_) in tree.items() if role in CONTROLS])
 
     unnamed, controls = app.wait(survey, "the window to hold still")
     assert controls

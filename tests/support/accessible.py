@@ -93,6 +93,10 @@ class Node:
 
     def walk(self, skip=()):
         """This node and all below it in reading order, but not below those with a name to skip."""
+        return self._walk(skip, {})
+
+    def _walk(self, skip, names):
+        """Notes the names that it had to ask for."""
         children = {}
         level = [self]
         while level:
@@ -101,7 +105,8 @@ class Node:
                 children[node] = [Node(self.bus, *child) for child in found]
             level = [child for node in level for child in children[node]]
             if skip:
-                level = [node for node, name in zip(level, _get_names(level)) if name not in skip]
+                names.update(zip(level, _get_names(level)))
+                level = [node for node in level if names[node] not in skip]
 
         def flatten(node):
             yield node
@@ -111,8 +116,21 @@ class Node:
         return list(flatten(self))
 
     def find_all(self, name, skip=()):
-        nodes = self.walk(skip)
-        return [node for node, its_name in zip(nodes, _get_names(nodes)) if its_name == name]
+        names = {}
+        nodes = self._walk(skip, names)
+        unnamed = [node for node in nodes if node not in names]
+        names.update(zip(unnamed, _get_names(unnamed)))
+        return [node for node in nodes if names[node] == name]
+
+    def survey(self):
+        """The role, name and children of this node and of all below it."""
+        nodes = self.walk()
+        roles = _ask_each(nodes, f"{PREFIX}Accessible", "GetRoleName")
+        children = [[Node(self.bus, *child) for child in found]
+                    for found in _ask_each(nodes, f"{PREFIX}Accessible", "GetChildren")]
+        if not {child for found in children for child in found} <= set(nodes):
+            raise Vanished("It has changed")
+        return dict(zip(nodes, zip(roles, _get_names(nodes), children)))
 
     def find_roles(self, roles, skip=()):
         nodes = self.walk(skip)
@@ -165,7 +183,7 @@ def _ask_all(calls, optional=False):
 
     def finish(index, node):
         try:
-            return node.bus.call_finish(results[index]).get_child_value(0).unpack()
+            return _unpack(node.bus.call_finish(results[index]).get_child_value(0))
         except GLib.Error as error:
             if not Gio.DBusError.is_remote_error(error):
                 raise
@@ -184,6 +202,18 @@ def _ask_all(calls, optional=False):
     while len(results) < len(calls):
         context.iteration(True)
     return [finish(index, call[0]) for index, call in enumerate(calls)]
+
+
+def _unpack(value):
+    """As value.unpack(), which would be most of the time that a search takes."""
+    kind = value.get_type_string()
+    if kind == "v":
+        return _unpack(value.get_variant())
+    if kind == "s":
+        return value.get_string()
+    if kind == "a(so)":
+        return re.findall(r"\('([^']*)', '([^']*)'\)", value.print_(False))
+    return value.unpack()
 
 
 @functools.lru_cache
