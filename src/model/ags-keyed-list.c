@@ -178,6 +178,17 @@ ags_keyed_list_remove (AgsKeyedList *self, gpointer item)
     ags_keyed_list_splice (self, index, 1, NULL, 0);
 }
 
+void
+ags_keyed_list_set_key (AgsKeyedList *self, gpointer item, const char *key, AgsSetKeyFunc set)
+{
+  g_return_if_fail (ags_keyed_list_lookup (self, self->get_key (item)) == item);
+  g_return_if_fail (ags_keyed_list_lookup (self, key) == NULL);
+
+  g_hash_table_remove (self->by_key, self->get_key (item));
+  set (item, key);
+  g_hash_table_insert (self->by_key, (char *) self->get_key (item), item);
+}
+
 gboolean
 ags_keyed_list_merge (AgsKeyedList *self, guint start, GPtrArray *wanted, AgsKeepFunc keep,
                       gpointer user_data)

@@ -11,8 +11,9 @@ G_BEGIN_DECLS
 #define AGS_TYPE_KEYED_LIST (ags_keyed_list_get_type ())
 G_DECLARE_FINAL_TYPE (AgsKeyedList, ags_keyed_list, AGS, KEYED_LIST, GObject)
 
-/* The id must last as long as the item. */
+/* The id must last as long as the item, or until ags_keyed_list_set_key (). */
 typedef const char *(*AgsKeyFunc) (gpointer item);
+typedef void (*AgsSetKeyFunc) (gpointer item, const char *key);
 typedef gboolean (*AgsKeepFunc) (gpointer item, gpointer user_data);
 
 AgsKeyedList *ags_keyed_list_new (GType item_type, AgsKeyFunc get_key);
@@ -29,6 +30,8 @@ void ags_keyed_list_splice (AgsKeyedList *self, guint index, guint n_removed, gp
                             guint n_added);
 void ags_keyed_list_append (AgsKeyedList *self, gpointer item);
 void ags_keyed_list_remove (AgsKeyedList *self, gpointer item);
+/* Has @set give @item a key that no other has. It keeps its place. */
+void ags_keyed_list_set_key (AgsKeyedList *self, gpointer item, const char *key, AgsSetKeyFunc set);
 
 /* Makes @wanted the items from @start on. An item that it lacks stays, after the one that it
  * followed, if there is a @keep that says so. Returns whether the list changed. */

@@ -94,6 +94,12 @@ ags_session_get_id (AgsSession *self)
   return self->record.id;
 }
 
+void
+ags_session_set_id (AgsSession *self, const char *id)
+{
+  ags_session_record_update (&self->record, &(AgsSessionRecord){ .id = id });
+}
+
 const char *
 ags_session_get_server_id (AgsSession *self)
 {

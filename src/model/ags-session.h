@@ -31,6 +31,8 @@ typedef struct
 AgsSession *ags_session_new (const char *server_id, const AgsSessionRecord *record);
 
 const char *ags_session_get_id (AgsSession *self);
+/* For ags_keyed_list_set_key (). */
+void ags_session_set_id (AgsSession *self, const char *id);
 const char *ags_session_get_server_id (AgsSession *self);
 /* Its status is the server's last word, however old: show ags_session_get_status () instead. */
 const AgsSessionRecord *ags_session_get_record (AgsSession *self);

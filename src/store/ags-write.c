@@ -281,6 +281,15 @@ ags_write_session_removal (AgsWrite *self, AgsSession *session)
 }
 
 void
+ags_write_session_id (AgsWrite *self, AgsSession *session, const char *id,
+                      AgsSessionPresence presence)
+{
+  self->flags |= AGS_JOB_DURABLE;
+  add (self, "UPDATE sessions SET id = ?3, presence = ?4, cursor = NULL WHERE key = " THE_SESSION,
+       "(sssu)", SESSION_KEY (session), id, presence);
+}
+
+void
 ags_write_opening (AgsWrite *self, AgsSession *session)
 {
   add (self,

@@ -20,6 +20,9 @@ void ags_write_server_removal (AgsWrite *self, AgsServer *server);
 
 void ags_write_session (AgsWrite *self, AgsSession *session);
 void ags_write_session_removal (AgsWrite *self, AgsSession *session);
+/* Moves all that is stored of it to an id that no other has. Makes the whole write durable. */
+void ags_write_session_id (AgsWrite *self, AgsSession *session, const char *id,
+                           AgsSessionPresence presence);
 
 /* These need their session to have been written. */
 void ags_write_opening (AgsWrite *self, AgsSession *session);

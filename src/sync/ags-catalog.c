@@ -158,6 +158,21 @@ ags_catalog_add (AgsServer *server, AgsSession *session, AgsStore *store)
 }
 
 void
+ags_catalog_move (AgsServer *server, AgsSession *session, const char *id,
+                  AgsSessionPresence presence, AgsStore *store)
+{
+  AgsWrite *write = ags_write_new ();
+
+  /* The store writes in order: all that came before under the old id, and the rest under this. */
+  ags_write_session_id (write, session, id, presence);
+  ags_write_commit (write, store, NULL, NULL, NULL);
+
+  ags_keyed_list_set_key (ags_server_get_sessions (server), session, id,
+                          (AgsSetKeyFunc) ags_session_set_id);
+  ags_session_set_presence (session, presence);
+}
+
+void
 ags_catalog_remove (AgsServer *server, AgsSession *session, gboolean erased, AgsStore *store)
 {
   AgsWrite *write = ags_write_new ();

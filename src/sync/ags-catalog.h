@@ -28,6 +28,9 @@ gboolean ags_catalog_apply (AgsServer *server, AgsBatch *batch, AgsStore *store,
                             const AgsCatalogCallbacks *callbacks, gpointer user_data);
 
 void ags_catalog_add (AgsServer *server, AgsSession *session, AgsStore *store);
+/* To an id that no other session has. All that belongs to it goes along, in one transaction. */
+void ags_catalog_move (AgsServer *server, AgsSession *session, const char *id,
+                       AgsSessionPresence presence, AgsStore *store);
 /* What is @erased is also wiped from the disk. */
 void ags_catalog_remove (AgsServer *server, AgsSession *session, gboolean erased, AgsStore *store);
 

@@ -174,10 +174,9 @@ static void
 let_go (AgsConnection *self, AgsConversation *conversation)
 {
   g_autoptr (AgsSession) session = g_object_ref (ags_conversation_get_session (conversation));
-  gboolean has_unsent_text = ags_session_get_has_draft (session)
-                             || ags_keyed_list_get_size (ags_outbox_get_prompts (
-                                    ags_conversation_get_outbox (conversation)))
-                                    > 0;
+  AgsKeyedList *prompts = ags_outbox_get_prompts (ags_conversation_get_outbox (conversation));
+  gboolean has_unsent_text =
+      ags_session_get_has_draft (session) || ags_keyed_list_get_size (prompts) > 0;
 
   drop_conversation (self, conversation, TRUE);
   ags_session_set_has_draft (session, has_unsent_text);
@@ -228,6 +227,34 @@ static void
 turn_changed (AgsConnection *self, GParamSpec *pspec, AgsConversation *conversation)
 {
   show_status (self, ags_conversation_get_session (conversation));
+}
+
+static void
+move_session (AgsConnection *self, AgsSession *session, const char *id, AgsSessionPresence presence)
+{
+  AgsConversation *conversation = g_hash_table_lookup (self->conversations, session);
+
+  ags_catalog_move (self->server, session, id, presence, self->store);
+  if (conversation != NULL)
+    ags_conversation_follow_id (conversation);
+}
+
+/* A list may have told of the new id first. What the user did in that row stays, under another. */
+static void
+session_named (AgsConnection *self, const char *id, AgsConversation *conversation)
+{
+  AgsSession *twin = ags_keyed_list_lookup (ags_server_get_sessions (self->server), id);
+
+  if (twin != NULL && (is_in_use (twin, self) || ags_session_is_worth_keeping (twin)))
+    {
+      g_autofree char *spare = ags_backend_new_session_id (ags_connection_get_backend (self));
+
+      move_session (self, twin, spare, AGS_SESSION_GONE);
+    }
+  else if (twin != NULL)
+    ags_catalog_remove (self->server, twin, FALSE, self->store);
+
+  move_session (self, ags_conversation_get_session (conversation), id, AGS_SESSION_ON_SERVER);
 }
 
 static void
@@ -591,6 +618,7 @@ ags_connection_follow (AgsConnection *self, AgsSession *session)
   g_signal_connect_swapped (conversation, "link-changed", G_CALLBACK (conversation_changed), self);
   g_signal_connect_swapped (conversation, "notify::status", G_CALLBACK (turn_changed), self);
   g_signal_connect_swapped (conversation, "notify::busy", G_CALLBACK (sweep_soon), self);
+  g_signal_connect_swapped (conversation, "named", G_CALLBACK (session_named), self);
   g_signal_connect_swapped (conversation, "finished", G_CALLBACK (sweep_soon), self);
   return conversation;
 }

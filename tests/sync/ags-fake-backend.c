@@ -140,6 +140,7 @@ open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
   AgsFakeBackend *self = AGS_FAKE_BACKEND (backend);
   AgsFakeStream *stream = g_object_new (ags_fake_stream_get_type (), NULL);
 
+  self->followed = g_intern_string (topic != NULL ? topic->id : NULL);
   stream->backend = self;
   stream->outcome = note_call (self, AGS_FAKE_OPEN);
   if (stream->outcome != AGS_FAKE_HANGS)
@@ -193,7 +194,9 @@ ping (AgsBackend *backend, GError **error)
 static char *
 create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  return works (backend, AGS_FAKE_CREATE, error) ? g_strdup (topic->id) : NULL;
+  const char *id = AGS_FAKE_BACKEND (backend)->chosen_id ?: topic->id;
+
+  return works (backend, AGS_FAKE_CREATE, error) ? g_strdup (id) : NULL;
 }
 
 static gboolean
@@ -229,6 +232,7 @@ send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *
                            (gssize) g_variant_get_size (bytes));
     }
 
+  self->sent_to = g_intern_string (topic->id);
   g_free (self->last_prompt_id);
   self->last_prompt_id = g_strdup (prompt->id);
   return works (self, AGS_FAKE_SEND, error) ? g_strdup (self->receipt ?: prompt->id) : NULL;

@@ -45,13 +45,16 @@ struct _AgsFakeBackend
   gboolean silent; /* the open streams get no heartbeats */
   gboolean behind;
   AgsArrival arrival;
-  const char *receipt; /* NULL for the prompt’s own id */
-  const char *mode;    /* the present value of its one option; NULL for no options */
+  const char *receipt;   /* NULL for the prompt’s own id */
+  const char *mode;      /* the present value of its one option; NULL for no options */
+  const char *chosen_id; /* of a session that it creates; NULL for the client’s */
 
   /* What it saw. */
   GArray *times[AGS_FAKE_N_CALLS];
   GString *log; /* cursors resumed from, prompts sent, executions stopped, requests answered */
   char *last_prompt_id;
+  const char *sent_to;  /* the session of that prompt; interned */
+  const char *followed; /* likewise, of the last stream */
 
   AgsClock *clock;
   GPtrArray *streams;

@@ -11,7 +11,7 @@ foreach name : ['retrying', 'silence', 'supervisor']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name)), test_sync_dep]]
 endforeach
 
-foreach name : ['composing', 'conversation', 'holding', 'record', 'scrollback']
+foreach name : ['composing', 'conversation', 'holding', 'naming', 'record', 'scrollback']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name), 'ags-test-conversation.c') + isolated_dirs, test_sync_dep]]
 endforeach
 

@@ -315,8 +315,22 @@ apply_batch (AgsBatch *batch, gpointer user_data)
 }
 
 static void
-session_created (AgsConversation *self)
+subscribe (AgsConversation *self)
 {
+  AgsTopic topic = ags_topic_of (self->session);
+
+  self->subscription = ags_subscription_new (self->supervisor, &topic, apply_batch, self);
+  ags_controls_set_subscription (self->controls, self->subscription);
+  AGS_WATCH (self, self->subscription, "changed", link_changed);
+  AGS_WATCH (self, self->subscription, "caught-up", link_caught_up);
+}
+
+static void
+session_created (AgsConversation *self, const char *id)
+{
+  if (!g_str_equal (id, ags_session_get_id (self->session)))
+    g_signal_emit_by_name (self, "named", id);
+
   set_presence (self, AGS_SESSION_ON_SERVER);
   self->loaded = TRUE;
   ags_subscription_start (self->subscription);
@@ -482,6 +496,7 @@ ags_conversation_class_init (AgsConversationClass *klass)
   AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
   AGS_SIGNAL (klass, "needs-user", 0);
   AGS_SIGNAL (klass, "link-changed", 0);
+  AGS_SIGNAL (klass, "named", 1, G_TYPE_STRING);
   AGS_SIGNAL (klass, "finished", 0);
 }
 
@@ -489,17 +504,6 @@ static void
 ags_conversation_init (AgsConversation *self)
 {
   self->cancellable = g_cancellable_new ();
-}
-
-static void
-subscribe (AgsConversation *self)
-{
-  AgsTopic topic = ags_topic_of (self->session);
-
-  self->subscription = ags_subscription_new (self->supervisor, &topic, apply_batch, self);
-  ags_controls_set_subscription (self->controls, self->subscription);
-  AGS_WATCH (self, self->subscription, "changed", link_changed);
-  AGS_WATCH (self, self->subscription, "caught-up", link_caught_up);
 }
 
 AgsConversation *
@@ -820,6 +824,25 @@ void
 ags_conversation_set_stretch (AgsConversation *self, AgsHistory *stretch)
 {
   g_set_weak_pointer (&self->stretch, stretch);
+}
+
+/* A subscription is to one id. */
+void
+ags_conversation_follow_id (AgsConversation *self)
+{
+  g_autoptr (AgsSubscription) old = self->subscription;
+  gboolean was_started = ags_subscription_get_state (old) != AGS_SUBSCRIPTION_IDLE;
+
+  g_signal_handlers_disconnect_by_data (old, self);
+  ags_subscription_stop (old);
+  subscribe (self);
+  if (!self->restored || has_ended (self))
+    return;
+
+  ags_courier_set_link (self->courier, get_link (self));
+  follow_turn (self);
+  if (was_started)
+    ags_subscription_start (self->subscription);
 }
 
 void

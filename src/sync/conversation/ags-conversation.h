@@ -9,7 +9,8 @@
  * Signals:
  *   problem (const char *)  Something had no effect, and there is no row to say so.
  *   needs-user ()           The live turn waits for the user, perhaps with a request that is new.
- *   link-changed ()         So has the subscription that speaks for this session.
+ *   link-changed ()         The subscription that speaks for this session has changed.
+ *   named (const char *)    The agent has chosen that id, which its owner is to give the session.
  *   finished ()             ags_conversation_is_finished () holds. */
 
 #pragma once
@@ -98,6 +99,8 @@ guint ags_conversation_count_viewers (AgsConversation *self);
 /* Where its one reader has scrolled far back to, or NULL. It takes no reference. */
 void ags_conversation_set_stretch (AgsConversation *self, AgsHistory *stretch);
 
+/* For when its session has been given another. */
+void ags_conversation_follow_id (AgsConversation *self);
 void ags_conversation_wake (AgsConversation *self);
 /* The list of sessions says that this one is at work, which no stream may be open to tell. */
 void ags_conversation_expect_execution (AgsConversation *self);
