@@ -137,116 +137,6 @@ perform (AgsBackend *self, const Call *call, GError **error)
   g_assert_not_reached ();
 }
 
-/* BEGIN tasks */
-static void
-perform_with_task (AgsBackend *self, const Call *call, GTask *task)
-{
-  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
-
-  switch (call->method)
-    {
-    case PING:
-      klass->tasks.ping (self, task);
-      break;
-    case PAIR:
-      klass->tasks.pair (self, call->text, task);
-      break;
-    case FETCH:
-      klass->tasks.fetch (self, call->topic, call->text, task);
-      break;
-    case LIST_FOLDERS:
-      klass->tasks.list_folders (self, task);
-      break;
-    case CHECK_FOLDER:
-      klass->tasks.check_folder (self, call->text, task);
-      break;
-    case DESCRIBE:
-      klass->tasks.describe (self, call->topic, task);
-      break;
-    case CREATE_SESSION:
-      klass->tasks.create_session (self, call->topic, task);
-      break;
-    case SEND:
-      klass->tasks.send (self, call->topic, &call->prompt, task);
-      break;
-    case FIND_PROMPT:
-      klass->tasks.find_prompt (self, call->topic, &call->prompt, task);
-      break;
-    case STOP:
-      klass->tasks.stop (self, call->topic, call->text, task);
-      break;
-    case ANSWER:
-      klass->tasks.answer (self, call->topic, &call->answer, task);
-      break;
-    case RENAME:
-      klass->tasks.rename (self, call->topic, call->text, task);
-      break;
-    case COMMAND:
-      klass->tasks.command (self, call->topic, call->text, call->number, task);
-      break;
-    case PEEK:
-      klass->tasks.peek (self, call->text, task);
-      break;
-    case SET_ASKING:
-      klass->tasks.set_asking (self, call->topic, call->text, task);
-      break;
-    case ARCHIVE:
-      klass->tasks.archive (self, call->topic, call->number, task);
-      break;
-    case SETTLE:
-      klass->tasks.settle (self, call->topic, call->number, task);
-      break;
-    case REMOVE:
-      klass->tasks.remove (self, call->topic, task);
-      break;
-    case FORK:
-      klass->tasks.fork (self, call->topic, call->text, task);
-      break;
-    case PLAN_REVERT:
-      klass->tasks.plan_revert (self, call->topic, call->text, task);
-      break;
-    case REVERT:
-      klass->tasks.revert (self, call->topic, call->text, call->number, task);
-      break;
-    case UNDO_REVERT:
-      klass->tasks.undo_revert (self, call->topic, call->text, task);
-      break;
-    case COMPACT:
-      klass->tasks.compact (self, call->topic, task);
-      break;
-    case FIND_FILES:
-      klass->tasks.find_files (self, call->topic, call->text, task);
-      break;
-    case LIST_CHANGES:
-      klass->tasks.list_changes (self, call->topic, call->text, task);
-      break;
-    case MEASURE:
-      klass->tasks.measure (self, call->topic, task);
-      break;
-    }
-}
-
-static void
-task_done_cb (GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  GError *error = NULL;
-
-  if (g_task_had_error (G_TASK (result)))
-    {
-      g_task_propagate_boolean (G_TASK (result), &error);
-      g_task_return_error (task, error);
-    }
-  else if (g_task_get_task_data (task) != NULL)
-    g_task_return_pointer (task, g_strdup (g_task_get_task_data (task)), g_free);
-  else
-    g_task_return_pointer (task,
-                           g_memdup2 (&(AgsArrival){ g_task_propagate_int (G_TASK (result), NULL) },
-                                      sizeof (AgsArrival)),
-                           g_free);
-}
-/* END tasks */
-
 static void
 keep_string (GStringChunk *strings, const char **string)
 {
@@ -305,19 +195,6 @@ start (AgsBackend *self, Call *call, const char *name, GCancellable *cancellable
 {
   call->task = g_task_new (self, cancellable, callback, user_data);
   g_task_set_name (call->task, name);
-  /* BEGIN tasks */
-  if (AGS_BACKEND_GET_CLASS (self)->tasks.ping != NULL)
-    {
-      gboolean converts = call->method == CREATE_SESSION || call->method == FIND_PROMPT;
-
-      if (call->method == CREATE_SESSION)
-        g_task_set_task_data (call->task, g_strdup (call->topic->id), g_free);
-      perform_with_task (self, call,
-                         converts ? g_task_new (self, cancellable, task_done_cb, call->task)
-                                  : call->task);
-      return;
-    }
-  /* END tasks */
   ags_fiber_start (cancellable, run_call, call);
 }
 

@@ -177,7 +177,7 @@ struct _AgsBackendClass
   /* For a protocol that pairs: the secret that the server gives for @code, which is used up. */
   char *(*pair) (AgsBackend *self, const char *code, GError **error);
 
-  /* A snapshot, with a cursor if streams can resume; or the page that @older names. Of a workflow:
+  /* A snapshot, with a cursor if streams can resume; or the page that @older names. Of a log:
    * a live batch with what follows the topic's cursor. */
   AgsBatch *(*fetch) (AgsBackend *self, const AgsTopic *topic, const char *older, GError **error);
 
@@ -243,48 +243,6 @@ struct _AgsBackendClass
   char *(*list_changes) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
                          GError **error);
   gboolean (*measure) (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage, GError **error);
-
-  /* For backends that do not run in fibers yet. Each owns its task. */
-  struct
-  {
-    void (*pair) (AgsBackend *self, const char *code, GTask *task);
-    void (*ping) (AgsBackend *self, GTask *task);
-
-    void (*fetch) (AgsBackend *self, const AgsTopic *topic, const char *older, GTask *task);
-
-    void (*list_folders) (AgsBackend *self, GTask *task);
-    void (*check_folder) (AgsBackend *self, const char *folder, GTask *task);
-    void (*peek) (AgsBackend *self, const char *path, GTask *task);
-    void (*describe) (AgsBackend *self, const AgsTopic *topic, GTask *task);
-
-    void (*create_session) (AgsBackend *self, const AgsTopic *topic, GTask *task);
-    void (*send) (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                  GTask *task);
-    void (*find_prompt) (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                         GTask *task);
-    void (*stop) (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GTask *task);
-    void (*answer) (AgsBackend *self, const AgsTopic *topic, const AgsAnswer *answer, GTask *task);
-    void (*command) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                     AgsCommand command, GTask *task);
-    void (*rename) (AgsBackend *self, const AgsTopic *topic, const char *title, GTask *task);
-
-    void (*set_asking) (AgsBackend *self, const AgsTopic *topic, const char *value, GTask *task);
-    void (*archive) (AgsBackend *self, const AgsTopic *topic, gboolean archived, GTask *task);
-    void (*settle) (AgsBackend *self, const AgsTopic *topic, gboolean settled, GTask *task);
-    void (*remove) (AgsBackend *self, const AgsTopic *topic, GTask *task);
-    void (*fork) (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GTask *task);
-    void (*plan_revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                         GTask *task);
-    void (*revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                    AgsRevertReach reach, GTask *task);
-    void (*undo_revert) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                         GTask *task);
-    void (*compact) (AgsBackend *self, const AgsTopic *topic, GTask *task);
-    void (*find_files) (AgsBackend *self, const AgsTopic *topic, const char *query, GTask *task);
-    void (*list_changes) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                          GTask *task);
-    void (*measure) (AgsBackend *self, const AgsTopic *topic, GTask *task);
-  } tasks;
 };
 
 void ags_setup_free (AgsSetup *setup);

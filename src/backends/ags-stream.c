@@ -101,10 +101,7 @@ ags_stream_check_async (AgsStream *self, GCancellable *cancellable, GAsyncReadyC
   GTask *task = g_task_new (self, cancellable, callback, user_data);
 
   g_task_set_source_tag (task, ags_stream_check_async);
-  if (AGS_STREAM_GET_CLASS (self)->check_task != NULL)
-    AGS_STREAM_GET_CLASS (self)->check_task (self, task);
-  else
-    ags_fiber_start (cancellable, run_check, task);
+  ags_fiber_start (cancellable, run_check, task);
 }
 
 gboolean
@@ -215,23 +212,4 @@ ags_stream_run (AgsStream *self, AgsStreamFunc func)
 
   g_task_set_task_data (task, func, NULL);
   ags_fiber_start (ags_stream_get_cancellable (self), run, task);
-}
-
-gpointer
-ags_stream_new_ticket (gpointer self)
-{
-  GWeakRef *ticket = g_new (GWeakRef, 1);
-
-  g_weak_ref_init (ticket, self);
-  return ticket;
-}
-
-gpointer
-ags_stream_redeem (gpointer ticket)
-{
-  g_autoptr (AgsStream) self = g_weak_ref_get (ticket);
-
-  g_weak_ref_clear (ticket);
-  g_free (ticket);
-  return self != NULL && !ags_stream_is_closed (self) ? g_steal_pointer (&self) : NULL;
 }

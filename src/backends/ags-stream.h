@@ -11,7 +11,7 @@
  *   ended (GError *)    Once, and last. NULL if the server has said that there is no more: at the
  *                       end of a log or, where only executions have streams, when none is live.
  *
- * A handler may close the stream and drop its last reference. */
+ * Its owner closes it before dropping it, which a handler may do too. */
 
 #pragma once
 
@@ -37,8 +37,6 @@ struct _AgsStreamClass
    * stream should have delivered by now. It runs in a fiber, disturbs nothing, and takes about a
    * second at most on a good link. */
   gboolean (*check) (AgsStream *self, gboolean *behind, GError **error);
-  /* For streams that do not run in fibers yet. */
-  void (*check_task) (AgsStream *self, GTask *task);
 };
 
 void ags_stream_close (AgsStream *self);
@@ -65,10 +63,5 @@ void ags_stream_end (AgsStream *self, const GError *error);
  * An error ends the stream, but never within this call. */
 typedef gboolean (*AgsStreamFunc) (AgsStream *self, GError **error);
 void ags_stream_run (AgsStream *self, AgsStreamFunc func);
-
-/* For handing a stream to a request without keeping it alive. The callback redeems the ticket,
- * and gets a reference; or NULL if the stream has closed. */
-gpointer ags_stream_new_ticket (gpointer self);
-gpointer ags_stream_redeem (gpointer ticket);
 
 G_END_DECLS

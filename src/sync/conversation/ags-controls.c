@@ -24,7 +24,7 @@ struct _AgsControls
   char *stop_target; /* an execution's id */
   gboolean stop_in_flight;
   gboolean stop_owed; /* the server has not confirmed it */
-  guint stop_generation;
+  guint stop_epoch;
   AgsTimer stop_timer;
 
   gboolean is_commanding;
@@ -35,7 +35,7 @@ typedef struct
   AgsControls *self; /* valid unless the answer was cancelled */
   AgsPart *request;
   AgsPartState outcome;
-  guint generation;
+  guint epoch;
 } Answering;
 
 G_DEFINE_FINAL_TYPE (AgsControls, ags_controls, G_TYPE_OBJECT)
@@ -59,9 +59,9 @@ can_stop (AgsControls *self)
 }
 
 static void
-report (AgsControls *self, guint generation, const GError *error)
+report (AgsControls *self, guint epoch, const GError *error)
 {
-  ags_supervisor_report (self->supervisor, generation, error);
+  ags_supervisor_report (self->supervisor, epoch, error);
   ags_subscription_wake (self->subscription);
 }
 
@@ -90,7 +90,7 @@ stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
     }
 
   if (error != NULL)
-    report (self, self->stop_generation, error);
+    report (self, self->stop_epoch, error);
   else if (ags_session_is_log (self->session))
     ags_subscription_wake (self->subscription); /* its log need not mention a change of phase */
 }
@@ -102,7 +102,7 @@ send_stop (AgsControls *self)
 
   self->stop_in_flight = TRUE;
   self->stop_owed = FALSE;
-  self->stop_generation = ags_supervisor_get_generation (self->supervisor);
+  self->stop_epoch = ags_supervisor_get_epoch (self->supervisor);
   ags_backend_stop_async (ags_supervisor_get_backend (self->supervisor), &topic, self->stop_target,
                           self->cancellable, stop_done, self);
 }
@@ -183,7 +183,7 @@ answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
   if (is_gone)
     g_signal_emit_by_name (self, "problem", _ ("The agent was no longer waiting for this answer."));
   if (error != NULL)
-    report (self, answering->generation, error);
+    report (self, answering->epoch, error);
 }
 
 static gboolean
@@ -355,7 +355,7 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
   answering->self = self;
   answering->request = g_object_ref (request);
   answering->outcome = is_refusal (request, &whole) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
-  answering->generation = ags_supervisor_get_generation (self->supervisor);
+  answering->epoch = ags_supervisor_get_epoch (self->supervisor);
 
   ags_backend_answer_async (ags_supervisor_get_backend (self->supervisor), &topic, &whole,
                             self->cancellable, answer_done, answering);

@@ -27,7 +27,7 @@ struct _AgsCourier
   /* Of the one request or write under way. */
   AgsOutgoing *in_hand;
   gboolean is_abandoned;
-  guint generation;
+  guint epoch;
 
   /* Of the prompt that goes next. */
   guint n_failures;
@@ -86,7 +86,7 @@ take_in_hand (AgsCourier *self, AgsOutgoing *prompt)
 {
   self->in_hand = g_object_ref (prompt);
   self->is_abandoned = FALSE;
-  self->generation = ags_supervisor_get_generation (self->supervisor);
+  self->epoch = ags_supervisor_get_epoch (self->supervisor);
 }
 
 /* Ends the step under way. Returns its prompt, if that is still ours to deal with. */
@@ -140,7 +140,7 @@ handle_failure (AgsCourier *self, AgsOutgoing *prompt, const GError *error)
         error->message);
   ags_write_commit_outgoing (self->session, prompt, self->store);
 
-  ags_supervisor_report (self->supervisor, self->generation, error);
+  ags_supervisor_report (self->supervisor, self->epoch, error);
   if (is_forgotten || ags_error_is_transport (error))
     ags_subscription_wake (self->link);
 }

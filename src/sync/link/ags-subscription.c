@@ -294,7 +294,7 @@ fetch (gpointer user_data)
   if (lacks_stream (self) || is_resting (self))
     {
       self->attempt_at = now (self);
-      self->epoch = ags_supervisor_get_generation (self->supervisor);
+      self->epoch = ags_supervisor_get_epoch (self->supervisor);
     }
 
   topic.cursor = self->cursor;
@@ -440,7 +440,7 @@ open_stream (AgsSubscription *self)
       return;
     }
 
-  self->epoch = ags_supervisor_get_generation (self->supervisor);
+  self->epoch = ags_supervisor_get_epoch (self->supervisor);
   self->stream = ags_backend_open_stream (ags_supervisor_get_backend (self->supervisor),
                                           self->topic, self->cursor);
   g_signal_connect_swapped (self->stream, "alive", G_CALLBACK (stream_alive), self);

@@ -303,7 +303,7 @@ ags_supervisor_is_connected (AgsSupervisor *self)
 }
 
 guint
-ags_supervisor_get_generation (AgsSupervisor *self)
+ags_supervisor_get_epoch (AgsSupervisor *self)
 {
   return self->epoch;
 }

@@ -33,7 +33,7 @@ AgsPolicy *ags_supervisor_get_policy (AgsSupervisor *self);
 
 gboolean ags_supervisor_is_connected (AgsSupervisor *self);
 /* Names the present connection, so that news of an earlier one can be told apart. */
-guint ags_supervisor_get_generation (AgsSupervisor *self);
+guint ags_supervisor_get_epoch (AgsSupervisor *self);
 
 /* Starts an attempt, unless one is under way. One of the signals follows. */
 void ags_supervisor_connect (AgsSupervisor *self);
