@@ -4,6 +4,7 @@
 
 #include "model/ags-execution.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 struct _AgsExecution
@@ -23,7 +24,6 @@ struct _AgsExecution
 
 G_DEFINE_FINAL_TYPE (AgsExecution, ags_execution, G_TYPE_OBJECT)
 
-static guint changed_signal;
 static guint part_changed_signal;
 
 static gboolean
@@ -43,15 +43,14 @@ note_request (AgsExecution *self, AgsPart *part)
 static void
 refresh_open_request (AgsExecution *self)
 {
-  gboolean found;
-
   g_hash_table_foreach_remove (self->open_requests, is_closed, self->parts);
-  found = g_hash_table_size (self->open_requests) > 0;
-  if (found == self->has_open_request)
-    return;
+  self->has_open_request = g_hash_table_size (self->open_requests) > 0;
+}
 
-  self->has_open_request = found;
-  g_signal_emit (self, changed_signal, 0);
+static gint64
+count_tokens (AgsExecution *self)
+{
+  return self->record.tokens ?: self->record.input_tokens + self->record.output_tokens;
 }
 
 static void
@@ -184,10 +183,17 @@ ags_execution_class_init (AgsExecutionClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_execution_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_EXECUTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
-  part_changed_signal = g_signal_new ("part-changed", AGS_TYPE_EXECUTION, G_SIGNAL_RUN_LAST, 0,
-                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "phase", G_TYPE_UINT, ags_execution_get_phase);
+  AGS_FIELD_PROPERTY (klass, "reported-phase", G_TYPE_UINT, AgsExecution, record.phase);
+  AGS_FIELD_PROPERTY (klass, "has-open-request", G_TYPE_BOOLEAN, AgsExecution, has_open_request);
+  AGS_FIELD_PROPERTY (klass, "model", G_TYPE_STRING, AgsExecution, record.model);
+  AGS_FIELD_PROPERTY (klass, "started-at", G_TYPE_INT64, AgsExecution, record.started_at);
+  AGS_FIELD_PROPERTY (klass, "ended-at", G_TYPE_INT64, AgsExecution, record.ended_at);
+  AGS_FIELD_PROPERTY (klass, "input-tokens", G_TYPE_INT64, AgsExecution, record.input_tokens);
+  AGS_FIELD_PROPERTY (klass, "output-tokens", G_TYPE_INT64, AgsExecution, record.output_tokens);
+  AGS_PROPERTY (klass, "tokens", G_TYPE_INT64, count_tokens);
+  AGS_FIELD_PROPERTY (klass, "cost", G_TYPE_DOUBLE, AgsExecution, record.cost);
+  part_changed_signal = AGS_SIGNAL (klass, "part-changed", 0);
 }
 
 static void
@@ -275,6 +281,8 @@ ags_execution_get_parts (AgsExecution *self)
 void
 ags_execution_note_request (AgsExecution *self, AgsPart *request)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   note_request (self, request);
   refresh_open_request (self);
 }
@@ -282,6 +290,7 @@ ags_execution_note_request (AgsExecution *self, AgsPart *request)
 gboolean
 ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update, AgsObserver *observer)
 {
+  AGS_NOTIFY_ON_RETURN (self);
   gboolean was_live = ags_execution_is_live (self);
 
   if (!ags_execution_record_update (&self->record, update))
@@ -289,7 +298,6 @@ ags_execution_update (AgsExecution *self, const AgsExecutionRecord *update, AgsO
 
   if (was_live)
     close_parts_if_over (self, observer);
-  g_signal_emit (self, changed_signal, 0);
   return TRUE;
 }
 
@@ -313,9 +321,8 @@ ags_execution_put_part (AgsExecution *self, const AgsPartRecord *record, AgsObse
     return FALSE;
 
   close_part_if_over (self, part, observer);
-  note_request (self, part);
   if (ags_part_is_request (part))
-    refresh_open_request (self);
+    ags_execution_note_request (self, part);
   return TRUE;
 }
 
@@ -335,6 +342,7 @@ ags_execution_append_text (AgsExecution *self, const char *part_id, const char *
 gboolean
 ags_execution_remove_part (AgsExecution *self, const char *part_id, AgsObserver *observer)
 {
+  AGS_NOTIFY_ON_RETURN (self);
   AgsPart *part = ags_keyed_list_lookup (self->parts, part_id);
 
   if (part == NULL)
@@ -349,6 +357,7 @@ ags_execution_remove_part (AgsExecution *self, const char *part_id, AgsObserver 
 gboolean
 ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
 {
+  AGS_NOTIFY_ON_RETURN (self);
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
   gboolean record_changed = ags_execution_record_update (&self->record, &copy->record);
   guint n_updates_before = self->n_part_updates;
@@ -372,8 +381,6 @@ ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *ob
     report (self, NULL, observer);
   close_parts_if_over (self, observer);
 
-  if (record_changed)
-    g_signal_emit (self, changed_signal, 0);
   return record_changed || reordered || self->n_part_updates != n_updates_before;
 }
 

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A turn's prompt and all the work that it caused. Emits "changed" when its record changes, and
- * "part-changed" when a part does other than by growing. */
+/* A turn's prompt and all the work that it caused. Emits "part-changed" when a part changes
+ * other than by growing.
+ *
+ * Properties: phase, reported-phase (its record’s), has-open-request, model, started-at, ended-at,
+ * input-tokens, output-tokens, tokens (all of them) and cost. */
 
 #pragma once
 

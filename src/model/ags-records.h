@@ -180,8 +180,7 @@ typedef struct
   const char *model; /* as shown to people */
   gint64 updated_at;
   AgsStatus status;
-  gboolean
-      is_workflow; /* for backends, the store and exports: others ask AgsSession what follows */
+  gboolean is_workflow; /* for backends, the store and exports; others ask AgsSession */
   AgsShelf shelf;
 } AgsSessionRecord;
 

@@ -4,6 +4,7 @@
 
 #include "model/ags-server.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 struct _AgsServer
@@ -19,7 +20,11 @@ struct _AgsServer
 
 G_DEFINE_FINAL_TYPE (AgsServer, ags_server, G_TYPE_OBJECT)
 
-static guint changed_signal;
+static const char *
+get_place (AgsServer *self)
+{
+  return self->record.address ?: self->record.folder;
+}
 
 static void
 ags_server_finalize (GObject *object)
@@ -44,8 +49,11 @@ ags_server_class_init (AgsServerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_server_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_SERVER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  AGS_FIELD_PROPERTY (klass, "name", G_TYPE_STRING, AgsServer, record.name);
+  AGS_PROPERTY (klass, "place", G_TYPE_STRING, get_place);
+  AGS_FIELD_PROPERTY (klass, "state", G_TYPE_UINT, AgsServer, state);
+  AGS_FIELD_PROPERTY (klass, "problem", G_TYPE_STRING, AgsServer, problem);
+  AGS_FIELD_PROPERTY (klass, "offered-certificate", G_TYPE_STRING, AgsServer, offered_certificate);
 }
 
 static void
@@ -84,6 +92,8 @@ ags_server_get_record (AgsServer *self)
 void
 ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   ags_set_string (&self->record.name, record->name);
   ags_set_string (&self->record.address, record->address);
   ags_set_string (&self->record.certificate, record->certificate);
@@ -91,7 +101,6 @@ ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
   self->record.has_headers = record->has_headers;
   self->record.is_removed = record->is_removed;
   self->record.generation = record->generation;
-  g_signal_emit (self, changed_signal, 0);
 }
 
 AgsKeyedList *
@@ -115,11 +124,10 @@ ags_server_get_problem (AgsServer *self)
 void
 ags_server_set_state (AgsServer *self, AgsServerState state, const char *problem)
 {
-  if (!ags_set_string (&self->problem, problem) && self->state == state)
-    return;
+  AGS_NOTIFY_ON_RETURN (self);
 
   self->state = state;
-  g_signal_emit (self, changed_signal, 0);
+  ags_set_string (&self->problem, problem);
 }
 
 const char *
@@ -131,6 +139,7 @@ ags_server_get_offered_certificate (AgsServer *self)
 void
 ags_server_set_offered_certificate (AgsServer *self, const char *pem)
 {
-  if (ags_set_string (&self->offered_certificate, pem))
-    g_signal_emit (self, changed_signal, 0);
+  AGS_NOTIFY_ON_RETURN (self);
+
+  ags_set_string (&self->offered_certificate, pem);
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A server and its sessions, in no particular order. Emits "changed". */
+/* A server and its sessions, in no particular order.
+ *
+ * Properties: name, place (its address, or its folder), state, problem and offered-certificate. */
 
 #pragma once
 

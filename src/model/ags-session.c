@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
+
 #define MAX_TITLE_CHARACTERS 200
 
 struct _AgsSession
@@ -22,8 +24,6 @@ struct _AgsSession
 };
 
 G_DEFINE_FINAL_TYPE (AgsSession, ags_session, G_TYPE_OBJECT)
-
-static guint changed_signal;
 
 /* NULL if nothing visible is left, so that a placeholder never replaces a title. */
 static char *
@@ -53,6 +53,27 @@ make_one_line (const char *text)
   return line->len > 0 ? g_strdup (line->str) : NULL;
 }
 
+static gboolean
+update_record (AgsSession *self, const AgsSessionRecord *update)
+{
+  /* A list that is polled repeats nearly every title. */
+  g_autofree char *title =
+      g_strcmp0 (update->title, self->record.title) != 0 ? make_one_line (update->title) : NULL;
+  AgsSessionRecord stored = *update;
+
+  self->record.status = update->status ?: self->record.status;
+  stored.title = title;
+  return ags_session_record_update (&self->record, &stored);
+}
+
+/* For what every session goes through as a list loads, where comparing all would be felt. */
+static void
+notify_if (AgsSession *self, gboolean changed, const char *name)
+{
+  if (changed)
+    g_object_notify (G_OBJECT (self), name);
+}
+
 static void
 ags_session_finalize (GObject *object)
 {
@@ -69,8 +90,16 @@ ags_session_class_init (AgsSessionClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_session_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "title", G_TYPE_STRING, ags_session_get_title);
+  AGS_FIELD_PROPERTY (klass, "folder", G_TYPE_STRING, AgsSession, record.folder);
+  AGS_FIELD_PROPERTY (klass, "updated-at", G_TYPE_INT64, AgsSession, record.updated_at);
+  AGS_FIELD_PROPERTY (klass, "shelf", G_TYPE_UINT, AgsSession, record.shelf);
+  AGS_PROPERTY (klass, "is-log", G_TYPE_BOOLEAN, ags_session_is_log);
+  AGS_FIELD_PROPERTY (klass, "status", G_TYPE_UINT, AgsSession, status);
+  AGS_FIELD_PROPERTY (klass, "presence", G_TYPE_UINT, AgsSession, presence);
+  AGS_FIELD_PROPERTY (klass, "is-pinned", G_TYPE_BOOLEAN, AgsSession, marks.is_pinned);
+  AGS_FIELD_PROPERTY (klass, "is-unread", G_TYPE_BOOLEAN, AgsSession, marks.is_unread);
+  AGS_PROPERTY (klass, "standing", G_TYPE_UINT, ags_session_get_standing);
 }
 
 static void
@@ -84,7 +113,7 @@ ags_session_new (const char *server_id, const AgsSessionRecord *record)
   AgsSession *self = g_object_new (AGS_TYPE_SESSION, NULL);
 
   self->server_id = g_strdup (server_id);
-  ags_session_update (self, record);
+  update_record (self, record);
   return self;
 }
 
@@ -115,17 +144,9 @@ ags_session_get_record (AgsSession *self)
 gboolean
 ags_session_update (AgsSession *self, const AgsSessionRecord *update)
 {
-  g_autofree char *title = make_one_line (update->title);
-  AgsSessionRecord stored = *update;
+  AGS_NOTIFY_ON_RETURN (self);
 
-  ags_session_record_update (&self->record, &(AgsSessionRecord){ .status = update->status });
-
-  stored.title = title;
-  if (!ags_session_record_update (&self->record, &stored))
-    return FALSE;
-
-  g_signal_emit (self, changed_signal, 0);
-  return TRUE;
+  return update_record (self, update);
 }
 
 const char *
@@ -167,11 +188,29 @@ ags_session_get_status (AgsSession *self)
 void
 ags_session_set_status (AgsSession *self, AgsStatus status)
 {
+  AgsStanding standing = ags_session_get_standing (self);
+
   if (self->status == status)
     return;
 
   self->status = status;
-  g_signal_emit (self, changed_signal, 0);
+  notify_if (self, standing != ags_session_get_standing (self), "standing");
+  g_object_notify (G_OBJECT (self), "status");
+}
+
+AgsStanding
+ags_session_get_standing (AgsSession *self)
+{
+  if (self->presence == AGS_SESSION_GONE)
+    return AGS_STANDING_GONE;
+  if (self->status == AGS_STATUS_FAILED || self->marks.noted_status == AGS_STATUS_FAILED)
+    return AGS_STANDING_FAILED;
+  if (self->status == AGS_STATUS_WORKING)
+    return AGS_STANDING_WORKING;
+  if (self->status == AGS_STATUS_NEEDS_YOU)
+    return AGS_STANDING_NEEDS_YOU;
+
+  return self->record.shelf == AGS_SHELF_SETTLED ? AGS_STANDING_SETTLED : AGS_STANDING_NONE;
 }
 
 AgsSessionMarks
@@ -183,13 +222,18 @@ ags_session_get_marks (AgsSession *self)
 gboolean
 ags_session_set_marks (AgsSession *self, AgsSessionMarks marks)
 {
+  AgsSessionMarks before = self->marks;
+  AgsStanding standing = ags_session_get_standing (self);
+
   if (marks.is_pinned == self->marks.is_pinned && marks.is_unread == self->marks.is_unread
       && marks.noted_status == self->marks.noted_status
       && marks.is_inherited == self->marks.is_inherited)
     return FALSE;
 
   self->marks = marks;
-  g_signal_emit (self, changed_signal, 0);
+  notify_if (self, standing != ags_session_get_standing (self), "standing");
+  notify_if (self, before.is_pinned != marks.is_pinned, "is-pinned");
+  notify_if (self, before.is_unread != marks.is_unread, "is-unread");
   return TRUE;
 }
 
@@ -229,6 +273,6 @@ ags_session_set_presence (AgsSession *self, AgsSessionPresence presence)
   if (self->presence == presence)
     return;
 
+  AGS_NOTIFY_ON_RETURN (self);
   self->presence = presence;
-  g_signal_emit (self, changed_signal, 0);
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A conversation as the sidebar knows it. Emits "changed". */
+/* A conversation as the sidebar knows it.
+ *
+ * Properties: title, folder, updated-at, shelf, is-log, status, presence, is-pinned, is-unread and
+ * standing. */
 
 #pragma once
 
@@ -18,6 +21,17 @@ typedef enum
   AGS_SESSION_NOT_CREATED, /* it reaches the server with its first prompt */
   AGS_SESSION_GONE,        /* the server no longer has it */
 } AgsSessionPresence;
+
+/* The one thing to say of it in a list. */
+typedef enum
+{
+  AGS_STANDING_NONE,
+  AGS_STANDING_WORKING,
+  AGS_STANDING_NEEDS_YOU,
+  AGS_STANDING_FAILED,
+  AGS_STANDING_SETTLED,
+  AGS_STANDING_GONE,
+} AgsStanding;
 
 /* What only this computer knows of a session. */
 typedef struct
@@ -55,6 +69,7 @@ gboolean ags_session_is_editable (AgsSession *self);
 /* Unknown while what we know may be stale. */
 AgsStatus ags_session_get_status (AgsSession *self);
 void ags_session_set_status (AgsSession *self, AgsStatus status);
+AgsStanding ags_session_get_standing (AgsSession *self);
 
 AgsSessionMarks ags_session_get_marks (AgsSession *self);
 /* Returns whether they changed. */

@@ -4,6 +4,7 @@
 
 #include "model/ags-trace.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 #define EVENTS_PER_UPDATE 2000
@@ -333,8 +334,7 @@ ags_trace_class_init (AgsTraceClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_trace_finalize;
 
-  stale_signal = g_signal_new ("stale", AGS_TYPE_TRACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 0);
+  stale_signal = AGS_SIGNAL (klass, "stale", 0);
 }
 
 static void
@@ -355,11 +355,9 @@ ags_trace_new (AgsExecution *execution, gboolean is_log)
   self->is_log = is_log;
   self->events = ags_keyed_list_new (AGS_TYPE_PART, (AgsKeyFunc) ags_part_get_id);
 
-  g_signal_connect_object (execution, "changed", G_CALLBACK (invalidate), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (execution, "part-changed", G_CALLBACK (invalidate), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (parts, "items-changed", G_CALLBACK (invalidate), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, execution, "notify", invalidate);
+  AGS_WATCH (self, execution, "part-changed", invalidate);
+  AGS_WATCH (self, parts, "items-changed", invalidate);
   return self;
 }
 

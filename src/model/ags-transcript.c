@@ -4,7 +4,7 @@
 
 #include "model/ags-transcript.h"
 
-#include "base/ags-util.h"
+#include "base/ags-property.h"
 
 /* The positions left free for the executions that a hole in the history may turn out to hold. */
 #define HOLE_SIZE (G_GINT64_CONSTANT (1) << 32)
@@ -24,14 +24,6 @@ struct _AgsTranscript
 };
 
 G_DEFINE_FINAL_TYPE (AgsTranscript, ags_transcript, G_TYPE_OBJECT)
-
-enum
-{
-  PROP_HAS_OLDER = 1,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
 
 static AgsKeyedList *
 new_execution_list (void)
@@ -79,7 +71,7 @@ refresh_has_older (AgsTranscript *self)
     return;
 
   self->has_older = has_older;
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_OLDER]);
+  g_object_notify (G_OBJECT (self), "has-older");
 }
 
 /* Applies a change within an execution that @list holds, and returns that if it changed. */
@@ -368,15 +360,6 @@ find_by_id (GPtrArray *executions, const char *id)
 }
 
 static void
-ags_transcript_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  if (id == PROP_HAS_OLDER)
-    g_value_set_boolean (value, AGS_TRANSCRIPT (object)->has_older);
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-}
-
-static void
 ags_transcript_finalize (GObject *object)
 {
   AgsTranscript *self = AGS_TRANSCRIPT (object);
@@ -390,14 +373,9 @@ ags_transcript_finalize (GObject *object)
 static void
 ags_transcript_class_init (AgsTranscriptClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  G_OBJECT_CLASS (klass)->finalize = ags_transcript_finalize;
 
-  object_class->get_property = ags_transcript_get_property;
-  object_class->finalize = ags_transcript_finalize;
-
-  properties[PROP_HAS_OLDER] =
-      g_param_spec_boolean ("has-older", NULL, NULL, FALSE, AGS_PARAM_READ);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
+  AGS_FIELD_PROPERTY (klass, "has-older", G_TYPE_BOOLEAN, AgsTranscript, has_older);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-route.h"
@@ -25,6 +26,7 @@ struct _AgsCheck
 
   AgsCheckStep step;
   AgsFinding findings[AGS_CHECK_N_STEPS];
+  char *outcome;
   const char *remedy;
 
   GCancellable *cancellable; /* cancelled when the walk ends, however it does */
@@ -34,8 +36,6 @@ struct _AgsCheck
 };
 
 G_DEFINE_FINAL_TYPE (AgsCheck, ags_check, G_TYPE_OBJECT)
-
-static guint changed_signal;
 
 static void begin (AgsCheck *self, AgsCheckStep step);
 
@@ -62,12 +62,48 @@ let_go (AgsCheck *self)
     }
 }
 
+static char *
+describe_outcome (AgsCheck *self)
+{
+  const AgsFinding *last = &self->findings[self->step];
+
+  switch (last->verdict)
+    {
+    case AGS_VERDICT_NOT_REACHED:
+      return g_strdup (_ ("The check was cancelled"));
+    case AGS_VERDICT_UNTESTED:
+      return g_strdup (_ ("No problem found, but not all could be tested"));
+    case AGS_VERDICT_FAILED:
+      /* Translators: %s is a step of the check, such as “Name Lookup”. */
+      return g_strdup_printf (_ ("Failed at “%s”"), last->title);
+    default:
+      return g_strdup (_ ("Everything works"));
+    }
+}
+
+static guint
+get_progress (AgsCheck *self)
+{
+  return ags_check_is_running (self) ? self->step : AGS_CHECK_N_STEPS;
+}
+
+static void
+conclude (AgsCheck *self)
+{
+  let_go (self);
+  self->outcome = describe_outcome (self);
+
+  g_object_notify (G_OBJECT (self), "outcome");
+  if (self->remedy != NULL)
+    g_object_notify (G_OBJECT (self), "remedy");
+  g_object_notify (G_OBJECT (self), "progress");
+}
+
 static void
 end (AgsCheck *self, AgsVerdict verdict, const char *detail)
 {
   note (self, self->step, verdict, detail);
-  let_go (self);
-  g_signal_emit (self, changed_signal, 0);
+  conclude (self);
 }
 
 static const char *
@@ -135,8 +171,7 @@ fail (AgsCheck *self, const GError *error)
     }
 
   self->remedy = suggest (self, error);
-  let_go (self);
-  g_signal_emit (self, changed_signal, 0);
+  conclude (self);
 }
 
 static void
@@ -267,7 +302,8 @@ begin (AgsCheck *self, AgsCheckStep step)
   else
     try_events (self);
 
-  g_signal_emit (self, changed_signal, 0);
+  if (ags_check_is_running (self))
+    g_object_notify (G_OBJECT (self), "progress");
 }
 
 static void
@@ -281,6 +317,7 @@ ags_check_finalize (GObject *object)
       g_free (self->findings[i].detail);
       g_free (self->findings[i].plain_detail);
     }
+  g_free (self->outcome);
   g_free (self->session_id);
   g_free (self->session_folder);
   g_object_unref (self->cancellable);
@@ -295,8 +332,9 @@ ags_check_class_init (AgsCheckClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_check_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_CHECK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "progress", G_TYPE_UINT, get_progress);
+  AGS_FIELD_PROPERTY (klass, "outcome", G_TYPE_STRING, AgsCheck, outcome);
+  AGS_FIELD_PROPERTY (klass, "remedy", G_TYPE_STRING, AgsCheck, remedy);
 }
 
 static void
@@ -371,25 +409,10 @@ ags_check_get_failure (AgsCheck *self)
   return last->verdict == AGS_VERDICT_FAILED ? last : NULL;
 }
 
-char *
-ags_check_describe_outcome (AgsCheck *self)
+const char *
+ags_check_get_outcome (AgsCheck *self)
 {
-  const AgsFinding *last = &self->findings[self->step];
-
-  switch (last->verdict)
-    {
-    case AGS_VERDICT_RUNNING:
-      return NULL;
-    case AGS_VERDICT_NOT_REACHED:
-      return g_strdup (_ ("The check was cancelled"));
-    case AGS_VERDICT_UNTESTED:
-      return g_strdup (_ ("No problem found, but not all could be tested"));
-    case AGS_VERDICT_FAILED:
-      /* Translators: %s is a step of the check, such as “Name Lookup”. */
-      return g_strdup_printf (_ ("Failed at “%s”"), last->title);
-    default:
-      return g_strdup (_ ("Everything works"));
-    }
+  return self->outcome;
 }
 
 const char *

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One walk along the path to a server, which ends at the first step that fails. Emits "changed". */
+/* One walk along the path to a server, which ends at the first step that fails.
+ *
+ * Properties: outcome, remedy, and progress: the step that runs, or AGS_CHECK_N_STEPS once it has
+ * ended. The findings change with that. */
 
 #pragma once
 
@@ -55,7 +58,7 @@ const AgsFinding *ags_check_get_finding (AgsCheck *self, AgsCheckStep step);
 /* The step that failed, or NULL. */
 const AgsFinding *ags_check_get_failure (AgsCheck *self);
 /* The outcome in a few words; NULL while it runs. */
-char *ags_check_describe_outcome (AgsCheck *self);
+const char *ags_check_get_outcome (AgsCheck *self);
 /* What is likely to help, if a step failed. */
 const char *ags_check_get_remedy (AgsCheck *self);
 

@@ -395,7 +395,7 @@ choose_session_to_check (AgsConnection *self)
 
 /* Once the check has found the server back, there is nothing left to wait for. */
 static void
-check_changed (AgsConnection *self, AgsCheck *check)
+check_changed (AgsConnection *self, GParamSpec *property, AgsCheck *check)
 {
   if (ags_check_get_finding (check, AGS_CHECK_PROTOCOL)->verdict == AGS_VERDICT_PASSED
       && ags_outage_log_is_out (self->outages))
@@ -717,7 +717,7 @@ ags_connection_check (AgsConnection *self)
       ags_check_new (ags_connection_get_backend (self), ags_supervisor_get_clock (self->supervisor),
                      session != NULL ? &(AgsTopic){ session->id, session->folder } : NULL,
                      ags_server_get_record (self->server)->origin != AGS_ORIGIN_REMOTE);
-  g_signal_connect_swapped (self->check, "changed", G_CALLBACK (check_changed), self);
+  g_signal_connect_swapped (self->check, "notify::progress", G_CALLBACK (check_changed), self);
   return self->check;
 }
 

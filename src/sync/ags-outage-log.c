@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
 
@@ -32,8 +33,6 @@ struct _AgsOutageLog
 
 G_DEFINE_FINAL_TYPE (AgsOutageLog, ags_outage_log, G_TYPE_OBJECT)
 
-static guint changed_signal;
-
 static void
 free_entry (gpointer data)
 {
@@ -47,6 +46,12 @@ static Entry *
 get_newest (AgsOutageLog *self)
 {
   return self->entries->len > 0 ? self->entries->pdata[0] : NULL;
+}
+
+static guint
+count_prompts_sent (AgsOutageLog *self)
+{
+  return self->entries->len > 0 ? get_newest (self)->catch_up.n_prompts : 0;
 }
 
 /* NULL unless it has lost the server. A failure of one session alone is no outage. */
@@ -87,6 +92,8 @@ belongs_to_newest (AgsOutageLog *self, AgsConversation *conversation)
 static void
 note_loss (AgsOutageLog *self, AgsConversation *conversation, const GError *cause)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   if (!belongs_to_newest (self, conversation))
     {
       Entry *entry = g_new0 (Entry, 1);
@@ -105,7 +112,6 @@ note_loss (AgsOutageLog *self, AgsConversation *conversation, const GError *caus
                        conversation != NULL && ags_conversation_is_loaded (conversation)
                            ? ags_bookmark_new (ags_conversation_get_transcript (conversation))
                            : NULL);
-  g_signal_emit (self, changed_signal, 0);
 }
 
 static gboolean
@@ -118,14 +124,13 @@ has_arrived (AgsOutgoing *prompt)
 static void
 held_prompt_changed (AgsOutageLog *self, GParamSpec *pspec, AgsOutgoing *prompt)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   if (has_arrived (prompt) || !ags_outgoing_goes_by_itself (prompt))
     g_signal_handlers_disconnect_by_data (prompt, self);
 
   if (has_arrived (prompt))
-    {
-      get_newest (self)->catch_up.n_prompts++;
-      g_signal_emit (self, changed_signal, 0);
-    }
+    get_newest (self)->catch_up.n_prompts++;
 }
 
 /* A prompt is counted when the server has it, which is after the outage. */
@@ -138,8 +143,7 @@ await_held_prompts (AgsOutageLog *self, AgsKeyedList *outbox)
 
       g_signal_handlers_disconnect_by_data (prompt, self);
       if (!has_arrived (prompt) && ags_outgoing_goes_by_itself (prompt))
-        g_signal_connect_object (prompt, "notify", G_CALLBACK (held_prompt_changed), self,
-                                 G_CONNECT_SWAPPED);
+        AGS_WATCH (self, prompt, "notify", held_prompt_changed);
     }
 }
 
@@ -174,8 +178,8 @@ ags_outage_log_class_init (AgsOutageLogClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_outage_log_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_OUTAGE_LOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "is-out", G_TYPE_BOOLEAN, ags_outage_log_is_out);
+  AGS_PROPERTY (klass, "n-prompts-sent", G_TYPE_UINT, count_prompts_sent);
 }
 
 static void
@@ -239,10 +243,8 @@ ags_outage_log_note (AgsOutageLog *self, AgsConversation *conversation, AgsSubsc
 void
 ags_outage_log_forget (AgsOutageLog *self, AgsConversation *conversation)
 {
-  if (!g_hash_table_remove (self->lost, conversation))
-    return;
+  AGS_NOTIFY_ON_RETURN (self);
 
-  if (!ags_outage_log_is_out (self))
+  if (g_hash_table_remove (self->lost, conversation) && !ags_outage_log_is_out (self))
     get_newest (self)->ended_at = ags_clock_get_time (self->clock);
-  g_signal_emit (self, changed_signal, 0);
 }

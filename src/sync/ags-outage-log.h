@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The recent outages of one server, however brief. An outage lasts from when the first of its
- * subscriptions is lost until the last has caught up. Emits "changed". */
+ * subscriptions is lost until the last has caught up.
+ *
+ * Properties: is-out, and n-prompts-sent, of those that the newest outage held up. */
 
 #pragma once
 

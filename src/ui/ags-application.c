@@ -7,6 +7,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/ags-background.h"
 #include "ui/ags-notifier.h"
@@ -330,10 +331,8 @@ load (AgsApplication *self)
 
   self->settings = ags_preferences_open ();
   ags_window_new (GTK_APPLICATION (self), self->settings);
-  g_signal_connect_object (self->engine, "waiting", G_CALLBACK (waiting_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->engine, "problem", G_CALLBACK (show_problem), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->engine, "waiting", waiting_cb);
+  AGS_WATCH (self, self->engine, "problem", show_problem);
 }
 
 static void

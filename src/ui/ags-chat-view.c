@@ -561,7 +561,7 @@ start_listening (AgsChatView *self)
   if (!has_only_details (self))
     self->rows = ags_row_model_new (transcript, outbox, self->view_state);
   self->scrollback = ags_scrollback_new (self->conversation);
-  g_signal_connect_swapped (self->scrollback, "changed", G_CALLBACK (update_rows), self);
+  g_signal_connect_swapped (self->scrollback, "notify", G_CALLBACK (update_rows), self);
   g_signal_connect_swapped (self->scrollback, "lost", G_CALLBACK (ags_transcript_view_jump_to_end),
                             self->transcript_view);
   self->announcer = ags_announcer_new (self->conversation);

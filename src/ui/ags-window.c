@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "base/ags-util.h"
+#include "base/ags-property.h"
 #include "ui/ags-background.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
@@ -15,15 +15,6 @@
 #include "ui/widgets/ags-folder-names.h"
 
 G_DEFINE_FINAL_TYPE (AgsWindow, ags_window, ADW_TYPE_APPLICATION_WINDOW)
-
-enum
-{
-  PROP_COLLAPSED = 1,
-  PROP_SHOW_SIDEBAR,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
 
 static void
 restore_size (AgsWindow *self)
@@ -75,7 +66,7 @@ set_show_sidebar (AgsWindow *self, gboolean show_sidebar)
   if (self->show_sidebar != show_sidebar)
     {
       self->show_sidebar = show_sidebar;
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SHOW_SIDEBAR]);
+      g_object_notify (G_OBJECT (self), "show-sidebar");
     }
 
   update_header_bar (self);
@@ -309,16 +300,6 @@ contrast_changed_cb (AgsWindow *self)
 }
 
 static void
-storage_problem_changed_cb (AgsWindow *self)
-{
-  g_autofree char *problem = NULL;
-
-  g_object_get (self->engine, "storage-problem", &problem, NULL);
-  gtk_label_set_text (self->storage_problem, problem ?: "");
-  gtk_widget_set_visible (GTK_WIDGET (self->storage_problem), problem != NULL);
-}
-
-static void
 quit_answered_cb (AgsWindow *self)
 {
   self->asking_to_quit = FALSE;
@@ -368,31 +349,25 @@ ags_window_unrealize (GtkWidget *widget)
 }
 
 static void
-ags_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+set_collapsed (AgsWindow *self, gboolean collapsed)
 {
-  AgsWindow *self = AGS_WINDOW (object);
+  if (collapsed == self->collapsed)
+    return;
 
-  g_value_set_boolean (value, id == PROP_COLLAPSED ? self->collapsed : self->show_sidebar);
+  self->collapsed = collapsed;
+  g_object_notify (G_OBJECT (self), "collapsed");
+  settle_sidebar (self);
 }
 
 static void
-ags_window_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+ask_for_sidebar (AgsWindow *self, gboolean show_sidebar)
 {
-  AgsWindow *self = AGS_WINDOW (object);
-  gboolean enabled = g_value_get_boolean (value);
+  if (show_sidebar == self->show_sidebar)
+    return;
 
-  if (id == PROP_COLLAPSED && enabled != self->collapsed)
-    {
-      self->collapsed = enabled;
-      g_object_notify_by_pspec (object, pspec);
-      settle_sidebar (self);
-    }
-  else if (id == PROP_SHOW_SIDEBAR && enabled != self->show_sidebar)
-    {
-      if (!self->collapsed)
-        self->sidebar_dismissed = !enabled;
-      set_show_sidebar (self, enabled);
-    }
+  if (!self->collapsed)
+    self->sidebar_dismissed = !show_sidebar;
+  set_show_sidebar (self, show_sidebar);
 }
 
 static void
@@ -412,21 +387,19 @@ ags_window_dispose (GObject *object)
 static void
 ags_window_class_init (AgsWindowClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = ags_window_get_property;
-  object_class->set_property = ags_window_set_property;
-  object_class->dispose = ags_window_dispose;
+  G_OBJECT_CLASS (klass)->dispose = ags_window_dispose;
   widget_class->map = ags_window_map;
   widget_class->unrealize = ags_window_unrealize;
   GTK_WINDOW_CLASS (klass)->close_request = ags_window_close_request;
 
-  properties[PROP_COLLAPSED] =
-      g_param_spec_boolean ("collapsed", NULL, NULL, FALSE, AGS_PARAM_READWRITE);
-  properties[PROP_SHOW_SIDEBAR] =
-      g_param_spec_boolean ("show-sidebar", NULL, NULL, FALSE, AGS_PARAM_READWRITE);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
+  ags_property_install (klass, "collapsed", G_TYPE_BOOLEAN,
+                        &(AgsAccessors){ G_STRUCT_OFFSET (AgsWindow, collapsed),
+                                         .setter = G_CALLBACK (set_collapsed) });
+  ags_property_install (klass, "show-sidebar", G_TYPE_BOOLEAN,
+                        &(AgsAccessors){ G_STRUCT_OFFSET (AgsWindow, show_sidebar),
+                                         .setter = G_CALLBACK (ask_for_sidebar) });
 
   ags_window_install_actions (widget_class);
   ags_window_install_session_actions (widget_class);
@@ -459,6 +432,7 @@ ags_window_class_init (AgsWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, opening_abandoned_cb);
   gtk_widget_class_bind_template_callback (widget_class, ags_window_enter_session);
   gtk_widget_class_bind_template_callback (widget_class, ags_window_show_session);
+  gtk_widget_class_bind_template_callback (widget_class, ags_has_text_cb);
 }
 
 static void
@@ -470,14 +444,13 @@ ags_window_init (AgsWindow *self)
                                                GTK_WIDGET (self->sidebar), self->content));
 
   self->session_signals = g_signal_group_new (AGS_TYPE_SESSION);
-  g_signal_group_connect_swapped (self->session_signals, "changed", G_CALLBACK (update_for_session),
+  g_signal_group_connect_swapped (self->session_signals, "notify", G_CALLBACK (update_for_session),
                                   self);
   self->session_list_signals = g_signal_group_new (AGS_TYPE_KEYED_LIST);
   g_signal_group_connect_swapped (self->session_list_signals, "items-changed",
                                   G_CALLBACK (sessions_changed_cb), self);
 
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::high-contrast",
-                           G_CALLBACK (contrast_changed_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, adw_style_manager_get_default (), "notify::high-contrast", contrast_changed_cb);
   contrast_changed_cb (self);
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->session_button),
                                          fill_session_menu_cb, self, NULL);
@@ -508,11 +481,9 @@ ags_window_set_engine (AgsWindow *self, AgsEngine *engine, AgsAttention *attenti
   self->attention = g_object_ref (attention);
   ags_opening_page_set_engine (self->opener, engine);
   ags_sidebar_set_engine (self->sidebar, engine, attention);
-  g_signal_connect_object (servers, "items-changed", G_CALLBACK (servers_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (engine, "notify::storage-problem",
-                           G_CALLBACK (storage_problem_changed_cb), self, G_CONNECT_SWAPPED);
-  storage_problem_changed_cb (self);
+  AGS_WATCH (self, servers, "items-changed", servers_changed_cb);
+  g_object_bind_property (engine, "storage-problem", self->storage_problem, "label",
+                          G_BINDING_SYNC_CREATE);
   servers_changed_cb (self);
 }
 
@@ -560,8 +531,7 @@ ags_window_ask_to_quit (AgsWindow *self)
         _ ("_Quit"));
   g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (g_application_quit),
                            gtk_window_get_application (GTK_WINDOW (self)), G_CONNECT_SWAPPED);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (quit_answered_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, dialog, "response", quit_answered_cb);
   self->asking_to_quit = TRUE;
 }
 

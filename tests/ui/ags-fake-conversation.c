@@ -62,7 +62,7 @@ DEFINE_GETTER (GVariant *, ags_permissions_get_grants, AgsPermissions, OWNER->gr
 static void
 ags_history_class_init (AgsHistoryClass *klass)
 {
-  AGS_SIGNAL (klass, "changed", 0);
+  AGS_PROPERTY (klass, "older-problem", G_TYPE_STRING, ags_history_get_older_problem);
 }
 
 static void
@@ -188,7 +188,7 @@ ags_fake_conversation_changed (AgsConversation *self)
   ags_notify_changes (self->parts.controls);
   ags_notify_changes (self->parts.permissions);
   ags_notify_changes (self);
-  g_signal_emit_by_name (self->parts.history, "changed");
+  g_object_notify (G_OBJECT (self->parts.history), "older-problem");
   if (ags_transcript_get_status (self->transcript) == AGS_STATUS_NEEDS_YOU)
     g_signal_emit_by_name (self, "needs-user");
 }

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "ags-fake-conversation.h"
+#include "base/ags-property.h"
 #include "sync/conversation/ags-scrollback.h"
 
 struct _AgsScrollback
@@ -19,21 +20,14 @@ G_DEFINE_FINAL_TYPE (AgsScrollback, ags_scrollback, G_TYPE_OBJECT)
 static void
 ags_scrollback_class_init (AgsScrollbackClass *klass)
 {
-  g_signal_new ("changed", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
-  g_signal_new ("lost", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
+  AGS_DERIVED_PROPERTY (klass, "stretch", AGS_TYPE_TRANSCRIPT, ags_scrollback_get_stretch);
+  AGS_DERIVED_PROPERTY (klass, "older-problem", G_TYPE_STRING, ags_scrollback_get_older_problem);
+  AGS_SIGNAL (klass, "lost", 0);
 }
 
 static void
 ags_scrollback_init (AgsScrollback *self)
 {
-}
-
-static void
-emit_changed (AgsScrollback *self)
-{
-  g_signal_emit_by_name (self, "changed");
 }
 
 AgsScrollback *
@@ -42,8 +36,8 @@ ags_scrollback_new (AgsConversation *conversation)
   AgsScrollback *self = g_object_new (AGS_TYPE_SCROLLBACK, NULL);
 
   self->conversation = conversation;
-  g_signal_connect_object (conversation->parts.history, "changed", G_CALLBACK (emit_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (conversation->parts.history, "notify", G_CALLBACK (ags_notify_changes),
+                           self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -75,5 +69,5 @@ void
 ags_scrollback_leave (AgsScrollback *self)
 {
   g_clear_object (&self->conversation->stretch);
-  emit_changed (self);
+  ags_notify_changes (self);
 }

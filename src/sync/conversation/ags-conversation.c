@@ -537,7 +537,8 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   /* Another generation has other options, and an answer may tell of other capabilities. */
   AGS_WATCH (self->setup, supervisor, "replaced", ags_agent_setup_expire);
   AGS_WATCH (self, supervisor, "answered", notify_changes);
-  AGS_WATCH (self, self->history, "changed", notify_changes);
+  AGS_WATCH (self, self->history, "notify", notify_changes);
+  AGS_WATCH (self, self->history, "written", notify_changes);
   AGS_WATCH (self, self->draft, "notify::reading", notify_changes);
   AGS_WATCH (self, self->courier, "created", session_created);
   AGS_WATCH (self, self->courier, "sending", notify_changes);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "store/ags-search.h"
 #include "store/ags-write.h"
@@ -45,7 +46,7 @@ struct _AgsHistory
 
 G_DEFINE_FINAL_TYPE (AgsHistory, ags_history, G_TYPE_OBJECT)
 
-static guint changed_signal;
+static guint written_signal;
 
 static void
 save_soon (AgsHistory *self)
@@ -89,7 +90,7 @@ saved (GObject *source, GAsyncResult *result, gpointer user_data)
     ags_history_save (self);
 
   note_current (self);
-  g_signal_emit (self, changed_signal, 0);
+  g_signal_emit (self, written_signal, 0);
 }
 
 static void
@@ -125,10 +126,11 @@ prepare_transcript (AgsHistory *self)
 static void
 finish_paging (AgsHistory *self, const GError *error)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   g_clear_object (&self->paging_before);
   g_clear_pointer (&self->page, ags_batch_unref);
   ags_set_string (&self->older_problem, error != NULL ? error->message : NULL);
-  g_signal_emit (self, changed_signal, 0);
 }
 
 /* A snapshot may have moved the window while the page was on its way. */
@@ -230,8 +232,9 @@ ags_history_class_init (AgsHistoryClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_history_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "loading-older", G_TYPE_BOOLEAN, ags_history_is_loading_older);
+  AGS_PROPERTY (klass, "older-problem", G_TYPE_STRING, ags_history_get_older_problem);
+  written_signal = AGS_SIGNAL (klass, "written", 0);
 }
 
 static void
@@ -253,8 +256,8 @@ ags_history_new (AgsSession *session, AgsStore *store, AgsSupervisor *supervisor
   self->store = g_object_ref (store);
   self->supervisor = g_object_ref (supervisor);
   ags_timer_init (&self->save_timer, ags_supervisor_get_clock (supervisor), save_timer_fired, self);
-  g_signal_connect_object (store, "replaced", G_CALLBACK (store_replaced), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "changed", G_CALLBACK (note_current), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, store, "replaced", store_replaced);
+  AGS_WATCH (self, session, "notify::updated-at", note_current);
   return self;
 }
 
@@ -348,6 +351,7 @@ ags_history_load_older (AgsHistory *self)
       || !ags_transcript_get_has_older (self->transcript))
     return;
 
+  AGS_NOTIFY_ON_RETURN (self);
   self->paging_before = g_object_ref (first);
   g_clear_pointer (&self->older_problem, g_free);
 
@@ -358,8 +362,6 @@ ags_history_load_older (AgsHistory *self)
   else
     ags_read_older_async (self->store, self->session, ags_execution_get_position (first),
                           self->cancellable, read_done, self);
-
-  g_signal_emit (self, changed_signal, 0);
 }
 
 gboolean
@@ -383,12 +385,13 @@ ags_history_can_forget (AgsHistory *self)
 void
 ags_history_forget_oldest (AgsHistory *self, guint n)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   if (n == 0 || !ags_history_can_forget (self))
     return;
 
   g_clear_pointer (&self->older_problem, g_free);
   ags_transcript_forget (self->transcript, 0, n);
-  g_signal_emit (self, changed_signal, 0);
 }
 
 void

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Keeps a session's transcript and draft on disk, and pages back through the disk and then the
- * server. Emits "changed" when what a getter says changes, the draft aside. */
+ * server. Emits "written" when a write has ended, well or not.
+ *
+ * Properties: loading-older, older-problem. */
 
 #pragma once
 

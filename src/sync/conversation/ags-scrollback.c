@@ -4,6 +4,8 @@
 
 #include "sync/conversation/ags-scrollback.h"
 
+#include "base/ags-property.h"
+
 #define TURNS_IN_STRETCH 200
 #define TURNS_LEFT_IN_TRANSCRIPT 50
 
@@ -18,25 +20,12 @@ struct _AgsScrollback
 
 G_DEFINE_FINAL_TYPE (AgsScrollback, ags_scrollback, G_TYPE_OBJECT)
 
-enum
-{
-  CHANGED,
-  LOST,
-  N_SIGNALS
-};
-
-static guint signals[N_SIGNALS];
+static guint lost_signal;
 
 static guint
 count_beyond (AgsHistory *history, guint n_kept)
 {
   return MAX (ags_keyed_list_get_size (ags_history_get_turns (history)), n_kept) - n_kept;
-}
-
-static void
-emit_changed (AgsScrollback *self)
-{
-  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 static void
@@ -60,7 +49,7 @@ static void
 lose_stretch (AgsScrollback *self)
 {
   ags_scrollback_leave (self);
-  g_signal_emit (self, signals[LOST], 0);
+  g_signal_emit (self, lost_signal, 0);
 }
 
 /* Another window, or an export, needs the transcript as it is. */
@@ -86,8 +75,9 @@ split (AgsScrollback *self)
   ags_history_forget_oldest (history, count_beyond (history, TURNS_LEFT_IN_TRANSCRIPT));
   self->stretch = stretch;
   ags_conversation_set_stretch (self->conversation, stretch);
-  g_signal_connect_swapped (stretch, "changed", G_CALLBACK (emit_changed), self);
-  emit_changed (self);
+  g_signal_connect_swapped (stretch, "notify::older-problem", G_CALLBACK (ags_notify_changes),
+                            self);
+  ags_notify_changes (self);
 }
 
 /* Either may have grown to meet the other. */
@@ -107,7 +97,7 @@ static void
 history_changed (AgsScrollback *self)
 {
   join_if_met (self);
-  emit_changed (self);
+  ags_notify_changes (self);
 }
 
 /* When all of the transcript goes, as in a revert, turns in the stretch may have gone too. */
@@ -159,10 +149,9 @@ ags_scrollback_class_init (AgsScrollbackClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_scrollback_finalize;
 
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  signals[LOST] = g_signal_new ("lost", AGS_TYPE_SCROLLBACK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
+  AGS_DERIVED_PROPERTY (klass, "stretch", AGS_TYPE_TRANSCRIPT, ags_scrollback_get_stretch);
+  AGS_DERIVED_PROPERTY (klass, "older-problem", G_TYPE_STRING, ags_scrollback_get_older_problem);
+  lost_signal = AGS_SIGNAL (klass, "lost", 0);
 }
 
 static void
@@ -176,13 +165,10 @@ ags_scrollback_new (AgsConversation *conversation)
   AgsScrollback *self = g_object_new (AGS_TYPE_SCROLLBACK, NULL);
 
   self->conversation = g_object_ref (conversation);
-  g_signal_connect_object (conversation, "link-changed", G_CALLBACK (join_if_met), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_conversation_get_history (conversation), "changed",
-                           G_CALLBACK (history_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_history_get_turns (ags_conversation_get_history (conversation)),
-                           "items-changed", G_CALLBACK (transcript_changed), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, conversation, "link-changed", join_if_met);
+  AGS_WATCH (self, ags_conversation_get_history (conversation), "notify", history_changed);
+  AGS_WATCH (self, ags_history_get_turns (ags_conversation_get_history (conversation)),
+             "items-changed", transcript_changed);
   return self;
 }
 
@@ -235,5 +221,5 @@ ags_scrollback_leave (AgsScrollback *self)
     return;
 
   close_stretch (self);
-  emit_changed (self);
+  ags_notify_changes (self);
 }

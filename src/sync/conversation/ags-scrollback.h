@@ -3,8 +3,10 @@
 /* Lets one reader scroll through any length of history in bounded memory. Far back, the reader
  * leaves the conversation's transcript for a stretch of earlier turns, which slides over the store.
  *
- * Emits "changed" when what a getter says changes, and "lost" when the stretch has been given up,
- * so that the reader is back in the transcript, at no particular place. */
+ * Emits "lost" when the stretch has been given up, so that the reader is back in the transcript, at
+ * no particular place.
+ *
+ * Properties: stretch, older-problem. */
 
 #pragma once
 

@@ -22,6 +22,13 @@ schedule_step (Load *load)
   g_source_set_ready_time (load->step, 0);
 }
 
+static void
+watch_history (Load *load, AgsHistory *history)
+{
+  g_signal_connect_swapped (history, "notify", G_CALLBACK (schedule_step), load);
+  g_signal_connect_swapped (history, "written", G_CALLBACK (schedule_step), load);
+}
+
 /* Paging needs only the oldest turn, which has just come and so is not being read. */
 static void
 forget_stored (AgsConversation *conversation, Load *load)
@@ -34,7 +41,7 @@ forget_stored (AgsConversation *conversation, Load *load)
   else if (n_turns > MANY_TURNS && ags_history_can_forget (history))
     {
       load->stretch = ags_history_split (history, 1);
-      g_signal_connect_swapped (load->stretch, "changed", G_CALLBACK (schedule_step), load);
+      watch_history (load, load->stretch);
     }
 }
 
@@ -153,8 +160,7 @@ begin (AgsConversation *conversation, gboolean is_for_store, GCancellable *cance
 
   ags_conversation_add_viewer (conversation);
   g_signal_connect_swapped (conversation, "link-changed", G_CALLBACK (schedule_step), load);
-  g_signal_connect_swapped (ags_conversation_get_history (conversation), "changed",
-                            G_CALLBACK (schedule_step), load);
+  watch_history (load, ags_conversation_get_history (conversation));
 
   /* Frames and keys come before the next page. */
   g_source_set_priority (step, G_PRIORITY_DEFAULT_IDLE);

@@ -148,6 +148,12 @@ look_at (AgsAttention *self, AgsSession *session)
     }
 }
 
+static void
+session_notified (AgsSession *session, GParamSpec *property, AgsAttention *self)
+{
+  look_at (self, session);
+}
+
 static gboolean
 drop_if_removed (gpointer session, gpointer watch, gpointer user_data)
 {
@@ -181,7 +187,8 @@ sessions_changed (AgsKeyedList *sessions, guint position, guint n_removed, guint
         continue;
 
       g_hash_table_insert (self->watches, g_object_ref (session), g_new0 (Watch, 1));
-      g_signal_connect_object (session, "changed", G_CALLBACK (look_at), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (session, "notify", G_CALLBACK (session_notified), self,
+                               G_CONNECT_DEFAULT);
       look_at (self, session);
     }
 }

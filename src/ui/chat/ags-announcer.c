@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/chat/ags-notice-banner.h"
 #include "ui/widgets/ags-chat-text.h"
@@ -165,8 +166,7 @@ ags_announcer_class_init (AgsAnnouncerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_announcer_finalize;
 
-  announce_signal = g_signal_new ("announce", AGS_TYPE_ANNOUNCER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  announce_signal = AGS_SIGNAL (klass, "announce", 1, G_TYPE_STRING);
 }
 
 static void
@@ -184,8 +184,7 @@ ags_announcer_new (AgsConversation *conversation)
   if (ags_conversation_is_current (conversation))
     g_set_object (&self->turn,
                   ags_transcript_get_live (ags_conversation_get_transcript (conversation)));
-  g_signal_connect_object (conversation, "notify", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (conversation, "needs-user", G_CALLBACK (update), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, conversation, "notify", update);
+  AGS_WATCH (self, conversation, "needs-user", update);
   return self;
 }

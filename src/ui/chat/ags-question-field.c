@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/chat/ags-plain-text.h"
 #include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-chat-widgets.h"
@@ -155,10 +156,8 @@ ags_question_field_class_init (AgsQuestionFieldClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_question_field_finalize;
   widget_class->grab_focus = ags_question_field_grab_focus;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_QUESTION_FIELD, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
-  activate_signal = g_signal_new ("activate", AGS_TYPE_QUESTION_FIELD, G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
+  activate_signal = AGS_SIGNAL (klass, "activate", 0);
 
   gtk_widget_class_set_css_name (widget_class, "questionfield");
 }

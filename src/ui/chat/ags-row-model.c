@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "model/ags-outgoing.h"
 #include "ui/chat/ags-turn-rows.h"
@@ -131,10 +132,9 @@ show_transcript (AgsRowModel *self, AgsTranscript *transcript)
     }
 
   g_set_object (&self->transcript, transcript);
-  g_signal_connect_object (ags_transcript_get_executions (transcript), "items-changed",
-                           G_CALLBACK (executions_changed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (transcript, "notify::has-older", G_CALLBACK (invalidate), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, ags_transcript_get_executions (transcript), "items-changed",
+             executions_changed_cb);
+  AGS_WATCH (self, transcript, "notify::has-older", invalidate);
   executions_changed_cb (self, 0);
 }
 
@@ -395,8 +395,7 @@ add_outgoing_rows (AgsRowModel *self, GPtrArray *rows, gboolean echoed)
         {
           row = ags_row_new (AGS_ROW_OUTGOING, NULL, outgoing);
           g_hash_table_insert (self->outgoing_rows, outgoing, row);
-          g_signal_connect_object (outgoing, "notify", G_CALLBACK (invalidate_outbox), self,
-                                   G_CONNECT_SWAPPED);
+          AGS_WATCH (self, outgoing, "notify", invalidate_outbox);
         }
       if (self->outbox_is_stale)
         ags_row_update (row, FALSE, NULL);
@@ -457,10 +456,8 @@ ags_row_model_class_init (AgsRowModelClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_row_model_finalize;
 
-  stale_signal = g_signal_new ("stale", AGS_TYPE_ROW_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 0);
-  flushed_signal = g_signal_new ("flushed", AGS_TYPE_ROW_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  stale_signal = AGS_SIGNAL (klass, "stale", 0);
+  flushed_signal = AGS_SIGNAL (klass, "flushed", 0);
 }
 
 static void
@@ -484,9 +481,8 @@ ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox, AgsViewState
   self->view_state = g_object_ref (view_state);
 
   show_transcript (self, transcript);
-  g_signal_connect_object (view_state, "toggled", G_CALLBACK (toggled_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (outbox, "items-changed", G_CALLBACK (invalidate), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, view_state, "toggled", toggled_cb);
+  AGS_WATCH (self, outbox, "items-changed", invalidate);
   return self;
 }
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "base/ags-property.h"
 #include "ui/chat/ags-row-slot.h"
 #include "ui/chat/ags-slots.h"
 
@@ -453,8 +454,7 @@ ags_scroller_class_init (AgsScrollerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_scroller_finalize;
 
-  settled_signal = g_signal_new ("settled", AGS_TYPE_SCROLLER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  settled_signal = AGS_SIGNAL (klass, "settled", 0);
 }
 
 static void
@@ -481,12 +481,10 @@ ags_scroller_new (GtkScrolledWindow *window, GtkListView *list)
   self->list = GTK_WIDGET (list);
   self->adjustment = gtk_scrolled_window_get_vadjustment (window);
 
-  g_signal_connect_object (list, "map", G_CALLBACK (map_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (list, "unmap", G_CALLBACK (unmap_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->adjustment, "changed", G_CALLBACK (bounds_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (value_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, list, "map", map_cb);
+  AGS_WATCH (self, list, "unmap", unmap_cb);
+  AGS_WATCH (self, self->adjustment, "changed", bounds_changed_cb);
+  AGS_WATCH (self, self->adjustment, "value-changed", value_changed_cb);
   return self;
 }
 

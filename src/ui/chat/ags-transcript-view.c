@@ -4,6 +4,7 @@
 
 #include "ui/chat/ags-transcript-view.h"
 
+#include "base/ags-property.h"
 #include "ui/chat/ags-row-slot.h"
 
 /* With the wait for the next frame, this makes about 25 updates a second. */
@@ -291,12 +292,9 @@ ags_transcript_view_class_init (AgsTranscriptViewClass *klass)
   widget_class->map = ags_transcript_view_map;
   widget_class->snapshot = ags_transcript_view_snapshot;
 
-  signals[WANTS_OLDER] = g_signal_new ("wants-older", AGS_TYPE_TRANSCRIPT_VIEW, G_SIGNAL_RUN_LAST,
-                                       0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[WANTS_NEWER] = g_signal_new ("wants-newer", AGS_TYPE_TRANSCRIPT_VIEW, G_SIGNAL_RUN_LAST,
-                                       0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[WANTS_LATEST] = g_signal_new ("wants-latest", AGS_TYPE_TRANSCRIPT_VIEW, G_SIGNAL_RUN_LAST,
-                                        0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[WANTS_OLDER] = AGS_SIGNAL (klass, "wants-older", 0);
+  signals[WANTS_NEWER] = AGS_SIGNAL (klass, "wants-newer", 0);
+  signals[WANTS_LATEST] = AGS_SIGNAL (klass, "wants-latest", 0);
 
   gtk_widget_class_install_action (widget_class, "transcript.show-toggled-row", NULL,
                                    show_toggled_row);

@@ -281,7 +281,7 @@ ags_turn_rows_new (AgsExecution *execution, AgsViewState *view_state, AgsTurnSta
   self->ending = ags_row_new (AGS_ROW_ENDING, execution, NULL);
   self->rows = g_ptr_array_new_with_free_func (g_object_unref);
 
-  g_signal_connect_swapped (execution, "changed", G_CALLBACK (invalidate_order), self);
+  g_signal_connect_swapped (execution, "notify", G_CALLBACK (invalidate_order), self);
   g_signal_connect_swapped (ags_execution_get_parts (execution), "items-changed",
                             G_CALLBACK (invalidate_order), self);
   invalidate_order (self);

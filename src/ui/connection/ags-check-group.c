@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "sync/ags-wording.h"
 #include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
@@ -35,8 +36,6 @@ struct _AgsCheckGroup
   AdwPreferencesGroup parent_instance;
 
   GtkWidget *outcome_box;
-  GtkLabel *outcome;
-  GtkLabel *remedy;
   GtkListBox *list;
   StepRow steps[AGS_CHECK_N_STEPS];
 
@@ -70,27 +69,37 @@ show_finding (StepRow *step, const AgsFinding *finding)
 static void
 update (AgsCheckGroup *self)
 {
-  g_autofree char *outcome = ags_check_describe_outcome (self->check);
-  gboolean has_failed = ags_check_get_failure (self->check) != NULL;
+  const char *outcome = ags_check_get_outcome (self->check);
 
   for (guint i = 0; i < AGS_CHECK_N_STEPS; i++)
     show_finding (&self->steps[i], ags_check_get_finding (self->check, i));
 
   gtk_widget_set_visible (GTK_WIDGET (self->list), TRUE);
   gtk_widget_set_visible (self->outcome_box, TRUE);
-  gtk_widget_set_css_classes (
-      self->outcome_box,
-      (const char *[]){ "vertical", "check-outcome", has_failed ? "failed" : NULL, NULL });
-  ags_label_show_text (self->outcome, outcome != NULL ? outcome : _ ("Checking…"));
-  ags_label_show_text (self->remedy, ags_check_get_remedy (self->check));
 
   if (outcome != NULL)
     ags_compat_announce (GTK_WIDGET (self), outcome);
 }
 
+static char *
+name_outcome_cb (AgsCheckGroup *self, const char *outcome)
+{
+  return g_strdup (outcome ?: _ ("Checking…"));
+}
+
+/* Only a failure has a remedy. */
+static GStrv
+style_outcome_cb (AgsCheckGroup *self, const char *remedy)
+{
+  return g_strsplit (remedy != NULL ? "vertical check-outcome failed" : "vertical check-outcome",
+                     " ", -1);
+}
+
 static void
 drop_check (AgsCheckGroup *self)
 {
+  AGS_NOTIFY_ON_RETURN (self);
+
   if (self->check == NULL)
     return;
 
@@ -106,7 +115,8 @@ check_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   drop_check (self);
   self->check = g_object_ref (ags_connection_check (self->connection));
-  g_signal_connect_swapped (self->check, "changed", G_CALLBACK (update), self);
+  g_signal_connect_swapped (self->check, "notify::progress", G_CALLBACK (update), self);
+  g_object_notify (G_OBJECT (self), "check");
   update (self);
 }
 
@@ -134,13 +144,16 @@ ags_check_group_class_init (AgsCheckGroupClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_check_group_finalize;
   widget_class->unrealize = ags_check_group_unrealize;
 
+  AGS_FIELD_PROPERTY (klass, "check", AGS_TYPE_CHECK, AgsCheckGroup, check);
+
   gtk_widget_class_install_action (widget_class, "check.run", NULL, check_action);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/connection/ags-check-group.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsCheckGroup, outcome_box);
-  gtk_widget_class_bind_template_child (widget_class, AgsCheckGroup, outcome);
-  gtk_widget_class_bind_template_child (widget_class, AgsCheckGroup, remedy);
   gtk_widget_class_bind_template_child (widget_class, AgsCheckGroup, list);
+  gtk_widget_class_bind_template_callback (widget_class, name_outcome_cb);
+  gtk_widget_class_bind_template_callback (widget_class, style_outcome_cb);
+  gtk_widget_class_bind_template_callback (widget_class, ags_has_text_cb);
 }
 
 static void

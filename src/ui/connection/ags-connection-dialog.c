@@ -6,11 +6,13 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "sync/ags-report.h"
 #include "sync/ags-wording.h"
 #include "ui/connection/ags-check-group.h"
 #include "ui/connection/ags-outage-group.h"
 #include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 
 #define WIDTH 520
@@ -24,66 +26,64 @@ struct _AgsConnectionDialog
 
   AdwToastOverlay *toasts;
   AdwWindowTitle *title;
-  AdwActionRow *state_row;
-  GtkImage *state_icon;
   GtkLabel *silence;
   AgsCheckGroup *check_group;
   AgsOutageGroup *outage_group;
 
   AgsConnection *connection;
+  AgsServer *server;     /* the connection’s */
+  AgsOutageLog *outages; /* likewise */
   AgsPolicy *policy;
   guint tick_source;
 };
 
 G_DEFINE_FINAL_TYPE (AgsConnectionDialog, ags_connection_dialog, ADW_TYPE_BIN)
 
-static void
-show_state_icon (AgsConnectionDialog *self, AgsServerState state, gboolean is_out)
+static char *
+name_state_cb (AgsConnectionDialog *self, AgsServerState state, gboolean is_out)
 {
-  const char *icon = "ags-step-pending-symbolic";
-  const char *style = "dim-label";
-
-  if (is_out)
-    {
-      icon = "dialog-warning-symbolic";
-      style = state == AGS_SERVER_FAILED ? "error" : "warning";
-    }
-  else if (state == AGS_SERVER_ONLINE)
-    {
-      icon = "ags-step-done-symbolic";
-      style = "success";
-    }
-
-  gtk_image_set_from_icon_name (self->state_icon, icon);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->state_icon), (const char *[]){ style, NULL });
+  return g_strdup (ags_describe_health (self->server, is_out));
 }
 
+static char *
+describe_state_cb (AgsConnectionDialog *self, const char *problem, const char *place)
+{
+  AgsAgentInfo agent;
+
+  if (problem != NULL)
+    return ags_text_shorten (problem, MAX_PROBLEM_BYTES, MAX_PROBLEM_LINES);
+
+  ags_engine_get_server_agent (self->server, &agent);
+  return g_strjoin (" · ", agent.name, place, NULL);
+}
+
+static char *
+choose_icon_cb (AgsConnectionDialog *self, AgsServerState state, gboolean is_out)
+{
+  if (is_out)
+    return g_strdup ("dialog-warning-symbolic");
+
+  return g_strdup (state == AGS_SERVER_ONLINE ? "ags-step-done-symbolic"
+                                              : "ags-step-pending-symbolic");
+}
+
+static GStrv
+style_icon_cb (AgsConnectionDialog *self, AgsServerState state, gboolean is_out)
+{
+  if (is_out)
+    return ags_css_classes_new (state == AGS_SERVER_FAILED ? "error" : "warning", NULL);
+
+  return ags_css_classes_new (state == AGS_SERVER_ONLINE ? "success" : "dim-label", NULL);
+}
+
+/* What changes as time passes. */
 static void
 update (AgsConnectionDialog *self)
 {
-  AgsServer *server = ags_connection_get_server (self->connection);
-  const AgsServerRecord *record = ags_server_get_record (server);
-  AgsOutageLog *outages = ags_connection_get_outages (self->connection);
-  gboolean is_out = ags_outage_log_is_out (outages);
   g_autofree char *silence = ags_describe_silence (ags_connection_get_silence (self->connection));
-  g_autofree char *detail = NULL;
-  AgsAgentInfo agent;
 
-  ags_engine_get_server_agent (server, &agent);
-  if (ags_server_get_problem (server) != NULL)
-    detail =
-        ags_text_shorten (ags_server_get_problem (server), MAX_PROBLEM_BYTES, MAX_PROBLEM_LINES);
-  else
-    detail = g_strjoin (" · ", agent.name,
-                        record->address != NULL ? record->address : record->folder, NULL);
-
-  adw_window_title_set_subtitle (self->title, record->name);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->state_row),
-                                 ags_describe_health (server, is_out));
-  adw_action_row_set_subtitle (self->state_row, detail);
-  show_state_icon (self, ags_server_get_state (server), is_out);
   gtk_label_set_label (self->silence, silence);
-  ags_outage_group_show (self->outage_group, outages);
+  ags_outage_group_show (self->outage_group, self->outages);
 }
 
 static gboolean
@@ -115,10 +115,7 @@ ags_connection_dialog_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (ags_connection_dialog_parent_class)->map (widget);
 
   self->tick_source = g_timeout_add_seconds (1, tick_cb, self);
-  g_signal_connect_swapped (ags_connection_get_server (self->connection), "changed",
-                            G_CALLBACK (update), self);
-  g_signal_connect_swapped (ags_connection_get_outages (self->connection), "changed",
-                            G_CALLBACK (update), self);
+  g_signal_connect_swapped (self->outages, "notify", G_CALLBACK (update), self);
   update (self);
 }
 
@@ -128,8 +125,7 @@ ags_connection_dialog_unmap (GtkWidget *widget)
   AgsConnectionDialog *self = AGS_CONNECTION_DIALOG (widget);
 
   g_clear_handle_id (&self->tick_source, g_source_remove);
-  g_signal_handlers_disconnect_by_data (ags_connection_get_server (self->connection), self);
-  g_signal_handlers_disconnect_by_data (ags_connection_get_outages (self->connection), self);
+  g_signal_handlers_disconnect_by_data (self->outages, self);
 
   GTK_WIDGET_CLASS (ags_connection_dialog_parent_class)->unmap (widget);
 }
@@ -154,6 +150,9 @@ ags_connection_dialog_class_init (AgsConnectionDialogClass *klass)
   widget_class->map = ags_connection_dialog_map;
   widget_class->unmap = ags_connection_dialog_unmap;
 
+  AGS_FIELD_PROPERTY (klass, "server", AGS_TYPE_SERVER, AgsConnectionDialog, server);
+  AGS_FIELD_PROPERTY (klass, "outages", AGS_TYPE_OUTAGE_LOG, AgsConnectionDialog, outages);
+
   gtk_widget_class_install_action (widget_class, "connection.copy-report", NULL,
                                    copy_report_action);
 
@@ -163,11 +162,13 @@ ags_connection_dialog_class_init (AgsConnectionDialogClass *klass)
       widget_class, "/org/example/AgentShell/connection/ags-connection-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, toasts);
   gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, title);
-  gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, state_row);
-  gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, state_icon);
   gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, silence);
   gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, check_group);
   gtk_widget_class_bind_template_child (widget_class, AgsConnectionDialog, outage_group);
+  gtk_widget_class_bind_template_callback (widget_class, name_state_cb);
+  gtk_widget_class_bind_template_callback (widget_class, describe_state_cb);
+  gtk_widget_class_bind_template_callback (widget_class, choose_icon_cb);
+  gtk_widget_class_bind_template_callback (widget_class, style_icon_cb);
 }
 
 static void
@@ -176,14 +177,24 @@ ags_connection_dialog_init (AgsConnectionDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+static void
+set_connection (AgsConnectionDialog *self, AgsConnection *connection)
+{
+  AGS_NOTIFY_ON_RETURN (self);
+
+  self->connection = g_object_ref (connection);
+  self->server = ags_connection_get_server (connection);
+  self->outages = ags_connection_get_outages (connection);
+  ags_check_group_set_connection (self->check_group, connection);
+}
+
 void
 ags_connection_dialog_present (GtkWidget *parent, AgsEngine *engine, AgsServer *server)
 {
   AgsConnectionDialog *self = g_object_new (AGS_TYPE_CONNECTION_DIALOG, NULL);
 
-  self->connection = g_object_ref (ags_engine_get_connection (engine, server));
+  set_connection (self, ags_engine_get_connection (engine, server));
   self->policy = g_object_ref (ags_engine_get_policy (engine));
-  ags_check_group_set_connection (self->check_group, self->connection);
   ags_compat_present_sized_dialog (parent, GTK_WIDGET (self),
                                    adw_window_title_get_title (self->title), WIDTH, HEIGHT);
 }

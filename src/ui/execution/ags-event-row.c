@@ -21,7 +21,6 @@ struct _AgsEventRow
   AgsViewState *view_state;
   AgsExecution *execution;
   AgsPart *event;
-  gint64 shown_origin;
   gboolean is_open;
 
   AgsEventLine *line;
@@ -96,7 +95,6 @@ update (AgsEventRow *self)
   g_autofree char *offset =
       record->started_at > 0 ? ags_format_duration (record->started_at - self->scale->start) : NULL;
 
-  self->shown_origin = self->scale->start;
   if (ags_event_line_set (self->line, ags_event_get_icon (self->event), title, offset,
                           ags_event_is_in (self->event, AGS_CATEGORY_PROBLEMS)))
     gtk_accessible_update_property (
@@ -109,9 +107,9 @@ update (AgsEventRow *self)
 }
 
 static void
-scale_changed_cb (AgsEventRow *self)
+start_changed_cb (AgsEventRow *self)
 {
-  if (self->event != NULL && self->shown_origin != self->scale->start)
+  if (self->event != NULL)
     update (self);
 }
 
@@ -151,7 +149,7 @@ ags_event_row_new (AgsTimeScale *scale, AgsViewState *view_state)
 
   self->scale = g_object_ref (scale);
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (scale, "changed", G_CALLBACK (scale_changed_cb), self,
+  g_signal_connect_object (scale, "notify::start", G_CALLBACK (start_changed_cb), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

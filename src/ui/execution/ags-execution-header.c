@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-figures.h"
@@ -26,9 +27,9 @@ struct _AgsExecutionHeader
   GtkWidget *recover_button;
   GtkWidget *cancel_button;
   GtkLabel *duration;
-  GtkLabel *tokens;
-  GtkLabel *cost;
   GtkLabel *budget;
+
+  AgsExecution *execution;
 };
 
 G_DEFINE_FINAL_TYPE (AgsExecutionHeader, ags_execution_header, GTK_TYPE_BOX)
@@ -52,14 +53,16 @@ static const struct
   [AGS_PHASE_ENDED] = { NC_ ("phase", "Ended") },
 };
 
-/* Takes @value. With none, it hides the caption too. */
-static void
-show_figure (GtkLabel *label, char *value)
+static char *
+format_tokens_cb (AgsExecutionHeader *self, gint64 tokens)
 {
-  g_autofree char *taken = value;
+  return tokens > 0 ? ags_format_count (tokens) : NULL;
+}
 
-  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (label)), taken != NULL);
-  ags_label_show_text (label, taken);
+static char *
+format_cost_cb (AgsExecutionHeader *self, double cost)
+{
+  return cost > 0 ? ags_format_cost (cost) : NULL;
 }
 
 static char *
@@ -78,14 +81,12 @@ dup_duration (AgsTrace *trace, gint64 now)
 static void
 show_figures (AgsExecutionHeader *self, AgsTrace *trace, gint64 now)
 {
-  const AgsExecutionRecord *record = ags_execution_get_record (ags_trace_get_execution (trace));
-  gint64 tokens = record->tokens ?: record->input_tokens + record->output_tokens;
   double left = ags_trace_get_budget_left (trace);
+  g_autofree char *duration = dup_duration (trace, now);
+  g_autofree char *budget = left >= 0 ? ags_format_cost (left) : NULL;
 
-  show_figure (self->duration, dup_duration (trace, now));
-  show_figure (self->tokens, tokens > 0 ? ags_format_count (tokens) : NULL);
-  show_figure (self->cost, record->cost > 0 ? ags_format_cost (record->cost) : NULL);
-  show_figure (self->budget, left >= 0 ? ags_format_cost (left) : NULL);
+  ags_label_show_text (self->duration, duration);
+  ags_label_show_text (self->budget, budget);
 }
 
 static void
@@ -141,9 +142,21 @@ dup_title (AgsExecution *execution)
 }
 
 static void
+ags_execution_header_dispose (GObject *object)
+{
+  g_clear_object (&AGS_EXECUTION_HEADER (object)->execution);
+
+  G_OBJECT_CLASS (ags_execution_header_parent_class)->dispose (object);
+}
+
+static void
 ags_execution_header_class_init (AgsExecutionHeaderClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_execution_header_dispose;
+
+  AGS_FIELD_PROPERTY (klass, "execution", AGS_TYPE_EXECUTION, AgsExecutionHeader, execution);
 
   g_type_ensure (AGS_TYPE_WRAP_BOX);
   gtk_widget_class_set_css_name (widget_class, "executionheader");
@@ -158,9 +171,10 @@ ags_execution_header_class_init (AgsExecutionHeaderClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, recover_button);
   gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, duration);
-  gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, tokens);
-  gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, cost);
   gtk_widget_class_bind_template_child (widget_class, AgsExecutionHeader, budget);
+  gtk_widget_class_bind_template_callback (widget_class, format_tokens_cb);
+  gtk_widget_class_bind_template_callback (widget_class, format_cost_cb);
+  gtk_widget_class_bind_template_callback (widget_class, ags_has_text_cb);
 }
 
 static void
@@ -173,8 +187,11 @@ void
 ags_execution_header_update (AgsExecutionHeader *self, AgsConversation *conversation,
                              AgsTrace *trace, gint64 now)
 {
+  AGS_NOTIFY_ON_RETURN (self);
   AgsExecution *execution = trace != NULL ? ags_trace_get_execution (trace) : NULL;
   g_autofree char *title = dup_title (execution);
+
+  g_set_object (&self->execution, execution);
 
   /* With no conversation beside it, it has the whole window, whose title names it. */
   gtk_widget_set_visible (self->title_box,

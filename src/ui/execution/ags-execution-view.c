@@ -4,6 +4,7 @@
 
 #include "ui/execution/ags-execution-view.h"
 
+#include "base/ags-property.h"
 #include "sync/ags-engine.h"
 #include "ui/execution/ags-execution-header.h"
 #include "ui/execution/ags-timeline.h"
@@ -92,8 +93,7 @@ choose_execution (AgsExecutionView *self)
   if (execution != NULL)
     {
       self->trace = ags_trace_new (execution, is_log (self));
-      g_signal_connect_object (self->trace, "stale", G_CALLBACK (update_soon), self,
-                               G_CONNECT_SWAPPED);
+      AGS_WATCH (self, self->trace, "stale", update_soon);
       ags_trace_update (self->trace);
       ags_time_scale_set (self->scale, ags_trace_get_start (self->trace),
                           ags_trace_get_end (self->trace));
@@ -225,12 +225,9 @@ ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
   ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
   ags_label_show_text (self->caveat, is_log (self) ? agent.caveat : NULL);
 
-  g_signal_connect_object (conversation, "notify", G_CALLBACK (update_soon), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_conversation_get_controls (conversation), "notify",
-                           G_CALLBACK (update_soon), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_transcript_get_executions (transcript), "items-changed",
-                           G_CALLBACK (update_soon), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, conversation, "notify", update_soon);
+  AGS_WATCH (self, ags_conversation_get_controls (conversation), "notify", update_soon);
+  AGS_WATCH (self, ags_transcript_get_executions (transcript), "items-changed", update_soon);
   update_cb (self);
   return GTK_WIDGET (self);
 }

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "base/ags-property.h"
 #include "ui/execution/ags-line-paint.h"
 #include "ui/execution/ags-span-paint.h"
 #include "ui/execution/ags-trace-text.h"
@@ -27,7 +28,6 @@ struct _AgsLane
 
   AgsTimeScale *scale;
   AgsBar *bar;
-  gint64 described_origin;
 };
 
 G_DEFINE_FINAL_TYPE (AgsLane, ags_lane, GTK_TYPE_WIDGET)
@@ -165,7 +165,6 @@ describe (AgsLane *self)
   g_autofree char *title = ags_bar_dup_title (self->bar);
   g_autofree char *description = ags_bar_dup_description (self->bar, self->scale->start, 0);
 
-  self->described_origin = self->scale->start;
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))),
                                   GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
@@ -173,11 +172,10 @@ describe (AgsLane *self)
 }
 
 static void
-scale_changed_cb (AgsLane *self)
+start_changed_cb (AgsLane *self)
 {
-  if (self->bar != NULL && self->described_origin != self->scale->start)
+  if (self->bar != NULL)
     describe (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
@@ -222,8 +220,8 @@ ags_lane_new (AgsTimeScale *scale)
   AgsLane *self = g_object_new (AGS_TYPE_LANE, NULL);
 
   self->scale = g_object_ref (scale);
-  g_signal_connect_object (scale, "changed", G_CALLBACK (scale_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, scale, "notify", gtk_widget_queue_draw);
+  AGS_WATCH (self, scale, "notify::start", start_changed_cb);
   return GTK_WIDGET (self);
 }
 

@@ -4,15 +4,15 @@
 
 #include "ui/execution/ags-time-scale.h"
 
-G_DEFINE_FINAL_TYPE (AgsTimeScale, ags_time_scale, G_TYPE_OBJECT)
+#include "base/ags-property.h"
 
-static guint changed_signal;
+G_DEFINE_FINAL_TYPE (AgsTimeScale, ags_time_scale, G_TYPE_OBJECT)
 
 static void
 ags_time_scale_class_init (AgsTimeScaleClass *klass)
 {
-  changed_signal = g_signal_new ("changed", AGS_TYPE_TIME_SCALE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_FIELD_PROPERTY (klass, "start", G_TYPE_INT64, AgsTimeScale, start);
+  AGS_FIELD_PROPERTY (klass, "now", G_TYPE_INT64, AgsTimeScale, now);
 }
 
 static void
@@ -29,10 +29,8 @@ ags_time_scale_new (void)
 void
 ags_time_scale_set (AgsTimeScale *self, gint64 start, gint64 now)
 {
-  if (self->start == start && self->now == now)
-    return;
+  AGS_NOTIFY_ON_RETURN (self);
 
   self->start = start;
   self->now = now;
-  g_signal_emit (self, changed_signal, 0);
 }

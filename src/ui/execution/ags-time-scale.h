@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The stretch of time that the rows of a waterfall share. Emits "changed". */
+/* The stretch of time that the rows of a waterfall share. Properties: start and now. */
 
 #pragma once
 

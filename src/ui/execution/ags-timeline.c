@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/chat/ags-scroller.h"
 #include "ui/execution/ags-event-row.h"
@@ -194,12 +195,9 @@ ags_timeline_init (AgsTimeline *self)
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (self->categories),
                                  GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 
-  g_signal_connect_object (self->categories, "notify::selected", G_CALLBACK (category_changed_cb),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->filtered, "items-changed", G_CALLBACK (update), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->filtered, "notify::pending", G_CALLBACK (update), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->categories, "notify::selected", category_changed_cb);
+  AGS_WATCH (self, self->filtered, "items-changed", update);
+  AGS_WATCH (self, self->filtered, "notify::pending", update);
 }
 
 void

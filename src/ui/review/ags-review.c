@@ -302,10 +302,8 @@ ags_review_init (AgsReview *self)
 {
   self->files = g_ptr_array_new_with_free_func (g_object_unref);
 
-  /* Its signals exist only once its class does, and a new session has no execution. */
-  g_type_class_unref (g_type_class_ref (AGS_TYPE_EXECUTION));
   self->live_signals = g_signal_group_new (AGS_TYPE_EXECUTION);
-  g_signal_group_connect_swapped (self->live_signals, "changed", G_CALLBACK (refresh_if_stale),
+  g_signal_group_connect_swapped (self->live_signals, "notify", G_CALLBACK (refresh_if_stale),
                                   self);
 }
 

@@ -352,7 +352,7 @@ ags_find_bar_init (AgsFindBar *self)
   /* Its signals exist only once its class does. */
   g_type_class_unref (g_type_class_ref (AGS_TYPE_HISTORY));
   self->history_signals = g_signal_group_new (AGS_TYPE_HISTORY);
-  g_signal_group_connect_swapped (self->history_signals, "changed", G_CALLBACK (load_older), self);
+  g_signal_group_connect_swapped (self->history_signals, "notify", G_CALLBACK (load_older), self);
   self->rows_signals = g_signal_group_new (AGS_TYPE_ROW_MODEL);
   g_signal_group_connect_swapped (self->rows_signals, "flushed", G_CALLBACK (load_older), self);
 

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "net/ags-access.h"
 
 struct _AgsHeaderGroup
@@ -88,9 +89,8 @@ add_row (AgsHeaderGroup *self, GtkWidget *list, GType type, const char *title, c
 {
   GtkWidget *row = g_object_new (type, "title", title, "text", text, NULL);
 
-  g_signal_connect_object (row, "changed", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (row, "entry-activated", G_CALLBACK (emit_activated), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, row, "changed", emit_changed);
+  AGS_WATCH (self, row, "entry-activated", emit_activated);
   gtk_list_box_append (GTK_LIST_BOX (list), row);
   return row;
 }
@@ -107,7 +107,7 @@ add_header (AgsHeaderGroup *self, const char *name, const char *value)
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Remove Header"), -1);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (remove_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, button, "clicked", remove_cb);
   adw_entry_row_add_suffix (ADW_ENTRY_ROW (name_row), button);
   add_row (self, list, ADW_TYPE_PASSWORD_ENTRY_ROW, _ ("Header Value"), value);
 
@@ -127,10 +127,8 @@ ags_header_group_class_init (AgsHeaderGroupClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_HEADER_GROUP, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
-  activated_signal = g_signal_new ("activated", AGS_TYPE_HEADER_GROUP, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
+  activated_signal = AGS_SIGNAL (klass, "activated", 0);
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/servers/ags-header-group.ui");

@@ -4,6 +4,7 @@
 
 #include "ui/setup/ags-form-dialog.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include <glib/gi18n.h>
 
@@ -164,10 +165,8 @@ ags_form_dialog_class_init (AgsFormDialogClass *klass)
 
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
-  opened_signal = g_signal_new ("opened", AGS_TYPE_FORM_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, AGS_TYPE_SESSION);
-  connected_signal = g_signal_new ("connected", AGS_TYPE_FORM_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 2, AGS_TYPE_SERVER, G_TYPE_STRING);
+  opened_signal = AGS_SIGNAL (klass, "opened", 1, AGS_TYPE_SESSION);
+  connected_signal = AGS_SIGNAL (klass, "connected", 2, AGS_TYPE_SERVER, G_TYPE_STRING);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/setup/ags-form-dialog.ui");

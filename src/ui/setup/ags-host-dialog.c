@@ -107,7 +107,7 @@ ags_host_dialog_new (AgsEngine *engine)
   AgsHostDialog *self = AGS_HOST_DIALOG (dialog);
   AgsAgentInfo agent;
 
-  g_signal_connect_swapped (self->agents, "changed", G_CALLBACK (agent_chosen_cb), self);
+  g_signal_connect_swapped (self->agents, "notify::chosen", G_CALLBACK (agent_chosen_cb), self);
   for (guint i = 0; ags_engine_get_agent (i, &agent); i++)
     if (agent.program != NULL)
       {

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "ui/servers/ags-certificate-view.h"
@@ -329,7 +330,7 @@ sign_in_cb (AgsOpeningPage *self)
   if (self->request.server == NULL)
     ags_connect_dialog_set_certificate (AGS_CONNECT_DIALOG (dialog),
                                         self->request.access.certificate);
-  g_signal_connect_object (dialog, "connected", G_CALLBACK (signed_in_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, dialog, "connected", signed_in_cb);
   ags_form_dialog_present (dialog, GTK_WIDGET (self));
 }
 
@@ -361,8 +362,7 @@ review_cb (AgsOpeningPage *self)
   GObject *review =
       ags_certificate_review (GTK_WIDGET (self), request->offered_certificate, trusted != NULL);
 
-  g_signal_connect_object (review, "response::confirm", G_CALLBACK (trusted_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, review, "response::confirm", trusted_cb);
 }
 
 static void
@@ -423,12 +423,9 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ags_opening_page_finalize;
 
-  started_signal = g_signal_new ("started", AGS_TYPE_OPENING_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
-  opened_signal = g_signal_new ("opened", AGS_TYPE_OPENING_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, AGS_TYPE_SESSION);
-  abandoned_signal = g_signal_new ("abandoned", AGS_TYPE_OPENING_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
+  started_signal = AGS_SIGNAL (klass, "started", 0);
+  opened_signal = AGS_SIGNAL (klass, "opened", 1, AGS_TYPE_SESSION);
+  abandoned_signal = AGS_SIGNAL (klass, "abandoned", 0);
 
   g_type_ensure (AGS_TYPE_COMMAND_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -462,8 +459,7 @@ void
 ags_opening_page_set_engine (AgsOpeningPage *self, AgsEngine *engine)
 {
   g_set_object (&self->engine, engine);
-  g_signal_connect_object (ags_engine_get_servers (engine), "items-changed",
-                           G_CALLBACK (servers_changed_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, ags_engine_get_servers (engine), "items-changed", servers_changed_cb);
 }
 
 void

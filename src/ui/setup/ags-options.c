@@ -4,6 +4,8 @@
 
 #include "ui/setup/ags-options.h"
 
+#include "base/ags-property.h"
+
 struct _AgsOptions
 {
   AdwBin parent_instance;
@@ -14,12 +16,10 @@ struct _AgsOptions
 
 G_DEFINE_FINAL_TYPE (AgsOptions, ags_options, ADW_TYPE_BIN)
 
-static guint changed_signal;
-
 static void
 state_changed_cb (AgsOptions *self)
 {
-  g_signal_emit (self, changed_signal, 0);
+  g_object_notify (G_OBJECT (self), "chosen");
 }
 
 static void
@@ -35,8 +35,7 @@ ags_options_class_init (AgsOptionsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_options_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_OPTIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "chosen", G_TYPE_STRING, ags_options_get_chosen);
 }
 
 static void
@@ -46,8 +45,7 @@ ags_options_init (AgsOptions *self)
 
   self->choice =
       g_simple_action_new_stateful ("choose", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
-  g_signal_connect_object (self->choice, "notify::state", G_CALLBACK (state_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->choice, "notify::state", state_changed_cb);
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->choice));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "options", G_ACTION_GROUP (actions));
 

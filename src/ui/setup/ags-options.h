@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A boxed list of rows with radio buttons, each for a value. Emits "changed" when one is chosen. */
+/* A boxed list of rows with radio buttons, each for a value. Property: chosen. */
 
 #pragma once
 

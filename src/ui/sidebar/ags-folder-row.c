@@ -6,7 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/sidebar/ags-heading.h"
 #include "ui/widgets/ags-folder-names.h"
 
 struct _AgsFolderRow
@@ -15,7 +14,6 @@ struct _AgsFolderRow
 
   GtkImage *icon;
   GtkLabel *name;
-  GtkWidget *arrow;
   GtkWidget *new_button;
 };
 
@@ -46,7 +44,7 @@ find_special (const char *folder)
 }
 
 static void
-ags_folder_row_update (AgsSidebarRow *row, gpointer heading)
+ags_folder_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
 {
   AgsFolderRow *self = AGS_FOLDER_ROW (row);
   AgsServer *server = ags_heading_get_server (heading);
@@ -63,7 +61,6 @@ ags_folder_row_update (AgsSidebarRow *row, gpointer heading)
   gtk_label_set_text (self->name, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), path);
   ags_sidebar_row_describe (row, name, path);
-  ags_sidebar_row_set_expanded (row, self->arrow, ags_heading_is_expanded (heading));
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->new_button), "(ss)",
                                     ags_server_get_id (server), folder);
@@ -78,13 +75,12 @@ ags_folder_row_class_init (AgsFolderRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  AGS_SIDEBAR_ROW_CLASS (klass)->update = ags_folder_row_update;
+  AGS_SIDEBAR_ROW_CLASS (klass)->show_heading = ags_folder_row_show_heading;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/sidebar/ags-folder-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsFolderRow, icon);
   gtk_widget_class_bind_template_child (widget_class, AgsFolderRow, name);
-  gtk_widget_class_bind_template_child (widget_class, AgsFolderRow, arrow);
   gtk_widget_class_bind_template_child (widget_class, AgsFolderRow, new_button);
 }
 

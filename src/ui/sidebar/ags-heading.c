@@ -4,6 +4,8 @@
 
 #include "ui/sidebar/ags-heading.h"
 
+#include "base/ags-property.h"
+
 struct _AgsHeading
 {
   GObject parent_instance;
@@ -15,12 +17,10 @@ struct _AgsHeading
 
 G_DEFINE_FINAL_TYPE (AgsHeading, ags_heading, G_TYPE_OBJECT)
 
-static guint changed_signal;
-
-static void
-emit_changed (AgsHeading *self)
+static gboolean
+is_folded (AgsHeading *self)
 {
-  g_signal_emit (self, changed_signal, 0);
+  return !self->expanded;
 }
 
 static void
@@ -39,8 +39,7 @@ ags_heading_class_init (AgsHeadingClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_heading_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_HEADING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  AGS_PROPERTY (klass, "is-folded", G_TYPE_BOOLEAN, is_folded);
 }
 
 static void
@@ -56,9 +55,6 @@ ags_heading_new (AgsServer *server, const char *folder)
   self->server = g_object_ref (server);
   self->folder = g_strdup (folder);
   self->expanded = g_strcmp0 (folder, AGS_HEADING_ARCHIVED) != 0;
-  if (folder == NULL)
-    g_signal_connect_object (server, "changed", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
-
   return self;
 }
 
@@ -83,9 +79,7 @@ ags_heading_is_expanded (AgsHeading *self)
 void
 ags_heading_set_expanded (AgsHeading *self, gboolean expanded)
 {
-  if (self->expanded == expanded)
-    return;
+  AGS_NOTIFY_ON_RETURN (self);
 
   self->expanded = expanded;
-  emit_changed (self);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A row of the sidebar that stands over others and can fold them away: a server, or one of its
- * folders. Emits "changed". */
+ * folders. Property: is-folded. */
 
 #pragma once
 

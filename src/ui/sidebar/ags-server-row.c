@@ -7,19 +7,14 @@
 #include <glib/gi18n.h>
 
 #include "sync/ags-wording.h"
-#include "ui/sidebar/ags-heading.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsServerRow
 {
   AgsSidebarRow parent_instance;
 
-  GtkLabel *name;
-  GtkWidget *arrow;
-  GtkLabel *state;
   GtkButton *remedy_button;
   GtkMenuButton *menu_button;
-
-  AgsServer *server; /* whose menu that is; only compared */
 };
 
 G_DEFINE_FINAL_TYPE (AgsServerRow, ags_server_row, AGS_TYPE_SIDEBAR_ROW)
@@ -32,13 +27,13 @@ typedef struct
 } Presentation;
 
 static Presentation
-present_state (AgsServer *server)
+present_state (AgsServerState state, const char *offered_certificate)
 {
-  if (ags_server_get_offered_certificate (server) != NULL)
+  if (offered_certificate != NULL)
     /* Translators: a button; what is reviewed is a server's certificate. */
     return (Presentation){ "error", C_ ("certificate", "Review"), "win.edit-server" };
 
-  switch (ags_server_get_state (server))
+  switch (state)
     {
     case AGS_SERVER_STOPPED:
       return (Presentation){ "dim-label", _ ("Start"), "win.retry-server" };
@@ -55,6 +50,42 @@ present_state (AgsServer *server)
     }
 }
 
+static char *
+describe_state_cb (AgsSidebarRow *row, AgsServerState state)
+{
+  return g_strdup (ags_describe_state (ags_sidebar_row_get_server (row)));
+}
+
+static GStrv
+style_state_cb (AgsSidebarRow *row, AgsServerState state, const char *offered_certificate)
+{
+  return ags_css_classes_new ("caption", present_state (state, offered_certificate).style);
+}
+
+static char *
+name_remedy_cb (AgsSidebarRow *row, AgsServerState state, const char *offered_certificate)
+{
+  return g_strdup (present_state (state, offered_certificate).remedy ?: "");
+}
+
+static char *
+choose_remedy_cb (AgsSidebarRow *row, AgsServerState state, const char *offered_certificate)
+{
+  return g_strdup (present_state (state, offered_certificate).action);
+}
+
+static void
+ags_server_row_describe (AgsSidebarRow *row)
+{
+  AgsServer *server = ags_sidebar_row_get_server (row);
+  const char *name = ags_server_get_record (server)->name;
+  /* Translators: %s is the name of a server. */
+  g_autofree char *menu_label = g_strdup_printf (_ ("Menu of “%s”"), name);
+
+  ags_sidebar_row_describe (row, name, ags_describe_state (server));
+  ags_widget_set_accessible_label (GTK_WIDGET (AGS_SERVER_ROW (row)->menu_button), menu_label);
+}
+
 static void
 add_menu_item (GMenu *menu, const char *label, const char *action, AgsServer *server)
 {
@@ -65,8 +96,10 @@ add_menu_item (GMenu *menu, const char *label, const char *action, AgsServer *se
 }
 
 static void
-update_menu (AgsServerRow *self, AgsServer *server)
+ags_server_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
 {
+  AgsServerRow *self = AGS_SERVER_ROW (row);
+  AgsServer *server = ags_heading_get_server (heading);
   g_autoptr (GMenu) menu = g_menu_new ();
 
   add_menu_item (menu, _ ("_New Session…"), "win.choose-folder", server);
@@ -74,49 +107,8 @@ update_menu (AgsServerRow *self, AgsServer *server)
   add_menu_item (menu, _ ("_Edit…"), "win.edit-server", server);
   add_menu_item (menu, _ ("_Remove…"), "win.remove-server", server);
   gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (menu));
-}
-
-static void
-ags_server_row_update (AgsSidebarRow *row, gpointer heading)
-{
-  AgsServerRow *self = AGS_SERVER_ROW (row);
-  AgsServer *server = ags_heading_get_server (heading);
-  const AgsServerRecord *record = ags_server_get_record (server);
-  Presentation state = present_state (server);
-  /* Translators: %s is the name of a server. */
-  g_autofree char *menu_label = g_strdup_printf (_ ("Menu of “%s”"), record->name);
-
-  gtk_label_set_text (self->name, record->name);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name),
-                               record->address != NULL ? record->address : record->folder);
-  gtk_label_set_text (self->state, ags_describe_state (server));
-  gtk_widget_set_css_classes (GTK_WIDGET (self->state),
-                              (const char *[]){ "caption", state.style, NULL });
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->state), ags_server_get_problem (server));
-  ags_sidebar_row_describe (row, record->name, ags_describe_state (server));
-  ags_sidebar_row_set_expanded (row, self->arrow, ags_heading_is_expanded (heading));
-
-  gtk_widget_set_visible (GTK_WIDGET (self->remedy_button), state.remedy != NULL);
-  if (state.remedy != NULL)
-    {
-      gtk_button_set_label (self->remedy_button, state.remedy);
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (self->remedy_button), "s", record->id);
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (self->remedy_button), state.action);
-    }
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->menu_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  menu_label, -1);
-  /* A change of state must not close a menu that is open. */
-  if (g_set_weak_pointer (&self->server, server))
-    update_menu (self, server);
-}
-
-static void
-ags_server_row_finalize (GObject *object)
-{
-  g_clear_weak_pointer (&AGS_SERVER_ROW (object)->server);
-
-  G_OBJECT_CLASS (ags_server_row_parent_class)->finalize (object);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->remedy_button), "s",
+                                    ags_server_get_id (server));
 }
 
 static void
@@ -124,16 +116,18 @@ ags_server_row_class_init (AgsServerRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ags_server_row_finalize;
-  AGS_SIDEBAR_ROW_CLASS (klass)->update = ags_server_row_update;
+  AGS_SIDEBAR_ROW_CLASS (klass)->show_heading = ags_server_row_show_heading;
+  AGS_SIDEBAR_ROW_CLASS (klass)->describe = ags_server_row_describe;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/sidebar/ags-server-row.ui");
-  gtk_widget_class_bind_template_child (widget_class, AgsServerRow, name);
-  gtk_widget_class_bind_template_child (widget_class, AgsServerRow, arrow);
-  gtk_widget_class_bind_template_child (widget_class, AgsServerRow, state);
   gtk_widget_class_bind_template_child (widget_class, AgsServerRow, remedy_button);
   gtk_widget_class_bind_template_child (widget_class, AgsServerRow, menu_button);
+  gtk_widget_class_bind_template_callback (widget_class, describe_state_cb);
+  gtk_widget_class_bind_template_callback (widget_class, style_state_cb);
+  gtk_widget_class_bind_template_callback (widget_class, name_remedy_cb);
+  gtk_widget_class_bind_template_callback (widget_class, choose_remedy_cb);
+  gtk_widget_class_bind_template_callback (widget_class, ags_has_text_cb);
 }
 
 static void

@@ -6,69 +6,69 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ags-session.h"
+#include "ui/widgets/ags-chat-widgets.h"
 
 struct _AgsSessionRow
 {
   AgsSidebarRow parent_instance;
-
-  GtkWidget *dot;
-  GtkLabel *title;
-  GtkImage *mark;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS_TYPE_SIDEBAR_ROW)
 
 /* Each has a shape of its own, and stands still. */
-typedef struct
+static const struct
 {
   const char *icon_name;
   const char *style;
   const char *words;
-} Mark;
+} marks[] = {
+  [AGS_STANDING_WORKING] = { "content-loading-symbolic", "accent", N_ ("Working") },
+  [AGS_STANDING_NEEDS_YOU] = { "dialog-question-symbolic", "warning", N_ ("Needs you") },
+  [AGS_STANDING_FAILED] = { "dialog-warning-symbolic", "error", N_ ("Failed") },
+  [AGS_STANDING_SETTLED] = { "object-select-symbolic", "dim-label", N_ ("Settled") },
+  [AGS_STANDING_GONE] = { "action-unavailable-symbolic", "dim-label",
+                          N_ ("No longer on the server") },
+};
 
-static Mark
-get_mark (AgsSession *session)
+static char *
+name_mark_cb (AgsSessionRow *self, AgsStanding standing)
 {
-  gboolean has_failed = ags_session_get_marks (session).noted_status == AGS_STATUS_FAILED;
+  return g_strdup (standing != AGS_STANDING_NONE ? _ (marks[standing].words) : "");
+}
 
-  if (ags_session_get_presence (session) == AGS_SESSION_GONE)
-    return (Mark){ "action-unavailable-symbolic", "dim-label", _ ("No longer on the server") };
+static char *
+choose_icon_cb (AgsSessionRow *self, AgsStanding standing)
+{
+  return g_strdup (marks[standing].icon_name);
+}
 
-  switch (has_failed ? AGS_STATUS_FAILED : ags_session_get_status (session))
-    {
-    case AGS_STATUS_WORKING:
-      return (Mark){ "content-loading-symbolic", "accent", _ ("Working") };
-    case AGS_STATUS_NEEDS_YOU:
-      return (Mark){ "dialog-question-symbolic", "warning", _ ("Needs you") };
-    case AGS_STATUS_FAILED:
-      return (Mark){ "dialog-warning-symbolic", "error", _ ("Failed") };
-    default:
-      if (ags_session_get_record (session)->shelf == AGS_SHELF_SETTLED)
-        return (Mark){ "object-select-symbolic", "dim-label", _ ("Settled") };
-      return (Mark){ .words = "" };
-    }
+static GStrv
+style_mark_cb (AgsSessionRow *self, AgsStanding standing)
+{
+  return ags_css_classes_new (marks[standing].style, NULL);
+}
+
+static GStrv
+style_title_cb (AgsSessionRow *self, gboolean is_unread)
+{
+  return ags_css_classes_new (is_unread ? "unread" : NULL, NULL);
+}
+
+static double
+show_dot_cb (AgsSessionRow *self, gboolean is_unread)
+{
+  return is_unread;
 }
 
 static void
-ags_session_row_update (AgsSidebarRow *row, gpointer session)
+ags_session_row_describe (AgsSidebarRow *row)
 {
-  AgsSessionRow *self = AGS_SESSION_ROW (row);
-  const char *title = ags_session_get_title (session);
-  gboolean is_unread = ags_session_get_marks (session).is_unread;
-  Mark mark = get_mark (session);
-  g_autofree char *description =
-      g_strstrip (g_strjoin ("\n", mark.words, is_unread ? _ ("Unread") : NULL, NULL));
+  AgsSession *session = ags_sidebar_row_get_session (row);
+  const char *unread = ags_session_get_marks (session).is_unread ? _ ("Unread") : NULL;
+  g_autofree char *mark = name_mark_cb (AGS_SESSION_ROW (row), ags_session_get_standing (session));
+  g_autofree char *description = g_strstrip (g_strjoin ("\n", mark, unread, NULL));
 
-  gtk_widget_set_opacity (self->dot, is_unread);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->title),
-                              (const char *[]){ is_unread ? "unread" : NULL, NULL });
-  gtk_label_set_text (self->title, title);
-  gtk_image_set_from_icon_name (self->mark, mark.icon_name);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->mark), (const char *[]){ mark.style, NULL });
-  gtk_widget_set_visible (GTK_WIDGET (self->mark), mark.icon_name != NULL);
-  ags_sidebar_row_describe (row, title, description);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->mark), mark.words);
+  ags_sidebar_row_describe (row, ags_session_get_title (session), description);
 }
 
 static gboolean
@@ -83,14 +83,17 @@ ags_session_row_class_init (AgsSessionRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  AGS_SIDEBAR_ROW_CLASS (klass)->update = ags_session_row_update;
+  AGS_SIDEBAR_ROW_CLASS (klass)->describe = ags_session_row_describe;
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/sidebar/ags-session-row.ui");
-  gtk_widget_class_bind_template_child (widget_class, AgsSessionRow, dot);
-  gtk_widget_class_bind_template_child (widget_class, AgsSessionRow, title);
-  gtk_widget_class_bind_template_child (widget_class, AgsSessionRow, mark);
   gtk_widget_class_bind_template_callback (widget_class, query_title_cb);
+  gtk_widget_class_bind_template_callback (widget_class, name_mark_cb);
+  gtk_widget_class_bind_template_callback (widget_class, choose_icon_cb);
+  gtk_widget_class_bind_template_callback (widget_class, style_mark_cb);
+  gtk_widget_class_bind_template_callback (widget_class, style_title_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_dot_cb);
+  gtk_widget_class_bind_template_callback (widget_class, ags_has_text_cb);
 }
 
 static void

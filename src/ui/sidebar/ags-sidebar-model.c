@@ -4,6 +4,7 @@
 
 #include "ui/sidebar/ags-sidebar-model.h"
 
+#include "base/ags-property.h"
 #include "ui/sidebar/ags-list-update.h"
 
 /* What is kept of a server from one update to the next. */
@@ -91,7 +92,7 @@ make_heading (AgsSidebarModel *self, AgsServer *server, const char *folder)
 {
   AgsHeading *heading = ags_heading_new (server, folder);
 
-  g_signal_connect_object (heading, "changed", G_CALLBACK (queue_update), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, heading, "notify::is-folded", queue_update);
   return heading;
 }
 
@@ -179,13 +180,24 @@ queue_update (AgsSidebarModel *self)
     self->update_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_cb, self, NULL);
 }
 
+/* One handler for all its properties, as sessions come by the thousand. */
+static void
+session_notified_cb (AgsSession *session, GParamSpec *property, AgsSidebarModel *self)
+{
+  static const char *const placing[] = { "updated-at", "folder",    "shelf", "is-log",
+                                         "presence",   "is-pinned", NULL };
+
+  if (g_strv_contains (placing, property->name))
+    queue_update (self);
+}
+
 static void
 sessions_changed_cb (AgsKeyedList *sessions, guint position, guint n_removed, guint n_added,
                      AgsSidebarModel *self)
 {
   for (guint i = position; i < position + n_added; i++)
-    g_signal_connect_object (ags_keyed_list_get (sessions, i), "changed", G_CALLBACK (queue_update),
-                             self, G_CONNECT_SWAPPED);
+    g_signal_connect_object (ags_keyed_list_get (sessions, i), "notify",
+                             G_CALLBACK (session_notified_cb), self, G_CONNECT_DEFAULT);
 
   queue_update (self);
 }
@@ -317,9 +329,7 @@ ags_sidebar_model_class_init (AgsSidebarModelClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_sidebar_model_finalize;
 
-  select_requested_signal =
-      g_signal_new ("select-requested", AGS_TYPE_SIDEBAR_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                    NULL, G_TYPE_NONE, 1, AGS_TYPE_SESSION);
+  select_requested_signal = AGS_SIGNAL (klass, "select-requested", 1, AGS_TYPE_SESSION);
 }
 
 static void
@@ -327,8 +337,7 @@ ags_sidebar_model_init (AgsSidebarModel *self)
 {
   self->sections = g_hash_table_new_full (NULL, NULL, NULL, section_free);
   self->rows = g_list_store_new (G_TYPE_OBJECT);
-  g_signal_connect_object (self->rows, "items-changed", G_CALLBACK (g_list_model_items_changed),
-                           self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->rows, "items-changed", g_list_model_items_changed);
 }
 
 AgsSidebarModel *
@@ -337,8 +346,7 @@ ags_sidebar_model_new (AgsKeyedList *servers)
   AgsSidebarModel *self = g_object_new (AGS_TYPE_SIDEBAR_MODEL, NULL);
 
   self->servers = g_object_ref (servers);
-  g_signal_connect_object (servers, "items-changed", G_CALLBACK (servers_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, servers, "items-changed", servers_changed_cb);
   servers_changed_cb (self);
   update (self);
   return self;

@@ -4,9 +4,11 @@
 
 #include "ui/sidebar/ags-sidebar-row.h"
 
+#include "base/ags-property.h"
+
 typedef struct
 {
-  GObject *item;
+  gpointer item;
 } AgsSidebarRowPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AgsSidebarRow, ags_sidebar_row, GTK_TYPE_BOX)
@@ -18,16 +20,25 @@ get_list_item (AgsSidebarRow *self)
   return GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self)));
 }
 
-static void
-update (AgsSidebarRow *self)
+static AgsHeading *
+get_heading (AgsSidebarRow *self)
 {
   AgsSidebarRowPrivate *priv = ags_sidebar_row_get_instance_private (self);
 
-  if (priv->item == NULL)
-    return;
+  return AGS_IS_HEADING (priv->item) ? priv->item : NULL;
+}
 
-  gtk_accessible_reset_state (get_list_item (self), GTK_ACCESSIBLE_STATE_EXPANDED);
-  AGS_SIDEBAR_ROW_GET_CLASS (self)->update (self, priv->item);
+static void
+describe (AgsSidebarRow *self)
+{
+  if (get_heading (self) != NULL)
+    gtk_accessible_update_state (get_list_item (self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                 ags_heading_is_expanded (get_heading (self)), -1);
+  else
+    gtk_accessible_reset_state (get_list_item (self), GTK_ACCESSIBLE_STATE_EXPANDED);
+
+  if (AGS_SIDEBAR_ROW_GET_CLASS (self)->describe != NULL)
+    AGS_SIDEBAR_ROW_GET_CLASS (self)->describe (self);
 }
 
 static void
@@ -42,6 +53,10 @@ static void
 ags_sidebar_row_class_init (AgsSidebarRowClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = ags_sidebar_row_dispose;
+
+  AGS_PROPERTY (klass, "session", AGS_TYPE_SESSION, ags_sidebar_row_get_session);
+  AGS_PROPERTY (klass, "heading", AGS_TYPE_HEADING, get_heading);
+  AGS_PROPERTY (klass, "server", AGS_TYPE_SERVER, ags_sidebar_row_get_server);
 }
 
 static void
@@ -49,26 +64,42 @@ ags_sidebar_row_init (AgsSidebarRow *self)
 {
 }
 
-gpointer
-ags_sidebar_row_get_item (AgsSidebarRow *self)
-{
-  AgsSidebarRowPrivate *priv = ags_sidebar_row_get_instance_private (self);
-
-  return priv->item;
-}
-
 void
 ags_sidebar_row_set_item (AgsSidebarRow *self, gpointer item)
 {
+  AGS_NOTIFY_ON_RETURN (self);
   AgsSidebarRowPrivate *priv = ags_sidebar_row_get_instance_private (self);
 
   if (priv->item != NULL)
-    g_signal_handlers_disconnect_by_func (priv->item, update, self);
+    g_signal_handlers_disconnect_by_func (priv->item, describe, self);
+  if (AGS_IS_HEADING (priv->item))
+    g_signal_handlers_disconnect_by_func (ags_heading_get_server (priv->item), describe, self);
   g_set_object (&priv->item, item);
-  if (item != NULL)
-    g_signal_connect_swapped (item, "changed", G_CALLBACK (update), self);
+  if (item == NULL)
+    return;
 
-  update (self);
+  g_signal_connect_swapped (item, "notify", G_CALLBACK (describe), self);
+  if (AGS_IS_HEADING (item))
+    {
+      g_signal_connect_swapped (ags_heading_get_server (item), "notify", G_CALLBACK (describe),
+                                self);
+      AGS_SIDEBAR_ROW_GET_CLASS (self)->show_heading (self, item);
+    }
+  describe (self);
+}
+
+AgsSession *
+ags_sidebar_row_get_session (AgsSidebarRow *self)
+{
+  AgsSidebarRowPrivate *priv = ags_sidebar_row_get_instance_private (self);
+
+  return AGS_IS_SESSION (priv->item) ? priv->item : NULL;
+}
+
+AgsServer *
+ags_sidebar_row_get_server (AgsSidebarRow *self)
+{
+  return get_heading (self) != NULL ? ags_heading_get_server (get_heading (self)) : NULL;
 }
 
 void
@@ -76,11 +107,4 @@ ags_sidebar_row_describe (AgsSidebarRow *self, const char *name, const char *des
 {
   gtk_accessible_update_property (get_list_item (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
-}
-
-void
-ags_sidebar_row_set_expanded (AgsSidebarRow *self, GtkWidget *arrow, gboolean expanded)
-{
-  gtk_widget_set_visible (arrow, !expanded);
-  gtk_accessible_update_state (get_list_item (self), GTK_ACCESSIBLE_STATE_EXPANDED, expanded, -1);
 }

@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A recycled row of the sidebar, which redraws itself when its item emits "changed". */
+/* A recycled row of the sidebar. Its templates bind to the properties session, heading and server,
+ * which follow from its item.
+ *
+ * They look the row up by type, and bind nothing of the row itself: otherwise GTK 4.8 loses track
+ * of a weak reference when the row goes. */
 
 #pragma once
 
 #include <gtk/gtk.h>
+
+#include "ui/sidebar/ags-heading.h"
 
 G_BEGIN_DECLS
 
@@ -15,15 +21,19 @@ struct _AgsSidebarRowClass
 {
   GtkBoxClass parent_class;
 
-  void (*update) (AgsSidebarRow *self, gpointer item);
+  /* Shows what never changes in a heading. */
+  void (*show_heading) (AgsSidebarRow *self, AgsHeading *heading);
+  /* Calls ags_sidebar_row_describe (), if what that says can change. */
+  void (*describe) (AgsSidebarRow *self);
 };
 
-gpointer ags_sidebar_row_get_item (AgsSidebarRow *self);
+/* An AgsSession, an AgsHeading or NULL. The row must have its parent by then. */
 void ags_sidebar_row_set_item (AgsSidebarRow *self, gpointer item);
+AgsSession *ags_sidebar_row_get_session (AgsSidebarRow *self);
+/* That of its heading. */
+AgsServer *ags_sidebar_row_get_server (AgsSidebarRow *self);
 
 /* For subclasses: what a screen reader says of the row. */
 void ags_sidebar_row_describe (AgsSidebarRow *self, const char *name, const char *description);
-/* For headings, which show @arrow while they are folded. */
-void ags_sidebar_row_set_expanded (AgsSidebarRow *self, GtkWidget *arrow, gboolean expanded);
 
 G_END_DECLS

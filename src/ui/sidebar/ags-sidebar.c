@@ -4,6 +4,7 @@
 
 #include "ui/sidebar/ags-sidebar.h"
 
+#include "base/ags-property.h"
 #include "ui/sidebar/ags-folder-row.h"
 #include "ui/sidebar/ags-server-row.h"
 #include "ui/sidebar/ags-session-menu.h"
@@ -30,11 +31,6 @@ struct _AgsSidebar
 };
 
 G_DEFINE_FINAL_TYPE (AgsSidebar, ags_sidebar, ADW_TYPE_BIN)
-
-enum
-{
-  PROP_MENU_MODEL = 1,
-};
 
 static guint selected_signal;
 static guint activated_signal;
@@ -90,7 +86,7 @@ static void
 show_menu (AgsSidebar *self, GtkWidget *row, const GdkRectangle *anchor)
 {
   g_autoptr (GMenuModel) menu =
-      ags_session_menu_new (self->engine, ags_sidebar_row_get_item (AGS_SIDEBAR_ROW (row)));
+      ags_session_menu_new (self->engine, ags_sidebar_row_get_session (AGS_SIDEBAR_ROW (row)));
 
   g_clear_pointer (&self->popover, gtk_widget_unparent);
   self->popover = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE,
@@ -235,9 +231,9 @@ ags_sidebar_map (GtkWidget *widget)
 }
 
 static void
-ags_sidebar_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+set_menu_model (AgsSidebar *self, GMenuModel *menu)
 {
-  gtk_menu_button_set_menu_model (AGS_SIDEBAR (object)->menu_button, g_value_get_object (value));
+  gtk_menu_button_set_menu_model (self->menu_button, menu);
 }
 
 static void
@@ -255,22 +251,16 @@ ags_sidebar_dispose (GObject *object)
 static void
 ags_sidebar_class_init (AgsSidebarClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->set_property = ags_sidebar_set_property;
-  object_class->dispose = ags_sidebar_dispose;
+  G_OBJECT_CLASS (klass)->dispose = ags_sidebar_dispose;
   widget_class->focus = ags_sidebar_focus;
   widget_class->map = ags_sidebar_map;
 
-  g_object_class_install_property (object_class, PROP_MENU_MODEL,
-                                   g_param_spec_object ("menu-model", NULL, NULL, G_TYPE_MENU_MODEL,
-                                                        G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  AGS_INPUT_PROPERTY (klass, "menu-model", G_TYPE_MENU_MODEL, set_menu_model);
 
-  selected_signal = g_signal_new ("selected", AGS_TYPE_SIDEBAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 1, AGS_TYPE_SESSION);
-  activated_signal = g_signal_new ("activated", AGS_TYPE_SIDEBAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 1, AGS_TYPE_SESSION);
+  selected_signal = AGS_SIGNAL (klass, "selected", 1, AGS_TYPE_SESSION);
+  activated_signal = AGS_SIGNAL (klass, "activated", 1, AGS_TYPE_SESSION);
 
   gtk_widget_class_install_action (widget_class, "sidebar.show-menu", NULL, menu_action);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "sidebar.show-menu", NULL);
@@ -306,14 +296,12 @@ ags_sidebar_set_engine (AgsSidebar *self, AgsEngine *engine, AgsAttention *atten
   g_return_if_fail (self->model == NULL);
 
   gtk_list_view_set_model (self->needy_view, GTK_SELECTION_MODEL (needy));
-  g_signal_connect_object (needy, "items-changed", G_CALLBACK (update_needy), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, needy, "items-changed", update_needy);
   update_needy (self);
 
   self->engine = g_object_ref (engine);
   self->model = ags_sidebar_model_new (ags_engine_get_servers (engine));
-  g_signal_connect_object (self->model, "select-requested", G_CALLBACK (select_requested_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->model, "select-requested", select_requested_cb);
   gtk_list_view_set_model (self->list_view, GTK_SELECTION_MODEL (self->model));
 }
 

@@ -68,6 +68,18 @@ ags_status_page_show (AdwStatusPage *page, const char *icon_name, const char *ti
   adw_status_page_set_description (page, markup);
 }
 
+gboolean
+ags_has_text_cb (gpointer template, const char *text)
+{
+  return !ags_is_empty (text);
+}
+
+GStrv
+ags_css_classes_new (const char *first, const char *second)
+{
+  return g_strdupv ((char *[]){ (char *) first, (char *) second, NULL });
+}
+
 void
 ags_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean set)
 {

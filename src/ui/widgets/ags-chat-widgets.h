@@ -26,6 +26,11 @@ GtkWidget *ags_choice_button_new (const char *label, gboolean has_mnemonic);
 void ags_status_page_show (AdwStatusPage *page, const char *icon_name, const char *title,
                            const char *description);
 
+/* A closure for templates, to show a widget only while it has something to say. */
+gboolean ags_has_text_cb (gpointer template, const char *text);
+/* For such closures: a value for "css-classes". Either may be NULL. */
+GStrv ags_css_classes_new (const char *first, const char *second);
+
 void ags_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean set);
 void ags_widget_remove_children (GtkWidget *widget);
 
