@@ -17,9 +17,9 @@
 #include "ui/execution/ags-execution-view.h"
 #include "ui/review/ags-review-view.h"
 #include "ui/search/ags-find-bar.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-side-pane.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsChatView
 {

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-text.h"
 
 #define MAX_FILES 200
 #define MAX_HEIGHT 240

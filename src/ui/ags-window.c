@@ -10,9 +10,9 @@
 #include "ui/ags-background.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-folder-names.h"
+#include "ui/widgets/ags-widget-util.h"
 
 G_DEFINE_FINAL_TYPE (AgsWindow, ags_window, ADW_TYPE_APPLICATION_WINDOW)
 

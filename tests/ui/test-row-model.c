@@ -5,7 +5,7 @@
 #include "ags-test-turns.h"
 #include "markdown/ags-block.h"
 #include "ui/chat/ags-row-model.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 typedef struct
 {

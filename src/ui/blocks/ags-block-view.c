@@ -10,7 +10,7 @@
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-table-view.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define GAP 12
 #define TIGHT_GAP 4

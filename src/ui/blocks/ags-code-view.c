@@ -10,7 +10,7 @@
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define FIRST_LINES 40
 #define MORE_LINES 200

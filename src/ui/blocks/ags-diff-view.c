@@ -6,7 +6,7 @@
 
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-diff-view.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define FILES_AT_A_TIME 5
 

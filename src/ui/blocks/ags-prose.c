@@ -4,7 +4,7 @@
 
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-run-on.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define LONG_WORD_CHARS 18
 #define LEFT_TO_RIGHT_MARK 0x200E

@@ -6,7 +6,7 @@
 
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-table-grid.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* Rather than wrap a column narrower than this, the table scrolls. */
 #define WRAPPED_COLUMN_WIDTH 140

@@ -4,7 +4,7 @@
 
 #include "ui/blocks/ags-table-grid.h"
 #include "ui/blocks/ags-table-view.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsTableView
 {

@@ -9,7 +9,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/chat/ags-notice-banner.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
 
 /* The rest can be read in the conversation. */

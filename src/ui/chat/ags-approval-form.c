@@ -10,9 +10,9 @@
 #include "model/ags-grant.h"
 #include "ui/blocks/ags-diff-view.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-widget-util.h"
 #include "ui/widgets/ags-wrap-box.h"
 
 #define MAX_CHOICES 12

@@ -7,11 +7,11 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-image-dialog.h"
 #include "ui/widgets/ags-image-loader.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-thumbnail.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_NAME_BYTES 240
 /* Enough pixels for a dense screen. */

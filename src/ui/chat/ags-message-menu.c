@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* One that steered its turn is no place to fork from or to go back to. */
 static gboolean

@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "ui/review/ags-changes-button.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_BYTES 2000
 #define MAX_LINES 20

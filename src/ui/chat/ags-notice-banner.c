@@ -8,8 +8,8 @@
 
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_CAUSE_BYTES 300
 

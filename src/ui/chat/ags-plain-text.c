@@ -5,8 +5,8 @@
 #include "ui/chat/ags-plain-text.h"
 
 #include "ui/blocks/ags-prose.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #include <glib/gi18n.h>
 

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_STEPS 100
 #define MAX_STEP_BYTES 500

@@ -11,8 +11,8 @@
 #include "ui/chat/ags-message-menu.h"
 #include "ui/chat/ags-plain-text.h"
 #include "ui/widgets/ags-attachment-chip.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define PREVIEW_BYTES 700
 #define PREVIEW_LINES 8

@@ -8,8 +8,8 @@
 
 #include "base/ags-property.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_OPTIONS 100
 #define MAX_LABEL_BYTES 1000

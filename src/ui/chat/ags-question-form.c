@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/chat/ags-question-field.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 #include "ui/widgets/ags-wrap-box.h"
 
 struct _AgsQuestionForm

@@ -9,8 +9,8 @@
 
 #include "ui/chat/ags-approval-form.h"
 #include "ui/chat/ags-question-form.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* The second half of a double click must not answer a card that took the place of the first. */
 #define CLICK_GUARD_MS 400

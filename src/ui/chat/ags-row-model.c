@@ -10,7 +10,7 @@
 #include "base/ags-util.h"
 #include "model/ags-outgoing.h"
 #include "ui/chat/ags-turn-rows.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 #define QUIET_AFTER_MS 30000
 

@@ -11,7 +11,7 @@
 #include "ui/chat/ags-prompt-row.h"
 #include "ui/chat/ags-request-card.h"
 #include "ui/chat/ags-step-row.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define HEAVY_BYTES 1024
 #define HEAVY_LINES 24

@@ -12,9 +12,9 @@
 #include "ui/blocks/ags-counts.h"
 #include "ui/blocks/ags-diff-view.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_TITLE_BYTES 240
 

@@ -8,9 +8,9 @@
 
 #include "base/ags-property.h"
 #include "ui/widgets/ags-attachment-chip.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define ATTACHMENT_KEY "ags-attachment"
 #define MAX_REFUSAL_BYTES 600

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define TEXT_KEY "ags-completion"
 #define MAX_ROWS 50

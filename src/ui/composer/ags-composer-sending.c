@@ -7,7 +7,7 @@
 #include "ui/composer/ags-composer-private.h"
 
 #include "base/ags-util.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 typedef struct
 {

@@ -7,7 +7,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/composer/ags-notes.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 #define NARROW_WIDTH 440
 

@@ -8,9 +8,9 @@
 
 #include "base/ags-property.h"
 #include "ui/composer/ags-choice-list.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_BYTES 600
 #define MAX_LINES 12

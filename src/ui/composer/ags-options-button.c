@@ -9,7 +9,7 @@
 #include "base/ags-util.h"
 #include "ui/composer/ags-option.h"
 #include "ui/composer/ags-options-popover.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsOptionsButton
 {

@@ -9,7 +9,7 @@
 #include "base/ags-property.h"
 #include "ui/composer/ags-choice-list.h"
 #include "ui/composer/ags-grant-list.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define OPTION_KEY "ags-option"
 #define VALUE_KEY "ags-value"

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define NEARLY_FULL 0.8
 #define RING_WIDTH 2.5

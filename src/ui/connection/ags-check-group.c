@@ -8,8 +8,8 @@
 
 #include "base/ags-property.h"
 #include "sync/ags-wording.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-widget-util.h"
 
 static const struct
 {

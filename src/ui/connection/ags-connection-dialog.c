@@ -11,9 +11,9 @@
 #include "sync/ags-wording.h"
 #include "ui/connection/ags-check-group.h"
 #include "ui/connection/ags-outage-group.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define WIDTH 520
 #define HEIGHT 680

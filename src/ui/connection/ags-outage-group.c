@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "sync/ags-wording.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 #define MAX_CAUSE_BYTES 300
 

@@ -10,8 +10,8 @@
 #include "ui/chat/ags-request-card.h"
 #include "ui/execution/ags-event-line.h"
 #include "ui/execution/ags-trace-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsEventRow
 {

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-property.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 #include "ui/widgets/ags-wrap-box.h"
 
 #define MAX_TITLE_BYTES 200

@@ -9,7 +9,7 @@
 #include "ui/execution/ags-execution-header.h"
 #include "ui/execution/ags-timeline.h"
 #include "ui/execution/ags-waterfall.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* Often enough for a bar to grow smoothly, without keeping the frame clock busy. */
 #define TICK_MS 250

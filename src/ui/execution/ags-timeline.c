@@ -11,7 +11,7 @@
 #include "ui/chat/ags-scroller.h"
 #include "ui/execution/ags-event-row.h"
 #include "ui/execution/ags-trace-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* A list view guesses where a far row is, and guesses better once it has been there. */
 #define N_SCROLLS 3

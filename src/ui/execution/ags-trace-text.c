@@ -8,8 +8,8 @@
 
 #include "base/ags-util.h"
 #include "markdown/ags-markdown.h"
-#include "ui/widgets/ags-chat-text.h"
 #include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
 
 #define MAX_TITLE_BYTES 240

@@ -8,7 +8,7 @@
 
 #include "ui/execution/ags-lane.h"
 #include "ui/execution/ags-span-paint.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 #include "ui/widgets/ags-wrap-box.h"
 
 struct _AgsWaterfall

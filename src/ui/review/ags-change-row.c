@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "ui/blocks/ags-counts.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_PATH_BYTES 1000
 #define FOLDER_ALPHA 0.65

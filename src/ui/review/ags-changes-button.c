@@ -8,7 +8,7 @@
 
 #include "diff/ags-edits.h"
 #include "ui/blocks/ags-counts.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 GtkWidget *
 ags_changes_button_new (AgsExecution *execution)

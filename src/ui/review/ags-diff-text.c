@@ -9,7 +9,7 @@
 
 #include "diff/ags-changed-words.h"
 #include "ui/blocks/ags-languages.h"
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 #define MAX_LINE_BYTES 1000
 /* Some languages’ patterns take very long on a long line. */

@@ -10,7 +10,7 @@
 #include "ui/review/ags-diff-row.h"
 #include "ui/review/ags-positions.h"
 #include "ui/review/ags-tab-stop.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_QUOTE_BYTES 100000
 

@@ -13,8 +13,8 @@
 #include "ui/review/ags-file-diff.h"
 #include "ui/review/ags-review.h"
 #include "ui/review/ags-tab-stop.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_PROBLEM_BYTES 300
 

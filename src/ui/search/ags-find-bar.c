@@ -9,8 +9,8 @@
 #include "base/ags-util.h"
 #include "ui/search/ags-marks.h"
 #include "ui/search/ags-matches.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define RECOUNT_DELAY_MS 150
 

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-folder-names.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define WIDTH 560
 #define HEIGHT 500

@@ -8,8 +8,8 @@
 
 #include "sync/search/ags-searcher.h"
 #include "ui/search/ags-picker.h"
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_RESULTS 50
 #define MAX_NAMED_SESSIONS 3

@@ -8,9 +8,9 @@
 
 #include "base/ags-util.h"
 #include "sync/conversation/ags-whole-history.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-tool-looks.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define WIDTH 720
 #define HEIGHT 640

@@ -4,7 +4,7 @@
 
 #include "ui/setup/ags-rename-dialog.h"
 
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 struct _AgsRenameDialog
 {

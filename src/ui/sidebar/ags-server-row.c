@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "sync/ags-wording.h"
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsServerRow
 {

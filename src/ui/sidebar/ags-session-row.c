@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsSessionRow
 {

@@ -4,9 +4,9 @@
 
 #include "ui/widgets/ags-attachment-chip.h"
 
-#include "ui/widgets/ags-chat-text.h"
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-image-loader.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* Enough for a scale of 2. */
 #define THUMBNAIL_SIZE 64

@@ -4,9 +4,9 @@
 
 #include "ui/widgets/ags-image-dialog.h"
 
-#include "ui/widgets/ags-chat-widgets.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-image-loader.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_SIDE 2560
 #define DIALOG_WIDTH 960

@@ -4,7 +4,7 @@
 
 #include "ui/widgets/ags-side-pane.h"
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MIN_SIDE_WIDTH 360
 #define MAX_PANE_WIDTH 640

@@ -4,7 +4,7 @@
 
 #include "ui/widgets/ags-wrap-box.h"
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define SPACING 8
 

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "ui/widgets/ags-chat-text.h"
+#include "ui/widgets/ags-text.h"
 
 #include <pango/pango.h>
 

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "ui/widgets/ags-chat-widgets.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #include "base/ags-util.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Small operations on plain text that the conversation shows or takes in. */
+/* Small operations on plain text that is shown or typed. */
 
 #pragma once
 

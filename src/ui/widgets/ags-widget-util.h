@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Small helpers for stock widgets. */
+
 #pragma once
 
 #include <adwaita.h>
