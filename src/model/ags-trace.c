@@ -64,6 +64,19 @@ compare_times (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
+/* A server may note the start of a call only after the call has asked. */
+static gint64
+get_time (AgsKeyedList *parts, AgsPart *part)
+{
+  const AgsPartRecord *record = ags_part_get_record (part);
+  AgsPart *call = ags_part_is_request (part) ? ags_keyed_list_lookup (parts, record->link) : NULL;
+
+  if (call == NULL || record->started_at == 0)
+    return record->started_at;
+
+  return MAX (record->started_at, ags_part_get_record (call)->started_at);
+}
+
 /* A part with no time stays after the one that it followed. */
 static GPtrArray *
 sort_parts (AgsKeyedList *parts)
@@ -75,7 +88,7 @@ sort_parts (AgsKeyedList *parts)
   for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
     {
       entry.part = ags_keyed_list_get (parts, i);
-      entry.time = ags_part_get_record (entry.part)->started_at ?: entry.time;
+      entry.time = get_time (parts, entry.part) ?: entry.time;
       if (ags_part_get_record (entry.part)->kind != AGS_PART_CHANGES)
         g_array_append_val (dated, entry);
     }

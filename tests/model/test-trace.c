@@ -152,6 +152,18 @@ test_finished_log_comes_in_pages (Fixture *f, gconstpointer data)
 }
 
 static void
+test_a_request_follows_its_call (Fixture *f, gconstpointer data)
+{
+  AgsKeyedList *events = ags_trace_get_events (f->trace);
+
+  PUT (.id = "run", .kind = AGS_PART_TOOL, .started_at = 12);
+  PUT (.id = "ask", .kind = AGS_PART_APPROVAL, .link = "run", .started_at = 10);
+  ags_trace_update (f->trace);
+  g_assert_cmpstr (ags_part_get_id (ags_keyed_list_get (events, 0)), ==, "run");
+  g_assert_cmpstr (ags_part_get_id (ags_keyed_list_get (events, 1)), ==, "ask");
+}
+
+static void
 count (guint *counter)
 {
   (*counter)++;
@@ -187,6 +199,7 @@ main (int argc, char **argv)
   ADD ("/trace/call-stopped-waiting-did-no-work", FALSE, test_call_stopped_waiting_did_no_work);
   ADD ("/trace/no-time-is-invented", FALSE, test_no_time_is_invented);
   ADD ("/trace/bars-are-in-the-order-of-time", FALSE, test_bars_are_in_the_order_of_time);
+  ADD ("/trace/a-request-follows-its-call", FALSE, test_a_request_follows_its_call);
   ADD ("/trace/attempts-and-backoff", TRUE, test_attempts_and_backoff);
   ADD ("/trace/finished-log-comes-in-pages", TRUE, test_finished_log_comes_in_pages);
   ADD ("/trace/long-log-is-read-in-steps", TRUE, test_long_log_is_read_in_steps);
