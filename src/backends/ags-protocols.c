@@ -74,6 +74,12 @@ ags_protocols_find (const char *kind)
   return NULL;
 }
 
+const AgsProtocol *
+ags_protocol_of (AgsServer *server)
+{
+  return ags_protocols_find (ags_server_get_record (server)->kind);
+}
+
 AgsBackend *
 ags_protocols_new_backend (const AgsProtocol *protocol, guint generation)
 {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backends/ags-backend.h"
+#include "model/ags-server.h"
 
 G_BEGIN_DECLS
 
@@ -15,6 +16,7 @@ void ags_protocols_add (const AgsProtocol *protocol, GType type);
 const AgsProtocol *ags_protocols_get (guint index);
 /* NULL if there is no such kind. */
 const AgsProtocol *ags_protocols_find (const char *kind);
+const AgsProtocol *ags_protocol_of (AgsServer *server);
 
 /* NULL if the protocol has no such generation. */
 AgsBackend *ags_protocols_new_backend (const AgsProtocol *protocol, guint generation);

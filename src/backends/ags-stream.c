@@ -4,6 +4,8 @@
 
 #include "backends/ags-stream.h"
 
+#include "base/ags-property.h"
+
 typedef struct
 {
   GCancellable *cancellable;
@@ -50,14 +52,10 @@ ags_stream_class_init (AgsStreamClass *klass)
   object_class->dispose = ags_stream_dispose;
   object_class->finalize = ags_stream_finalize;
 
-  signals[BATCH] = g_signal_new ("batch", AGS_TYPE_STREAM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, AGS_TYPE_BATCH | G_SIGNAL_TYPE_STATIC_SCOPE);
-  signals[SYNCED] = g_signal_new ("synced", AGS_TYPE_STREAM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 0);
-  signals[ALIVE] = g_signal_new ("alive", AGS_TYPE_STREAM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-  signals[ENDED] = g_signal_new ("ended", AGS_TYPE_STREAM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_ERROR);
+  signals[BATCH] = AGS_SIGNAL (klass, "batch", 1, AGS_TYPE_BATCH | G_SIGNAL_TYPE_STATIC_SCOPE);
+  signals[SYNCED] = AGS_SIGNAL (klass, "synced", 0);
+  signals[ALIVE] = AGS_SIGNAL (klass, "alive", 0);
+  signals[ENDED] = AGS_SIGNAL (klass, "ended", 1, G_TYPE_ERROR);
 }
 
 static void

@@ -6,7 +6,6 @@
 
 G_BEGIN_DECLS
 
-#define AGS_PARAM_READ (G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)
 #define AGS_PARAM_READWRITE (G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS)
 
 /* g_set_str (), which our oldest GLib lacks. */
@@ -28,6 +27,13 @@ static inline gboolean
 ags_is_empty (const char *string)
 {
   return string == NULL || *string == '\0';
+}
+
+/* For a message that was marked with N_ (), or NULL. */
+static inline const char *
+ags_translate (const char *message)
+{
+  return message != NULL ? g_dgettext (NULL, message) : NULL;
 }
 
 /* A replacement of @n_old items of an array, from @start on. */

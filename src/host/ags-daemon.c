@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 #include <sys/random.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "host/ags-tail.h"
 
@@ -202,10 +203,8 @@ ags_daemon_class_init (AgsDaemonClass *klass)
   object_class->dispose = ags_daemon_dispose;
   object_class->finalize = ags_daemon_finalize;
 
-  signals[READY] = g_signal_new ("ready", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
-  signals[FAILED] = g_signal_new ("failed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+  signals[READY] = AGS_SIGNAL (klass, "ready", 0);
+  signals[FAILED] = AGS_SIGNAL (klass, "failed", 1, G_TYPE_ERROR);
 }
 
 static void

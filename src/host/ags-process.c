@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 
+#include "base/ags-property.h"
 #include "host/ags-programs.h"
 #include "host/ags-tail.h"
 
@@ -69,8 +70,7 @@ ags_process_class_init (AgsProcessClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_process_finalize;
 
-  exited_signal = g_signal_new ("exited", AGS_TYPE_PROCESS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 1, G_TYPE_INT);
+  exited_signal = AGS_SIGNAL (klass, "exited", 1, G_TYPE_INT);
 }
 
 static void

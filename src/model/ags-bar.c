@@ -4,6 +4,8 @@
 
 #include "model/ags-bar.h"
 
+#include "base/ags-property.h"
+
 G_DEFINE_FINAL_TYPE (AgsBar, ags_bar, G_TYPE_OBJECT)
 
 static guint changed_signal;
@@ -37,8 +39,7 @@ ags_bar_class_init (AgsBarClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_bar_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void

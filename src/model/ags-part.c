@@ -4,6 +4,7 @@
 
 #include "model/ags-part.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 struct _AgsPart
@@ -109,8 +110,7 @@ ags_part_class_init (AgsPartClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_part_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_PART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void

@@ -115,12 +115,6 @@ ags_server_get_state (AgsServer *self)
   return self->state;
 }
 
-const char *
-ags_server_get_problem (AgsServer *self)
-{
-  return self->problem;
-}
-
 void
 ags_server_set_state (AgsServer *self, AgsServerState state, const char *problem)
 {

@@ -57,8 +57,7 @@ void ags_server_set_record (AgsServer *self, const AgsServerRecord *record);
 AgsKeyedList *ags_server_get_sessions (AgsServer *self);
 
 AgsServerState ags_server_get_state (AgsServer *self);
-/* Why it is not online, or NULL. */
-const char *ags_server_get_problem (AgsServer *self);
+/* @problem is why it is not online, or NULL. */
 void ags_server_set_state (AgsServer *self, AgsServerState state, const char *problem);
 /* The certificate that it was refused for, as PEM, if the user may trust that; or NULL. */
 const char *ags_server_get_offered_certificate (AgsServer *self);

@@ -9,6 +9,7 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "net/ags-http-exchange.h"
 #include "net/ags-http-failure.h"
@@ -185,10 +186,8 @@ ags_web_socket_class_init (AgsWebSocketClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_web_socket_finalize;
 
-  message_signal = g_signal_new ("message", AGS_TYPE_WEB_SOCKET, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, JSON_TYPE_OBJECT);
-  ended_signal = g_signal_new ("ended", AGS_TYPE_WEB_SOCKET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 1, G_TYPE_ERROR);
+  message_signal = AGS_SIGNAL (klass, "message", 1, JSON_TYPE_OBJECT);
+  ended_signal = AGS_SIGNAL (klass, "ended", 1, G_TYPE_ERROR);
 }
 
 static void

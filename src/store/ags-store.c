@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "model/ags-session.h"
 #include "store/ags-backlog.h"
@@ -41,13 +42,6 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (AgsStore, ags_store, G_TYPE_OBJECT)
 
-enum
-{
-  PROP_PROBLEM = 1,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
 static guint replaced_signal;
 
 static void
@@ -90,7 +84,7 @@ take_report (AgsStore *self, AgsBacklogReport *report)
   self->is_behind = report->is_behind;
   self->has_set_aside = report->has_set_aside;
   if (ags_set_string (&self->problem, report->problem) || has_tidied)
-    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROBLEM]);
+    g_object_notify (G_OBJECT (self), "problem");
   if (report->repair != NULL)
     g_signal_emit (self, replaced_signal, 0, report->repair);
 
@@ -152,12 +146,6 @@ begin_round (AgsStore *self, AgsJob *job, GStrv secrets)
 }
 
 static void
-ags_store_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  g_value_set_string (value, AGS_STORE (object)->problem);
-}
-
-static void
 ags_store_finalize (GObject *object)
 {
   AgsStore *self = AGS_STORE (object);
@@ -172,18 +160,12 @@ ags_store_finalize (GObject *object)
 static void
 ags_store_class_init (AgsStoreClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  G_OBJECT_CLASS (klass)->finalize = ags_store_finalize;
 
-  object_class->get_property = ags_store_get_property;
-  object_class->finalize = ags_store_finalize;
+  AGS_FIELD_PROPERTY (klass, "problem", G_TYPE_STRING, AgsStore, problem);
 
-  properties[PROP_PROBLEM] = g_param_spec_string ("problem", NULL, NULL, NULL, AGS_PARAM_READ);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
-
-  replaced_signal = g_signal_new ("replaced", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-  g_signal_new ("whole", AGS_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                AGS_TYPE_SESSION);
+  replaced_signal = AGS_SIGNAL (klass, "replaced", 1, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "whole", 1, AGS_TYPE_SESSION);
 }
 
 static void

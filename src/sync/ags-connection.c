@@ -5,6 +5,7 @@
 #include "sync/ags-connection.h"
 
 #include "backends/ags-protocols.h"
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
@@ -461,14 +462,11 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   self->outages = ags_outage_log_new (clock);
   ags_timer_init (&self->sweep_timer, clock, sweep, self);
 
-  g_signal_connect_object (self->list, "changed", G_CALLBACK (list_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->supervisor, "replaced", G_CALLBACK (backend_replaced), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->list, "changed", list_changed);
+  AGS_WATCH (self, self->supervisor, "replaced", backend_replaced);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
-  g_signal_connect_object (store, "replaced", G_CALLBACK (save_all), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (store, "notify::problem", G_CALLBACK (sweep_soon), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, store, "replaced", save_all);
+  AGS_WATCH (self, store, "notify::problem", sweep_soon);
   return self;
 }
 

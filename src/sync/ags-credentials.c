@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "store/ags-keyring.h"
 #include "store/ags-write.h"
@@ -239,10 +240,8 @@ ags_credentials_class_init (AgsCredentialsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_credentials_finalize;
 
-  read_signal = g_signal_new ("read", AGS_TYPE_CREDENTIALS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 0);
-  problem_signal = g_signal_new ("problem", AGS_TYPE_CREDENTIALS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  read_signal = AGS_SIGNAL (klass, "read", 0);
+  problem_signal = AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
 }
 
 static void

@@ -79,12 +79,6 @@ find_any_connection (AgsEngine *self, GUri *address)
   return connection;
 }
 
-static const AgsProtocol *
-get_kind (AgsServer *server)
-{
-  return ags_protocols_find (ags_server_get_record (server)->kind);
-}
-
 /* Takes from @link what the user did not give otherwise. */
 static void
 read_link (Connecting *connecting, const AgsProtocol *kind, AgsLink *link)
@@ -199,13 +193,13 @@ edit_server (GTask *task, const AgsProtocol *kind)
   if (connection == NULL)
     return;
 
-  if (kind != get_kind (connecting->edited))
+  if (kind != ags_protocol_of (connecting->edited))
     {
       g_task_return_new_error (
           task, AGS_ERROR, AGS_ERROR_BAD_ADDRESS,
           /* Translators: both are kinds of agent, such as OpenCode. */
           _ ("%1$s answers at this address, not %2$s. Add it as a new server."), kind->name,
-          get_kind (connecting->edited)->name);
+          ags_protocol_of (connecting->edited)->name);
       return;
     }
 
@@ -394,7 +388,7 @@ fill_in (AgsAccess *access, AgsConnection *known)
 static gboolean
 has_pairing_code (Connecting *connecting, AgsConnection *known)
 {
-  const AgsProtocol *kind = get_kind (ags_connection_get_server (known));
+  const AgsProtocol *kind = ags_protocol_of (ags_connection_get_server (known));
   g_auto (AgsLink) link = { 0 };
 
   ags_protocol_read_link (kind, connecting->address, &link);
@@ -455,7 +449,7 @@ ags_engine_connect_async (AgsEngine *self, const char *address, const AgsAccess 
   if (!check_encryption (connecting, &error))
     g_task_return_error (task, error);
   else if (known != NULL && !remember && !names_user (connecting))
-    use_server (task, get_kind (ags_connection_get_server (known)), 0);
+    use_server (task, ags_protocol_of (ags_connection_get_server (known)), 0);
   else
     detect (g_steal_pointer (&task));
 }

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "backends/ags-protocols.h"
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
@@ -39,7 +40,6 @@ G_DEFINE_FINAL_TYPE (AgsEngine, ags_engine, G_TYPE_OBJECT)
 
 static guint problem_signal;
 static guint waiting_signal;
-static GParamSpec *storage_problem_property;
 
 static void
 pass_on_problem (AgsEngine *self, const char *message)
@@ -50,7 +50,7 @@ pass_on_problem (AgsEngine *self, const char *message)
 static void
 notify_storage_problem (AgsEngine *self)
 {
-  g_object_notify_by_pspec (G_OBJECT (self), storage_problem_property);
+  g_object_notify (G_OBJECT (self), "storage-problem");
 }
 
 static void
@@ -76,8 +76,7 @@ new_connection (AgsEngine *self, AgsServer *server)
   AgsConnection *connection =
       ags_connection_new (server, backend, self->store, self->clock, self->policy);
 
-  g_signal_connect_object (ags_connection_get_credentials (connection), "problem",
-                           G_CALLBACK (pass_on_problem), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, ags_connection_get_credentials (connection), "problem", pass_on_problem);
   return connection;
 }
 
@@ -117,8 +116,7 @@ start_remote_servers (gpointer user_data)
     }
 
   /* Only a cue: the monitor knows the machine, not our servers. */
-  g_signal_connect_object (g_network_monitor_get_default (), "network-changed",
-                           G_CALLBACK (ags_engine_wake), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, g_network_monitor_get_default (), "network-changed", ags_engine_wake);
   return G_SOURCE_REMOVE;
 }
 
@@ -223,29 +221,12 @@ read_servers (gpointer user_data)
   ags_read_servers_async (AGS_ENGINE (user_data)->store, NULL, servers_read, user_data);
 }
 
-static void
-describe_agent (const AgsProtocol *protocol, AgsAgentInfo *info)
+static const char *
+get_storage_problem (AgsEngine *self)
 {
-  *info = (AgsAgentInfo){
-    .kind = protocol->kind,
-    .name = protocol->name,
-    .program = protocol->local_command != NULL ? protocol->local_command[0] : NULL,
-    .install_command = protocol->install_command,
-    .sign_in_command = protocol->sign_in_command,
-    .caveat = protocol->caveat != NULL ? _ (protocol->caveat) : NULL,
-    .sign_in_advice = protocol->sign_in_advice != NULL ? _ (protocol->sign_in_advice) : NULL,
-    .unreported_waits = protocol->unreported_waits != NULL ? _ (protocol->unreported_waits) : NULL,
-    .any_folder = protocol->any_folder,
-  };
-}
-
-static void
-ags_engine_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  AgsEngine *self = AGS_ENGINE (object);
   const char *repair = ags_store_has_set_aside (self->store) ? self->repair : NULL;
 
-  g_value_set_string (value, ags_store_get_problem (self->store) ?: repair);
+  return ags_store_get_problem (self->store) ?: repair;
 }
 
 static void
@@ -270,19 +251,12 @@ ags_engine_finalize (GObject *object)
 static void
 ags_engine_class_init (AgsEngineClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  G_OBJECT_CLASS (klass)->finalize = ags_engine_finalize;
 
-  object_class->get_property = ags_engine_get_property;
-  object_class->finalize = ags_engine_finalize;
+  AGS_PROPERTY (klass, "storage-problem", G_TYPE_STRING, get_storage_problem);
 
-  storage_problem_property =
-      g_param_spec_string ("storage-problem", NULL, NULL, NULL, AGS_PARAM_READ);
-  g_object_class_install_property (object_class, 1, storage_problem_property);
-
-  problem_signal = g_signal_new ("problem", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_STRING);
-  waiting_signal = g_signal_new ("waiting", AGS_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+  problem_signal = AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
+  waiting_signal = AGS_SIGNAL (klass, "waiting", 1, G_TYPE_STRING);
 }
 
 static void
@@ -310,15 +284,12 @@ ags_engine_new_with_clock (const char *data_directory, AgsClock *clock)
   self->clock = g_object_ref (clock);
   ags_timer_init (&self->wake_timer, self->clock, wake_connections, self);
   ags_timer_init (&self->load_timer, self->clock, read_servers, self);
-  g_signal_connect_object (self->clock, "woke", G_CALLBACK (ags_engine_wake), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->clock, "woke", ags_engine_wake);
 
   self->data_directory = g_strdup (data_directory);
   self->store = ags_store_new (data_directory);
-  g_signal_connect_object (self->store, "replaced", G_CALLBACK (store_replaced), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->store, "notify::problem", G_CALLBACK (notify_storage_problem),
-                           self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->store, "replaced", store_replaced);
+  AGS_WATCH (self, self->store, "notify::problem", notify_storage_problem);
   return self;
 }
 
@@ -430,28 +401,6 @@ ags_engine_adopt (AgsEngine *self, AgsConnection *connection)
 
   ags_write_commit_server (server, self->store);
   add_connection (self, connection);
-}
-
-gboolean
-ags_engine_get_agent (guint index, AgsAgentInfo *info)
-{
-  const AgsProtocol *protocol = ags_protocols_get (index);
-
-  if (protocol != NULL)
-    describe_agent (protocol, info);
-  return protocol != NULL;
-}
-
-void
-ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info)
-{
-  describe_agent (ags_protocols_find (ags_server_get_record (server)->kind), info);
-}
-
-gboolean
-ags_engine_is_agent_installed (const AgsAgentInfo *info)
-{
-  return info->program != NULL && ags_host_may_have_program (ags_get_computer (), info->program);
 }
 
 void

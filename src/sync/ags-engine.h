@@ -10,26 +10,13 @@
 
 #pragma once
 
+#include "backends/ags-protocols.h"
 #include "host/ags-sandbox.h"
 #include "sync/ags-connection.h"
 #include "sync/ags-invitation.h"
 #include "sync/link/ags-policy.h"
 
 G_BEGIN_DECLS
-
-/* A kind of agent, as the user meets it. */
-typedef struct
-{
-  const char *kind;
-  const char *name;
-  const char *program; /* NULL if it cannot be started on this computer */
-  const char *install_command;
-  const char *sign_in_command;
-  gboolean any_folder; /* otherwise sessions can use only the folders that the server lists */
-  const char *caveat;  /* why it is experimental, or NULL */
-  const char *sign_in_advice;   /* NULL where the secret is simply entered again */
-  const char *unreported_waits; /* what a quiet turn may be waiting for, or NULL */
-} AgsAgentInfo;
 
 typedef enum
 {
@@ -74,12 +61,6 @@ AgsPolicy *ags_engine_get_policy (AgsEngine *self);
 AgsKeyedList *ags_engine_get_servers (AgsEngine *self);
 /* NULL once the server has been removed. */
 AgsConnection *ags_engine_get_connection (AgsEngine *self, AgsServer *server);
-
-/* FALSE past the last one. */
-gboolean ags_engine_get_agent (guint index, AgsAgentInfo *info);
-void ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info);
-/* In a sandbox, only starting it can tell, and this says yes. */
-gboolean ags_engine_is_agent_installed (const AgsAgentInfo *info);
 
 /* Adds the server at @address, as typed or pasted, once it has answered and accepted @access.
  * Unless the secret is to be remembered, a server that we know is returned with no request; if it

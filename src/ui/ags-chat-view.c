@@ -120,10 +120,8 @@ update_page (AgsChatView *self)
 static const char *
 get_unreported_waits (AgsConversation *conversation)
 {
-  AgsAgentInfo agent;
-
-  ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
-  return agent.unreported_waits;
+  return ags_translate (
+      ags_protocol_of (ags_conversation_get_server (conversation))->unreported_waits);
 }
 
 static void

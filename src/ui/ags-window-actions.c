@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/connection/ags-connection-dialog.h"
@@ -37,8 +38,7 @@ get_current_server (AgsWindow *self)
 static void
 ask_for_session (AgsWindow *self, AgsFormDialog *dialog)
 {
-  g_signal_connect_object (dialog, "opened", G_CALLBACK (ags_window_enter_session), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, dialog, "opened", ags_window_enter_session);
   ags_form_dialog_present (dialog, GTK_WIDGET (self));
 }
 

@@ -208,10 +208,12 @@ ags_fake_conversation_finish_send (AgsConversation *self, GError *error)
   g_task_return_boolean (task, TRUE);
 }
 
-void
-ags_engine_get_server_agent (AgsServer *server, AgsAgentInfo *info)
+const AgsProtocol *
+ags_protocol_of (AgsServer *server)
 {
-  *info = (AgsAgentInfo){ .name = "Agent", .sign_in_command = "agent login" };
+  static const AgsProtocol protocol = { .name = "Agent", .sign_in_command = "agent login" };
+
+  return &protocol;
 }
 
 gboolean

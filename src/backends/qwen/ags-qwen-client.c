@@ -4,6 +4,8 @@
 
 #include "backends/qwen/ags-qwen-client.h"
 
+#include "base/ags-property.h"
+
 typedef struct
 {
   AgsQwenAttachments *attachments;
@@ -42,10 +44,8 @@ ags_qwen_client_class_init (AgsQwenClientClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_qwen_client_finalize;
 
-  g_signal_new ("changed-on-disk", AGS_TYPE_QWEN_CLIENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 1, G_TYPE_STRING);
-  g_signal_new ("reverted", AGS_TYPE_QWEN_CLIENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRV);
+  AGS_SIGNAL (klass, "changed-on-disk", 1, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "reverted", 2, G_TYPE_STRING, G_TYPE_STRV);
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "backends/qwen/ags-qwen-fetch.h"
 #include "backends/qwen/ags-qwen-images.h"
 #include "backends/qwen/ags-qwen-translator.h"
+#include "base/ags-property.h"
 #include "net/ags-sse-subscriber.h"
 
 #include <glib/gi18n.h>
@@ -264,14 +265,10 @@ static void
 subscribe (AgsQwenStream *self)
 {
   self->subscriber = new_subscriber (self);
-  g_signal_connect_object (self->subscriber, "alive", G_CALLBACK (ags_stream_emit_alive), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->subscriber, "event", G_CALLBACK (event_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->subscriber, "retry", G_CALLBACK (retry_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->subscriber, "ended", G_CALLBACK (ended_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->subscriber, "alive", ags_stream_emit_alive);
+  AGS_WATCH (self, self->subscriber, "event", event_cb);
+  AGS_WATCH (self, self->subscriber, "retry", retry_cb);
+  AGS_WATCH (self, self->subscriber, "ended", ended_cb);
 }
 
 static void
@@ -400,9 +397,8 @@ ags_qwen_stream_new (AgsBackend *backend, const AgsTopic *topic, const char *cur
   self->backend = g_object_ref (backend);
   ags_session_record_update (&self->session,
                              &(AgsSessionRecord){ .id = topic->id, .folder = topic->folder });
-  g_signal_connect_object (backend, "changed-on-disk", G_CALLBACK (changed_on_disk_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (backend, "reverted", G_CALLBACK (reverted_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, backend, "changed-on-disk", changed_on_disk_cb);
+  AGS_WATCH (self, backend, "reverted", reverted_cb);
 
   if (!ags_qwen_take_change (backend, topic->id) && topic->folder != NULL)
     self->translator = ags_qwen_translator_new_from_cursor (&self->session, cursor);

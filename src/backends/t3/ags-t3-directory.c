@@ -5,6 +5,7 @@
 #include "backends/t3/ags-t3-directory.h"
 
 #include "backends/t3/ags-t3-turns.h"
+#include "base/ags-property.h"
 #include "net/ags-json.h"
 
 struct _AgsT3Directory
@@ -76,8 +77,7 @@ ags_t3_directory_class_init (AgsT3DirectoryClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_t3_directory_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_T3_DIRECTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void

@@ -7,6 +7,7 @@
 #include "backends/t3/ags-t3-event.h"
 #include "backends/t3/ags-t3-snapshot.h"
 #include "backends/t3/ags-t3-stream.h"
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
@@ -253,7 +254,6 @@ ags_t3_thread_stream_new (AgsBackend *backend, const AgsTopic *topic, const char
   note_execution (self, self->turns->execution);
 
   ags_t3_stream_start (AGS_T3_STREAM (self), backend, follow);
-  g_signal_connect_object (get_directory (self), "changed", G_CALLBACK (verify_existence), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, get_directory (self), "changed", verify_existence);
   return AGS_STREAM (self);
 }

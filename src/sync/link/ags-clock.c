@@ -10,6 +10,7 @@
 #include <sys/eventfd.h>
 #include <time.h>
 
+#include "base/ags-property.h"
 #include "sync/link/ags-timing.h"
 
 typedef struct
@@ -158,8 +159,7 @@ ags_clock_class_init (AgsClockClass *klass)
   klass->get_random = real_get_random;
   klass->schedule = real_schedule;
 
-  woke_signal =
-      g_signal_new ("woke", AGS_TYPE_CLOCK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  woke_signal = AGS_SIGNAL (klass, "woke", 0);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-ladder.h"
@@ -615,10 +616,8 @@ ags_subscription_class_init (AgsSubscriptionClass *klass)
   object_class->dispose = ags_subscription_dispose;
   object_class->finalize = ags_subscription_finalize;
 
-  signals[CAUGHT_UP] = g_signal_new ("caught-up", AGS_TYPE_SUBSCRIPTION, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 0);
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_SUBSCRIPTION, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
+  signals[CAUGHT_UP] = AGS_SIGNAL (klass, "caught-up", 0);
+  signals[CHANGED] = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void
@@ -651,14 +650,10 @@ ags_subscription_new (AgsSupervisor *supervisor, const AgsTopic *topic, AgsApply
   g_signal_connect_swapped (self->watchdog, "dead", G_CALLBACK (fail), self);
   g_signal_connect_swapped (self->watchdog, "doubted", G_CALLBACK (begin_attempt), self);
   g_signal_connect_swapped (self->watchdog, "changed", G_CALLBACK (settle), self);
-  g_signal_connect_object (supervisor, "answered", G_CALLBACK (server_answered), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (supervisor, "replaced", G_CALLBACK (backend_replaced), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (supervisor, "failed", G_CALLBACK (server_failed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (ags_supervisor_get_policy (supervisor), "notify",
-                           G_CALLBACK (policy_changed), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, supervisor, "answered", server_answered);
+  AGS_WATCH (self, supervisor, "replaced", backend_replaced);
+  AGS_WATCH (self, supervisor, "failed", server_failed);
+  AGS_WATCH (self, ags_supervisor_get_policy (supervisor), "notify", policy_changed);
   return self;
 }
 
@@ -802,7 +797,7 @@ ags_subscription_get_notice (AgsSubscription *self, AgsNotice *notice)
   if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_AUTH))
     {
       notice->kind = AGS_NOTICE_SIGN_IN;
-      notice->advice = advice != NULL ? _ (advice) : NULL;
+      notice->advice = ags_translate (advice);
     }
   else if (self->topic != NULL && g_error_matches (self->error, AGS_ERROR, AGS_ERROR_GONE))
     notice->kind = AGS_NOTICE_GONE;

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "backends/ags-protocols.h"
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
 
@@ -249,12 +250,9 @@ ags_supervisor_class_init (AgsSupervisorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_supervisor_finalize;
 
-  signals[ANSWERED] = g_signal_new ("answered", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL,
-                                    NULL, NULL, G_TYPE_NONE, 0);
-  signals[REPLACED] = g_signal_new ("replaced", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL,
-                                    NULL, NULL, G_TYPE_NONE, 0);
-  signals[FAILED] = g_signal_new ("failed", AGS_TYPE_SUPERVISOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+  signals[ANSWERED] = AGS_SIGNAL (klass, "answered", 0);
+  signals[REPLACED] = AGS_SIGNAL (klass, "replaced", 0);
+  signals[FAILED] = AGS_SIGNAL (klass, "failed", 1, G_TYPE_ERROR);
 }
 
 static void
@@ -273,8 +271,7 @@ ags_supervisor_new (AgsBackend *backend, AgsClock *clock, AgsPolicy *policy)
   self->clock = g_object_ref (clock);
   self->policy = g_object_ref (policy);
   ags_timer_init (&self->knock_timer, clock, (AgsTimerFunc) ags_supervisor_knock, self);
-  g_signal_connect_object (policy, "notify::reconnect", G_CALLBACK (plan_knock), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, policy, "notify::reconnect", plan_knock);
   return self;
 }
 

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "sync/link/ags-timing.h"
 
@@ -222,12 +223,9 @@ ags_watchdog_class_init (AgsWatchdogClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_watchdog_finalize;
 
-  signals[DEAD] = g_signal_new ("dead", AGS_TYPE_WATCHDOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 1, G_TYPE_ERROR);
-  signals[DOUBTED] = g_signal_new ("doubted", AGS_TYPE_WATCHDOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  signals[CHANGED] = g_signal_new ("changed", AGS_TYPE_WATCHDOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
+  signals[DEAD] = AGS_SIGNAL (klass, "dead", 1, G_TYPE_ERROR);
+  signals[DOUBTED] = AGS_SIGNAL (klass, "doubted", 0);
+  signals[CHANGED] = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void

@@ -185,8 +185,7 @@ ags_searcher_new (AgsEngine *engine)
   AgsSearcher *self = g_object_new (AGS_TYPE_SEARCHER, NULL);
 
   self->engine = g_object_ref (engine);
-  g_signal_connect_object (ags_engine_get_store (engine), "whole", G_CALLBACK (became_whole), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, ags_engine_get_store (engine), "whole", became_whole);
   ags_search_list_partial_async (ags_engine_get_store (engine), self->cancellable, partial_listed,
                                  self);
   return self;

@@ -4,6 +4,8 @@
 
 #include "sync/sessions/ags-attention.h"
 
+#include "base/ags-property.h"
+
 /* A list that is polled lags, so for this long it may still be telling what we knew already. */
 #define ECHO_MS 10000
 
@@ -253,8 +255,7 @@ ags_attention_new (AgsKeyedList *servers, AgsClock *clock)
 
   self->servers = g_object_ref (servers);
   self->clock = g_object_ref (clock);
-  g_signal_connect_object (servers, "items-changed", G_CALLBACK (servers_changed), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, servers, "items-changed", servers_changed);
   servers_changed (self, 0, 0, ags_keyed_list_get_size (servers));
   return self;
 }

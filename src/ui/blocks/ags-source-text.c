@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+#include "base/ags-property.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
 
@@ -141,8 +142,7 @@ ags_source_text_constructed (GObject *object)
   g_object_set (get_buffer (self), "enable-undo", FALSE, "highlight-matching-brackets", FALSE,
                 NULL);
   gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (update_colors), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, adw_style_manager_get_default (), "notify::dark", update_colors);
   update_colors (self);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ui/chat/ags-row.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 struct _AgsRow
@@ -41,8 +42,7 @@ ags_row_class_init (AgsRowClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_row_finalize;
 
-  changed_signal = g_signal_new ("changed", AGS_TYPE_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  changed_signal = AGS_SIGNAL (klass, "changed", 0);
 }
 
 static void

@@ -4,6 +4,8 @@
 
 #include "ui/chat/ags-view-state.h"
 
+#include "base/ags-property.h"
+
 typedef struct
 {
   gboolean expanded;
@@ -68,8 +70,7 @@ ags_view_state_class_init (AgsViewStateClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_view_state_finalize;
 
-  toggled_signal = g_signal_new ("toggled", AGS_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, AGS_TYPE_PART);
+  toggled_signal = AGS_SIGNAL (klass, "toggled", 1, AGS_TYPE_PART);
 }
 
 static void

@@ -284,8 +284,7 @@ ags_attachment_tray_init (AgsAttachmentTray *self)
 
   self->drop_target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
   gtk_drop_target_set_gtypes (self->drop_target, types, G_N_ELEMENTS (types));
-  g_signal_connect_object (self->drop_target, "drop", G_CALLBACK (attach_value), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, self->drop_target, "drop", attach_value);
 
   self->draft_signals = g_signal_group_new (AGS_TYPE_DRAFT);
   g_signal_group_connect_swapped (self->draft_signals, "notify::attachments",
@@ -320,8 +319,7 @@ void
 ags_attachment_tray_take_pastes (AgsAttachmentTray *self, GtkTextView *text_view)
 {
   self->text_view = text_view;
-  g_signal_connect_object (text_view, "paste-clipboard", G_CALLBACK (paste_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, text_view, "paste-clipboard", paste_cb);
 }
 
 gboolean

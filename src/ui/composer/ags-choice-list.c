@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define VALUE_KEY "ags-value"
@@ -127,8 +128,7 @@ ags_choice_list_class_init (AgsChoiceListClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_choice_list_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = ags_choice_list_grab_focus;
 
-  chosen_signal = g_signal_new ("chosen", AGS_TYPE_CHOICE_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  chosen_signal = AGS_SIGNAL (klass, "chosen", 1, G_TYPE_STRING);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-text.h"
@@ -281,12 +282,9 @@ ags_completer_set_text_view (AgsCompleter *self, GtkTextView *text_view)
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (text_view);
 
   self->text_view = text_view;
-  g_signal_connect_object (buffer, "end-user-action", G_CALLBACK (typed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (buffer, "notify::cursor-position", G_CALLBACK (cursor_moved_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (text_view, "notify::has-focus", G_CALLBACK (ags_completer_dismiss), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, buffer, "end-user-action", typed_cb);
+  AGS_WATCH (self, buffer, "notify::cursor-position", cursor_moved_cb);
+  AGS_WATCH (self, text_view, "notify::has-focus", ags_completer_dismiss);
 }
 
 void

@@ -226,10 +226,10 @@ ags_composer_init (AgsComposer *self)
   ags_completer_set_text_view (self->completer, self->text_view);
   ags_attachment_tray_take_pastes (self->tray, self->text_view);
   ags_composer_text_changed (self);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
-                           G_CALLBACK (height_changed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_scrolled_window_get_hadjustment (self->window), "notify::page-size",
-                           G_CALLBACK (width_changed_cb), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
+             height_changed_cb);
+  AGS_WATCH (self, gtk_scrolled_window_get_hadjustment (self->window), "notify::page-size",
+             width_changed_cb);
 
   self->conversation_signals = g_signal_group_new (AGS_TYPE_CONVERSATION);
   g_signal_group_connect_swapped (self->conversation_signals, "notify::restored",

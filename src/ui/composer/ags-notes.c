@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "sync/ags-engine.h"
 #include "ui/composer/ags-option.h"
 
@@ -16,7 +17,7 @@ is_warning (const AgsSetup *setup)
 }
 
 static char *
-describe_sign_in (AgsServer *server, const AgsAgentInfo *agent)
+describe_sign_in (AgsServer *server, const AgsProtocol *agent)
 {
   if (agent->sign_in_command == NULL)
     return g_strdup (_ ("Sign in to a provider in the agent’s own settings."));
@@ -35,25 +36,25 @@ ags_note_describe_setup (GObject *composer, AgsServer *server, const AgsSetup *s
 {
   g_autofree char *trouble = NULL;
   g_autofree char *remedy = NULL;
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   if (ags_server_get_record (server)->origin == AGS_ORIGIN_DEMO)
     return g_strdup (_ ("This is a demo: the replies are scripted."));
 
-  ags_engine_get_server_agent (server, &agent);
+  agent = ags_protocol_of (server);
   if (setup == NULL || (setup->model != NULL && !setup->hosted_fallback))
-    return g_strdup (agent.caveat);
+    return g_strdup (ags_translate (agent->caveat));
 
   if (setup->model == NULL)
     /* Translators: %s is the name of an agent. */
-    trouble = g_strdup_printf (_ ("%s has no working model provider."), agent.name);
+    trouble = g_strdup_printf (_ ("%s has no working model provider."), agent->name);
   else
     trouble = g_strdup_printf (
         /* Translators: %s is the name of an agent. */
         _ ("With no provider of your own, %s sends your messages to a model hosted by its makers."),
-        agent.name);
+        agent->name);
 
-  remedy = describe_sign_in (server, &agent);
+  remedy = describe_sign_in (server, agent);
   return g_strjoin (" ", trouble, remedy, NULL);
 }
 

@@ -48,13 +48,13 @@ name_state_cb (AgsConnectionDialog *self, AgsServerState state, gboolean is_out)
 static char *
 describe_state_cb (AgsConnectionDialog *self, const char *problem, const char *place)
 {
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   if (problem != NULL)
     return ags_text_shorten (problem, MAX_PROBLEM_BYTES, MAX_PROBLEM_LINES);
 
-  ags_engine_get_server_agent (self->server, &agent);
-  return g_strjoin (" · ", agent.name, place, NULL);
+  agent = ags_protocol_of (self->server);
+  return g_strjoin (" · ", agent->name, place, NULL);
 }
 
 static char *

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/chat/ags-request-card.h"
 #include "ui/execution/ags-event-line.h"
@@ -149,8 +150,7 @@ ags_event_row_new (AgsTimeScale *scale, AgsViewState *view_state)
 
   self->scale = g_object_ref (scale);
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (scale, "notify::start", G_CALLBACK (start_changed_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, scale, "notify::start", start_changed_cb);
   return GTK_WIDGET (self);
 }
 

@@ -5,6 +5,7 @@
 #include "ui/execution/ags-execution-view.h"
 
 #include "base/ags-property.h"
+#include "base/ags-util.h"
 #include "sync/ags-engine.h"
 #include "ui/execution/ags-execution-header.h"
 #include "ui/execution/ags-timeline.h"
@@ -217,13 +218,13 @@ ags_execution_view_new (AgsConversation *conversation, const char *execution_id,
 {
   AgsExecutionView *self = g_object_new (AGS_TYPE_EXECUTION_VIEW, NULL);
   AgsTranscript *transcript = ags_conversation_get_transcript (conversation);
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   self->conversation = g_object_ref (conversation);
   self->execution_id = g_strdup (execution_id);
   ags_timeline_set_up (self->timeline, self->scale, view_state);
-  ags_engine_get_server_agent (ags_conversation_get_server (conversation), &agent);
-  ags_label_show_text (self->caveat, is_log (self) ? agent.caveat : NULL);
+  agent = ags_protocol_of (ags_conversation_get_server (conversation));
+  ags_label_show_text (self->caveat, is_log (self) ? ags_translate (agent->caveat) : NULL);
 
   AGS_WATCH (self, conversation, "notify", update_soon);
   AGS_WATCH (self, ags_conversation_get_controls (conversation), "notify", update_soon);

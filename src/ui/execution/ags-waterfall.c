@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/execution/ags-lane.h"
 #include "ui/execution/ags-span-paint.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -74,8 +75,7 @@ ags_waterfall_class_init (AgsWaterfallClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_waterfall_dispose;
 
-  chosen_signal = g_signal_new ("chosen", AGS_TYPE_WATERFALL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, AGS_TYPE_PART);
+  chosen_signal = AGS_SIGNAL (klass, "chosen", 1, AGS_TYPE_PART);
 
   gtk_widget_class_set_css_name (widget_class, "waterfall");
   gtk_widget_class_set_template_from_resource (

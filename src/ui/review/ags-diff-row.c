@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "ui/review/ags-columns.h"
 #include "ui/widgets/ags-compat.h"
 
@@ -340,8 +341,7 @@ static void
 ags_diff_row_init (AgsDiffRow *self)
 {
   gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  AGS_WATCH (self, adw_style_manager_get_default (), "notify::dark", gtk_widget_queue_draw);
 }
 
 void

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "diff/ags-diff-quote.h"
 #include "ui/review/ags-diff-row.h"
 #include "ui/review/ags-positions.h"
@@ -246,8 +247,7 @@ ags_file_diff_show (AgsFileDiff *self, AgsChangedFile *file, gboolean is_split)
   gtk_widget_set_visible (self->bar, n_rows > 0);
 
   selection = gtk_multi_selection_new (ags_positions_new (n_rows));
-  g_signal_connect_object (selection, "selection-changed", G_CALLBACK (update_bar), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, selection, "selection-changed", update_bar);
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (selection));
   update_bar (self);
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-folder-names.h"
@@ -240,8 +241,7 @@ ags_picker_class_init (AgsPickerClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_picker_dispose;
 
-  edited_signal = g_signal_new ("edited", AGS_TYPE_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
+  edited_signal = AGS_SIGNAL (klass, "edited", 0);
 
   gtk_widget_class_set_css_name (widget_class, "picker");
   gtk_widget_class_set_template_from_resource (widget_class,

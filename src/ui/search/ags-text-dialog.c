@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "sync/conversation/ags-whole-history.h"
 #include "ui/widgets/ags-compat.h"
@@ -211,10 +212,8 @@ ags_text_dialog_init (AgsTextDialog *self)
                                 "vexpand", TRUE, "child", self->view, NULL));
 
   adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
-  g_signal_connect_object (adjustment, "changed", G_CALLBACK (height_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (scrolled_cb), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, adjustment, "changed", height_changed_cb);
+  AGS_WATCH (self, adjustment, "value-changed", scrolled_cb);
 }
 
 void

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "ui/servers/ags-certificate-view.h"
@@ -221,8 +222,7 @@ show_server (AgsConnectDialog *self, AgsServer *server)
   show_credentials (self, credentials);
 
   /* A keyring that was locked gets another chance. */
-  g_signal_connect_object (credentials, "read", G_CALLBACK (show_credentials), self,
-                           G_CONNECT_SWAPPED);
+  AGS_WATCH (self, credentials, "read", show_credentials);
   ags_credentials_read (credentials);
 }
 
@@ -308,17 +308,15 @@ ags_connect_dialog_new (AgsEngine *engine, const char *address)
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_CONNECT_DIALOG, engine);
   AgsConnectDialog *self = AGS_CONNECT_DIALOG (dialog);
   AgsServer *known = address != NULL ? ags_engine_find_server (engine, address) : NULL;
-  AgsAgentInfo agent = { 0 };
+  const char *advice = known != NULL ? ags_protocol_of (known)->sign_in_advice : NULL;
 
-  if (known != NULL)
-    ags_engine_get_server_agent (known, &agent);
   if (address != NULL)
     {
       g_object_set (self, "title", C_ ("title", "Sign In"), "submit-label", _ ("_Sign In"), NULL);
       gtk_editable_set_text (self->address, address);
       gtk_editable_set_editable (self->address, FALSE);
       gtk_label_set_text (
-          self->hint, agent.sign_in_advice
+          self->hint, ags_translate (advice)
                           ?: _ ("Enter the password or token that the server was started with."));
     }
   if (known != NULL)

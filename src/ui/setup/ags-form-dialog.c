@@ -313,10 +313,10 @@ ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError
   if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER))
     {
       ags_form_dialog_fail (self, NULL, NULL);
-      g_signal_connect_object (ags_compat_confirm (GTK_WIDGET (self), _ ("Trust This Folder?"),
-                                                   error->message, _ ("_Trust and Open")),
-                               "response::confirm", G_CALLBACK (trusted_cb), self,
-                               G_CONNECT_SWAPPED);
+      AGS_WATCH (self,
+                 ags_compat_confirm (GTK_WIDGET (self), _ ("Trust This Folder?"), error->message,
+                                     _ ("_Trust and Open")),
+                 "response::confirm", trusted_cb);
       return;
     }
 

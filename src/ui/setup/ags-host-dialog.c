@@ -105,15 +105,15 @@ ags_host_dialog_new (AgsEngine *engine)
 {
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_HOST_DIALOG, engine);
   AgsHostDialog *self = AGS_HOST_DIALOG (dialog);
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   g_signal_connect_swapped (self->agents, "notify::chosen", G_CALLBACK (agent_chosen_cb), self);
-  for (guint i = 0; ags_engine_get_agent (i, &agent); i++)
-    if (agent.program != NULL)
+  for (guint i = 0; (agent = ags_protocols_get (i)) != NULL; i++)
+    if (agent->local_command != NULL)
       {
-        ags_options_add (self->agents, agent.kind, agent.name, NULL);
+        ags_options_add (self->agents, agent->kind, agent->name, NULL);
         if (ags_options_get_chosen (self->agents) == NULL)
-          ags_options_choose (self->agents, agent.kind);
+          ags_options_choose (self->agents, agent->kind);
       }
 
   return dialog;

@@ -36,15 +36,16 @@ static void
 look_for_agents (AgsLocalDialog *self)
 {
   gboolean found = FALSE;
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   ags_options_clear (self->agents);
-  for (guint i = 0; ags_engine_get_agent (i, &agent); i++)
-    if (agent.program != NULL && ags_engine_is_agent_installed (&agent))
+  for (guint i = 0; (agent = ags_protocols_get (i)) != NULL; i++)
+    if (agent->local_command != NULL
+        && ags_host_may_have_program (ags_get_computer (), agent->local_command[0]))
       {
-        ags_options_add (self->agents, agent.kind, agent.name, NULL);
+        ags_options_add (self->agents, agent->kind, agent->name, NULL);
         if (!found)
-          ags_options_choose (self->agents, agent.kind);
+          ags_options_choose (self->agents, agent->kind);
         found = TRUE;
       }
 
@@ -67,7 +68,7 @@ look_again_cb (AgsLocalDialog *self)
 }
 
 static void
-add_install_command (AgsLocalDialog *self, const AgsAgentInfo *agent)
+add_install_command (AgsLocalDialog *self, const AgsProtocol *agent)
 {
   GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "label", agent->name, "xalign", 0.0, "margin-top",
                                   6, "margin-bottom", 6, NULL);
@@ -112,13 +113,13 @@ ags_local_dialog_class_init (AgsLocalDialogClass *klass)
 static void
 ags_local_dialog_init (AgsLocalDialog *self)
 {
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  for (guint i = 0; ags_engine_get_agent (i, &agent); i++)
-    if (agent.program != NULL)
-      add_install_command (self, &agent);
+  for (guint i = 0; (agent = ags_protocols_get (i)) != NULL; i++)
+    if (agent->local_command != NULL)
+      add_install_command (self, agent);
 
   look_for_agents (self);
 }

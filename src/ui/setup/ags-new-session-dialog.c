@@ -39,10 +39,9 @@ get_server_name (AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
   g_autofree char *folder = NULL;
-  AgsAgentInfo agent;
+  const AgsProtocol *agent = ags_protocol_of (server);
 
-  ags_engine_get_server_agent (server, &agent);
-  if (record->origin != AGS_ORIGIN_LOCAL || agent.any_folder)
+  if (record->origin != AGS_ORIGIN_LOCAL || agent->any_folder)
     return g_strdup (record->name);
 
   folder = ags_folder_get_name (record->folder);
@@ -123,7 +122,7 @@ server_changed_cb (AgsNewSessionDialog *self)
 {
   AgsServer *server = get_server (self);
   AgsOrigin origin;
-  AgsAgentInfo agent;
+  const AgsProtocol *agent;
 
   g_cancellable_cancel (self->listing);
   g_clear_object (&self->listing);
@@ -131,14 +130,14 @@ server_changed_cb (AgsNewSessionDialog *self)
     return;
 
   origin = ags_server_get_record (server)->origin;
-  ags_engine_get_server_agent (server, &agent);
+  agent = ags_protocol_of (server);
 
   ags_options_clear (self->folders);
   gtk_editable_set_text (GTK_EDITABLE (self->other_folder), "");
   ags_folder_entry_set_local (self->other_folder, origin == AGS_ORIGIN_LOCAL);
   gtk_widget_set_visible (self->other_group,
                           origin == AGS_ORIGIN_LOCAL
-                              || (origin == AGS_ORIGIN_REMOTE && agent.any_folder));
+                              || (origin == AGS_ORIGIN_REMOTE && agent->any_folder));
   update_complete (self);
 
   self->listing = g_cancellable_new ();
@@ -164,13 +163,11 @@ ags_new_session_dialog_submit (AgsFormDialog *dialog, AgsEngine *engine, GCancel
   AgsNewSessionDialog *self = AGS_NEW_SESSION_DIALOG (dialog);
   AgsServer *server = get_server (self);
   g_autofree char *folder = get_folder (self);
-  AgsAgentInfo agent;
-
-  ags_engine_get_server_agent (server, &agent);
+  const AgsProtocol *agent = ags_protocol_of (server);
 
   /* An agent that is tied to its folder is started once more, in the other one. */
-  if (!agent.any_folder && ags_options_get_chosen (self->folders) == NULL)
-    ags_form_dialog_start_agent (dialog, agent.kind, folder);
+  if (!agent->any_folder && ags_options_get_chosen (self->folders) == NULL)
+    ags_form_dialog_start_agent (dialog, agent->kind, folder);
   else
     ags_engine_new_session_async (engine, server, folder, ags_form_dialog_trusts_folder (dialog),
                                   cancellable, made_cb, g_object_ref (self));
