@@ -277,6 +277,25 @@ def test_equal_text_is_told_apart_by_its_tag_or_place(qwen, drive):
     assert view.find_prompt(Record(second, after="forgotten")) == "unknown"
 
 
+def test_turn_that_begins_while_a_snapshot_is_read_is_not_taken_for_dead(qwen):
+    with FaultProxy(qwen) as proxy, Drive.on(qwen, proxy.url) as drive:
+        view = drive.view(qwen.create_session())
+        trap = proxy.hold("request", r"GET \S*/transcript")
+        view.call("open_stream")
+        trap.wait()
+        gate = qwen.model.gate()
+        qwen.prompt(view.session, f"{gate}[[say Whole]]")
+        gate.wait()
+        wait_for(lambda: qwen.transcript(view.session), "the prompt to be stored")
+        trap.release()
+
+        view.wait(lambda state: state.synced, "the stream to be synced")
+        assert [turn.phase for turn in view.executions] == ["running"]
+        gate.open()
+        turn = view.wait_until_over()
+        assert (turn.phase, turn.reply) == ("completed", "Whole")
+
+
 def test_prompt_that_was_not_found_cannot_arrive_late(qwen):
     with FaultProxy(qwen) as proxy, Drive.on(qwen, proxy.url) as drive:
         view = drive.new_session()

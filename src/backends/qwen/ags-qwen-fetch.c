@@ -5,6 +5,7 @@
 #include "backends/qwen/ags-qwen-fetch.h"
 
 #include "backends/qwen/ags-qwen-client.h"
+#include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-images.h"
 #include "backends/qwen/ags-qwen-shelf.h"
 
@@ -111,26 +112,59 @@ read_title (AgsBackend *backend, const char *session_id, AgsQwenHistory *history
   return *error == NULL;
 }
 
+static gboolean
+fill (AgsBackend *backend, const char *session_id, JsonObject *loaded, AgsQwenHistory *history,
+      GError **error)
+{
+  if (!compare_with_disk (backend, session_id, loaded, history, error))
+    return FALSE;
+
+  while (ags_qwen_history_wants_page (history, NULL))
+    if (!read_page (backend, history, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* The oldest turn in memory says where the disk is to be read up to. With none, the disk may give
+ * a turn that began after the load, which would pass for one that died. A second load tells. */
+static AgsQwenHistory *
+read_history (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
+{
+  g_autoptr (AgsQwenHistory) history = NULL;
+  gint64 event_id = 0;
+
+  for (;;)
+    {
+      g_autoptr (JsonObject) loaded = load (backend, topic, older, AGS_QWEN_LOAD_TAIL, error);
+      gboolean is_second = history != NULL, is_bounded;
+
+      if (loaded == NULL)
+        return NULL;
+      if (is_second && ags_json_int (loaded, "lastEventId", 0) == event_id)
+        return g_steal_pointer (&history);
+
+      event_id = ags_json_int (loaded, "lastEventId", 0);
+      g_clear_pointer (&history, ags_qwen_history_free);
+      history = ags_qwen_history_new (topic->id, loaded, older);
+      is_bounded = older != NULL || ags_qwen_history_get_n_turns (history) > 0
+                   || (ags_json_length (ags_json_array (loaded, "liveJournal")) > 0
+                       && ags_qwen_is_busy (loaded));
+      if (!fill (backend, topic->id, loaded, history, error))
+        return NULL;
+      if (is_second || is_bounded || ags_qwen_history_get_n_turns (history) == 0)
+        return g_steal_pointer (&history);
+    }
+}
+
 AgsBatch *
 ags_qwen_fetch_session (AgsBackend *backend, const AgsTopic *topic, const char *older,
                         GError **error)
 {
-  g_autoptr (JsonObject) loaded = load (backend, topic, older, AGS_QWEN_LOAD_TAIL, error);
-  g_autoptr (AgsQwenHistory) history = NULL;
+  g_autoptr (AgsQwenHistory) history = read_history (backend, topic, older, error);
   AgsBatch *batch;
 
-  if (loaded == NULL)
-    return NULL;
-
-  history = ags_qwen_history_new (topic->id, loaded, older);
-  if (!compare_with_disk (backend, topic->id, loaded, history, error))
-    return NULL;
-
-  while (ags_qwen_history_wants_page (history, NULL))
-    if (!read_page (backend, history, error))
-      return NULL;
-
-  if (!read_outcomes (backend, topic->id, history, error))
+  if (history == NULL || !read_outcomes (backend, topic->id, history, error))
     return NULL;
   if (older == NULL && !ags_qwen_history_is_archived (history)
       && !read_title (backend, topic->id, history, error))
