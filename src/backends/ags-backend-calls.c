@@ -157,9 +157,9 @@ run_call (gpointer data)
   Call call = *(Call *) data;
   g_autoptr (GTask) task = call.task;
   g_autoptr (GStringChunk) strings = g_string_chunk_new (256);
-  g_autoptr (GVariant) options = keep_variant (call.prompt.options);
-  g_autoptr (GVariant) attachments = keep_variant (call.prompt.attachments);
-  g_autoptr (GVariant) answers = keep_variant (call.answer.answers);
+  G_GNUC_UNUSED g_autoptr (GVariant) options = keep_variant (call.prompt.options);
+  G_GNUC_UNUSED g_autoptr (GVariant) attachments = keep_variant (call.prompt.attachments);
+  G_GNUC_UNUSED g_autoptr (GVariant) answers = keep_variant (call.answer.answers);
   AgsTopic topic = call.topic != NULL ? *call.topic : (AgsTopic){ 0 };
   const char **borrowed[] = {
     &topic.id,

@@ -116,10 +116,10 @@ ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
 {
   AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
   AgsEndpoint *own = &get_private (self)->endpoint;
-  g_auto (AgsAccess) old = own->access; /* which @endpoint may borrow from */
+  AgsAccess old = own->access; /* which @endpoint may borrow from */
 
-  own->access = (AgsAccess){ 0 };
   ags_access_copy (&own->access, &endpoint->access);
+  ags_access_clear (&old);
   ags_set_string (&own->address, endpoint->address);
   if (klass->set_endpoint != NULL)
     klass->set_endpoint (self, own);
