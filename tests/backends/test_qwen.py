@@ -286,7 +286,7 @@ def test_turn_that_begins_while_a_snapshot_is_read_is_not_taken_for_dead(qwen):
         gate = qwen.model.gate()
         qwen.prompt(view.session, f"{gate}[[say Whole]]")
         gate.wait()
-        wait_for(lambda: qwen.transcript(view.session), "the prompt to be stored")
+        wait_for(lambda: qwen.has_stored_turn(view.session), "the prompt to be stored")
         trap.release()
 
         view.wait(lambda state: state.synced, "the stream to be synced")

@@ -124,6 +124,9 @@ class Qwen(AgentServer):
     def delete_session(self, session):
         assert self.request("POST", "/sessions/delete", {"sessionIds": [session]})["removed"]
 
+    def has_stored_turn(self, session):
+        return bool(self._get_unless(404, f"/session/{session}/transcript").get("events"))
+
     def is_archived(self, session):
         return session in self._list(archiveState="archived")
 
