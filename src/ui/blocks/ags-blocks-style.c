@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "ui/blocks/ags-blocks-resources.h"
 #include "ui/blocks/ags-blocks-style.h"
 
 void
@@ -11,6 +12,9 @@ ags_blocks_ensure_style (void)
 
   if (provider != NULL)
     return;
+
+  /* Naming the resource is what makes the linker take it from a static library. */
+  g_resources_register (ags_blocks_get_resource ());
 
   provider = gtk_css_provider_new ();
   gtk_css_provider_load_from_resource (provider, "/org/example/AgentShell/blocks/blocks.css");
