@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#include "net/ags-http.h"
 #include "ui/ags-application.h"
 
 #define SECRET_VARIABLE "AGENT_SHELL_TOKEN"
@@ -31,9 +32,8 @@ main (int argc, char **argv)
   g_autoptr (AgsApplication) application = NULL;
   g_autofree char *secret = NULL;
 
-  /* On HTTP/2, libsoup 3.2 never notices that a stream has died. The environment can be changed
-   * safely only before there are threads. */
-  g_setenv ("SOUP_FORCE_HTTP1", "1", TRUE);
+  /* The environment can be changed safely only before there are threads. */
+  ags_http_set_up ();
   secret = take_secret ();
 
   setlocale (LC_ALL, "");

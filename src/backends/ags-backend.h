@@ -276,108 +276,51 @@ char *ags_backend_new_prompt_id (AgsBackend *self);
 
 AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor);
 
-/* Each of these starts a fiber for the method of its name, with copies of its arguments. */
-void ags_backend_ping_async (AgsBackend *self, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data);
-void ags_backend_stop_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                             GCancellable *cancellable, GAsyncReadyCallback callback,
-                             gpointer user_data);
-void ags_backend_answer_async (AgsBackend *self, const AgsTopic *topic, const AgsAnswer *answer,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data);
-void ags_backend_command_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                                AgsCommand command, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data);
-void ags_backend_rename_async (AgsBackend *self, const AgsTopic *topic, const char *title,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data);
-void ags_backend_set_asking_async (AgsBackend *self, const AgsTopic *topic, const char *value,
-                                   GCancellable *cancellable, GAsyncReadyCallback callback,
-                                   gpointer user_data);
-void ags_backend_archive_async (AgsBackend *self, const AgsTopic *topic, gboolean archived,
-                                GCancellable *cancellable, GAsyncReadyCallback callback,
-                                gpointer user_data);
-void ags_backend_settle_async (AgsBackend *self, const AgsTopic *topic, gboolean settled,
-                               GCancellable *cancellable, GAsyncReadyCallback callback,
-                               gpointer user_data);
-void ags_backend_remove_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data);
-void ags_backend_undo_revert_async (AgsBackend *self, const AgsTopic *topic,
-                                    const char *execution_id, GCancellable *cancellable,
-                                    GAsyncReadyCallback callback, gpointer user_data);
-void ags_backend_revert_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                               AgsRevertReach reach, GCancellable *cancellable,
-                               GAsyncReadyCallback callback, gpointer user_data);
-void ags_backend_compact_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data);
-/* Finishes any of the calls above. */
-gboolean ags_backend_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_peek_async (AgsBackend *self, const char *path, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data);
-char *ags_backend_peek_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_plan_revert_async (AgsBackend *self, const AgsTopic *topic,
-                                    const char *execution_id, GCancellable *cancellable,
-                                    GAsyncReadyCallback callback, gpointer user_data);
-AgsRevertPlan *ags_backend_plan_revert_finish (AgsBackend *self, GAsyncResult *result,
-                                               GError **error);
-
-void ags_backend_pair_async (AgsBackend *self, const char *code, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data);
-char *ags_backend_pair_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_fetch_async (AgsBackend *self, const AgsTopic *topic, const char *older,
-                              GCancellable *cancellable, GAsyncReadyCallback callback,
-                              gpointer user_data);
-AgsBatch *ags_backend_fetch_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_list_folders_async (AgsBackend *self, GCancellable *cancellable,
-                                     GAsyncReadyCallback callback, gpointer user_data);
-GStrv ags_backend_list_folders_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_check_folder_async (AgsBackend *self, const char *folder,
-                                     GCancellable *cancellable, GAsyncReadyCallback callback,
-                                     gpointer user_data);
-char *ags_backend_check_folder_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_describe_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                                 GAsyncReadyCallback callback, gpointer user_data);
-AgsSetup *ags_backend_describe_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_create_session_async (AgsBackend *self, const AgsTopic *topic,
-                                       GCancellable *cancellable, GAsyncReadyCallback callback,
-                                       gpointer user_data);
-char *ags_backend_create_session_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_send_async (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
-                             GCancellable *cancellable, GAsyncReadyCallback callback,
-                             gpointer user_data);
-char *ags_backend_send_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_find_prompt_async (AgsBackend *self, const AgsTopic *topic,
-                                    const AgsPromptRecord *prompt, GCancellable *cancellable,
-                                    GAsyncReadyCallback callback, gpointer user_data);
-gboolean ags_backend_find_prompt_finish (AgsBackend *self, GAsyncResult *result,
-                                         AgsArrival *arrival, GError **error);
-
-void ags_backend_fork_async (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
-                             GCancellable *cancellable, GAsyncReadyCallback callback,
-                             gpointer user_data);
-char *ags_backend_fork_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_find_files_async (AgsBackend *self, const AgsTopic *topic, const char *query,
-                                   GCancellable *cancellable, GAsyncReadyCallback callback,
-                                   gpointer user_data);
-GStrv ags_backend_find_files_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_list_changes_async (AgsBackend *self, const AgsTopic *topic,
-                                     const char *execution_id, GCancellable *cancellable,
-                                     GAsyncReadyCallback callback, gpointer user_data);
-char *ags_backend_list_changes_finish (AgsBackend *self, GAsyncResult *result, GError **error);
-
-void ags_backend_measure_async (AgsBackend *self, const AgsTopic *topic, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer user_data);
-AgsUsage *ags_backend_measure_finish (AgsBackend *self, GAsyncResult *result, GError **error);
+/* For fibers. Each calls the method of its name with copies of its arguments, so it is the caller's
+ * to look again at what may have changed. None returns within the start of its fiber. */
+gboolean ags_backend_ping (AgsBackend *self, GError **error);
+char *ags_backend_pair (AgsBackend *self, const char *code, GError **error);
+AgsBatch *ags_backend_fetch (AgsBackend *self, const AgsTopic *topic, const char *older,
+                             GError **error);
+GStrv ags_backend_list_folders (AgsBackend *self, GError **error);
+char *ags_backend_check_folder (AgsBackend *self, const char *folder, GError **error);
+AgsSetup *ags_backend_describe (AgsBackend *self, const AgsTopic *topic, GError **error);
+char *ags_backend_create_session (AgsBackend *self, const AgsTopic *topic, GError **error);
+char *ags_backend_send (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                        GError **error);
+gboolean ags_backend_find_prompt (AgsBackend *self, const AgsTopic *topic,
+                                  const AgsPromptRecord *prompt, AgsArrival *arrival,
+                                  GError **error);
+gboolean ags_backend_stop (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                           GError **error);
+gboolean ags_backend_answer (AgsBackend *self, const AgsTopic *topic, const AgsAnswer *answer,
+                             GError **error);
+gboolean ags_backend_rename (AgsBackend *self, const AgsTopic *topic, const char *title,
+                             GError **error);
+gboolean ags_backend_command (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                              AgsCommand command, GError **error);
+char *ags_backend_peek (AgsBackend *self, const char *path, GError **error);
+gboolean ags_backend_set_asking (AgsBackend *self, const AgsTopic *topic, const char *value,
+                                 GError **error);
+gboolean ags_backend_archive (AgsBackend *self, const AgsTopic *topic, gboolean archived,
+                              GError **error);
+gboolean ags_backend_settle (AgsBackend *self, const AgsTopic *topic, gboolean settled,
+                             GError **error);
+gboolean ags_backend_remove (AgsBackend *self, const AgsTopic *topic, GError **error);
+char *ags_backend_fork (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                        GError **error);
+AgsRevertPlan *ags_backend_plan_revert (AgsBackend *self, const AgsTopic *topic,
+                                        const char *execution_id, GError **error);
+gboolean ags_backend_revert (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                             AgsRevertReach reach, GError **error);
+gboolean ags_backend_undo_revert (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                                  GError **error);
+gboolean ags_backend_compact (AgsBackend *self, const AgsTopic *topic, GError **error);
+GStrv ags_backend_find_files (AgsBackend *self, const AgsTopic *topic, const char *query,
+                              GError **error);
+char *ags_backend_list_changes (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
+                                GError **error);
+gboolean ags_backend_measure (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage,
+                              GError **error);
 
 G_END_DECLS

@@ -38,12 +38,6 @@ rank (const GError *error)
          || status >= 500;
 }
 
-static gboolean
-ping (AgsBackend *backend, GError **error)
-{
-  return ags_backend_finish (backend, AGS_AWAIT (ags_backend_ping_async, backend), error);
-}
-
 static void
 set_secret (AgsBackend *backend, char *secret)
 {
@@ -59,7 +53,7 @@ ping_as (AgsBackend *backend, const char *user, GError **error)
 {
   g_autofree char *named = NULL;
 
-  if (ping (backend, error))
+  if (ags_backend_ping (backend, error))
     return TRUE;
   if (ags_backend_get_protocol (backend)->user_variable == NULL || ags_is_empty (user)
       || !ags_error_excuse (error, AGS_ERROR_AUTH))
@@ -67,7 +61,7 @@ ping_as (AgsBackend *backend, const char *user, GError **error)
 
   named = ags_secret_name_user (ags_backend_get_endpoint (backend)->access.secret, user);
   set_secret (backend, named);
-  return ping (backend, error);
+  return ags_backend_ping (backend, error);
 }
 
 static gboolean
@@ -88,8 +82,7 @@ sign_in (AgsBackend *backend, const char *user, gboolean *is_final, GError **err
     return FALSE;
 
   *is_final = TRUE;
-  paired =
-      ags_backend_pair_finish (backend, AGS_AWAIT (ags_backend_pair_async, backend, code), error);
+  paired = ags_backend_pair (backend, code, error);
   if (paired != NULL)
     set_secret (backend, paired);
   return paired != NULL;

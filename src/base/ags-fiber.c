@@ -29,6 +29,7 @@ typedef struct
   gpointer data;
   GCancellable *cancellable;
   GAsyncResult *result; /* of AGS_AWAIT () */
+  gboolean has_waited;
   gboolean has_ended;
 
   char *stack;
@@ -69,6 +70,14 @@ typedef struct
   GThreadFunc func;
   gpointer data;
 } Job;
+
+typedef struct
+{
+  GTask *task;
+  AgsFiberTaskFunc func;
+  gpointer data;
+  GDestroyNotify free_result;
+} Errand;
 
 static Fiber *current;
 
@@ -113,6 +122,7 @@ suspend (void)
   Fiber *fiber = get_current ();
   void *saved = NULL;
 
+  fiber->has_waited = TRUE;
   SANITIZE (__sanitizer_start_switch_fiber, fiber->has_ended ? NULL : &saved, fiber->caller_stack,
             fiber->caller_stack_size);
   swapcontext (&fiber->context, &fiber->caller);
@@ -162,6 +172,12 @@ ags_fiber_get_cancellable (void)
   return get_current ()->cancellable;
 }
 
+gboolean
+ags_fiber_is_cancelled (void)
+{
+  return g_cancellable_is_cancelled (ags_fiber_get_cancellable ());
+}
+
 static gboolean
 resume_cb (gpointer fiber)
 {
@@ -198,6 +214,45 @@ ags_fiber_sleep (guint milliseconds, GError **error)
   suspend_cancellably ();
   g_source_destroy (timeout);
   return !g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error);
+}
+
+void
+ags_fiber_leave_starter (void)
+{
+  if (!get_current ()->has_waited)
+    ags_fiber_sleep (0, NULL);
+}
+
+static void
+run_errand (gpointer data)
+{
+  Errand errand = *(Errand *) data;
+  g_autoptr (GTask) task = errand.task;
+  GError *error = NULL;
+  gpointer result = errand.func (g_task_get_source_object (task), errand.data, &error);
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_pointer (task, result, errand.free_result);
+}
+
+void
+ags_fiber_run_async (gpointer source, AgsFiberTaskFunc func, gconstpointer data,
+                     GDestroyNotify free_result, GCancellable *cancellable,
+                     GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (source, cancellable, callback, user_data);
+
+  ags_fiber_start (cancellable, run_errand, &(Errand){ task, func, (gpointer) data, free_result });
+}
+
+gpointer
+ags_fiber_run_finish (gpointer source, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, source), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
 }
 
 gpointer

@@ -20,7 +20,19 @@ G_BEGIN_DECLS
 void ags_fiber_start (GCancellable *cancellable, void (*func) (gpointer data), gpointer data);
 /* That of the fiber that runs now. Never NULL. */
 GCancellable *ags_fiber_get_cancellable (void);
+/* An object that cancels its fibers as it goes needs no reference, if they ask after each wait. */
+gboolean ags_fiber_is_cancelled (void);
 gboolean ags_fiber_sleep (guint milliseconds, GError **error);
+/* Waits for a moment if the fiber never has, so that what follows is not within its start. */
+void ags_fiber_leave_starter (void);
+
+/* Starts a fiber as an asynchronous call on @source, for callers that are no fibers. @data need
+ * last only until the first wait. What @func gives is the result, unless it sets its error. */
+typedef gpointer (*AgsFiberTaskFunc) (gpointer source, gpointer data, GError **error);
+void ags_fiber_run_async (gpointer source, AgsFiberTaskFunc func, gconstpointer data,
+                          GDestroyNotify free_result, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer user_data);
+gpointer ags_fiber_run_finish (gpointer source, GAsyncResult *result, GError **error);
 
 /* Makes an asynchronous call, of which the last three arguments are left out, and waits for its
  * callback. That gives the GAsyncResult, which lasts until the next use of this macro:

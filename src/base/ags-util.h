@@ -6,8 +6,6 @@
 
 G_BEGIN_DECLS
 
-#define AGS_PARAM_READWRITE (G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS)
-
 /* g_set_str (), which our oldest GLib lacks. */
 static inline gboolean
 ags_set_string (char **member, const char *value)

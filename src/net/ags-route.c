@@ -4,6 +4,7 @@
 
 #include "net/ags-route.h"
 
+#include "base/ags-fiber.h"
 #include "net/ags-address.h"
 #include "net/ags-http-failure.h"
 
@@ -49,59 +50,20 @@ get_first_host (AgsRoute *self)
   return g_uri_get_host (soup_message_get_uri (get_first_hop (self)));
 }
 
-static void
-return_finding (GTask *task, char *finding)
+static char *
+fail (SoupMessage *end, const GError *cause, GError **error)
 {
-  g_task_return_pointer (task, finding, g_free);
+  g_propagate_error (error, ags_http_failure_from_connecting (end, cause, FALSE));
+  return NULL;
 }
 
 static void
-return_failure (GTask *task, SoupMessage *end, const GError *cause)
+find_proxy (AgsRoute *self)
 {
-  g_task_return_error (task, ags_http_failure_from_connecting (end, cause, FALSE));
-}
-
-static void
-name_found_cb (GObject *resolver, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsRoute *self = g_task_get_source_object (task);
-  g_autoptr (GError) error = NULL;
-  g_autolist (GInetAddress) addresses =
-      g_resolver_lookup_by_name_finish (G_RESOLVER (resolver), result, &error);
-  g_autofree char *number = NULL;
-
-  if (addresses == NULL)
-    {
-      return_failure (task, get_first_hop (self), error);
-      return;
-    }
-
-  number = g_inet_address_to_string (addresses->data);
-  /* Translators: the name of a computer, then its numeric address. */
-  return_finding (task, g_strdup_printf (_ ("“%s” is at %s."), get_first_host (self), number));
-}
-
-/* Behind a proxy, the server's own name is the proxy's to find. */
-static void
-look_up_name (AgsRoute *self, GTask *task)
-{
-  g_autoptr (GResolver) resolver = g_resolver_get_default ();
-
-  if (g_hostname_is_ip_address (get_first_host (self)))
-    return_finding (task, NULL);
-  else
-    g_resolver_lookup_by_name_async (resolver, get_first_host (self), g_task_get_cancellable (task),
-                                     name_found_cb, g_object_ref (task));
-}
-
-static void
-proxy_found_cb (GObject *resolver, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsRoute *self = g_task_get_source_object (task);
-  g_auto (GStrv) proxies =
-      g_proxy_resolver_lookup_finish (G_PROXY_RESOLVER (resolver), result, NULL);
+  GProxyResolver *resolver = g_proxy_resolver_get_default ();
+  g_autofree char *server = g_uri_to_string (get_address (self));
+  g_auto (GStrv) proxies = g_proxy_resolver_lookup_finish (
+      resolver, AGS_AWAIT (g_proxy_resolver_lookup_async, resolver, server), NULL);
   g_autofree char *host = NULL;
   int port;
 
@@ -115,28 +77,6 @@ proxy_found_cb (GObject *resolver, GAsyncResult *result, gpointer user_data)
 
       self->proxy = soup_message_new (SOUP_METHOD_GET, url);
     }
-
-  look_up_name (self, task);
-}
-
-static void
-connected_cb (GObject *client, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsRoute *self = g_task_get_source_object (task);
-  g_autoptr (GError) error = NULL;
-
-  self->connection =
-      G_IO_STREAM (g_socket_client_connect_finish (G_SOCKET_CLIENT (client), result, &error));
-
-  if (self->connection == NULL)
-    return_failure (task, get_first_hop (self), error);
-  else if (self->proxy != NULL)
-    return_finding (task, g_strdup_printf (_ ("Connected through the network proxy at %s."),
-                                           get_first_host (self)));
-  else
-    return_finding (task, g_strdup_printf (_ ("Port %d accepts connections."),
-                                           g_uri_get_port (get_address (self))));
 }
 
 static gboolean
@@ -146,30 +86,6 @@ certificate_doubted_cb (AgsRoute *self, GTlsCertificate *certificate, GTlsCertif
   self->certificate_error =
       ags_http_failure_from_certificate (self->server, certificate, problems, self->pinned);
   return self->certificate_error == NULL;
-}
-
-static void
-secured_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  GTlsConnection *connection = G_TLS_CONNECTION (source);
-  g_autoptr (GTask) task = user_data;
-  AgsRoute *self = g_task_get_source_object (task);
-  g_autoptr (GError) error = NULL;
-  gboolean is_secured = g_tls_connection_handshake_finish (connection, result, &error);
-  GTlsCertificateFlags problems = g_tls_connection_get_peer_certificate_errors (connection);
-
-  /* A resumed session has not been asked about. */
-  if (is_secured)
-    certificate_doubted_cb (self, g_tls_connection_get_peer_certificate (connection), problems);
-
-  if (self->certificate_error != NULL)
-    g_task_return_error (task, g_steal_pointer (&self->certificate_error));
-  else if (!is_secured)
-    return_failure (task, self->server, error);
-  else if (problems != 0)
-    return_finding (task, g_strdup (_ ("The server’s certificate is the one that you trusted.")));
-  else
-    return_finding (task, g_strdup (_ ("The server’s certificate is trusted.")));
 }
 
 static void
@@ -219,72 +135,88 @@ ags_route_new (const char *base_url, const char *pinned)
   return self;
 }
 
-void
-ags_route_resolve_async (AgsRoute *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-                         gpointer user_data)
+/* Behind a proxy, the server's own name is the proxy's to find. */
+char *
+ags_route_resolve (AgsRoute *self, GError **error)
 {
-  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
-  g_autofree char *url = g_uri_to_string (get_address (self));
+  g_autoptr (GResolver) resolver = g_resolver_get_default ();
+  g_autolist (GInetAddress) addresses = NULL;
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *number = NULL;
 
-  g_task_set_source_tag (task, ags_route_resolve_async);
-  if (ags_address_is_loopback (get_address (self)))
-    look_up_name (self, task);
-  else
-    g_proxy_resolver_lookup_async (g_proxy_resolver_get_default (), url, cancellable,
-                                   proxy_found_cb, g_steal_pointer (&task));
+  if (!ags_address_is_loopback (get_address (self)))
+    find_proxy (self);
+  if (g_hostname_is_ip_address (get_first_host (self)))
+    return NULL;
+
+  addresses = g_resolver_lookup_by_name_finish (
+      resolver, AGS_AWAIT (g_resolver_lookup_by_name_async, resolver, get_first_host (self)),
+      &cause);
+  if (addresses == NULL)
+    return fail (get_first_hop (self), cause, error);
+
+  number = g_inet_address_to_string (addresses->data);
+  /* Translators: the name of a computer, then its numeric address. */
+  return g_strdup_printf (_ ("“%s” is at %s."), get_first_host (self), number);
 }
 
-void
-ags_route_connect_async (AgsRoute *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-                         gpointer user_data)
+char *
+ags_route_connect (AgsRoute *self, GError **error)
 {
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
   g_autoptr (GSocketClient) client = g_socket_client_new ();
+  g_autoptr (GError) cause = NULL;
 
-  g_task_set_source_tag (task, ags_route_connect_async);
   g_socket_client_set_enable_proxy (client, self->proxy != NULL);
   /* Plain requests are handed to a proxy, which may well refuse to open a tunnel for them. */
   if (!is_secure (self))
     g_socket_client_add_application_proxy (client, "http");
-  g_socket_client_connect_async (client, self->destination, cancellable, connected_cb, task);
-}
 
-void
-ags_route_secure_async (AgsRoute *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-                        gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
-  /* Hung up with this step: requests make connections of their own. */
-  g_autoptr (GIOStream) plain = g_steal_pointer (&self->connection);
-  g_autoptr (GIOStream) secure = NULL;
-  g_autoptr (GError) error = NULL;
+  self->connection = G_IO_STREAM (g_socket_client_connect_finish (
+      client, AGS_AWAIT (g_socket_client_connect_async, client, self->destination), &cause));
+  if (self->connection == NULL)
+    return fail (get_first_hop (self), cause, error);
 
-  g_task_set_source_tag (task, ags_route_secure_async);
-  if (!is_secure (self))
-    {
-      return_finding (task, NULL);
-      return;
-    }
-
-  secure = g_tls_client_connection_new (plain, self->destination, &error);
-  if (secure == NULL)
-    {
-      return_failure (task, self->server, error);
-      return;
-    }
-
-  g_signal_connect_swapped (secure, "accept-certificate", G_CALLBACK (certificate_doubted_cb),
-                            self);
-  g_tls_connection_handshake_async (G_TLS_CONNECTION (secure), G_PRIORITY_DEFAULT, cancellable,
-                                    secured_cb, g_steal_pointer (&task));
+  if (self->proxy != NULL)
+    return g_strdup_printf (_ ("Connected through the network proxy at %s."),
+                            get_first_host (self));
+  return g_strdup_printf (_ ("Port %d accepts connections."), g_uri_get_port (get_address (self)));
 }
 
 char *
-ags_route_finish (AgsRoute *self, GAsyncResult *result, GError **error)
+ags_route_secure (AgsRoute *self, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  /* Hung up with this step: requests make connections of their own. */
+  g_autoptr (GIOStream) plain = g_steal_pointer (&self->connection);
+  g_autoptr (GTlsConnection) secure = NULL;
+  g_autoptr (GError) cause = NULL;
+  GTlsCertificateFlags problems;
 
-  return g_task_propagate_pointer (G_TASK (result), error);
+  if (!is_secure (self))
+    return NULL;
+
+  secure = G_TLS_CONNECTION (g_tls_client_connection_new (plain, self->destination, &cause));
+  if (secure == NULL)
+    return fail (self->server, cause, error);
+
+  g_signal_connect_swapped (secure, "accept-certificate", G_CALLBACK (certificate_doubted_cb),
+                            self);
+  g_tls_connection_handshake_finish (
+      secure, AGS_AWAIT (g_tls_connection_handshake_async, secure, G_PRIORITY_DEFAULT), &cause);
+  problems = g_tls_connection_get_peer_certificate_errors (secure);
+  /* A resumed session has not been asked about. */
+  if (cause == NULL)
+    certificate_doubted_cb (self, g_tls_connection_get_peer_certificate (secure), problems);
+
+  if (self->certificate_error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self->certificate_error));
+      return NULL;
+    }
+  if (cause != NULL)
+    return fail (self->server, cause, error);
+
+  return g_strdup (problems != 0 ? _ ("The server’s certificate is the one that you trusted.")
+                                 : _ ("The server’s certificate is trusted."));
 }
 
 gboolean

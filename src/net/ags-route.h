@@ -15,16 +15,12 @@ G_DECLARE_FINAL_TYPE (AgsRoute, ags_route, AGS, ROUTE, GObject)
 /* NULL if @base_url is NULL or invalid. @pinned is a trusted certificate as PEM, or NULL. */
 AgsRoute *ags_route_new (const char *base_url, const char *pinned);
 
-/* In this order, each after the one before has succeeded. */
-void ags_route_resolve_async (AgsRoute *self, GCancellable *cancellable,
-                              GAsyncReadyCallback callback, gpointer user_data);
-void ags_route_connect_async (AgsRoute *self, GCancellable *cancellable,
-                              GAsyncReadyCallback callback, gpointer user_data);
-void ags_route_secure_async (AgsRoute *self, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data);
-/* Finishes any of them. What was found is a sentence; NULL with no error means that the step does
- * not apply. Neither that nor an error's message holds a credential or words of the server's. */
-char *ags_route_finish (AgsRoute *self, GAsyncResult *result, GError **error);
+/* For fibers. In this order, each after the one before has succeeded. What was found is a sentence;
+ * NULL with no error means that the step does not apply. Neither that nor an error's message holds
+ * a credential or words of the server's. */
+char *ags_route_resolve (AgsRoute *self, GError **error);
+char *ags_route_connect (AgsRoute *self, GError **error);
+char *ags_route_secure (AgsRoute *self, GError **error);
 
 /* Known once resolving has begun to look for a name. */
 gboolean ags_route_has_proxy (AgsRoute *self);

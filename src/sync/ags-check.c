@@ -37,8 +37,6 @@ struct _AgsCheck
 
 G_DEFINE_FINAL_TYPE (AgsCheck, ags_check, G_TYPE_OBJECT)
 
-static void begin (AgsCheck *self, AgsCheckStep step);
-
 static void
 note (AgsCheck *self, AgsCheckStep step, AgsVerdict verdict, const char *detail)
 {
@@ -199,52 +197,6 @@ renew_deadline (AgsCheck *self)
   ags_timer_start (&self->deadline, AGS_ATTEMPT_DEADLINE);
 }
 
-static void
-route_walked (GObject *route, GAsyncResult *result, gpointer user_data)
-{
-  AgsCheck *self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *found = ags_route_finish (AGS_ROUTE (route), result, &error);
-
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  if (error != NULL)
-    {
-      fail (self, error);
-      return;
-    }
-
-  if (found != NULL)
-    note (self, self->step, AGS_VERDICT_PASSED, found);
-  else
-    note (self, self->step, AGS_VERDICT_SKIPPED,
-          self->step == AGS_CHECK_NAME ? _ ("There is no name to look up.")
-                                       : _ ("This address does not use encryption."));
-  begin (self, self->step + 1);
-}
-
-static void
-pinged (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  AgsCheck *self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *found = NULL;
-
-  if (!ags_backend_finish (AGS_BACKEND (backend), result, &error))
-    {
-      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        fail (self, error);
-      return;
-    }
-
-  /* Translators: %s is a kind of agent, such as OpenCode. */
-  found = g_strdup_printf (_ ("%s answers."), ags_backend_get_protocol (self->backend)->name);
-  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
-  note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
-  begin (self, AGS_CHECK_EVENTS);
-}
-
 /* What tells a stream that it has caught up is the last thing sent, so a buffer would hold it. */
 static void
 stream_synced (AgsCheck *self)
@@ -290,20 +242,64 @@ begin (AgsCheck *self, AgsCheckStep step)
   self->step = step;
   note (self, step, AGS_VERDICT_RUNNING, NULL);
   renew_deadline (self);
+  g_object_notify (G_OBJECT (self), "progress");
+}
 
-  if (step == AGS_CHECK_NAME)
-    ags_route_resolve_async (self->route, self->cancellable, route_walked, self);
-  else if (step == AGS_CHECK_CONNECTION)
-    ags_route_connect_async (self->route, self->cancellable, route_walked, self);
-  else if (step == AGS_CHECK_ENCRYPTION)
-    ags_route_secure_async (self->route, self->cancellable, route_walked, self);
-  else if (step == AGS_CHECK_SIGN_IN)
-    ags_backend_ping_async (self->backend, self->cancellable, pinged, self);
-  else
+/* Returns whether the walk goes on. If not, @self may be gone. */
+static gboolean
+survives (AgsCheck *self, const GError *error)
+{
+  ags_fiber_leave_starter ();
+  if (ags_fiber_is_cancelled ())
+    return FALSE;
+
+  if (error != NULL)
+    fail (self, error);
+  return error == NULL;
+}
+
+static gboolean
+try_route (AgsCheck *self, AgsCheckStep step, char *(*take_step) (AgsRoute *, GError **),
+           const char *if_needless)
+{
+  g_autoptr (AgsRoute) route = g_object_ref (self->route);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *found = NULL;
+
+  begin (self, step);
+  found = take_step (route, &error);
+  if (!survives (self, error))
+    return FALSE;
+
+  note (self, step, found != NULL ? AGS_VERDICT_PASSED : AGS_VERDICT_SKIPPED, found ?: if_needless);
+  return TRUE;
+}
+
+static void
+walk (gpointer data)
+{
+  AgsCheck *self = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *found = NULL;
+
+  if (!try_route (self, AGS_CHECK_NAME, ags_route_resolve, _ ("There is no name to look up."))
+      || !try_route (self, AGS_CHECK_CONNECTION, ags_route_connect, NULL)
+      || !try_route (self, AGS_CHECK_ENCRYPTION, ags_route_secure,
+                     _ ("This address does not use encryption.")))
+    return;
+
+  begin (self, AGS_CHECK_SIGN_IN);
+  ags_backend_ping (self->backend, &error);
+  if (!survives (self, error))
+    return;
+
+  /* Translators: %s is a kind of agent, such as OpenCode. */
+  found = g_strdup_printf (_ ("%s answers."), ags_backend_get_protocol (self->backend)->name);
+  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
+  note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
+  begin (self, AGS_CHECK_EVENTS);
+  if (!ags_fiber_is_cancelled ())
     try_events (self);
-
-  if (ags_check_is_running (self))
-    g_object_notify (G_OBJECT (self), "progress");
 }
 
 static void
@@ -364,7 +360,7 @@ ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gb
   ags_timer_init (&self->deadline, clock, deadline_passed, self);
 
   if (self->route != NULL)
-    begin (self, AGS_CHECK_NAME);
+    ags_fiber_start (self->cancellable, walk, self);
   else
     {
       /* Only an agent of ours has no address, until it has started. */
@@ -401,22 +397,8 @@ ags_check_get_finding (AgsCheck *self, AgsCheckStep step)
   return &self->findings[step];
 }
 
-const AgsFinding *
-ags_check_get_failure (AgsCheck *self)
-{
-  const AgsFinding *last = &self->findings[self->step];
-
-  return last->verdict == AGS_VERDICT_FAILED ? last : NULL;
-}
-
 const char *
 ags_check_get_outcome (AgsCheck *self)
 {
   return self->outcome;
-}
-
-const char *
-ags_check_get_remedy (AgsCheck *self)
-{
-  return self->remedy;
 }

@@ -55,11 +55,7 @@ gboolean ags_check_is_running (AgsCheck *self);
 /* Milliseconds since the epoch. */
 gint64 ags_check_get_date (AgsCheck *self);
 const AgsFinding *ags_check_get_finding (AgsCheck *self, AgsCheckStep step);
-/* The step that failed, or NULL. */
-const AgsFinding *ags_check_get_failure (AgsCheck *self);
 /* The outcome in a few words; NULL while it runs. */
 const char *ags_check_get_outcome (AgsCheck *self);
-/* What is likely to help, if a step failed. */
-const char *ags_check_get_remedy (AgsCheck *self);
 
 G_END_DECLS

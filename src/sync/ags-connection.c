@@ -26,8 +26,8 @@ struct _AgsConnection
   AgsDaemon *agent;
 
   AgsCredentials *credentials;
-  GPtrArray *preparing; /* GTask */
-  GHashTable *deleted;  /* ids, which a list that was under way may still hold */
+  AgsFuture *prepared;
+  GHashTable *deleted; /* ids, which a list that was under way may still hold */
 
   GHashTable *conversations; /* by AgsSession */
   AgsTimer sweep_timer;
@@ -261,14 +261,10 @@ session_named (AgsConnection *self, const char *id, AgsConversation *conversatio
 static void
 finish_preparing (AgsConnection *self, const GError *error)
 {
-  g_autoptr (GPtrArray) tasks = self->preparing;
+  g_autoptr (AgsFuture) prepared = self->prepared;
 
-  self->preparing = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < tasks->len; i++)
-    if (error != NULL)
-      g_task_return_error (tasks->pdata[i], g_error_copy (error));
-    else
-      g_task_return_boolean (tasks->pdata[i], TRUE);
+  self->prepared = ags_future_new (NULL, NULL);
+  ags_future_settle (prepared, NULL, error != NULL ? g_error_copy (error) : NULL);
 }
 
 static void
@@ -421,7 +417,7 @@ ags_connection_finalize (GObject *object)
 
   ags_connection_end (self, FALSE);
   g_hash_table_unref (self->conversations);
-  g_ptr_array_unref (self->preparing);
+  ags_future_unref (self->prepared);
   g_hash_table_unref (self->deleted);
   g_object_unref (self->credentials);
   g_object_unref (self->outages);
@@ -442,7 +438,7 @@ ags_connection_class_init (AgsConnectionClass *klass)
 static void
 ags_connection_init (AgsConnection *self)
 {
-  self->preparing = g_ptr_array_new_with_free_func (g_object_unref);
+  self->prepared = ags_future_new (NULL, NULL);
   self->deleted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->conversations = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
 }
@@ -518,29 +514,19 @@ ags_connection_start (AgsConnection *self)
   ags_subscription_start (self->list);
 }
 
-void
-ags_connection_prepare_async (AgsConnection *self, GCancellable *cancellable,
-                              GAsyncReadyCallback callback, gpointer user_data)
+gboolean
+ags_connection_prepare (AgsConnection *self, GError **error)
 {
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
+  g_autoptr (AgsFuture) prepared = ags_future_ref (self->prepared);
 
-  g_task_set_source_tag (task, ags_connection_prepare_async);
-  g_ptr_array_add (self->preparing, task);
   ags_connection_start (self);
-
   if (self->agent == NULL ? !ags_supervisor_is_held (self->supervisor)
                           : ags_daemon_get_address (self->agent) != NULL)
     finish_preparing (self, NULL);
   else if (self->agent != NULL)
     retry_subscriptions (self);
-}
 
-gboolean
-ags_connection_prepare_finish (AgsConnection *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  return g_task_propagate_boolean (G_TASK (result), error);
+  return ags_future_await (prepared, NULL, error);
 }
 
 void

@@ -27,10 +27,8 @@ AgsCredentials *ags_connection_get_credentials (AgsConnection *self);
 
 /* Does nothing if it has been started. */
 void ags_connection_start (AgsConnection *self);
-/* Starts it, and finishes once requests have an address and a secret to go with. */
-void ags_connection_prepare_async (AgsConnection *self, GCancellable *cancellable,
-                                   GAsyncReadyCallback callback, gpointer user_data);
-gboolean ags_connection_prepare_finish (AgsConnection *self, GAsyncResult *result, GError **error);
+/* For fibers. Starts it, and waits until requests have an address and a secret to go with. */
+gboolean ags_connection_prepare (AgsConnection *self, GError **error);
 /* Ends all its activity, for good. */
 void ags_connection_end (AgsConnection *self, gboolean save);
 

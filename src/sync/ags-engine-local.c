@@ -16,15 +16,15 @@
 /* It lasts until the first wait. */
 typedef struct
 {
-  GTask *task;
   const AgsServerRecord *record;
   const char *folder;
   gboolean is_trusted;
 } Starting;
 
-static AgsSession *
-start_agent (AgsEngine *self, const Starting *starting, GError **error)
+static gpointer
+start_agent (gpointer self, gpointer data, GError **error)
 {
+  const Starting *starting = data;
   AgsConnection *known = ags_engine_find_connection (self, starting->record);
   g_autoptr (AgsConnection) connection =
       known != NULL ? g_object_ref (known) : ags_engine_new_connection (self, starting->record);
@@ -36,8 +36,7 @@ start_agent (AgsEngine *self, const Starting *starting, GError **error)
       && !ags_folder_inspect (ags_protocols_find (starting->record->kind), NULL, folder, error))
     return NULL;
 
-  if (!ags_connection_prepare_finish (connection,
-                                      AGS_AWAIT (ags_connection_prepare_async, connection), error))
+  if (!ags_connection_prepare (connection, error))
     return NULL;
 
   /* Only now, so that an agent that will not start leaves nothing behind. */
@@ -48,25 +47,11 @@ start_agent (AgsEngine *self, const Starting *starting, GError **error)
       self, AGS_AWAIT (ags_engine_new_session_async, self, server, folder, TRUE), error);
 }
 
-static void
-run_starting (gpointer starting)
-{
-  g_autoptr (GTask) task = g_object_ref (((Starting *) starting)->task);
-  GError *error = NULL;
-  AgsSession *session = start_agent (g_task_get_source_object (task), starting, &error);
-
-  if (session != NULL)
-    g_task_return_pointer (task, session, g_object_unref);
-  else
-    g_task_return_error (task, error);
-}
-
 void
 ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
                               gboolean is_trusted, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   AgsServerRecord record = {
     .kind = (char *) kind,
     .name = (char *) ags_protocols_find (kind)->name,
@@ -74,11 +59,12 @@ ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *fol
     .folder = (char *) folder,
   };
 
-  g_task_set_source_tag (task, ags_engine_start_local_async);
   if (g_utf8_validate (folder, -1, NULL))
-    ags_fiber_start (cancellable, run_starting, &(Starting){ task, &record, folder, is_trusted });
+    ags_fiber_run_async (self, start_agent, &(Starting){ &record, folder, is_trusted },
+                         g_object_unref, cancellable, callback, user_data);
   else
-    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME, "%s",
+    g_task_report_new_error (self, callback, user_data, NULL, G_IO_ERROR,
+                             G_IO_ERROR_INVALID_FILENAME, "%s",
                              _ ("Agents cannot work in a folder whose name is not valid UTF-8."));
 }
 
@@ -101,7 +87,6 @@ void
 ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
                              GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   g_autofree char *folder = get_demo_folder (self);
   AgsServerRecord record = {
     .kind = (char *) ags_local_server_get_demo_kind ()->kind,
@@ -110,14 +95,12 @@ ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,
     .folder = folder,
   };
 
-  g_task_set_source_tag (task, ags_engine_start_demo_async);
-  ags_fiber_start (cancellable, run_starting, &(Starting){ task, &record, NULL, TRUE });
+  ags_fiber_run_async (self, start_agent, &(Starting){ &record, NULL, TRUE }, g_object_unref,
+                       cancellable, callback, user_data);
 }
 
 AgsSession *
 ags_engine_start_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return ags_fiber_run_finish (self, result, error);
 }

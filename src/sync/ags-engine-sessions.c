@@ -18,12 +18,10 @@ typedef struct _Request Request;
 struct _Request
 {
   gpointer (*serve) (Request *request, GError **error);
-  GDestroyNotify free_answer;
+  AgsServer *server;
   const char *argument; /* a folder or a session's id */
   gboolean is_trusted;  /* that folder */
   AgsEngine *engine;
-  AgsServer *server;
-  GTask *task;
   AgsConnection *connection;
 };
 
@@ -38,58 +36,31 @@ require_server (Request *request, GError **error)
   return FALSE;
 }
 
-static void
-run_request (gpointer data)
+static gpointer
+run_request (gpointer engine, gpointer data, GError **error)
 {
   Request request = *(Request *) data;
-  g_autoptr (GTask) task = request.task;
   g_autofree char *argument = g_strdup (request.argument);
   g_autoptr (AgsConnection) connection = NULL;
-  gpointer answer = NULL;
-  GError *error = NULL;
 
-  g_task_set_task_data (task, g_object_ref (request.server), g_object_unref);
-  g_set_object (&connection, ags_engine_get_connection (request.engine, request.server));
-  request.connection = connection;
+  request.engine = engine;
+  if (!require_server (&request, error))
+    return NULL;
+
+  request.connection = connection =
+      g_object_ref (ags_engine_get_connection (engine, request.server));
   request.argument = argument;
-  if (require_server (&request, &error))
-    answer = request.serve (&request, &error);
-
-  if (answer != NULL)
-    g_task_return_pointer (task, answer, request.free_answer);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-start (AgsEngine *self, AgsServer *server, Request *request, GCancellable *cancellable,
-       GAsyncReadyCallback callback, gpointer user_data)
-{
-  request->engine = self;
-  request->server = server;
-  request->task = g_task_new (self, cancellable, callback, user_data);
-  ags_fiber_start (cancellable, run_request, request);
-}
-
-static gpointer
-finish (AgsEngine *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return request.serve (&request, error);
 }
 
 /* A reference to the backend, once it can be asked. */
 static AgsBackend *
 prepare (Request *request, GError **error)
 {
-  AgsConnection *connection = request->connection;
-
-  if (!ags_connection_prepare_finish (connection,
-                                      AGS_AWAIT (ags_connection_prepare_async, connection), error))
+  if (!ags_connection_prepare (request->connection, error))
     return NULL;
 
-  return g_object_ref (ags_connection_get_backend (connection));
+  return g_object_ref (ags_connection_get_backend (request->connection));
 }
 
 static AgsSession *
@@ -110,13 +81,6 @@ ensure_session (Request *request, const AgsSessionRecord *record, AgsSessionPres
   return session;
 }
 
-static GStrv
-ask_for_folders (AgsBackend *backend, GError **error)
-{
-  return ags_backend_list_folders_finish (
-      backend, AGS_AWAIT (ags_backend_list_folders_async, backend), error);
-}
-
 static gpointer
 list_folders (Request *request, GError **error)
 {
@@ -128,7 +92,7 @@ list_folders (Request *request, GError **error)
   if (backend == NULL)
     return NULL;
 
-  listed = ask_for_folders (backend, &failure);
+  listed = ags_backend_list_folders (backend, &failure);
   folders = ags_catalog_get_folders (request->server);
   for (guint i = 0; listed != NULL && listed[i] != NULL; i++)
     if (!g_ptr_array_find_with_equal_func (folders, listed[i], g_str_equal, NULL))
@@ -165,7 +129,7 @@ find_unused_session (AgsServer *server, const char *folder)
 static char *
 ask_for_default_folder (AgsBackend *backend, GError **error)
 {
-  g_auto (GStrv) folders = ask_for_folders (backend, error);
+  g_auto (GStrv) folders = ags_backend_list_folders (backend, error);
 
   if (folders != NULL && folders[0] == NULL)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
@@ -201,8 +165,7 @@ choose_folder (Request *request, GError **error)
   if (wanted == NULL)
     return g_steal_pointer (&folder);
 
-  return ags_backend_check_folder_finish (
-      backend, AGS_AWAIT (ags_backend_check_folder_async, backend, folder), error);
+  return ags_backend_check_folder (backend, folder, error);
 }
 
 static gpointer
@@ -240,8 +203,7 @@ find_session (Request *request, GError **error)
 
   backend = prepare (request, error);
   if (backend != NULL)
-    batch = ags_backend_fetch_finish (
-        backend, AGS_AWAIT (ags_backend_fetch_async, backend, &topic, NULL), error);
+    batch = ags_backend_fetch (backend, &topic, NULL, error);
   if (batch == NULL)
     return NULL;
 
@@ -261,14 +223,14 @@ void
 ags_engine_list_folders_async (AgsEngine *self, AgsServer *server, GCancellable *cancellable,
                                GAsyncReadyCallback callback, gpointer user_data)
 {
-  start (self, server, &(Request){ list_folders, (GDestroyNotify) g_strfreev }, cancellable,
-         callback, user_data);
+  ags_fiber_run_async (self, run_request, &(Request){ list_folders, server },
+                       (GDestroyNotify) g_strfreev, cancellable, callback, user_data);
 }
 
 GStrv
 ags_engine_list_folders_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  return finish (self, result, error);
+  return ags_fiber_run_finish (self, result, error);
 }
 
 void
@@ -276,18 +238,20 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
                               gboolean is_trusted, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  start (self, server, &(Request){ new_session, g_object_unref, folder, is_trusted }, cancellable,
-         callback, user_data);
+  ags_fiber_run_async (self, run_request, &(Request){ new_session, server, folder, is_trusted },
+                       g_object_unref, cancellable, callback, user_data);
 }
 
 AgsSession *
 ags_engine_new_session_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  AgsSession *session = finish (self, result, error);
-  AgsServer *server = session != NULL ? g_task_get_task_data (G_TASK (result)) : NULL;
+  AgsSession *session = ags_fiber_run_finish (self, result, error);
+  AgsConnection *connection =
+      session != NULL ? ags_engine_get_session_connection (self, session) : NULL;
+  AgsServer *server = connection != NULL ? ags_connection_get_server (connection) : NULL;
 
   /* An unused one that its window had just left may have been dropped since it was chosen. */
-  if (server != NULL && ags_engine_get_connection (self, server) != NULL
+  if (server != NULL
       && ags_keyed_list_lookup (ags_server_get_sessions (server), ags_session_get_id (session))
              == NULL)
     ags_catalog_add (server, session, ags_engine_get_store (self));
@@ -300,12 +264,12 @@ ags_engine_find_session_async (AgsEngine *self, AgsServer *server, const char *i
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data)
 {
-  start (self, server, &(Request){ find_session, g_object_unref, id }, cancellable, callback,
-         user_data);
+  ags_fiber_run_async (self, run_request, &(Request){ find_session, server, id }, g_object_unref,
+                       cancellable, callback, user_data);
 }
 
 AgsSession *
 ags_engine_find_session_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
-  return finish (self, result, error);
+  return ags_fiber_run_finish (self, result, error);
 }

@@ -4,8 +4,6 @@
 
 #include "sync/ags-engine-private.h"
 
-#include <glib/gi18n.h>
-
 #include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"

@@ -39,8 +39,7 @@ run_peek (gpointer data, GError **error)
 
   if (peek->backend != NULL)
     {
-      peek->content = ags_backend_peek_finish (
-          peek->backend, AGS_AWAIT (ags_backend_peek_async, peek->backend, peek->path), error);
+      peek->content = ags_backend_peek (peek->backend, peek->path, error);
       return peek->content != NULL;
     }
 

@@ -4,8 +4,6 @@
 
 #include "ui/ags-window-private.h"
 
-#include <glib/gi18n.h>
-
 #include "base/ags-property.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"

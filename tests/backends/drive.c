@@ -19,7 +19,7 @@ typedef struct
 {
   AgsBackend *backend;
   GHashTable *views;
-  GAsyncResult *result;
+  gboolean has_ended;
 
   /* Of the command in hand. */
   JsonObject *arguments;
@@ -29,25 +29,6 @@ typedef struct
   JsonObject *reply;
   GError *error;
 } Drive;
-
-static void
-done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  Drive *self = user_data;
-
-  g_set_object (&self->result, result);
-}
-
-/* Call straight after starting something that reports to done_cb (). */
-static GAsyncResult *
-wait_for_result (Drive *self)
-{
-  g_clear_object (&self->result);
-  while (self->result == NULL)
-    g_main_context_iteration (NULL, TRUE);
-
-  return self->result;
-}
 
 static const char *
 argument (Drive *self, const char *name)
@@ -150,10 +131,9 @@ reply_with_string (Drive *self, char *string)
 }
 
 static void
-reply_when_done (Drive *self)
+reply_with_boolean (Drive *self, gboolean value)
 {
-  ags_json_set_boolean (self->reply, "result",
-                        ags_backend_finish (self->backend, wait_for_result (self), &self->error));
+  ags_json_set_boolean (self->reply, "result", value);
 }
 
 static void
@@ -202,24 +182,20 @@ do_accepts (Drive *self)
 static void
 do_ping (Drive *self)
 {
-  ags_backend_ping_async (self->backend, NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_ping (self->backend, &self->error));
 }
 
 static void
 do_list_folders (Drive *self)
 {
-  ags_backend_list_folders_async (self->backend, NULL, done_cb, self);
-  reply_with_strings (
-      self, ags_backend_list_folders_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_strings (self, ags_backend_list_folders (self->backend, &self->error));
 }
 
 static void
 do_check_folder (Drive *self)
 {
-  ags_backend_check_folder_async (self->backend, self->topic.folder, NULL, done_cb, self);
-  reply_with_string (
-      self, ags_backend_check_folder_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_string (self,
+                     ags_backend_check_folder (self->backend, self->topic.folder, &self->error));
 }
 
 static void
@@ -227,8 +203,7 @@ do_describe (Drive *self)
 {
   g_autoptr (AgsSetup) setup = NULL;
 
-  ags_backend_describe_async (self->backend, &self->topic, NULL, done_cb, self);
-  setup = ags_backend_describe_finish (self->backend, wait_for_result (self), &self->error);
+  setup = ags_backend_describe (self->backend, &self->topic, &self->error);
   if (setup == NULL)
     return;
 
@@ -242,9 +217,7 @@ do_describe (Drive *self)
 static void
 do_create_session (Drive *self)
 {
-  ags_backend_create_session_async (self->backend, &self->topic, NULL, done_cb, self);
-  reply_with_string (self, ags_backend_create_session_finish (self->backend, wait_for_result (self),
-                                                              &self->error));
+  reply_with_string (self, ags_backend_create_session (self->backend, &self->topic, &self->error));
 }
 
 static void
@@ -252,28 +225,24 @@ do_send (Drive *self)
 {
   AgsPromptRecord prompt = get_prompt (self);
 
-  ags_backend_send_async (self->backend, &self->topic, &prompt, NULL, done_cb, self);
-  reply_with_string (self,
-                     ags_backend_send_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_string (self, ags_backend_send (self->backend, &self->topic, &prompt, &self->error));
 }
 
 static void
 do_find_prompt (Drive *self)
 {
   AgsPromptRecord prompt = get_prompt (self);
-  AgsArrival arrival;
+  AgsArrival arrival = AGS_ARRIVAL_UNKNOWN;
 
-  ags_backend_find_prompt_async (self->backend, &self->topic, &prompt, NULL, done_cb, self);
-  ags_backend_find_prompt_finish (self->backend, wait_for_result (self), &arrival, &self->error);
+  ags_backend_find_prompt (self->backend, &self->topic, &prompt, &arrival, &self->error);
   ags_json_set_int (self->reply, "result", arrival);
 }
 
 static void
 do_stop (Drive *self)
 {
-  ags_backend_stop_async (self->backend, &self->topic, argument (self, "execution"), NULL, done_cb,
-                          self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_stop (self->backend, &self->topic,
+                                              argument (self, "execution"), &self->error));
 }
 
 static void
@@ -286,32 +255,29 @@ do_answer (Drive *self)
 
   answer.kind = answer.choice != NULL ? AGS_PART_APPROVAL : AGS_PART_QUESTION;
   answer.answers = answers;
-  ags_backend_answer_async (self->backend, &self->topic, &answer, NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self,
+                      ags_backend_answer (self->backend, &self->topic, &answer, &self->error));
 }
 
 static void
 do_archive (Drive *self)
 {
-  ags_backend_archive_async (self->backend, &self->topic,
-                             ags_json_boolean (self->arguments, "archived"), NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_archive (self->backend, &self->topic,
+                                                 ags_json_boolean (self->arguments, "archived"),
+                                                 &self->error));
 }
 
 static void
 do_remove (Drive *self)
 {
-  ags_backend_remove_async (self->backend, &self->topic, NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_remove (self->backend, &self->topic, &self->error));
 }
 
 static void
 do_fork (Drive *self)
 {
-  ags_backend_fork_async (self->backend, &self->topic, argument (self, "execution"), NULL, done_cb,
-                          self);
-  reply_with_string (self,
-                     ags_backend_fork_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_string (self, ags_backend_fork (self->backend, &self->topic,
+                                             argument (self, "execution"), &self->error));
 }
 
 static void
@@ -319,9 +285,8 @@ do_plan_revert (Drive *self)
 {
   g_autoptr (AgsRevertPlan) plan = NULL;
 
-  ags_backend_plan_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
-                                 done_cb, self);
-  plan = ags_backend_plan_revert_finish (self->backend, wait_for_result (self), &self->error);
+  plan = ags_backend_plan_revert (self->backend, &self->topic, argument (self, "execution"),
+                                  &self->error);
   if (plan == NULL)
     return;
 
@@ -338,59 +303,52 @@ do_plan_revert (Drive *self)
 static void
 do_revert (Drive *self)
 {
-  ags_backend_revert_async (self->backend, &self->topic, argument (self, "execution"),
-                            g_strcmp0 (argument (self, "reach"), "all") == 0 ? AGS_REVERT_ALL_FILES
-                                                                             : AGS_REVERT_OWN_FILES,
-                            NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self,
+                      ags_backend_revert (self->backend, &self->topic, argument (self, "execution"),
+                                          g_strcmp0 (argument (self, "reach"), "all") == 0
+                                              ? AGS_REVERT_ALL_FILES
+                                              : AGS_REVERT_OWN_FILES,
+                                          &self->error));
 }
 
 static void
 do_undo_revert (Drive *self)
 {
-  ags_backend_undo_revert_async (self->backend, &self->topic, argument (self, "execution"), NULL,
-                                 done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_undo_revert (self->backend, &self->topic,
+                                                     argument (self, "execution"), &self->error));
 }
 
 static void
 do_compact (Drive *self)
 {
-  ags_backend_compact_async (self->backend, &self->topic, NULL, done_cb, self);
-  reply_when_done (self);
+  reply_with_boolean (self, ags_backend_compact (self->backend, &self->topic, &self->error));
 }
 
 static void
 do_find_files (Drive *self)
 {
-  ags_backend_find_files_async (self->backend, &self->topic, argument (self, "query"), NULL,
-                                done_cb, self);
-  reply_with_strings (
-      self, ags_backend_find_files_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_strings (self, ags_backend_find_files (self->backend, &self->topic,
+                                                    argument (self, "query"), &self->error));
 }
 
 static void
 do_list_changes (Drive *self)
 {
-  ags_backend_list_changes_async (self->backend, &self->topic, argument (self, "execution"), NULL,
-                                  done_cb, self);
-  reply_with_string (
-      self, ags_backend_list_changes_finish (self->backend, wait_for_result (self), &self->error));
+  reply_with_string (self, ags_backend_list_changes (self->backend, &self->topic,
+                                                     argument (self, "execution"), &self->error));
 }
 
 static void
 do_measure (Drive *self)
 {
-  g_autofree AgsUsage *usage = NULL;
+  AgsUsage usage = { 0 };
 
-  ags_backend_measure_async (self->backend, &self->topic, NULL, done_cb, self);
-  usage = ags_backend_measure_finish (self->backend, wait_for_result (self), &self->error);
-  if (usage == NULL)
+  if (!ags_backend_measure (self->backend, &self->topic, &usage, &self->error))
     return;
 
-  ags_json_set_int (self->reply, "result.context_used", usage->context_used);
-  ags_json_set_int (self->reply, "result.context_size", usage->context_size);
-  json_object_set_double_member (ags_json_object (self->reply, "result"), "cost", usage->cost);
+  ags_json_set_int (self->reply, "result.context_used", usage.context_used);
+  ags_json_set_int (self->reply, "result.context_size", usage.context_size);
+  json_object_set_double_member (ags_json_object (self->reply, "result"), "cost", usage.cost);
 }
 
 static void
@@ -398,9 +356,8 @@ do_fetch (Drive *self)
 {
   g_autoptr (AgsBatch) batch = NULL;
 
-  ags_backend_fetch_async (self->backend, get_topic_or_list (self), argument (self, "older"), NULL,
-                           done_cb, self);
-  batch = ags_backend_fetch_finish (self->backend, wait_for_result (self), &self->error);
+  batch = ags_backend_fetch (self->backend, get_topic_or_list (self), argument (self, "older"),
+                             &self->error);
   if (batch != NULL)
     view_apply (get_view (self), batch);
 }
@@ -428,8 +385,8 @@ do_check (Drive *self)
   AgsStream *stream = view_get_stream (get_view (self));
   gboolean behind;
 
-  ags_stream_check_async (stream, NULL, done_cb, self);
-  ags_stream_check_finish (stream, wait_for_result (self), &behind, &self->error);
+  ags_stream_check_finish (stream, AGS_AWAIT (ags_stream_check_async, stream), &behind,
+                           &self->error);
   ags_json_set_boolean (self->reply, "result", behind);
 }
 
@@ -506,11 +463,28 @@ run_command (Drive *self, const char *line)
   fflush (stdout);
 }
 
+static void
+serve (gpointer data)
+{
+  Drive *self = data;
+  g_autoptr (GInputStream) input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  g_autoptr (GDataInputStream) lines = g_data_input_stream_new (input);
+
+  while (!self->has_ended)
+    {
+      g_autofree char *line = g_data_input_stream_read_line_finish (
+          lines, AGS_AWAIT (g_data_input_stream_read_line_async, lines, G_PRIORITY_DEFAULT), NULL,
+          NULL);
+
+      self->has_ended = line == NULL;
+      if (line != NULL)
+        run_command (self, line);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GInputStream) input = NULL;
-  g_autoptr (GDataInputStream) lines = NULL;
   Drive self = { 0 };
 
   ags_http_set_up ();
@@ -518,27 +492,16 @@ main (int argc, char **argv)
   if (argc != 3 || ags_protocols_find (argv[1]) == NULL)
     g_error ("Usage: drive KIND URL");
 
-  input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
-  lines = g_data_input_stream_new (input);
   self.backend = ags_protocols_new_backend (ags_protocols_find (argv[1]), 1);
   ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[2] });
   self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
 
-  for (;;)
-    {
-      g_autofree char *line = NULL;
-
-      g_data_input_stream_read_line_async (lines, G_PRIORITY_DEFAULT, NULL, done_cb, &self);
-      line = g_data_input_stream_read_line_finish (lines, wait_for_result (&self), NULL, NULL);
-      if (line == NULL)
-        break;
-
-      run_command (&self, line);
-    }
+  ags_fiber_start (NULL, serve, &self);
+  while (!self.has_ended)
+    g_main_context_iteration (NULL, TRUE);
 
   g_hash_table_unref (self.views);
   g_object_unref (self.backend);
-  g_object_unref (self.result);
   while (g_main_context_iteration (NULL, FALSE))
     continue;
 

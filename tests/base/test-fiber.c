@@ -196,6 +196,54 @@ test_cancelling_waits_for_what_runs_to_its_end (Fixture *f, gconstpointer data)
   expect (f, "yes cancelled ");
 }
 
+static void
+leave_twice (gpointer f)
+{
+  note (f, "begun", NULL);
+  ags_fiber_leave_starter ();
+  note (f, ags_fiber_is_cancelled () ? "unwanted" : "left", NULL);
+  ags_fiber_leave_starter ();
+  note (f, "ended", NULL);
+}
+
+static void
+test_a_fiber_leaves_its_starter_once (Fixture *f, gconstpointer data)
+{
+  ags_fiber_start (f->cancellable, leave_twice, f);
+  g_assert_cmpstr (f->log->str, ==, "begun ");
+  g_cancellable_cancel (f->cancellable);
+  g_main_context_iteration (NULL, FALSE);
+  g_assert_cmpstr (f->log->str, ==, "begun unwanted ended ");
+}
+
+static gpointer
+give_word (gpointer source, gpointer word, GError **error)
+{
+  if (word == NULL)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, "none");
+  return g_strdup (word);
+}
+
+static void
+word_given (GObject *source, GAsyncResult *result, gpointer f)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *word = ags_fiber_run_finish (source, result, &error);
+
+  note (f, word, error);
+}
+
+static void
+test_a_task_ends_from_the_main_loop (Fixture *f, gconstpointer data)
+{
+  ags_fiber_run_async (NULL, give_word, "yes", g_free, NULL, word_given, f);
+  ags_fiber_run_async (NULL, give_word, NULL, g_free, NULL, word_given, f);
+  ags_fiber_run_async (NULL, give_word, "late", g_free, f->cancellable, word_given, f);
+  g_cancellable_cancel (f->cancellable);
+  g_assert_cmpstr (f->log->str, ==, "");
+  expect (f, "yes none cancelled ");
+}
+
 #define ADD(name) g_test_add ("/fiber/" #name, Fixture, NULL, set_up, test_##name, tear_down)
 
 int
@@ -211,6 +259,8 @@ main (int argc, char **argv)
   ADD (cancelling_reaches_into_a_group);
   ADD (a_thread_is_awaited_even_when_cancelled);
   ADD (cancelling_waits_for_what_runs_to_its_end);
+  ADD (a_fiber_leaves_its_starter_once);
+  ADD (a_task_ends_from_the_main_loop);
 
   return g_test_run ();
 }

@@ -38,6 +38,8 @@ expect (AgsCheck *taken, const char *marks, const char *detail, const char *reme
 {
   g_autoptr (AgsCheck) check = taken;
   char seen[AGS_CHECK_N_STEPS + 1] = "";
+  g_autofree char *advice = NULL;
+  const AgsFinding *failure;
 
   ags_test_wait_until (!ags_check_is_running (check));
   for (guint i = 0; i < AGS_CHECK_N_STEPS; i++)
@@ -45,15 +47,17 @@ expect (AgsCheck *taken, const char *marks, const char *detail, const char *reme
 
   g_assert_cmpstr (seen, ==, marks);
   g_assert_cmpuint (fake->streams->len, ==, 0);
+  g_object_get (check, "remedy", &advice, NULL);
   if (detail == NULL)
     {
-      g_assert_null (ags_check_get_remedy (check));
+      g_assert_null (advice);
       return;
     }
 
-  ags_test_assert_contains (ags_check_get_failure (check)->detail, detail);
-  ags_test_assert_contains (ags_check_get_remedy (check), remedy);
-  g_assert_null (strstr (ags_check_get_failure (check)->plain_detail, "Fault"));
+  failure = ags_check_get_finding (check, strcspn (seen, "X"));
+  ags_test_assert_contains (failure->detail, detail);
+  ags_test_assert_contains (advice, remedy);
+  g_assert_null (strstr (failure->plain_detail, "Fault"));
 }
 
 static void

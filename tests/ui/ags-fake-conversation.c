@@ -354,7 +354,7 @@ ags_agent_setup_find_files_async (AgsAgentSetup *self, const char *query, GCance
 }
 
 GStrv
-ags_agent_setup_find_files_finish (GAsyncResult *result, GError **error)
+ags_agent_setup_find_files_finish (AgsAgentSetup *self, GAsyncResult *result, GError **error)
 {
   return g_task_propagate_pointer (G_TASK (result), error);
 }

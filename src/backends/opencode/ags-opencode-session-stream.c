@@ -8,7 +8,6 @@
 #include "backends/opencode/ags-opencode-history.h"
 #include "backends/opencode/ags-opencode-probe.h"
 #include "backends/opencode/ags-opencode-routes.h"
-#include "net/ags-json.h"
 
 /* The server replays nothing. So this joins the feed, holds its events back while a snapshot is
  * fetched, and then lets them through. */

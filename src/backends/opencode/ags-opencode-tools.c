@@ -4,7 +4,6 @@
 
 #include "backends/opencode/ags-opencode-tools.h"
 
-#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>

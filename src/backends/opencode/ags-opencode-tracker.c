@@ -6,7 +6,6 @@
 
 #include "backends/opencode/ags-opencode-records.h"
 #include "backends/opencode/ags-opencode-turn.h"
-#include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 

@@ -131,30 +131,32 @@ fill (AgsBackend *backend, const char *session_id, JsonObject *loaded, AgsQwenHi
 static AgsQwenHistory *
 read_history (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
 {
+  g_autoptr (JsonObject) loaded = load (backend, topic, older, AGS_QWEN_LOAD_TAIL, error);
+  g_autoptr (JsonObject) again = NULL;
   g_autoptr (AgsQwenHistory) history = NULL;
-  gint64 event_id = 0;
+  gboolean is_bounded;
 
-  for (;;)
-    {
-      g_autoptr (JsonObject) loaded = load (backend, topic, older, AGS_QWEN_LOAD_TAIL, error);
-      gboolean is_second = history != NULL, is_bounded;
+  if (loaded == NULL)
+    return NULL;
 
-      if (loaded == NULL)
-        return NULL;
-      if (is_second && ags_json_int (loaded, "lastEventId", 0) == event_id)
-        return g_steal_pointer (&history);
+  history = ags_qwen_history_new (topic->id, loaded, older);
+  is_bounded = older != NULL || ags_qwen_history_get_n_turns (history) > 0
+               || (ags_json_length (ags_json_array (loaded, "liveJournal")) > 0
+                   && ags_qwen_is_busy (loaded));
+  if (!fill (backend, topic->id, loaded, history, error))
+    return NULL;
+  if (is_bounded || ags_qwen_history_get_n_turns (history) == 0)
+    return g_steal_pointer (&history);
 
-      event_id = ags_json_int (loaded, "lastEventId", 0);
-      g_clear_pointer (&history, ags_qwen_history_free);
-      history = ags_qwen_history_new (topic->id, loaded, older);
-      is_bounded = older != NULL || ags_qwen_history_get_n_turns (history) > 0
-                   || (ags_json_length (ags_json_array (loaded, "liveJournal")) > 0
-                       && ags_qwen_is_busy (loaded));
-      if (!fill (backend, topic->id, loaded, history, error))
-        return NULL;
-      if (is_second || is_bounded || ags_qwen_history_get_n_turns (history) == 0)
-        return g_steal_pointer (&history);
-    }
+  again = load (backend, topic, older, AGS_QWEN_LOAD_TAIL, error);
+  if (again == NULL)
+    return NULL;
+  if (ags_json_int (again, "lastEventId", 0) == ags_json_int (loaded, "lastEventId", 0))
+    return g_steal_pointer (&history);
+
+  ags_qwen_history_free (history);
+  history = ags_qwen_history_new (topic->id, again, older);
+  return fill (backend, topic->id, again, history, error) ? g_steal_pointer (&history) : NULL;
 }
 
 AgsBatch *

@@ -7,7 +7,6 @@
 #include "backends/ags-pager.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-translator.h"
-#include "base/ags-util.h"
 
 #define MIN_TURNS 20
 #define MAX_TURNS 25

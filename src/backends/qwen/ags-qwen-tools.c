@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #include "backends/qwen/ags-qwen-event.h"
-#include "base/ags-util.h"
 #include "diff/ags-unified-diff.h"
 
 #define REJECTION_PATTERN "^Tool \"[^\"]*\" was canceled by the user\\."

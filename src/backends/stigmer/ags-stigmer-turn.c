@@ -4,8 +4,6 @@
 
 #include "backends/stigmer/ags-stigmer-turn.h"
 
-#include <glib/gi18n.h>
-
 #include "backends/stigmer/ags-stigmer-resource.h"
 #include "base/ags-util.h"
 #include "diff/ags-unified-diff.h"

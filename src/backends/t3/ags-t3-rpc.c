@@ -4,8 +4,6 @@
 
 #include "backends/t3/ags-t3-rpc.h"
 
-#include <glib/gi18n.h>
-
 #include "backends/t3/ags-t3-failure.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"

@@ -10,7 +10,6 @@
 #include "backends/t3/ags-t3-failure.h"
 #include "backends/t3/ags-t3-setup.h"
 #include "backends/t3/ags-t3-turns.h"
-#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 /* Beyond these the server stores the prompt, and then fails its turn. */

@@ -223,13 +223,17 @@ is_same_usage (const AgsUsage *a, const AgsUsage *b)
 }
 
 static void
-described (GObject *source, GAsyncResult *result, gpointer user_data)
+describe (gpointer data)
 {
-  AgsAgentSetup *self = user_data;
+  AgsAgentSetup *self = data;
+  AgsTopic topic = get_topic (self);
   g_autoptr (GError) error = NULL;
-  g_autoptr (AgsSetup) setup = ags_backend_describe_finish (AGS_BACKEND (source), result, &error);
+  g_autoptr (AgsSetup) setup = NULL;
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->description_asked = self->is_describing = TRUE;
+  self->description_is_stale = FALSE;
+  setup = ags_backend_describe (ags_supervisor_get_backend (self->supervisor), &topic, &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
   self->is_describing = FALSE;
@@ -252,13 +256,17 @@ described (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-measured (GObject *source, GAsyncResult *result, gpointer user_data)
+measure (gpointer data)
 {
-  AgsAgentSetup *self = user_data;
+  AgsAgentSetup *self = data;
+  AgsTopic topic = get_topic (self);
+  g_autofree AgsUsage *usage = g_new0 (AgsUsage, 1);
   g_autoptr (GError) error = NULL;
-  g_autofree AgsUsage *usage = ags_backend_measure_finish (AGS_BACKEND (source), result, &error);
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->usage_asked = self->is_measuring = TRUE;
+  if (!ags_backend_measure (ags_supervisor_get_backend (self->supervisor), &topic, usage, &error))
+    g_clear_pointer (&usage, g_free);
+  if (ags_fiber_is_cancelled ())
     return;
 
   /* No figure is better than an old one. */
@@ -274,13 +282,15 @@ measured (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-compacted (GObject *source, GAsyncResult *result, gpointer user_data)
+compact (gpointer data)
 {
-  AgsAgentSetup *self = user_data;
+  AgsAgentSetup *self = data;
+  AgsTopic topic = get_topic (self);
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->is_compacting = TRUE;
+  ags_backend_compact (ags_supervisor_get_backend (self->supervisor), &topic, &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
   self->is_compacting = self->usage_asked = FALSE;
@@ -290,17 +300,14 @@ compacted (GObject *source, GAsyncResult *result, gpointer user_data)
   ags_notify_changes (self);
 }
 
-static void
-files_found (GObject *source, GAsyncResult *result, gpointer user_data)
+static gpointer
+find_files (gpointer source, gpointer query, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  GStrv paths = ags_backend_find_files_finish (AGS_BACKEND (source), result, &error);
+  AgsAgentSetup *self = source;
+  AgsTopic topic = get_topic (self);
 
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, paths, (GDestroyNotify) g_strfreev);
+  return ags_backend_find_files (ags_supervisor_get_backend (self->supervisor), &topic, query,
+                                 error);
 }
 
 /* Whether a turn has ended or been taken back since the last call. */
@@ -441,9 +448,7 @@ ags_agent_setup_set_shown (AgsAgentSetup *self, gboolean is_shown)
 void
 ags_agent_setup_ask (AgsAgentSetup *self)
 {
-  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
   AgsSubscription *link = ags_courier_get_link (self->courier);
-  AgsTopic topic = get_topic (self);
 
   /* A prompt that did not start its turn may not have set its level either. */
   if (!is_sending (self) && !is_live (self) && ags_permissions_expect_nothing (self->permissions))
@@ -464,17 +469,10 @@ ags_agent_setup_ask (AgsAgentSetup *self)
   /* A prompt on its way is changing what would be described. */
   if (!self->description_asked && !self->is_describing
       && (self->description == NULL || !is_sending (self)))
-    {
-      self->description_asked = self->is_describing = TRUE;
-      self->description_is_stale = FALSE;
-      ags_backend_describe_async (backend, &topic, self->cancellable, described, self);
-    }
+    ags_fiber_start (self->cancellable, describe, self);
   if (!self->usage_asked && !self->is_measuring && is_created (self) && self->is_shown
       && offers (self, AGS_CAN_MEASURE))
-    {
-      self->usage_asked = self->is_measuring = TRUE;
-      ags_backend_measure_async (backend, &topic, self->cancellable, measured, self);
-    }
+    ags_fiber_start (self->cancellable, measure, self);
 }
 
 void
@@ -559,14 +557,10 @@ ags_agent_setup_settle_options (AgsAgentSetup *self)
 void
 ags_agent_setup_compact (AgsAgentSetup *self)
 {
-  AgsTopic topic = get_topic (self);
-
   if (!can_compact (self))
     return;
 
-  self->is_compacting = TRUE;
-  ags_backend_compact_async (ags_supervisor_get_backend (self->supervisor), &topic,
-                             self->cancellable, compacted, self);
+  ags_fiber_start (self->cancellable, compact, self);
   ags_notify_changes (self);
 }
 
@@ -574,18 +568,12 @@ void
 ags_agent_setup_find_files_async (AgsAgentSetup *self, const char *query, GCancellable *cancellable,
                                   GAsyncReadyCallback callback, gpointer user_data)
 {
-  GTask *task = g_task_new (NULL, cancellable, callback, user_data);
-  AgsTopic topic = get_topic (self);
-
-  g_task_set_source_tag (task, ags_agent_setup_find_files_async);
-  ags_backend_find_files_async (ags_supervisor_get_backend (self->supervisor), &topic, query,
-                                cancellable, files_found, task);
+  ags_fiber_run_async (self, find_files, query, (GDestroyNotify) g_strfreev, cancellable, callback,
+                       user_data);
 }
 
 GStrv
-ags_agent_setup_find_files_finish (GAsyncResult *result, GError **error)
+ags_agent_setup_find_files_finish (AgsAgentSetup *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return ags_fiber_run_finish (self, result, error);
 }

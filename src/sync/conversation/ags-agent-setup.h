@@ -59,6 +59,6 @@ void ags_agent_setup_compact (AgsAgentSetup *self);
 void ags_agent_setup_find_files_async (AgsAgentSetup *self, const char *query,
                                        GCancellable *cancellable, GAsyncReadyCallback callback,
                                        gpointer user_data);
-GStrv ags_agent_setup_find_files_finish (GAsyncResult *result, GError **error);
+GStrv ags_agent_setup_find_files_finish (AgsAgentSetup *self, GAsyncResult *result, GError **error);
 
 G_END_DECLS

@@ -24,7 +24,6 @@ struct _AgsControls
   char *stop_target; /* an execution's id */
   gboolean stop_in_flight;
   gboolean stop_owed; /* the server has not confirmed it */
-  guint stop_epoch;
   AgsTimer stop_timer;
 
   gboolean is_commanding;
@@ -32,10 +31,16 @@ struct _AgsControls
 
 typedef struct
 {
-  AgsControls *self; /* valid unless the answer was cancelled */
+  AgsControls *self;
+  AgsExecution *execution;
+  AgsCommand command;
+} Commanding;
+
+typedef struct
+{
+  AgsControls *self;
   AgsPart *request;
-  AgsPartState outcome;
-  guint epoch;
+  AgsAnswer answer;
 } Answering;
 
 G_DEFINE_FINAL_TYPE (AgsControls, ags_controls, G_TYPE_OBJECT)
@@ -66,13 +71,18 @@ report (AgsControls *self, guint epoch, const GError *error)
 }
 
 static void
-stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
+send_stop (gpointer data)
 {
-  AgsControls *self = user_data;
+  AgsControls *self = data;
+  AgsTopic topic = ags_topic_of (self->session);
+  guint epoch = ags_supervisor_get_epoch (self->supervisor);
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->stop_in_flight = TRUE;
+  self->stop_owed = FALSE;
+  ags_backend_stop (ags_supervisor_get_backend (self->supervisor), &topic, self->stop_target,
+                    &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
   self->stop_in_flight = FALSE;
@@ -90,21 +100,9 @@ stop_done (GObject *source, GAsyncResult *result, gpointer user_data)
     }
 
   if (error != NULL)
-    report (self, self->stop_epoch, error);
+    report (self, epoch, error);
   else if (ags_session_is_log (self->session))
     ags_subscription_wake (self->subscription); /* its log need not mention a change of phase */
-}
-
-static void
-send_stop (AgsControls *self)
-{
-  AgsTopic topic = ags_topic_of (self->session);
-
-  self->stop_in_flight = TRUE;
-  self->stop_owed = FALSE;
-  self->stop_epoch = ags_supervisor_get_epoch (self->supervisor);
-  ags_backend_stop_async (ags_supervisor_get_backend (self->supervisor), &topic, self->stop_target,
-                          self->cancellable, stop_done, self);
 }
 
 /* Only a transcript that is up to date can show that the turn is still the same one. */
@@ -113,17 +111,21 @@ repeat_stop (AgsControls *self)
 {
   if (self->stop_owed && !self->stop_in_flight && ags_controls_is_stopping (self)
       && ags_subscription_is_caught_up (self->subscription))
-    send_stop (self);
+    ags_fiber_start (self->cancellable, send_stop, self);
 }
 
 static void
-command_done (GObject *source, GAsyncResult *result, gpointer user_data)
+send_command (gpointer data)
 {
-  AgsControls *self = user_data;
+  const Commanding *commanding = data;
+  AgsControls *self = commanding->self;
+  AgsTopic topic = ags_topic_of (self->session);
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->is_commanding = TRUE;
+  ags_backend_command (ags_supervisor_get_backend (self->supervisor), &topic,
+                       ags_execution_get_id (commanding->execution), commanding->command, &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
   /* Whatever came of it, the phase is the server's to tell. It is never sent again unasked. */
@@ -157,35 +159,6 @@ note_request (AgsControls *self, AgsPart *request)
     ags_execution_note_request (execution, request);
 }
 
-static void
-answer_done (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autofree Answering *answering = user_data;
-  g_autoptr (AgsPart) request = answering->request;
-  g_autoptr (GError) error = NULL;
-  AgsControls *self = answering->self;
-  gboolean is_gone;
-
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  is_gone = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE);
-  if (error == NULL || is_gone)
-    close_request (self, request, is_gone ? AGS_PART_STATE_CUT : answering->outcome);
-  ags_part_set_answering (request, FALSE, error != NULL && !is_gone ? error->message : NULL);
-  if (error != NULL && !is_gone)
-    {
-      note_request (self, request);
-      g_signal_emit_by_name (self, "acted");
-    }
-
-  if (is_gone)
-    g_signal_emit_by_name (self, "problem", _ ("The agent was no longer waiting for this answer."));
-  if (error != NULL)
-    report (self, answering->epoch, error);
-}
-
 static gboolean
 is_refusal (AgsPart *request, const AgsAnswer *answer)
 {
@@ -205,6 +178,40 @@ is_refusal (AgsPart *request, const AgsAnswer *answer)
       return kind == AGS_CHOICE_REJECT;
 
   return FALSE;
+}
+
+static void
+send_answer (gpointer data)
+{
+  Answering *answering = data;
+  AgsControls *self = answering->self;
+  g_autoptr (AgsPart) request = g_object_ref (answering->request);
+  AgsPartState outcome =
+      is_refusal (request, &answering->answer) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
+  AgsTopic topic = ags_topic_of (self->session);
+  guint epoch = ags_supervisor_get_epoch (self->supervisor);
+  g_autoptr (GError) error = NULL;
+  gboolean is_gone;
+
+  ags_backend_answer (ags_supervisor_get_backend (self->supervisor), &topic, &answering->answer,
+                      &error);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  is_gone = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE);
+  if (error == NULL || is_gone)
+    close_request (self, request, is_gone ? AGS_PART_STATE_CUT : outcome);
+  ags_part_set_answering (request, FALSE, error != NULL && !is_gone ? error->message : NULL);
+  if (error != NULL && !is_gone)
+    {
+      note_request (self, request);
+      g_signal_emit_by_name (self, "acted");
+    }
+
+  if (is_gone)
+    g_signal_emit_by_name (self, "problem", _ ("The agent was no longer waiting for this answer."));
+  if (error != NULL)
+    report (self, epoch, error);
 }
 
 static void
@@ -315,8 +322,6 @@ ags_controls_can (AgsControls *self, AgsExecution *execution, AgsCommand command
 void
 ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand command)
 {
-  AgsTopic topic = ags_topic_of (self->session);
-
   if (self->is_commanding || !ags_controls_can (self, execution, command))
     return;
 
@@ -324,10 +329,7 @@ ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand com
   if (command == AGS_COMMAND_RECOVER || command == AGS_COMMAND_RUN)
     g_clear_pointer (&self->stop_target, g_free);
 
-  self->is_commanding = TRUE;
-  ags_backend_command_async (ags_supervisor_get_backend (self->supervisor), &topic,
-                             ags_execution_get_id (execution), command, self->cancellable,
-                             command_done, self);
+  ags_fiber_start (self->cancellable, send_command, &(Commanding){ self, execution, command });
   g_signal_emit_by_name (self, "acted");
 }
 
@@ -340,9 +342,7 @@ ags_controls_is_commanding (AgsControls *self)
 void
 ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer)
 {
-  AgsTopic topic = ags_topic_of (self->session);
   AgsAnswer whole = *answer;
-  Answering *answering;
 
   if (!ags_part_is_open_request (request) || ags_part_get_answering (request))
     return;
@@ -351,14 +351,7 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
   whole.execution_id = ags_part_get_record (request)->execution_id;
   whole.kind = ags_part_get_record (request)->kind;
 
-  answering = g_new0 (Answering, 1);
-  answering->self = self;
-  answering->request = g_object_ref (request);
-  answering->outcome = is_refusal (request, &whole) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
-  answering->epoch = ags_supervisor_get_epoch (self->supervisor);
-
-  ags_backend_answer_async (ags_supervisor_get_backend (self->supervisor), &topic, &whole,
-                            self->cancellable, answer_done, answering);
+  ags_fiber_start (self->cancellable, send_answer, &(Answering){ self, request, whole });
   ags_part_set_answering (request, TRUE, NULL);
 }
 

@@ -427,22 +427,19 @@ continuation_added (GObject *source, GAsyncResult *result, gpointer user_data)
   notify_changes (self);
 }
 
-static void
-renamed (GObject *source, GAsyncResult *result, gpointer user_data)
+static gpointer
+rename_session (gpointer source, gpointer data, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  AgsConversation *self = g_task_get_source_object (task);
-  GError *error = NULL;
+  AgsConversation *self = source;
+  g_autofree char *title = g_strdup (data);
+  AgsTopic topic = ags_topic_of (self->session);
 
-  if (!ags_backend_finish (AGS_BACKEND (source), result, &error))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
+  if (!ags_backend_rename (ags_supervisor_get_backend (self->supervisor), &topic, title, error))
+    return NULL;
 
-  update_session (self, &(AgsSessionRecord){ .id = ags_session_get_id (self->session),
-                                             .title = g_task_get_task_data (task) });
-  g_task_return_boolean (task, TRUE);
+  update_session (self,
+                  &(AgsSessionRecord){ .id = ags_session_get_id (self->session), .title = title });
+  return self;
 }
 
 static void
@@ -783,21 +780,13 @@ void
 ags_conversation_rename_async (AgsConversation *self, const char *title,
                                GAsyncReadyCallback callback, gpointer user_data)
 {
-  GTask *task = g_task_new (self, NULL, callback, user_data);
-  AgsTopic topic = ags_topic_of (self->session);
-
-  g_task_set_source_tag (task, ags_conversation_rename_async);
-  g_task_set_task_data (task, g_strdup (title), g_free);
-  ags_backend_rename_async (ags_supervisor_get_backend (self->supervisor), &topic, title,
-                            self->cancellable, renamed, task);
+  ags_fiber_run_async (self, rename_session, title, NULL, self->cancellable, callback, user_data);
 }
 
 gboolean
 ags_conversation_rename_finish (AgsConversation *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  return g_task_propagate_boolean (G_TASK (result), error);
+  return ags_fiber_run_finish (self, result, error) != NULL;
 }
 
 void

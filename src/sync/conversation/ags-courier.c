@@ -82,20 +82,20 @@ describe (AgsOutgoing *prompt)
 }
 
 static void
-take_in_hand (AgsCourier *self, AgsOutgoing *prompt)
+take_in_hand (AgsCourier *self, AgsOutgoing *prompt, void (*step) (gpointer self))
 {
   self->in_hand = g_object_ref (prompt);
   self->is_abandoned = FALSE;
   self->epoch = ags_supervisor_get_epoch (self->supervisor);
+  ags_fiber_start (self->cancellable, step, self);
 }
 
-/* Ends the step under way. Returns its prompt, if that is still ours to deal with. */
-static AgsOutgoing *
+/* Ends the step under way. Returns whether its prompt is still ours to deal with. */
+static gboolean
 let_go (AgsCourier *self)
 {
-  g_autoptr (AgsOutgoing) prompt = g_steal_pointer (&self->in_hand);
-
-  return self->is_abandoned ? NULL : prompt;
+  g_clear_object (&self->in_hand);
+  return !self->is_abandoned;
 }
 
 static void
@@ -155,97 +155,19 @@ mark_sent (AgsCourier *self, AgsOutgoing *prompt)
 }
 
 static void
-sent (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  AgsCourier *self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *receipt = ags_backend_send_finish (AGS_BACKEND (source), result, &error);
-  AgsOutgoing *prompt;
-
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  prompt = let_go (self);
-  if (prompt != NULL && error == NULL)
-    {
-      ags_outgoing_set_receipt (prompt, receipt);
-      mark_sent (self, prompt);
-    }
-  else if (prompt != NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
-    {
-      ags_outgoing_set_in_doubt (prompt, FALSE);
-      give_up (self, prompt, AGS_OUTGOING_UNASKED, error->message);
-    }
-  else if (prompt != NULL)
-    {
-      ags_outgoing_set_in_doubt (prompt, ags_error_is_doubtful (error));
-      handle_failure (self, prompt, error);
-      /* Its execution may exist all the same, and no stream is open to say so. */
-      if (ags_subscription_get_state (self->link) == AGS_SUBSCRIPTION_COMPLETE)
-        ags_subscription_wake (self->link);
-    }
-
-  tell_ready (self);
-}
-
-static void
 wait_for_disk (AgsCourier *self, AgsOutgoing *prompt)
 {
   ags_outgoing_set_state (prompt, AGS_OUTGOING_QUEUED, NULL);
   ags_timer_start (&self->pause, AGS_FIRST_WAIT);
 }
 
-static void
-doubt_saved (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  AgsCourier *self = user_data;
-  g_autoptr (GError) error = NULL;
-  AgsOutgoing *prompt;
-
-  ags_write_commit_finish (AGS_STORE (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  if (error == NULL && !self->is_abandoned)
-    {
-      AgsTopic topic = ags_topic_of (self->session);
-      AgsPromptRecord record = describe (self->in_hand);
-
-      g_signal_emit_by_name (self, "sending", self->in_hand);
-      ags_backend_send_async (ags_supervisor_get_backend (self->supervisor), &topic, &record,
-                              self->cancellable, sent, self);
-      return;
-    }
-
-  prompt = let_go (self);
-  if (prompt != NULL)
-    {
-      ags_outgoing_set_in_doubt (prompt, FALSE);
-      if (error != NULL && g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
-        give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
-      else
-        {
-          wait_for_disk (self, prompt);
-          /* The store names the cause for as long as it owes this. */
-          ags_write_commit_outgoing (self->session, prompt, self->store);
-        }
-    }
-  tell_ready (self);
-}
-
 /* The doubt reaches the disk before the request leaves, in case we are killed in between. */
-static void
-send_prompt (AgsCourier *self, AgsOutgoing *prompt)
+static gboolean
+save_doubt (AgsCourier *self, AgsOutgoing *prompt, GError **error)
 {
-  AgsWrite *write;
+  AgsStore *store = self->store;
+  AgsWrite *write = ags_write_new ();
 
-  if (ags_store_is_behind (self->store))
-    {
-      wait_for_disk (self, prompt);
-      return;
-    }
-
-  take_in_hand (self, prompt);
   if (!ags_outgoing_get_echoed (prompt))
     ags_outgoing_set_after (prompt, get_last_execution_id (self));
   /* Looked for by an earlier try's receipt, this one would never be found. */
@@ -253,10 +175,77 @@ send_prompt (AgsCourier *self, AgsOutgoing *prompt)
   ags_outgoing_set_in_doubt (prompt, TRUE);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
   self->confirmation_due = FALSE;
-  write = ags_write_new ();
   ags_write_session (write, self->session);
   ags_write_outgoing (write, self->session, prompt);
-  ags_write_commit_once (write, self->store, self->cancellable, doubt_saved, self);
+  return ags_write_commit_finish (store, AGS_AWAIT (ags_write_commit_once, write, store), error);
+}
+
+static void
+handle_unsaved (AgsCourier *self, AgsOutgoing *prompt, const GError *error)
+{
+  ags_outgoing_set_in_doubt (prompt, FALSE);
+  if (g_error_matches (error, AGS_STORE_ERROR, AGS_STORE_ERROR_INVALID))
+    give_up (self, prompt, AGS_OUTGOING_FAILED, error->message);
+  else
+    {
+      wait_for_disk (self, prompt);
+      /* The store names the cause for as long as it owes this. */
+      ags_write_commit_outgoing (self->session, prompt, self->store);
+    }
+}
+
+static void
+handle_receipt (AgsCourier *self, AgsOutgoing *prompt, const char *receipt, const GError *error)
+{
+  if (error == NULL)
+    {
+      ags_outgoing_set_receipt (prompt, receipt);
+      mark_sent (self, prompt);
+    }
+  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
+    {
+      ags_outgoing_set_in_doubt (prompt, FALSE);
+      give_up (self, prompt, AGS_OUTGOING_UNASKED, error->message);
+    }
+  else
+    {
+      ags_outgoing_set_in_doubt (prompt, ags_error_is_doubtful (error));
+      handle_failure (self, prompt, error);
+      /* Its execution may exist all the same, and no stream is open to say so. */
+      if (ags_subscription_get_state (self->link) == AGS_SUBSCRIPTION_COMPLETE)
+        ags_subscription_wake (self->link);
+    }
+}
+
+static void
+send_prompt (gpointer data)
+{
+  AgsCourier *self = data;
+  g_autoptr (AgsOutgoing) prompt = g_object_ref (self->in_hand);
+  g_autoptr (GError) error = NULL;
+  gboolean is_saved = save_doubt (self, prompt, &error);
+  g_autofree char *receipt = NULL;
+
+  if (is_saved && !ags_fiber_is_cancelled () && !self->is_abandoned)
+    {
+      AgsTopic topic = ags_topic_of (self->session);
+      AgsPromptRecord record = describe (prompt);
+
+      g_signal_emit_by_name (self, "sending", prompt);
+      receipt =
+          ags_backend_send (ags_supervisor_get_backend (self->supervisor), &topic, &record, &error);
+    }
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  if (let_go (self))
+    {
+      if (is_saved)
+        handle_receipt (self, prompt, receipt, error);
+      else
+        handle_unsaved (self, prompt, error);
+    }
+  tell_ready (self);
 }
 
 static void
@@ -304,71 +293,54 @@ handle_arrival (AgsCourier *self, AgsOutgoing *prompt, AgsArrival arrival)
 }
 
 static void
-looked_up (GObject *source, GAsyncResult *result, gpointer user_data)
+look_up (gpointer data)
 {
-  AgsCourier *self = user_data;
+  AgsCourier *self = data;
+  g_autoptr (AgsOutgoing) prompt = g_object_ref (self->in_hand);
+  AgsTopic topic = ags_topic_of (self->session);
+  AgsPromptRecord record = describe (prompt);
+  AgsArrival arrival = AGS_ARRIVAL_UNKNOWN;
   g_autoptr (GError) error = NULL;
-  AgsOutgoing *prompt;
-  AgsArrival arrival;
 
-  ags_backend_find_prompt_finish (AGS_BACKEND (source), result, &arrival, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  ags_backend_find_prompt (ags_supervisor_get_backend (self->supervisor), &topic, &record, &arrival,
+                           &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
-  prompt = let_go (self);
   self->confirmation_due = error != NULL;
-  if (prompt != NULL && error != NULL)
-    handle_failure (self, prompt, error);
-  else if (prompt != NULL)
-    handle_arrival (self, prompt, arrival);
-
+  if (let_go (self))
+    {
+      if (error != NULL)
+        handle_failure (self, prompt, error);
+      else
+        handle_arrival (self, prompt, arrival);
+    }
   tell_ready (self);
 }
 
 static void
-look_up (AgsCourier *self, AgsOutgoing *prompt)
+create_session (gpointer data)
 {
+  AgsCourier *self = data;
+  g_autoptr (AgsOutgoing) prompt = g_object_ref (self->in_hand);
   AgsTopic topic = ags_topic_of (self->session);
-  AgsPromptRecord record = describe (prompt);
-
-  take_in_hand (self, prompt);
-  ags_backend_find_prompt_async (ags_supervisor_get_backend (self->supervisor), &topic, &record,
-                                 self->cancellable, looked_up, self);
-}
-
-static void
-created (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  AgsCourier *self = user_data;
   g_autoptr (GError) error = NULL;
-  g_autofree char *id = ags_backend_create_session_finish (AGS_BACKEND (source), result, &error);
-  AgsOutgoing *prompt;
+  g_autofree char *id = NULL;
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (!ags_outgoing_is_under_way (prompt))
+    ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
+  id = ags_backend_create_session (ags_supervisor_get_backend (self->supervisor), &topic, &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
-  prompt = let_go (self);
+  if (let_go (self) && error != NULL)
+    handle_failure (self, prompt, error);
   if (error == NULL)
     {
       self->n_failures = 0;
       g_signal_emit_by_name (self, "created", id);
     }
-  else if (prompt != NULL)
-    handle_failure (self, prompt, error);
-
   tell_ready (self);
-}
-
-static void
-create_session (AgsCourier *self, AgsOutgoing *prompt)
-{
-  AgsTopic topic = ags_topic_of (self->session);
-
-  take_in_hand (self, prompt);
-  if (!ags_outgoing_is_under_way (prompt))
-    ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
-  ags_backend_create_session_async (ags_supervisor_get_backend (self->supervisor), &topic,
-                                    self->cancellable, created, self);
 }
 
 /* A turn may end without having taken up what was sent to steer it. */
@@ -463,18 +435,22 @@ ags_courier_set_link (AgsCourier *self, AgsSubscription *link)
 void
 ags_courier_carry (AgsCourier *self, AgsOutgoing *prompt, gboolean is_behind_a_turn)
 {
+  gboolean is_due = !ags_outgoing_is_under_way (prompt) && !is_behind_a_turn;
+
   watch_steered_turn (self, prompt);
   if (self->in_hand != NULL || ags_timer_is_running (&self->pause)
       || !ags_subscription_is_caught_up (self->link))
     return;
 
   if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
-    create_session (self, prompt);
+    take_in_hand (self, prompt, create_session);
   else if (record_of (prompt)->in_doubt
            || (ags_outgoing_is_under_way (prompt) && self->confirmation_due))
-    look_up (self, prompt);
-  else if (!ags_outgoing_is_under_way (prompt) && !is_behind_a_turn)
-    send_prompt (self, prompt);
+    take_in_hand (self, prompt, look_up);
+  else if (is_due && ags_store_is_behind (self->store))
+    wait_for_disk (self, prompt);
+  else if (is_due)
+    take_in_hand (self, prompt, send_prompt);
 }
 
 AgsOutgoing *

@@ -40,7 +40,6 @@ struct _AgsHistory
   gint64 held_until;
 
   AgsExecution *paging_before; /* while a page is on its way */
-  AgsBatch *page;
   char *older_problem;
 };
 
@@ -123,16 +122,6 @@ prepare_transcript (AgsHistory *self)
   return self->transcript;
 }
 
-static void
-finish_paging (AgsHistory *self, const GError *error)
-{
-  AGS_NOTIFY_ON_RETURN (self);
-
-  g_clear_object (&self->paging_before);
-  g_clear_pointer (&self->page, ags_batch_unref);
-  ags_set_string (&self->older_problem, error != NULL ? error->message : NULL);
-}
-
 /* A snapshot may have moved the window while the page was on its way. */
 static gboolean
 page_still_fits (AgsHistory *self)
@@ -141,49 +130,59 @@ page_still_fits (AgsHistory *self)
          && ags_keyed_list_get (ags_history_get_turns (self), 0) == self->paging_before;
 }
 
+/* @page is what the server gave, if it was asked. */
 static void
-read_done (GObject *source, GAsyncResult *result, gpointer user_data)
+take_older (AgsHistory *self, AgsBatch *page, AgsStoredSession *stored, GError **error)
 {
-  AgsHistory *self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsStoredSession) stored = ags_store_run_finish (AGS_STORE (source), result, &error);
-
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  if (self->page != NULL && page_still_fits (self))
+  if (page != NULL)
     {
       ags_history_save (self);
-      ags_transcript_prepend_page (prepare_transcript (self), self->page,
+      ags_transcript_prepend_page (prepare_transcript (self), page,
                                    stored ? stored->executions : NULL);
       self->transcript_unsaved = TRUE;
       ags_history_save (self);
-      g_clear_error (&error);
+      g_clear_error (error);
     }
-  else if (stored != NULL && page_still_fits (self) && stored->executions->len == 0
+  else if (stored != NULL && stored->executions->len == 0
            && ags_transcript_get_older (self->transcript) != NULL)
-    g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                          _ ("The server no longer has this session."));
-  else if (stored != NULL && page_still_fits (self))
+  else if (stored != NULL)
     ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
-
-  finish_paging (self, error);
 }
 
 static void
-page_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
+load_older (gpointer data)
 {
-  AgsHistory *self = user_data;
+  AgsHistory *self = data;
+  AgsStore *store = self->store;
+  AgsTopic topic = ags_topic_of (self->session);
+  const char *older = ags_transcript_get_older (self->transcript);
+  g_autoptr (AgsBatch) page = NULL;
+  g_autoptr (AgsStoredSession) stored = NULL;
   g_autoptr (GError) error = NULL;
-  AgsBatch *page = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
 
-  if (page != NULL)
-    {
-      self->page = page;
-      ags_read_copies_async (self->store, self->session, page, self->cancellable, read_done, self);
-    }
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    finish_paging (self, error);
+  /* No server will fill the holes of a session that is gone, so we read on across them. */
+  if (older != NULL && ags_session_get_presence (self->session) != AGS_SESSION_GONE)
+    page = ags_backend_fetch (ags_supervisor_get_backend (self->supervisor), &topic, older, &error);
+  else
+    stored = ags_store_run_finish (store,
+                                   AGS_AWAIT (ags_read_older_async, store, self->session,
+                                              ags_execution_get_position (self->paging_before)),
+                                   &error);
+
+  if (page != NULL && !ags_fiber_is_cancelled ())
+    stored = ags_store_run_finish (
+        store, AGS_AWAIT (ags_read_copies_async, store, self->session, page), &error);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  if (page_still_fits (self))
+    take_older (self, page, stored, &error);
+
+  AGS_NOTIFY_ON_RETURN (self);
+  g_clear_object (&self->paging_before);
+  ags_set_string (&self->older_problem, error != NULL ? error->message : NULL);
 }
 
 /* Puts the oldest @n turns of @source before ours. */
@@ -218,7 +217,6 @@ ags_history_finalize (GObject *object)
   ags_unsaved_free (self->unsaved);
   g_object_unref (self->transcript);
   g_clear_object (&self->paging_before);
-  g_clear_pointer (&self->page, ags_batch_unref);
   g_free (self->cursor);
   g_free (self->draft);
   g_clear_pointer (&self->options, g_variant_unref);
@@ -343,8 +341,6 @@ ags_history_set_option (AgsHistory *self, const char *key, const char *value)
 void
 ags_history_load_older (AgsHistory *self)
 {
-  AgsTopic topic = ags_topic_of (self->session);
-  const char *older = ags_transcript_get_older (self->transcript);
   AgsExecution *first = ags_keyed_list_get (ags_history_get_turns (self), 0);
 
   if (self->paging_before != NULL || first == NULL
@@ -354,14 +350,7 @@ ags_history_load_older (AgsHistory *self)
   AGS_NOTIFY_ON_RETURN (self);
   self->paging_before = g_object_ref (first);
   g_clear_pointer (&self->older_problem, g_free);
-
-  /* No server will fill the holes of a session that is gone, so we read on across them. */
-  if (older != NULL && ags_session_get_presence (self->session) != AGS_SESSION_GONE)
-    ags_backend_fetch_async (ags_supervisor_get_backend (self->supervisor), &topic, older,
-                             self->cancellable, page_fetched, self);
-  else
-    ags_read_older_async (self->store, self->session, ags_execution_get_position (first),
-                          self->cancellable, read_done, self);
+  ags_fiber_start (self->cancellable, load_older, self);
 }
 
 gboolean

@@ -67,13 +67,16 @@ has_sub_agent (AgsExecution *turn)
 }
 
 static void
-asking_changed (GObject *source, GAsyncResult *result, gpointer user_data)
+change_asking (gpointer data)
 {
-  AgsPermissions *self = user_data;
+  AgsPermissions *self = data;
+  AgsTopic topic = ags_topic_of (self->session);
   g_autoptr (GError) error = NULL;
 
-  ags_backend_finish (AGS_BACKEND (source), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  self->is_changing = TRUE;
+  ags_backend_set_asking (ags_supervisor_get_backend (self->supervisor), &topic,
+                          self->wanted_asking, &error);
+  if (ags_fiber_is_cancelled ())
     return;
 
   self->is_changing = FALSE;
@@ -203,7 +206,6 @@ void
 ags_permissions_change_asking (AgsPermissions *self, const char *value)
 {
   AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
-  AgsTopic topic = ags_topic_of (self->session);
 
   if (!ags_backend_can (backend, AGS_CAN_CHANGE_ASKING) || get_live (self) == NULL
       || self->is_changing
@@ -211,8 +213,7 @@ ags_permissions_change_asking (AgsPermissions *self, const char *value)
       || has_sub_agent (get_live (self)) || !ags_set_string (&self->wanted_asking, value))
     return;
 
-  self->is_changing = TRUE;
-  ags_backend_set_asking_async (backend, &topic, value, self->cancellable, asking_changed, self);
+  ags_fiber_start (self->cancellable, change_asking, self);
 }
 
 GVariant *

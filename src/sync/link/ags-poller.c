@@ -18,6 +18,12 @@ struct _AgsPoller
   AgsTimer timer;
 };
 
+typedef struct
+{
+  AgsPoller *poller;
+  const AgsTopic *topic;
+} Fetch;
+
 static gint64
 now (AgsPoller *self)
 {
@@ -48,13 +54,15 @@ timer_fired (gpointer user_data)
 }
 
 static void
-fetched (GObject *source, GAsyncResult *result, gpointer user_data)
+run_fetch (gpointer data)
 {
-  AgsPoller *self = user_data;
+  Fetch fetch = *(Fetch *) data;
+  AgsPoller *self = fetch.poller;
   g_autoptr (GError) error = NULL;
-  g_autoptr (AgsBatch) batch = ags_backend_fetch_finish (AGS_BACKEND (source), result, &error);
+  g_autoptr (AgsBatch) batch =
+      ags_backend_fetch (ags_supervisor_get_backend (self->supervisor), fetch.topic, NULL, &error);
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (ags_fiber_is_cancelled ())
     return;
 
   g_clear_object (&self->fetching);
@@ -93,8 +101,7 @@ ags_poller_fetch (AgsPoller *self, const AgsTopic *topic)
   ags_poller_postpone (self);
   ags_timer_stop (&self->timer);
   self->fetching = g_cancellable_new ();
-  ags_backend_fetch_async (ags_supervisor_get_backend (self->supervisor), topic, NULL,
-                           self->fetching, fetched, self);
+  ags_fiber_start (self->fetching, run_fetch, &(Fetch){ self, topic });
 }
 
 gboolean

@@ -134,12 +134,6 @@ take_answer (AgsSupervisor *self, const GError *error, gboolean was_attempt)
 }
 
 static gboolean
-ping_backend (AgsBackend *backend, GError **error)
-{
-  return ags_backend_finish (backend, AGS_AWAIT (ags_backend_ping_async, backend), error);
-}
-
-static gboolean
 is_other_server (const GError *error)
 {
   return g_error_matches (error, AGS_ERROR, AGS_ERROR_NOT_AN_AGENT)
@@ -164,7 +158,8 @@ find_successor (AgsBackend *old, GError **error)
         continue;
 
       ags_backend_set_endpoint (backend, ags_backend_get_endpoint (old));
-      if (ping_backend (backend, &refusal) || g_error_matches (refusal, AGS_ERROR, AGS_ERROR_AUTH))
+      if (ags_backend_ping (backend, &refusal)
+          || g_error_matches (refusal, AGS_ERROR, AGS_ERROR_AUTH))
         {
           g_clear_error (error);
           *error = g_steal_pointer (&refusal);
@@ -181,9 +176,9 @@ ask (AgsSupervisor *self, gboolean is_attempt)
   g_autoptr (AgsBackend) successor = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (!ping_backend (backend, &error) && is_other_server (error))
+  if (!ags_backend_ping (backend, &error) && is_other_server (error))
     successor = find_successor (backend, &error);
-  if (g_cancellable_is_cancelled (ags_fiber_get_cancellable ()))
+  if (ags_fiber_is_cancelled ())
     return;
 
   if (successor != NULL)

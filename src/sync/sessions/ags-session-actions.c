@@ -24,21 +24,10 @@ typedef enum
 typedef struct
 {
   Verb verb;
-  AgsConnection *connection;
   AgsSession *session;
-  char *execution_id;
+  const char *execution_id;
+  AgsConnection *connection;
 } Act;
-
-static void
-act_free (gpointer data)
-{
-  Act *act = data;
-
-  g_clear_object (&act->connection);
-  g_object_unref (act->session);
-  g_free (act->execution_id);
-  g_free (act);
-}
 
 static void
 save (AgsEngine *engine, AgsSession *session)
@@ -103,6 +92,30 @@ shelve (AgsEngine *engine, Act *act)
     }
 }
 
+static gboolean
+ask_server (Act *act, GError **error)
+{
+  AgsBackend *backend = ags_connection_get_backend (act->connection);
+  AgsTopic topic = ags_topic_of (act->session);
+
+  switch (act->verb)
+    {
+    case VERB_DELETE:
+      return ags_backend_remove (backend, &topic, error);
+    case VERB_REVERT:
+      return ags_backend_revert (backend, &topic, act->execution_id, AGS_REVERT_OWN_FILES, error);
+    case VERB_REVERT_ALL:
+      return ags_backend_revert (backend, &topic, act->execution_id, AGS_REVERT_ALL_FILES, error);
+    case VERB_UNDO_REVERT:
+      return ags_backend_undo_revert (backend, &topic, act->execution_id, error);
+    case VERB_SETTLE:
+    case VERB_UNSETTLE:
+      return ags_backend_settle (backend, &topic, act->verb == VERB_SETTLE, error);
+    default:
+      return ags_backend_archive (backend, &topic, act->verb == VERB_ARCHIVE, error);
+    }
+}
+
 static void
 take_effect (AgsEngine *engine, Act *act)
 {
@@ -119,123 +132,73 @@ take_effect (AgsEngine *engine, Act *act)
     shelve (engine, act);
 }
 
-static void
-succeed (GTask *task)
+static gpointer
+fail_as_removed (GError **error)
 {
-  AgsEngine *engine = g_task_get_source_object (task);
-  Act *act = g_task_get_task_data (task);
-
-  if (is_listed (engine, act->session))
-    take_effect (engine, act);
-  g_task_return_pointer (task, g_object_ref (act->session), g_object_unref);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Removed");
+  return NULL;
 }
 
-static void
-acted (GObject *backend, GAsyncResult *result, gpointer user_data)
+static AgsSession *
+fork_session (AgsEngine *engine, Act *act, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-
-  if (ags_backend_finish (AGS_BACKEND (backend), result, &error))
-    succeed (task);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-fork_found (GObject *engine, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  AgsSession *session = ags_engine_find_session_finish (AGS_ENGINE (engine), result, &error);
-
-  if (session != NULL)
-    g_task_return_pointer (task, session, g_object_unref);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-forked (GObject *backend, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsEngine *engine = g_task_get_source_object (task);
-  Act *act = g_task_get_task_data (task);
-  GError *error = NULL;
-  g_autofree char *id = ags_backend_fork_finish (AGS_BACKEND (backend), result, &error);
+  AgsTopic topic = ags_topic_of (act->session);
+  AgsServer *server = ags_connection_get_server (act->connection);
+  g_autofree char *id = ags_backend_fork (ags_connection_get_backend (act->connection), &topic,
+                                          act->execution_id, error);
 
   if (id == NULL)
-    g_task_return_error (task, error);
-  else if (ags_engine_get_session_connection (engine, act->session) == NULL)
-    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Removed");
-  else
-    ags_engine_find_session_async (engine, ags_connection_get_server (act->connection), id, NULL,
-                                   fork_found, g_object_ref (task));
+    return NULL;
+  if (ags_engine_get_session_connection (engine, act->session) == NULL)
+    return fail_as_removed (error);
+
+  return ags_engine_find_session_finish (
+      engine, AGS_AWAIT (ags_engine_find_session_async, engine, server, id), error);
 }
 
-static void
-planned (GObject *backend, GAsyncResult *result, gpointer user_data)
+static gpointer
+run_act (gpointer engine, gpointer data, GError **error)
 {
-  g_autoptr (GTask) task = user_data;
-  GError *error = NULL;
-  AgsRevertPlan *plan = ags_backend_plan_revert_finish (AGS_BACKEND (backend), result, &error);
+  const Act *given = data;
+  g_autoptr (AgsSession) session = g_object_ref (given->session);
+  g_autofree char *execution_id = g_strdup (given->execution_id);
+  g_autoptr (AgsConnection) connection = NULL;
+  Act act = { given->verb, session, execution_id };
+  gboolean is_only_here =
+      act.verb == VERB_DELETE && ags_session_get_presence (session) != AGS_SESSION_ON_SERVER;
 
-  if (plan != NULL)
-    g_task_return_pointer (task, plan, (GDestroyNotify) ags_revert_plan_free);
-  else
-    g_task_return_error (task, error);
-}
+  if (!is_listed (engine, session))
+    return fail_as_removed (error);
 
-static void
-prepared (GObject *connection, GAsyncResult *result, gpointer user_data)
-{
-  GTask *task = user_data;
-  Act *act = g_task_get_task_data (task);
-  AgsBackend *backend = ags_connection_get_backend (act->connection);
-  AgsTopic topic = ags_topic_of (act->session);
-  GError *error = NULL;
+  act.connection = connection = g_object_ref (ags_engine_get_session_connection (engine, session));
+  if (!is_only_here && !ags_connection_prepare (connection, error))
+    return NULL;
 
-  if (!ags_connection_prepare_finish (act->connection, result, &error))
+  if (act.verb == VERB_FORK)
+    return fork_session (engine, &act, error);
+  if (act.verb == VERB_PLAN_REVERT)
     {
-      g_task_return_error (task, error);
-      g_object_unref (task);
+      AgsTopic topic = ags_topic_of (session);
+
+      return ags_backend_plan_revert (ags_connection_get_backend (connection), &topic, execution_id,
+                                      error);
     }
-  else if (act->verb == VERB_DELETE)
-    ags_backend_remove_async (backend, &topic, NULL, acted, task);
-  else if (act->verb == VERB_PLAN_REVERT)
-    ags_backend_plan_revert_async (backend, &topic, act->execution_id, NULL, planned, task);
-  else if (act->verb == VERB_REVERT || act->verb == VERB_REVERT_ALL)
-    ags_backend_revert_async (
-        backend, &topic, act->execution_id,
-        act->verb == VERB_REVERT ? AGS_REVERT_OWN_FILES : AGS_REVERT_ALL_FILES, NULL, acted, task);
-  else if (act->verb == VERB_UNDO_REVERT)
-    ags_backend_undo_revert_async (backend, &topic, act->execution_id, NULL, acted, task);
-  else if (act->verb == VERB_FORK)
-    ags_backend_fork_async (backend, &topic, act->execution_id, NULL, forked, task);
-  else if (act->verb == VERB_SETTLE || act->verb == VERB_UNSETTLE)
-    ags_backend_settle_async (backend, &topic, act->verb == VERB_SETTLE, NULL, acted, task);
-  else
-    ags_backend_archive_async (backend, &topic, act->verb == VERB_ARCHIVE, NULL, acted, task);
+
+  if (!is_only_here && !ask_server (&act, error))
+    return NULL;
+  if (is_listed (engine, session))
+    take_effect (engine, &act);
+  return g_steal_pointer (&session);
 }
 
 static void
 begin (AgsEngine *engine, Verb verb, AgsSession *session, const char *execution_id,
        GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (engine, NULL, callback, user_data);
-  Act *act = g_new0 (Act, 1);
-
-  *act = (Act){ verb, NULL, g_object_ref (session), g_strdup (execution_id) };
-  g_set_object (&act->connection, ags_engine_get_session_connection (engine, session));
-  g_task_set_source_tag (task, begin);
-  g_task_set_task_data (task, act, act_free);
-
-  if (!is_listed (engine, session))
-    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Removed");
-  else if (verb == VERB_DELETE && ags_session_get_presence (session) != AGS_SESSION_ON_SERVER)
-    succeed (task);
-  else
-    ags_connection_prepare_async (act->connection, NULL, prepared, g_object_ref (task));
+  ags_fiber_run_async (engine, run_act, &(Act){ verb, session, execution_id },
+                       verb == VERB_PLAN_REVERT ? (GDestroyNotify) ags_revert_plan_free
+                                                : g_object_unref,
+                       NULL, callback, user_data);
 }
 
 AgsAttention *
@@ -311,9 +274,7 @@ ags_engine_plan_revert_async (AgsEngine *engine, AgsSession *session, const char
 AgsRevertPlan *
 ags_engine_plan_revert_finish (AgsEngine *engine, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, engine), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return ags_fiber_run_finish (engine, result, error);
 }
 
 void
@@ -341,7 +302,5 @@ ags_engine_fork_async (AgsEngine *engine, AgsSession *session, const char *execu
 AgsSession *
 ags_engine_act_finish (AgsEngine *engine, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, engine), NULL);
-
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return ags_fiber_run_finish (engine, result, error);
 }

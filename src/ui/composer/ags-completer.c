@@ -170,7 +170,8 @@ files_found_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsCompleter *self = user_data;
   g_autoptr (GError) error = NULL;
-  g_auto (GStrv) paths = ags_agent_setup_find_files_finish (result, &error);
+  g_auto (GStrv) paths =
+      ags_agent_setup_find_files_finish (AGS_AGENT_SETUP (source), result, &error);
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;

@@ -9,7 +9,6 @@
 #include "sync/search/ags-searcher.h"
 #include "ui/search/ags-picker.h"
 #include "ui/widgets/ags-text.h"
-#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_RESULTS 50
 #define MAX_NAMED_SESSIONS 3

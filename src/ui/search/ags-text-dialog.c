@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-property.h"
-#include "base/ags-util.h"
 #include "sync/conversation/ags-whole-history.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-tool-looks.h"

@@ -5,7 +5,6 @@
 #include "ui/setup/ags-form-dialog.h"
 
 #include "base/ags-property.h"
-#include "base/ags-util.h"
 #include <glib/gi18n.h>
 
 #include "ui/widgets/ags-compat.h"
