@@ -351,6 +351,25 @@ test_scrolling_faster_than_frames (Pane *pane, gconstpointer data)
     }
 }
 
+/* In so short a list every row is built, so no change of height gives the layout away. */
+static void
+test_a_layout_is_no_scrolling (Pane *pane, gconstpointer data)
+{
+  GListModel *rows = G_LIST_MODEL (gtk_list_view_get_model (GTK_LIST_VIEW (pane->list)));
+  guint before;
+
+  ags_test_prepend_turns (pane->transcript, 1, 12, FALSE);
+  pane_settle (pane);
+  scroll_by (pane, -G_MAXINT);
+  scroll_by (pane, gtk_adjustment_get_page_increment (pane->adjustment));
+  before = find_turn_in_view (pane);
+
+  gtk_widget_activate_action (pane->list, "list.scroll-to-item", "u",
+                              g_list_model_get_n_items (rows) - 1);
+  pane_settle (pane);
+  g_assert_cmpuint (find_turn_in_view (pane), ==, before);
+}
+
 static char *
 dup_long_block (guint number)
 {
@@ -422,6 +441,8 @@ main (int argc, char **argv)
   pane_add_test ("/scrolling/holds-still-in-a-sliding-stretch", test_stretch_holds_still);
   pane_add_test ("/scrolling/keeps-its-way-when-scrolled-faster-than-frames",
                  test_scrolling_faster_than_frames);
+  pane_add_test ("/scrolling/keeps-its-place-when-a-layout-lands-at-the-end",
+                 test_a_layout_is_no_scrolling);
   pane_add_test ("/scrolling/loads-enough-to-fill-the-view", test_fills_the_view);
   pane_add_test ("/scrolling/catches-up-when-shown", test_hidden);
   pane_add_test ("/scrolling/keeps-the-focus-in-view", test_focus_is_kept_in_view);

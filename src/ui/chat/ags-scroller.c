@@ -50,7 +50,6 @@ struct _AgsScroller
   /* To tell the reader's scrolling from ours and the list's. */
   double known_value;
   gboolean focus_has_moved;
-  gboolean is_in_frame;
 
   gint64 frame;
   guint n_layouts;
@@ -344,7 +343,6 @@ after_layout_cb (AgsScroller *self, GdkFrameClock *clock)
   if (self->frame != gdk_frame_clock_get_frame_counter (clock))
     self->n_layouts = 0;
   self->frame = gdk_frame_clock_get_frame_counter (clock);
-  self->is_in_frame = TRUE;
 
   if (++self->n_layouts > MAX_LAYOUTS_PER_FRAME)
     {
@@ -371,12 +369,6 @@ after_layout_cb (AgsScroller *self, GdkFrameClock *clock)
 }
 
 static void
-after_paint_cb (AgsScroller *self)
-{
-  self->is_in_frame = FALSE;
-}
-
-static void
 focus_moved_cb (AgsScroller *self)
 {
   if (gtk_widget_get_focus_child (self->list) == NULL)
@@ -394,13 +386,22 @@ bounds_changed_cb (AgsScroller *self)
   self->known_value = gtk_adjustment_get_value (self->adjustment);
 }
 
+static gboolean
+is_in_layout (AgsScroller *self)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (self->list);
+  GSignalInvocationHint *phase = clock != NULL ? g_signal_get_invocation_hint (clock) : NULL;
+
+  return phase != NULL && g_str_equal (g_signal_name (phase->signal_id), "layout");
+}
+
 static void
 value_changed_cb (AgsScroller *self)
 {
   double distance = gtk_adjustment_get_value (self->adjustment) - self->known_value;
 
   self->known_value += distance;
-  if (distance == 0 || self->focus_has_moved || self->is_in_frame)
+  if (distance == 0 || self->focus_has_moved || is_in_layout (self))
     return;
 
   if (has_reached_end (self))
@@ -429,7 +430,6 @@ map_cb (AgsScroller *self)
 static void
 unmap_cb (AgsScroller *self)
 {
-  self->is_in_frame = FALSE;
   g_clear_handle_id (&self->tend_id, g_source_remove);
   g_signal_group_set_target (self->clock_signals, NULL);
   g_signal_group_set_target (self->root_signals, NULL);
@@ -465,8 +465,6 @@ ags_scroller_init (AgsScroller *self)
   self->clock_signals = g_signal_group_new (GDK_TYPE_FRAME_CLOCK);
   g_signal_group_connect_data (self->clock_signals, "layout", G_CALLBACK (after_layout_cb), self,
                                NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_group_connect_swapped (self->clock_signals, "after-paint", G_CALLBACK (after_paint_cb),
-                                  self);
   self->root_signals = g_signal_group_new (GTK_TYPE_WINDOW);
   g_signal_group_connect_swapped (self->root_signals, "notify::focus-widget",
                                   G_CALLBACK (focus_moved_cb), self);
