@@ -79,10 +79,26 @@ describe_action (JsonObject *payload)
   return g_str_has_prefix (action, "APPROVAL_ACTION_APPROVE") ? _ ("Allowed") : _ ("Rejected");
 }
 
+/* What the event holds for its type; NULL if it holds nothing. */
+static JsonObject *
+get_payload (JsonObject *event)
+{
+  g_autoptr (GString) member = g_string_new (ags_json_string (event, "eventType"));
+
+  for (gsize i = 0; i < member->len; i++)
+    if (member->str[i] == '_')
+      {
+        g_string_erase (member, (gssize) i, 1);
+        member->str[i] = g_ascii_toupper (member->str[i]);
+      }
+
+  return ags_json_object (event, member->str);
+}
+
 static void
 put_happening (AgsBatch *batch, AgsPartRecord part, JsonObject *event)
 {
-  JsonObject *payload = ags_stigmer_event_get_payload (event);
+  JsonObject *payload = get_payload (event);
   Reading reading = find_reading (event);
   g_autofree char *type = NULL;
 
@@ -145,21 +161,6 @@ put_request (AgsBatch *batch, AgsPartRecord part, JsonObject *payload)
   ags_batch_put_part (batch, &part);
 }
 
-JsonObject *
-ags_stigmer_event_get_payload (JsonObject *event)
-{
-  g_autoptr (GString) member = g_string_new (ags_json_string (event, "eventType"));
-
-  for (gsize i = 0; i < member->len; i++)
-    if (member->str[i] == '_')
-      {
-        g_string_erase (member, (gssize) i, 1);
-        member->str[i] = g_ascii_toupper (member->str[i]);
-      }
-
-  return ags_json_object (event, member->str);
-}
-
 gint64
 ags_stigmer_event_get_sequence (JsonObject *event)
 {
@@ -195,7 +196,7 @@ ags_stigmer_put_event (AgsBatch *batch, const char *workflow, JsonObject *event)
                          .started_at = ags_json_date (event, "occurredAt") };
 
   if (ags_json_is (event, "eventType", "approval_requested"))
-    put_request (batch, part, ags_stigmer_event_get_payload (event));
+    put_request (batch, part, get_payload (event));
   else
     put_happening (batch, part, event);
 }

@@ -9,8 +9,6 @@
 
 G_BEGIN_DECLS
 
-/* What the event holds for its type; NULL if it holds nothing. */
-JsonObject *ags_stigmer_event_get_payload (JsonObject *event);
 gint64 ags_stigmer_event_get_sequence (JsonObject *event);
 /* Its part's id. That of a request also names its task. */
 char *ags_stigmer_event_dup_id (JsonObject *event);

@@ -49,8 +49,8 @@ struct _AgsConversation
 
 typedef struct
 {
-  char *text;
-  GVariant *attachments;
+  const char *text;
+  gboolean steers;
 } Prompt;
 
 G_DEFINE_FINAL_TYPE (AgsConversation, ags_conversation, G_TYPE_OBJECT)
@@ -380,49 +380,45 @@ read_stored_session (AgsConversation *self)
   ags_read_session_async (self->store, self->session, self->cancellable, stored_session_read, self);
 }
 
-static void
-free_prompt (gpointer data)
+static gpointer
+add_prompt (gpointer source, gpointer data, GError **error)
 {
-  Prompt *prompt = data;
+  AgsConversation *self = source;
+  const Prompt *prompt = data;
+  g_autofree char *text = g_strdup (prompt->text);
+  g_autoptr (GVariant) options = ags_agent_setup_settle_options (self->setup);
+  /* The draft goes in the same transaction, so that a crash leaves the text in one place. */
+  AgsWrite *write = ags_write_new ();
+  g_autoptr (GVariant) attachments = ags_draft_take (self->draft, write);
 
-  g_free (prompt->text);
-  g_clear_pointer (&prompt->attachments, g_variant_unref);
-  g_free (prompt);
-}
-
-static void
-prompt_added (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsConversation *self = g_task_get_source_object (task);
-  Prompt *prompt = g_task_get_task_data (task);
-  GError *error = NULL;
-
-  if (!ags_outbox_add_finish (AGS_OUTBOX (source), result, &error))
+  if (!ags_outbox_add (self->outbox, text, options, attachments,
+                       prompt->steers && ags_controls_can_steer (self->controls), write, error))
     {
-      ags_draft_attach_again (self->draft, prompt->attachments);
+      ags_draft_attach_again (self->draft, attachments);
       notify_changes (self);
-      g_task_return_error (task, error);
-      return;
+      return NULL;
     }
 
-  ags_draft_note_taken (self->draft, prompt->attachments);
+  ags_draft_note_taken (self->draft, attachments);
   if (!has_ended (self))
     update_session (self, &(AgsSessionRecord){
                               .id = ags_session_get_id (self->session),
-                              .title = ags_session_has_title (self->session) ? NULL : prompt->text,
+                              .title = ags_session_has_title (self->session) ? NULL : text,
                               .updated_at = ags_conversation_get_time (self),
                           });
-  g_task_return_boolean (task, TRUE);
+  return self;
 }
 
 static void
-continuation_added (GObject *source, GAsyncResult *result, gpointer user_data)
+add_continuation (gpointer data)
 {
-  g_autoptr (AgsConversation) self = user_data;
+  g_autoptr (AgsConversation) self = g_object_ref (data);
+  g_autoptr (GVariant) options = ags_agent_setup_settle_options (self->setup);
   g_autoptr (GError) error = NULL;
 
-  if (!ags_outbox_add_finish (AGS_OUTBOX (source), result, &error))
+  /* Translators: a message to an agent whose reply was cut off. */
+  if (!ags_outbox_add (self->outbox, _ ("Continue where you left off."), options, NULL, FALSE,
+                       ags_write_new (), &error))
     pass_on_problem (self, error->message);
   notify_changes (self);
 }
@@ -714,52 +710,26 @@ void
 ags_conversation_send_async (AgsConversation *self, const char *text, gboolean steers,
                              GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, callback, user_data);
-  g_autoptr (GVariant) options = NULL;
-  AgsWrite *write;
-  Prompt *prompt;
-
-  g_task_set_source_tag (task, ags_conversation_send_async);
   if (strlen (text) > MAX_PROMPT_MIB << 20)
-    {
-      g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_LIMIT,
-                               _ ("This message is longer than the limit of %d MiB."),
-                               MAX_PROMPT_MIB);
-      return;
-    }
-
-  options = ags_agent_setup_settle_options (self->setup);
-  /* The draft goes in the same transaction, so that a crash leaves the text in one place. */
-  write = ags_write_new ();
-  prompt = g_new (Prompt, 1);
-  *prompt = (Prompt){ g_strdup (text), ags_draft_take (self->draft, write) };
-
-  g_task_set_task_data (task, prompt, free_prompt);
-  ags_outbox_add_async (self->outbox, text, options, prompt->attachments,
-                        steers && ags_controls_can_steer (self->controls), write, prompt_added,
-                        g_steal_pointer (&task));
+    g_task_report_new_error (self, callback, user_data, NULL, AGS_ERROR, AGS_ERROR_LIMIT,
+                             _ ("This message is longer than the limit of %d MiB."),
+                             MAX_PROMPT_MIB);
+  else
+    ags_fiber_run_async (self, add_prompt, &(Prompt){ text, steers }, NULL, NULL, callback,
+                         user_data);
 }
 
 gboolean
 ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  return g_task_propagate_boolean (G_TASK (result), error);
+  return ags_fiber_run_finish (self, result, error) != NULL;
 }
 
 void
 ags_conversation_continue (AgsConversation *self)
 {
-  g_autoptr (GVariant) options = NULL;
-
-  if (!can_continue (self))
-    return;
-
-  options = ags_agent_setup_settle_options (self->setup);
-  /* Translators: a message to an agent whose reply was cut off. */
-  ags_outbox_add_async (self->outbox, _ ("Continue where you left off."), options, NULL, FALSE,
-                        ags_write_new (), continuation_added, g_object_ref (self));
+  if (can_continue (self))
+    ags_fiber_start (NULL, add_continuation, self);
 }
 
 void

@@ -289,25 +289,6 @@ server_answered (AgsOutbox *self)
 }
 
 static void
-added (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GTask) task = user_data;
-  AgsOutbox *self = g_task_get_source_object (task);
-  GError *error = NULL;
-
-  self->n_adding--;
-  if (!ags_write_commit_finish (AGS_STORE (source), result, &error))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  ags_keyed_list_append (self->prompts, g_task_get_task_data (task));
-  ags_outbox_advance (self);
-  g_task_return_boolean (task, TRUE);
-}
-
-static void
 removed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
@@ -432,14 +413,12 @@ ags_outbox_advance (AgsOutbox *self)
   g_signal_emit_by_name (self, "advanced");
 }
 
-void
-ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options, GVariant *attachments,
-                      gboolean steers, AgsWrite *write, GAsyncReadyCallback callback,
-                      gpointer user_data)
+gboolean
+ags_outbox_add (AgsOutbox *self, const char *text, GVariant *options, GVariant *attachments,
+                gboolean steers, AgsWrite *write, GError **error)
 {
-  GTask *task = g_task_new (self, NULL, callback, user_data);
   g_autofree char *id = ags_backend_new_prompt_id (ags_supervisor_get_backend (self->supervisor));
-  AgsOutgoing *prompt = ags_outgoing_new (&(AgsOutgoingRecord){
+  g_autoptr (AgsOutgoing) prompt = ags_outgoing_new (&(AgsOutgoingRecord){
       .id = id,
       .text = (char *) text,
       .options = options,
@@ -447,20 +426,19 @@ ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options, GVar
       .steers = steers,
       .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
   });
+  gboolean is_saved;
 
-  g_task_set_source_tag (task, ags_outbox_add_async);
-  g_task_set_task_data (task, prompt, g_object_unref);
   self->n_adding++;
   write_whole (self, write, prompt);
-  ags_write_commit_once (write, self->store, NULL, added, task);
-}
+  is_saved = ags_write_commit_finish (self->store,
+                                      AGS_AWAIT (ags_write_commit_once, write, self->store), error);
+  self->n_adding--;
+  if (!is_saved)
+    return FALSE;
 
-gboolean
-ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
-
-  return g_task_propagate_boolean (G_TASK (result), error);
+  ags_keyed_list_append (self->prompts, prompt);
+  ags_outbox_advance (self);
+  return TRUE;
 }
 
 gboolean

@@ -31,11 +31,10 @@ AgsOutgoing *ags_outbox_get_next (AgsOutbox *self);
 void ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts);
 void ags_outbox_advance (AgsOutbox *self);
 
-/* Adds the prompt once it is on disk, in one transaction with @write, which it takes. */
-void ags_outbox_add_async (AgsOutbox *self, const char *text, GVariant *options,
-                           GVariant *attachments, gboolean steers, AgsWrite *write,
-                           GAsyncReadyCallback callback, gpointer user_data);
-gboolean ags_outbox_add_finish (AgsOutbox *self, GAsyncResult *result, GError **error);
+/* For fibers that hold the outbox and are never cancelled. Adds the prompt once it is on disk, in
+ * one transaction with @write, which it takes. */
+gboolean ags_outbox_add (AgsOutbox *self, const char *text, GVariant *options,
+                         GVariant *attachments, gboolean steers, AgsWrite *write, GError **error);
 gboolean ags_outbox_is_adding (AgsOutbox *self);
 
 /* For a prompt that needs a choice. */
