@@ -45,6 +45,7 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-Wformat=2',
     '-Wmissing-prototypes',
+    '-Wredundant-decls',
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wundef',

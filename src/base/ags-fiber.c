@@ -13,13 +13,11 @@
 #define GUARD_SIZE ((gsize) 64 * 1024)
 
 /* The sanitizers have to be told of other stacks. Without them these are NULL. */
-// NOLINTBEGIN(readability-redundant-declaration)
 __attribute__ ((weak)) void __sanitizer_start_switch_fiber (void **, const void *, size_t);
 __attribute__ ((weak)) void __sanitizer_finish_switch_fiber (void *, const void **, size_t *);
 __attribute__ ((weak)) void __asan_unpoison_memory_region (const volatile void *, size_t);
 __attribute__ ((weak)) void __lsan_register_root_region (const void *, size_t);
 __attribute__ ((weak)) void __lsan_unregister_root_region (const void *, size_t);
-// NOLINTEND(readability-redundant-declaration)
 
 #define SANITIZE(function, ...) (function != NULL ? function (__VA_ARGS__) : (void) 0)
 

@@ -9,6 +9,10 @@
 
 G_BEGIN_DECLS
 
+typedef void (*AgsFuzzTarget) (const char *bytes, gsize length);
+
+AgsFuzzTarget ags_fuzz_find (const char *name);
+
 void ags_fuzz_address (const char *bytes, gsize length);
 void ags_fuzz_connect (const char *bytes, gsize length);
 void ags_fuzz_diff (const char *bytes, gsize length);

@@ -11,8 +11,12 @@ foreach name : ['retrying', 'silence', 'supervisor']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name)), test_sync_dep]]
 endforeach
 
+test_conversation_dep = declare_dependency(
+  link_with: static_library('test-conversation', 'ags-test-conversation.c', dependencies: test_sync_dep),
+  dependencies: test_sync_dep,
+)
 foreach name : ['composing', 'conversation', 'holding', 'naming', 'record', 'scrollback']
-  unit_tests += [['sync', name, files('test-@0@.c'.format(name), 'ags-test-conversation.c') + isolated_dirs, test_sync_dep]]
+  unit_tests += [['sync', name, files('test-@0@.c'.format(name)) + isolated_dirs, test_conversation_dep]]
 endforeach
 
 unit_tests += [
