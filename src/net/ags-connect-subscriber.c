@@ -4,6 +4,7 @@
 
 #include "net/ags-connect-subscriber.h"
 
+#include "base/ags-property.h"
 #include "net/ags-connect.h"
 #include "net/ags-error.h"
 #include "net/ags-http-exchange.h"
@@ -179,16 +180,11 @@ ags_connect_subscriber_finalize (GObject *object)
 static void
 ags_connect_subscriber_class_init (AgsConnectSubscriberClass *klass)
 {
-  GType type = G_TYPE_FROM_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->finalize = ags_connect_subscriber_finalize;
 
-  alive_signal =
-      g_signal_new ("alive", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  message_signal = g_signal_new ("message", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, JSON_TYPE_OBJECT | G_SIGNAL_TYPE_STATIC_SCOPE);
-  ended_signal = g_signal_new ("ended", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                               1, G_TYPE_ERROR | G_SIGNAL_TYPE_STATIC_SCOPE);
+  alive_signal = AGS_SIGNAL (klass, "alive", 0);
+  message_signal = AGS_SIGNAL (klass, "message", 1, JSON_TYPE_OBJECT | G_SIGNAL_TYPE_STATIC_SCOPE);
+  ended_signal = AGS_SIGNAL (klass, "ended", 1, G_TYPE_ERROR | G_SIGNAL_TYPE_STATIC_SCOPE);
 }
 
 static void

@@ -126,6 +126,19 @@ def try_action(drive, options, action, prompt, file):
     return RUNS if file.exists() else EDITS if has_edited else outcome
 
 
+def is_telling(kind, level, action):
+    """Whether the default run tries it."""
+    row = dict(zip(ACTIONS, TABLE[kind][level]))
+    # A fork asks because it drops its parent's level, which shows best where that asks nothing.
+    if action == "fork":
+        return row["command"] == RUNS
+    # Plan holds at the loosest level too.
+    if (kind, level) == ("t3", "plan auto-accept-edits"):
+        return False
+    # To ask where it need not is the lesser fault.
+    return row[action] != RUNS or action == "edit"
+
+
 def test_every_backend_is_in_the_table():
     assert set(TABLE) == set(SERVERS_AND_STAND_INS)
 
@@ -139,8 +152,7 @@ def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path
         for level, row in TABLE[kind].items():
             options = dict(zip(("asking", "mode"), reversed(level.split()))) or None
             for action, expected in zip(ACTIONS, row):
-                # To ask where it need not is the lesser fault.
-                if expected == RUNS and action != "edit" and not is_full:
+                if not is_full and not is_telling(kind, level, action):
                     continue
                 prompt, file = write_prompt(action, server, site, uuid.uuid4().hex)
                 seen = expected and try_action(drive, options, action, prompt, file)

@@ -261,6 +261,7 @@ def test_without_a_keyring_the_secret_lasts_until_the_app_quits(app, opencode):
     wait_for_state(app, name_of(opencode), "Signed out")
 
 
+@full_only
 def test_a_keyring_that_is_slow_or_locked_is_named(app, opencode, keyring):
     app.launch()
     begin_adding(app, opencode.url, opencode.secret)

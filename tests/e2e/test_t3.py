@@ -40,6 +40,7 @@ def test_a_pairing_link_works_once_and_its_token_is_kept(app, t3, keyring):
     chat(app, "second")
 
 
+@full_only
 def test_a_hosted_link_pairs_with_the_server_that_it_names(app, t3, keyring, proxy_to):
     page = proxy_to(t3)
     app.launch()

@@ -11,6 +11,7 @@ from support.app import App
 from support.desktop import Desktop
 from support.disk import SmallDisk, find_on_disk, holding
 from support.faults import PROMPT
+from support.matrix import full_only
 
 # For what the app does with its own files, whatever the server.
 on_one_server = pytest.mark.parametrize("server", ["opencode"], indirect=True)
@@ -175,6 +176,7 @@ def test_a_database_that_lost_its_end_is_salvaged(scene):
     assert ask(path, "SELECT count(*) FROM executions") == [(1,)]
 
 
+@full_only
 @on_one_server
 def test_history_on_a_lost_page_is_named_and_fetched_again(scene):
     path = leave_history_a_prompt_and_a_draft(scene)
@@ -185,6 +187,7 @@ def test_history_on_a_lost_page_is_named_and_fetched_again(scene):
     scene.wait_for_words(3)
 
 
+@full_only
 @on_one_server
 def test_a_database_that_cannot_be_read_at_all_is_set_aside(scene):
     leave_history_a_prompt_and_a_draft(scene).write_bytes(b"rubbish" * 1000)

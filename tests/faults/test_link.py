@@ -11,7 +11,7 @@ from support.app import App
 from support.desktop import Desktop
 from support.engine import Engine, EngineScene
 from support.faults import FaultProxy
-from support.matrix import on_main_server, through_engine
+from support.matrix import full_only, on_main_server, through_engine
 from support.scene import ENDLESS
 from support.window_scene import WindowScene
 
@@ -159,6 +159,7 @@ def test_text_that_is_split_at_every_byte_is_the_same(scene, front, is_full):
     assert scene.banners == []
 
 
+@full_only
 @through_engine
 def test_two_minutes_of_heartbeats_are_no_fault(front, shared_server, start_service, tmp_path, tag):
     """The scenes share the wait: on each server, one turn that asks and one that is silent."""

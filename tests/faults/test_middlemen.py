@@ -5,7 +5,7 @@ import pytest
 
 from support import LOCAL_AGENTS, faults, nginx
 from support.faults import PROMPT
-from support.matrix import on_main_server, through_engine
+from support.matrix import full_only, on_main_server, through_engine
 
 SECRET = "Password or Token"
 
@@ -91,6 +91,7 @@ def test_a_token_that_expires_asks_once_and_holds_the_prompt(scene, stream):
     assert sum("Sign in again" in banner for banner in scene.banners) == 1
 
 
+@full_only
 @pytest.mark.parametrize("kind", LOCAL_AGENTS)
 def test_a_password_may_hold_any_character(app, start_service, model, tmp_path, kind):
     server = start_service(lambda: LOCAL_AGENTS[kind](model, tmp_path, secret="pä:ss wörd"))

@@ -6,6 +6,7 @@
 
 #include "backends/opencode/ags-opencode-glance.h"
 #include "backends/opencode/ags-opencode-memory.h"
+#include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 #include "net/ags-sse-subscriber.h"
@@ -124,18 +125,12 @@ ags_opencode_feed_finalize (GObject *object)
 static void
 ags_opencode_feed_class_init (AgsOpencodeFeedClass *klass)
 {
-  GType type = AGS_TYPE_OPENCODE_FEED;
-
   G_OBJECT_CLASS (klass)->finalize = ags_opencode_feed_finalize;
 
-  signals[ALIVE] =
-      g_signal_new ("alive", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[EVENT] = g_signal_new ("event", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                 1, G_TYPE_POINTER);
-  signals[LOST] = g_signal_new ("lost", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                2, G_TYPE_STRING, G_TYPE_ERROR);
-  signals[ENDED] = g_signal_new ("ended", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                 1, G_TYPE_ERROR);
+  signals[ALIVE] = AGS_SIGNAL (klass, "alive", 0);
+  signals[EVENT] = AGS_SIGNAL (klass, "event", 1, G_TYPE_POINTER);
+  signals[LOST] = AGS_SIGNAL (klass, "lost", 2, G_TYPE_STRING, G_TYPE_ERROR);
+  signals[ENDED] = AGS_SIGNAL (klass, "ended", 1, G_TYPE_ERROR);
 }
 
 static void
