@@ -277,7 +277,8 @@ char *ags_backend_new_prompt_id (AgsBackend *self);
 AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor);
 
 /* For fibers. Each calls the method of its name with copies of its arguments, so it is the caller's
- * to look again at what may have changed. None returns within the start of its fiber. */
+ * to look again at what may have changed. None returns within the start of its fiber, and one may
+ * succeed though that was cancelled. */
 gboolean ags_backend_ping (AgsBackend *self, GError **error);
 char *ags_backend_pair (AgsBackend *self, const char *code, GError **error);
 AgsBatch *ags_backend_fetch (AgsBackend *self, const AgsTopic *topic, const char *older,

@@ -185,7 +185,6 @@ ags_route_connect (AgsRoute *self, GError **error)
 char *
 ags_route_secure (AgsRoute *self, GError **error)
 {
-  /* Hung up with this step: requests make connections of their own. */
   g_autoptr (GIOStream) plain = g_steal_pointer (&self->connection);
   g_autoptr (GTlsConnection) secure = NULL;
   g_autoptr (GError) cause = NULL;
@@ -215,6 +214,8 @@ ags_route_secure (AgsRoute *self, GError **error)
   if (cause != NULL)
     return fail (self->server, cause, error);
 
+  /* Requests make connections of their own, and the fiber's last result would hold this one. */
+  AGS_AWAIT (g_io_stream_close_async, G_IO_STREAM (secure), G_PRIORITY_DEFAULT);
   return g_strdup (problems != 0 ? _ ("The server’s certificate is the one that you trusted.")
                                  : _ ("The server’s certificate is trusted."));
 }

@@ -236,16 +236,18 @@ try_events (AgsCheck *self)
   g_signal_connect_swapped (self->stream, "ended", G_CALLBACK (stream_ended), self);
 }
 
-static void
+/* Returns whether the walk goes on. If not, @self may be gone. */
+static gboolean
 begin (AgsCheck *self, AgsCheckStep step)
 {
   self->step = step;
   note (self, step, AGS_VERDICT_RUNNING, NULL);
   renew_deadline (self);
   g_object_notify (G_OBJECT (self), "progress");
+  return !ags_fiber_is_cancelled ();
 }
 
-/* Returns whether the walk goes on. If not, @self may be gone. */
+/* Likewise. */
 static gboolean
 survives (AgsCheck *self, const GError *error)
 {
@@ -266,8 +268,8 @@ try_route (AgsCheck *self, AgsCheckStep step, char *(*take_step) (AgsRoute *, GE
   g_autoptr (GError) error = NULL;
   g_autofree char *found = NULL;
 
-  begin (self, step);
-  found = take_step (route, &error);
+  if (begin (self, step))
+    found = take_step (route, &error);
   if (!survives (self, error))
     return FALSE;
 
@@ -288,8 +290,8 @@ walk (gpointer data)
                      _ ("This address does not use encryption.")))
     return;
 
-  begin (self, AGS_CHECK_SIGN_IN);
-  ags_backend_ping (self->backend, &error);
+  if (begin (self, AGS_CHECK_SIGN_IN))
+    ags_backend_ping (self->backend, &error);
   if (!survives (self, error))
     return;
 
@@ -297,8 +299,7 @@ walk (gpointer data)
   found = g_strdup_printf (_ ("%s answers."), ags_backend_get_protocol (self->backend)->name);
   note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
   note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
-  begin (self, AGS_CHECK_EVENTS);
-  if (!ags_fiber_is_cancelled ())
+  if (begin (self, AGS_CHECK_EVENTS))
     try_events (self);
 }
 

@@ -204,7 +204,7 @@ find_session (Request *request, GError **error)
   backend = prepare (request, error);
   if (backend != NULL)
     batch = ags_backend_fetch (backend, &topic, NULL, error);
-  if (batch == NULL)
+  if (batch == NULL || g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
     return NULL;
 
   for (guint i = 0; i < batch->changes->len; i++)

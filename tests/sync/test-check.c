@@ -96,6 +96,24 @@ test_certificates (AgsTestServer *server)
 }
 
 static void
+test_hangs_up (AgsTestServer *server)
+{
+  g_autoptr (AgsTestPeer) peer = NULL;
+  AgsCheck *check;
+
+  server->certificate = g_tls_certificate_new_from_files (CERTIFICATE_DIR "/valid.pem",
+                                                          CERTIFICATE_DIR "/key.pem", NULL);
+  aim (server, "https://127.0.0.1");
+  fake->outcomes[AGS_FAKE_PING] = AGS_FAKE_HANGS;
+  check = start ();
+  peer = ags_test_server_accept (server);
+  g_assert_false (ags_test_peer_read_request (peer));
+  wait_for_step (check, AGS_CHECK_SIGN_IN);
+  ags_fake_clock_advance (fake_clock, AGS_ATTEMPT_DEADLINE);
+  expect (check, "-++?X.", "no answer in time", "agent is running at this address");
+}
+
+static void
 test_stalled_handshake (AgsTestServer *server)
 {
   AgsCheck *check;
@@ -180,6 +198,7 @@ main (int argc, char **argv)
 
   ags_test_add ("/check/passes-and-skips-what-does-not-apply", test_healthy);
   ags_test_add ("/check/names-what-is-wrong-with-a-certificate", test_certificates);
+  ags_test_add ("/check/hangs-up-before-it-signs-in", test_hangs_up);
   ags_test_add ("/check/a-stalled-handshake-meets-the-deadline", test_stalled_handshake);
   ags_test_add ("/check/tells-sign-in-from-protocol", test_refusals);
   ags_test_add ("/check/names-buffering", test_buffering);

@@ -430,7 +430,8 @@ rename_session (gpointer source, gpointer data, GError **error)
   g_autofree char *title = g_strdup (data);
   AgsTopic topic = ags_topic_of (self->session);
 
-  if (!ags_backend_rename (ags_supervisor_get_backend (self->supervisor), &topic, title, error))
+  if (!ags_backend_rename (ags_supervisor_get_backend (self->supervisor), &topic, title, error)
+      || has_ended (self))
     return NULL;
 
   update_session (self,
