@@ -298,6 +298,21 @@ def test_unknown_command_is_a_prompt(drive):
     assert (turn.prompt, turn.reply) == ("/etc/hosts is a file [[say Yes]]", "Yes")
 
 
+def test_a_turn_that_is_steered_before_any_output_was_not_interrupted(t3):
+    with Drive.on(t3) as drive:
+        view, gate = drive.new_session(), t3.model.gate()
+        first = view.start(f"{gate}[[read timer.py]][[say Unsteered]]")
+        gate.wait()
+        view.wait_for_turn(lambda turn: turn.phase == "running", "the turn to run")
+        steer = view.send(view.new_prompt("[[say Steered]]", steers=True))
+        gate.open()
+        wait_until_all_over(view, "Steered")
+
+        for each in (view, drive.view(view.session).fetch()):
+            assert prompts(each) == [first.text, steer.text]
+            assert {turn.phase for turn in each.executions} == {"completed"}
+
+
 def test_steering_joins_the_running_turn(server, drive, needs, tag):
     needs("steer")
     view, gate = drive.new_session(), server.model.gate()

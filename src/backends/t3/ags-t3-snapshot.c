@@ -143,16 +143,35 @@ assume_ending (Reader *self, AgsPhase phase)
                                                                .ended_at = self->time });
 }
 
+static gboolean
+goes_on_after (Reader *self, const char *turn, guint index)
+{
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->turn_ends, turn)) > index
+         || ags_json_is (self->session, "activeTurnId", turn);
+}
+
+/* A turn that is steered before any output has left no trace but its start, which the server keeps
+ * for the newest turn alone. */
+static gboolean
+takes_turn_over (Reader *self, guint index, JsonObject *prompt)
+{
+  gint64 start = ags_json_date (self->latest_turn, "startedAt");
+
+  return self->turns->phase == AGS_PHASE_PENDING && start >= self->turns->prompted_at
+         && start < ags_json_date (prompt, "createdAt")
+         && goes_on_after (self, ags_json_string (self->latest_turn, "turnId") ?: "", index);
+}
+
 static void
 read_prompt (Reader *self, guint index, JsonObject *message)
 {
   AgsT3Turns *turns = self->turns;
-  gboolean goes_on = GPOINTER_TO_UINT (g_hash_table_lookup (self->turn_ends, turns->turn)) > index
-                     || ags_json_is (self->session, "activeTurnId", turns->turn);
-  gboolean joins = turns->phase == AGS_PHASE_RUNNING && turns->has_output && goes_on;
+  gboolean joins = turns->phase == AGS_PHASE_RUNNING && turns->has_output
+                   && goes_on_after (self, turns->turn, index);
 
   if (!joins)
-    assume_ending (self, guess_ending (turns));
+    assume_ending (self, takes_turn_over (self, index, message) ? AGS_PHASE_COMPLETED
+                                                                : guess_ending (turns));
   ags_t3_turns_take_prompt (turns, message, joins, self->batch);
 }
 
