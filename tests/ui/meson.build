@@ -2,8 +2,8 @@ unit_tests += [['ui', 'block-views', files('test-block-views.c'), ui_dep]]
 unit_tests += [['ui', 'figures', files('test-figures.c'), ui_dep]]
 unit_tests += [['ui', 'sidebar-model', files('test-sidebar-model.c'), ui_dep]]
 
-# Not linked whole, so that the fake conversation can take the place of the sync layer.
 chat_deps = declare_dependency(dependencies: ui_deps, include_directories: includes)
+# Not linked whole, so that the fake conversation can take the place of the sync layer.
 chat_test_dep = declare_dependency(
   link_with: [static_library('test-turns', 'ags-test-turns.c', dependencies: chat_deps), ui_lib],
   dependencies: chat_deps,
