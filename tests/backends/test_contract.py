@@ -109,6 +109,8 @@ def test_reply_streams_and_reads_back_the_same(server, drive, view):
     fresh = drive.view(view.session, knows_folder=False).follow()
     assert fresh.state.sessions[view.session].folder == str(server.folder)
     assert said(fresh) == said(view)
+    # If the answer to a send is lost, nothing else shows that this is the prompt in the outbox.
+    assert fresh.executions[0].prompt_id == turn.prompt_id == prompt.id
     assert kept(fresh.executions[0]) == kept(view.fetch().executions[0]) == kept(turn)
 
 

@@ -169,7 +169,7 @@ class Scene(abc.ABC):
         self.wait_until_idle()
         self.app.wait(lambda: not self.banner(), "the banner to go")
         assert self.model.runs(self.tag) == prompts
-        assert self.text().count(self.tag) == prompts
+        assert self.text().count(self.tag) == prompts, self.text()
         assert GAP_MARK not in self.text()
 
     def assert_agrees_with_server(self):

@@ -70,6 +70,13 @@ ags_qwen_event_get_annotation (JsonObject *event)
   return ags_json_find (all, "type", AGS_QWEN_ANNOTATION);
 }
 
+const char *
+ags_qwen_event_get_prompt_id (JsonObject *event)
+{
+  return ags_json_string (ags_qwen_event_get_update (event), "content._meta." AGS_QWEN_PROMPT_TAG)
+             ?: ags_json_string (ags_qwen_event_get_annotation (event), "promptId");
+}
+
 gint64
 ags_qwen_event_get_time (JsonObject *event)
 {

@@ -13,9 +13,9 @@ G_BEGIN_DECLS
 #define AGS_QWEN_PROMPT_TAG "agentShellPromptId"
 
 /* The type of our own entry among a prompt’s input annotations. Unlike the tag, those are stored,
- * and the daemon’s web page skips the types that it does not know. Its members: sessionId,
- * eventEpoch and approvalMode, as the prompt ran; files, with the attachmentId and name of each;
- * isCompaction. */
+ * and the daemon’s web page skips the types that it does not know. Its members: promptId, as in
+ * the tag; sessionId, eventEpoch and approvalMode, as the prompt ran; files, with the attachmentId
+ * and name of each; isCompaction. */
 #define AGS_QWEN_ANNOTATION "agent-shell"
 
 /* The payload of a session_update; NULL for other events. */
@@ -25,6 +25,8 @@ gboolean ags_qwen_event_is_from_subagent (JsonObject *event);
 /* NULL unless the event was read from disk. */
 const char *ags_qwen_event_get_record (JsonObject *event);
 JsonObject *ags_qwen_event_get_annotation (JsonObject *event);
+/* Our own id of the prompt that this event echoes, or NULL. */
+const char *ags_qwen_event_get_prompt_id (JsonObject *event);
 gint64 ags_qwen_event_get_time (JsonObject *event);
 /* The turn that this event starts, unless that turn is already the current one; or NULL. */
 const char *ags_qwen_event_get_turn (JsonObject *event);

@@ -571,9 +571,10 @@ ags_qwen_history_find_prompt (AgsQwenHistory *self, const AgsPromptRecord *promp
   for (guint i = 0; i < self->turns->len; i++)
     {
       const Turn *turn = self->turns->pdata[i];
+      const char *prompt_id = ags_qwen_event_get_prompt_id (turn->events->pdata[0]);
 
       if (g_strcmp0 (turn->id, prompt->receipt) == 0 || g_strcmp0 (turn->id, prompt->id) == 0
-          || ags_json_is (get_first_block (turn), "_meta." AGS_QWEN_PROMPT_TAG, prompt->id))
+          || g_strcmp0 (prompt_id, prompt->id) == 0)
         return AGS_ARRIVAL_YES;
 
       /* Unless the daemon accepted ours, this may be an earlier message in the same words. */
@@ -584,8 +585,8 @@ ags_qwen_history_find_prompt (AgsQwenHistory *self, const AgsPromptRecord *promp
           is_sure = FALSE;
         }
 
-      /* The disk does not keep the tag, which leaves the text to go by. */
-      if (i < start || prompt->receipt != NULL || get_record (turn) == NULL)
+      /* A stored turn with no id of ours leaves the text to go by. */
+      if (i < start || prompt->receipt != NULL || prompt_id != NULL || get_record (turn) == NULL)
         continue;
       if (has_text (turn, prompt->text) && is_bounded)
         return AGS_ARRIVAL_YES;

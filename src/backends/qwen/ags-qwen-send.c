@@ -237,6 +237,7 @@ submit (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *promp
     return NULL;
 
   ags_json_set_string (annotation, "type", AGS_QWEN_ANNOTATION);
+  ags_json_set_string (annotation, "promptId", prompt->id);
   ags_json_set_string (annotation, "sessionId", topic->id);
   ags_json_set_string (annotation, "eventEpoch", ags_json_string (loaded, "eventEpoch"));
   if (is_compaction)

@@ -178,7 +178,7 @@ read_prompt (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
   JsonObject *update = ags_qwen_event_get_update (event);
   JsonObject *annotation = ags_qwen_event_get_annotation (event);
   JsonObject *block = ags_json_object (update, "content");
-  const char *tag = ags_json_string (block, "_meta." AGS_QWEN_PROMPT_TAG);
+  const char *tag = ags_qwen_event_get_prompt_id (event);
   const char *text = ags_json_string (block, "text");
 
   if (tag != NULL)
