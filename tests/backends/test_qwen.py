@@ -274,7 +274,16 @@ def test_equal_text_is_told_apart_by_its_tag_or_place(qwen, drive):
     view.close()
     qwen.unload(view.session)
     assert view.find_prompt(second) == "yes"
-    assert view.find_prompt(Record(second, after="forgotten")) == "unknown"
+    assert view.find_prompt(Record(second, after="forgotten")) == "yes"
+    assert view.find_prompt(Record(second, id="another")) == "no"
+
+    # Of a turn that has no id of ours, only the text and the place are known.
+    third = view.follow().new_prompt("[[say Same]]")
+    qwen.converse(view.session, third.text)
+    view.close()
+    qwen.unload(view.session)
+    assert view.find_prompt(third) == "yes"
+    assert view.find_prompt(Record(third, after="forgotten")) == "unknown"
 
 
 def test_turn_that_begins_while_a_snapshot_is_read_is_not_taken_for_dead(qwen):
