@@ -43,6 +43,7 @@ add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   cc.get_supported_arguments(
+    '-Wduplicated-branches',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wredundant-decls',

@@ -65,7 +65,7 @@ def test_it_chats_and_ends_with_the_app(app, agent):
     assert "w0 w1 w2" in app.wait_for_conversation("Again")
 
 
-@default_on("opencode", "qwen")
+@default_on("qwen")
 def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_path):
     sign = plant_program(agent.kind, agent.folder, tmp_path / "started")
     app.environment.pop("OPENCODE_DISABLE_PROJECT_CONFIG", None)

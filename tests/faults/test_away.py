@@ -9,7 +9,7 @@ import pytest
 from support import wait_for
 from support.app import BUTTONS
 from support.faults import APPROVAL, COMMAND, SESSION_STREAM
-from support.matrix import default_on, on_main_server, through_engine, through_engine_and_window
+from support.matrix import default_on, on_main_server, through_engine
 from support.scene import ENDLESS
 
 INTERRUPTED = "Interrupted"
@@ -67,9 +67,9 @@ def test_a_sub_agent_asks_once_in_the_root_conversation(scene, is_away):
     approve_and_finish(scene)
 
 
-@through_engine_and_window
 # The contract has a crash of each real server.
-@default_on("opencode", "stigmer")
+@pytest.mark.parametrize("front", [pytest.param("engine", marks=default_on("stigmer")),
+                                   pytest.param("window", marks=on_main_server)])
 @pytest.mark.timed
 def test_a_killed_server_leaves_the_half_written_reply(scene):
     scene.send(f"[[words 3]]{scene.model.gate()}")

@@ -23,8 +23,6 @@ on_every_server = default_on(*SERVERS_AND_STAND_INS)
 # For tests of a scene that the engine can play with no window.
 through_engine = pytest.mark.parametrize(
     "front", ["engine", pytest.param("window", marks=full_only)])
-through_engine_and_window = pytest.mark.parametrize(
-    "front", ["engine", pytest.param("window", marks=on_main_server)])
 
 
 def select_default(items):
