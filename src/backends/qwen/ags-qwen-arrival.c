@@ -120,7 +120,7 @@ find (AgsBackend *backend, const AgsTopic *topic, AgsPromptRecord prompt, gboole
   if (!ags_qwen_unload (backend, topic->id, error))
     return FALSE;
 
-  /* The tags that ruled out the turns so far are gone now. */
+  /* The turns so far are ruled out, though one with no stored id no longer shows it. */
   prompt.after = ags_qwen_event_get_turn (ags_qwen_find_last_turn_event (loaded)) ?: prompt.after;
   g_hash_table_remove (strays, prompt.id);
   return find (backend, topic, prompt, TRUE, arrival, error);

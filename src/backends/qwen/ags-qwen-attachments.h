@@ -19,7 +19,7 @@ typedef struct _AgsQwenAttachments AgsQwenAttachments;
 typedef enum
 {
   AGS_QWEN_LOAD_TAIL,
-  /* All that the daemon has in memory, where prompts still have their tags. */
+  /* All that the daemon has in memory, where a prompt with no stored id still has its tag. */
   AGS_QWEN_LOAD_MEMORY,
   /* The tail, and the session is ready for a prompt. */
   AGS_QWEN_LOAD_TO_SEND,

@@ -178,11 +178,11 @@ read_prompt (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
   JsonObject *update = ags_qwen_event_get_update (event);
   JsonObject *annotation = ags_qwen_event_get_annotation (event);
   JsonObject *block = ags_json_object (update, "content");
-  const char *tag = ags_qwen_event_get_prompt_id (event);
+  const char *id = ags_qwen_event_get_prompt_id (event);
   const char *text = ags_json_string (block, "text");
 
-  if (tag != NULL)
-    ags_batch_put_execution (batch, &(AgsExecutionRecord){ .id = self->turn, .prompt_id = tag });
+  if (id != NULL)
+    ags_batch_put_execution (batch, &(AgsExecutionRecord){ .id = self->turn, .prompt_id = id });
 
   if (text == NULL && ags_json_has (block, "type") && !ags_json_is (block, "type", "text"))
     {
