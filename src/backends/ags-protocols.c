@@ -4,7 +4,8 @@
 
 #include "backends/ags-protocols.h"
 
-#include "backends/opencode/ags-opencode-backend.h"
+#include "backends/opencode/ags-opencode-protocol.h"
+#include "backends/opencode/v1/ags-opencode1-backend.h"
 #include "backends/qwen/ags-qwen-backend.h"
 #include "backends/stigmer/ags-stigmer-backend.h"
 #include "backends/t3/ags-t3-backend.h"
@@ -24,7 +25,7 @@ get_table (void)
   if (table == NULL)
     {
       table = g_array_new (FALSE, FALSE, sizeof (Entry));
-      ags_protocols_add (&ags_opencode_protocol, ags_opencode_backend_get_type ());
+      ags_protocols_add (&ags_opencode_protocol, ags_opencode1_backend_get_type ());
       ags_protocols_add (&ags_qwen_protocol, ags_qwen_backend_get_type ());
       ags_protocols_add (&ags_t3_protocol, ags_t3_backend_get_type ());
       ags_protocols_add (&ags_stigmer_protocol, ags_stigmer_backend_get_type ());

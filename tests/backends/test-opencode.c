@@ -2,11 +2,12 @@
 
 #include "config.h"
 
-#include "backends/opencode/ags-opencode-changes.h"
+#include "backends/opencode/ags-opencode-diffs.h"
 #include "backends/opencode/ags-opencode-glance.h"
 #include "backends/opencode/ags-opencode-link.h"
-#include "backends/opencode/ags-opencode-roster.h"
-#include "backends/opencode/ags-opencode-tracker.h"
+#include "backends/opencode/v1/ags-opencode1-activity.h"
+#include "backends/opencode/v1/ags-opencode1-list.h"
+#include "backends/opencode/v1/ags-opencode1-tracker.h"
 #include "model/ags-transcript.h"
 #include "net/ags-address.h"
 #include "net/ags-json.h"
@@ -37,7 +38,7 @@
 
 typedef struct
 {
-  AgsOpencodeTracker *tracker;
+  AgsOpencode1Tracker *tracker;
   AgsTranscript *transcript;
 } Fixture;
 
@@ -63,12 +64,12 @@ read_history (Fixture *fixture, JsonNode *history, const char *status, gboolean 
 
   for (guint i = 0; i < ags_json_length (ags_json_as_array (history)); i++)
     g_ptr_array_add (messages, ags_json_object_at (ags_json_as_array (history), i));
-  ags_opencode_activity_apply (activity, ags_json_as_object (event));
+  ags_opencode1_activity_apply (activity, ags_json_as_object (event));
 
-  g_clear_pointer (&fixture->tracker, ags_opencode_tracker_free);
-  fixture->tracker = ags_opencode_tracker_new (ags_json_as_object (session), activity);
+  g_clear_pointer (&fixture->tracker, ags_opencode1_tracker_free);
+  fixture->tracker = ags_opencode1_tracker_new (ags_json_as_object (session), activity);
   batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
-  ags_opencode_tracker_read_history (fixture->tracker, messages, is_starting, batch);
+  ags_opencode1_tracker_read_history (fixture->tracker, messages, is_starting, batch);
   ags_transcript_apply (fixture->transcript, batch);
 }
 
@@ -84,7 +85,7 @@ static void
 apply (Fixture *fixture, JsonNode *event)
 {
   g_autoptr (AgsBatch) batch =
-      ags_opencode_tracker_apply (fixture->tracker, ags_json_as_object (event), NULL);
+      ags_opencode1_tracker_apply (fixture->tracker, ags_json_as_object (event), NULL);
 
   if (batch != NULL)
     ags_transcript_apply (fixture->transcript, batch);
@@ -145,7 +146,7 @@ set_up (Fixture *fixture, gconstpointer data)
 static void
 tear_down (Fixture *fixture, gconstpointer data)
 {
-  ags_opencode_tracker_free (fixture->tracker);
+  ags_opencode1_tracker_free (fixture->tracker);
   g_object_unref (fixture->transcript);
 }
 
@@ -337,7 +338,7 @@ visit_event (Fixture *fixture, JsonNode *event)
   g_autoptr (AgsOpencodeActivity) activity = ags_opencode_activity_new ();
   g_autoptr (AgsOpencodeRoster) roster = ags_opencode_roster_new (activity);
 
-  ags_batch_unref (ags_opencode_roster_apply (roster, ags_json_as_object (event)));
+  ags_batch_unref (ags_opencode1_list_apply (roster, ags_json_as_object (event)));
 
   g_object_unref (fixture->transcript);
   fixture->transcript = ags_transcript_new ();
@@ -355,8 +356,8 @@ visit_history (Fixture *fixture, JsonNode *history)
   read_history (fixture, history, STATUS ("busy"), FALSE);
   read_history (fixture, history, STATUS ("idle"), FALSE);
   g_assert_null (ags_transcript_get_live (fixture->transcript));
-  ags_opencode_tracker_is_behind (fixture->tracker, NULL, ags_json_as_array (history), activity,
-                                  FALSE);
+  ags_opencode1_tracker_is_behind (fixture->tracker, NULL, ags_json_as_array (history), activity,
+                                   FALSE);
 }
 
 static void

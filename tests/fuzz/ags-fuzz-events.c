@@ -4,7 +4,7 @@
 
 #include "ags-fuzz.h"
 
-#include "backends/opencode/ags-opencode-tracker.h"
+#include "backends/opencode/v1/ags-opencode1-tracker.h"
 #include "backends/qwen/ags-qwen-translator.h"
 #include "backends/stigmer/ags-stigmer-log.h"
 #include "backends/stigmer/ags-stigmer-turn.h"
@@ -72,15 +72,15 @@ ags_fuzz_opencode (const char *bytes, gsize length)
   g_autoptr (JsonObject) session =
       ags_json_parse_object ("{\"id\":\"S\",\"directory\":\"/work\"}", -1, NULL);
   g_autoptr (AgsOpencodeActivity) activity = ags_opencode_activity_new ();
-  g_autoptr (AgsOpencodeTracker) tracker = ags_opencode_tracker_new (session, activity);
+  g_autoptr (AgsOpencode1Tracker) tracker = ags_opencode1_tracker_new (session, activity);
   g_autoptr (GError) error = NULL;
   AgsTranscript *transcript = ags_transcript_new ();
   AgsBatch *snapshot = ags_batch_new (AGS_BATCH_SNAPSHOT);
 
-  ags_opencode_tracker_read_history (tracker, history, FALSE, snapshot);
+  ags_opencode1_tracker_read_history (tracker, history, FALSE, snapshot);
   apply (transcript, snapshot);
   for (guint i = 0; error == NULL && i < events->len; i++)
-    apply (transcript, ags_opencode_tracker_apply (tracker, events->pdata[i], &error));
+    apply (transcript, ags_opencode1_tracker_apply (tracker, events->pdata[i], &error));
   check (transcript);
 }
 

@@ -4,7 +4,6 @@
 
 #include "backends/opencode/ags-opencode-activity.h"
 
-#include "backends/opencode/ags-opencode-routes.h"
 #include "net/ags-json.h"
 
 /* Ends the climb if sessions claim to be each other's parents. */
@@ -15,15 +14,8 @@ struct _AgsOpencodeActivity
   GHashTable *statuses; /* of busy sessions */
   GHashTable *parents;
   GPtrArray *requests;
-  GPtrArray *calls; /* the parts of tools that run, or wait to */
+  GPtrArray *calls; /* each with its key, sessionID and arguments */
 };
-
-/* A request that the server lists, and the message of its tool if it has one. */
-typedef struct
-{
-  JsonObject *request;
-  AgsFuture *message;
-} Listed;
 
 static void
 clear_activity (gpointer data)
@@ -44,123 +36,10 @@ remove_those (GPtrArray *objects, const char *member, const char *value)
       g_ptr_array_remove_index (objects, i - 1);
 }
 
-static void
-note_call (AgsOpencodeActivity *self, JsonObject *part)
+static char *
+make_call_key (const char *message_id, const char *call_id)
 {
-  if (!ags_json_is (part, "type", "tool"))
-    return;
-
-  remove_those (self->calls, "id", ags_json_string (part, "id"));
-  if (ags_json_is (part, "state.status", "running"))
-    g_ptr_array_add (self->calls, json_object_ref (part));
-}
-
-static void
-add_request (AgsOpencodeActivity *self, JsonObject *request)
-{
-  const char *id = ags_json_string (request, "id");
-
-  if (id == NULL)
-    return;
-
-  remove_those (self->requests, "id", id);
-  g_ptr_array_add (self->requests, json_object_ref (request));
-}
-
-static void
-set_status (AgsOpencodeActivity *self, const char *session_id, JsonObject *status)
-{
-  if (session_id == NULL || ags_json_string (status, "type") == NULL)
-    return;
-
-  if (!ags_json_is (status, "type", "idle"))
-    {
-      g_hash_table_insert (self->statuses, g_strdup (session_id), json_object_ref (status));
-      return;
-    }
-
-  /* No event closes the requests of a turn that is stopped. */
-  g_hash_table_remove (self->statuses, session_id);
-  remove_those (self->requests, "sessionID", session_id);
-  remove_those (self->calls, "sessionID", session_id);
-}
-
-static void
-note_parent (AgsOpencodeActivity *self, JsonObject *session)
-{
-  const char *id = ags_json_string (session, "id");
-  const char *parent_id = ags_json_string (session, "parentID");
-
-  if (id != NULL && parent_id != NULL)
-    g_hash_table_insert (self->parents, g_strdup (id), g_strdup (parent_id));
-}
-
-/* Returns the requests for those sessions that may be sub-agents. */
-static GPtrArray *
-take_statuses (AgsOpencodeActivity *self, AgsBackend *backend, JsonObject *statuses)
-{
-  GPtrArray *sessions = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_future_unref);
-  JsonObjectIter iter;
-  JsonNode *status;
-  const char *id;
-
-  json_object_iter_init (&iter, statuses);
-  while (json_object_iter_next (&iter, &id, &status))
-    {
-      set_status (self, id, ags_json_as_object (status));
-
-      /* A sub-agent keeps the sessions above it busy, so one that is busy alone is none. */
-      if (json_object_get_size (statuses) > 1)
-        g_ptr_array_add (sessions, ags_opencode_get_session (backend, id));
-    }
-
-  return sessions;
-}
-
-static void
-clear_listed (gpointer data)
-{
-  g_clear_pointer (&((Listed *) data)->message, ags_future_unref);
-}
-
-static void
-look_into_requests (AgsOpencodeActivity *self, AgsBackend *backend, JsonArray *requests,
-                    GArray *listed)
-{
-  for (guint i = 0; i < ags_json_length (requests); i++)
-    {
-      Listed entry = { ags_json_object_at (requests, i) };
-      const char *session_id = ags_json_string (entry.request, "sessionID");
-      const char *message_id = ags_json_string (entry.request, "tool.messageID");
-
-      if (ags_json_string (entry.request, "id") == NULL
-          || ags_opencode_activity_get_status (self, session_id) == NULL)
-        continue;
-
-      if (message_id != NULL)
-        entry.message = ags_opencode_get_message (backend, session_id, message_id);
-      g_array_append_val (listed, entry);
-    }
-}
-
-static gboolean
-take_request (AgsOpencodeActivity *self, const Listed *listed, GError **error)
-{
-  JsonObject *message =
-      listed->message != NULL ? ags_http_await_object (listed->message, error) : NULL;
-  JsonArray *parts = ags_json_array (message, "parts");
-
-  if (*error != NULL && !ags_error_excuse (error, AGS_ERROR_GONE))
-    return FALSE;
-
-  /* The requests of a stopped turn stay listed for good. Their message has ended, though. */
-  if (!ags_json_has (listed->request, "tool.messageID")
-      || (message != NULL && !ags_json_has (message, "info.time.completed")))
-    add_request (self, listed->request);
-  for (guint i = 0; i < ags_json_length (parts); i++)
-    note_call (self, ags_json_object_at (parts, i));
-
-  return TRUE;
+  return g_strconcat (message_id ?: "", " ", call_id, NULL);
 }
 
 AgsOpencodeActivity *
@@ -188,73 +67,79 @@ ags_opencode_activity_unref (AgsOpencodeActivity *self)
   g_rc_box_release_full (self, clear_activity);
 }
 
-gboolean
-ags_opencode_activity_load (AgsOpencodeActivity *self, AgsBackend *backend, const char *folder,
-                            GError **error)
+void
+ags_opencode_activity_set_status (AgsOpencodeActivity *self, const char *session_id,
+                                  JsonObject *status)
 {
-  g_autoptr (AgsFuture) asked_statuses = ags_opencode_get_statuses (backend, folder);
-  g_autoptr (AgsFuture) asked_permissions =
-      AGS_OPENCODE_GET (backend, "/permission?directory=%s", folder);
-  g_autoptr (AgsFuture) asked_questions =
-      AGS_OPENCODE_GET (backend, "/question?directory=%s", folder);
-  JsonObject *statuses = ags_http_await_object (asked_statuses, error);
-  JsonArray *permissions =
-      statuses != NULL ? ags_http_await_array (asked_permissions, error) : NULL;
-  JsonArray *questions = permissions != NULL ? ags_http_await_array (asked_questions, error) : NULL;
-  g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (Listed));
-  g_autoptr (GPtrArray) sessions = NULL;
+  if (session_id == NULL)
+    return;
 
-  if (questions == NULL)
-    return FALSE;
-
-  g_array_set_clear_func (listed, clear_listed);
-  sessions = take_statuses (self, backend, statuses);
-  look_into_requests (self, backend, permissions, listed);
-  look_into_requests (self, backend, questions, listed);
-
-  for (guint i = 0; i < sessions->len; i++)
+  if (status != NULL)
     {
-      JsonObject *session = ags_http_await_object (sessions->pdata[i], error);
-
-      if (session == NULL && !ags_error_excuse (error, AGS_ERROR_GONE))
-        return FALSE;
-      note_parent (self, session);
+      g_hash_table_insert (self->statuses, g_strdup (session_id), json_object_ref (status));
+      return;
     }
 
-  for (guint i = 0; i < listed->len; i++)
-    if (!take_request (self, &g_array_index (listed, Listed, i), error))
-      return FALSE;
-
-  return TRUE;
+  /* No event closes the requests of a turn that is stopped. */
+  g_hash_table_remove (self->statuses, session_id);
+  remove_those (self->requests, "sessionID", session_id);
+  remove_those (self->calls, "sessionID", session_id);
 }
 
 void
-ags_opencode_activity_apply (AgsOpencodeActivity *self, JsonObject *event)
+ags_opencode_activity_set_parent (AgsOpencodeActivity *self, const char *session_id,
+                                  const char *parent_id)
 {
-  JsonObject *properties = ags_json_object (event, "properties");
-  const char *type = ags_json_string (event, "type") ?: "";
+  if (session_id != NULL && parent_id != NULL)
+    g_hash_table_insert (self->parents, g_strdup (session_id), g_strdup (parent_id));
+}
 
-  if (g_str_equal (type, "session.status"))
-    set_status (self, ags_json_string (properties, "sessionID"),
-                ags_json_object (properties, "status"));
-  else if (g_str_equal (type, "session.created") || g_str_equal (type, "session.updated"))
-    note_parent (self, ags_json_object (properties, "info"));
-  else if (g_str_equal (type, "permission.asked") || g_str_equal (type, "question.asked"))
-    add_request (self, properties);
-  else if (g_str_has_prefix (type, "permission.") || g_str_has_prefix (type, "question."))
-    remove_those (self->requests, "id", ags_json_string (properties, "requestID"));
-  else if (g_str_equal (type, "message.part.updated"))
-    note_call (self, ags_json_object (properties, "part"));
+void
+ags_opencode_activity_add_request (AgsOpencodeActivity *self, JsonObject *request)
+{
+  const char *id = ags_json_string (request, "id");
+
+  if (id == NULL)
+    return;
+
+  remove_those (self->requests, "id", id);
+  g_ptr_array_add (self->requests, json_object_ref (request));
+}
+
+void
+ags_opencode_activity_remove_request (AgsOpencodeActivity *self, const char *id)
+{
+  remove_those (self->requests, "id", id);
+}
+
+void
+ags_opencode_activity_set_arguments (AgsOpencodeActivity *self, const char *session_id,
+                                     const char *message_id, const char *call_id,
+                                     JsonObject *arguments)
+{
+  g_autofree char *key = make_call_key (message_id, call_id);
+  JsonObject *call;
+
+  remove_those (self->calls, "key", key);
+  if (arguments == NULL || call_id == NULL)
+    return;
+
+  call = json_object_new ();
+  ags_json_set_string (call, "key", key);
+  ags_json_set_string (call, "sessionID", session_id);
+  json_object_set_object_member (call, "arguments", json_object_ref (arguments));
+  g_ptr_array_add (self->calls, call);
 }
 
 JsonObject *
-ags_opencode_activity_get_arguments (AgsOpencodeActivity *self, JsonObject *request)
+ags_opencode_activity_get_arguments (AgsOpencodeActivity *self, const char *message_id,
+                                     const char *call_id)
 {
+  g_autofree char *key = make_call_key (message_id, call_id);
+
   for (guint i = 0; i < self->calls->len; i++)
-    if (ags_json_is (self->calls->pdata[i], "callID", ags_json_string (request, "tool.callID"))
-        && ags_json_is (self->calls->pdata[i], "messageID",
-                        ags_json_string (request, "tool.messageID")))
-      return ags_json_object (self->calls->pdata[i], "state.input");
+    if (ags_json_is (self->calls->pdata[i], "key", key))
+      return ags_json_object (self->calls->pdata[i], "arguments");
 
   return NULL;
 }
@@ -302,14 +187,51 @@ ags_opencode_activity_list_requests (AgsOpencodeActivity *self, const char *sess
   return requests;
 }
 
+GStrv
+ags_opencode_activity_list_busy (AgsOpencodeActivity *self, const char *session_id)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+  GHashTableIter iter;
+  gpointer id;
+
+  g_hash_table_iter_init (&iter, self->statuses);
+  while (g_hash_table_iter_next (&iter, &id, NULL))
+    if (session_id == NULL || ags_opencode_activity_is_within (self, id, session_id))
+      g_strv_builder_add (ids, id);
+
+  return g_strv_builder_end (ids);
+}
+
 AgsStatus
 ags_opencode_activity_summarize (AgsOpencodeActivity *self, const char *session_id)
 {
+  g_auto (GStrv) busy = ags_opencode_activity_list_busy (self, session_id);
   g_autoptr (GPtrArray) requests = NULL;
 
-  if (ags_opencode_activity_get_status (self, session_id) == NULL)
+  if (*busy == NULL)
     return AGS_STATUS_IDLE;
 
   requests = ags_opencode_activity_list_requests (self, session_id);
   return requests->len > 0 ? AGS_STATUS_NEEDS_YOU : AGS_STATUS_WORKING;
+}
+
+gboolean
+ags_opencode_request_has_id (gconstpointer request, gconstpointer id)
+{
+  return ags_json_is ((JsonObject *) request, "id", id);
+}
+
+gboolean
+ags_opencode_activity_has_same_requests (AgsOpencodeActivity *self, AgsOpencodeActivity *other,
+                                         const char *session_id)
+{
+  g_autoptr (GPtrArray) ours = ags_opencode_activity_list_requests (self, session_id);
+  g_autoptr (GPtrArray) theirs = ags_opencode_activity_list_requests (other, session_id);
+
+  for (guint i = 0; i < theirs->len; i++)
+    if (!g_ptr_array_find_with_equal_func (ours, ags_json_string (theirs->pdata[i], "id"),
+                                           ags_opencode_request_has_id, NULL))
+      return FALSE;
+
+  return ours->len == theirs->len;
 }

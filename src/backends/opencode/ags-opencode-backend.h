@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* `opencode serve`, through its classic routes. The newer /api ones keep a history of their own,
- * which neither its terminal nor its web page shows. */
+/* What the backends of all generations of `opencode serve` have in common. */
 
 #pragma once
 
@@ -9,10 +8,21 @@
 
 G_BEGIN_DECLS
 
-#define AGS_TYPE_OPENCODE_BACKEND (ags_opencode_backend_get_type ())
-G_DECLARE_FINAL_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS, OPENCODE_BACKEND,
-                      AgsHttpBackend)
+#define AGS_OPENCODE_USUAL_USER "opencode"
 
-extern const AgsProtocol ags_opencode_protocol;
+#define AGS_TYPE_OPENCODE_BACKEND (ags_opencode_backend_get_type ())
+G_DECLARE_DERIVABLE_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS, OPENCODE_BACKEND,
+                          AgsHttpBackend)
+
+struct _AgsOpencodeBackendClass
+{
+  AgsHttpBackendClass parent_class;
+};
+
+/* The Authorization header for a secret. */
+char *ags_opencode_authorize (const char *secret);
+
+/* For a ping that something else has answered. Replaces any error, and returns FALSE. */
+gboolean ags_opencode_deny (guint status, GError **error);
 
 G_END_DECLS

@@ -4,8 +4,8 @@
 
 #include "backends/opencode/ags-opencode-feed.h"
 
+#include "backends/ags-http-backend.h"
 #include "backends/opencode/ags-opencode-glance.h"
-#include "backends/opencode/ags-opencode-memory.h"
 #include "base/ags-property.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
@@ -21,7 +21,7 @@ struct _AgsOpencodeFeed
   GObject parent_instance;
 
   AgsBackend *backend;
-  char *folder;
+  char *path;
   AgsSseSubscriber *subscriber;
   AgsFuture *greeting;
   gint64 greeting_due;  /* G_MAXINT64 once it has come */
@@ -41,13 +41,26 @@ enum
 
 static guint signals[N_SIGNALS];
 
+/* Path → the feed that newcomers may join. It holds no reference. */
+static GHashTable *
+get_feeds (AgsBackend *backend)
+{
+  static const char key[] = "ags-opencode-feeds";
+
+  if (g_object_get_data (G_OBJECT (backend), key) == NULL)
+    g_object_set_data_full (G_OBJECT (backend), key,
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                            (GDestroyNotify) g_hash_table_unref);
+  return g_object_get_data (G_OBJECT (backend), key);
+}
+
 static void
 hang_up (AgsOpencodeFeed *self)
 {
-  GHashTable *feeds = ags_opencode_get_memory (self->backend)->feeds;
+  GHashTable *feeds = get_feeds (self->backend);
 
-  if (g_hash_table_lookup (feeds, self->folder) == self)
-    g_hash_table_remove (feeds, self->folder);
+  if (g_hash_table_lookup (feeds, self->path) == self)
+    g_hash_table_remove (feeds, self->path);
   ags_sse_subscriber_close (self->subscriber);
 }
 
@@ -116,7 +129,7 @@ ags_opencode_feed_finalize (GObject *object)
   g_object_unref (self->subscriber);
   ags_future_unref (self->greeting);
   g_hash_table_unref (self->given_up);
-  g_free (self->folder);
+  g_free (self->path);
   g_object_unref (self->backend);
 
   G_OBJECT_CLASS (ags_opencode_feed_parent_class)->finalize (object);
@@ -142,11 +155,10 @@ ags_opencode_feed_init (AgsOpencodeFeed *self)
 }
 
 AgsOpencodeFeed *
-ags_opencode_feed_join (AgsBackend *backend, const char *folder, const char *session_id)
+ags_opencode_feed_join (AgsBackend *backend, const char *path, const char *session_id)
 {
-  GHashTable *feeds = ags_opencode_get_memory (backend)->feeds;
-  AgsOpencodeFeed *self = g_hash_table_lookup (feeds, folder);
-  g_autofree char *path = ags_http_format_path ("/event?directory=%s", folder);
+  GHashTable *feeds = get_feeds (backend);
+  AgsOpencodeFeed *self = g_hash_table_lookup (feeds, path);
 
   if (self != NULL && !g_hash_table_contains (self->given_up, session_id)
       && g_get_monotonic_time () < self->greeting_due)
@@ -154,13 +166,13 @@ ags_opencode_feed_join (AgsBackend *backend, const char *folder, const char *ses
 
   self = g_object_new (AGS_TYPE_OPENCODE_FEED, NULL);
   self->backend = g_object_ref (backend);
-  self->folder = g_strdup (folder);
+  self->path = g_strdup (path);
   self->subscriber =
       ags_sse_subscriber_new (ags_backend_get_http (backend), &(AgsHttpRequest){ .path = path });
   g_signal_connect_swapped (self->subscriber, "alive", G_CALLBACK (alive_cb), self);
   g_signal_connect_swapped (self->subscriber, "event", G_CALLBACK (event_cb), self);
   g_signal_connect_swapped (self->subscriber, "ended", G_CALLBACK (ended_cb), self);
-  g_hash_table_insert (feeds, g_strdup (folder), self);
+  g_hash_table_insert (feeds, g_strdup (path), self);
   return self;
 }
 
@@ -179,5 +191,5 @@ ags_opencode_feed_give_up (AgsOpencodeFeed *self, const char *session_id)
 void
 ags_opencode_feed_distrust_all (AgsBackend *backend)
 {
-  g_hash_table_remove_all (ags_opencode_get_memory (backend)->feeds);
+  g_hash_table_remove_all (get_feeds (backend));
 }

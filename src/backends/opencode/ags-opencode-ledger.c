@@ -4,13 +4,17 @@
 
 #include "backends/opencode/ags-opencode-ledger.h"
 
+#include "backends/ags-http-backend.h"
+#include "backends/opencode/ags-opencode-http.h"
 #include "diff/ags-lines.h"
+#include "net/ags-error.h"
 #include "net/ags-json.h"
 
 typedef struct
 {
   char *path;
-  GPtrArray *lines;   /* as the edits so far leave them; NULL if that cannot be told */
+  GPtrArray *lines; /* as the edits so far leave them; NULL if that cannot be told */
+  gboolean is_own;
   gboolean is_edited; /* in the latest step that changed it */
 } File;
 
@@ -19,6 +23,7 @@ struct _AgsOpencodeLedger
   char *root;
   GPtrArray *files;
   GHashTable *by_path;
+  GHashTable *patches; /* of the latest turn, by path */
   gboolean lacks_diffs;
 };
 
@@ -47,25 +52,6 @@ edit (AgsOpencodeLedger *self, const char *path, const char *folder, const char 
   file->is_edited = TRUE;
 }
 
-static void
-replay (AgsOpencodeLedger *self, JsonObject *part, const char *folder)
-{
-  const char *path = ags_json_string (part, "state.input.filePath");
-  JsonArray *patched = ags_json_array (part, "state.metadata.files");
-
-  if (!ags_json_is (part, "state.status", "completed"))
-    return;
-
-  if (ags_json_is (part, "tool", "write"))
-    edit (self, path, folder, ags_json_string (part, "state.input.content"), NULL);
-  else if (ags_json_is (part, "tool", "edit"))
-    edit (self, path, folder, NULL, ags_json_string (part, "state.metadata.diff"));
-
-  for (guint i = 0; ags_json_is (part, "tool", "apply_patch") && i < ags_json_length (patched); i++)
-    edit (self, ags_json_string (ags_json_object_at (patched, i), "filePath"), folder, NULL,
-          ags_json_string (ags_json_object_at (patched, i), "patch"));
-}
-
 /* To write a file anew may keep what somebody else put there, so no step may be unaccounted for. */
 static void
 note_change (File *file)
@@ -75,82 +61,56 @@ note_change (File *file)
   file->is_edited = FALSE;
 }
 
-/* The server restores a file to what it was before the first step that lists it. */
-static void
-add_files (AgsOpencodeLedger *self, JsonArray *paths, GHashTable *patches)
+/* @content is NULL for a file that is empty or missing. */
+static gboolean
+accounts_for (File *file, GBytes *content)
 {
-  for (guint i = 0; i < ags_json_length (paths); i++)
-    {
-      const char *path = ags_json_string_at (paths, i);
-      File *file;
+  gsize size = content != NULL ? g_bytes_get_size (content) : 0;
+  g_autofree char *text = g_strndup (size > 0 ? g_bytes_get_data (content, NULL) : "", size);
+  g_autoptr (GPtrArray) lines = ags_lines_split (text);
 
-      if (path == NULL)
-        continue;
-
-      file = g_hash_table_lookup (self->by_path, path);
-      if (file != NULL)
-        {
-          note_change (file);
-          continue;
-        }
-
-      self->lacks_diffs |= !g_hash_table_contains (patches, path);
-      file = g_new (File, 1);
-      *file =
-          (File){ g_strdup (path), ags_lines_read_original (g_hash_table_lookup (patches, path)) };
-      g_ptr_array_add (self->files, file);
-      g_hash_table_insert (self->by_path, file->path, file);
-    }
+  return strlen (text) == size && ags_lines_equal (file->lines, lines);
 }
 
-static void
-begin_turn (AgsOpencodeLedger *self, JsonArray *diffs, GHashTable *patches)
+static const char *
+make_relative (const char *path, const char *folder)
 {
-  g_hash_table_remove_all (patches);
-  for (guint i = 0; i < ags_json_length (diffs); i++)
-    {
-      const char *patch = ags_json_string (ags_json_object_at (diffs, i), "patch");
-      char *path = g_build_filename (self->root,
-                                     ags_json_string (ags_json_object_at (diffs, i), "file"), NULL);
-      File *file = g_hash_table_lookup (self->by_path, path);
-      g_autoptr (GPtrArray) original = file != NULL ? ags_lines_read_original (patch) : NULL;
+  return folder != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/'
+             ? path + strlen (folder) + 1
+             : path;
+}
 
-      /* It was changed between two turns. */
-      if (file != NULL && !ags_lines_equal (file->lines, original))
-        g_clear_pointer (&file->lines, g_ptr_array_unref);
-      g_hash_table_insert (patches, path, (char *) patch);
-    }
+/* Finds out whether the session's own edits account for all that the file holds now. */
+static gboolean
+judge (AgsOpencodeLedger *self, AgsBackend *backend, File *file, GError **error)
+{
+  g_autofree char *path =
+      ags_http_format_path ("/api/fs/read/%s?%s=%s", make_relative (file->path, self->root),
+                            AGS_OPENCODE_LOCATION, self->root);
+  g_autoptr (AgsFuture) asked =
+      ags_http_start (ags_backend_get_http (backend),
+                      &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER });
+  AgsHttpResponse *response = ags_http_await (asked, error);
+
+  if (response == NULL && ((*error)->domain != AGS_ERROR || ags_error_is_transport (*error)))
+    return FALSE;
+
+  file->is_own =
+      (response != NULL || ags_opencode_excuse_failing (error))
+      && accounts_for (file, response != NULL ? ags_http_response_get_bytes (response) : NULL);
+  g_clear_error (error);
+  return TRUE;
 }
 
 AgsOpencodeLedger *
-ags_opencode_ledger_new (GPtrArray *messages)
+ags_opencode_ledger_new (const char *root)
 {
   AgsOpencodeLedger *self = g_new0 (AgsOpencodeLedger, 1);
-  g_autoptr (GHashTable) patches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
+  self->root = g_canonicalize_filename (root, "/");
   self->files = g_ptr_array_new_with_free_func (file_free);
   self->by_path = g_hash_table_new (g_str_hash, g_str_equal);
-  for (guint i = 0; self->root == NULL && i < messages->len; i++)
-    self->root = g_strdup (ags_json_string (messages->pdata[i], "info.path.root"));
-
-  for (guint i = messages->len; self->root != NULL && i-- > 0;)
-    {
-      JsonObject *message = messages->pdata[i];
-      JsonArray *parts = ags_json_array (message, "parts");
-      const char *folder = ags_json_string (message, "info.path.cwd");
-
-      if (ags_json_is (message, "info.role", "user"))
-        begin_turn (self, ags_json_array (message, "info.summary.diffs"), patches);
-
-      for (guint j = 0; j < ags_json_length (parts); j++)
-        if (ags_json_is (ags_json_object_at (parts, j), "type", "patch"))
-          add_files (self, ags_json_array (ags_json_object_at (parts, j), "files"), patches);
-
-      for (guint j = 0;
-           folder != NULL && g_path_is_absolute (folder) && j < ags_json_length (parts); j++)
-        replay (self, ags_json_object_at (parts, j), folder);
-    }
-
+  self->patches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
 
@@ -158,15 +118,10 @@ void
 ags_opencode_ledger_free (AgsOpencodeLedger *self)
 {
   g_free (self->root);
+  g_hash_table_unref (self->patches);
   g_hash_table_unref (self->by_path);
   g_ptr_array_unref (self->files);
   g_free (self);
-}
-
-const char *
-ags_opencode_ledger_get_root (AgsOpencodeLedger *self)
-{
-  return self->root;
 }
 
 gboolean
@@ -175,33 +130,108 @@ ags_opencode_ledger_lacks_diffs (AgsOpencodeLedger *self)
   return self->lacks_diffs;
 }
 
-guint
-ags_opencode_ledger_get_size (AgsOpencodeLedger *self)
+void
+ags_opencode_ledger_begin_turn (AgsOpencodeLedger *self, JsonArray *diffs)
 {
-  return self->files->len;
+  g_hash_table_remove_all (self->patches);
+  for (guint i = 0; i < ags_json_length (diffs); i++)
+    {
+      JsonObject *diff = ags_json_object_at (diffs, i);
+      const char *patch = ags_json_string (diff, "patch");
+      char *path = g_canonicalize_filename (ags_json_string (diff, "file") ?: "", self->root);
+      File *file = g_hash_table_lookup (self->by_path, path);
+      g_autoptr (GPtrArray) original = file != NULL ? ags_lines_read_original (patch) : NULL;
+
+      /* It was changed between two turns. */
+      if (file != NULL && !ags_lines_equal (file->lines, original))
+        g_clear_pointer (&file->lines, g_ptr_array_unref);
+      g_hash_table_insert (self->patches, path, (char *) patch);
+    }
 }
 
-const char *
-ags_opencode_ledger_get_path (AgsOpencodeLedger *self, guint index)
+/* The server restores a file to what it was before the first step that lists it. */
+void
+ags_opencode_ledger_add_step (AgsOpencodeLedger *self, JsonArray *paths)
 {
-  return ((File *) self->files->pdata[index])->path;
+  for (guint i = 0; i < ags_json_length (paths); i++)
+    {
+      g_autofree char *path =
+          g_canonicalize_filename (ags_json_string_at (paths, i) ?: "", self->root);
+      File *file = g_hash_table_lookup (self->by_path, path);
+
+      if (file != NULL)
+        note_change (file);
+      if (file != NULL || ags_json_string_at (paths, i) == NULL)
+        continue;
+
+      self->lacks_diffs |= !g_hash_table_contains (self->patches, path);
+      file = g_new (File, 1);
+      *file = (File){ g_strdup (path),
+                      ags_lines_read_original (g_hash_table_lookup (self->patches, path)) };
+      g_ptr_array_add (self->files, file);
+      g_hash_table_insert (self->by_path, file->path, file);
+    }
 }
 
-gboolean
-ags_opencode_ledger_is_known (AgsOpencodeLedger *self, guint index)
+void
+ags_opencode_ledger_replay (AgsOpencodeLedger *self, const char *tool, JsonObject *state,
+                            const char *folder)
 {
-  File *file = self->files->pdata[index];
+  const char *path = ags_json_string (state, "input.filePath");
+  JsonArray *patched = ags_json_array (state, "metadata.files");
 
-  return file->is_edited && file->lines != NULL;
+  if (tool == NULL || !ags_json_is (state, "status", "completed")
+      || !g_path_is_absolute (folder ?: ""))
+    return;
+
+  if (g_str_equal (tool, "write"))
+    edit (self, path, folder, ags_json_string (state, "input.content"), NULL);
+  else if (g_str_equal (tool, "edit"))
+    edit (self, path, folder, NULL, ags_json_string (state, "metadata.diff"));
+
+  for (guint i = 0; g_str_equal (tool, "apply_patch") && i < ags_json_length (patched); i++)
+    {
+      JsonObject *file = ags_json_object_at (patched, i);
+
+      edit (self, ags_json_string (file, "filePath"), folder, NULL,
+            ags_json_string (file, "patch"));
+    }
 }
 
-gboolean
-ags_opencode_ledger_accounts_for (AgsOpencodeLedger *self, guint index, GBytes *content)
+AgsRevertPlan *
+ags_opencode_ledger_plan (AgsOpencodeLedger *self, AgsBackend *backend, const char *folder,
+                          AgsRevertReach reach, GError **error)
 {
-  File *file = self->files->pdata[index];
-  gsize size = content != NULL ? g_bytes_get_size (content) : 0;
-  g_autofree char *text = g_strndup (size > 0 ? g_bytes_get_data (content, NULL) : "", size);
-  g_autoptr (GPtrArray) lines = ags_lines_split (text);
+  g_autoptr (AgsRevertPlan) plan = ags_revert_plan_new ();
 
-  return file->is_edited && strlen (text) == size && ags_lines_equal (file->lines, lines);
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      File *file = self->files->pdata[i];
+
+      if (reach != AGS_REVERT_ALL_FILES && file->is_edited && file->lines != NULL
+          && !judge (self, backend, file, error))
+        return NULL;
+      g_ptr_array_add (file->is_own ? plan->own : plan->others,
+                       g_strdup (make_relative (file->path, folder)));
+    }
+
+  return g_steal_pointer (&plan);
+}
+
+JsonArray *
+ags_opencode_ledger_keep_own (AgsOpencodeLedger *self, JsonArray *paths)
+{
+  JsonArray *own = json_array_new ();
+
+  for (guint i = 0; i < ags_json_length (paths); i++)
+    {
+      g_autofree char *path =
+          g_canonicalize_filename (ags_json_string_at (paths, i) ?: "", self->root);
+      const File *file = g_hash_table_lookup (self->by_path, path);
+
+      if (file != NULL && file->is_own)
+        json_array_add_string_element (own, ags_json_string_at (paths, i));
+    }
+
+  return own;
 }

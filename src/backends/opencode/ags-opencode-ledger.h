@@ -5,26 +5,33 @@
 
 #pragma once
 
+#include "backends/ags-backend.h"
+
 #include <json-glib/json-glib.h>
 
 G_BEGIN_DECLS
 
 typedef struct _AgsOpencodeLedger AgsOpencodeLedger;
 
-/* @messages are those to take back, as JsonObjects, the newest first. */
-AgsOpencodeLedger *ags_opencode_ledger_new (GPtrArray *messages);
+/* @root is the top of the repository, to which paths may be relative. */
+AgsOpencodeLedger *ags_opencode_ledger_new (const char *root);
 void ags_opencode_ledger_free (AgsOpencodeLedger *self);
 
-/* The top of the repository. */
-const char *ags_opencode_ledger_get_root (AgsOpencodeLedger *self);
-/* Whether a step changed a file of which its turn's summary says nothing. */
+/* From the oldest turn on, on any thread: its diffs, which are borrowed; and for each of its steps
+ * the files that changed, and then its calls. */
+void ags_opencode_ledger_begin_turn (AgsOpencodeLedger *self, JsonArray *diffs);
+void ags_opencode_ledger_add_step (AgsOpencodeLedger *self, JsonArray *paths);
+void ags_opencode_ledger_replay (AgsOpencodeLedger *self, const char *tool, JsonObject *state,
+                                 const char *folder);
+
+/* Whether a step changed a file of which its turn's diffs say nothing. */
 gboolean ags_opencode_ledger_lacks_diffs (AgsOpencodeLedger *self);
-guint ags_opencode_ledger_get_size (AgsOpencodeLedger *self);
-const char *ags_opencode_ledger_get_path (AgsOpencodeLedger *self, guint index);
-/* Whether the edits could be replayed, so that the file is worth reading. */
-gboolean ags_opencode_ledger_is_known (AgsOpencodeLedger *self, guint index);
-/* @content is NULL for a file that is empty or missing. */
-gboolean ags_opencode_ledger_accounts_for (AgsOpencodeLedger *self, guint index, GBytes *content);
+
+/* For fibers. Reads the files as they are now, and names them relative to @folder. */
+AgsRevertPlan *ags_opencode_ledger_plan (AgsOpencodeLedger *self, AgsBackend *backend,
+                                         const char *folder, AgsRevertReach reach, GError **error);
+/* Those of @paths that the plan has found to be the session's own. */
+JsonArray *ags_opencode_ledger_keep_own (AgsOpencodeLedger *self, JsonArray *paths);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsOpencodeLedger, ags_opencode_ledger_free)
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "backends/ags-http-backend.h"
+#include "backends/ags-protocol.h"
 
 G_BEGIN_DECLS
 

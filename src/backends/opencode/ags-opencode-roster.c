@@ -4,9 +4,6 @@
 
 #include "backends/opencode/ags-opencode-roster.h"
 
-#include "backends/opencode/ags-opencode-records.h"
-#include "net/ags-json.h"
-
 struct _AgsOpencodeRoster
 {
   AgsOpencodeActivity *activity;
@@ -22,15 +19,6 @@ get_status (AgsOpencodeRoster *self, const char *id)
 
   return status == AGS_STATUS_IDLE && g_hash_table_contains (self->failed, id) ? AGS_STATUS_FAILED
                                                                                : status;
-}
-
-static void
-remove_session (AgsOpencodeRoster *self, const char *id, AgsBatch *batch)
-{
-  g_hash_table_remove (self->failed, id);
-  g_hash_table_remove (self->archived, id);
-  if (g_hash_table_remove (self->updated_at, id))
-    ags_batch_remove_session (batch, id);
 }
 
 AgsOpencodeRoster *
@@ -55,62 +43,70 @@ ags_opencode_roster_free (AgsOpencodeRoster *self)
   g_free (self);
 }
 
-void
-ags_opencode_roster_put (AgsOpencodeRoster *self, JsonObject *session, AgsBatch *batch)
+AgsOpencodeActivity *
+ags_opencode_roster_get_activity (AgsOpencodeRoster *self)
 {
-  const char *id = ags_json_string (session, "id");
-  gint64 updated_at = ags_json_int (session, "time.updated", 0);
+  return self->activity;
+}
 
-  if (id == NULL || ags_json_has (session, "parentID"))
+gboolean
+ags_opencode_roster_has (AgsOpencodeRoster *self, const char *session_id)
+{
+  return g_hash_table_contains (self->updated_at, session_id);
+}
+
+void
+ags_opencode_roster_put (AgsOpencodeRoster *self, AgsSessionRecord record, AgsBatch *batch)
+{
+  if (record.id == NULL)
     return;
 
-  /* Archiving leaves the time alone. */
-  if (ags_opencode_session_is_archived (session))
-    g_hash_table_add (self->archived, g_strdup (id));
-  else
-    g_hash_table_remove (self->archived, id);
+  /* Archiving may leave the time alone. */
+  if (record.shelf == AGS_SHELF_ARCHIVED)
+    g_hash_table_add (self->archived, g_strdup (record.id));
+  else if (record.shelf == AGS_SHELF_IN_USE)
+    g_hash_table_remove (self->archived, record.id);
 
-  g_hash_table_insert (self->updated_at, g_strdup (id), g_memdup2 (&updated_at, sizeof updated_at));
-  ags_opencode_put_session (batch, session, get_status (self, id));
+  g_hash_table_insert (self->updated_at, g_strdup (record.id),
+                       g_memdup2 (&record.updated_at, sizeof record.updated_at));
+  record.status = get_status (self, record.id);
+  ags_batch_put_session (batch, &record);
 }
 
 void
-ags_opencode_roster_set_failed (AgsOpencodeRoster *self, const char *session_id)
+ags_opencode_roster_remove (AgsOpencodeRoster *self, const char *id, AgsBatch *batch)
 {
-  g_hash_table_add (self->failed, g_strdup (session_id));
+  g_hash_table_remove (self->failed, id);
+  g_hash_table_remove (self->archived, id);
+  if (g_hash_table_remove (self->updated_at, id))
+    ags_batch_remove_session (batch, id);
 }
 
-AgsBatch *
-ags_opencode_roster_apply (AgsOpencodeRoster *self, JsonObject *event)
+void
+ags_opencode_roster_set_failed (AgsOpencodeRoster *self, const char *session_id,
+                                gboolean has_failed)
 {
-  JsonObject *properties = ags_json_object (event, "properties");
-  const char *id = ags_json_string (properties, "sessionID");
-  AgsBatch *batch = ags_batch_new (AGS_BATCH_LIVE);
-  AgsStatus before;
-  const char *root;
+  if (has_failed)
+    g_hash_table_add (self->failed, g_strdup (session_id));
+  else
+    g_hash_table_remove (self->failed, session_id);
+}
 
-  if (id == NULL)
-    return batch;
+AgsStatus
+ags_opencode_roster_get_status (AgsOpencodeRoster *self, const char *session_id)
+{
+  return get_status (self, ags_opencode_activity_get_root (self->activity, session_id));
+}
 
-  before = get_status (self, ags_opencode_activity_get_root (self->activity, id));
-  ags_opencode_activity_apply (self->activity, event);
+void
+ags_opencode_roster_tell_status (AgsOpencodeRoster *self, const char *session_id, AgsStatus before,
+                                 AgsBatch *batch)
+{
+  const char *root = ags_opencode_activity_get_root (self->activity, session_id);
 
-  if (ags_json_is (event, "type", "session.created")
-      || ags_json_is (event, "type", "session.updated"))
-    ags_opencode_roster_put (self, ags_json_object (properties, "info"), batch);
-  else if (ags_json_is (event, "type", "session.deleted"))
-    remove_session (self, id, batch);
-  else if (ags_json_is (properties, "status.type", "busy"))
-    g_hash_table_remove (self->failed, id);
-  else if (ags_opencode_error_get_phase (ags_json_object (properties, "error")) == AGS_PHASE_FAILED)
-    ags_opencode_roster_set_failed (self, id);
-
-  root = ags_opencode_activity_get_root (self->activity, id);
-  if (g_hash_table_contains (self->updated_at, root) && get_status (self, root) != before)
+  if (ags_opencode_roster_has (self, root) && get_status (self, root) != before)
     ags_batch_put_session (batch,
                            &(AgsSessionRecord){ .id = root, .status = get_status (self, root) });
-
-  return batch;
 }
 
 gboolean

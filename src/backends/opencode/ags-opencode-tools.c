@@ -8,8 +8,6 @@
 
 #include <glib/gi18n.h>
 
-#define REJECTION "The user rejected permission"
-
 typedef struct
 {
   const char *name; /* of the tool, or of the permission that it needs */
@@ -99,18 +97,6 @@ make_diff_of_new_file (const char *path, const char *content)
 }
 
 static char *
-read_diff (JsonObject *state, const char *title)
-{
-  const char *content = ags_json_string (state, "input.content");
-
-  if (content != NULL && title != NULL && ags_json_has (state, "metadata.exists")
-      && !ags_json_boolean (state, "metadata.exists"))
-    return make_diff_of_new_file (title, content);
-
-  return g_strdup (ags_json_string (state, "metadata.diff"));
-}
-
-static char *
 read_answers (JsonArray *answers)
 {
   g_autoptr (JsonArray) lines = json_array_new ();
@@ -137,58 +123,6 @@ unwrap (const char *output, const char *opening, const char *closing)
 
   start += strlen (opening);
   return g_strndup (start, end - start);
-}
-
-static char *
-read_output (JsonObject *state, AgsTool tool)
-{
-  const char *output = ags_json_string (state, "output");
-  const char *so_far = ags_json_string (state, "metadata.output");
-
-  if (ags_json_boolean (state, "metadata.interrupted"))
-    return g_strdup (so_far);
-  if (ags_json_is (state, "status", "error"))
-    return g_strdup (ags_json_string (state, "error"));
-  if (tool == AGS_TOOL_QUESTION)
-    return read_answers (ags_json_array (state, "metadata.answers"));
-  if (tool == AGS_TOOL_AGENT)
-    return unwrap (output, "<task_result>\n", "\n</task_result>");
-  if (tool == AGS_TOOL_READ)
-    return unwrap (output, "<content>\n", "\n</content>");
-  return g_strdup (output ?: so_far);
-}
-
-static AgsPartState
-read_state (JsonObject *state)
-{
-  if (ags_json_boolean (state, "metadata.interrupted"))
-    return AGS_PART_STATE_CUT;
-  if (g_str_has_prefix (ags_json_string (state, "error") ?: "", REJECTION))
-    return AGS_PART_STATE_REJECTED;
-  if (ags_json_is (state, "status", "error") || ags_json_int (state, "metadata.exit", 0) != 0)
-    return AGS_PART_STATE_FAILED;
-  return ags_json_is (state, "status", "completed") ? AGS_PART_STATE_DONE : AGS_PART_STATE_ACTIVE;
-}
-
-static const char *
-read_subject (JsonObject *state, const Kind *kind)
-{
-  JsonArray *questions = ags_json_array (state, "input.questions");
-  const char *subject = kind->tool == AGS_TOOL_QUESTION
-                            ? ags_json_string (ags_json_object_at (questions, 0), "question")
-                            : ags_json_string (ags_json_object (state, "input"), kind->subject);
-
-  return subject ?: ags_json_string (state, "title");
-}
-
-static char *
-read_input (JsonObject *state, AgsTool tool)
-{
-  if (tool == AGS_TOOL_COMMAND)
-    return g_strdup (ags_json_string (state, "input.command"));
-  if (tool == AGS_TOOL_AGENT)
-    return g_strdup (ags_json_string (state, "input.prompt"));
-  return format_arguments (ags_json_object (state, "input"));
 }
 
 static AgsStepState
@@ -224,121 +158,170 @@ put_plan (const AgsOpencodePlace *place, JsonArray *todos)
                                                       .details = g_variant_builder_end (&steps) });
 }
 
-static void
-put_call (const AgsOpencodePlace *place, JsonObject *part, JsonObject *state)
+static char *
+read_diff (const AgsPartRecord *record, JsonObject *arguments, JsonObject *metadata)
 {
-  const Kind *kind = find_kind (ags_json_string (part, "tool"));
-  g_autofree char *title = make_title (place, kind->tool, read_subject (state, kind));
-  g_autofree char *input = read_input (state, kind->tool);
-  g_autofree char *output = read_output (state, kind->tool);
-  g_autofree char *diff = read_diff (state, title);
-  JsonArray *files = ags_json_array (state, "attachments");
-  AgsPartRecord record = {
-    .id = ags_json_string (part, "id"),
-    .execution_id = place->execution_id,
-    .kind = AGS_PART_TOOL,
-    .state = read_state (state),
-    .tool = kind->tool,
-    .name = ags_json_string (part, "tool"),
-    .title = title,
-    .input = input,
-    .text = output,
-    .diff = diff,
-    .link = kind->tool == AGS_TOOL_AGENT ? ags_json_string (state, "metadata.sessionId") : NULL,
-    .started_at = ags_json_int (state, "time.start", 0),
-    .ended_at = ags_json_int (state, "time.end", 0),
-    .folder = kind->tool == AGS_TOOL_COMMAND ? ags_json_string (state, "input.workdir") : NULL,
-  };
+  const char *content = ags_json_string (arguments, "content");
 
-  if (ags_json_int (state, "metadata.exit", 0) != 0)
-    record.details = g_variant_new_int64 (ags_json_int (state, "metadata.exit", 0));
+  if (content != NULL && record->title != NULL && ags_json_has (metadata, "exists")
+      && !ags_json_boolean (metadata, "exists"))
+    return make_diff_of_new_file (record->title, content);
 
-  ags_batch_put_part (place->batch, &record);
-  for (guint i = 0; i < ags_json_length (files); i++)
-    ags_opencode_put_file (place, ags_json_object_at (files, i));
+  return g_strdup (ags_json_string (metadata, "diff"));
+}
+
+static char *
+read_output (const AgsPartRecord *record, JsonObject *metadata)
+{
+  if (record->state != AGS_PART_STATE_DONE)
+    return g_strdup (record->text);
+  if (record->tool == AGS_TOOL_QUESTION)
+    return read_answers (ags_json_array (metadata, "answers"));
+  if (record->tool == AGS_TOOL_AGENT)
+    return unwrap (record->text, "<task_result>\n", "\n</task_result>");
+  if (record->tool == AGS_TOOL_READ)
+    return unwrap (record->text, "<content>\n", "\n</content>");
+
+  return g_strdup (record->text);
 }
 
 static const char *
-explain_permission (JsonObject *request)
+read_subject (const Kind *kind, JsonObject *arguments)
 {
-  if (ags_json_is (request, "permission", "task"))
+  if (kind->tool == AGS_TOOL_QUESTION)
+    return ags_json_string (ags_json_object_at (ags_json_array (arguments, "questions"), 0),
+                            "question");
+
+  return ags_json_string (arguments, kind->subject);
+}
+
+static char *
+read_input (AgsTool tool, JsonObject *arguments)
+{
+  if (tool == AGS_TOOL_COMMAND)
+    return g_strdup (ags_json_string (arguments, "command"));
+  if (tool == AGS_TOOL_AGENT)
+    return g_strdup (ags_json_string (arguments, "prompt"));
+
+  return format_arguments (arguments);
+}
+
+static void
+put_call (const AgsOpencodePlace *place, AgsPartRecord record, JsonObject *arguments,
+          JsonObject *metadata)
+{
+  const Kind *kind = find_kind (record.name);
+  gint64 exit_code = ags_json_int (metadata, "exit", 0);
+  g_autofree char *title = NULL, *input = NULL, *output = NULL, *diff = NULL;
+
+  record.execution_id = place->execution_id;
+  record.kind = AGS_PART_TOOL;
+  record.tool = kind->tool;
+  record.title = title =
+      make_title (place, kind->tool, read_subject (kind, arguments) ?: record.title);
+  record.input = input = read_input (kind->tool, arguments);
+  record.diff = diff = read_diff (&record, arguments, metadata);
+  record.text = output = read_output (&record, metadata);
+  record.link = kind->tool == AGS_TOOL_AGENT ? record.link : NULL;
+  record.folder = kind->tool == AGS_TOOL_COMMAND ? ags_json_string (arguments, "workdir") : NULL;
+
+  if (exit_code != 0)
+    record.details = g_variant_new_int64 (exit_code);
+  if (exit_code != 0 && record.state == AGS_PART_STATE_DONE)
+    record.state = AGS_PART_STATE_FAILED;
+
+  ags_batch_put_part (place->batch, &record);
+}
+
+static const char *
+explain_permission (const AgsPartRecord *record)
+{
+  if (record->tool == AGS_TOOL_AGENT)
     return _ ("A sub-agent follows the server’s own rules, which may let it run commands and edit "
               "files without asking.");
-  if (ags_json_is (request, "permission", "external_directory"))
+  if (g_strcmp0 (record->name, "external_directory") == 0)
     return _ ("This lies outside the session’s folder.");
-  if (ags_json_is (request, "permission", "doom_loop"))
+  if (g_strcmp0 (record->name, "doom_loop") == 0)
     return _ ("The agent keeps repeating the same call.");
+
   return NULL;
 }
 
 void
-ags_opencode_put_file (const AgsOpencodePlace *place, JsonObject *part)
+ags_opencode_put_file (const AgsOpencodePlace *place, const char *id, const char *name,
+                       const char *media_type, const char *base64)
+{
+  ags_batch_put_part (place->batch,
+                      &(AgsPartRecord){
+                          .id = id,
+                          .execution_id = place->execution_id,
+                          .kind = AGS_PART_FILE,
+                          .state = AGS_PART_STATE_DONE,
+                          .name = media_type,
+                          .title = name,
+                          .input = g_str_has_prefix (media_type ?: "", "image/") ? base64 : NULL,
+                      });
+}
+
+const char *
+ags_opencode_find_base64 (const char *address)
 {
   static const char mark[] = ";base64,";
-  const char *address = ags_json_string (part, "url") ?: "";
-  const char *bytes = g_str_has_prefix (address, "data:image/") ? strstr (address, mark) : NULL;
+  const char *found = g_str_has_prefix (address ?: "", "data:") ? strstr (address, mark) : NULL;
 
-  ags_batch_put_part (place->batch, &(AgsPartRecord){
-                                        .id = ags_json_string (part, "id"),
-                                        .execution_id = place->execution_id,
-                                        .kind = AGS_PART_FILE,
-                                        .state = AGS_PART_STATE_DONE,
-                                        .name = ags_json_string (part, "mime"),
-                                        .title = ags_json_string (part, "filename"),
-                                        .input = bytes != NULL ? bytes + strlen (mark) : NULL,
-                                    });
+  return found != NULL ? found + strlen (mark) : NULL;
 }
 
 void
-ags_opencode_put_tool (const AgsOpencodePlace *place, JsonObject *part)
+ags_opencode_put_call (const AgsOpencodePlace *place, AgsPartRecord record, JsonObject *arguments,
+                       JsonObject *metadata)
 {
-  JsonObject *state = ags_json_object (part, "state");
+  gboolean is_plan = g_strcmp0 (record.name, "todowrite") == 0;
 
-  if (!ags_json_is (part, "tool", "todowrite") || ags_json_is (state, "status", "error"))
-    put_call (place, part, state);
-  else if (ags_json_is (state, "status", "completed"))
-    put_plan (place, ags_json_array (state, "input.todos"));
+  if (is_plan && record.state == AGS_PART_STATE_DONE)
+    put_plan (place, ags_json_array (arguments, "todos"));
+  else if (!is_plan || record.state != AGS_PART_STATE_ACTIVE)
+    put_call (place, record, arguments, metadata);
 }
 
 gboolean
-ags_opencode_tool_may_write (JsonObject *part)
+ags_opencode_tool_may_write (const char *name)
 {
-  AgsTool tool = find_kind (ags_json_string (part, "tool"))->tool;
+  AgsTool tool = find_kind (name)->tool;
 
   return tool == AGS_TOOL_COMMAND || tool == AGS_TOOL_EDIT || tool == AGS_TOOL_AGENT;
 }
 
 void
-ags_opencode_put_approval (const AgsOpencodePlace *place, JsonObject *request,
-                           JsonObject *arguments, AgsPartRecord record)
+ags_opencode_put_approval (const AgsOpencodePlace *place, AgsPartRecord record,
+                           JsonArray *resources, JsonObject *metadata, JsonObject *arguments)
 {
-  const Kind *kind = find_kind (ags_json_string (request, "permission"));
-  JsonObject *details = ags_json_object (request, "metadata");
-  const char *command = ags_json_string (details, "command");
+  const Kind *kind = find_kind (record.name);
   const char *subject =
-      ags_json_string (details, kind->tool == AGS_TOOL_EDIT ? "filepath" : kind->subject);
-  g_autofree char *patterns =
-      join (ags_json_array (request, "patterns"), kind->tool == AGS_TOOL_COMMAND ? "\n" : ", ");
+      ags_json_string (metadata, kind->tool == AGS_TOOL_EDIT ? "filepath" : kind->subject);
+  g_autofree char *patterns = join (resources, kind->tool == AGS_TOOL_COMMAND ? "\n" : ", ");
   /* That of an MCP tool stands for any use of it. */
   g_autofree char *title = make_title (place, kind->tool,
                                        subject
                                            ?: g_strcmp0 (patterns, "*") != 0 ? patterns
                                                                              : NULL);
+  g_autofree char *diff = read_diff (&record, NULL, metadata);
   g_autofree char *json = NULL;
 
+  record.execution_id = place->execution_id;
   record.kind = AGS_PART_APPROVAL;
+  record.state = AGS_PART_STATE_ACTIVE;
   record.tool = kind->tool;
-  record.name = ags_json_string (request, "permission");
   record.title = title;
-  record.diff = ags_json_string (details, "diff");
-  record.text = explain_permission (request);
-  record.details = ags_new_usual_choices ("once", "reject", arguments != NULL);
-  record.folder = command != NULL ? ags_json_string (arguments, "workdir") : NULL;
+  record.diff = diff;
+  record.text = explain_permission (&record);
 
-  if (command != NULL || kind->tool == AGS_TOOL_COMMAND)
-    record.input = command ?: patterns;
+  if (record.input != NULL)
+    record.folder = ags_json_string (arguments, "workdir");
+  else if (kind->tool == AGS_TOOL_COMMAND)
+    record.input = patterns;
   else if (kind->tool == AGS_TOOL_OTHER)
-    record.input = json = format_arguments (details) ?: format_arguments (arguments);
+    record.input = json = format_arguments (metadata) ?: format_arguments (arguments);
   else if (kind->tool == AGS_TOOL_AGENT)
     record.input = ags_json_string (arguments, "prompt");
 
