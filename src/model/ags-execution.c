@@ -354,15 +354,51 @@ ags_execution_remove_part (AgsExecution *self, const char *part_id, AgsObserver 
   return TRUE;
 }
 
+static gsize
+measure_text (AgsExecution *self)
+{
+  gsize length = 0;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->parts); i++)
+    length += ags_part_get_text_length (ags_keyed_list_get (self->parts, i));
+
+  return length;
+}
+
+/* Only of a turn that we did not see end can such a copy hold more. */
+static gboolean
+choose_between (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
+{
+  if (!ags_execution_is_live (self))
+    return FALSE;
+
+  if (measure_text (copy) > measure_text (self))
+    {
+      g_autoptr (GPtrArray) theirs = g_ptr_array_new ();
+
+      for (guint i = 0; i < ags_keyed_list_get_size (copy->parts); i++)
+        g_ptr_array_add (theirs, ags_keyed_list_get (copy->parts, i));
+      ags_keyed_list_merge (self->parts, 0, theirs, NULL, NULL);
+      report (self, NULL, observer);
+    }
+
+  ags_execution_record_update (&self->record, &copy->record);
+  close_parts_if_over (self, observer);
+  return TRUE;
+}
+
 gboolean
 ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
 {
   AGS_NOTIFY_ON_RETURN (self);
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
-  gboolean record_changed = ags_execution_record_update (&self->record, &copy->record);
   guint n_updates_before = self->n_part_updates;
-  gboolean reordered;
+  gboolean record_changed, reordered;
 
+  if (copy->record.is_copy)
+    return choose_between (self, copy, observer);
+
+  record_changed = ags_execution_record_update (&self->record, &copy->record);
   for (guint i = 0; i < ags_keyed_list_get_size (copy->parts); i++)
     {
       AgsPart *theirs = ags_keyed_list_get (copy->parts, i);

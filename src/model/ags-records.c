@@ -76,6 +76,7 @@ ags_execution_record_update (AgsExecutionRecord *record, const AgsExecutionRecor
       UPDATE_NUMBER (ended_at);
       record->phase_is_assumed = update->phase_is_assumed;
     }
+  record->is_copy = update->is_copy;
   UPDATE_NUMBER (input_tokens);
   UPDATE_NUMBER (output_tokens);
   UPDATE_NUMBER (tokens);

@@ -198,6 +198,9 @@ typedef struct
   double cost;   /* US dollars */
   /* The server cannot tell how it ended, so an ending that we saw stays. Not stored. */
   gboolean phase_is_assumed;
+  /* The server copied it from an earlier generation, with other ids for its parts and perhaps with
+   * losses. So if we hold it, one of the two stays whole. Not stored. */
+  gboolean is_copy;
 } AgsExecutionRecord;
 
 typedef struct
