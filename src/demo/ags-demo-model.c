@@ -10,6 +10,8 @@
 #define GATES_PATH "/gates/"
 
 #define MAX_GIVEN 16
+#define SUMMARY "A conversation with a scripted model."
+#define FIRST_HEADING "## Objective\n"
 
 struct _AgsDemoModel
 {
@@ -33,11 +35,18 @@ send_error (SoupServerMessage *message, guint status, const char *text)
   ags_demo_send_json (message, status, g_variant_new_parsed ("{'error': {'message': %s}}", valid));
 }
 
-/* Agents also ask for titles and summaries, and offer no tools when they do. */
+/* OpenCode 2 takes a summary only under the headings that it gives. */
+static gboolean
+wants_headings (const AgsDemoRequest *request)
+{
+  return strstr (request->prompt, "<template>\n" FIRST_HEADING) != NULL;
+}
+
+/* Agents also ask for titles and summaries, and mostly offer no tools when they do. */
 static gboolean
 is_side_request (const AgsDemoRequest *request)
 {
-  return request->tools->len == 0;
+  return request->tools->len == 0 || wants_headings (request);
 }
 
 static AgsDemoReply *
@@ -53,7 +62,7 @@ make_reply (const AgsDemoRequest *request, GError **error)
     }
 
   if (is_side_request (request))
-    return ags_demo_reply_new_for_text ("A conversation with a scripted model.");
+    return ags_demo_reply_new_for_text (wants_headings (request) ? FIRST_HEADING SUMMARY : SUMMARY);
 
   text = scripted ? g_strdup (request->prompt) : ags_demo_tour_get_script (request);
   return ags_demo_script_play (text, request, error);

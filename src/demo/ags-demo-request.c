@@ -41,6 +41,24 @@ strip_reminders (const char *text)
   return g_strstrip (g_string_free (g_string_append (rest, text), FALSE));
 }
 
+/* In the user’s name, OpenCode passes a tool’s images on, and tells the model to carry on. */
+static gboolean
+is_from_the_agent (const char *text)
+{
+  static const char *const openings[] = {
+    "Attached media from tool result:",
+    "The previous response was interrupted.",
+    "The server restarted while you were working.",
+    "Your last response hit the output token limit",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
+    if (g_str_has_prefix (text, openings[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Agents put attachments and unanswered prompts into the same message as the prompt. */
 static char *
 find_prompt (GStrv texts)
@@ -51,8 +69,7 @@ find_prompt (GStrv texts)
     {
       g_autofree char *text = strip_reminders (*texts);
 
-      /* OpenCode passes a tool’s images on in the user’s name. */
-      if (g_str_equal (text, "Attached media from tool result:"))
+      if (is_from_the_agent (text))
         continue;
 
       if (*text != '\0' && (prompt == NULL || strstr (text, "[[") || !strstr (prompt, "[[")))

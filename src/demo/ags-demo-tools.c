@@ -6,7 +6,8 @@
 
 typedef enum
 {
-  OPENCODE,
+  OPENCODE_1,
+  OPENCODE_2,
   QWEN,
   N_DIALECTS,
 } Dialect;
@@ -46,12 +47,12 @@ fill_run (Call *call)
 static void
 add_path (Call *call)
 {
+  static const char *const keys[N_DIALECTS] = { "filePath", "path", "file_path" };
   const char *folder = call->request->folder;
   g_autofree char *path = g_canonicalize_filename (
       call->fields[0], folder != NULL && g_path_is_absolute (folder) ? folder : "/");
 
-  g_variant_dict_insert (call->arguments, call->dialect == QWEN ? "file_path" : "filePath", "s",
-                         path);
+  g_variant_dict_insert (call->arguments, keys[call->dialect], "s", path);
 }
 
 static void
@@ -142,8 +143,8 @@ fill_agent (Call *call)
 {
   g_variant_dict_insert (call->arguments, "description", "s", "Scripted task");
   g_variant_dict_insert (call->arguments, "prompt", "s", call->fields[0]);
-  g_variant_dict_insert (call->arguments, "subagent_type", "s",
-                         call->dialect == QWEN ? "general-purpose" : "general");
+  g_variant_dict_insert (call->arguments, call->dialect == OPENCODE_2 ? "agent" : "subagent_type",
+                         "s", call->dialect == QWEN ? "general-purpose" : "general");
   if (call->dialect == QWEN)
     g_variant_dict_insert (call->arguments, "run_in_background", "b", FALSE);
 }
@@ -157,15 +158,15 @@ typedef struct
 } Tool;
 
 static const Tool tools[] = {
-  { "run", { "bash", "run_shell_command" }, 1, fill_run },
-  { "read", { "read", "read_file" }, 1, fill_read },
-  { "write", { "write", "write_file" }, 2, fill_write },
-  { "edit", { "edit", "edit" }, 3, fill_edit },
-  { "ask", { "question", "ask_user_question" }, 1, fill_ask },
-  { "plan", { "todowrite", "todo_write" }, 1, fill_plan },
-  { "agent", { "task", "agent" }, 1, fill_agent },
+  { "run", { "bash", "shell", "run_shell_command" }, 1, fill_run },
+  { "read", { "read", "read", "read_file" }, 1, fill_read },
+  { "write", { "write", "write", "write_file" }, 2, fill_write },
+  { "edit", { "edit", "edit", "edit" }, 3, fill_edit },
+  { "ask", { "question", "question", "ask_user_question" }, 1, fill_ask },
+  { "plan", { "todowrite", "todowrite", "todo_write" }, 1, fill_plan },
+  { "agent", { "task", "subagent", "agent" }, 1, fill_agent },
   /* Any other tool, by its own name and with its own arguments. */
-  { "tool", { NULL, NULL }, 2, NULL },
+  { "tool", { NULL }, 2, NULL },
 };
 
 static const Tool *
@@ -182,6 +183,16 @@ static gboolean
 is_offered (const AgsDemoRequest *request, const char *name)
 {
   return g_ptr_array_find_with_equal_func (request->tools, name, g_str_equal, NULL);
+}
+
+static Dialect
+find_dialect (const AgsDemoRequest *request)
+{
+  if (is_offered (request, "read_file"))
+    return QWEN;
+
+  return is_offered (request, "shell") || is_offered (request, "subagent") ? OPENCODE_2
+                                                                           : OPENCODE_1;
 }
 
 char *
@@ -208,7 +219,7 @@ ags_demo_make_tool_call (const AgsDemoRequest *request, const char *directive, c
   g_auto (GStrv) fields = split_fields (argument, "|", found->n_fields);
   g_autoptr (GVariantDict) dict = g_variant_dict_new (NULL);
   g_autoptr (GVariant) arguments = NULL;
-  Call call = { request, is_offered (request, "read_file") ? QWEN : OPENCODE, fields, dict };
+  Call call = { request, find_dialect (request), fields, dict };
 
   if (g_strv_length (fields) < found->n_fields)
     {

@@ -41,7 +41,8 @@ contains (gconstpointer text, gconstpointer part)
 static gboolean
 edit_was_applied (const char *result)
 {
-  return g_str_has_prefix (result, "Edit applied") || contains (result, "has been updated");
+  return g_str_has_prefix (result, "Edit applied") || g_str_has_prefix (result, "Edited ")
+         || contains (result, "has been updated");
 }
 
 /* Returns the name of the closing scene. */

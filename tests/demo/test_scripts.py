@@ -81,7 +81,7 @@ def test_questions(server, session):
 def test_plan(server, session):
     server.prompt(session, "[[plan x First | > Second | Third]] [[say {result}]]")
     text = reply(server, session)
-    assert "in_progress" in text or "modified successfully" in text
+    assert any(sign in text for sign in ("in_progress", "1 in progress", "modified successfully"))
 
 
 def test_nested_sub_agents(server, session):
