@@ -6,6 +6,7 @@
 #pragma once
 
 #include "backends/ags-hooks.h"
+#include "host/ags-daemon.h"
 
 G_BEGIN_DECLS
 
@@ -33,6 +34,8 @@ typedef struct
   const char *const *local_command;
   guint16 usual_port;
   const char *secret_variable;
+  const char *newer_secret_variable; /* which later generations read first; or NULL */
+  AgsFindServerFunc find_service;    /* optional: one that the user keeps in the background */
   /* If its server checks a user name too: the variable that sets it, and its default. Any other is
    * part of the secret: see ags_secret_name_user (). */
   const char *user_variable;

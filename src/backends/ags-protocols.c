@@ -6,6 +6,7 @@
 
 #include "backends/opencode/ags-opencode-protocol.h"
 #include "backends/opencode/v1/ags-opencode1-backend.h"
+#include "backends/opencode/v2/ags-opencode2-backend.h"
 #include "backends/qwen/ags-qwen-backend.h"
 #include "backends/stigmer/ags-stigmer-backend.h"
 #include "backends/t3/ags-t3-backend.h"
@@ -26,6 +27,7 @@ get_table (void)
     {
       table = g_array_new (FALSE, FALSE, sizeof (Entry));
       ags_protocols_add (&ags_opencode_protocol, ags_opencode1_backend_get_type ());
+      ags_protocols_add (&ags_opencode_protocol, ags_opencode2_backend_get_type ());
       ags_protocols_add (&ags_qwen_protocol, ags_qwen_backend_get_type ());
       ags_protocols_add (&ags_t3_protocol, ags_t3_backend_get_type ());
       ags_protocols_add (&ags_stigmer_protocol, ags_stigmer_backend_get_type ());

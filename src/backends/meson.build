@@ -16,6 +16,6 @@ subdir('qwen')
 subdir('stigmer')
 subdir('t3')
 
-backends_deps = [diff_dep, model_dep, net_dep]
+backends_deps = [diff_dep, host_dep, model_dep, net_dep]
 backends_lib = static_library('backends', backend_sources, dependencies: backends_deps)
 backends_dep = declare_dependency(link_with: backends_lib, dependencies: backends_deps)

@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 #include <sys/random.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "host/ags-tail.h"
@@ -17,6 +18,9 @@
 /* An agent that dies before it has listened for this long has died at start. */
 #define SETTLING_TIME (5 * G_TIME_SPAN_SECOND)
 #define MAX_EARLY_DEATHS 4
+/* A borrowed server may only be restarting, and two should not share its data. */
+#define SEARCH_INTERVAL_MS 500
+#define N_SEARCHES 10
 
 struct _AgsDaemon
 {
@@ -27,7 +31,10 @@ struct _AgsDaemon
   char *name;
   char *secret;
   guint start_timeout;
+  AgsFindServerFunc find;
 
+  GCancellable *search;  /* while one is under way */
+  char *borrowed_secret; /* while the address is a borrowed one */
   AgsProcess *process;
   AgsTail *output;
   char *address;
@@ -115,7 +122,7 @@ exited_cb (AgsDaemon *self, int status)
 {
   if (status == AGS_EXIT_CANNOT_RUN)
     {
-      fail (self, G_IO_ERROR_FAILED, _ ("“%s” could not be started."), self->name);
+      fail (self, G_IO_ERROR_NOT_FOUND, _ ("“%s” could not be started."), self->name);
       return;
     }
 
@@ -153,12 +160,10 @@ deadline_cb (gpointer data)
 }
 
 static void
-launch_cb (gpointer data)
+spawn (AgsDaemon *self)
 {
-  AgsDaemon *self = data;
   g_autoptr (GError) error = NULL;
 
-  self->timeout_id = 0;
   self->process = ags_host_spawn (self->host, &self->launch, &error);
   if (self->process == NULL)
     {
@@ -170,6 +175,49 @@ launch_cb (gpointer data)
   g_signal_connect_swapped (self->process, "exited", G_CALLBACK (exited_cb), self);
   if (self->start_timeout > 0)
     self->timeout_id = g_timeout_add_once (self->start_timeout, deadline_cb, self);
+}
+
+/* @self lasts for as long as the fiber is not cancelled. */
+static void
+borrow_or_spawn (gpointer data)
+{
+  AgsDaemon *self = data;
+  g_autoptr (AgsHost) host = g_object_ref (self->host);
+  g_autofree char *address = NULL, *secret = NULL;
+  guint n_left = ags_daemon_is_borrowed (self) ? N_SEARCHES : 1;
+  AgsFindServerFunc find = self->find;
+  gboolean has_moved;
+
+  ags_fiber_leave_starter ();
+  while (!find (host, &address, &secret) && --n_left > 0
+         && ags_fiber_sleep (SEARCH_INTERVAL_MS, NULL))
+    continue;
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  g_clear_object (&self->search);
+  has_moved = ags_set_string (&self->address, address);
+  has_moved |= ags_set_string (&self->borrowed_secret, secret);
+  if (address == NULL)
+    spawn (self);
+  else if (has_moved)
+    g_signal_emit (self, signals[READY], 0);
+}
+
+static void
+search (AgsDaemon *self)
+{
+  self->search = g_cancellable_new ();
+  ags_fiber_start (self->search, borrow_or_spawn, self);
+}
+
+static void
+launch_cb (gpointer data)
+{
+  AgsDaemon *self = data;
+
+  self->timeout_id = 0;
+  (self->find != NULL ? search : spawn) (self);
 }
 
 static void
@@ -242,6 +290,25 @@ ags_daemon_set_name (AgsDaemon *self, const char *name)
 }
 
 void
+ags_daemon_set_finder (AgsDaemon *self, AgsFindServerFunc find)
+{
+  self->find = find;
+}
+
+gboolean
+ags_daemon_is_borrowed (AgsDaemon *self)
+{
+  return self->borrowed_secret != NULL;
+}
+
+void
+ags_daemon_doubt (AgsDaemon *self)
+{
+  if (ags_daemon_is_borrowed (self) && self->search == NULL)
+    search (self);
+}
+
+void
 ags_daemon_set_start_timeout (AgsDaemon *self, guint milliseconds)
 {
   g_return_if_fail (AGS_IS_DAEMON (self));
@@ -254,7 +321,8 @@ ags_daemon_start (AgsDaemon *self)
 {
   g_return_if_fail (AGS_IS_DAEMON (self));
 
-  if (self->process != NULL || self->timeout_id != 0)
+  if (self->process != NULL || self->timeout_id != 0 || self->search != NULL
+      || ags_daemon_is_borrowed (self))
     return;
 
   self->n_early_deaths = 0;
@@ -267,6 +335,9 @@ ags_daemon_stop (AgsDaemon *self)
   g_return_if_fail (AGS_IS_DAEMON (self));
 
   g_clear_handle_id (&self->timeout_id, g_source_remove);
+  g_cancellable_cancel (self->search);
+  g_clear_object (&self->search);
+  g_clear_pointer (&self->borrowed_secret, g_free);
   g_clear_pointer (&self->output, ags_tail_free);
   g_clear_object (&self->process);
   g_clear_pointer (&self->address, g_free);
@@ -285,5 +356,5 @@ ags_daemon_get_secret (AgsDaemon *self)
 {
   g_return_val_if_fail (AGS_IS_DAEMON (self), NULL);
 
-  return self->secret;
+  return self->borrowed_secret ?: self->secret;
 }

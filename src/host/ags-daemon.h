@@ -31,6 +31,14 @@ void ags_daemon_set_name (AgsDaemon *self, const char *name);
 /* In place of what the agent would inherit. */
 void ags_daemon_set_variable (AgsDaemon *self, const char *name, const char *value);
 
+/* For fibers. Whether the user has a server of their own alive there, and how to reach it. */
+typedef gboolean (*AgsFindServerFunc) (AgsHost *host, char **address, char **secret);
+
+/* One that @find finds is borrowed, in place of starting one, and is never stopped. */
+void ags_daemon_set_finder (AgsDaemon *self, AgsFindServerFunc find);
+gboolean ags_daemon_is_borrowed (AgsDaemon *self);
+/* Nothing else tells us that a borrowed one has moved or ended. */
+void ags_daemon_doubt (AgsDaemon *self);
 /* How long a start may take: a minute, unless set; 0 for any time. */
 void ags_daemon_set_start_timeout (AgsDaemon *self, guint milliseconds);
 
@@ -40,7 +48,7 @@ void ags_daemon_stop (AgsDaemon *self);
 
 /* NULL while the agent is not listening. */
 const char *ags_daemon_get_address (AgsDaemon *self);
-/* The same for the life of the object. */
+/* Of the one that is listening. Our own keeps the same for the life of the object. */
 const char *ags_daemon_get_secret (AgsDaemon *self);
 
 /* 64 random hexadecimal digits. */

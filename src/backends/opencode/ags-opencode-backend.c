@@ -5,6 +5,7 @@
 #include "backends/opencode/ags-opencode-backend.h"
 
 #include "backends/opencode/ags-opencode-feed.h"
+#include "backends/opencode/ags-opencode-link.h"
 #include "net/ags-error.h"
 
 #include <glib/gi18n.h>
@@ -78,6 +79,7 @@ ags_opencode_backend_class_init (AgsOpencodeBackendClass *klass)
   AGS_HTTP_BACKEND_CLASS (klass)->authorize = ags_opencode_authorize;
   backend_class->set_endpoint = set_endpoint;
   backend_class->wake = wake;
+  backend_class->pair = ags_opencode_pair;
   backend_class->new_session_id = new_session_id;
   backend_class->new_prompt_id = new_prompt_id;
 }

@@ -9,6 +9,8 @@
 G_BEGIN_DECLS
 
 #define AGS_OPENCODE_USUAL_USER "opencode"
+/* From version 2 on. */
+#define AGS_OPENCODE_INFO_PATH "/api/info"
 
 #define AGS_TYPE_OPENCODE_BACKEND (ags_opencode_backend_get_type ())
 G_DECLARE_DERIVABLE_TYPE (AgsOpencodeBackend, ags_opencode_backend, AGS, OPENCODE_BACKEND,

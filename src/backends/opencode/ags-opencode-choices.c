@@ -88,7 +88,7 @@ ags_opencode_add_variants (GVariantBuilder *options, GList *names, const char *p
 
 void
 ags_opencode_add_askings (GVariantBuilder *options, AgsOpencodeAsking present,
-                          const char *strict_label)
+                          const char *strict_label, const char *commands_label)
 {
   const char *value = "never";
   GVariantBuilder choices;
@@ -96,7 +96,9 @@ ags_opencode_add_askings (GVariantBuilder *options, AgsOpencodeAsking present,
   g_variant_builder_init (&choices, AGS_OPENCODE_CHOICES_TYPE);
   for (guint i = 0; i < G_N_ELEMENTS (askings); i++)
     {
-      const char *label = askings[i].asking == AGS_OPENCODE_ASK_ALWAYS ? strict_label : NULL;
+      const char *label = askings[i].asking == AGS_OPENCODE_ASK_ALWAYS     ? strict_label
+                          : askings[i].asking == AGS_OPENCODE_ASK_COMMANDS ? commands_label
+                                                                           : NULL;
 
       if (askings[i].asking == present)
         value = askings[i].value;

@@ -22,10 +22,10 @@ void ags_opencode_add_model_choice (GVariantBuilder *choices, const char *value,
                                     const char *provider);
 void ags_opencode_add_named_choice (GVariantBuilder *choices, const char *name);
 
-/* These add to an AGS_OPTIONS_TYPE. @strict_label is for when the usual one would not be true. */
+/* These add to an AGS_OPTIONS_TYPE. The labels are NULL where the usual ones are true. */
 void ags_opencode_add_variants (GVariantBuilder *options, GList *names, const char *present);
 void ags_opencode_add_askings (GVariantBuilder *options, AgsOpencodeAsking present,
-                               const char *strict_label);
+                               const char *strict_label, const char *commands_label);
 
 AgsOpencodeAsking ags_opencode_choose_asking (GVariant *chosen, AgsOpencodeAsking present);
 

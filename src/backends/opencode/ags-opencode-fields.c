@@ -122,3 +122,18 @@ ags_opencode_date (const char *id, gint64 since)
   later = ((value >> ID_COUNTER_BITS) - since) & ID_TIME_MASK;
   return later < LONGEST_TURN_MS && since < G_MAXINT64 - later ? since + later : 0;
 }
+
+char *
+ags_opencode_decode_base64 (const char *encoded)
+{
+  g_autofree char *padded = NULL;
+  gsize length;
+
+  if (!g_regex_match_simple ("^[A-Za-z0-9+/_-]{2,}=*$", encoded, 0, 0))
+    return NULL;
+
+  length = strcspn (encoded, "=");
+  padded = g_strdup_printf ("%.*s%.*s", (int) length, encoded, (int) (-length % 4), "===");
+  g_base64_decode_inplace (g_strdelimit (g_strdelimit (padded, "-", '+'), "_", '/'), &length);
+  return g_utf8_validate_len (padded, length, NULL) ? g_strndup (padded, length) : NULL;
+}

@@ -36,4 +36,7 @@ char *ags_opencode_describe_retry (const char *words);
 /* When the server made this id, which was after @since; or 0. Requests have no other time. */
 gint64 ags_opencode_date (const char *id, gint64 since);
 
+/* NULL unless @encoded is text in base64, of either alphabet. */
+char *ags_opencode_decode_base64 (const char *encoded);
+
 G_END_DECLS

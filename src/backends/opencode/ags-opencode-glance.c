@@ -4,6 +4,9 @@
 
 #include "backends/opencode/ags-opencode-glance.h"
 
+/* Room for the path of a folder, which comes before the members. */
+#define MAX_HEAD_BYTES 8192
+
 static char *
 copy_plain_string (const char *start)
 {
@@ -28,10 +31,17 @@ ags_opencode_peek_type (const char *data)
 char *
 ags_opencode_peek_session (const char *data)
 {
-  static const char key[] = "\"properties\":{\"sessionID\":\"";
-  const char *found = strstr (data, "\"properties\"");
+  static const char key[] = "\"sessionID\":\"";
+  g_autofree char *head = g_strndup (data, MAX_HEAD_BYTES);
+  /* Where each generation's events have their own members. */
+  const char *of_first = strstr (head, "\"properties\":{");
+  const char *of_second = strstr (head, "\"data\":{");
+  const char *members =
+      of_second == NULL || (of_first != NULL && of_first < of_second) ? of_first : of_second;
+  const char *found = members != NULL ? strstr (members, key) : NULL;
 
-  return found != NULL && strncmp (found, key, strlen (key)) == 0
-             ? copy_plain_string (found + strlen (key))
-             : NULL;
+  if (found == NULL || (members == of_first && found != strchr (members, '{') + 1))
+    return NULL;
+
+  return copy_plain_string (found + strlen (key));
 }

@@ -4,7 +4,7 @@
 
 #include "backends/opencode/ags-opencode-ledger.h"
 
-#include "backends/ags-http-backend.h"
+#include "backends/opencode/ags-opencode-files.h"
 #include "backends/opencode/ags-opencode-http.h"
 #include "diff/ags-lines.h"
 #include "net/ags-error.h"
@@ -84,20 +84,14 @@ make_relative (const char *path, const char *folder)
 static gboolean
 judge (AgsOpencodeLedger *self, AgsBackend *backend, File *file, GError **error)
 {
-  g_autofree char *path =
-      ags_http_format_path ("/api/fs/read/%s?%s=%s", make_relative (file->path, self->root),
-                            AGS_OPENCODE_LOCATION, self->root);
-  g_autoptr (AgsFuture) asked =
-      ags_http_start (ags_backend_get_http (backend),
-                      &(AgsHttpRequest){ .path = path, .flags = AGS_HTTP_RAW_ANSWER });
-  AgsHttpResponse *response = ags_http_await (asked, error);
+  g_autoptr (GBytes) content =
+      ags_opencode_read_file (backend, self->root, make_relative (file->path, self->root), error);
 
-  if (response == NULL && ((*error)->domain != AGS_ERROR || ags_error_is_transport (*error)))
+  if (content == NULL && ((*error)->domain != AGS_ERROR || ags_error_is_transport (*error)))
     return FALSE;
 
   file->is_own =
-      (response != NULL || ags_opencode_excuse_failing (error))
-      && accounts_for (file, response != NULL ? ags_http_response_get_bytes (response) : NULL);
+      (content != NULL || ags_opencode_excuse_failing (error)) && accounts_for (file, content);
   g_clear_error (error);
   return TRUE;
 }
@@ -177,8 +171,11 @@ void
 ags_opencode_ledger_replay (AgsOpencodeLedger *self, const char *tool, JsonObject *state,
                             const char *folder)
 {
-  const char *path = ags_json_string (state, "input.filePath");
+  const char *path =
+      ags_json_string (state, "input.filePath") ?: ags_json_string (state, "input.path");
   JsonArray *patched = ags_json_array (state, "metadata.files");
+  const char *diff = ags_json_string (state, "metadata.diff")
+                         ?: ags_json_string (ags_json_object_at (patched, 0), "patch");
 
   if (tool == NULL || !ags_json_is (state, "status", "completed")
       || !g_path_is_absolute (folder ?: ""))
@@ -187,14 +184,16 @@ ags_opencode_ledger_replay (AgsOpencodeLedger *self, const char *tool, JsonObjec
   if (g_str_equal (tool, "write"))
     edit (self, path, folder, ags_json_string (state, "input.content"), NULL);
   else if (g_str_equal (tool, "edit"))
-    edit (self, path, folder, NULL, ags_json_string (state, "metadata.diff"));
+    edit (self, path, folder, NULL, diff);
 
-  for (guint i = 0; g_str_equal (tool, "apply_patch") && i < ags_json_length (patched); i++)
+  for (guint i = 0; (g_str_equal (tool, "patch") || g_str_equal (tool, "apply_patch"))
+                    && i < ags_json_length (patched);
+       i++)
     {
       JsonObject *file = ags_json_object_at (patched, i);
 
-      edit (self, ags_json_string (file, "filePath"), folder, NULL,
-            ags_json_string (file, "patch"));
+      edit (self, ags_json_string (file, "filePath") ?: ags_json_string (file, "file"), folder,
+            NULL, ags_json_string (file, "patch"));
     }
 }
 

@@ -4,28 +4,21 @@
 
 #include "backends/opencode/ags-opencode-link.h"
 
+#include "backends/ags-http-backend.h"
+#include "backends/opencode/ags-opencode-fields.h"
+#include "backends/opencode/ags-opencode-http.h"
 #include "net/ags-address.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
 
-/* NULL unless @encoded is text in base64, of either alphabet. */
-static char *
-decode (const char *encoded)
-{
-  g_autofree char *padded = NULL;
-  gsize length;
+#include <glib/gi18n.h>
 
-  if (!g_regex_match_simple ("^[A-Za-z0-9+/_-]{2,}=*$", encoded, 0, 0))
-    return NULL;
-
-  length = strcspn (encoded, "=");
-  padded = g_strdup_printf ("%.*s%.*s", (int) length, encoded, (int) (-length % 4), "===");
-  g_base64_decode_inplace (g_strdelimit (g_strdelimit (padded, "-", '+'), "_", '/'), &length);
-  return g_utf8_validate_len (padded, length, NULL) ? g_strndup (padded, length) : NULL;
-}
+#define PAIRING_PATH "/auth/connect/"
 
 static gboolean
 encodes (const char *segment, const char *pattern)
 {
-  g_autofree char *text = decode (segment);
+  g_autofree char *text = ags_opencode_decode_base64 (segment);
 
   return text != NULL && g_regex_match_simple (pattern, text, 0, 0);
 }
@@ -38,7 +31,8 @@ read_password (GUri *address)
   g_autoptr (GHashTable) parameters =
       query != NULL ? g_uri_parse_params (query, -1, "&", G_URI_PARAMS_NONE, NULL) : NULL;
   const char *token = parameters != NULL ? g_hash_table_lookup (parameters, "auth_token") : NULL;
-  g_autofree char *pair = token != NULL && g_str_is_ascii (token) ? decode (token) : NULL;
+  g_autofree char *pair =
+      token != NULL && g_str_is_ascii (token) ? ags_opencode_decode_base64 (token) : NULL;
   const char *colon = pair != NULL ? strchr (pair, ':') : NULL;
 
   return colon != NULL ? g_strdup (colon + 1) : NULL;
@@ -53,6 +47,15 @@ ags_opencode_parse_link (GUri *address, AgsLink *link)
   guint n_segments = g_strv_length (segments), end = n_segments;
   const char *session_id = NULL;
   gsize length = strlen (url);
+
+  /* The link stands for the secret until its code is used. */
+  if (end > 3 && g_str_equal (segments[end - 3], "auth")
+      && g_str_equal (segments[end - 2], "connect"))
+    {
+      link->secret = g_strconcat (PAIRING_PATH, segments[end - 1], NULL);
+      link->base_url = g_strndup (url, length - strlen (link->secret));
+      return TRUE;
+    }
 
   if (end > 2 && g_str_equal (segments[end - 2], "session"))
     session_id = segments[--end];
@@ -78,4 +81,33 @@ ags_opencode_parse_link (GUri *address, AgsLink *link)
   if (end < n_segments && session_id != NULL && g_str_has_prefix (session_id, "ses"))
     link->session_id = g_strdup (session_id);
   return TRUE;
+}
+
+char *
+ags_opencode_read_pairing_code (const char *secret)
+{
+  g_auto (GStrv) pieces =
+      g_regex_split_simple (PAIRING_PATH "([\\w-]+)/?\\s*$", secret, G_REGEX_RAW, 0);
+
+  return g_strv_length (pieces) > 1 ? g_strdup (pieces[1]) : NULL;
+}
+
+char *
+ags_opencode_pair (AgsBackend *backend, const char *code, GError **error)
+{
+  g_autofree char *path = ags_http_format_path (PAIRING_PATH "%s", code);
+  AgsHttpRequest request = { .path = path,
+                             .flags = AGS_HTTP_FRESH_CONNECTION | AGS_HTTP_NO_CREDENTIAL };
+  g_autoptr (JsonObject) answer =
+      ags_opencode_finish_object (ags_http_start (ags_backend_get_http (backend), &request), error);
+  const char *token = ags_json_string (answer, "token");
+
+  if (ags_error_excuse (error, AGS_ERROR_AUTH))
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_AUTH,
+                         _ ("This pairing link has expired or has been used. Run “opencode pair” "
+                            "on the server for a new one."));
+  else if (answer != NULL && token == NULL)
+    g_propagate_error (error, ags_error_new_unreadable ());
+
+  return g_strdup (token);
 }

@@ -31,6 +31,9 @@ intersect (AgsOpencodeRule rule, const char *family)
 
   if (g_pattern_match_simple (rule.family, family))
     return g_strdup (family);
+  /* A family that begins with a star is known by what follows that. */
+  if (*family == '*' && !g_pattern_match_simple (family, rule.family))
+    return g_str_has_suffix (rule.family, "*") ? g_strconcat (rule.family, family + 1, NULL) : NULL;
   if (strchr (family, '*') != NULL && strncmp (rule.family, family, n_fixed) == 0
       && (family[n_fixed] == '*' || rule.family[n_fixed] != '\0'))
     return g_strdup (rule.family);
@@ -41,9 +44,13 @@ intersect (AgsOpencodeRule rule, const char *family)
 AgsOpencodeRule
 ags_opencode_rule_read (JsonObject *rule)
 {
-  return (AgsOpencodeRule){ ags_json_string (rule, "permission") ?: "",
-                            ags_json_string (rule, "pattern") ?: "",
-                            ags_json_string (rule, "action") ?: "" };
+  static const AgsOpencodeRule first = { "permission", "pattern", "action" };
+  static const AgsOpencodeRule second = { "action", "resource", "effect" };
+  const AgsOpencodeRule *keys = ags_json_has (rule, second.effect) ? &second : &first;
+
+  return (AgsOpencodeRule){ ags_json_string (rule, keys->family) ?: "",
+                            ags_json_string (rule, keys->subject) ?: "",
+                            ags_json_string (rule, keys->effect) ?: "" };
 }
 
 void

@@ -15,13 +15,23 @@ typedef struct
   const char *subject; /* the argument that makes its title */
 } Kind;
 
+/* Sessions keep the names of the generation that they were made with. */
 static const Kind kinds[] = {
-  { "bash", AGS_TOOL_COMMAND, "command" },   { "read", AGS_TOOL_READ, "filePath" },
-  { "list", AGS_TOOL_READ, "path" },         { "edit", AGS_TOOL_EDIT, "filePath" },
-  { "write", AGS_TOOL_EDIT, "filePath" },    { "apply_patch", AGS_TOOL_EDIT, NULL },
-  { "glob", AGS_TOOL_SEARCH, "pattern" },    { "grep", AGS_TOOL_SEARCH, "pattern" },
-  { "websearch", AGS_TOOL_SEARCH, "query" }, { "webfetch", AGS_TOOL_FETCH, "url" },
-  { "task", AGS_TOOL_AGENT, "description" }, { "question", AGS_TOOL_QUESTION, NULL },
+  { "shell", AGS_TOOL_COMMAND, "command" },
+  { "bash", AGS_TOOL_COMMAND, "command" },
+  { "read", AGS_TOOL_READ, "path" },
+  { "list", AGS_TOOL_READ, "path" },
+  { "edit", AGS_TOOL_EDIT, "path" },
+  { "write", AGS_TOOL_EDIT, "path" },
+  { "patch", AGS_TOOL_EDIT, NULL },
+  { "apply_patch", AGS_TOOL_EDIT, NULL },
+  { "glob", AGS_TOOL_SEARCH, "pattern" },
+  { "grep", AGS_TOOL_SEARCH, "pattern" },
+  { "websearch", AGS_TOOL_SEARCH, "query" },
+  { "webfetch", AGS_TOOL_FETCH, "url" },
+  { "subagent", AGS_TOOL_AGENT, "description" },
+  { "task", AGS_TOOL_AGENT, "description" },
+  { "question", AGS_TOOL_QUESTION, NULL },
 };
 
 static const Kind *
@@ -162,12 +172,21 @@ static char *
 read_diff (const AgsPartRecord *record, JsonObject *arguments, JsonObject *metadata)
 {
   const char *content = ags_json_string (arguments, "content");
+  JsonArray *files = ags_json_array (metadata, "files");
+  gboolean is_new = ags_json_has (metadata, "exists")
+                        ? !ags_json_boolean (metadata, "exists")
+                        : g_str_has_prefix (record->text ?: "", "Created file");
+  GString *diff;
 
-  if (content != NULL && record->title != NULL && ags_json_has (metadata, "exists")
-      && !ags_json_boolean (metadata, "exists"))
+  if (content != NULL && record->title != NULL && is_new)
     return make_diff_of_new_file (record->title, content);
+  if (ags_json_has (metadata, "diff"))
+    return g_strdup (ags_json_string (metadata, "diff"));
 
-  return g_strdup (ags_json_string (metadata, "diff"));
+  diff = g_string_new (NULL);
+  for (guint i = 0; i < ags_json_length (files); i++)
+    g_string_append (diff, ags_json_string (ags_json_object_at (files, i), "patch") ?: "");
+  return g_string_free (diff, diff->len == 0);
 }
 
 static char *
@@ -177,6 +196,8 @@ read_output (const AgsPartRecord *record, JsonObject *metadata)
     return g_strdup (record->text);
   if (record->tool == AGS_TOOL_QUESTION)
     return read_answers (ags_json_array (metadata, "answers"));
+  if (record->tool == AGS_TOOL_AGENT && g_str_has_prefix (record->text ?: "", "<subagent "))
+    return unwrap (record->text, ">\n", "\n</subagent>");
   if (record->tool == AGS_TOOL_AGENT)
     return unwrap (record->text, "<task_result>\n", "\n</task_result>");
   if (record->tool == AGS_TOOL_READ)
@@ -191,6 +212,9 @@ read_subject (const Kind *kind, JsonObject *arguments)
   if (kind->tool == AGS_TOOL_QUESTION)
     return ags_json_string (ags_json_object_at (ags_json_array (arguments, "questions"), 0),
                             "question");
+
+  if (g_strcmp0 (kind->subject, "path") == 0 && ags_json_has (arguments, "filePath"))
+    return ags_json_string (arguments, "filePath");
 
   return ags_json_string (arguments, kind->subject);
 }

@@ -6,6 +6,7 @@ backend_sources += files(
   'ags-opencode-diffs.c',
   'ags-opencode-feed.c',
   'ags-opencode-fields.c',
+  'ags-opencode-files.c',
   'ags-opencode-follower.c',
   'ags-opencode-glance.c',
   'ags-opencode-http.c',
@@ -16,7 +17,9 @@ backend_sources += files(
   'ags-opencode-protocol.c',
   'ags-opencode-roster.c',
   'ags-opencode-rulebook.c',
+  'ags-opencode-service.c',
   'ags-opencode-tools.c',
 )
 
 subdir('v1')
+subdir('v2')

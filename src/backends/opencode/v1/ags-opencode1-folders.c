@@ -4,20 +4,13 @@
 
 #include "backends/opencode/v1/ags-opencode1-folders.h"
 
+#include "backends/opencode/ags-opencode-files.h"
 #include "backends/opencode/ags-opencode-http.h"
 #include "backends/opencode/v1/ags-opencode1-routes.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define MAX_MATCHES 50
-
-static void
-add_folder (GPtrArray *folders, const char *folder)
-{
-  if (!ags_is_empty (folder)
-      && !g_ptr_array_find_with_equal_func (folders, folder, g_str_equal, NULL))
-    g_ptr_array_add (folders, g_strdup (folder));
-}
 
 static AgsFuture *
 list_from_root (AgsBackend *backend, const char *path)
@@ -35,23 +28,12 @@ ags_opencode1_list_folders (AgsBackend *backend, GError **error)
   JsonObject *paths = ags_http_await_object (asked_paths, error);
   JsonArray *sessions = paths != NULL ? ags_http_await_array (asked_sessions, error) : NULL;
   JsonArray *projects = sessions != NULL ? ags_http_await_array (asked_projects, error) : NULL;
-  GPtrArray *folders;
 
   if (projects == NULL)
     return NULL;
 
-  folders = g_ptr_array_new ();
-  add_folder (folders, ags_json_string (paths, "directory"));
-  for (guint i = 0; i < ags_json_length (sessions); i++)
-    add_folder (folders, ags_json_string (ags_json_object_at (sessions, i), "directory"));
-
-  /* One project stands for everything that is not in a repository. */
-  for (guint i = 0; i < ags_json_length (projects); i++)
-    if (!ags_json_is (ags_json_object_at (projects, i), "worktree", "/"))
-      add_folder (folders, ags_json_string (ags_json_object_at (projects, i), "worktree"));
-
-  g_ptr_array_add (folders, NULL);
-  return (GStrv) g_ptr_array_free (folders, FALSE);
+  return ags_opencode_collect_folders (ags_json_string (paths, "directory"), sessions, projects,
+                                       "worktree");
 }
 
 char *

@@ -90,7 +90,8 @@ add_askings (GVariantBuilder *options, AgsOpencode1Settings *settings)
   g_autofree char *foreign_tools = ags_opencode1_rules_name_foreign_tools (settings);
 
   ags_opencode_add_askings (options, ags_opencode1_rules_get_asking (settings),
-                            foreign_tools != NULL ? _ ("Ask, Except for Plug-in Tools") : NULL);
+                            foreign_tools != NULL ? _ ("Ask, Except for Plug-in Tools") : NULL,
+                            NULL);
 }
 
 GVariant *

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/opencode/ags-opencode-service.h"
+
+#include "backends/opencode/ags-opencode-backend.h"
+#include "backends/opencode/ags-opencode-http.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
+
+#define PATIENCE_MS 3000
+#define HTTP_UNAVAILABLE 503
+
+static JsonObject *
+read_registration (AgsHost *host)
+{
+  static const char *const command[] = {
+    "sh", "-c", "cat \"${XDG_STATE_HOME:-$HOME/.local/state}/opencode/service.json\" 2>/dev/null",
+    NULL
+  };
+  g_autoptr (GBytes) text = ags_host_run (host, command, NULL);
+
+  if (text == NULL || g_bytes_get_size (text) == 0)
+    return NULL;
+
+  return ags_json_parse_object (g_bytes_get_data (text, NULL), g_bytes_get_size (text), NULL);
+}
+
+/* The file outlives a service that was killed, and anybody may have its port by now. */
+static gboolean
+is_running (AgsHost *host, gint64 pid)
+{
+  g_autofree char *script = g_strdup_printf ("kill -0 %" G_GINT64_FORMAT " 2>/dev/null", pid);
+  g_autoptr (GBytes) output =
+      pid > 0 ? ags_host_run (host, (const char *[]){ "sh", "-c", script, NULL }, NULL) : NULL;
+
+  return output != NULL;
+}
+
+static gboolean
+answers (const char *address, const char *secret, gint64 pid)
+{
+  g_autoptr (AgsHttp) http = ags_http_new (address);
+  g_autofree char *authorization = ags_opencode_authorize (secret);
+  g_autoptr (JsonObject) info = NULL;
+  g_autoptr (GError) error = NULL;
+
+  ags_http_set_authorization (http, authorization);
+  info = ags_opencode_finish_object (
+      ags_http_start (
+          http, &(AgsHttpRequest){ .path = AGS_OPENCODE_INFO_PATH, .deadline_ms = PATIENCE_MS }),
+      &error);
+  if (info != NULL)
+    return ags_json_int (info, "pid", 0) == pid;
+
+  /* It is still starting, or too busy for a word. */
+  return ags_error_get_status (error) == HTTP_UNAVAILABLE
+         || g_error_matches (error, AGS_ERROR, AGS_ERROR_TIMED_OUT);
+}
+
+gboolean
+ags_opencode_find_service (AgsHost *host, char **address, char **secret)
+{
+  g_autoptr (JsonObject) service = read_registration (host);
+  const char *url = ags_json_string (service, "url"),
+             *password = ags_json_string (service, "password");
+  gint64 pid = ags_json_int (service, "pid", 0);
+
+  if (url == NULL || password == NULL || !is_running (host, pid) || !answers (url, password, pid))
+    return FALSE;
+
+  *address = g_strdup (url);
+  *secret = g_strdup (password);
+  return TRUE;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What one server's backend remembers between requests. None of it has to outlast the app. */
+
+#pragma once
+
+#include "backends/ags-backend.h"
+
+#include <json-glib/json-glib.h>
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  /* The server has finished copying the sessions of version 1. */
+  gboolean is_migrated;
+  /* Session id → that of its parent, or "". */
+  GHashTable *parents;
+  /* The server's own grants that a description has told of, as they were worded. */
+  GHashTable *told_grants;
+  /* The ids of slash commands that this run began to send, and that have not left. */
+  GHashTable *unlaunched;
+  /* The ids of requests that the user rejected. The server knows only that their turn stopped. */
+  GHashTable *rejected;
+
+  /* Of the latest revert: its session and what it left uncommitted; and, if the server does not
+   * know which files it restored, the snapshots that bring them back. */
+  char *reverted_work_tree;
+  JsonArray *reverted_files;
+} AgsOpencode2Memory;
+
+AgsOpencode2Memory *ags_opencode2_get_memory (AgsBackend *backend);
+
+G_END_DECLS
