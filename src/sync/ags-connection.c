@@ -27,6 +27,7 @@ struct _AgsConnection
 
   AgsCredentials *credentials;
   AgsFuture *prepared;
+  gboolean was_asked;  /* at its present address, so its generation is known if it can be */
   GHashTable *deleted; /* ids, which a list that was under way may still hold */
 
   GHashTable *conversations; /* by AgsSession */
@@ -153,6 +154,8 @@ list_changed (AgsConnection *self)
   /* A Retry, wherever it was pressed, also starts an agent that had given up. */
   if (self->agent != NULL && ags_subscription_get_state (self->list) == AGS_SUBSCRIPTION_CONNECTING)
     ags_daemon_start (self->agent);
+  if (self->agent != NULL && state != AGS_SERVER_ONLINE && self->was_asked)
+    ags_daemon_doubt (self->agent);
 }
 
 static gint64
@@ -311,11 +314,16 @@ use_credentials (AgsConnection *self)
   ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self), access });
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
-  if (must_wait)
-    return;
-
+  self->was_asked = FALSE;
   /* With no secret to be had, the server's refusal is what asks the user for one. */
-  retry_subscriptions (self);
+  if (!must_wait)
+    retry_subscriptions (self);
+}
+
+static void
+server_asked (AgsConnection *self)
+{
+  self->was_asked = TRUE;
   finish_preparing (self, NULL);
 }
 
@@ -328,9 +336,9 @@ agent_ready (AgsConnection *self)
 static void
 agent_failed (AgsConnection *self, const GError *error)
 {
+  finish_preparing (self, error);
   ags_supervisor_fail (self->supervisor, error);
   ags_supervisor_set_held (self->supervisor, TRUE);
-  finish_preparing (self, error);
 }
 
 static void
@@ -410,6 +418,15 @@ drop_check (AgsConnection *self)
   g_clear_object (&self->check);
 }
 
+static gboolean
+is_local_turn (AgsConnection *self, AgsSession *session)
+{
+  AgsStatus status = ags_session_get_status (session);
+
+  return self->agent != NULL && !ags_daemon_is_borrowed (self->agent)
+         && (status == AGS_STATUS_WORKING || status == AGS_STATUS_NEEDS_YOU);
+}
+
 static void
 ags_connection_finalize (GObject *object)
 {
@@ -460,6 +477,8 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
 
   AGS_WATCH (self, self->list, "changed", list_changed);
   AGS_WATCH (self, self->supervisor, "replaced", backend_replaced);
+  AGS_WATCH (self, self->supervisor, "answered", server_asked);
+  AGS_WATCH (self, self->supervisor, "failed", server_asked);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
   AGS_WATCH (self, store, "replaced", save_all);
   AGS_WATCH (self, store, "notify::problem", sweep_soon);
@@ -520,11 +539,12 @@ ags_connection_prepare (AgsConnection *self, GError **error)
   g_autoptr (AgsFuture) prepared = ags_future_ref (self->prepared);
 
   ags_connection_start (self);
-  if (self->agent == NULL ? !ags_supervisor_is_held (self->supervisor)
-                          : ags_daemon_get_address (self->agent) != NULL)
-    finish_preparing (self, NULL);
-  else if (self->agent != NULL)
+  if (self->agent != NULL && ags_daemon_get_address (self->agent) == NULL)
     retry_subscriptions (self);
+  else if (self->was_asked)
+    finish_preparing (self, NULL);
+  else
+    ags_supervisor_connect (self->supervisor);
 
   return ags_future_await (prepared, NULL, error);
 }
@@ -638,19 +658,31 @@ ags_connection_forget (AgsConnection *self, AgsSession *session)
 }
 
 gboolean
-ags_connection_has_turn (AgsConnection *self)
+ags_connection_has_local_turn (AgsConnection *self)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (self->server);
 
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
-    {
-      AgsStatus status = ags_session_get_status (ags_keyed_list_get (sessions, i));
-
-      if (status == AGS_STATUS_WORKING || status == AGS_STATUS_NEEDS_YOU)
-        return TRUE;
-    }
+    if (is_local_turn (self, ags_keyed_list_get (sessions, i)))
+      return TRUE;
 
   return FALSE;
+}
+
+void
+ags_connection_stop_local_turns (AgsConnection *self)
+{
+  AgsKeyedList *sessions = ags_server_get_sessions (self->server);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
+    if (is_local_turn (self, ags_keyed_list_get (sessions, i)))
+      {
+        AgsControls *controls = ags_conversation_get_controls (
+            ags_connection_follow (self, ags_keyed_list_get (sessions, i)));
+
+        if (!ags_controls_is_stopping (controls))
+          ags_controls_stop (controls);
+      }
 }
 
 void

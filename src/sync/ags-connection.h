@@ -27,7 +27,8 @@ AgsCredentials *ags_connection_get_credentials (AgsConnection *self);
 
 /* Does nothing if it has been started. */
 void ags_connection_start (AgsConnection *self);
-/* For fibers. Starts it, and waits until requests have an address and a secret to go with. */
+/* For fibers. Starts it, and waits until requests have an address, a secret and the right
+ * generation of backend to go with. */
 gboolean ags_connection_prepare (AgsConnection *self, GError **error);
 /* Ends all its activity, for good. */
 void ags_connection_end (AgsConnection *self, gboolean save);
@@ -46,7 +47,9 @@ void ags_connection_close (AgsConnection *self, AgsConversation *conversation);
 /* For a session that the user has deleted: nothing of it stays, or is written again. */
 void ags_connection_forget (AgsConnection *self, AgsSession *session);
 
-gboolean ags_connection_has_turn (AgsConnection *self);
+/* Those of an agent that ends with the app. */
+gboolean ags_connection_has_local_turn (AgsConnection *self);
+void ags_connection_stop_local_turns (AgsConnection *self);
 void ags_connection_wake (AgsConnection *self);
 void ags_connection_retry (AgsConnection *self);
 

@@ -235,6 +235,15 @@ explain (const GError *error)
   return refusal;
 }
 
+static gboolean
+is_pairing_code (const AgsProtocol *kind, const char *secret)
+{
+  g_autofree char *code =
+      kind->read_pairing_code != NULL && secret != NULL ? kind->read_pairing_code (secret) : NULL;
+
+  return code != NULL;
+}
+
 static void
 run_detection (gpointer data)
 {
@@ -263,9 +272,10 @@ run_detection (gpointer data)
   secret = ags_backend_get_endpoint (backend)->access.secret;
   read_link (connecting, kind, &link);
   /* A code is used up, so what it gave is kept even if it was for one run. */
-  if (ags_set_string (&connecting->access.secret, secret) && kind->read_pairing_code != NULL
-      && !ags_is_empty (secret))
+  if (is_pairing_code (kind, connecting->access.secret)
+      && g_strcmp0 (secret, connecting->access.secret) != 0)
     connecting->flags |= AGS_CONNECT_REMEMBER_SECRET;
+  ags_set_string (&connecting->access.secret, secret);
 
   if (connecting->edited != NULL)
     edit_server (task, kind);
@@ -392,8 +402,7 @@ has_pairing_code (Connecting *connecting, AgsConnection *known)
   g_auto (AgsLink) link = { 0 };
 
   ags_protocol_read_link (kind, connecting->address, &link);
-  return kind->read_pairing_code != NULL && link.secret != NULL
-         && ags_is_empty (connecting->access.secret);
+  return is_pairing_code (kind, link.secret) && ags_is_empty (connecting->access.secret);
 }
 
 /* Only the server can tell whether it wants that name. */

@@ -439,21 +439,6 @@ ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
     }
 }
 
-gboolean
-ags_engine_has_local_turn (AgsEngine *self)
-{
-  for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
-    {
-      AgsServer *server = ags_keyed_list_get (self->servers, i);
-
-      if (ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE
-          && ags_connection_has_turn (ags_engine_get_connection (self, server)))
-        return TRUE;
-    }
-
-  return FALSE;
-}
-
 AgsConversation *
 ags_engine_open (AgsEngine *self, AgsSession *session)
 {

@@ -87,6 +87,10 @@ ags_local_server_new_agent (const AgsServerRecord *server)
                          : ags_daemon_new (ags_get_computer (), kind->local_command, folders,
                                            kind->secret_variable);
 
+  if (server->origin != AGS_ORIGIN_DEMO)
+    ags_daemon_set_finder (agent, kind->find_service);
+  if (kind->newer_secret_variable != NULL)
+    ags_daemon_set_variable (agent, kind->newer_secret_variable, ags_daemon_get_secret (agent));
   if (kind->user_variable != NULL)
     ags_daemon_set_variable (agent, kind->user_variable, kind->usual_user);
 

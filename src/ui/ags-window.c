@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "ui/ags-background.h"
 #include "ui/setup/ags-welcome-page.h"
@@ -300,6 +301,22 @@ contrast_changed_cb (AgsWindow *self)
 }
 
 static void
+stop_and_quit (gpointer data)
+{
+  g_autoptr (AgsEngine) engine = g_object_ref (data);
+
+  ags_engine_stop_local_turns (engine);
+  g_application_quit (g_application_get_default ());
+}
+
+static void
+quit_confirmed_cb (AgsWindow *self)
+{
+  gtk_widget_set_sensitive (GTK_WIDGET (self), FALSE);
+  ags_fiber_start (NULL, stop_and_quit, self->engine);
+}
+
+static void
 quit_answered_cb (AgsWindow *self)
 {
   self->asking_to_quit = FALSE;
@@ -529,8 +546,7 @@ ags_window_ask_to_quit (AgsWindow *self)
         GTK_WIDGET (self), _ ("Quit and Stop the Agent?"),
         _ ("An agent on this computer is still working. Quitting will leave its work unfinished."),
         _ ("_Quit"));
-  g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (g_application_quit),
-                           gtk_window_get_application (GTK_WINDOW (self)), G_CONNECT_SWAPPED);
+  AGS_WATCH (self, dialog, "response::confirm", quit_confirmed_cb);
   AGS_WATCH (self, dialog, "response", quit_answered_cb);
   self->asking_to_quit = TRUE;
 }

@@ -57,7 +57,9 @@ find_execution (AgsOutbox *self, AgsOutgoing *prompt)
           || (g_strcmp0 (candidate->id, record->receipt) == 0
               && !(record->steers && is_last_before)))
         return execution;
-      if (is_last_before)
+      /* Ours may overtake one that the server has only stored. */
+      if (is_last_before && candidate->phase != AGS_PHASE_PENDING
+          && candidate->phase != AGS_PHASE_NOT_RUN)
         break;
     }
 

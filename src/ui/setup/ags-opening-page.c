@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "sync/ags-local-server.h"
 #include "ui/setup/ags-opening-page.h"
 
 #include <glib/gi18n.h>
@@ -41,6 +42,7 @@ struct _AgsOpeningPage
   GtkWidget *instructions;
   AgsCommandView *command;
   AdwStatusPage *failure;
+  AgsCommandView *install_command;
   GtkWidget *retry_button;
   GtkWidget *sign_in_button;
   GtkWidget *review_button;
@@ -113,6 +115,7 @@ show_failure (AgsOpeningPage *self, const GError *error)
 {
   const Request *request = &self->request;
   gboolean connecting = request->address != NULL && request->server == NULL;
+  gboolean lacks_agent = request->demo && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
   g_autofree char *description = g_markup_escape_text (error->message, -1);
   const char *title = _ ("Can’t Open the Session");
   const char *icon_name = "dialog-warning-symbolic";
@@ -148,12 +151,21 @@ show_failure (AgsOpeningPage *self, const GError *error)
       title = _ ("Can’t Connect");
       icon_name = "network-offline-symbolic";
     }
+  else if (lacks_agent)
+    {
+      title = _ ("The Demo Needs OpenCode");
+      icon_name = "ags-terminal-symbolic";
+      ags_set_string (&description, _ ("Run this in a terminal to install it, and then retry."));
+      ags_command_view_set_command (self->install_command,
+                                    ags_local_server_get_demo_kind ()->install_command);
+    }
   else if (request->demo)
     title = _ ("Can’t Start the Demo");
 
   adw_status_page_set_icon_name (self->failure, icon_name);
   adw_status_page_set_title (self->failure, title);
   adw_status_page_set_description (self->failure, description);
+  gtk_widget_set_visible (GTK_WIDGET (self->install_command), lacks_agent);
   gtk_widget_set_visible (self->retry_button, remedy == self->retry_button);
   gtk_widget_set_visible (self->sign_in_button, remedy == self->sign_in_button);
   gtk_widget_set_visible (self->review_button, remedy == self->review_button);
@@ -436,6 +448,7 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, instructions);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, command);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, failure);
+  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, install_command);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, retry_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, sign_in_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, review_button);
