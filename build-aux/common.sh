@@ -7,11 +7,11 @@ cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/agent-shell
 # The distribution's own, since another on PATH would not see the distribution's modules.
 python=/usr/bin/python3
 
-opencode_version=1.19.5
+opencode_version=2.2.5
 declare -A opencode_integrity=(
-  [x64]=sha512-i1qh7VooLGML9xX6ud93y0JA8j/1aPeDYRKjsmYXrJX1TjIWHgBBMkEbEJPZthpWbsJg//XfBgR6Kb7+NPaJiQ==
-  [x64-baseline]=sha512-9kA+st3XXtCXMPx5f3Ld1u19uoHTO2u2Btt8a2cqhJ4GIqVbD1mXLevj3LHFEmtuQoFGk+UstGnl38sCqXj5sQ==
-  [arm64]=sha512-u2HFRI6v1nNMVKiV34An8XrGBxJeZ+RCg2tYu3SqlGODKqKsr5RoEbaX1tnsfGb+rETh9AJVX9kS8dSZXPufsA==
+  [x64]=sha512-BkHAfTqNsg/qphyHNrnH+DGkOxZsGjamNpM5DvwoEvz7ZAPNw8mEbMXGTCDOAH+/+40Eqeie6KNZBZZQwPCjaA==
+  [x64-baseline]=sha512-oPOT+EMmdz56HnSFPRVwZ0QTVL5defhOacnwzazu0XOuCWUtEKh8icIn323SdCLtqZtzjuU1mt6p2/13V93WWg==
+  [arm64]=sha512-O4qOy/WRYQmhClMB/5qBaoYfzaDK1+PJRQOfU80ixyj5ruQbCxraH+VW2UyHb6RWOlUv41fec+isd62LvCuwuA==
 )
 
 say() {
@@ -110,23 +110,34 @@ fetch_from_npm() (
   tar -xzf ./*.tgz --no-same-owner "$path" && rm -rf "$folder" && mv "$path" "$folder"
 )
 
-# Leaves the pinned OpenCode at $cache_dir/bin/opencode, where the app looks last.
-fetch_opencode() {
-  local folder=$cache_dir/opencode-$opencode_version build
+# Prints the name of OpenCode’s build for this processor.
+find_opencode_build() {
+  case $(uname -m) in
+    x86_64) grep -qw avx2 /proc/cpuinfo && echo x64 || echo x64-baseline ;;
+    aarch64) echo arm64 ;;
+    *) say "OpenCode has no build for $(uname -m)."; return 1 ;;
+  esac
+}
 
-  if [[ ! -x $folder/opencode ]]; then
-    case $(uname -m) in
-      x86_64) grep -qw avx2 /proc/cpuinfo && build=x64 || build=x64-baseline ;;
-      aarch64) build=arm64 ;;
-      *) say "OpenCode has no build for $(uname -m)."; return 1 ;;
-    esac
+# link_opencode PACKAGE@VERSION INTEGRITY FOLDER: makes FOLDER/opencode that program.
+link_opencode() {
+  local name=opencode-${1##*@}
 
-    say "Fetching OpenCode $opencode_version into $cache_dir…"
-    fetch_from_npm "opencode-linux-$build@$opencode_version" "${opencode_integrity[$build]}" \
-      package/bin "$folder" && chmod +x "$folder/opencode" || return
+  if [[ ! -x $cache_dir/$name/opencode ]]; then
+    say "Fetching OpenCode ${1##*@} into $cache_dir…"
+    fetch_from_npm "$1" "$2" package/bin "$cache_dir/$name" &&
+      chmod +x "$cache_dir/$name/opencode" || return
   fi
 
-  mkdir -p "$cache_dir/bin" && ln -sf "../${folder##*/}/opencode" "$cache_dir/bin/opencode"
+  mkdir -p "$cache_dir/$3" && ln -sf "../$name/opencode" "$cache_dir/$3/opencode"
+}
+
+# Leaves the pinned OpenCode at $cache_dir/bin/opencode, where the app looks last.
+fetch_opencode() {
+  local build
+
+  build=$(find_opencode_build) &&
+    link_opencode "@opencode/cli-linux-$build@$opencode_version" "${opencode_integrity[$build]}" bin
 }
 
 # Prints a command's output only if it fails.

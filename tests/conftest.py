@@ -114,6 +114,11 @@ def opencode(shared_server):
 
 
 @pytest.fixture
+def opencode2(shared_server):
+    return shared_server("opencode2")
+
+
+@pytest.fixture
 def qwen(shared_server):
     return shared_server("qwen")
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Lets tests call a backend: `drive KIND URL` reads one JSON command a line, and answers each with
- * a line that holds "result" or "error". tests/support/drive.py is the other end. */
+/* Lets tests call a backend: `drive KIND GENERATION URL` reads one JSON command a line, and answers
+ * each with a line that holds "result" or "error". tests/support/drive.py is the other end. */
 
 #include "config.h"
 
@@ -209,6 +209,7 @@ do_describe (Drive *self)
 
   ags_json_set_string (self->reply, "result.model", setup->model);
   ags_json_set_string (self->reply, "result.provider", setup->provider);
+  ags_json_set_string (self->reply, "result.exceptions", setup->exceptions);
   ags_json_set_boolean (self->reply, "result.hosted_fallback", setup->hosted_fallback);
   add_to_result (self, "options", setup->options);
   add_to_result (self, "commands", setup->commands);
@@ -257,6 +258,27 @@ do_answer (Drive *self)
   answer.answers = answers;
   reply_with_boolean (self,
                       ags_backend_answer (self->backend, &self->topic, &answer, &self->error));
+}
+
+static void
+do_set_asking (Drive *self)
+{
+  reply_with_boolean (self, ags_backend_set_asking (self->backend, &self->topic,
+                                                    argument (self, "value"), &self->error));
+}
+
+static void
+do_run (Drive *self)
+{
+  reply_with_boolean (self, ags_backend_command (self->backend, &self->topic,
+                                                 argument (self, "execution"), AGS_COMMAND_RUN,
+                                                 &self->error));
+}
+
+static void
+do_peek (Drive *self)
+{
+  reply_with_string (self, ags_backend_peek (self->backend, argument (self, "path"), &self->error));
 }
 
 static void
@@ -416,6 +438,9 @@ static const struct
   { "find_prompt", do_find_prompt },
   { "stop", do_stop },
   { "answer", do_answer },
+  { "set_asking", do_set_asking },
+  { "run", do_run },
+  { "peek", do_peek },
   { "archive", do_archive },
   { "remove", do_remove },
   { "fork", do_fork },
@@ -489,11 +514,12 @@ main (int argc, char **argv)
 
   ags_http_set_up ();
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
-  if (argc != 3 || ags_protocols_find (argv[1]) == NULL)
-    g_error ("Usage: drive KIND URL");
+  if (argc != 4 || ags_protocols_find (argv[1]) == NULL)
+    g_error ("Usage: drive KIND GENERATION URL");
 
-  self.backend = ags_protocols_new_backend (ags_protocols_find (argv[1]), 1);
-  ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[2] });
+  self.backend =
+      ags_protocols_new_backend (ags_protocols_find (argv[1]), g_ascii_digit_value (*argv[2]));
+  ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[3] });
   self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
 
   ags_fiber_start (NULL, serve, &self);

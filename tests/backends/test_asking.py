@@ -25,6 +25,12 @@ TABLE = {
         "never": (RUNS, RUNS, RUNS, RUNS, RUNS, ASKS, RUNS, RUNS),
         "plan never": (ASKS, NEVER, ASKS, ASKS, NEVER, ASKS, ASKS, ASKS),
     },
+    "opencode2": {
+        "always": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS),
+        "commands": (ASKS, RUNS, RUNS, RUNS, EDITS, ASKS, ASKS, ASKS),
+        "never": (RUNS, RUNS, RUNS, RUNS, RUNS, ASKS, RUNS, RUNS),
+        "plan never": (ASKS, NEVER, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS),
+    },
     "qwen": {
         "plan": (NEVER, NEVER, ASKS, NEVER, ASKS, ASKS, NEVER, NEVER),
         "default": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
@@ -73,7 +79,7 @@ def site(tmp_path_factory):
 def make_server(kind, model, root):
     """With no rules of its user's, so that whatever asks is our doing."""
     server = SERVERS_AND_STAND_INS[kind](model, root)
-    if kind in ("opencode", "t3"):
+    if server.protocol in ("opencode", "t3"):
         server.configure(permission=None, command=OPENCODE_COMMANDS)
     if kind != "stigmer":
         server.add_mcp_server([sys.executable, mcp_server.__file__])
@@ -88,6 +94,9 @@ def write_prompt(action, server, site, name):
     if action == "web":
         arguments = json.dumps({"url": f"{site[0]}/{name}", "prompt": "Read", "format": "text"})
         return f"[[tool {'web_fetch' if is_qwen else 'webfetch'} | {arguments}]]", site[1] / name
+    if action == "mcp" and server.kind == "opencode2":
+        code = f"return await tools.files.touch({json.dumps({'path': str(file)})})"
+        return f"[[tool execute | {json.dumps({'code': code})}]]", file
     return {
         "command": f"[[run touch {name}]]",
         "fork": f"[[run touch {name}]]",

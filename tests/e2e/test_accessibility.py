@@ -57,7 +57,7 @@ def test_the_first_pages_and_dialogs_name_every_control(app, require):
     assert_named(app)
     visit(app, lambda: (app.press("Connect to a Server"), app.press("Add Header")), "Header Name")
     visit(app, lambda: app.press("Agent on This Computer"), "Cancel")
-    app.install(require(programs.opencode), "opencode")
+    app.install(require(programs.opencode2), "opencode")
     visit(app, lambda: app.press("Agent on This Computer"), "Folder")
     visit(app, lambda: app.keys("ctrl+comma"), "Retries")
     visit(app, lambda: app.keys("ctrl+question"), "Close Window")

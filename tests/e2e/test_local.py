@@ -19,7 +19,7 @@ from support.steps import plant_program
 def agent(request, app, model, require, tmp_path):
     """An agent that the user has installed and set up, but that is not running."""
     agent = require(lambda: LOCAL_AGENTS[request.param](model, tmp_path))
-    app.install(agent.command()[0], agent.kind)
+    app.install(agent.command()[0], agent.protocol)
     if agent.kind == "qwen":
         app.install(programs.node(), "node")
         (app.home / ".qwen").symlink_to(agent.home / ".qwen")
@@ -147,7 +147,7 @@ def test_quitting_during_a_turn_asks_first(app, agent, model):
 
 
 def test_a_folder_that_does_not_exist_is_named(app, require):
-    app.install(require(programs.opencode), "opencode")
+    app.install(require(programs.opencode2), "opencode")
     app.launch()
     app.press("Agent on This Computer")
     app.fill("Folder", "~/nowhere")
@@ -163,7 +163,7 @@ def test_with_no_agent_it_says_how_to_install_one(app, require):
         pytest.skip("An agent is installed for all users of this computer")
     app.wait_for_text("npm install")
 
-    app.install(require(programs.opencode), "opencode")
+    app.install(require(programs.opencode2), "opencode")
     app.press("Look Again")
     app.find("Folder")
 
@@ -175,7 +175,7 @@ def test_the_demo_tours_an_edit_and_an_approval(app, require):
                 button.activate()
         return "All three tests pass" in app.conversation()
 
-    app.install(require(programs.opencode), "opencode")
+    app.install(require(programs.opencode2), "opencode")
     app.launch("--demo")
     app.wait_for_text("Scripted demo")
 

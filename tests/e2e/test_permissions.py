@@ -38,7 +38,7 @@ def test_a_grant_covers_its_card_in_its_session_until_it_is_revoked(app, server,
     log = server.folder / f"{tag}.log"
     run = f"[[run echo ran >> {log.name}]]"
     open_session(app, server, tag)
-    wait_for_label(app, STRICT[server.kind])
+    wait_for_label(app, STRICT[server.protocol])
     app.send(f"{run}{run}[[run touch {tag}.other]]")
     assert "this very command" in app.wait_for_conversation("Always Allow")
     allow(app, "Always Allow")
@@ -94,10 +94,10 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
     app.send(f"{gate}[[run touch {tag}]]")
     gate.wait()
     app.find("Stop")
-    pick_option(app, STRICT[server.kind])
+    pick_option(app, STRICT[server.protocol])
 
     if server.kind == "qwen":
-        wait_for_label(app, STRICT[server.kind])
+        wait_for_label(app, STRICT[server.protocol])
         gate.open()
         allow(app, "Reject")
     else:
@@ -106,7 +106,7 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
         app.press("Stop This Turn")
     app.wait_until_idle()
     gate.open()
-    wait_for_label(app, STRICT[server.kind])
+    wait_for_label(app, STRICT[server.protocol])
     assert not file.exists()
 
 

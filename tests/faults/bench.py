@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-NAMES = {"opencode": "OpenCode", "qwen": "Qwen Code", "t3": "T3 Code",
+NAMES = {"opencode2": "OpenCode 2", "opencode": "OpenCode 1", "qwen": "Qwen Code", "t3": "T3 Code",
          "stigmer": "Stigmer’s stand-in"}
 
 

@@ -49,7 +49,7 @@ def test_a_sub_agent_asks_once_in_the_root_conversation(scene, is_away):
     gate = scene.model.gate()
     script = f"[[agent [[run echo ran >> {scene.tag}]] ]]"
     # Qwen Code tells no client what a sub-agent's sub-agent asks, and waits for ever.
-    if scene.server.kind == "opencode":
+    if scene.server.protocol == "opencode":
         script = f"[[agent {script} ]]"
     scene.send(f"[[words 1]]{gate}{script}[[words 1]]")
     scene.wait_for_words(1)
@@ -91,7 +91,7 @@ def test_a_killed_server_leaves_the_half_written_reply(scene):
 
 
 @through_engine
-@default_on("opencode", "qwen", "stigmer")
+@default_on("opencode", "opencode2", "qwen", "stigmer")
 def test_a_server_killed_in_a_tool_call_takes_the_next_prompt(scene):
     # A long first turn, so that the ids of events after the restart are ones already seen.
     scene.send(f"[[words 30 1]][[run touch {scene.tag}; tail -f /dev/null]]")
@@ -183,9 +183,9 @@ def test_stop_and_an_approval_get_past_twelve_streaming_sessions(scene, request)
     # A server that is busy streaming can take minutes to begin another turn.
     for gate in gates:
         gate.open()
-    if server.kind == "opencode":
+    if server.protocol == "opencode":
         # They share their folder's stream, and each fetches a snapshot as it joins.
-        scene.wait(lambda: all(scene.proxy.matching(rf"GET /session/{session}/message\?limit=50 ")
+        scene.wait(lambda: all(scene.proxy.matching(rf"GET \S*/{session}/message\?limit=50 ")
                                for session in sessions), "all twelve to be followed")
     else:
         scene.proxy.wait_for_streams(12 + server.streams_idle_sessions, SESSION_STREAM)
@@ -193,8 +193,8 @@ def test_stop_and_an_approval_get_past_twelve_streaming_sessions(scene, request)
     scene.send(f"[[run touch {scene.tag}]]{ENDLESS}")
     click("Allow Once", APPROVAL, within=scene.rows)
     scene.wait_for_more_words()
-    click("Stop", rf"(POST|DELETE) (/session/{scene.session}/(abort|pending-prompts/)|\S*/cancel )"
-                  rf"|{COMMAND}thread\.turn\.interrupt")
+    click("Stop", rf"(POST|DELETE) \S*(/{scene.session}/(abort|interrupt|pending-prompts/)"
+                  rf"|/cancel )|{COMMAND}thread\.turn\.interrupt")
     scene.wait_for_conversation("Stopped")
     server.wait_until_idle(scene.session)
     assert (server.folder / scene.tag).exists()

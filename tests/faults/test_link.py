@@ -81,7 +81,7 @@ def test_a_reply_that_outlasts_an_outage_flows_again(scene, outage, name, promis
     with scene.timing(f"{name}: text flows again", promise):
         scene.wait_for_more_words(margin=5)
     scene.assert_gaps_are_marked()
-    if scene.server.kind != "opencode":
+    if scene.server.protocol != "opencode":
         scene.wait_for_whole_reply()
 
     with scene.timing("Text with a gap is whole, from the part’s end", 1):

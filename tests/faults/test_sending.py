@@ -12,8 +12,8 @@ from support.matrix import on_main_server, through_engine
 
 WAITING = "Waiting for the connection"
 IN_DOUBT = "may have been sent"
-# OpenCode is asked to store a prompt, and then to start it.
-REQUESTS_PER_PROMPT = {"opencode": 2, "qwen": 1, "t3": 1, "stigmer": 1}
+# OpenCode 1 is asked to store a prompt, and then to start it.
+REQUESTS_PER_PROMPT = {"opencode": 2, "opencode2": 1, "qwen": 1, "t3": 1, "stigmer": 1}
 
 
 @pytest.fixture
@@ -102,8 +102,8 @@ def test_prompts_sent_while_down_go_by_themselves_after_a_relaunch(scene):
 
 def test_the_model_is_asked_for_again_if_the_answer_is_lost(unopened_scene):
     trap = unopened_scene.proxy.lose(
-        "answer", r"GET /(config/providers|session/[^/]+/context|v1/proxy/model-registry)"
-                  r"|WS server\.getConfig")
+        "answer", r"GET /(config/providers|api/model|session/[^/]+/context"
+                  r"|v1/proxy/model-registry)|WS server\.getConfig")
     unopened_scene.open()
     trap.wait()
     is_named = unopened_scene.server.kind != "stigmer"
@@ -130,7 +130,7 @@ def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_cl
     assert re.findall("First|Second|Third|w0", scene.text()) == order
 
 
-@pytest.mark.parametrize("server", ["opencode"], indirect=True)
+@pytest.mark.parametrize("server", ["opencode", "opencode2"], indirect=True)
 def test_a_slash_command_that_is_only_late_is_never_sent_again(scene):
     trap = scene.proxy.hold("request", r"POST \S*/command")
     scene.send(f"/greet {scene.tag}", is_tagged=False)

@@ -30,7 +30,7 @@ def app(start_service):
 def installed(app, model, tmp_path):
     """OpenCode, set up on the host but not running."""
     agent = OpenCode(model, tmp_path)
-    app.install(programs.opencode(), "opencode")
+    app.install(programs.opencode2(), "opencode")
     return agent
 
 

@@ -41,7 +41,7 @@ class Run:
         (scratch / "desktop").mkdir()
         model = stack.enter_context(ScriptedModel())
         server = SERVERS_AND_STAND_INS[kind](model, scratch / "server")
-        if kind in ("opencode", "t3"):
+        if server.protocol in ("opencode", "t3"):
             # As installed, so that only our own rules make it ask.
             server.configure(permission=None)
         stack.enter_context(server)

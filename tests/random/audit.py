@@ -107,10 +107,10 @@ class Audit:
         turns = self._store.turns(session)
         outbox = self._store.outbox(session)
 
-        # A new prompt goes ahead of those that are held.
+        # A new prompt goes ahead of those that are held, here or by the server.
         written = iter(prompt.script.text for prompt in prompts)
         assert all(turn.prompt in self._user.released or turn.prompt in written
-                   for turn in turns), \
+                   for turn in turns if turn.state != "not run"), \
             f"{session} holds a turn twice, out of order, or that nobody wrote: {turns}"
 
         for script, n_written in collections.Counter(p.script for p in prompts).items():
@@ -160,6 +160,8 @@ class Audit:
 
 def _judge(turn, script):
     """The reply tells how a turn went of which the server kept no outcome."""
+    if turn.state == "cancelled" and script.choice == "Reject" and script.rejection_stops_turn:
+        return dataclasses.replace(turn, state="completed")
     if turn.state != "ended":
         return turn
     is_whole = turn.reply.split() == script.reply

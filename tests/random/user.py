@@ -26,6 +26,7 @@ class Script:
     pace: int
     choice: str = None  # the button to press, if it runs a command
     rejection_ends_turn: bool = True
+    rejection_stops_turn: bool = False
 
     @property
     def command(self):
@@ -213,7 +214,7 @@ class User:
         random = self._random
         [choice] = random.choices([None, "Allow Once", "Reject"], [6, 3, 1])
         return Script(f"p{len(self.prompts)}", random.randint(3, 10), random.choice([0, 50, 200]),
-                      choice, self._server.rejection_ends_turn)
+                      choice, self._server.rejection_ends_turn, self._server.rejection_stops_turn)
 
     def _write(self):
         session = self._choose_session()

@@ -3,6 +3,7 @@
 
 from .model import ScriptedModel
 from .opencode import OpenCode
+from .opencode2 import OpenCode2
 from .programs import MissingProgram
 from .qwen import Qwen
 from .service import wait_for
@@ -10,9 +11,9 @@ from .stigmer import Stigmer
 from .t3 import T3
 
 # Those that the app can start, with a secret of its choosing.
-LOCAL_AGENTS = {server.kind: server for server in (OpenCode, Qwen)}
+LOCAL_AGENTS = {server.kind: server for server in (OpenCode, OpenCode2, Qwen)}
 SERVERS = {**LOCAL_AGENTS, T3.kind: T3}
 SERVERS_AND_STAND_INS = {**SERVERS, Stigmer.kind: Stigmer}
 
 __all__ = ["LOCAL_AGENTS", "SERVERS", "SERVERS_AND_STAND_INS", "MissingProgram", "OpenCode",
-           "Qwen", "ScriptedModel", "Stigmer", "T3", "wait_for"]
+           "OpenCode2", "Qwen", "ScriptedModel", "Stigmer", "T3", "wait_for"]

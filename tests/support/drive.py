@@ -253,9 +253,10 @@ class Drive:
 
     def __init__(self, kind, url, secret=None, folder=None):
         self.folder = folder and str(folder)
+        protocol, generation = ("opencode", "2") if kind == "opencode2" else (kind, "1")
         self._process = subprocess.Popen(
-            [programs.drive(), kind, url], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            encoding="utf-8")
+            [programs.drive(), protocol, generation, url], stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE, encoding="utf-8")
         self.call("set_secret", secret=secret)
 
     @classmethod

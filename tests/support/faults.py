@@ -18,10 +18,11 @@ ANY = ""
 COMMAND = r"WS orchestration\.dispatchCommand "
 CHANGE = f"(POST|PATCH|PUT) |{COMMAND}"
 # What starts a turn, on any server.
-PROMPT = (r"POST (/session/[^/]+/(prompt|prompt_async|message)[ ?]"
+PROMPT = (r"POST ((/api)?/session/[^/]+/(prompt|prompt_async|message)[ ?]"
           rf"|\S*AgentExecutionCommandController/create )|{COMMAND}thread\.turn\.start ")
 APPROVAL = rf"POST \S*(/permission/|/submitApproval )|{COMMAND}thread\.approval\.respond "
-SESSION_STREAM = r"GET /(event|session/[^/]+/events)[ ?]|POST \S*/subscribe |WS \S*subscribeThread "
+SESSION_STREAM = (r"GET /(event|api/event|session/[^/]+/events)[ ?]|POST \S*/subscribe "
+                  r"|WS \S*subscribeThread ")
 
 
 def make_page(status, content_type, body, *headers):

@@ -23,11 +23,9 @@ def opencode_environment(model):
                 OPENCODE_CONFIG_CONTENT=(SETTINGS / "opencode.json").read_text())
 
 
-class OpenCode(AgentServer):
-    kind = "opencode"
-
-    def __init__(self, model, root, secret=None, user="opencode"):
-        self._program = programs.opencode()
+class AnyOpenCode(AgentServer):
+    def __init__(self, program, model, root, secret, user):
+        self._program = program
         super().__init__(model, root, secret)
         # Left to itself it takes 4096, which any other OpenCode would take while it restarts.
         with socket.create_server(("127.0.0.1", 0)) as unused:
@@ -49,6 +47,15 @@ class OpenCode(AgentServer):
 
     def command(self):
         return [self._program, "serve", "--hostname", "127.0.0.1", "--port", str(self.port)]
+
+
+class OpenCode(AnyOpenCode):
+    """Version 1."""
+
+    kind = "opencode"
+
+    def __init__(self, model, root, secret=None, user="opencode"):
+        super().__init__(programs.opencode(), model, root, secret, user)
 
     def is_ready(self):
         # These load on first use, which on a busy computer can outlast the app's patience.

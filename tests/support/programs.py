@@ -41,7 +41,11 @@ def empty_window():
 
 
 def opencode():
-    return _find("OpenCode", "AGS_OPENCODE", CACHE / "bin/opencode")
+    return _find("OpenCode 1", "AGS_OPENCODE", CACHE / "tests/opencode")
+
+
+def opencode2():
+    return _find("OpenCode 2", "AGS_OPENCODE2", CACHE / "bin/opencode")
 
 
 def qwen():

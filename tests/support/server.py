@@ -35,6 +35,8 @@ class AgentServer(Service, abc.ABC):
     kind = None
     streams_idle_sessions = True
     rejection_ends_turn = True
+    # Whether that end is a Stop.
+    rejection_stops_turn = False
     # Whether it passes on reasoning, tokens, model steps, a tool's diff and the bytes of images.
     tells_details = True
     asks_before_sub_agent = False
@@ -54,6 +56,11 @@ class AgentServer(Service, abc.ABC):
         if not self.folder.exists():
             shutil.copytree(programs.SOURCE / "src/demo/tea-timer", self.folder)
             self.run("git", "init", "--quiet")
+
+    @property
+    def protocol(self):
+        """The app's name for it, which is the same for all its generations."""
+        return self.kind
 
     def run(self, *command):
         """Runs a command in the server's folder and environment."""
