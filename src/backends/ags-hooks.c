@@ -4,8 +4,12 @@
 
 #include "backends/ags-hooks.h"
 
-/* The last is that of a formatter or a language server. */
-#define OPENCODE_KEYS "\"(mcp|plugins?)\"|\"command\"(?!\\s*:\\s*\\{)"
+/* Beside the plain ones: the command of a formatter or a language server, a shell to run all
+ * commands, and a provider's code that is not the maker's. */
+#define OPENCODE_KEYS                                                                              \
+  "\"(mcp|plugins?)\"|\"command\"(?!\\s*:\\s*\\{)"                                                 \
+  "|\"shell\"(?!\\s*(:\\s*(\\{|\"(ask|allow|deny)\")|[,}]))"                                       \
+  "|\"(npm|package)\"(?!\\s*:\\s*\"(aisdk:)?@(ai-sdk|opencode)/[\\w/-]+\")"
 #define CLAUDE_KEYS "\"(hooks|mcpServers|enabledPlugins|apiKeyHelper|statusLine)\""
 
 static const AgsHookPlace places[] = {

@@ -16,6 +16,9 @@ typedef enum
   AGS_HOOKS_OF_CODEX = 1 << 3,
 } AgsHookKinds;
 
+/* The others read no settings from above a folder's repository. */
+#define AGS_HOOKS_FROM_ABOVE AGS_HOOKS_OF_OPENCODE
+
 typedef struct
 {
   AgsHookKinds kinds;

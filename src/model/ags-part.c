@@ -214,6 +214,10 @@ ags_part_update (AgsPart *self, const AgsPartRecord *update)
       && !is_settled (update->state))
     return FALSE;
 
+  /* A server may know no more of a rejected call than that it never ended. */
+  if (self->record.state == AGS_PART_STATE_REJECTED && update->state == AGS_PART_STATE_CUT)
+    without_text.state = AGS_PART_STATE_UNKNOWN;
+
   without_text.text = NULL;
   without_text.text_withheld = FALSE;
   changed = ags_part_record_update (&self->record, &without_text);

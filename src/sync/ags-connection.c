@@ -334,8 +334,11 @@ agent_ready (AgsConnection *self)
 }
 
 static void
-agent_failed (AgsConnection *self, const GError *error)
+agent_failed (AgsConnection *connection, const GError *error)
 {
+  /* Whoever waits may hold the only reference. */
+  g_autoptr (AgsConnection) self = g_object_ref (connection);
+
   finish_preparing (self, error);
   ags_supervisor_fail (self->supervisor, error);
   ags_supervisor_set_held (self->supervisor, TRUE);

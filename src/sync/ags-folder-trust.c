@@ -92,7 +92,7 @@ list_levels (const char *folder)
   return levels;
 }
 
-/* The level of the repository, up to which agents read settings. */
+/* The level of the repository, up to which all agents read settings. */
 static guint
 find_top (GArray *peeks)
 {
@@ -101,6 +101,14 @@ find_top (GArray *peeks)
       return g_array_index (peeks, Peek, i).level;
 
   return 0;
+}
+
+/* What is there is the user's own. A server does not say where its home is. */
+static gboolean
+is_home (const char *folder)
+{
+  return g_str_equal (folder, g_get_home_dir ())
+         || g_regex_match_simple ("^(/root|(/var)?/(home|Users)/[^/]+)$", folder, G_REGEX_RAW, 0);
 }
 
 static int
@@ -157,9 +165,10 @@ ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *fo
 
   top = find_top (peeks);
   g_array_set_size (peeks, 0);
-  for (guint level = 0; level <= top; level++)
+  for (guint level = 0; level <= top || (level < levels->len && !is_home (levels->pdata[level]));
+       level++)
     for (guint i = 0; (place = ags_hook_place_get (i)) != NULL; i++)
-      if (place->kinds & kind->hooks)
+      if ((place->kinds & kind->hooks) && (level <= top || (place->kinds & AGS_HOOKS_FROM_ABOVE)))
         add_peek (peeks, levels, level, place->path, place);
 
   return run_peeks (peeks, backend, error) && conclude (peeks, folder, error);

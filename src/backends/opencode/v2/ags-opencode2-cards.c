@@ -12,23 +12,50 @@
 
 #include <glib/gi18n.h>
 
+typedef struct
+{
+  char *execution_id;
+  char *call_id; /* NULL for a sub-agent's */
+} Card;
+
 struct _AgsOpencode2Cards
 {
   AgsOpencodeActivity *activity;
   const char *session_id;
   GHashTable *rejected;
-  GHashTable *shown; /* request id → execution id */
+  GHashTable *shown; /* Card, by the id of its request */
 };
+
+static void
+free_card (gpointer data)
+{
+  Card *card = data;
+
+  g_free (card->execution_id);
+  g_free (card->call_id);
+  g_free (card);
+}
 
 static void
 close_card (AgsOpencode2Cards *self, const char *id, AgsPartState state, gint64 time,
             AgsBatch *batch)
 {
-  ags_batch_put_part (batch,
-                      &(AgsPartRecord){ .id = id,
-                                        .execution_id = g_hash_table_lookup (self->shown, id),
-                                        .state = state,
-                                        .ended_at = time });
+  const Card *card = g_hash_table_lookup (self->shown, id);
+
+  if (card == NULL)
+    return;
+
+  if (state == AGS_PART_STATE_CUT && g_hash_table_contains (self->rejected, id))
+    {
+      state = AGS_PART_STATE_FAILED;
+      ags_batch_put_part (batch, &(AgsPartRecord){ .id = card->call_id,
+                                                   .execution_id = card->execution_id,
+                                                   .state = AGS_PART_STATE_REJECTED });
+    }
+
+  ags_batch_put_part (
+      batch, &(AgsPartRecord){
+                 .id = id, .execution_id = card->execution_id, .state = state, .ended_at = time });
   g_hash_table_remove (self->shown, id);
 }
 
@@ -102,7 +129,7 @@ ags_opencode2_cards_new (AgsOpencodeActivity *activity, const char *session_id,
                          GHashTable *rejected)
 {
   AgsOpencode2Cards cards = { activity, session_id, rejected,
-                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
+                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_card) };
 
   return g_memdup2 (&cards, sizeof cards);
 }
@@ -139,23 +166,26 @@ ags_opencode2_cards_show (AgsOpencode2Cards *self, const AgsOpencodePlace *place
   /* A sub-agent in the background may outlast the turn in which it asked. */
   for (GList *id = shown; id != NULL; id = id->next)
     if (!g_ptr_array_find_with_equal_func (open, id->data, ags_opencode_request_has_id, NULL)
-        || g_strcmp0 (g_hash_table_lookup (self->shown, id->data), place->execution_id) != 0)
-      close_card (self, id->data,
-                  g_hash_table_contains (self->rejected, id->data) ? AGS_PART_STATE_FAILED
-                                                                   : AGS_PART_STATE_CUT,
-                  0, place->batch);
+        || g_strcmp0 (((Card *) g_hash_table_lookup (self->shown, id->data))->execution_id,
+                      place->execution_id)
+               != 0)
+      close_card (self, id->data, AGS_PART_STATE_CUT, 0, place->batch);
 
   for (guint i = 0; place->execution_id != NULL && i < open->len; i++)
     {
       JsonObject *request = open->pdata[i];
       g_autofree char *link = NULL;
       AgsPartRecord record = { ags_json_string (request, "id"), place->execution_id };
+      Card card;
 
       if (g_hash_table_contains (self->shown, record.id))
         continue;
 
-      g_hash_table_insert (self->shown, g_strdup (record.id), g_strdup (place->execution_id));
       record.link = link = find_call (self, request, step);
+      card =
+          (Card){ g_strdup (place->execution_id),
+                  ags_json_is (request, "sessionID", self->session_id) ? g_strdup (link) : NULL };
+      g_hash_table_insert (self->shown, g_strdup (record.id), g_memdup2 (&card, sizeof card));
       record.started_at = ags_opencode_date (record.id, since);
       if (!ags_json_has (request, "fields"))
         {
