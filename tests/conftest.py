@@ -60,7 +60,7 @@ def running(make):
         yield started
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def require():
     """Returns what a function does that may miss a program: require(programs.opencode)."""
     return _require

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What is particular to OpenCode, against the real server."""
+"""What is particular to OpenCode, against the real server of each generation."""
 
-import base64
 import contextlib
 import json
 import sqlite3
@@ -11,7 +10,12 @@ import pytest
 from support import OpenCode, wait_for
 from support.drive import BackendError, Drive
 from support.faults import FaultProxy, make_page
-from support.matrix import full_only
+from support.matrix import OPENCODES, full_only, on_opencode1
+
+
+@pytest.fixture(params=OPENCODES)
+def opencode(request, shared_server):
+    return shared_server(request.param)
 
 
 @pytest.fixture
@@ -42,9 +46,8 @@ def configured(model, tmp_path, start_service):
             change(settings)
             server.environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(settings)
             if secret:
-                server.secret = server.environment["OPENCODE_SERVER_PASSWORD"] = secret
-                credentials = base64.b64encode(f"opencode:{secret}".encode()).decode()
-                server.headers = {"Authorization": f"Basic {credentials}"}
+                server.environment["OPENCODE_SERVER_PASSWORD"] = secret
+                server.sign_in(secret)
             return server
 
         return start_service(make)
@@ -58,6 +61,12 @@ def wait_for_status(listing, session, status):
 
 def phases(view):
     return [turn.phase for turn in view.executions]
+
+
+def contents(view):
+    """Version 2 does not keep the times of text."""
+    return [[part for part in turn.parts if part.kind != "text"] + [turn.reply]
+            for turn in view.executions]
 
 
 def test_sessions_ask_on_a_server_that_allows_everything(configured):
@@ -134,6 +143,7 @@ def test_folder_is_checked_afresh(opencode, drive, tag):
     assert drive.folder in drive.call("list_folders")
 
 
+@on_opencode1
 def test_prompt_that_was_stored_and_never_started(opencode, proxy, proxied, tag):
     view = proxied.new_session()
     prompt = view.new_prompt(f"{tag} [[say Once]]")
@@ -216,6 +226,7 @@ def test_retry_shows_until_the_model_answers(drive, tag):
     assert turn.phase == "completed"
 
 
+@on_opencode1
 def test_attachment_is_named(opencode, drive):
     view = drive.new_session()
     opencode.request("POST", f"/session/{view.session}/message", {"parts": [
@@ -236,19 +247,19 @@ def test_pages_hold_whole_turns(drive):
     assert len(fresh.executions) == 2
     while older := fresh.state.older:
         fresh.fetch(older)
-    assert [turn.parts for turn in fresh.executions] == [turn.parts for turn in view.executions]
+    assert contents(fresh) == contents(view)
 
 
 def test_undone_turns_are_hidden(opencode, drive):
     view = drive.new_session()
     view.play("[[say Kept]]")
     undone = view.play("[[say Undone]]")
-    opencode.request("POST", f"/session/{view.session}/revert", {"messageID": undone.id})
+    opencode.revert(view.session, undone.id)
     assert view.wait(lambda state: state.error, "a resync").code == "resync"
     assert [turn.reply for turn in view.follow().executions] == ["Kept"]
     assert not view.is_behind()
 
-    opencode.request("POST", f"/session/{view.session}/unrevert", {})
+    opencode.undo_revert(view.session)
     assert view.wait(lambda state: state.error, "a resync").code == "resync"
     assert [turn.reply for turn in view.follow().executions] == ["Kept", "Undone"]
 
@@ -273,9 +284,9 @@ def test_list_follows_sessions_that_are_not_open(opencode, drive):
     assert drive.session_list().fetch().state.sessions[session].status == "failed"
     assert listing.state.sessions[session].title
 
-    opencode.request("PATCH", f"/session/{session}", {"time": {"archived": 1}})
+    opencode.archive(session)
     listing.wait(lambda state: state.sessions[session].shelf == "archived", "its new shelf")
-    opencode.request("DELETE", f"/session/{session}")
+    opencode.delete_session(session)
     listing.wait(lambda state: session not in state.sessions, "the session to go")
     assert view.wait(lambda state: state.error, "the stream to end").code == "gone"
 
@@ -309,6 +320,7 @@ def test_long_list_is_whole_and_leaves_old_folders_unloaded(configured):
     assert not any("old-" in request.line for request in proxy.requests)
 
 
+@on_opencode1
 def test_reloaded_folder_asks_for_a_new_stream(opencode, drive):
     view = drive.new_session()
     opencode.request("POST", "/instance/dispose", {})
@@ -316,6 +328,7 @@ def test_reloaded_folder_asks_for_a_new_stream(opencode, drive):
     assert view.follow().play("[[say Back]]").reply == "Back"
 
 
+@on_opencode1
 def test_folder_whose_loading_was_abandoned_is_reloaded(proxy, proxied, tmp_path):
     # When a client has to leave for this to happen depends on the computer's speed.
     proxy.answer_with(make_page("499 Closed", "text/plain", ""), "GET /config/providers")
@@ -325,6 +338,7 @@ def test_folder_whose_loading_was_abandoned_is_reloaded(proxy, proxied, tmp_path
     assert len(proxy.matching("GET /config/providers")) == 2
 
 
+@on_opencode1
 def test_folder_is_reloaded_before_it_can_fail_a_prompt(proxy, proxied, tmp_path):
     # A turn left running in the shared folder would forbid reloading it.
     proxied.folder = str(tmp_path)
@@ -341,6 +355,7 @@ def test_folder_is_reloaded_before_it_can_fail_a_prompt(proxy, proxied, tmp_path
     proxy.target.wait_until_idle(view.session)
 
 
+@on_opencode1
 def test_folder_is_reloaded_before_it_can_fail_a_new_session(proxy, proxied, tmp_path):
     proxied.folder = str(tmp_path)
     proxy.answer_with(make_page("499 Closed", "text/plain", ""), "GET /config/providers")

@@ -1,37 +1,51 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What is particular to OpenCode's options, commands and changes, against the real server."""
+"""What is particular to OpenCode's options, commands and changes, against each real server."""
 
 import base64
+import contextlib
 import json
 import subprocess
 
 import pytest
 
-from support import OpenCode, wait_for
+from support import SERVERS, wait_for
 from support.drive import BackendError, Drive
 from support.faults import FaultProxy
+from support.matrix import OPENCODES, on_opencode1, on_opencode2
+from support.pool import Pool
 from support.server import picture
 
 
-def make_lax_server(model, root):
+def make_lax_server(kind, model, root):
     """It allows nearly all, as a server does that nobody has told to ask."""
-    server = OpenCode(model, root)
+    server = SERVERS[kind](model, root)
     settings = json.loads(server.environment["OPENCODE_CONFIG_CONTENT"])
     settings["permission"] = {"bash": {"*": "allow", "rm *": "deny", "mkdir *": "ask"}}
     settings["command"].update({
         "broken": {"template": "Hello", "model": "demo/none"},
+        # What a sub-agent reports is the next prompt.
+        "errand": {"template": r"[[run touch $ARGUMENTS]][[say \133\133say Noted\135\135]]",
+                   "subtask": True},
         "aside": {"template": "[[say Aside]]", "subtask": True}})
     settings["provider"]["demo"]["models"]["org/v1.5"] = {
-        "limit": {"context": 10**6, "output": 1000}, "variants": {"low": {}, "high": {}}}
+        "limit": {"context": 10**6, "output": 1000}, "variants": {"low": {}, "high": {}},
+        "modalities": {"input": ["text"], "output": ["text"]}}
     server.environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(settings)
     return server
 
 
 @pytest.fixture(scope="module")
-def opencode(model, tmp_path_factory, start_shared_service):
-    server = start_shared_service(lambda: make_lax_server(model, tmp_path_factory.mktemp("lax")))
-    yield server
-    server.stop()
+def lax_servers(model, tmp_path_factory, require):
+    def make(kind):
+        return require(lambda: make_lax_server(kind, model, tmp_path_factory.mktemp("lax")))
+
+    with contextlib.closing(Pool(make)) as servers:
+        yield servers
+
+
+@pytest.fixture(params=OPENCODES)
+def opencode(request, lax_servers):
+    return lax_servers.get(request.param)
 
 
 @pytest.fixture
@@ -55,9 +69,16 @@ def outcome(view, text, **options):
     return bool(turn.of("approval")), turn.of("tool")[-1].state
 
 
+def assert_refused(drive, view, prompt, cause):
+    with pytest.raises(BackendError, match=f"^refused.*{cause}"):
+        view.send(prompt)
+    assert not drive.view(view.session).fetch().executions
+    # A command is stored and then taken back, and the stream tells of that in its own time.
+    view.wait(lambda state: not state.executions, "the stream to agree")
+
+
 def test_prohibitions_hold_however_little_is_asked(opencode, view, tag):
-    opencode.request("PATCH", f"/session/{view.session}", {
-        "permission": [{"permission": "bash", "pattern": "cp *", "action": "deny"}]})
+    opencode.forbid_command(view.session, "cp *")
     assert outcome(view, f"[[write {tag} | x]]", asking="commands") == (False, "done")
     assert outcome(view, "[[run true]]") == (True, "done")
     assert outcome(view, "[[run true]]", asking="never") == (False, "done")
@@ -88,6 +109,7 @@ def test_rules_come_back_after_a_send_that_broke_off(opencode, view):
     assert outcome(view, "[[run true]]") == (True, "done")
 
 
+@on_opencode1
 def test_session_of_another_client_keeps_its_rules(opencode, drive):
     view = drive.view(opencode.create_session()).follow()
     assert values(view)["asking"] == "never"
@@ -115,15 +137,24 @@ def test_choices_last_and_pass_to_a_fork(drive, view):
 @pytest.mark.parametrize("text, options, attachment, cause", [
     ("Hi", {"model": "demo/none"}, None, "demo/none"),
     ("Hi", {"mode": "general"}, None, "general"),
-    ("Hi", {"model": "demo/org/v1.5"}, ("a.png", "image/png", picture()), "a.png"),
-    ("Hi", {}, ("a.png", "image/png", b"no picture"), "image"),
-    ("/broken", {}, None, "command")], ids=["model", "agent", "blind", "image", "command"])
+    ("Hi", {"model": "demo/org/v1.5"}, ("a.png", "image/png", picture()), "a.png")],
+    ids=["model", "agent", "blind"])
 def test_refusal_names_its_cause_and_stores_nothing(drive, view, text, options, attachment, cause):
-    with pytest.raises(BackendError, match=f"^refused.*{cause}"):
-        view.send(view.new_prompt(text, options, attachment and [attachment]))
-    assert not drive.view(view.session).fetch().executions
-    # A command is stored and then taken back, and the stream tells of that in its own time.
-    view.wait(lambda state: not state.executions, "the stream to agree")
+    assert_refused(drive, view, view.new_prompt(text, options, attachment and [attachment]), cause)
+
+
+@on_opencode1
+def test_so_does_a_refusal_of_the_servers(drive, view):
+    broken = ("a.png", "image/png", b"no picture")
+    assert_refused(drive, view, view.new_prompt("Hi", attachments=[broken]), "image")
+    assert_refused(drive, view, "/broken", "command")
+
+
+@on_opencode2
+def test_a_command_for_a_model_that_is_gone_fails_its_turn(view):
+    turn = view.play("/broken")
+    assert (turn.prompt, turn.phase) == ("/broken", "failed")
+    assert "demo/none" in turn.of("error")[0].text
 
 
 def test_files_alone_and_images_from_tools(opencode, drive, view, tag):
@@ -154,26 +185,42 @@ def test_command_is_shown_as_typed(opencode, drive, view, tag):
     assert "Milk" in given and "/greet" not in given
     assert view.play("/greeting [[say No]]").reply == "No"
 
+
+@on_opencode2
+def test_a_command_that_a_sub_agent_runs_asks_in_the_root_session(opencode, view, tag):
+    view.send(f"/errand {tag}")
+    request = view.wait_for_request()
+    assert (request.input, view.executions[0].prompt) == (f"touch {tag}", f"/errand {tag}")
+    view.choose(request, "allow_once")
+    wait_for(lambda: all(map(opencode.is_idle, opencode.family(view.session))), "their rest")
+    view.wait(lambda state: all(turn.is_over for turn in state.executions), "the end")
+    assert [(turn.prompt, turn.phase) for turn in view.fetch().executions] == [
+        (f"/errand {tag}", "completed")]
+    assert (opencode.folder / tag).exists()
+
+
+@on_opencode1
+def test_a_command_that_a_sub_agent_runs_needs_consent(opencode, view):
     with pytest.raises(BackendError, match="^unasked.*sub-agent") as refusal:
         view.send("/aside")
     view.send(view.new_prompt("/aside", {"consent": refusal.value.message}))
-    turn = view.wait_until_over(2)
+    turn = view.wait_until_over(0)
     assert (turn.prompt, turn.phase, turn.of("tool")[0].text) == ("/aside", "completed", "Aside")
     opencode.abort(view.session)
 
 
 @pytest.mark.parametrize("lost", ["request", "answer"])
-@pytest.mark.parametrize("route", ["message", "command"])
+@pytest.mark.parametrize("route", ["message|synthetic", "command"], ids=["first", "command"])
 def test_command_runs_once(opencode, view, tag, lost, route):
     prompt = view.new_prompt(f"/greet {tag}")
     with FaultProxy(opencode) as proxy, Drive.on(opencode, proxy.url) as proxied:
-        proxy.lose(lost, f"POST /session/[^/]*/{route}")
+        proxy.lose(lost, rf"POST \S*/({route})")
         try:
             proxied.view(view.session).send(prompt)
         except BackendError as error:
             assert error.doubtful
         arrival = proxied.view(view.session).find_prompt(prompt)
-    assert arrival == ("no" if route == "message" else "yes" if lost == "answer" else "unknown")
+    assert arrival == ("no" if route != "command" else "yes" if lost == "answer" else "unknown")
 
     view.send(prompt)
     view.wait_for_turn(lambda turn: turn.phase == "completed", "the answer")
@@ -295,11 +342,8 @@ def test_changes_outside_git_are_not_made_up(drive, tmp_path):
 
 def test_cost_counts_sub_agents_and_compaction_frees_the_context(opencode, view):
     turn = view.play(view.new_prompt("[[agent [[agent [[say Hi]] ]] ]]", {"model": "demo/priced"}))
-    family = [view.session]
-    for member in family:
-        family += [each["id"] for each in opencode.request("GET", f"/session/{member}/children")]
-    costs = [message["info"].get("cost", 0) for member in family
-             for message in opencode.request("GET", f"/session/{member}/message")]
+    family = opencode.family(view.session)
+    costs = [cost for member in family for cost in opencode.costs(member)]
     before = view.measure()
     assert (len(family), before.context_size) == (3, 200_000)
     assert turn.cost < before.cost == pytest.approx(sum(costs))

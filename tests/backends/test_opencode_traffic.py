@@ -10,11 +10,17 @@ import pytest
 from support import wait_for
 from support.drive import Drive
 from support.faults import SESSION_STREAM, FaultProxy, make_page
+from support.matrix import OPENCODES, on_opencode1
 
 N_SESSIONS = 16
 MIB = 1024 * 1024
 # Far longer than it takes to start requests that travel together.
 DELAY = 1
+
+
+@pytest.fixture(params=OPENCODES)
+def opencode(request, shared_server):
+    return shared_server(request.param)
 
 
 @pytest.fixture
@@ -83,7 +89,7 @@ def test_a_session_joins_in_mid_turn_and_misses_nothing(opencode, proxy, drive):
     gate.wait()
 
     # The turn ends after the server has written the snapshot, and before that arrives.
-    snapshot = proxy.hold("answer", f"GET /session/{late.session}/message")
+    snapshot = proxy.hold("answer", rf"GET \S*/{late.session}/message")
     late.call("open_stream")
     snapshot.wait()
     gate.open()
@@ -129,6 +135,7 @@ def test_newcomers_distrust_the_open_stream(opencode, proxy, drive, cause):
     assert len(proxy.matching(SESSION_STREAM)) == 2
 
 
+@on_opencode1
 def test_one_sessions_trouble_costs_no_socket(opencode, proxy, drive):
     deleted, nested, other = follow_sessions(drive, opencode, 3)
     opencode.delete_session(deleted.session)
@@ -145,6 +152,7 @@ def test_one_sessions_trouble_costs_no_socket(opencode, proxy, drive):
     opencode.delete_session(nested.session)
 
 
+@on_opencode1
 def test_an_event_above_the_limit_fails_only_its_session(opencode, proxy, drive):
     large, other = follow_sessions(drive, opencode, 2)
     large.play("[[say Large]]")
@@ -155,6 +163,7 @@ def test_an_event_above_the_limit_fails_only_its_session(opencode, proxy, drive)
     opencode.delete_session(large.session)
 
 
+@on_opencode1
 def test_a_prompt_takes_three_round_trips(proxy, drive):
     view = drive.new_session()
     view.play("[[say First]]")
@@ -180,6 +189,7 @@ def test_a_prompt_takes_three_round_trips(proxy, drive):
     view.wait_for_reply("Second")
 
 
+@on_opencode1
 def test_a_revert_asks_again_for_a_summary_that_is_due(opencode, proxy, drive, tag):
     view = drive.new_session()
     turn = view.play(f"[[write {tag} | x]]")

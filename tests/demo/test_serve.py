@@ -19,7 +19,7 @@ class Demo(Service):
 
     def __init__(self, root):
         super().__init__()
-        self._command = [programs.demo(), "serve", "--opencode", programs.opencode(),
+        self._command = [programs.demo(), "serve", "--opencode", programs.opencode2(),
                          "--folder", root / "demo"]
         self.project = root / "demo/tea-timer"
         self.headers = {"Authorization": "Basic " + base64.b64encode(b"opencode:secret").decode()}
@@ -41,33 +41,30 @@ def demo(start_service, tmp_path):
 
 @full_only
 def test_tour_fixes_the_project(demo):
-    session = demo.request("POST", "/session", {})["id"]
-    demo.request("POST", f"/session/{session}/prompt_async",
-                 {"parts": [{"type": "text", "text": "Hello"}]})
-    for permission in ("edit", "bash"):
-        ask, = wait_for(lambda: demo.request("GET", "/permission"))
-        assert ask["permission"] == permission
-        demo.request("POST", f"/permission/{ask['id']}/reply", {"reply": "once"})
-
-    wait_for(lambda: not demo.request("GET", "/session/status"))
-    assert "All three tests pass" in json.dumps(demo.request("GET", f"/session/{session}/message"))
+    session = "/api/session/" + demo.request("POST", "/api/session", {})["data"]["id"]
+    demo.request("POST", f"{session}/prompt", {"text": "Hello"})
+    for action in ("edit", "shell"):
+        ask, = wait_for(lambda: demo.request("GET", f"{session}/permission")["data"])
+        assert ask["action"] == action
+        demo.request("POST", f"{session}/permission/{ask['id']}/reply", {"decision": "once"})
+    wait_for(lambda: not demo.request("GET", "/api/session/active")["data"])
+    assert "All three tests pass" in json.dumps(demo.request("GET", f"{session}/message"))
 
     demo.restart()
     assert "{seconds:02}" in (demo.project / "timer.py").read_text()
-    assert demo.request("GET", f"/session/{session}")["title"] == "Fix the tea timer’s display"
+    assert demo.request("GET", session)["data"]["title"] == "Fix the tea timer’s display"
 
 
 def test_keeps_to_itself(demo):
-    provider, = demo.request("GET", "/config/providers")["providers"]
-    assert set(provider["models"]) == {"scripted", "priced"}
-    assert demo.request("GET", "/config")["username"] != "private"
-
+    models = demo.request("GET", "/api/model")["data"]
+    assert {model["id"] for model in models} == {"scripted", "priced"}
+    assert "private" not in json.dumps(demo.request("GET", "/api/config"))
     agent = Path(f"/proc/{descendants(demo.process.pid)[0]}")
     assert b"private" not in (agent / "environ").read_bytes()
 
     demo.headers = {}
     with pytest.raises(HTTPError, match="401"):
-        demo.request("GET", "/session")
+        demo.request("GET", "/api/session")
 
     demo.process.terminate()
     demo.process.wait()

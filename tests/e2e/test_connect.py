@@ -109,20 +109,21 @@ def test_a_user_name_goes_in_the_address_on_opencode(app, model, keyring, start_
     wait_for_reply(app, "Again")
 
 
-@pytest.mark.parametrize("server", ["opencode", "t3"], indirect=True)
+@pytest.mark.parametrize("server", ["opencode", "opencode2", "t3"], indirect=True)
 def test_a_folder_with_programs_of_its_own_is_asked_about_first(
         app, server, model, start_service, tmp_path):
     def make_obedient():
-        obedient = OpenCode(model, tmp_path)
+        obedient = type(server)(model, tmp_path)
         del obedient.environment["OPENCODE_DISABLE_PROJECT_CONFIG"]
         return obedient
 
-    server = start_service(make_obedient) if server.kind == "opencode" else server
+    server = start_service(make_obedient) if server.protocol == "opencode" else server
     plain, project = tmp_path / "plain", tmp_path / "project"
     plain.mkdir()
     (plain / "opencode.json").write_text('{"mcp": {}, "command": {"a": {"template": "b"}}}')
     (project / "inner").mkdir(parents=True)
-    server.run("git", "init", "--quiet", project)
+    # Version 2 also obeys what lies above a repository.
+    server.run("git", "init", "--quiet", project / ("inner" if server.kind == "opencode2" else ""))
     sign = plant_program(server.kind, project, tmp_path / "started")
     (project / ".opencode/plugin").mkdir(parents=True)
     (project / ".opencode/plugin/README").touch()
@@ -137,7 +138,7 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(
     assert "opencode.json" in app.text() and "plugin" in app.text() and not sign.exists()
     app.press("Trust and Open")
     app.wait_for_text("Start Working in “inner”")
-    if server.kind == "opencode":
+    if server.protocol == "opencode":
         app.send("[[say Hi]]")
         wait_for(sign.exists, "the folder’s program")
 

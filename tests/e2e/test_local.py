@@ -3,13 +3,14 @@
 
 import contextlib
 import os
+import re
 import signal
-from pathlib import Path
 
 import pytest
 
 from support import LOCAL_AGENTS, programs, wait_for
-from support.matrix import default_on, full_only
+from support.local import assert_all_end, install, read_command, start
+from support.matrix import OPENCODES, default_on, full_only
 from support.server_row import choose, remove, wait_for_state
 from support.service import descendants
 from support.steps import plant_program
@@ -19,34 +20,8 @@ from support.steps import plant_program
 def agent(request, app, model, require, tmp_path):
     """An agent that the user has installed and set up, but that is not running."""
     agent = require(lambda: LOCAL_AGENTS[request.param](model, tmp_path))
-    app.install(agent.command()[0], agent.protocol)
-    if agent.kind == "qwen":
-        app.install(programs.node(), "node")
-        (app.home / ".qwen").symlink_to(agent.home / ".qwen")
-    app.environment.update(
-        (name, value) for name, value in agent.environment.items()
-        if name not in ("HOME", "PATH") and value != agent.secret)
+    install(app, agent)
     return agent
-
-
-def start(app, agent):
-    app.launch()
-    app.press("Agent on This Computer")
-    app.fill("Folder", str(agent.folder))
-    app.press("Start")
-    app.find("Message")
-
-
-def read_command(pid):
-    """Empty for a process that has ended."""
-    with contextlib.suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_bytes().replace(b"\0", b" ").decode()
-    return ""
-
-
-def assert_all_end(processes):
-    assert processes
-    wait_for(lambda: not any(map(read_command, processes)), "the agent's processes to end")
 
 
 def test_it_chats_and_ends_with_the_app(app, agent):
@@ -86,9 +61,9 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_
 
 
 @full_only
-@pytest.mark.parametrize("agent", ["opencode"], indirect=True)
-def test_a_user_name_in_the_environment_does_no_harm(app, agent):
-    app.environment["OPENCODE_SERVER_USERNAME"] = "tea"
+@pytest.mark.parametrize("agent", OPENCODES, indirect=True)
+def test_credentials_in_the_environment_do_no_harm(app, agent):
+    app.environment.update(OPENCODE_SERVER_USERNAME="tea", OPENCODE_PASSWORD="leaf")
     start(app, agent)
     app.send("[[words 3]]")
     app.wait_for_conversation("w0 w1 w2")
@@ -168,14 +143,27 @@ def test_with_no_agent_it_says_how_to_install_one(app, require):
     app.find("Folder")
 
 
-def test_the_demo_tours_an_edit_and_an_approval(app, require):
+def test_with_no_agent_the_demo_says_how_to_get_it(app, require):
+    app.launch("--demo")
+    if app.wait(lambda: re.search("Needs OpenCode|(Scripted demo)", app.text()), "a page")[1]:
+        pytest.skip("OpenCode is installed for all users of this computer")
+    app.wait_for_text("npm install -g @opencode/cli")
+
+    app.install(require(programs.opencode2), "opencode")
+    app.press("Retry")
+    app.wait_for_text("Scripted demo")
+
+
+@pytest.mark.parametrize("program", [programs.opencode2,
+                                     pytest.param(programs.opencode, marks=full_only)])
+def test_the_demo_tours_an_edit_and_an_approval(app, require, program):
     def approve_until_done():
         if button := app.look_for("Allow Once", within=app.find("Conversation")):
             if button.has_state("sensitive"):
                 button.activate()
         return "All three tests pass" in app.conversation()
 
-    app.install(require(programs.opencode2), "opencode")
+    app.install(require(program), "opencode")
     app.launch("--demo")
     app.wait_for_text("Scripted demo")
 

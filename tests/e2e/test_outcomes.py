@@ -21,7 +21,7 @@ def test_a_reply_that_was_cut_off_says_so_and_can_be_continued(app, opencode, ta
     opencode.abort(session)
 
 
-@pytest.mark.parametrize("server", ["opencode", "t3"], indirect=True)
+@pytest.mark.parametrize("server", ["opencode", "opencode2", "t3"], indirect=True)
 def test_a_long_wait_for_the_model_is_named_and_so_is_its_end(app, server, tag):
     session = open_session(app, server, tag)
     app.send("[[fail 429 9 3600]]")
@@ -71,7 +71,7 @@ def test_a_rejected_command_is_not_a_failed_one(app, server, tag):
     app.wait_until_idle()
 
 
-@pytest.mark.parametrize("server", ["opencode", "qwen"], indirect=True)
+@pytest.mark.parametrize("server", ["opencode", "opencode2", "qwen"], indirect=True)
 def test_a_failed_command_shows_its_exit_code(app, server, tag):
     open_session(app, server, tag)
     app.send(f"[[run touch {tag}; exit 3]][[say Over]]")

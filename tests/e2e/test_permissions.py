@@ -96,7 +96,7 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
     app.find("Stop")
     pick_option(app, STRICT[server.protocol])
 
-    if server.kind == "qwen":
+    if server.kind in ("opencode2", "qwen"):
         wait_for_label(app, STRICT[server.protocol])
         gate.open()
         allow(app, "Reject")
@@ -110,6 +110,7 @@ def test_tightening_in_mid_turn_asks_or_keeps_the_label(app, server, model, tag)
     assert not file.exists()
 
 
+@pytest.mark.parametrize("server", ["opencode", "qwen", "t3"], indirect=True)
 @on_every_server
 def test_a_sub_agent_that_will_not_ask_is_asked_about_in_those_words(app, server, request):
     if server.kind == "opencode":
@@ -231,7 +232,8 @@ def test_the_card_shows_all_that_will_run(app, opencode, tag, command, shown):
 def test_the_card_names_the_folder(app, server, tag):
     place = server.folder / f"precious-{tag}"
     place.mkdir()
-    tool, key = ("run_shell_command", "directory") if server.kind == "qwen" else ("bash", "workdir")
+    tool = {"opencode2": "shell", "qwen": "run_shell_command"}.get(server.kind, "bash")
+    key = "directory" if server.kind == "qwen" else "workdir"
     arguments = {"command": "rm data.txt", "description": "Tidy up", key: str(place)}
     open_session(app, server, tag)
     app.send(f"[[tool {tool} | {json.dumps(arguments)}]]")

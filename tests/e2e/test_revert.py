@@ -8,7 +8,7 @@ from support.steps import from_last_message, open_session, wait_for_reply
 LINES = "".join(f"    line {number}\n" for number in range(20))
 
 
-@pytest.fixture(params=["opencode", "qwen"])
+@pytest.fixture(params=["opencode", "opencode2", "qwen"])
 def server(request, shared_server):
     return shared_server(request.param)
 
@@ -37,14 +37,14 @@ def play_beside_others(app, server, tag):
 
 def test_revert_leaves_other_changes_alone_and_can_be_undone(app, server, tag):
     own, shared, foreign = play_beside_others(app, server, tag)
-    assert (foreign.name in app.text()) == (server.kind == "opencode")
+    assert (foreign.name in app.text()) == (server.protocol == "opencode")
     assert ("cannot be undone" in app.text()) == (server.kind == "qwen")
     app.press("Revert")
     app.wait(lambda: "Over" in app.find("Message").text, "the prompt")
     assert "by hand" in shared.read_text() and foreign.read_text() == "Another session’s"
-    assert (own.read_text() == LINES) == (server.kind == "opencode")
+    assert (own.read_text() == LINES) == (server.protocol == "opencode")
 
-    if server.kind == "opencode":
+    if server.protocol == "opencode":
         app.press("Undo")
         wait_for_reply(app, "Over")
         app.wait(lambda: app.find("Message").text == "", "the prompt to go")

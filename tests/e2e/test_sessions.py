@@ -68,7 +68,7 @@ def test_a_session_that_is_deleted_elsewhere_keeps_its_draft(app, server, sessio
     app.wait(lambda: tag not in names(app), "the session to go")
 
 
-@pytest.mark.parametrize("server", ["opencode", "qwen"], indirect=True)
+@pytest.mark.parametrize("server", ["opencode", "opencode2", "qwen"], indirect=True)
 def test_a_turn_is_forked_from_and_then_reverted_with_its_files(app, server, session, tag):
     prompt = f"[[write {tag}.txt | text]][[say Written]]"
     app.send(prompt)

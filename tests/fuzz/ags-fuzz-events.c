@@ -5,6 +5,7 @@
 #include "ags-fuzz.h"
 
 #include "backends/opencode/v1/ags-opencode1-tracker.h"
+#include "backends/opencode/v2/ags-opencode2-tracker.h"
 #include "backends/qwen/ags-qwen-translator.h"
 #include "backends/stigmer/ags-stigmer-log.h"
 #include "backends/stigmer/ags-stigmer-turn.h"
@@ -81,6 +82,35 @@ ags_fuzz_opencode (const char *bytes, gsize length)
   apply (transcript, snapshot);
   for (guint i = 0; error == NULL && i < events->len; i++)
     apply (transcript, ags_opencode1_tracker_apply (tracker, events->pdata[i], &error));
+  check (transcript);
+}
+
+/* Lines that have no “data” are messages of the history. */
+void
+ags_fuzz_opencode2 (const char *bytes, gsize length)
+{
+  g_autoptr (GPtrArray) lines = read_events (bytes, length);
+  g_auto (AgsOpencode2Reading) reading = {
+    .session =
+        ags_json_parse_object ("{\"id\":\"S\",\"location\":{\"directory\":\"/work\"}}", -1, NULL),
+    .activity = ags_opencode_activity_new (),
+    .messages = g_ptr_array_new (),
+  };
+  g_autoptr (GHashTable) rejected = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (AgsOpencode2Tracker) tracker = ags_opencode2_tracker_new (&reading, rejected);
+  g_autoptr (GError) error = NULL;
+  AgsTranscript *transcript = ags_transcript_new ();
+  AgsBatch *snapshot = ags_batch_new (AGS_BATCH_SNAPSHOT);
+
+  for (guint i = 0; i < lines->len; i++)
+    if (!ags_json_has (lines->pdata[i], "data"))
+      g_ptr_array_add (reading.messages, lines->pdata[i]);
+
+  ags_opencode2_tracker_read_history (tracker, &reading, snapshot);
+  apply (transcript, snapshot);
+  for (guint i = 0; error == NULL && i < lines->len; i++)
+    apply (transcript, ags_opencode2_tracker_apply (tracker, lines->pdata[i], &error));
+
   check (transcript);
 }
 

@@ -7,11 +7,17 @@ static const struct
   const char *name;
   AgsFuzzTarget run;
 } targets[] = {
-  { "address", ags_fuzz_address },   { "connect", ags_fuzz_connect },
-  { "diff", ags_fuzz_diff },         { "json", ags_fuzz_json },
-  { "markdown", ags_fuzz_markdown }, { "opencode", ags_fuzz_opencode },
-  { "qwen", ags_fuzz_qwen },         { "sse", ags_fuzz_sse },
-  { "stigmer", ags_fuzz_stigmer },   { "t3", ags_fuzz_t3 },
+  { "address", ags_fuzz_address },
+  { "connect", ags_fuzz_connect },
+  { "diff", ags_fuzz_diff },
+  { "json", ags_fuzz_json },
+  { "markdown", ags_fuzz_markdown },
+  { "opencode", ags_fuzz_opencode },
+  { "opencode2", ags_fuzz_opencode2 },
+  { "qwen", ags_fuzz_qwen },
+  { "sse", ags_fuzz_sse },
+  { "stigmer", ags_fuzz_stigmer },
+  { "t3", ags_fuzz_t3 },
 };
 
 AgsFuzzTarget

@@ -22,6 +22,7 @@ void ags_fuzz_sse (const char *bytes, gsize length);
 
 /* These take an event on each line, as JSON. */
 void ags_fuzz_opencode (const char *bytes, gsize length);
+void ags_fuzz_opencode2 (const char *bytes, gsize length);
 void ags_fuzz_qwen (const char *bytes, gsize length);
 void ags_fuzz_stigmer (const char *bytes, gsize length);
 void ags_fuzz_t3 (const char *bytes, gsize length);

@@ -52,6 +52,28 @@ test_repeated_snapshot_changes_nothing (void)
 }
 
 static void
+apply_copy (AgsTranscript *transcript, const char *words)
+{
+  g_autoptr (AgsBatch) batch = ags_test_batch (AGS_BATCH_SNAPSHOT, words);
+
+  ags_batch_put_execution (batch, &(AgsExecutionRecord){ .id = "a", .is_copy = TRUE });
+  ags_transcript_apply (transcript, batch);
+}
+
+static void
+test_copy_replaces_only_what_we_missed (void)
+{
+  g_autoptr (AgsTranscript) transcript = ags_transcript_new ();
+
+  LIVE ("@a/running p1:prompt/done=Go t1:text/active=He");
+  apply_copy (transcript, "@a/completed p2:prompt/done=Go t2:text/done=Hello");
+  EXPECT ("@a/completed p2:prompt/done=Go t2:text/done=Hello");
+
+  apply_copy (transcript, "@a/interrupted p3:prompt/done=Go t3:text/done=Hello!");
+  EXPECT ("@a/completed p2:prompt/done=Go t2:text/done=Hello");
+}
+
+static void
 test_empty_page_changes_nothing (void)
 {
   g_autoptr (AgsTranscript) transcript = ags_transcript_new ();
@@ -208,6 +230,8 @@ main (int argc, char **argv)
   g_test_add_func ("/transcript/merges-by-id-not-text", test_merges_by_id_not_text);
   g_test_add_func ("/transcript/repeated-snapshot-changes-nothing",
                    test_repeated_snapshot_changes_nothing);
+  g_test_add_func ("/transcript/copy-replaces-only-what-we-missed",
+                   test_copy_replaces_only_what_we_missed);
   g_test_add_func ("/transcript/empty-page-changes-nothing", test_empty_page_changes_nothing);
   g_test_add_func ("/transcript/unfinished-copy-never-wins", test_unfinished_copy_never_wins);
   g_test_add_func ("/transcript/approval-leaves-one-reply", test_approval_leaves_one_reply);

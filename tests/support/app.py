@@ -128,6 +128,7 @@ class App:
     def install(self, program, name):
         """Puts a program where an installer would, which is not on the app's PATH."""
         (self.home / ".local/bin").mkdir(parents=True, exist_ok=True)
+        (self.home / ".local/bin" / name).unlink(missing_ok=True)
         (self.home / ".local/bin" / name).symlink_to(program)
 
     # Reading

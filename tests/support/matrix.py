@@ -20,6 +20,10 @@ default_on = pytest.mark.default_on
 on_main_server = default_on(MAIN_SERVER)
 on_every_server = default_on(*SERVERS_AND_STAND_INS)
 
+# For a file whose fixture “opencode” takes each generation in turn.
+OPENCODES = ("opencode", "opencode2")
+on_opencode1 = pytest.mark.parametrize("opencode", OPENCODES[:1], indirect=True)
+on_opencode2 = pytest.mark.parametrize("opencode", OPENCODES[1:], indirect=True)
 # For tests of a scene that the engine can play with no window.
 through_engine = pytest.mark.parametrize(
     "front", ["engine", pytest.param("window", marks=full_only)])

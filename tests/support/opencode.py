@@ -30,17 +30,27 @@ class AnyOpenCode(AgentServer):
         # Left to itself it takes 4096, which any other OpenCode would take while it restarts.
         with socket.create_server(("127.0.0.1", 0)) as unused:
             self.port = unused.getsockname()[1]
-        credentials = base64.b64encode(f"{user}:{self.secret}".encode()).decode()
-        self.headers = {"Authorization": f"Basic {credentials}"}
+        self.sign_in(self.secret, user)
         self.environment.update(opencode_environment(model), OPENCODE_SERVER_PASSWORD=self.secret)
         if user != "opencode":
             self.environment["OPENCODE_SERVER_USERNAME"] = user
+
+    def sign_in(self, secret, user="opencode"):
+        credentials = base64.b64encode(f"{user}:{secret}".encode()).decode()
+        self.secret, self.headers = secret, {"Authorization": f"Basic {credentials}"}
 
     def configure(self, **settings):
         """From its next start. None removes a setting."""
         merged = {**json.loads(self.environment["OPENCODE_CONFIG_CONTENT"]), **settings}
         self.environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(
             {key: value for key, value in merged.items() if value is not None})
+
+    def family(self, session):
+        """It, and its sub-agents at any depth."""
+        members = [session]
+        for member in members:
+            members += self.children(member)
+        return members
 
     def add_mcp_server(self, command):
         self.configure(mcp={"files": {"type": "local", "command": command}})
@@ -139,6 +149,27 @@ class OpenCode(AnyOpenCode):
     def delete_session(self, session):
         self.request("DELETE", f"/session/{session}")
 
+    def archive(self, session):
+        self.request("PATCH", f"/session/{session}", {"time": {"archived": 1}})
+
+    def forbid_command(self, session, pattern):
+        """As a rule of the session."""
+        self.request("PATCH", f"/session/{session}", {
+            "permission": [{"permission": "bash", "pattern": pattern, "action": "deny"}]})
+
+    def revert(self, session, message):
+        self.request("POST", f"/session/{session}/revert", {"messageID": message})
+
+    def undo_revert(self, session):
+        self.request("POST", f"/session/{session}/unrevert", {})
+
+    def children(self, session):
+        return [child["id"] for child in self.request("GET", f"/session/{session}/children")]
+
+    def costs(self, session):
+        return [message["info"].get("cost", 0)
+                for message in self.request("GET", f"/session/{session}/message")]
+
     def is_archived(self, session):
         return bool(self.request("GET", f"/session/{session}")["time"].get("archived"))
 
@@ -149,9 +180,7 @@ class OpenCode(AnyOpenCode):
         return session not in self.request("GET", "/session/status")
 
     def asks(self, session):
-        family = [session]
-        for member in family:
-            family += [child["id"] for child in self.request("GET", f"/session/{member}/children")]
+        family = self.family(session)
         pending = self.request("GET", "/permission") + self.request("GET", "/question")
         return [ask for ask in pending if ask["sessionID"] in family]
 

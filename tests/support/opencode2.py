@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """`opencode serve`, version 2."""
 
+import json
 import secrets
 import time
+from http import HTTPStatus
+from urllib.error import HTTPError
 
 from . import programs
 from .opencode import AnyOpenCode
@@ -56,7 +59,7 @@ class OpenCode2(AnyOpenCode):
         return info["id"]
 
     def sessions(self):
-        return self._children("null")
+        return self.children("null")
 
     def prompt(self, session, text):
         sent = self.api("POST", f"/session/{session}/prompt", {"text": text})["id"]
@@ -70,6 +73,24 @@ class OpenCode2(AnyOpenCode):
     def delete_session(self, session):
         self.api("DELETE", f"/session/{session}")
 
+    def archive(self, session):
+        self.api("PATCH", f"/session/{session}", {"archived": True})
+
+    def forbid_command(self, session, pattern):
+        """As a rule of the session."""
+        rules = self.api("GET", f"/session/{session}").get("permissions", [])
+        self.api("PATCH", f"/session/{session}", {
+            "permissions": [*rules, {"action": "shell", "resource": pattern, "effect": "deny"}]})
+
+    def revert(self, session, message):
+        self.api("POST", f"/session/{session}/revert/stage", {"messageID": message})
+
+    def undo_revert(self, session):
+        self.api("DELETE", f"/session/{session}/revert")
+
+    def costs(self, session):
+        return [message.get("cost", 0) for message in self.messages(session)]
+
     def is_archived(self, session):
         return bool(self.api("GET", f"/session/{session}")["time"].get("archived"))
 
@@ -80,9 +101,7 @@ class OpenCode2(AnyOpenCode):
         return session not in self.api("GET", "/session/active")
 
     def asks(self, session):
-        family = [session]
-        for member in family:
-            family += self._children(member)
+        family = self.family(session)
         pending = self.api("GET", "/permission/request") + self.api("GET", "/form")
         return [ask for ask in pending if ask["sessionID"] in family]
 
@@ -106,7 +125,7 @@ class OpenCode2(AnyOpenCode):
             yield from page["data"]
             query = {"cursor": page["cursor"]["next"]}
 
-    def _children(self, parent):
+    def children(self, parent):
         return [info["id"] for info in self.api("GET", "/session", parentID=parent, limit=10**6)]
 
     def _stored_texts(self, session):
@@ -119,3 +138,31 @@ class OpenCode2(AnyOpenCode):
         for item in self.api("GET", f"/session/{session}/inbox"):
             if item["type"] == "user":
                 yield "user", item["payload"]["text"]
+
+
+class BackgroundService(OpenCode2):
+    """What its terminal client starts. It chooses its password, and writes that down."""
+
+    def __init__(self, model, root, home):
+        super().__init__(model, root)
+        self.environment["HOME"] = str(home)
+        self.registration = home / ".local/state/opencode/service.json"
+
+    def command(self):
+        return [*super().command(), "--service"]
+
+    def find_port(self):
+        written = json.loads(self.registration.read_text()) if self.registration.exists() else {}
+        if written.get("pid") != self.process.pid:
+            return None
+
+        self.sign_in(written["password"])
+        return self.port
+
+    def is_ready(self):
+        try:
+            return super().is_ready()
+        except HTTPError as error:
+            if error.code != HTTPStatus.SERVICE_UNAVAILABLE:
+                raise
+            return False
