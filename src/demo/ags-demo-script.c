@@ -294,8 +294,12 @@ ags_demo_is_script (const char *prompt)
 }
 
 char *
-ags_demo_script_get_title (const char *script)
+ags_demo_script_get_title (const char *request)
 {
+  /* OpenCode 2 wraps the prompt in a request of its own. */
+  g_auto (GStrv) pieces =
+      g_regex_split_simple ("<message>\n(.*)\n</message>", request, G_REGEX_DOTALL, 0);
+  const char *script = g_strv_length (pieces) > 1 ? pieces[1] : request;
   const char *first = strstr (script, "[[");
   g_autofree char *title = first > script ? g_strndup (script, first - script) : g_strdup (script);
 

@@ -68,7 +68,7 @@ typedef struct
 } AgsDemoReply;
 
 gboolean ags_demo_is_script (const char *prompt);
-char *ags_demo_script_get_title (const char *script);
+char *ags_demo_script_get_title (const char *request);
 AgsDemoReply *ags_demo_script_play (const char *script, const AgsDemoRequest *request,
                                     GError **error);
 

@@ -45,6 +45,8 @@ def test_history_changes_and_positions_survive(model, start_service, tmp_path):
         assert view.call("plan_revert", execution=edit.id)["own"] == ["notes"]
         view.call("revert", execution=edit.id)
         assert not (new.folder / "notes").exists()
+        view.call("undo_revert", execution=edit.id)
+        assert (new.folder / "notes").read_text() == "one"
 
         paging = drive.view(long.session)
         while position:

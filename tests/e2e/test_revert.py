@@ -22,9 +22,10 @@ def play_beside_others(app, server, tag):
     app.send("".join(f"[[read {file.name}]][[edit {file.name} | line 7 | edited]]"
                      for file in (own, shared)) + "[[say Over]]")
     for file in (own, shared):
+        server.wait_for_ask(session)
+        foreign.write_text("Another session’s")
         app.press_in("Conversation", "Allow Once")
         app.wait(lambda: "edited" in file.read_text(), "the edit")
-        foreign.write_text("Another session’s")
     wait_for_reply(app, "Over")
     server.wait_for_checkpoint(session)
     shared.write_text(shared.read_text().replace("line 18", "by hand"))

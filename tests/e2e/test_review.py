@@ -134,12 +134,12 @@ def test_an_image_is_shown_and_enlarged(app, server, tag):
     app.open(server, session)
     app.send(f"[[read {tag}.png]]")
 
-    name = "Enlarge Image" if server.protocol == "opencode" else f"Enlarge “{tag}.png”"
+    name = "Enlarge Image" if server.kind == "opencode" else f"Enlarge “{tag}.png”"
     image = app.find(name, within=app.find("Conversation"))
     # Qwen Code gives the model the image as a prompt of its own, which starts the tour.
     server.abort(session)
     app.wait(lambda: 3.8 < image.extents[2] / (image.extents[3] or 1) < 4.2, "the image’s shape")
     image.activate()
     app.wait(lambda: app.front() != app.windows[0], "the dialog")
-    app.find("Image" if server.protocol == "opencode" else f"{tag}.png", ["image"])
+    app.find("Image" if server.kind == "opencode" else f"{tag}.png", ["image"])
     app.close_dialog()

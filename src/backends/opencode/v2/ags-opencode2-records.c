@@ -115,10 +115,11 @@ put_call (const AgsOpencodePlace *place, const char *id, JsonObject *item)
     {
       JsonObject *file = ags_json_object_at (content, i);
       g_autofree char *file_id = g_strdup_printf ("%s-file-%u", id, i);
+      const char *path = ags_json_string (file, "name");
+      g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
 
       if (ags_json_is (file, "type", "file"))
-        ags_opencode_put_file (place, file_id, ags_json_string (file, "name"),
-                               ags_json_string (file, "mime"),
+        ags_opencode_put_file (place, file_id, name, ags_json_string (file, "mime"),
                                ags_opencode_find_base64 (ags_json_string (file, "uri")));
     }
 }

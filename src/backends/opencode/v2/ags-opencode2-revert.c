@@ -121,14 +121,23 @@ read_turns (Revert *self, GError **error)
          && ags_opencode_refuse (error, _ ("That message is no longer in the conversation."));
 }
 
+/* The top of the folder's repository. */
+static char *
+find_root (Revert *self)
+{
+  const char *folder = get_folder (self),
+             *subpath = ags_json_string (self->session, "subpath") ?: "";
+
+  return g_strndup (folder,
+                    strlen (folder) - (g_str_has_suffix (folder, subpath) ? strlen (subpath) : 0));
+}
+
 static gpointer
 make_ledger (gpointer data)
 {
   Revert *self = data;
-  const char *folder = get_folder (self),
-             *subpath = ags_json_string (self->session, "subpath") ?: "";
-  g_autofree char *root = g_strndup (
-      folder, strlen (folder) - (g_str_has_suffix (folder, subpath) ? strlen (subpath) : 0));
+  const char *folder = get_folder (self);
+  g_autofree char *root = find_root (self);
   AgsOpencodeLedger *ledger = ags_opencode_ledger_new (root);
 
   for (guint i = 0; i < self->turns->len; i++)
@@ -167,10 +176,36 @@ make_plan (Revert *self, GError **error)
 
 /* Carrying it out */
 
+/* Steps from version 1 name their files in full, and the server would restore none of those. */
 static JsonArray *
-list_own_snapshots (Revert *self)
+list_files (Revert *self, JsonObject *step, gboolean *has_renamed)
 {
-  JsonArray *snapshots = json_array_new ();
+  JsonArray *changed = ags_json_array (step, "snapshot.files"), *files = json_array_new ();
+  g_autoptr (JsonArray) own = ags_opencode_ledger_keep_own (self->ledger, changed);
+  JsonArray *chosen = self->reach == AGS_REVERT_ALL_FILES ? changed : own;
+  g_autofree char *root = find_root (self);
+
+  for (guint i = 0; i < ags_json_length (chosen); i++)
+    {
+      const char *path = ags_json_string_at (chosen, i) ?: "";
+
+      if (g_str_has_prefix (path, root))
+        {
+          path += strlen (root) + (path[strlen (root)] == '/');
+          *has_renamed = TRUE;
+        }
+      json_array_add_string_element (files, path);
+    }
+
+  return files;
+}
+
+/* NULL if the server's own revert restores just what is wanted. */
+static JsonArray *
+list_snapshots (Revert *self)
+{
+  g_autoptr (JsonArray) snapshots = json_array_new ();
+  gboolean differs = self->reach != AGS_REVERT_ALL_FILES && ags_revert_plan_has_others (self->plan);
 
   for (guint i = 0; i < self->turns->len; i++)
     for (guint j = 0; j < g_array_index (self->turns, Turn, i).messages->len; j++)
@@ -179,14 +214,12 @@ list_own_snapshots (Revert *self)
         g_autoptr (JsonObject) snapshot = json_object_new ();
 
         ags_json_set_string (snapshot, "start", ags_json_string (step, "snapshot.start"));
-        json_object_set_array_member (
-            snapshot, "files",
-            ags_opencode_ledger_keep_own (self->ledger, ags_json_array (step, "snapshot.files")));
+        json_object_set_array_member (snapshot, "files", list_files (self, step, &differs));
         if (ags_json_length (ags_json_array (snapshot, "files")) > 0)
           json_array_add_object_element (snapshots, g_steal_pointer (&snapshot));
       }
 
-  return snapshots;
+  return differs ? g_steal_pointer (&snapshots) : NULL;
 }
 
 /* NULL if the server did not say. */
@@ -214,9 +247,7 @@ carry_out (gpointer data, GError **error)
 {
   Revert *self = data;
   AgsOpencode2Memory *memory = ags_opencode2_get_memory (self->backend);
-  gboolean takes_all =
-      self->reach == AGS_REVERT_ALL_FILES || !ags_revert_plan_has_others (self->plan);
-  g_autoptr (JsonArray) own = takes_all ? NULL : list_own_snapshots (self);
+  g_autoptr (JsonArray) snapshots = list_snapshots (self);
   g_autoptr (JsonArray) undoing = NULL;
   g_autoptr (JsonObject) body = json_object_new ();
   char *work_tree;
@@ -228,8 +259,9 @@ carry_out (gpointer data, GError **error)
 
   /* The files go first: if the rest fails, a second try finds them restored. */
   ags_json_set_string (body, "messageID", self->execution_id);
-  ags_json_set_boolean (body, "files", takes_all);
-  if (!restore (self, own, &undoing, error) || !tell (self, "POST", "/revert/stage", body, error))
+  ags_json_set_boolean (body, "files", snapshots == NULL);
+  if (!restore (self, snapshots, &undoing, error)
+      || !tell (self, "POST", "/revert/stage", body, error))
     return FALSE;
 
   work_tree = sum_up_work_tree (self, NULL);
