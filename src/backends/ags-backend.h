@@ -111,6 +111,7 @@ typedef enum
   AGS_CAN_CHANGE_ASKING = 1 << 15, /* of a turn that runs; otherwise it keeps its level */
   AGS_CAN_UNDO_REVERT = 1 << 16,
   AGS_CAN_PEEK = 1 << 17, /* otherwise the server asks for trust in a folder itself */
+  AGS_CAN_ALWAYS_CHANGE_ASKING = 1 << 18, /* of its sub-agents too, and of a session at rest */
 } AgsCapabilities;
 
 typedef enum

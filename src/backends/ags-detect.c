@@ -27,8 +27,8 @@ rank (const GError *error)
 
   if (error == NULL)
     return 0;
-  /* A kind has recognized its server, in a version that it cannot speak to. */
-  if (error->code == AGS_ERROR_UNSUPPORTED && status == 0)
+  /* A kind has recognized its server, but cannot speak to it. */
+  if ((error->code == AGS_ERROR_UNSUPPORTED && status == 0) || ags_error_is_not_ready (error))
     return 4;
   if (error->code == AGS_ERROR_AUTH)
     return 3;

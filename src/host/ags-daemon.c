@@ -32,6 +32,7 @@ struct _AgsDaemon
   char *secret;
   guint start_timeout;
   AgsFindServerFunc find;
+  guint watch_id;
 
   GCancellable *search;  /* while one is under way */
   char *borrowed_secret; /* while the address is a borrowed one */
@@ -196,6 +197,11 @@ borrow_or_spawn (gpointer data)
     return;
 
   g_clear_object (&self->search);
+  if (self->process != NULL && address == NULL)
+    return;
+  if (self->process != NULL)
+    ags_daemon_stop (self);
+
   has_moved = ags_set_string (&self->address, address);
   has_moved |= ags_set_string (&self->borrowed_secret, secret);
   if (address == NULL)
@@ -220,9 +226,18 @@ launch_cb (gpointer data)
   (self->find != NULL ? search : spawn) (self);
 }
 
+static gboolean
+watch_cb (gpointer self)
+{
+  if (!ags_daemon_is_borrowed (self))
+    ags_daemon_look_again (self);
+  return G_SOURCE_CONTINUE;
+}
+
 static void
 ags_daemon_dispose (GObject *object)
 {
+  ags_daemon_set_watchful (AGS_DAEMON (object), FALSE);
   ags_daemon_stop (AGS_DAEMON (object));
 
   G_OBJECT_CLASS (ags_daemon_parent_class)->dispose (object);
@@ -302,10 +317,19 @@ ags_daemon_is_borrowed (AgsDaemon *self)
 }
 
 void
-ags_daemon_doubt (AgsDaemon *self)
+ags_daemon_look_again (AgsDaemon *self)
 {
-  if (ags_daemon_is_borrowed (self) && self->search == NULL)
+  if (self->find != NULL && self->address != NULL && self->search == NULL)
     search (self);
+}
+
+void
+ags_daemon_set_watchful (AgsDaemon *self, gboolean is_watchful)
+{
+  if (!is_watchful)
+    g_clear_handle_id (&self->watch_id, g_source_remove);
+  else if (self->find != NULL && self->watch_id == 0)
+    self->watch_id = g_timeout_add_seconds (1, watch_cb, self);
 }
 
 void

@@ -34,11 +34,13 @@ void ags_daemon_set_variable (AgsDaemon *self, const char *name, const char *val
 /* For fibers. Whether the user has a server of their own alive there, and how to reach it. */
 typedef gboolean (*AgsFindServerFunc) (AgsHost *host, char **address, char **secret);
 
-/* One that @find finds is borrowed, in place of starting one, and is never stopped. */
+/* One that @find finds is borrowed in place of our own, and is never stopped. */
 void ags_daemon_set_finder (AgsDaemon *self, AgsFindServerFunc find);
 gboolean ags_daemon_is_borrowed (AgsDaemon *self);
-/* Nothing else tells us that a borrowed one has moved or ended. */
-void ags_daemon_doubt (AgsDaemon *self);
+/* Nothing tells us that such a server has started, moved or ended. These look for it once, and
+ * every second while our own runs. */
+void ags_daemon_look_again (AgsDaemon *self);
+void ags_daemon_set_watchful (AgsDaemon *self, gboolean is_watchful);
 /* How long a start may take: a minute, unless set; 0 for any time. */
 void ags_daemon_set_start_timeout (AgsDaemon *self, guint milliseconds);
 

@@ -166,3 +166,9 @@ ags_error_has_code (const GError *error, const char *code)
 {
   return ags_json_is (ags_error_get_body (error), "code", code);
 }
+
+gboolean
+ags_error_is_not_ready (const GError *error)
+{
+  return g_error_matches (error, AGS_ERROR, AGS_ERROR_BUSY) && ags_error_get_status (error) == 0;
+}

@@ -51,6 +51,8 @@ gboolean ags_error_is_transport (const GError *error);
 gboolean ags_error_is_transient (const GError *error);
 /* Whether a request that failed so may still have been carried out. */
 gboolean ags_error_is_doubtful (const GError *error);
+/* A backend knows its server, and says that it cannot serve yet. */
+gboolean ags_error_is_not_ready (const GError *error);
 
 /* The wait that the server asked for, in milliseconds, or 0. */
 gint64 ags_error_get_retry_after (const GError *error);

@@ -155,7 +155,7 @@ list_changed (AgsConnection *self)
   if (self->agent != NULL && ags_subscription_get_state (self->list) == AGS_SUBSCRIPTION_CONNECTING)
     ags_daemon_start (self->agent);
   if (self->agent != NULL && state != AGS_SERVER_ONLINE && self->was_asked)
-    ags_daemon_doubt (self->agent);
+    ags_daemon_look_again (self->agent);
 }
 
 static gint64
@@ -205,6 +205,9 @@ sweep (gpointer user_data)
       is_busy |= ags_conversation_is_busy (l->data);
 
   ags_subscription_set_activity (self->list, is_busy ? AGS_ACTIVITY_WAITING : AGS_ACTIVITY_IDLE);
+  /* A service that starts now takes our agent's turns for dead, and runs them too. */
+  if (self->agent != NULL)
+    ags_daemon_set_watchful (self->agent, is_busy);
 }
 
 /* Not from within a conversation's own signal. */
@@ -325,6 +328,17 @@ server_asked (AgsConnection *self)
 {
   self->was_asked = TRUE;
   finish_preparing (self, NULL);
+}
+
+static void
+attempt_failed (AgsConnection *self, const GError *error)
+{
+  gboolean is_coming =
+      self->agent != NULL
+      && (ags_daemon_get_address (self->agent) == NULL || ags_error_is_not_ready (error));
+
+  if (!is_coming)
+    server_asked (self);
 }
 
 static void
@@ -481,7 +495,8 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   AGS_WATCH (self, self->list, "changed", list_changed);
   AGS_WATCH (self, self->supervisor, "replaced", backend_replaced);
   AGS_WATCH (self, self->supervisor, "answered", server_asked);
-  AGS_WATCH (self, self->supervisor, "failed", server_asked);
+  g_signal_connect_object (self->supervisor, "failed", G_CALLBACK (attempt_failed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->credentials, "read", G_CALLBACK (use_credentials), self);
   AGS_WATCH (self, store, "replaced", save_all);
   AGS_WATCH (self, store, "notify::problem", sweep_soon);
@@ -693,6 +708,8 @@ ags_connection_wake (AgsConnection *self)
 {
   g_autoptr (GList) conversations = get_conversations (self);
 
+  if (self->agent != NULL)
+    ags_daemon_look_again (self->agent);
   ags_backend_wake (ags_connection_get_backend (self));
   for (GList *l = conversations; l != NULL; l = l->next)
     ags_conversation_wake (l->data);

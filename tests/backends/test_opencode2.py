@@ -19,7 +19,9 @@ def server(model, tmp_path_factory, start_shared_service):
         server = OpenCode2(model, tmp_path_factory.mktemp("bare"))
         settings = json.loads(server.environment["OPENCODE_CONFIG_CONTENT"])
         settings["provider"]["demo"]["options"]["apiKey"] = KEY
-        server.configure(permission=None, provider=settings["provider"])
+        settings["command"]["zero"] = {"template": "!`echo $0`"}
+        server.configure(permission=None, provider=settings["provider"],
+                         command=settings["command"])
         server.add_mcp_server([sys.executable, mcp_server.__file__])
         return server
 
@@ -52,16 +54,16 @@ def tool(name, **arguments):
     return f"[[tool {name} | {json.dumps(arguments)}]]"
 
 
-def said(view):
-    return [(turn.prompt, turn.phase) for turn in view.executions]
+def phases(view):
+    return [turn.phase for turn in view.executions]
 
 
-def park(server, view, text):
-    """Leaves a prompt of another client's in the inbox, behind a turn that is stopped."""
+def park(server, view, *prompts):
+    """Leaves prompts of another client's in the inbox, behind a turn that is stopped."""
     gate = server.model.gate()
     first = view.start(str(gate))
     gate.wait()
-    parked = server.api("POST", f"/session/{view.session}/prompt", {"text": text})["id"]
+    parked = [server.api("POST", f"/session/{view.session}/prompt", body)["id"] for body in prompts]
     view.stop(first.receipt)
     view.wait_for_turn(lambda turn: turn.phase == "not_run", "the prompt to be parked")
     return parked
@@ -165,25 +167,31 @@ def test_other_text_under_a_known_id_is_refused(server, view, tag):
 def test_a_parked_prompt_waits_for_its_own_click(server, view, tag):
     earlier = view.new_prompt("[[say Earlier]]")
     view.play(earlier)
-    parked = park(server, view, f"{tag} [[say Parked]]")
+    other, parked = park(server, view, {"text": "Other"}, {
+        "text": f"{tag} [[run true]][[say Parked]]",
+        "files": [{"name": "notes", "uri": "data:text/plain,Milk"}]})
 
     view.send(earlier)
-    view.send("[[say Later]]")
-    view.wait_for_turn(lambda turn: turn.reply == "Later" and turn.is_over, "its reply", -2)
+    view.send(view.new_prompt("[[say Later]]", {"asking": "never"}))
+    view.wait_for_turn(lambda turn: turn.reply == "Later" and turn.is_over, "its reply", -3)
     server.wait_until_idle(view.session)
     with pytest.raises(BackendError, match="stored and not run"):
         view.call("compact")
-    assert (server.inbox(view.session), server.model.runs(tag)) == ([parked], 0)
-    assert said(view.follow())[-2:] == [("[[say Later]]", "completed"),
-                                        (f"{tag} [[say Parked]]", "not_run")]
+    assert (server.inbox(view.session), server.model.runs(tag)) == ([other, parked], 0)
+    assert phases(view.follow())[-3:] == ["completed", "not_run", "not_run"]
 
     view.call("run", execution=parked)
-    view.wait_for_turn(lambda turn: turn.phase == "completed", "its turn")
-    assert (view.executions[-1].reply, server.model.runs(tag)) == ("Parked", 1)
+    turn = view.wait_for_turn(lambda turn: turn.requests, "it to ask", -2)
+    view.call("answer", request=turn.requests[0].id,
+              choice=turn.requests[0].find_choice("allow_once"))
+    turn = view.wait_until_over(-2)
+    server.wait_until_idle(view.session)
+    assert (turn.reply, turn.of("file")[0].title) == ("Parked", "notes")
+    assert (server.inbox(view.session), server.model.runs(tag)) == ([other], 1)
 
 
 def test_a_parked_prompt_can_be_taken_back(server, view, tag):
-    view.call("revert", execution=park(server, view, tag))
+    view.call("revert", execution=park(server, view, {"text": tag})[0])
     view.wait(lambda state: len(state.executions) == 1, "it to go")
     assert not server.inbox(view.session)
 
@@ -197,6 +205,42 @@ def test_a_command_shows_its_output_while_it_runs(server, drive, view, tag):
 
     (server.folder / tag).touch()
     assert view.wait_until_over().of("tool")[0].text == "early\nlate\n"
+
+
+def test_plan_loosens_no_sub_agent_that_is_at_work(server, view, tag):
+    gate = server.model.gate()
+    view.start(tool("subagent", agent="general", description="Write", background=True,
+                    prompt=f"{gate}[[write {tag} | x]]"))
+    gate.wait()
+    server.wait_until_idle(view.session)
+    view.start(view.new_prompt("[[say Planned]]", {"mode": "plan"}, steers=True))
+    with pytest.raises(BackendError, match="at work"):
+        view.send(view.new_prompt("/greet you", steers=True))
+    gate.open()
+
+    view.choose(view.wait_for_request(), "reject")
+    view.wait_until_over()
+    assert not (server.folder / tag).exists()
+
+
+def test_a_backquote_needs_consent_wherever_the_server_would_run_it(view):
+    with pytest.raises(BackendError, match=r"^unasked: echo \$0\ntrue$"):
+        view.send("/zero !`true`")
+
+
+def test_a_partial_revert_and_its_undo_survive_a_lost_request(server, view, tag):
+    own, other = server.folder / tag, server.folder / f"{tag}-other"
+    turn = view.play(f"[[write {own.name} | x]][[run touch {other.name}]]")
+
+    with FaultProxy(server) as proxy, Drive.on(server, proxy.url) as drive:
+        proxied = drive.view(view.session)
+        for call, method, exists in [("revert", "POST", False), ("undo_revert", "DELETE", True)]:
+            proxy.lose("request", rf"{method} \S*/{view.session}/revert")
+            with pytest.raises(BackendError):
+                proxied.call(call, execution=turn.id)
+            proxied.call(call, execution=turn.id)
+            assert (own.exists(), other.exists()) == (exists, True)
+    assert len(view.fetch().executions) == 1
 
 
 def test_stop_reaches_a_sub_agent_in_the_background(server, view):

@@ -33,7 +33,8 @@ def test_history_changes_and_positions_survive(model, start_service, tmp_path):
         session, before, diff = view.session, outline(view.fetch()), view.call("list_changes")
 
         long = drive.view(old.seed_session(300)).fetch()
-        position, held = long.state.older, [turn.prompt for turn in long.executions]
+        position = long.fetch(long.state.older).state.older
+        held = [turn.prompt for turn in long.executions]
     old.stop()
 
     new = start_service(lambda: OpenCode2(model, tmp_path))
@@ -48,7 +49,7 @@ def test_history_changes_and_positions_survive(model, start_service, tmp_path):
         view.call("undo_revert", execution=edit.id)
         assert (new.folder / "notes").read_text() == "one"
 
-        paging = drive.view(long.session)
+        paging = drive.view(long.session).fetch()
         while position:
             position = paging.fetch(position).state.older
         assert {*held, *(turn.prompt for turn in paging.executions)} == {

@@ -11,7 +11,7 @@ from support.local import install, read_command, start
 from support.matrix import full_only
 from support.opencode2 import BackgroundService
 from support.service import descendants
-from support.steps import choose_option, wait_for_label, wait_for_reply
+from support.steps import choose_option, open_session, wait_for_label, wait_for_reply
 
 SECRET = "Password or Token"
 
@@ -133,6 +133,25 @@ def test_a_pairing_link_is_an_address_and_works_once(app, opencode2, keyring):
     app.wait_for_text("expired or has been used")
 
 
+def test_a_stricter_level_reaches_a_sub_agent_and_a_session_at_rest(app, opencode2, model, tag):
+    def rules():
+        return opencode2.api("GET", f"/session/{session}")["permissions"]
+
+    gate, session = model.gate(), open_session(app, opencode2, tag)
+    choose_option(app, "Act Without Asking")
+    app.send(f"[[agent {gate}[[run touch {tag}]][[write {tag} | x]] ]]")
+    gate.wait()
+    choose_option(app, "Ask Before Commands")
+    gate.open()
+    app.press_in("Conversation", "Reject")
+    app.wait_until_idle()
+
+    before = rules()
+    choose_option(app, "Ask Before Acting")
+    wait_for(lambda: rules() != before, "the stricter rules")
+    assert not (opencode2.folder / tag).exists()
+
+
 def test_a_live_service_is_used_and_left_running(app, service, model):
     gate = model.gate()
     service.start()
@@ -162,6 +181,21 @@ def test_a_service_that_dies_is_replaced(app, service):
     app.send("[[say After]]")
     wait_for_reply(app, "After")
     assert own_servers(app)
+
+
+def test_a_service_that_starts_in_mid_turn_has_the_turn_to_itself(app, service, model, tag):
+    gate = model.gate()
+    start(app, service)
+    app.send(f"{gate}[[run echo ran >> {tag}]][[say Over]]")
+    gate.wait()
+
+    service.start()
+    app.wait(lambda: not own_servers(app), "our own server to end")
+    app.wait_for_conversation("took this turn up again")
+    gate.open()
+    app.press_in("Conversation", "Allow Once")
+    wait_for_reply(app, "Over")
+    assert (service.folder / tag).read_text() == "ran\n"
 
 
 def test_the_service_takes_up_no_turn_that_the_user_has_ended(app, service, model, tag):

@@ -10,11 +10,13 @@
 
 /* As the server fills in a command's template: “$1” is a word, and the highest takes the rest. */
 static char *
-expand (const char *template, const char *arguments)
+expand (const char *template, const char *arguments, AgsOpencodeExpansion expansion)
 {
+  gboolean is_single = expansion == AGS_OPENCODE_EXPAND_AT_ONCE;
   g_autoptr (GRegex) word =
       g_regex_new ("\\[Image\\s+\\d+\\]|\"[^\"]*\"|'[^']*'|[^\\s\"']+", G_REGEX_CASELESS, 0, NULL);
-  g_auto (GStrv) pieces = g_regex_split_simple ("\\$(\\d+)", template, 0, 0);
+  g_auto (GStrv) pieces =
+      g_regex_split_simple (is_single ? "\\$(ARGUMENTS|[1-9]\\d*)" : "\\$(\\d+)", template, 0, 0);
   g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   g_autoptr (GMatchInfo) match = NULL;
   GString *text = g_string_new (NULL);
@@ -39,13 +41,15 @@ expand (const char *template, const char *arguments)
 
       if (i % 2 == 0)
         g_string_append (text, pieces[i]);
+      else if (g_str_equal (pieces[i], "ARGUMENTS"))
+        g_string_append (text, arguments);
       else if (place >= 1 && place <= words->len)
         g_string_append (text, place < highest
                                    ? words->pdata[place - 1]
                                    : (rest = g_strjoinv (" ", (GStrv) words->pdata + place - 1)));
     }
 
-  if (g_string_replace (text, "$ARGUMENTS", arguments, 0) == 0 && n_pieces <= 1)
+  if ((is_single || g_string_replace (text, "$ARGUMENTS", arguments, 0) == 0) && n_pieces <= 1)
     g_string_append_printf (text, "\n\n%s", arguments);
   return g_string_free (text, FALSE);
 }
@@ -92,9 +96,10 @@ ags_opencode_find_command (JsonArray *offered, const char *text, const char **ar
 }
 
 void
-ags_opencode_list_shell_commands (GString *lines, const char *template, const char *arguments)
+ags_opencode_list_shell_commands (GString *lines, const char *template, const char *arguments,
+                                  AgsOpencodeExpansion expansion)
 {
-  g_autofree char *text = expand (template, arguments);
+  g_autofree char *text = expand (template, arguments, expansion);
   g_auto (GStrv) pieces = g_regex_split_simple ("!`([^`]+)`", text, 0, 0);
   guint n_pieces = g_strv_length (pieces);
 

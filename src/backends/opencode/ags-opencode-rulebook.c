@@ -99,8 +99,10 @@ ags_opencode_rulebook_amend (GPtrArray *self, const char *family, AgsOpencodeAme
     {
       AgsOpencodeRule rule = get_rule (self, i);
       g_autofree char *tools = intersect (rule, family);
-      gboolean changes = g_str_equal (rule.effect, lifts ? "ask" : "allow")
-                         && (i == first || amendment == AGS_OPENCODE_TIGHTEN);
+      gboolean changes =
+          lifts ? i == first && g_str_equal (rule.effect, "ask")
+                : g_str_equal (rule.effect, "allow")
+                      || (amendment == AGS_OPENCODE_PIN && g_str_equal (rule.effect, "ask"));
 
       if (tools != NULL && (has_begun |= changes))
         add (patch, tools, rule.subject, !changes ? rule.effect : lifts ? "allow" : "ask");

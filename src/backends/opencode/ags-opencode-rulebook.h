@@ -33,6 +33,7 @@ typedef struct
 typedef enum
 {
   AGS_OPENCODE_TIGHTEN, /* whatever is allowed asks */
+  AGS_OPENCODE_PIN,     /* likewise, and what asks is repeated, in case these rules change */
   AGS_OPENCODE_LIFT,    /* a rule that asks about everything allows it */
 } AgsOpencodeAmendment;
 

@@ -66,6 +66,24 @@ has_sub_agent (AgsExecution *turn)
   return FALSE;
 }
 
+static gboolean
+can_change_now (AgsPermissions *self)
+{
+  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
+  gboolean can_always = ags_backend_can (backend, AGS_CAN_ALWAYS_CHANGE_ASKING);
+  const char *present = ags_get_chosen (self->in_force, AGS_OPTION_ASKING);
+
+  if (!ags_backend_can (backend, AGS_CAN_CHANGE_ASKING) || self->is_changing)
+    return FALSE;
+  if (get_live (self) != NULL)
+    return can_always || !has_sub_agent (get_live (self));
+
+  /* Work in the background may wake it, so a loose level cannot wait for the next prompt. */
+  return can_always && ags_supervisor_is_connected (self->supervisor)
+         && ags_session_get_presence (self->session) == AGS_SESSION_ON_SERVER && present != NULL
+         && g_strcmp0 (present, ags_backend_get_traits (backend)->strict_asking) != 0;
+}
+
 static void
 change_asking (gpointer data)
 {
@@ -205,15 +223,10 @@ ags_permissions_is_changing (AgsPermissions *self)
 void
 ags_permissions_change_asking (AgsPermissions *self, const char *value)
 {
-  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
-
-  if (!ags_backend_can (backend, AGS_CAN_CHANGE_ASKING) || get_live (self) == NULL
-      || self->is_changing
-      || g_strcmp0 (value, ags_get_chosen (self->in_force, AGS_OPTION_ASKING)) == 0
-      || has_sub_agent (get_live (self)) || !ags_set_string (&self->wanted_asking, value))
-    return;
-
-  ags_fiber_start (self->cancellable, change_asking, self);
+  if (can_change_now (self)
+      && g_strcmp0 (value, ags_get_chosen (self->in_force, AGS_OPTION_ASKING)) != 0
+      && ags_set_string (&self->wanted_asking, value))
+    ags_fiber_start (self->cancellable, change_asking, self);
 }
 
 GVariant *

@@ -159,7 +159,8 @@ find_successor (AgsBackend *old, GError **error)
 
       ags_backend_set_endpoint (backend, ags_backend_get_endpoint (old));
       if (ags_backend_ping (backend, &refusal)
-          || g_error_matches (refusal, AGS_ERROR, AGS_ERROR_AUTH))
+          || g_error_matches (refusal, AGS_ERROR, AGS_ERROR_AUTH)
+          || ags_error_is_not_ready (refusal))
         {
           g_clear_error (error);
           *error = g_steal_pointer (&refusal);

@@ -189,7 +189,8 @@ ags_opencode1_options_describe_unasked (AgsOpencode1Settings *settings, JsonObje
   GString *lines = g_string_new (NULL);
 
   if (asking & AGS_OPENCODE_ASK_COMMANDS)
-    ags_opencode_list_shell_commands (lines, template ?: "", arguments);
+    ags_opencode_list_shell_commands (lines, template ?: "", arguments,
+                                      AGS_OPENCODE_EXPAND_IN_TURN);
   if ((asking & AGS_OPENCODE_ASK_COMMANDS) && template == NULL)
     g_string_append_printf (lines, "%s\n",
                             _ ("Any commands in the text that its MCP server sends"));

@@ -126,7 +126,8 @@ ags_opencode2_definition_list_unasked (AgsOpencode2Definition *self, AgsOpencode
     return;
 
   for (guint i = 0; i < self->templates->len; i++)
-    ags_opencode_list_shell_commands (lines, self->templates->pdata[i], arguments);
+    ags_opencode_list_shell_commands (lines, self->templates->pdata[i], arguments,
+                                      AGS_OPENCODE_EXPAND_AT_ONCE);
 
   if (self->is_unknown)
     g_string_append_printf (lines, "%s\n",

@@ -15,6 +15,7 @@ free_memory (gpointer data)
   g_hash_table_unref (self->told_grants);
   g_hash_table_unref (self->unlaunched);
   g_hash_table_unref (self->rejected);
+  g_free (self->reverted_id);
   g_free (self->reverted_work_tree);
   g_clear_pointer (&self->reverted_files, json_array_unref);
   g_free (self);

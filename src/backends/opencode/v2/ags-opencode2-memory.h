@@ -16,15 +16,16 @@ typedef struct
   gboolean is_migrated;
   /* Session id → that of its parent, or "". */
   GHashTable *parents;
-  /* The server's own grants that a description has told of, as they were worded. */
+  /* The server's own grants that a description has told of, each with its folder. */
   GHashTable *told_grants;
   /* The ids of slash commands that this run began to send, and that have not left. */
   GHashTable *unlaunched;
   /* The ids of requests that the user rejected. The server knows only that their turn stopped. */
   GHashTable *rejected;
 
-  /* Of the latest revert: its session and what it left uncommitted; and, if the server does not
-   * know which files it restored, the snapshots that bring them back. */
+  /* Of the latest revert: its turn; its session and what it left uncommitted; and, if the server
+   * does not know which files it restored, the snapshots that bring them back. */
+  char *reverted_id;
   char *reverted_work_tree;
   JsonArray *reverted_files;
 } AgsOpencode2Memory;

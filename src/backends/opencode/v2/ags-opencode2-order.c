@@ -42,8 +42,12 @@ list_untold_grants (AgsOpencode2Order *self, AgsOpencodeAsking asking, GString *
   g_auto (GStrv) grants = ags_opencode2_rules_list_grants (self->settings, asking);
 
   for (GStrv grant = grants; *grant != NULL; grant++)
-    if (!g_hash_table_contains (ags_opencode2_get_memory (self->backend)->told_grants, *grant))
-      g_string_append_printf (lines, "%s\n", *grant);
+    {
+      g_autofree char *key = ags_opencode2_name_told_grant (self->settings, *grant);
+
+      if (!g_hash_table_contains (ags_opencode2_get_memory (self->backend)->told_grants, key))
+        g_string_append_printf (lines, "%s\n", *grant);
+    }
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "backends/opencode/v2/ags-opencode2-prompts.h"
 
 #include "backends/opencode/ags-opencode-http.h"
+#include "backends/opencode/ags-opencode-rulebook.h"
 #include "backends/opencode/v2/ags-opencode2-memory.h"
 #include "backends/opencode/v2/ags-opencode2-order.h"
 #include "backends/opencode/v2/ags-opencode2-routes.h"
@@ -147,9 +148,9 @@ announce_command (Delivery *self, AgsOpencode2Order *order, GError **error)
 {
   g_autoptr (JsonObject) herald = ags_opencode2_order_make_herald (order);
 
-  if (!order->settings->is_busy
-      && !(ags_opencode2_require_nothing_parked (self->inbox, error)
-           && clear_the_way (self, error)))
+  /* Amid other work, nothing would tell a herald whose command was lost from one that has run. */
+  if (!ags_opencode2_require_rest (self->backend, self->session_id, error)
+      || !clear_the_way (self, error))
     return FALSE;
 
   /* The command would make a revert final, which deletes the herald too. */
@@ -252,7 +253,8 @@ ags_opencode2_find_prompt (AgsBackend *backend, const AgsTopic *topic,
   return TRUE;
 }
 
-/* It can only be AGS_COMMAND_RUN, for a parked prompt. */
+/* It can only be AGS_COMMAND_RUN, for a parked prompt. The level that it was written under is not
+ * known, so it gets the strictest. */
 gboolean
 ags_opencode2_command (AgsBackend *backend, const AgsTopic *topic, const char *execution_id,
                        AgsCommand command, GError **error)
@@ -267,13 +269,11 @@ ags_opencode2_command (AgsBackend *backend, const AgsTopic *topic, const char *e
     return inbox != NULL;
   if (settings->is_busy)
     return ags_opencode_refuse_busy (error);
-  if (!ags_opencode2_enforce (backend, settings, ags_opencode2_choose_asking (settings, NULL),
-                              error))
+  if (!ags_opencode2_enforce (backend, settings, AGS_OPENCODE_ASK_ALWAYS, error))
     return FALSE;
 
-  if (!ags_json_is (item, "delivery", "steer"))
-    return ags_opencode2_release (backend, topic->id, execution_id, error);
-
   return ags_opencode2_hold_back (backend, topic->id, inbox, execution_id, error)
+         && (ags_json_is (item, "delivery", "steer")
+             || ags_opencode2_bring_forward (backend, topic->id, item, error))
          && ags_opencode2_wake_gently (backend, topic->id, error);
 }

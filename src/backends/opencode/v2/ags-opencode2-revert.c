@@ -16,6 +16,7 @@
 #include "backends/opencode/v2/ags-opencode2-step.h"
 #include "backends/opencode/v2/ags-opencode2-waking.h"
 #include "backends/opencode/v2/ags-opencode2-walk.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
@@ -233,6 +234,14 @@ sum_up_work_tree (Revert *self, GError **error)
   return files != NULL ? ags_opencode_sum_up_changes (self->session_id, files) : NULL;
 }
 
+static void
+note_work_tree (Revert *self)
+{
+  g_autofree char *work_tree = sum_up_work_tree (self, NULL);
+
+  ags_set_string (&ags_opencode2_get_memory (self->backend)->reverted_work_tree, work_tree);
+}
+
 static gboolean
 restore (Revert *self, JsonArray *snapshots, JsonArray **undoing, GError **error)
 {
@@ -250,7 +259,6 @@ carry_out (gpointer data, GError **error)
   g_autoptr (JsonArray) snapshots = list_snapshots (self);
   g_autoptr (JsonArray) undoing = NULL;
   g_autoptr (JsonObject) body = json_object_new ();
-  char *work_tree;
 
   /* While an earlier revert can still be undone, the server would first put its files back as they
    * were then, and lose all work done on them since. */
@@ -260,15 +268,17 @@ carry_out (gpointer data, GError **error)
   /* The files go first: if the rest fails, a second try finds them restored. */
   ags_json_set_string (body, "messageID", self->execution_id);
   ags_json_set_boolean (body, "files", snapshots == NULL);
-  if (!restore (self, snapshots, &undoing, error)
-      || !tell (self, "POST", "/revert/stage", body, error))
+  if (!restore (self, snapshots, &undoing, error))
+    return FALSE;
+  if (ags_set_string (&memory->reverted_id, self->execution_id) || undoing != NULL)
+    {
+      g_clear_pointer (&memory->reverted_files, json_array_unref);
+      memory->reverted_files = g_steal_pointer (&undoing);
+    }
+  if (!tell (self, "POST", "/revert/stage", body, error))
     return FALSE;
 
-  work_tree = sum_up_work_tree (self, NULL);
-  g_free (memory->reverted_work_tree);
-  memory->reverted_work_tree = work_tree;
-  g_clear_pointer (&memory->reverted_files, json_array_unref);
-  memory->reverted_files = g_steal_pointer (&undoing);
+  note_work_tree (self);
   return TRUE;
 }
 
@@ -276,13 +286,19 @@ static gboolean
 undo (gpointer data, GError **error)
 {
   Revert *self = data;
+  AgsOpencode2Memory *memory = ags_opencode2_get_memory (self->backend);
   g_autoptr (JsonArray) snapshots =
-      g_steal_pointer (&ags_opencode2_get_memory (self->backend)->reverted_files);
+      memory->reverted_files != NULL ? json_array_ref (memory->reverted_files) : NULL;
   g_autoptr (JsonArray) redoing = NULL;
 
-  g_clear_pointer (&ags_opencode2_get_memory (self->backend)->reverted_work_tree, g_free);
-  return restore (self, snapshots, &redoing, error)
-         && tell (self, "DELETE", "/revert", NULL, error);
+  if (!restore (self, snapshots, &redoing, error))
+    return FALSE;
+
+  /* For a second try, if the rest fails. */
+  g_clear_pointer (&memory->reverted_files, json_array_unref);
+  if (snapshots != NULL)
+    note_work_tree (self);
+  return tell (self, "DELETE", "/revert", NULL, error);
 }
 
 /* A herald's expansion goes with it. */

@@ -88,12 +88,13 @@ list_base (AgsOpencode2Settings *settings, JsonObject *agent)
 }
 
 static void
-add_asking_rules (JsonObject *body, GPtrArray *base, AgsOpencodeAsking asking)
+add_asking_rules (JsonObject *body, GPtrArray *base, AgsOpencodeAsking asking,
+                  AgsOpencodeAmendment amendment)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
     if (asking & families[i].asking)
-      ags_opencode_rulebook_amend (base, families[i].family, AGS_OPENCODE_TIGHTEN,
-                                   add_rule_unless_outside, body);
+      ags_opencode_rulebook_amend (base, families[i].family, amendment, add_rule_unless_outside,
+                                   body);
 }
 
 static gboolean
@@ -101,7 +102,7 @@ acts_unasked (GPtrArray *rules, AgsOpencodeAsking asking)
 {
   g_autoptr (JsonObject) needed = json_object_new ();
 
-  add_asking_rules (needed, rules, asking);
+  add_asking_rules (needed, rules, asking, AGS_OPENCODE_TIGHTEN);
   return ags_json_find (get_rules (needed), "effect", "ask") != NULL;
 }
 
@@ -162,7 +163,8 @@ static void
 add_rules_for_tools (JsonObject *body, AgsOpencode2Settings *settings, GPtrArray *base,
                      AgsOpencodeAsking asking)
 {
-  add_asking_rules (body, base, asking);
+  /* The turn may go on in a server that has other settings. */
+  add_asking_rules (body, base, asking, AGS_OPENCODE_PIN);
   if (asking != AGS_OPENCODE_ASK_NEVER)
     add_rules_for_outside (body, base);
 

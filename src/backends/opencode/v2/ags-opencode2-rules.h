@@ -2,8 +2,8 @@
 
 /* A session's rules for what its agent must ask. This does no I/O.
  *
- * They come after the agent's own, and so outrank its denials. Ours therefore name only what would
- * otherwise go unasked, and hold for one agent only. Sub-agents and forks get a copy of them all.
+ * They come after the agent's own, and so outrank its denials. Ours therefore name only what it
+ * does not deny, and hold for one agent only. Sub-agents and forks get a copy of them all.
  */
 
 #pragma once

@@ -13,6 +13,37 @@
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
+static gboolean
+patch (AgsBackend *backend, const char *id, JsonObject *body, GError **error)
+{
+  return ags_opencode2_finish (ags_opencode2_tell_session (backend, "PATCH", id, "", body), error);
+}
+
+/* One that is at rest can be taken up again. Each gets the rules that its own agent needs. */
+static gboolean
+enforce_in_sub_agents (AgsBackend *backend, AgsOpencode2Settings *settings,
+                       AgsOpencodeAsking asking, GError **error)
+{
+  const char *id = ags_json_string (settings->session, "id") ?: "";
+  g_autoptr (GPtrArray) family = ags_opencode2_list_descendants (backend, id, error);
+
+  for (guint i = 0; family != NULL && i < family->len; i++)
+    {
+      g_autoptr (JsonObject) body = json_object_new ();
+      AgsOpencode2Settings its = *settings;
+
+      its.session = family->pdata[i];
+      its.agent =
+          ags_json_find (its.agents, "id", ags_json_string (its.session, "agent")) ?: its.agent;
+      if (ags_opencode2_rules_write (&its, id, asking, body)
+          && !patch (backend, ags_json_string (its.session, "id"), body, error)
+          && !ags_error_excuse (error, AGS_ERROR_GONE))
+        return FALSE;
+    }
+
+  return family != NULL;
+}
+
 AgsSetup *
 ags_opencode2_describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
@@ -26,7 +57,8 @@ ags_opencode2_describe (AgsBackend *backend, const AgsTopic *topic, GError **err
 
   grants = ags_opencode2_rules_list_grants (settings, AGS_OPENCODE_ASK_ALWAYS);
   for (GStrv grant = grants; *grant != NULL; grant++)
-    g_hash_table_add (ags_opencode2_get_memory (backend)->told_grants, g_strdup (*grant));
+    g_hash_table_add (ags_opencode2_get_memory (backend)->told_grants,
+                      ags_opencode2_name_told_grant (settings, *grant));
 
   return ags_opencode2_options_describe (settings);
 }
@@ -95,6 +127,12 @@ ags_opencode2_set_asking (AgsBackend *backend, const AgsTopic *topic, const char
                                    ags_opencode2_choose_asking (settings, chosen), error);
 }
 
+char *
+ags_opencode2_name_told_grant (AgsOpencode2Settings *settings, const char *grant)
+{
+  return g_strjoin ("\n", grant, settings->folder, NULL);
+}
+
 AgsOpencodeAsking
 ags_opencode2_choose_asking (AgsOpencode2Settings *settings, GVariant *chosen)
 {
@@ -111,23 +149,11 @@ ags_opencode2_enforce (AgsBackend *backend, AgsOpencode2Settings *settings,
 {
   const char *id = ags_json_string (settings->session, "id") ?: "";
   g_autoptr (JsonObject) body = json_object_new ();
-  g_autoptr (GPtrArray) family = NULL;
 
-  if (!ags_opencode2_rules_write (settings, id, asking, body))
-    return TRUE;
-
-  /* A sub-agent can be taken up again, with the rules that it was started with. The session comes
-   * last, so that all of this is done again if any of it fails. */
-  family = ags_opencode2_list_descendants (backend, id, error);
-  for (guint i = 0; family != NULL && i < family->len; i++)
-    if (!ags_opencode2_finish (ags_opencode2_tell_session (backend, "PATCH",
-                                                           ags_json_string (family->pdata[i], "id"),
-                                                           "", body),
-                               error)
-        && !ags_error_excuse (error, AGS_ERROR_GONE))
-      return FALSE;
-
-  return family != NULL
-         && ags_opencode2_finish (ags_opencode2_tell_session (backend, "PATCH", id, "", body),
-                                  error);
+  /* The session comes after its sub-agents, so that all of this is done again if that fails. One
+   * that starts meanwhile copies the old rules. */
+  return !ags_opencode2_rules_write (settings, id, asking, body)
+         || (enforce_in_sub_agents (backend, settings, asking, error)
+             && patch (backend, id, body, error)
+             && enforce_in_sub_agents (backend, settings, asking, error));
 }

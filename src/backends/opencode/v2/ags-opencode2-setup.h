@@ -17,6 +17,8 @@ char *ags_opencode2_fork (AgsBackend *backend, const AgsTopic *topic, const char
 gboolean ags_opencode2_set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value,
                                    GError **error);
 
+/* Its key in the memory. */
+char *ags_opencode2_name_told_grant (AgsOpencode2Settings *settings, const char *grant);
 /* The level that a prompt with these options runs at, under the settings' agent. */
 AgsOpencodeAsking ags_opencode2_choose_asking (AgsOpencode2Settings *settings, GVariant *chosen);
 /* Gives the session and its sub-agents the rules of that level, unless they have them. */

@@ -15,14 +15,13 @@
 #include <glib/gi18n.h>
 
 static gboolean
-set_delivery (AgsBackend *backend, const char *session_id, const char *id, const char *delivery,
-              GError **error)
+put_in_line (AgsBackend *backend, const char *session_id, const char *id, GError **error)
 {
   g_autofree char *route = ags_http_format_path ("/inbox/%s", id);
   g_autoptr (JsonObject) body = json_object_new ();
 
   /* It is refused once the prompt has left the inbox. */
-  ags_json_set_string (body, "delivery", delivery);
+  ags_json_set_string (body, "delivery", "queue");
   return ags_opencode2_finish (
              ags_opencode2_tell_session (backend, "PATCH", session_id, route, body), error)
          || ags_error_excuse (error, AGS_ERROR_REFUSED);
@@ -32,6 +31,14 @@ gboolean
 ags_opencode2_item_is_herald (JsonObject *item)
 {
   return ags_json_has (item, "payload." AGS_OPENCODE2_MARK_TYPED);
+}
+
+static gboolean
+require_nothing_parked (JsonArray *inbox, GError **error)
+{
+  return ags_json_find (inbox, "type", "user") == NULL
+         || ags_opencode_refuse (error, _ ("This would also start a message that the server has "
+                                           "stored and not run. Run that first, or revert to it."));
 }
 
 gboolean
@@ -54,7 +61,7 @@ ags_opencode2_hold_back (AgsBackend *backend, const char *session_id, JsonArray 
       /* A herald would be taken for a prompt of its own. */
       else if (!is_prompt ? !ags_opencode2_withdraw (backend, session_id, id, error)
                           : ags_json_is (item, "delivery", "steer")
-                                && !set_delivery (backend, session_id, id, "queue", error))
+                                && !put_in_line (backend, session_id, id, error))
         return FALSE;
     }
 
@@ -80,14 +87,6 @@ ags_opencode2_withdraw (AgsBackend *backend, const char *session_id, const char 
 }
 
 gboolean
-ags_opencode2_require_nothing_parked (JsonArray *inbox, GError **error)
-{
-  return ags_json_find (inbox, "type", "user") == NULL
-         || ags_opencode_refuse (error, _ ("This would also start a message that the server has "
-                                           "stored and not run. Run that first, or revert to it."));
-}
-
-gboolean
 ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError **error)
 {
   g_autoptr (AgsFuture) asked = ags_opencode2_get_inbox (backend, session_id);
@@ -95,7 +94,7 @@ ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError 
   JsonArray *inbox = busy != NULL ? ags_opencode2_await_array (asked, error) : NULL;
 
   return inbox != NULL && (*busy == NULL || ags_opencode_refuse_busy (error))
-         && ags_opencode2_require_nothing_parked (inbox, error);
+         && require_nothing_parked (inbox, error);
 }
 
 GStrv
@@ -111,8 +110,30 @@ ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, AgsFuture 
   return ags_opencode_activity_list_busy (activity, session_id);
 }
 
+/* To change its delivery would wake the session in the usual way. The copy is stored first, so that
+ * a failure leaves two parked prompts rather than none. */
 gboolean
-ags_opencode2_release (AgsBackend *backend, const char *session_id, const char *id, GError **error)
+ags_opencode2_bring_forward (AgsBackend *backend, const char *session_id, JsonObject *item,
+                             GError **error)
 {
-  return set_delivery (backend, session_id, id, "steer", error);
+  JsonArray *files = ags_json_array (item, "payload.files");
+  g_autoptr (JsonObject) copy = json_object_new ();
+
+  ags_opencode2_copy_members (copy, ags_json_object (item, "payload"),
+                              (const char *[]){ "text", "agents", "skills", "metadata", NULL });
+  ags_json_set_boolean (copy, "resume", FALSE);
+  for (guint i = 0; i < ags_json_length (files); i++)
+    {
+      JsonObject *file = ags_json_object_at (files, i),
+                 *its_copy = ags_json_append_object (copy, "files");
+      g_autofree char *address = g_strconcat ("data:", ags_json_string (file, "mime") ?: "",
+                                              ";base64,", ags_json_string (file, "data"), NULL);
+
+      ags_json_set_string (its_copy, "uri", address);
+      ags_json_set_string (its_copy, "name", ags_json_string (file, "name"));
+    }
+
+  return ags_opencode2_finish (
+             ags_opencode2_tell_session (backend, "POST", session_id, "/prompt", copy), error)
+         && ags_opencode2_withdraw (backend, session_id, ags_json_string (item, "id"), error);
 }

@@ -17,22 +17,20 @@ gboolean ags_opencode2_item_is_herald (JsonObject *item);
  * That leaves out @spared, which may be NULL, and its expansion. */
 gboolean ags_opencode2_hold_back (AgsBackend *backend, const char *session_id, JsonArray *inbox,
                                   const char *spared, GError **error);
+/* Has a prompt that is in line join the next turn, under a new id. */
+gboolean ags_opencode2_bring_forward (AgsBackend *backend, const char *session_id, JsonObject *item,
+                                      GError **error);
 /* Starts a session at rest on what was not held back. */
 gboolean ags_opencode2_wake_gently (AgsBackend *backend, const char *session_id, GError **error);
 
 gboolean ags_opencode2_withdraw (AgsBackend *backend, const char *session_id, const char *id,
                                  GError **error);
 
-/* For what cannot be done gently: each sets AGS_ERROR_REFUSED if it is not so. */
-gboolean ags_opencode2_require_nothing_parked (JsonArray *inbox, GError **error);
+/* For what cannot be done gently. Sets AGS_ERROR_REFUSED if any work or prompt is in the way. */
 gboolean ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError **error);
 
 /* The ids of those at work, among a session and its sub-agents. Takes @active, or asks if NULL. */
 GStrv ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, AgsFuture *active,
                                GError **error);
-
-/* Has a prompt that is in line join the next turn, which wakes the session in the usual way. */
-gboolean ags_opencode2_release (AgsBackend *backend, const char *session_id, const char *id,
-                                GError **error);
 
 G_END_DECLS
