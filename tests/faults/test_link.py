@@ -9,10 +9,13 @@ import pytest
 from support import SERVERS_AND_STAND_INS
 from support.app import App
 from support.desktop import Desktop
+from support.donor import donor
 from support.engine import Engine, EngineScene
 from support.faults import FaultProxy
 from support.matrix import full_only, on_main_server, through_engine
 from support.scene import ENDLESS
+from support.server import picture
+from support.throttle import Throttle
 from support.window_scene import WindowScene
 
 OUTAGE = 4
@@ -157,6 +160,26 @@ def test_text_that_is_split_at_every_byte_is_the_same(scene, front, is_full):
     gate.open()
     scene.assert_settles()
     assert scene.banners == []
+
+
+@full_only
+@pytest.mark.parametrize("server", ["opencode2"], indirect=True)
+def test_a_large_picture_crosses_a_narrow_link(unopened_scene, start_service, tmp_path):
+    (file := tmp_path / "noise.png").write_bytes(picture(580, 580, is_noisy=True))
+    link = start_service(lambda: Throttle(unopened_scene.server, 50_000))
+    scene = unopened_scene.open(link.url)
+    with donor(scene.app, "files", file):
+        scene.app.keys("ctrl+v")
+        scene.app.find("Remove “noise.png”")
+
+    scene.send("[[words 2]]")
+    scene.wait_for_conversation("Sending")
+    scene.wait(lambda: link.up.n_bytes > file.stat().st_size, "the picture to leave")
+    scene.wait_for_words(2)
+    scene.assert_settles()
+    assert scene.banners == []
+    # In base64, one copy is a third larger.
+    assert max(link.up.n_bytes, link.down.n_bytes) < 2 * file.stat().st_size
 
 
 @full_only

@@ -12,18 +12,21 @@ from pathlib import Path
 from . import programs
 from .service import Service, wait_for
 
+GREEN = b"\x2e\xc2\x7e"
+
 
 def seeded_turns(n_messages):
     """The prompts and replies of a seeded session."""
     return [(f"Question {turn}", f"Answer {turn}") for turn in range(n_messages // 2)]
 
 
-def picture(width=32, height=32):
-    """A green PNG."""
+def picture(width=32, height=32, is_noisy=False):
+    """A green PNG, or one that takes three bytes a pixel."""
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    rows = (b"\0" + b"\x2e\xc2\x7e" * width) * height
+    rows = b"".join(b"\0" + (secrets.token_bytes(3 * width) if is_noisy else GREEN * width)
+                    for _ in range(height))
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [
         b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0),
         b"IDAT" + zlib.compress(rows), b"IEND"]))
