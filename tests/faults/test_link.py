@@ -196,7 +196,7 @@ def test_two_minutes_of_heartbeats_are_no_fault(front, shared_server, start_serv
         else:
             desktop = start_service(lambda: Desktop(root))
             make, app = WindowScene, start_service(lambda: App(desktop, root / "user"))
-        return make(app, proxy, f"{tag}-{name}-{kind}").open_and_settle()
+        return make(app, proxy, f"{tag}-{kind}-{name}").open_and_settle()
 
     asking = [open_scene(kind, "asking") for kind in SERVERS_AND_STAND_INS]
     silent = [open_scene(kind, "silent") for kind in SERVERS_AND_STAND_INS]

@@ -291,7 +291,8 @@ const char *
 ags_opencode_find_base64 (const char *address)
 {
   static const char mark[] = ";base64,";
-  const char *found = g_str_has_prefix (address ?: "", "data:") ? strstr (address, mark) : NULL;
+  const char *found =
+      address != NULL && g_str_has_prefix (address, "data:") ? strstr (address, mark) : NULL;
 
   return found != NULL ? found + strlen (mark) : NULL;
 }

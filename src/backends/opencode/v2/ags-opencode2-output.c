@@ -83,7 +83,7 @@ static void
 read_output (gpointer data)
 {
   Reader self = *(Reader *) data;
-  g_autoptr (AgsStream) stream = g_object_ref (self.stream);
+  G_GNUC_UNUSED g_autoptr (AgsStream) held = g_object_ref (self.stream);
   guint wait = FIRST_WAIT_MS, size = 0;
 
   while (ags_fiber_sleep (wait, NULL) && show (&self, NULL))

@@ -265,7 +265,7 @@ ags_opencode2_command (AgsBackend *backend, const AgsTopic *topic, const char *e
   JsonArray *inbox = settings != NULL ? ags_opencode2_await_array (asked, error) : NULL;
   JsonObject *item = ags_json_find (inbox, "id", execution_id);
 
-  if (item == NULL)
+  if (inbox == NULL || item == NULL)
     return inbox != NULL;
   if (settings->is_busy)
     return ags_opencode_refuse_busy (error);
