@@ -183,7 +183,7 @@ def test_with_the_override_it_starts_the_agent_and_hides_its_secret(app, allowed
 def test_with_the_override_it_names_an_agent_that_is_missing(app, allowed):
     (app.home / ".local/bin/opencode").unlink()
     app.launch("--demo")
-    app.wait_for_text("“opencode” is not installed")
+    app.wait_for_text("npm install -g @opencode/cli")
 
 
 def test_with_the_override_the_demo_starts_by_itself(app, allowed):
