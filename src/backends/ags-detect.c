@@ -69,9 +69,7 @@ sign_in (AgsBackend *backend, const char *user, gboolean *is_final, GError **err
 {
   const AgsProtocol *protocol = ags_backend_get_protocol (backend);
   const char *secret = ags_backend_get_endpoint (backend)->access.secret;
-  g_autofree char *code = protocol->read_pairing_code != NULL && secret != NULL
-                              ? protocol->read_pairing_code (secret)
-                              : NULL;
+  g_autofree char *code = ags_protocol_read_pairing_code (protocol, secret);
   g_autofree char *paired = NULL;
 
   if (ping_as (backend, user, error))

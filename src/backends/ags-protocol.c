@@ -16,6 +16,13 @@ ags_protocol_read_link (const AgsProtocol *self, GUri *address, AgsLink *link)
   link->base_url = ags_address_to_base_url (address);
 }
 
+char *
+ags_protocol_read_pairing_code (const AgsProtocol *self, const char *secret)
+{
+  return self->read_pairing_code != NULL && secret != NULL ? self->read_pairing_code (secret)
+                                                           : NULL;
+}
+
 void
 ags_link_clear (AgsLink *link)
 {

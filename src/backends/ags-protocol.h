@@ -55,6 +55,8 @@ typedef struct
 /* What @address names if a server of this protocol is behind it. */
 void ags_protocol_read_link (const AgsProtocol *self, GUri *address, AgsLink *link);
 
+/* NULL if @secret, which may be NULL, holds none, or the server does not pair. */
+char *ags_protocol_read_pairing_code (const AgsProtocol *self, const char *secret);
 void ags_link_clear (AgsLink *link);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsLink, ags_link_clear)

@@ -161,6 +161,13 @@ ags_error_new_unreadable (void)
                               _ ("The server’s answer could not be understood."));
 }
 
+GError *
+ags_error_new_unawaited (void)
+{
+  return g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE,
+                              _ ("The agent was no longer waiting for this answer."));
+}
+
 gboolean
 ags_error_has_code (const GError *error, const char *code)
 {

@@ -41,6 +41,8 @@ GQuark ags_error_quark (void);
 
 /* For an answer that is not shaped as its protocol says. */
 GError *ags_error_new_unreadable (void);
+/* For an answer to a request that is no longer open. */
+GError *ags_error_new_unawaited (void);
 
 /* If the error is an AgsError with @code, clears it and returns TRUE. */
 gboolean ags_error_excuse (GError **error, AgsError code);

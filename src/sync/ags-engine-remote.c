@@ -238,8 +238,7 @@ explain (const GError *error)
 static gboolean
 is_pairing_code (const AgsProtocol *kind, const char *secret)
 {
-  g_autofree char *code =
-      kind->read_pairing_code != NULL && secret != NULL ? kind->read_pairing_code (secret) : NULL;
+  g_autofree char *code = ags_protocol_read_pairing_code (kind, secret);
 
   return code != NULL;
 }

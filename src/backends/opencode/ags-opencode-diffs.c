@@ -4,7 +4,7 @@
 
 #include "backends/opencode/ags-opencode-diffs.h"
 
-#include "base/ags-fiber.h"
+#include "backends/opencode/ags-opencode-http.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
@@ -86,4 +86,20 @@ ags_opencode_sum_up_changes (const char *session_id, JsonArray *files)
     }
 
   return g_strconcat (session_id, g_checksum_get_string (sum), NULL);
+}
+
+gboolean
+ags_opencode_refuse_undo (GError **error)
+{
+  return ags_opencode_refuse (error, _ ("The session has gone on since, so the revert is final."));
+}
+
+gboolean
+ags_opencode_check_undo (const char *now, const char *at_revert, GError **error)
+{
+  return now != NULL
+         && (g_strcmp0 (now, at_revert) == 0
+             || ags_opencode_refuse (
+                 error,
+                 _ ("Files have changed since the revert, and undoing it would erase that.")));
 }

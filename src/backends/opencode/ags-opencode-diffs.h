@@ -21,4 +21,9 @@ GError *ags_opencode_new_untracked_error (void);
 /* What tells one state of a session's folder from another, given all its uncommitted @files. */
 char *ags_opencode_sum_up_changes (const char *session_id, JsonArray *files);
 
+/* For undoing a revert. The first refuses, since that is final. The second compares two such sums;
+ * @now is NULL if it could not be had, and the error is then set already. */
+gboolean ags_opencode_refuse_undo (GError **error);
+gboolean ags_opencode_check_undo (const char *now, const char *at_revert, GError **error);
+
 G_END_DECLS

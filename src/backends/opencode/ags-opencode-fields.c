@@ -4,6 +4,7 @@
 
 #include "backends/opencode/ags-opencode-fields.h"
 
+#include "net/ags-error.h"
 #include "net/ags-json.h"
 
 #include <glib/gi18n.h>
@@ -104,6 +105,13 @@ char *
 ags_opencode_describe_retry (const char *words)
 {
   return quote (words ?: _ ("The model could not answer."));
+}
+
+void
+ags_opencode_ask_for_snapshot (GError **error)
+{
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
+                       _ ("The conversation was changed on the server."));
 }
 
 gint64

@@ -33,6 +33,9 @@ char *ags_opencode_describe_failure (AgsOpencodeFailure failure, gint64 http_sta
                                      const char *words);
 char *ags_opencode_describe_retry (const char *words);
 
+/* Sets the error for a change that events cannot convey. */
+void ags_opencode_ask_for_snapshot (GError **error);
+
 /* When the server made this id, which was after @since; or 0. Requests have no other time. */
 gint64 ags_opencode_date (const char *id, gint64 since);
 

@@ -27,8 +27,7 @@ fail_with (GError **error, const GError *cause)
 static gboolean
 fail_as_gone (GError **error)
 {
-  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                       _ ("The agent was no longer waiting for this answer."));
+  g_propagate_error (error, ags_error_new_unawaited ());
   return FALSE;
 }
 

@@ -128,8 +128,7 @@ ags_t3_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answ
 
   if (request == NULL)
     {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                           _ ("The agent was no longer waiting for this answer."));
+      g_propagate_error (error, ags_error_new_unawaited ());
       return FALSE;
     }
 

@@ -2,7 +2,6 @@
 
 #include "config.h"
 
-#include "sync/ags-local-server.h"
 #include "ui/setup/ags-opening-page.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +9,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
+#include "sync/ags-local-server.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/setup/ags-connect-dialog.h"

@@ -344,16 +344,11 @@ ags_opencode1_undo_revert (AgsBackend *backend, const AgsTopic *topic, const cha
   if (self.session == NULL)
     return FALSE;
   if (!is_reverted (&self))
-    return ags_opencode_refuse (error,
-                                _ ("The session has gone on since, so the revert is final."));
+    return ags_opencode_refuse_undo (error);
 
   /* Undoing puts every file of the folder back as it was at the revert. */
   work_tree = sum_up_work_tree (&self, error);
-  if (work_tree == NULL)
-    return FALSE;
-  if (g_strcmp0 (work_tree, ags_opencode1_get_memory (backend)->reverted_work_tree) != 0)
-    return ags_opencode_refuse (
-        error, _ ("Files have changed since the revert, and undoing it would erase that."));
-
-  return ags_opencode_finish (post (&self, "unrevert", NULL), error);
+  return ags_opencode_check_undo (work_tree, ags_opencode1_get_memory (backend)->reverted_work_tree,
+                                  error)
+         && ags_opencode_finish (post (&self, "unrevert", NULL), error);
 }

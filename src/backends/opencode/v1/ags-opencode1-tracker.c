@@ -370,8 +370,7 @@ session_updated (AgsOpencode1Tracker *self, JsonObject *session, AgsBatch *batch
         for (guint i = first; i < self->turns->len; i++)
           ags_batch_remove_execution (batch, ags_opencode1_turn_get_id (get_turn (self, i)));
 
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
-                           _ ("The conversation was changed on the server."));
+      ags_opencode_ask_for_snapshot (error);
     }
 
   json_object_unref (self->session);

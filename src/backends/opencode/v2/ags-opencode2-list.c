@@ -8,10 +8,7 @@
 #include "backends/opencode/ags-opencode-http.h"
 #include "backends/opencode/v2/ags-opencode2-activity.h"
 #include "backends/opencode/v2/ags-opencode2-routes.h"
-#include "net/ags-error.h"
 #include "net/ags-json.h"
-
-#include <glib/gi18n.h>
 
 /* So that thousands of sessions hold up no frame. */
 #define SESSIONS_PER_SLICE 500
@@ -142,8 +139,7 @@ ags_opencode2_list_apply (AgsOpencodeRoster *roster, JsonObject *event, GError *
     ags_opencode_roster_put (roster, read_change (type, event), batch);
   /* The event says nothing of the copy but its id. */
   else if (g_str_equal (type, "session.forked") && !ags_opencode_roster_has (roster, id))
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
-                         _ ("The conversation was changed on the server."));
+    ags_opencode_ask_for_snapshot (error);
 
   ags_opencode_roster_tell_status (roster, id, before, batch);
   return batch;

@@ -89,7 +89,7 @@ look (Delivery *self, GError **error)
       || is_followed_by_prompt (self->inbox, self->stored))
     return TRUE;
 
-  busy = ags_opencode2_list_busy (self->backend, self->session_id, NULL, error);
+  busy = ags_opencode2_list_busy (self->backend, self->session_id, error);
   self->is_lone_herald = busy != NULL && *busy == NULL;
   return busy != NULL;
 }
@@ -110,7 +110,7 @@ clear_the_way (Delivery *self, GError **error)
     return TRUE;
 
   /* A sub-agent in the background may be running a herald's command. */
-  busy = ags_opencode2_list_busy (self->backend, self->session_id, NULL, error);
+  busy = ags_opencode2_list_busy (self->backend, self->session_id, error);
   return busy != NULL
          && (*busy != NULL
              || ags_opencode2_hold_back (self->backend, self->session_id, self->inbox,

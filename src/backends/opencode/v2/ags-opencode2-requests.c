@@ -38,7 +38,7 @@ static gboolean
 interrupt_family (AgsBackend *backend, const char *session_id, GError **error)
 {
   g_auto (GStrv) busy = interrupt (backend, session_id, error)
-                            ? ags_opencode2_list_busy (backend, session_id, NULL, error)
+                            ? ags_opencode2_list_busy (backend, session_id, error)
                             : NULL;
   gboolean has_sub_agents = FALSE;
 
@@ -161,8 +161,7 @@ answer_approval (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *an
   /* Such a card is left from version 1. */
   if (g_strv_length (words) != 2)
     {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                           _ ("The agent was no longer waiting for this answer."));
+      g_propagate_error (error, ags_error_new_unawaited ());
       return FALSE;
     }
 
@@ -188,8 +187,7 @@ answer_form (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer
   g_autoptr (JsonObject) body = NULL;
 
   if (forms != NULL && asker == NULL)
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                         _ ("The agent was no longer waiting for this answer."));
+    g_propagate_error (error, ags_error_new_unawaited ());
   if (asker == NULL)
     return FALSE;
 

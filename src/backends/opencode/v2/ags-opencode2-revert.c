@@ -363,15 +363,10 @@ ags_opencode2_undo_revert (AgsBackend *backend, const AgsTopic *topic, const cha
   if (!read_session (&self, error))
     return FALSE;
   if (!is_reverted (&self))
-    return ags_opencode_refuse (error,
-                                _ ("The session has gone on since, so the revert is final."));
+    return ags_opencode_refuse_undo (error);
 
   work_tree = sum_up_work_tree (&self, error);
-  if (work_tree == NULL)
-    return FALSE;
-  if (g_strcmp0 (work_tree, ags_opencode2_get_memory (backend)->reverted_work_tree) != 0)
-    return ags_opencode_refuse (
-        error, _ ("Files have changed since the revert, and undoing it would erase that."));
-
-  return ags_fiber_run_to_end (undo, &self, error);
+  return ags_opencode_check_undo (work_tree, ags_opencode2_get_memory (backend)->reverted_work_tree,
+                                  error)
+         && ags_fiber_run_to_end (undo, &self, error);
 }

@@ -126,13 +126,6 @@ add_item (AgsOpencode2Tracker *self, const char *id, JsonObject *item, gint64 ti
 }
 
 static void
-resync (GError **error)
-{
-  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
-                       _ ("The conversation was changed on the server."));
-}
-
-static void
 deliver (AgsOpencode2Tracker *self, JsonObject *event, AgsBatch *batch, GError **error)
 {
   const char *id = ags_json_string (event, "data.inboxID");
@@ -140,7 +133,7 @@ deliver (AgsOpencode2Tracker *self, JsonObject *event, AgsBatch *batch, GError *
   g_autoptr (JsonObject) message = held != NULL ? json_object_ref (held) : NULL;
 
   if (message == NULL && !knows (self, id))
-    resync (error);
+    ags_opencode_ask_for_snapshot (error);
   /* A compaction has an event of its own. */
   else if (ags_opencode2_message_is (message, "compaction"))
     ags_opencode2_inbox_remove (self->inbox, id, batch);
@@ -199,7 +192,7 @@ apply_to_revert (AgsOpencode2Tracker *self, JsonObject *event, AgsBatch *batch, 
     }
   else if (ags_json_has (event, "data.to") ? knows (self, ags_json_string (event, "data.to"))
                                            : g_strcmp0 (undone, self->undone) != 0)
-    resync (error);
+    ags_opencode_ask_for_snapshot (error);
 }
 
 static void
@@ -223,7 +216,7 @@ apply_own_event (AgsOpencode2Tracker *self, const char *type, JsonObject *event,
            && ags_set_string (&self->title, ags_json_string (data, "title")))
     ags_batch_put_session (batch, &(AgsSessionRecord){ .id = self->id, .title = self->title });
   else if (g_str_equal (type, "moved") && !ags_json_is (data, "location.directory", self->folder))
-    resync (error);
+    ags_opencode_ask_for_snapshot (error);
   else if (g_str_equal (type, "deleted"))
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("The session was deleted."));
   else

@@ -90,7 +90,7 @@ gboolean
 ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError **error)
 {
   g_autoptr (AgsFuture) asked = ags_opencode2_get_inbox (backend, session_id);
-  g_auto (GStrv) busy = ags_opencode2_list_busy (backend, session_id, NULL, error);
+  g_auto (GStrv) busy = ags_opencode2_list_busy (backend, session_id, error);
   JsonArray *inbox = busy != NULL ? ags_opencode2_await_array (asked, error) : NULL;
 
   return inbox != NULL && (*busy == NULL || ags_opencode_refuse_busy (error))
@@ -98,13 +98,12 @@ ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError 
 }
 
 GStrv
-ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, AgsFuture *active,
-                         GError **error)
+ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, GError **error)
 {
   g_autoptr (AgsOpencodeActivity) activity = ags_opencode_activity_new ();
 
-  if (!ags_opencode2_activity_load_busy (activity, backend,
-                                         active ?: ags_opencode2_get_active (backend), error))
+  if (!ags_opencode2_activity_load_busy (activity, backend, ags_opencode2_get_active (backend),
+                                         error))
     return NULL;
 
   return ags_opencode_activity_list_busy (activity, session_id);

@@ -29,8 +29,7 @@ gboolean ags_opencode2_withdraw (AgsBackend *backend, const char *session_id, co
 /* For what cannot be done gently. Sets AGS_ERROR_REFUSED if any work or prompt is in the way. */
 gboolean ags_opencode2_require_rest (AgsBackend *backend, const char *session_id, GError **error);
 
-/* The ids of those at work, among a session and its sub-agents. Takes @active, or asks if NULL. */
-GStrv ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, AgsFuture *active,
-                               GError **error);
+/* The ids of those at work, among a session and its sub-agents. */
+GStrv ags_opencode2_list_busy (AgsBackend *backend, const char *session_id, GError **error);
 
 G_END_DECLS
