@@ -12,6 +12,7 @@
 #include "ui/ags-background.h"
 #include "ui/ags-notifier.h"
 #include "ui/ags-preferences.h"
+#include "ui/ags-quitting.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/ags-waiting-window.h"
 #include "ui/ags-window.h"
@@ -72,7 +73,9 @@ terminate_cb (gpointer user_data)
   AgsApplication *self = user_data;
 
   self->must_quit = TRUE;
-  if (self->loaded || self->engine == NULL || self->waiting_window != NULL)
+  if (self->loaded)
+    ags_stop_and_quit (self->engine);
+  else if (self->engine == NULL || self->waiting_window != NULL)
     g_application_quit (G_APPLICATION (self));
 
   return TRUE;

@@ -6,9 +6,9 @@
 
 #include <glib/gi18n.h>
 
-#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "ui/ags-background.h"
+#include "ui/ags-quitting.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
 #include "ui/widgets/ags-compat.h"
@@ -301,19 +301,10 @@ contrast_changed_cb (AgsWindow *self)
 }
 
 static void
-stop_and_quit (gpointer data)
-{
-  g_autoptr (AgsEngine) engine = g_object_ref (data);
-
-  ags_engine_stop_local_turns (engine);
-  g_application_quit (g_application_get_default ());
-}
-
-static void
 quit_confirmed_cb (AgsWindow *self)
 {
   gtk_widget_set_sensitive (GTK_WIDGET (self), FALSE);
-  ags_fiber_start (NULL, stop_and_quit, self->engine);
+  ags_stop_and_quit (self->engine);
 }
 
 static void

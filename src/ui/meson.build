@@ -16,6 +16,7 @@ window_sources = files(
   'ags-chat-view.c',
   'ags-notifier.c',
   'ags-preferences.c',
+  'ags-quitting.c',
   'ags-revert-dialog.c',
   'ags-shortcuts.c',
   'ags-waiting-window.c',

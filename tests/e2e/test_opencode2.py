@@ -198,7 +198,8 @@ def test_a_service_that_starts_in_mid_turn_has_the_turn_to_itself(app, service, 
     assert (service.folder / tag).read_text() == "ran\n"
 
 
-def test_the_service_takes_up_no_turn_that_the_user_has_ended(app, service, model, tag):
+@pytest.mark.parametrize("ending", ["quit", "signal"])
+def test_the_service_takes_up_no_turn_that_the_user_has_ended(app, service, model, tag, ending):
     start(app, service)
     app.send(f"{tag} [[run touch {tag}]]")
     app.press_in("Conversation", "Reject")
@@ -211,9 +212,12 @@ def test_the_service_takes_up_no_turn_that_the_user_has_ended(app, service, mode
     app.send(f"{tag} {gate}[[run touch {tag}]]")
     gate.wait()
     app.find("Stop")
-    app.keys("ctrl+q")
-    app.press("Quit")
-    app.wait_for_exit()
+    if ending == "quit":
+        app.keys("ctrl+q")
+        app.press("Quit")
+        app.wait_for_exit()
+    else:
+        app.quit()
 
     gate.open()
     service.start()
