@@ -131,6 +131,22 @@ get_server_state (AgsConnection *self, const AgsNotice *notice)
 }
 
 static void
+finish_preparing (AgsConnection *self, const GError *error)
+{
+  g_autoptr (AgsFuture) prepared = self->prepared;
+
+  self->prepared = ags_future_new (NULL, NULL);
+  ags_future_settle (prepared, NULL, error != NULL ? g_error_copy (error) : NULL);
+}
+
+static void
+server_asked (AgsConnection *self)
+{
+  self->was_asked = TRUE;
+  finish_preparing (self, NULL);
+}
+
+static void
 list_changed (AgsConnection *self)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (self->server);
@@ -156,6 +172,8 @@ list_changed (AgsConnection *self)
     ags_daemon_start (self->agent);
   if (self->agent != NULL && state != AGS_SERVER_ONLINE && self->was_asked)
     ags_daemon_look_again (self->agent);
+  if (state == AGS_SERVER_FAILED && !self->was_asked)
+    server_asked (self);
 }
 
 static gint64
@@ -265,15 +283,6 @@ session_named (AgsConnection *self, const char *id, AgsConversation *conversatio
 }
 
 static void
-finish_preparing (AgsConnection *self, const GError *error)
-{
-  g_autoptr (AgsFuture) prepared = self->prepared;
-
-  self->prepared = ags_future_new (NULL, NULL);
-  ags_future_settle (prepared, NULL, error != NULL ? g_error_copy (error) : NULL);
-}
-
-static void
 retry_subscriptions (AgsConnection *self)
 {
   g_autoptr (GList) conversations = get_conversations (self);
@@ -323,21 +332,11 @@ use_credentials (AgsConnection *self)
     retry_subscriptions (self);
 }
 
-static void
-server_asked (AgsConnection *self)
-{
-  self->was_asked = TRUE;
-  finish_preparing (self, NULL);
-}
-
+/* Our agent listens before it can serve, and until then does not show its generation. */
 static void
 attempt_failed (AgsConnection *self, const GError *error)
 {
-  gboolean is_coming =
-      self->agent != NULL
-      && (ags_daemon_get_address (self->agent) == NULL || ags_error_is_not_ready (error));
-
-  if (!is_coming)
+  if (self->agent == NULL || !ags_error_is_transient (error))
     server_asked (self);
 }
 

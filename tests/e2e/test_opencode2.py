@@ -7,6 +7,7 @@ import time
 import pytest
 
 from support import OpenCode, OpenCode2, programs, wait_for
+from support.faults import make_page
 from support.local import install, read_command, start
 from support.matrix import full_only
 from support.opencode2 import BackgroundService
@@ -150,6 +151,19 @@ def test_a_stricter_level_reaches_a_sub_agent_and_a_session_at_rest(app, opencod
     choose_option(app, "Ask Before Acting")
     wait_for(lambda: rules() != before, "the stricter rules")
     assert not (opencode2.folder / tag).exists()
+
+
+def test_an_agent_that_listens_before_it_serves_is_waited_for(app, opencode2, proxy_to, tmp_path):
+    proxy = proxy_to(opencode2)
+    proxy.answer_with(make_page("503 Service Unavailable", "application/json", "{}"))
+    (program := tmp_path / "opencode").write_text(
+        f"#!/bin/sh\necho listening on {proxy.url}\nexec sleep 600\n")
+    program.chmod(0o755)
+    app.install(program, "opencode")
+
+    app.launch("--demo")
+    wait_for(lambda: len(proxy.matching("GET /global/health")) > 1, "a second attempt")
+    app.wait_for_text("Starting the Demo")
 
 
 def test_a_live_service_is_used_and_left_running(app, service, model):

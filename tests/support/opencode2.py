@@ -28,7 +28,13 @@ class OpenCode2(AnyOpenCode):
 
     def is_ready(self):
         # The first request loads the folder, which on a busy computer can take many seconds.
-        return self.api("GET", "/model")
+        try:
+            return self.api("GET", "/model")
+        # It listens before it can serve.
+        except HTTPError as error:
+            if error.code != HTTPStatus.SERVICE_UNAVAILABLE:
+                raise
+            return False
 
     def create_session(self, title=None):
         return self.api("POST", "/session", {"title": title} if title else {})["id"]
@@ -158,11 +164,3 @@ class BackgroundService(OpenCode2):
 
         self.sign_in(written["password"])
         return self.port
-
-    def is_ready(self):
-        try:
-            return super().is_ready()
-        except HTTPError as error:
-            if error.code != HTTPStatus.SERVICE_UNAVAILABLE:
-                raise
-            return False
