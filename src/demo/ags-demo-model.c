@@ -6,6 +6,7 @@
 
 #include "demo/ags-demo-stream.h"
 #include "demo/ags-demo-tour.h"
+#include "net/ags-json.h"
 
 #define GATES_PATH "/gates/"
 
@@ -26,6 +27,10 @@ struct _AgsDemoModel
 };
 
 G_DEFINE_FINAL_TYPE (AgsDemoModel, ags_demo_model, G_TYPE_OBJECT)
+
+static const AgsDemoFormat *const formats[] = { &ags_demo_chat_format, &ags_demo_responses_format,
+                                                &ags_demo_messages_format,
+                                                &ags_demo_gemini_format };
 
 static void
 send_error (SoupServerMessage *message, guint status, const char *text)
@@ -85,7 +90,8 @@ take_failure (AgsDemoModel *self, const AgsDemoRequest *request, const AgsDemoRe
 }
 
 static void
-answer (AgsDemoModel *self, SoupServerMessage *message, const AgsDemoRequest *request)
+answer (AgsDemoModel *self, SoupServerMessage *message, const AgsDemoFormat *format,
+        const AgsDemoRequest *request)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (AgsDemoReply) reply = make_reply (request, &error);
@@ -100,7 +106,7 @@ answer (AgsDemoModel *self, SoupServerMessage *message, const AgsDemoRequest *re
       AgsDemoReply *dropped = ags_demo_reply_new_for_text (reply->dropped_text);
 
       dropped->ends_early = TRUE;
-      ags_demo_stream_reply (message, dropped, request->size, self->gates);
+      ags_demo_stream_reply (message, format, dropped, request->size, self->gates);
     }
   else if (is_failure)
     {
@@ -113,11 +119,11 @@ answer (AgsDemoModel *self, SoupServerMessage *message, const AgsDemoRequest *re
     }
   else if (request->wants_stream)
     {
-      ags_demo_stream_reply (message, g_steal_pointer (&reply), request->size, self->gates);
+      ags_demo_stream_reply (message, format, g_steal_pointer (&reply), request->size, self->gates);
     }
   else
     {
-      ags_demo_send_reply (message, g_steal_pointer (&reply), request->size);
+      ags_demo_send_reply (message, format, g_steal_pointer (&reply), request->size);
     }
 }
 
@@ -138,22 +144,44 @@ remember_what_was_given (AgsDemoModel *self, const AgsDemoRequest *request)
                                     list_strings (request->images))));
 }
 
+static const AgsDemoFormat *
+find_format (const char *path)
+{
+  /* Counting tokens lies under the same paths, and agents get by without it. */
+  for (gsize i = 0; strstr (path, "count") == NULL && i < G_N_ELEMENTS (formats); i++)
+    if (g_str_has_prefix (path, formats[i]->path))
+      return formats[i];
+
+  return NULL;
+}
+
 static void
 completions_cb (SoupServer *server, SoupServerMessage *message, const char *path, GHashTable *query,
                 gpointer data)
 {
   AgsDemoModel *self = data;
   SoupMessageBody *body = soup_server_message_get_request_body (message);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsDemoRequest) request = ags_demo_request_parse (body->data, body->length, &error);
+  g_autoptr (JsonObject) root =
+      ags_json_parse_object (body->length > 0 ? body->data : "", body->length, NULL);
+  g_autoptr (AgsDemoRequest) request = ags_demo_request_new (body->length);
+  const AgsDemoFormat *format = find_format (path);
 
-  if (request == NULL)
+  if (format == NULL)
     {
-      send_error (message, SOUP_STATUS_BAD_REQUEST, error->message);
+      send_error (message, SOUP_STATUS_NOT_FOUND, "The scripted model has no such call");
       return;
     }
 
-  answer (self, message, request);
+  request->wants_stream = ags_json_boolean (root, "stream");
+  format->read (request, root, path);
+  if (request->texts->len + request->results->len == 0 && *request->prompt == '\0')
+    {
+      send_error (message, SOUP_STATUS_BAD_REQUEST,
+                  "The request is not JSON with a list of messages");
+      return;
+    }
+
+  answer (self, message, format, request);
   if (!is_side_request (request))
     remember_what_was_given (self, request);
   g_ptr_array_add (self->log, g_variant_ref_sink (g_variant_new_parsed (
@@ -229,7 +257,7 @@ ags_demo_model_init (AgsDemoModel *self)
   self->failure_counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   self->server = soup_server_new (NULL, NULL);
-  soup_server_add_handler (self->server, "/v1/chat/completions", completions_cb, self, NULL);
+  soup_server_add_handler (self->server, "/", completions_cb, self, NULL);
   soup_server_add_handler (self->server, "/requests", requests_cb, self->log, NULL);
   soup_server_add_handler (self->server, "/given", requests_cb, self->given, NULL);
   soup_server_add_handler (self->server, "/gates", gates_cb, self, NULL);

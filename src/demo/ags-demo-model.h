@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /*
- * The scripted model: an OpenAI-compatible server on loopback.
+ * The scripted model: a server on loopback, for each format in ags-demo-format.h.
  *
- *   POST /v1/chat/completions   plays the prompt's script (see ags-demo-script.h), or the tour
+ *   POST to a format’s path     plays the prompt's script (see ags-demo-script.h), or the tour
  *   GET /requests               [{prompt, side, results, status}] for each completion so far;
  *                               a run of a prompt starts with side false, results 0, status 200
  *   GET /given                  [{texts, images}] that the user gave, for the last few of them

@@ -8,11 +8,11 @@
 
 /* Content is either one string or a list of parts. */
 static GStrv
-get_texts (JsonObject *message)
+get_texts (JsonNode *content)
 {
   g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
-  JsonArray *parts = ags_json_array (message, "content");
-  const char *text = ags_json_string (message, "content");
+  JsonArray *parts = ags_json_as_array (content);
+  const char *text = ags_json_as_string (content);
 
   if (text != NULL)
     g_strv_builder_add (texts, text);
@@ -41,7 +41,7 @@ strip_reminders (const char *text)
   return g_strstrip (g_string_free (g_string_append (rest, text), FALSE));
 }
 
-/* In the user’s name, OpenCode passes a tool’s images on, and tells the model to carry on. */
+/* In the user’s name, agents describe the folder, pass images on, and say what became of a turn. */
 static gboolean
 is_from_the_agent (const char *text)
 {
@@ -50,6 +50,11 @@ is_from_the_agent (const char *text)
     "The previous response was interrupted.",
     "The server restarted while you were working.",
     "Your last response hit the output token limit",
+    "<environment_context>",
+    "<session_context>",
+    "<subagent_notification>",
+    "<turn_aborted>",
+    "[Request interrupted by user",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
@@ -85,7 +90,9 @@ find_prompt (GStrv texts)
 static char *
 find_folder (const char *text)
 {
-  static const char *const leads[] = { "Working directory: ", "working in the directory: " };
+  static const char *const leads[] = { "Working directory: ", "working in the directory: ",
+                                       "Primary working directory: ", "<cwd>",
+                                       "Directories:**\n  - " };
 
   for (gsize i = 0; i < G_N_ELEMENTS (leads); i++)
     {
@@ -94,7 +101,7 @@ find_folder (const char *text)
       if (found != NULL)
         {
           found += strlen (leads[i]);
-          return g_strndup (found, strcspn (found, "\n"));
+          return g_strndup (found, strcspn (found, "\n<"));
         }
     }
 
@@ -102,50 +109,35 @@ find_folder (const char *text)
 }
 
 static void
-note_what_was_given (AgsDemoRequest *self, JsonObject *message, GStrv texts)
+note_what_was_given (AgsDemoRequest *self, const char *role, GStrv texts)
 {
-  JsonArray *parts = ags_json_array (message, "content");
-
-  if (ags_json_is (message, "role", "assistant"))
+  if (g_strcmp0 (role, "assistant") == 0)
     {
       g_ptr_array_set_size (self->texts, 0);
       g_ptr_array_set_size (self->images, 0);
     }
-  if (!ags_json_is (message, "role", "user"))
-    return;
-
-  for (; *texts != NULL; texts++)
+  for (; g_strcmp0 (role, "user") == 0 && *texts != NULL; texts++)
     g_ptr_array_add (self->texts, g_strdup (*texts));
-
-  for (guint i = 0; i < ags_json_length (parts); i++)
-    {
-      const char *address = ags_json_string (ags_json_object_at (parts, i), "image_url.url");
-
-      if (address != NULL)
-        g_ptr_array_add (self->images, g_strdup (address));
-    }
 }
 
-static void
-read_message (AgsDemoRequest *self, JsonObject *message)
+void
+ags_demo_request_add_message (AgsDemoRequest *self, const char *role, JsonNode *content)
 {
-  g_auto (GStrv) texts = get_texts (message);
+  g_auto (GStrv) texts = get_texts (content);
   g_autofree char *text = g_strjoinv ("\n", texts);
   char *prompt;
 
-  note_what_was_given (self, message, texts);
+  note_what_was_given (self, role, texts);
   if (self->folder == NULL)
     self->folder = find_folder (text);
 
-  if (ags_json_is (message, "role", "system"))
-    {
-      self->wants_title |= self->tools->len == 0 && strstr (text, "title") != NULL;
-    }
-  else if (ags_json_is (message, "role", "tool"))
-    {
-      g_ptr_array_add (self->results, strip_reminders (text));
-    }
-  else if (ags_json_is (message, "role", "user") && (prompt = find_prompt (texts)) != NULL)
+  if (g_strcmp0 (role, "system") == 0)
+    self->wants_title |= self->tools->len == 0 && strstr (text, "title") != NULL;
+  else if (g_strcmp0 (role, "developer") == 0 && strstr (text, "<permissions instructions>"))
+    self->may_escalate = strstr (text, "Approval policy is currently never") == NULL;
+  else if (g_strcmp0 (role, "tool") == 0)
+    g_ptr_array_add (self->results, strip_reminders (text));
+  else if (g_strcmp0 (role, "user") == 0 && (prompt = find_prompt (texts)) != NULL)
     {
       g_free (self->prompt);
       self->prompt = prompt;
@@ -154,22 +146,30 @@ read_message (AgsDemoRequest *self, JsonObject *message)
     }
 }
 
-AgsDemoRequest *
-ags_demo_request_parse (const char *body, gsize size, GError **error)
+void
+ags_demo_request_add_image (AgsDemoRequest *self, const char *image)
 {
-  g_autoptr (JsonObject) root = ags_json_parse_object (size > 0 ? body : "", size, NULL);
-  JsonArray *messages = ags_json_array (root, "messages");
-  JsonArray *tools = ags_json_array (root, "tools");
-  AgsDemoRequest *self;
+  if (image != NULL)
+    g_ptr_array_add (self->images, g_strdup (image));
+}
 
-  if (ags_json_length (messages) == 0)
+void
+ags_demo_request_add_tools (AgsDemoRequest *self, JsonArray *tools, const char *name_path)
+{
+  for (guint i = 0; i < ags_json_length (tools); i++)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                   "The request is not JSON with a list of messages");
-      return NULL;
-    }
+      const char *name = ags_json_string (ags_json_object_at (tools, i), name_path);
 
-  self = g_new0 (AgsDemoRequest, 1);
+      if (name != NULL)
+        g_ptr_array_add (self->tools, g_strdup (name));
+    }
+}
+
+AgsDemoRequest *
+ags_demo_request_new (gsize size)
+{
+  AgsDemoRequest *self = g_new0 (AgsDemoRequest, 1);
+
   self->prompt = g_strdup ("");
   self->tools = g_ptr_array_new_with_free_func (g_free);
   self->results = g_ptr_array_new_with_free_func (g_free);
@@ -177,19 +177,6 @@ ags_demo_request_parse (const char *body, gsize size, GError **error)
   self->texts = g_ptr_array_new_with_free_func (g_free);
   self->images = g_ptr_array_new_with_free_func (g_free);
   self->size = size;
-  self->wants_stream = ags_json_boolean (root, "stream");
-
-  for (guint i = 0; i < ags_json_length (tools); i++)
-    {
-      const char *name = ags_json_string (ags_json_object_at (tools, i), "function.name");
-
-      if (name != NULL)
-        g_ptr_array_add (self->tools, g_strdup (name));
-    }
-
-  for (guint i = 0; i < ags_json_length (messages); i++)
-    read_message (self, ags_json_object_at (messages, i));
-
   return self;
 }
 

@@ -23,7 +23,7 @@
  *   [[run COMMAND]]
  *   [[read PATH]]              a relative PATH is in the agent's folder
  *   [[write PATH | TEXT]]
- *   [[edit PATH | TEXT | TEXT]]                    Qwen Code wants the file read first
+ *   [[edit PATH | TEXT | TEXT]]                    some agents want the file read first
  *   [[ask Colour? | Red | Blue ; *Sizes? | S | M]] a star allows several choices
  *   [[plan x Done | > Under way | Pending]]
  *   [[agent SCRIPT]]           a sub-agent, with SCRIPT as its prompt

@@ -12,86 +12,58 @@ typedef struct
   AgsDemoReply *reply;
   GHashTable *gates;
   AgsDemoGate *awaited_gate;
-  char *id;
-  gsize request_size;
+  const AgsDemoFormat *format;
+  AgsDemoWriter writer;
   gsize reply_size;
   guint position;
   guint timeout_id;
   gint64 due_time;
-  gboolean called_tool;
 } Stream;
 
 static void schedule_step (Stream *self);
 
-static char *
-serialize (GVariant *floating)
+static gint64
+count_tokens (gsize size)
 {
-  g_autoptr (GVariant) value = g_variant_ref_sink (floating);
-
-  return json_gvariant_serialize_data (value, NULL);
-}
-
-static GVariant *
-make_usage (gsize request_size, gsize reply_size)
-{
-  gint64 input = request_size / BYTES_PER_TOKEN + 1;
-  gint64 output = reply_size / BYTES_PER_TOKEN + 1;
-
-  return g_variant_new_parsed ("{'prompt_tokens': %x, 'completion_tokens': %x, 'total_tokens': %x}",
-                               input, output, input + output);
+  return size / BYTES_PER_TOKEN + 1;
 }
 
 static void
-send_data (Stream *self, const char *data)
+send_events (Stream *self)
 {
-  char *frame = g_strdup_printf ("data: %s\n\n", data);
+  GString *events = self->writer.events;
 
-  soup_message_body_append_take (soup_server_message_get_response_body (self->message),
-                                 (guchar *) frame, strlen (frame));
+  if (events->len > 0)
+    soup_message_body_append (soup_server_message_get_response_body (self->message),
+                              SOUP_MEMORY_COPY, events->str, events->len);
+  g_string_truncate (events, 0);
   soup_server_message_unpause (self->message);
 }
 
 static void
-send_chunk (Stream *self, GVariant *delta, const char *finish_reason)
+end_block (Stream *self)
 {
-  GVariantDict chunk;
-  g_autofree char *json = NULL;
+  if (self->writer.block->len == 0)
+    return;
 
-  g_variant_dict_init (&chunk, NULL);
-  g_variant_dict_insert (&chunk, "id", "s", self->id);
-  g_variant_dict_insert (&chunk, "object", "s", "chat.completion.chunk");
-  g_variant_dict_insert_value (
-      &chunk, "choices",
-      g_variant_new_parsed ("[{'index': <0>, 'delta': %v, 'finish_reason': <%ms>}]", delta,
-                            finish_reason));
-  if (finish_reason != NULL)
-    g_variant_dict_insert_value (&chunk, "usage",
-                                 make_usage (self->request_size, self->reply_size));
-
-  json = serialize (g_variant_dict_end (&chunk));
-  send_data (self, json);
+  if (self->format->end_block != NULL)
+    self->format->end_block (&self->writer);
+  g_string_truncate (self->writer.block, 0);
+  self->writer.n_blocks++;
 }
 
 static void
-send_text (Stream *self, const char *field, const char *text)
+send_step (Stream *self, const AgsDemoStep *step)
 {
-  self->reply_size += strlen (text);
-  send_chunk (self, g_variant_new_parsed ("{%s: %s}", field, text), NULL);
-}
+  if (step->kind != self->writer.block_kind)
+    end_block (self);
 
-static void
-send_tool_call (Stream *self, const AgsDemoStep *step)
-{
-  g_autofree char *id = g_strconcat ("call_", self->id, NULL);
-
-  self->called_tool = TRUE;
+  self->format->write (&self->writer, step);
+  self->writer.block_kind = step->kind;
+  self->writer.called_tool |= step->kind == AGS_DEMO_STEP_TOOL;
+  g_string_append (self->writer.block, step->text);
   self->reply_size += strlen (step->text);
-  send_chunk (self,
-              g_variant_new_parsed ("{'tool_calls': [{'index': <0>, 'id': <%s>,"
-                                    " 'type': <'function'>,"
-                                    " 'function': <{'name': %s, 'arguments': %s}>}]}",
-                                    id, step->tool, step->text),
-              NULL);
+  send_events (self);
 }
 
 static void
@@ -99,11 +71,10 @@ finish (Stream *self)
 {
   if (!self->reply->ends_early)
     {
-      send_chunk (self, g_variant_new ("a{sv}", NULL),
-                  self->called_tool     ? "tool_calls"
-                  : self->reply->is_cut ? "length"
-                                        : "stop");
-      send_data (self, "[DONE]");
+      self->writer.output_tokens = count_tokens (self->reply_size);
+      end_block (self);
+      self->format->end (&self->writer);
+      send_events (self);
     }
   soup_message_body_complete (soup_server_message_get_response_body (self->message));
   soup_server_message_unpause (self->message);
@@ -135,13 +106,9 @@ play_step_cb (gpointer data)
   switch (step->kind)
     {
     case AGS_DEMO_STEP_TEXT:
-      send_text (self, "content", step->text);
-      break;
     case AGS_DEMO_STEP_THOUGHT:
-      send_text (self, "reasoning_content", step->text);
-      break;
     case AGS_DEMO_STEP_TOOL:
-      send_tool_call (self, step);
+      send_step (self, step);
       break;
     case AGS_DEMO_STEP_GATE:
       if (!pass_gate (self, step->text))
@@ -191,7 +158,9 @@ finished_cb (Stream *self)
   g_hash_table_unref (self->gates);
   ags_demo_reply_free (self->reply);
   g_object_unref (self->message);
-  g_free (self->id);
+  g_string_free (self->writer.events, TRUE);
+  g_string_free (self->writer.block, TRUE);
+  g_free (self->writer.id);
   g_free (self);
 }
 
@@ -234,8 +203,8 @@ ags_demo_gate_open (AgsDemoGate *gate)
 }
 
 void
-ags_demo_stream_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize request_size,
-                       GHashTable *gates)
+ags_demo_stream_reply (SoupServerMessage *message, const AgsDemoFormat *format, AgsDemoReply *reply,
+                       gsize request_size, GHashTable *gates)
 {
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
   Stream *self = g_new0 (Stream, 1);
@@ -243,8 +212,12 @@ ags_demo_stream_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize re
   self->message = g_object_ref (message);
   self->reply = reply;
   self->gates = g_hash_table_ref (gates);
-  self->id = g_uuid_string_random ();
-  self->request_size = request_size;
+  self->format = format;
+  self->writer = (AgsDemoWriter){ .events = g_string_new (NULL),
+                                  .id = g_uuid_string_random (),
+                                  .input_tokens = count_tokens (request_size),
+                                  .is_cut = reply->is_cut,
+                                  .block = g_string_new (NULL) };
   g_signal_connect_swapped (message, "finished", G_CALLBACK (finished_cb), self);
 
   soup_server_message_set_status (message, SOUP_STATUS_OK, NULL);
@@ -252,14 +225,19 @@ ags_demo_stream_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize re
   soup_message_headers_set_encoding (headers, SOUP_ENCODING_CHUNKED);
   soup_message_body_set_accumulate (soup_server_message_get_response_body (message), FALSE);
 
-  send_text (self, "role", "assistant");
+  if (format->begin != NULL)
+    format->begin (&self->writer);
+  send_events (self);
   resume (self);
 }
 
 void
-ags_demo_send_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize request_size)
+ags_demo_send_reply (SoupServerMessage *message, const AgsDemoFormat *format, AgsDemoReply *reply,
+                     gsize request_size)
 {
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *id = g_uuid_string_random ();
+  AgsDemoWriter writer = { .id = id, .input_tokens = count_tokens (request_size) };
 
   for (guint i = 0; i < reply->steps->len; i++)
     {
@@ -269,19 +247,15 @@ ags_demo_send_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize requ
         g_string_append (text, step->text);
     }
 
-  ags_demo_send_json (message, SOUP_STATUS_OK,
-                      g_variant_new_parsed ("{'object': <'chat.completion'>, 'usage': %v,"
-                                            " 'choices': <[{'index': <0>,"
-                                            " 'finish_reason': <'stop'>, 'message':"
-                                            " <{'role': 'assistant', 'content': %s}>}]>}",
-                                            make_usage (request_size, text->len), text->str));
+  writer.output_tokens = count_tokens (text->len);
+  ags_demo_send_json (message, SOUP_STATUS_OK, format->make_whole (&writer, text->str));
   ags_demo_reply_free (reply);
 }
 
 void
 ags_demo_send_json (SoupServerMessage *message, guint status, GVariant *body)
 {
-  char *json = serialize (body);
+  char *json = ags_demo_serialize (body);
 
   soup_server_message_set_status (message, status, NULL);
   soup_server_message_set_response (message, "application/json", SOUP_MEMORY_TAKE, json,

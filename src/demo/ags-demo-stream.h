@@ -4,7 +4,7 @@
 
 #include <libsoup/soup.h>
 
-#include "demo/ags-demo-script.h"
+#include "demo/ags-demo-format.h"
 
 G_BEGIN_DECLS
 
@@ -21,9 +21,10 @@ AgsDemoGate *ags_demo_gates_get (GHashTable *gates, const char *name);
 void ags_demo_gate_open (AgsDemoGate *gate);
 
 /* Both answer @message with @reply, which they take: as it is played, or at once and whole. */
-void ags_demo_stream_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize request_size,
-                            GHashTable *gates);
-void ags_demo_send_reply (SoupServerMessage *message, AgsDemoReply *reply, gsize request_size);
+void ags_demo_stream_reply (SoupServerMessage *message, const AgsDemoFormat *format,
+                            AgsDemoReply *reply, gsize request_size, GHashTable *gates);
+void ags_demo_send_reply (SoupServerMessage *message, const AgsDemoFormat *format,
+                          AgsDemoReply *reply, gsize request_size);
 
 /* Consumes a floating @body. */
 void ags_demo_send_json (SoupServerMessage *message, guint status, GVariant *body);

@@ -9,6 +9,9 @@ typedef enum
   OPENCODE_1,
   OPENCODE_2,
   QWEN,
+  CLAUDE,
+  CODEX,
+  GEMINI,
   N_DIALECTS,
 } Dialect;
 
@@ -32,33 +35,72 @@ split_fields (const char *text, const char *separator, int limit)
 }
 
 static void
-add_text (Call *call, const char *opencode_key, const char *qwen_key, const char *escaped)
+add_text (Call *call, const char *opencode_key, const char *usual_key, const char *escaped)
 {
-  g_variant_dict_insert_value (call->arguments, call->dialect == QWEN ? qwen_key : opencode_key,
+  g_variant_dict_insert_value (call->arguments, call->dialect >= QWEN ? usual_key : opencode_key,
                                g_variant_new_take_string (ags_demo_unescape (escaped)));
+}
+
+static void
+add_string (Call *call, const char *key, const char *value)
+{
+  g_variant_dict_insert (call->arguments, key, "s", value);
 }
 
 static void
 fill_run (Call *call)
 {
-  g_variant_dict_insert (call->arguments, "command", "s", call->fields[0]);
+  add_string (call, call->dialect == CODEX ? "cmd" : "command", call->fields[0]);
+  if (!call->request->may_escalate)
+    return;
+
+  add_string (call, "sandbox_permissions", "require_escalated");
+  add_string (call, "justification", "The script says so.");
+}
+
+static void
+append_lines (GString *patch, const char *mark, const char *escaped)
+{
+  g_autofree char *text = ags_demo_unescape (escaped);
+  g_auto (GStrv) lines = g_strsplit (g_strchomp (text), "\n", 0);
+
+  for (GStrv line = lines; *line != NULL; line++)
+    g_string_append_printf (patch, "%s%s\n", mark, *line);
+}
+
+/* Codex takes this command for an edit. With no @old, it adds the file. */
+static void
+add_patch (Call *call, const char *old, const char *new)
+{
+  g_autoptr (GString) patch = g_string_new ("apply_patch <<'END'\n*** Begin Patch\n");
+
+  g_string_append_printf (patch, old != NULL ? "*** Update File: %s\n@@\n" : "*** Add File: %s\n",
+                          call->fields[0]);
+  append_lines (patch, "-", old ?: "");
+  append_lines (patch, "+", new);
+  add_string (call, "cmd", g_string_append (patch, "*** End Patch\nEND")->str);
 }
 
 static void
 add_path (Call *call)
 {
-  static const char *const keys[N_DIALECTS] = { "filePath", "path", "file_path" };
+  static const char *const keys[N_DIALECTS] = { "filePath", "path" };
   const char *folder = call->request->folder;
   g_autofree char *path = g_canonicalize_filename (
       call->fields[0], folder != NULL && g_path_is_absolute (folder) ? folder : "/");
 
-  g_variant_dict_insert (call->arguments, keys[call->dialect], "s", path);
+  add_string (call, keys[call->dialect] ?: "file_path", path);
 }
 
 static void
 fill_read (Call *call)
 {
-  add_path (call);
+  g_autofree char *command = g_strconcat ("cat ", call->fields[0], NULL);
+
+  if (call->dialect == CODEX)
+    add_string (call, "cmd", command);
+  else
+    add_path (call);
   /* Without a limit, Qwen Code answers a second read with "unchanged". */
   if (call->dialect == QWEN)
     g_variant_dict_insert (call->arguments, "limit", "i", 2000);
@@ -67,6 +109,12 @@ fill_read (Call *call)
 static void
 fill_write (Call *call)
 {
+  if (call->dialect == CODEX)
+    {
+      add_patch (call, NULL, call->fields[1]);
+      return;
+    }
+
   add_path (call);
   add_text (call, "content", "content", call->fields[1]);
 }
@@ -74,6 +122,14 @@ fill_write (Call *call)
 static void
 fill_edit (Call *call)
 {
+  if (call->dialect == CODEX)
+    {
+      add_patch (call, call->fields[1], call->fields[2]);
+      return;
+    }
+
+  if (call->dialect == GEMINI)
+    add_string (call, "instruction", "Scripted edit");
   add_path (call);
   add_text (call, "oldString", "old_string", call->fields[1]);
   add_text (call, "newString", "new_string", call->fields[2]);
@@ -96,10 +152,14 @@ make_question (Dialect dialect, const char *text, guint number)
                                     description);
     }
 
-  return g_variant_new_parsed ("{'question': <%s>, 'header': <%s>, 'options': %v, %s: <%b>}",
-                               fields[0] != NULL ? fields[0] : "", header,
-                               g_variant_builder_end (&options),
-                               dialect == QWEN ? "multiSelect" : "multiple", multiple);
+  return g_variant_new_parsed (
+      "{'question': <%s>, 'header': <%s>, 'options': %v, %s: %v}",
+      fields[0] != NULL ? fields[0] : "", header, g_variant_builder_end (&options),
+      dialect == CODEX  ? "id"
+      : dialect >= QWEN ? "multiSelect"
+                        : "multiple",
+      dialect == CODEX ? g_variant_new_take_string (g_strdup_printf ("q%u", number))
+                       : g_variant_new_boolean (multiple));
 }
 
 static void
@@ -118,6 +178,7 @@ fill_ask (Call *call)
 static void
 fill_plan (Call *call)
 {
+  static const char *const text_keys[N_DIALECTS] = { [CODEX] = "step", [GEMINI] = "description" };
   g_auto (GStrv) entries = split_fields (call->fields[0], "|", 0);
   GVariantBuilder todos;
 
@@ -127,25 +188,44 @@ fill_plan (Call *call)
       gboolean done = g_str_has_prefix (entries[i], "x ");
       gboolean started = g_str_has_prefix (entries[i], "> ");
       g_autofree char *id = g_strdup_printf ("%u", i + 1);
+      const char *text = done || started ? entries[i] + 2 : entries[i];
+      GVariantDict todo;
 
-      g_variant_builder_add_parsed (&todos, "{'content': <%s>, 'status': <%s>, %s: <%s>}",
-                                    done || started ? entries[i] + 2 : entries[i],
-                                    done ? "completed" : (started ? "in_progress" : "pending"),
-                                    call->dialect == QWEN ? "id" : "priority",
-                                    call->dialect == QWEN ? id : "medium");
+      g_variant_dict_init (&todo, NULL);
+      g_variant_dict_insert (&todo, text_keys[call->dialect] ?: "content", "s", text);
+      g_variant_dict_insert (&todo, "status", "s",
+                             done ? "completed" : (started ? "in_progress" : "pending"));
+      if (call->dialect == QWEN)
+        g_variant_dict_insert (&todo, "id", "s", id);
+      else if (call->dialect == CLAUDE)
+        g_variant_dict_insert (&todo, "activeForm", "s", text);
+      else if (call->dialect < QWEN)
+        g_variant_dict_insert (&todo, "priority", "s", "medium");
+      g_variant_builder_add_value (&todos, g_variant_dict_end (&todo));
     }
 
-  g_variant_dict_insert_value (call->arguments, "todos", g_variant_builder_end (&todos));
+  g_variant_dict_insert_value (call->arguments, call->dialect == CODEX ? "plan" : "todos",
+                               g_variant_builder_end (&todos));
 }
 
 static void
 fill_agent (Call *call)
 {
-  g_variant_dict_insert (call->arguments, "description", "s", "Scripted task");
-  g_variant_dict_insert (call->arguments, "prompt", "s", call->fields[0]);
-  g_variant_dict_insert (call->arguments, call->dialect == OPENCODE_2 ? "agent" : "subagent_type",
-                         "s", call->dialect == QWEN ? "general-purpose" : "general");
-  if (call->dialect == QWEN)
+  static const char *const agents[N_DIALECTS][2] = {
+    { "subagent_type", "general" },
+    { "agent", "general" },
+    { "subagent_type", "general-purpose" },
+    { "subagent_type", "general-purpose" },
+    { NULL },
+    { "agent_name", "generalist" },
+  };
+
+  add_string (call, call->dialect == CODEX ? "message" : "prompt", call->fields[0]);
+  if (call->dialect != CODEX)
+    add_string (call, agents[call->dialect][0], agents[call->dialect][1]);
+  if (call->dialect < CODEX)
+    add_string (call, "description", "Scripted task");
+  if (call->dialect == QWEN || call->dialect == CLAUDE)
     g_variant_dict_insert (call->arguments, "run_in_background", "b", FALSE);
 }
 
@@ -158,13 +238,29 @@ typedef struct
 } Tool;
 
 static const Tool tools[] = {
-  { "run", { "bash", "shell", "run_shell_command" }, 1, fill_run },
-  { "read", { "read", "read", "read_file" }, 1, fill_read },
-  { "write", { "write", "write", "write_file" }, 2, fill_write },
-  { "edit", { "edit", "edit", "edit" }, 3, fill_edit },
-  { "ask", { "question", "question", "ask_user_question" }, 1, fill_ask },
-  { "plan", { "todowrite", "todowrite", "todo_write" }, 1, fill_plan },
-  { "agent", { "task", "subagent", "agent" }, 1, fill_agent },
+  { "run",
+    { "bash", "shell", "run_shell_command", "Bash", "exec_command", "run_shell_command" },
+    1,
+    fill_run },
+  { "read", { "read", "read", "read_file", "Read", "exec_command", "read_file" }, 1, fill_read },
+  { "write",
+    { "write", "write", "write_file", "Write", "exec_command", "write_file" },
+    2,
+    fill_write },
+  { "edit", { "edit", "edit", "edit", "Edit", "exec_command", "replace" }, 3, fill_edit },
+  { "ask",
+    { "question", "question", "ask_user_question", "AskUserQuestion", "request_user_input",
+      "ask_user" },
+    1,
+    fill_ask },
+  { "plan",
+    { "todowrite", "todowrite", "todo_write", "TodoWrite", "update_plan", "write_todos" },
+    1,
+    fill_plan },
+  { "agent",
+    { "task", "subagent", "agent", "Agent", "multi_agent_v1/spawn_agent", "invoke_agent" },
+    1,
+    fill_agent },
   /* Any other tool, by its own name and with its own arguments. */
   { "tool", { NULL }, 2, NULL },
 };
@@ -182,12 +278,21 @@ find_tool (const char *directive)
 static gboolean
 is_offered (const AgsDemoRequest *request, const char *name)
 {
-  return g_ptr_array_find_with_equal_func (request->tools, name, g_str_equal, NULL);
+  /* Of the tools in a group, we know only the group’s name. */
+  g_autofree char *group = g_strndup (name, strcspn (name, "/"));
+
+  return g_ptr_array_find_with_equal_func (request->tools, group, g_str_equal, NULL);
 }
 
 static Dialect
 find_dialect (const AgsDemoRequest *request)
 {
+  if (is_offered (request, "Read"))
+    return CLAUDE;
+  if (is_offered (request, "exec_command"))
+    return CODEX;
+  if (is_offered (request, "google_web_search"))
+    return GEMINI;
   if (is_offered (request, "read_file"))
     return QWEN;
 

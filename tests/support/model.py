@@ -47,7 +47,7 @@ class ScriptedModel(Service):
         """The texts, and the bytes of the images, that lately came with this text."""
         entry = next(entry for entry in reversed(self.request("GET", "/given"))
                      if text in "".join(entry["texts"]))
-        return entry["texts"], [base64.b64decode(url.split(",")[1]) for url in entry["images"]]
+        return entry["texts"], [base64.b64decode(url.split(",")[-1]) for url in entry["images"]]
 
     def runs(self, text):
         """How many times the model has begun to answer a prompt that contains this text."""
