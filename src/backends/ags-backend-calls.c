@@ -131,6 +131,31 @@ ags_backend_describe (AgsBackend *self, const AgsTopic *topic, GError **error)
   return call->klass->describe (self, call->topic, error);
 }
 
+gboolean
+ags_backend_prepare (AgsBackend *self, const AgsTopic *topic, GVariant *options, GError **error)
+{
+  g_autoptr (Call) call = call_new (self, topic);
+  g_autoptr (GVariant) kept = keep_variant (options);
+
+  return call->klass->prepare == NULL || call->klass->prepare (self, call->topic, kept, error);
+}
+
+AgsSignIn *
+ags_backend_describe_sign_in (AgsBackend *self, GError **error)
+{
+  g_autoptr (Call) call = call_new (self, NULL);
+
+  return call->klass->describe_sign_in (self, error);
+}
+
+gboolean
+ags_backend_sign_in (AgsBackend *self, const char *method, GError **error)
+{
+  g_autoptr (Call) call = call_new (self, NULL);
+
+  return call->klass->sign_in (self, keep (call, method), error);
+}
+
 char *
 ags_backend_create_session (AgsBackend *self, const AgsTopic *topic, GError **error)
 {

@@ -4,6 +4,7 @@
 
 #include "backends/ags-backend.h"
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 typedef struct
@@ -27,6 +28,8 @@ ags_backend_finalize (GObject *object)
   AgsEndpoint *endpoint = &get_private (AGS_BACKEND (object))->endpoint;
 
   g_free (endpoint->address);
+  g_clear_object (&endpoint->host);
+  g_strfreev (endpoint->trusted_folders);
   ags_access_clear (&endpoint->access);
 
   G_OBJECT_CLASS (ags_backend_parent_class)->finalize (object);
@@ -38,6 +41,8 @@ ags_backend_class_init (AgsBackendClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_backend_finalize;
   klass->new_session_id = g_uuid_string_random;
   klass->new_prompt_id = g_uuid_string_random;
+
+  AGS_SIGNAL (klass, "trusted", 1, G_TYPE_STRING);
 }
 
 static void
@@ -59,6 +64,19 @@ ags_topic_clear (AgsTopic *topic)
   g_free ((char *) topic->folder);
   g_free ((char *) topic->cursor);
   *topic = (AgsTopic){ 0 };
+}
+
+AgsSetup *
+ags_setup_copy (const AgsSetup *setup)
+{
+  AgsSetup copy = { g_strdup (setup->model),
+                    g_strdup (setup->provider),
+                    setup->hosted_fallback,
+                    setup->options != NULL ? g_variant_ref (setup->options) : NULL,
+                    setup->commands != NULL ? g_variant_ref (setup->commands) : NULL,
+                    g_strdup (setup->exceptions) };
+
+  return g_memdup2 (&copy, sizeof copy);
 }
 
 void
@@ -121,6 +139,8 @@ ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
   ags_access_copy (&own->access, &endpoint->access);
   ags_access_clear (&old);
   ags_set_string (&own->address, endpoint->address);
+  g_set_object (&own->host, endpoint->host);
+  ags_set_strv (&own->trusted_folders, endpoint->trusted_folders);
   if (klass->set_endpoint != NULL)
     klass->set_endpoint (self, own);
 }

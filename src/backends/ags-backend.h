@@ -6,12 +6,16 @@
  *
  * A backend never retries, keeps no timers for recovery, and never touches the model. It does
  * take the steps that its protocol prescribes, such as loading a stored session first. Errors are
- * AgsErrors; AGS_ERROR_GONE means that the thing is gone for good. */
+ * AgsErrors; AGS_ERROR_GONE means that the thing is gone for good.
+ *
+ * Signals:
+ *   trusted (const char *)  The user has agreed to the programs of that folder, with a prompt. */
 
 #pragma once
 
 #include "backends/ags-protocol.h"
 #include "backends/ags-revert-plan.h"
+#include "backends/ags-sign-in.h"
 #include "backends/ags-stream.h"
 #include "base/ags-fiber.h"
 #include "model/ags-session.h"
@@ -140,6 +144,7 @@ typedef struct
   gboolean (*accepts_media_type) (const char *media_type);
   /* Our store is the record: the list and the snapshots name only what the backend has seen. */
   gboolean keeps_no_history;
+  gboolean cannot_rename;
 } AgsTraits;
 
 /* Where a server is, and what it takes to be let in. */
@@ -147,6 +152,9 @@ typedef struct
 {
   char *address; /* NULL while an agent of ours is starting */
   AgsAccess access;
+  /* Of an agent that uses pipes. Its address is the command, if the user gave that. */
+  AgsHost *host;
+  GStrv trusted_folders;
 } AgsEndpoint;
 
 #define AGS_TYPE_BACKEND (ags_backend_get_type ())
@@ -189,6 +197,13 @@ struct _AgsBackendClass
   /* The topic's id is NULL for a session that is not yet created. */
   AgsSetup *(*describe) (AgsBackend *self, const AgsTopic *topic, GError **error);
 
+  /* Optional, for an agent that runs only when there is work. Has it ready for a prompt with
+   * @options, which may be NULL, and sends none. The topic is as for describe; with no topic, it
+   * looks for sessions. Its errors are those of send, but never leave a doubt. */
+  gboolean (*prepare) (AgsBackend *self, const AgsTopic *topic, GVariant *options, GError **error);
+  /* Of an agent that uses pipes. The first also shows whether it can be started at all. */
+  AgsSignIn *(*describe_sign_in) (AgsBackend *self, GError **error);
+  gboolean (*sign_in) (AgsBackend *self, const char *method, GError **error);
   /* The id under which the session now exists, and asks before commands and edits. That is the
    * topic's, unless the agent chooses ids itself. Safe to repeat. */
   char *(*create_session) (AgsBackend *self, const AgsTopic *topic, GError **error);
@@ -246,6 +261,7 @@ struct _AgsBackendClass
   gboolean (*measure) (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage, GError **error);
 };
 
+AgsSetup *ags_setup_copy (const AgsSetup *setup);
 void ags_setup_free (AgsSetup *setup);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsSetup, ags_setup_free)
@@ -287,6 +303,10 @@ AgsBatch *ags_backend_fetch (AgsBackend *self, const AgsTopic *topic, const char
 GStrv ags_backend_list_folders (AgsBackend *self, GError **error);
 char *ags_backend_check_folder (AgsBackend *self, const char *folder, GError **error);
 AgsSetup *ags_backend_describe (AgsBackend *self, const AgsTopic *topic, GError **error);
+gboolean ags_backend_prepare (AgsBackend *self, const AgsTopic *topic, GVariant *options,
+                              GError **error);
+AgsSignIn *ags_backend_describe_sign_in (AgsBackend *self, GError **error);
+gboolean ags_backend_sign_in (AgsBackend *self, const char *method, GError **error);
 char *ags_backend_create_session (AgsBackend *self, const AgsTopic *topic, GError **error);
 char *ags_backend_send (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
                         GError **error);

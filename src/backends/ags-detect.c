@@ -138,7 +138,7 @@ ags_detect (GUri *address, const char *user, const AgsAccess *access, GError **e
         AgsEndpoint endpoint = { .access = *access };
         gboolean is_final = FALSE;
 
-        if (backend == NULL)
+        if (backend == NULL || protocol->uses_pipes)
           break;
 
         ags_protocol_read_link (protocol, address, &link);

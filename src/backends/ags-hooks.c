@@ -10,7 +10,8 @@
   "\"(mcp|plugins?)\"|\"command\"(?!\\s*:\\s*\\{)"                                                 \
   "|\"shell\"(?!\\s*(:\\s*(\\{|\"(ask|allow|deny)\")|[,}]))"                                       \
   "|\"(npm|package)\"(?!\\s*:\\s*\"(aisdk:)?@(ai-sdk|opencode)/[\\w/-]+\")"
-#define CLAUDE_KEYS "\"(hooks|mcpServers|enabledPlugins|apiKeyHelper|statusLine)\""
+/* A variable, too, can name a program, or send the user's key elsewhere. */
+#define CLAUDE_KEYS "\"(hooks|mcpServers|enabledPlugins|env|\\w+Helper|(aws|gcp)\\w+|statusLine)\""
 
 static const AgsHookPlace places[] = {
   { AGS_HOOKS_OF_OPENCODE, ".opencode/plugin/" },
@@ -27,6 +28,11 @@ static const AgsHookPlace places[] = {
   { AGS_HOOKS_OF_CLAUDE, ".claude/settings.local.json", CLAUDE_KEYS },
   { AGS_HOOKS_OF_CODEX, ".codex/config.toml", "\\b(mcp_servers|hooks|notify)\\b" },
   { AGS_HOOKS_OF_CODEX, ".codex/hooks.json", "\"hooks\"" },
+  { AGS_HOOKS_OF_CODEX, ".codex/rules/" },
+  { AGS_HOOKS_OF_GEMINI, ".gemini/settings.json",
+    "\"(hooks|mcpServers|\\w*[cC]ommand|allowed|core|policyPaths|sandbox)\"" },
+  { AGS_HOOKS_OF_GEMINI, ".gemini/extensions/" },
+  { AGS_HOOKS_OF_GEMINI, ".gemini/policies/" },
 };
 
 const AgsHookPlace *

@@ -14,6 +14,8 @@ typedef enum
   AGS_HOOKS_OF_QWEN = 1 << 1,
   AGS_HOOKS_OF_CLAUDE = 1 << 2,
   AGS_HOOKS_OF_CODEX = 1 << 3,
+  AGS_HOOKS_OF_GEMINI = 1 << 4,
+  AGS_HOOKS_OF_ANY = (1 << 5) - 1,
 } AgsHookKinds;
 
 /* The others read no settings from above a folder's repository. */

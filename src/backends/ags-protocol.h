@@ -29,8 +29,10 @@ typedef struct
   gboolean any_folder;          /* otherwise sessions can use only those that the server lists */
   AgsHookKinds hooks;           /* whose settings in a folder it obeys */
 
-  /* To start the agent on this computer, in its folder; NULL if it cannot be. Its last word is the
-   * port. */
+  /* It has no server: its backend starts it when there is work, and speaks over its pipes. */
+  gboolean uses_pipes;
+  /* To start the agent on this computer, in its folder; NULL if it cannot be, or if the user gives
+   * the command. A server's last word is the port. */
   const char *const *local_command;
   guint16 usual_port;
   const char *secret_variable;
@@ -40,6 +42,8 @@ typedef struct
    * part of the secret: see ags_secret_name_user (). */
   const char *user_variable;
   const char *usual_user;
+  const char *package;         /* on npm, with the version that the app installs; or NULL */
+  guint node_version;          /* the oldest that this runs on */
   const char *install_command; /* what a person runs to get the program */
   const char *sign_in_command; /* what a person runs to sign in to a provider */
 

@@ -4,6 +4,8 @@
 
 #include "backends/ags-protocols.h"
 
+#include "backends/acp/ags-acp-backend.h"
+#include "backends/acp/ags-acp-profile.h"
 #include "backends/opencode/ags-opencode-protocol.h"
 #include "backends/opencode/v1/ags-opencode1-backend.h"
 #include "backends/opencode/v2/ags-opencode2-backend.h"
@@ -26,6 +28,8 @@ get_table (void)
   if (table == NULL)
     {
       table = g_array_new (FALSE, FALSE, sizeof (Entry));
+      for (guint i = 0; ags_acp_get_protocol (i) != NULL; i++)
+        ags_protocols_add (ags_acp_get_protocol (i), ags_acp_backend_get_type ());
       ags_protocols_add (&ags_opencode_protocol, ags_opencode1_backend_get_type ());
       ags_protocols_add (&ags_opencode_protocol, ags_opencode2_backend_get_type ());
       ags_protocols_add (&ags_qwen_protocol, ags_qwen_backend_get_type ());

@@ -2,15 +2,18 @@ backend_sources = files(
   'ags-backend-calls.c',
   'ags-backend.c',
   'ags-detect.c',
+  'ags-folder-trust.c',
   'ags-hooks.c',
   'ags-http-backend.c',
   'ags-pager.c',
   'ags-protocol.c',
   'ags-protocols.c',
   'ags-revert-plan.c',
+  'ags-sign-in.c',
   'ags-stream.c',
 )
 
+subdir('acp')
 subdir('opencode')
 subdir('qwen')
 subdir('stigmer')

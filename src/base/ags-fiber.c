@@ -354,6 +354,26 @@ ags_future_await (AgsFuture *self, gpointer *value, GError **error)
   return held->error == NULL;
 }
 
+gboolean
+ags_fiber_lock (AgsFuture **lock, GError **error)
+{
+  while (*lock != NULL)
+    if (!ags_future_await (*lock, NULL, error))
+      return FALSE;
+
+  *lock = ags_future_new (NULL, NULL);
+  return TRUE;
+}
+
+void
+ags_fiber_unlock (AgsFuture **lock)
+{
+  g_autoptr (AgsFuture) released = *lock;
+
+  *lock = NULL;
+  ags_future_settle (released, NULL, NULL);
+}
+
 AgsFiberGroup *
 ags_fiber_group_new (void)
 {

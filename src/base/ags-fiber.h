@@ -68,6 +68,10 @@ gboolean ags_future_await (AgsFuture *self, gpointer *value, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsFuture, ags_future_unref)
 
+/* Lets one fiber at a time do something that waits. *@lock is NULL while none does. */
+gboolean ags_fiber_lock (AgsFuture **lock, GError **error);
+void ags_fiber_unlock (AgsFuture **lock);
+
 /* Fibers that run side by side within another. They end before it goes on, so they may borrow its
  * locals. The first to fail cancels the rest. */
 typedef struct _AgsFiberGroup AgsFiberGroup;

@@ -21,6 +21,33 @@ ags_set_string (char **member, const char *value)
   return TRUE;
 }
 
+static inline void
+ags_set_strv (GStrv *member, GStrv value)
+{
+  GStrv copy = g_strdupv (value);
+
+  g_strfreev (*member);
+  *member = copy;
+}
+
+/* *@strings may be NULL. */
+static inline void
+ags_strv_add (GStrv *strings, const char *string)
+{
+  guint length = *strings != NULL ? g_strv_length (*strings) : 0;
+
+  *strings = g_renew (char *, *strings, length + 2);
+  (*strings)[length] = g_strdup (string);
+  (*strings)[length + 1] = NULL;
+}
+
+/* @strings may be NULL. */
+static inline gboolean
+ags_strv_has (GStrv strings, const char *string)
+{
+  return strings != NULL && g_strv_contains ((const char *const *) strings, string);
+}
+
 static inline gboolean
 ags_is_empty (const char *string)
 {

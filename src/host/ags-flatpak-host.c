@@ -39,6 +39,19 @@ spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
                          &(AgsLaunch){ argv, root, launch->variables, launch->takes_input }, error);
 }
 
+static char *
+find_program (AgsHost *self, const char *name)
+{
+  g_autofree char *path_script = ags_write_path_script (name);
+  g_autofree char *script = g_strconcat (path_script, "command -v \"$1\"", NULL);
+  g_autoptr (GBytes) path =
+      ags_host_run (self, (const char *[]){ "sh", "-c", script, "sh", name, NULL }, NULL);
+
+  if (path == NULL || g_bytes_get_size (path) == 0)
+    return NULL;
+  return g_strchomp (g_strndup (g_bytes_get_data (path, NULL), g_bytes_get_size (path)));
+}
+
 static void
 add_command (AgsHost *self, GStrvBuilder *command, const char *const *argv)
 {
@@ -49,6 +62,7 @@ add_command (AgsHost *self, GStrvBuilder *command, const char *const *argv)
 static void
 ags_flatpak_host_class_init (AgsFlatpakHostClass *klass)
 {
+  AGS_HOST_CLASS (klass)->find_program = find_program;
   AGS_HOST_CLASS (klass)->spawn = spawn;
   AGS_HOST_CLASS (klass)->add_command = add_command;
 }

@@ -18,12 +18,10 @@ ags_host_init (AgsHost *self)
 {
 }
 
-gboolean
-ags_host_may_have_program (AgsHost *self, const char *name)
+char *
+ags_host_find_program (AgsHost *self, const char *name)
 {
-  AgsHostClass *klass = AGS_HOST_GET_CLASS (self);
-
-  return klass->may_have_program == NULL || klass->may_have_program (self, name);
+  return AGS_HOST_GET_CLASS (self)->find_program (self, name);
 }
 
 AgsProcess *

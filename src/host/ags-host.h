@@ -23,14 +23,14 @@ struct _AgsHostClass
 {
   GObjectClass parent_class;
 
-  gboolean (*may_have_program) (AgsHost *self, const char *name);
+  char *(*find_program) (AgsHost *self, const char *name);
   AgsProcess *(*spawn) (AgsHost *self, const AgsLaunch *launch, GError **error);
   /* Adds the words that, run here, run @argv there. */
   void (*add_command) (AgsHost *self, GStrvBuilder *command, const char *const *argv);
 };
 
-/* TRUE also where only starting it can tell. */
-gboolean ags_host_may_have_program (AgsHost *self, const char *name);
+/* For fibers. The path of an installed program, or NULL. */
+char *ags_host_find_program (AgsHost *self, const char *name);
 
 /* The error is a sentence: G_IO_ERROR_NOT_FOUND for a missing program or folder. A host that finds
  * that out only later has the process say so on standard error, and exit with this status. */

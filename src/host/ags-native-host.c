@@ -37,12 +37,10 @@ make_environment (const char *program, const char *folder, GStrv variables)
   return environment;
 }
 
-static gboolean
-may_have_program (AgsHost *self, const char *name)
+static char *
+find_program (AgsHost *self, const char *name)
 {
-  g_autofree char *path = ags_find_program (name);
-
-  return path != NULL;
+  return ags_find_program (name);
 }
 
 static char *
@@ -99,7 +97,7 @@ add_command (AgsHost *self, GStrvBuilder *command, const char *const *argv)
 static void
 ags_native_host_class_init (AgsNativeHostClass *klass)
 {
-  AGS_HOST_CLASS (klass)->may_have_program = may_have_program;
+  AGS_HOST_CLASS (klass)->find_program = find_program;
   AGS_HOST_CLASS (klass)->spawn = spawn;
   AGS_HOST_CLASS (klass)->add_command = add_command;
 }

@@ -5,6 +5,7 @@
 #include "host/ags-process.h"
 
 #include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <glib-unix.h>
 
 #include "base/ags-property.h"
@@ -56,7 +57,7 @@ ags_process_finalize (GObject *object)
 {
   AgsProcess *self = AGS_PROCESS (object);
 
-  close (self->lifeline);
+  ags_process_end (self);
   g_cancellable_cancel (self->cancellable);
   g_object_unref (self->cancellable);
   ags_tail_free (self->errors);
@@ -114,9 +115,25 @@ ags_process_new (const char *const *argv, const char *folder, GStrv environment,
   self->guard = guard;
   self->guard_pid = g_ascii_strtoll (g_subprocess_get_identifier (guard) ?: "0", NULL, 10);
   self->lifeline = lifeline[1];
+  if (takes_input)
+    {
+      /* A program that has stopped reading, or has ended, must neither block us nor end us. */
+      g_unix_set_fd_nonblocking (
+          g_unix_output_stream_get_fd (G_UNIX_OUTPUT_STREAM (ags_process_get_stdin (self))), TRUE,
+          NULL);
+      signal (SIGPIPE, SIG_IGN);
+    }
   self->errors = ags_tail_new (g_subprocess_get_stderr_pipe (guard), NULL, NULL);
   g_subprocess_wait_async (guard, self->cancellable, guard_exited_cb, self);
   return self;
+}
+
+void
+ags_process_end (AgsProcess *self)
+{
+  if (self->lifeline >= 0)
+    close (self->lifeline);
+  self->lifeline = -1;
 }
 
 GOutputStream *

@@ -19,6 +19,9 @@ G_DECLARE_FINAL_TYPE (AgsProcess, ags_process, AGS, PROCESS, GObject)
 AgsProcess *ags_process_new (const char *const *argv, const char *folder, GStrv environment,
                              gboolean takes_input, GError **error);
 
+/* Ends it now, rather than with the object, for whoever has to know when it has exited. */
+void ags_process_end (AgsProcess *self);
+
 /* NULL unless it takes input. */
 GOutputStream *ags_process_get_stdin (AgsProcess *self);
 /* It blocks unless somebody reads this. */

@@ -4,6 +4,10 @@
 
 #include "host/ags-programs.h"
 
+#include "base/ags-util.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
 #include <glob.h>
 
 #define DEFAULT_PATH "/usr/bin:/bin"
@@ -187,6 +191,20 @@ find_node_folder (const char *program)
 }
 
 char *
+ags_get_agents_folder (void)
+{
+  return g_build_filename (g_get_user_data_dir (), GETTEXT_PACKAGE, "agents", NULL);
+}
+
+static char *
+get_launchers_folder (void)
+{
+  g_autofree char *agents = ags_get_agents_folder ();
+
+  return g_build_filename (agents, "bin", NULL);
+}
+
+char *
 ags_find_program (const char *name)
 {
   g_autoptr (GPtrArray) folders = NULL;
@@ -198,6 +216,7 @@ ags_find_program (const char *name)
 
   folders = split_path ("PATH", DEFAULT_PATH);
   add_installer_folders (folders);
+  g_ptr_array_add (folders, get_launchers_folder ());
   /* Where build-aux/run keeps the OpenCode that it fetched. */
   g_ptr_array_add (folders, g_build_filename (g_get_user_cache_dir (), "agent-shell", "bin", NULL));
 
@@ -252,6 +271,8 @@ char *
 ags_write_path_script (const char *name)
 {
   g_autofree char *program = g_shell_quote (name);
+  g_autofree char *launchers = get_launchers_folder ();
+  g_autofree char *quoted_launchers = g_shell_quote (launchers);
   GString *script = g_string_new ("more=\nfor folder in");
 
   write_places (script, system_places, G_N_ELEMENTS (system_places));
@@ -259,9 +280,53 @@ ags_write_path_script (const char *name)
   g_string_append_printf (script,
                           "\ndo [ -d \"$folder\" ] && more=:$folder$more; done\n"
                           "if command -v %s >/dev/null; then PATH=$PATH$more\n"
-                          "else PATH=${more#:}${more:+:}$PATH; fi\n",
-                          program);
+                          "else PATH=${more#:}${more:+:}$PATH; fi\n"
+                          "PATH=$PATH:%s\n",
+                          program, quoted_launchers);
   return g_string_free (script, FALSE);
+}
+
+GStrv
+ags_parse_command (const char *text, GStrv *variables, GError **error)
+{
+  g_auto (GStrv) words = NULL;
+  g_auto (GStrv) command = NULL;
+
+  /* Instructions often show the prompt too. */
+  text += strspn (text, " \t\r\n");
+  if (!g_shell_parse_argv (g_str_has_prefix (text, "$ ") ? text + 1 : text, NULL, &words, error))
+    return NULL;
+
+  for (GStrv word = words; *word != NULL; word++)
+    {
+      gboolean is_at_home = g_str_has_prefix (*word, "~/") || g_str_has_prefix (*word, "$HOME/");
+      g_autofree char *whole =
+          is_at_home ? g_build_filename (g_get_home_dir (), strchr (*word, '/'), NULL) : NULL;
+
+      if (g_regex_match_simple ("^(&&|\\|\\|?|;|[12]?[<>].*)$", *word, G_REGEX_RAW, 0))
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                       _ ("“%s” needs a shell. Put the command in a script, and give that."),
+                       *word);
+          return NULL;
+        }
+
+      if (command == NULL && g_regex_match_simple ("^[A-Za-z_]\\w*=", *word, G_REGEX_RAW, 0))
+        ags_strv_add (variables, *word);
+      else
+        ags_strv_add (&command, whole ?: *word);
+    }
+
+  if (command == NULL)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                         _ ("The command names no program."));
+  else if (strchr (command[0], '/') != NULL && !g_path_is_absolute (command[0]))
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("“%s” would be another program in each folder. Give its whole path."),
+                 command[0]);
+  else
+    return g_steal_pointer (&command);
+  return NULL;
 }
 
 char *

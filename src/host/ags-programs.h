@@ -10,11 +10,18 @@ G_BEGIN_DECLS
  * profiles add to it, so this goes on to where installers put things. */
 char *ags_find_program (const char *name);
 
+/* Where the app installs agents. Their launchers are in its bin/, which is looked in last. */
+char *ags_get_agents_folder (void);
+
 /* The PATH with which @program finds its interpreter and the user's tools. */
 char *ags_get_path_for_program (const char *program);
 
 /* Shell commands that extend PATH likewise, for a host whose files we cannot see. */
 char *ags_write_path_script (const char *name);
+
+/* The words of a command as somebody would type it in a shell, less what only a shell can do.
+ * Any NAME=VALUE before them is added to *@variables. */
+GStrv ags_parse_command (const char *text, GStrv *variables, GError **error);
 
 /* The path of one of our own programs. AGS_HELPER_PATH lists folders to try first, for running
  * from the build directory. */

@@ -17,6 +17,11 @@ typedef enum
 #define AGS_SANDBOX_HOST_SERVICE "org.freedesktop.Flatpak"
 
 AgsSandbox ags_get_sandbox (void);
+
+/* For fibers, in a closed one. A sandbox keeps the grants that it started with; so these look into
+ * a new one, and have the app start in another with @arguments once this process has ended. */
+gboolean ags_sandbox_would_open (void);
+gboolean ags_sandbox_relaunch (const char *const *arguments, GError **error);
 /* The user’s computer, from wherever the app runs. No reference. */
 AgsHost *ags_get_computer (void);
 

@@ -64,6 +64,8 @@ ags_tail_new (GInputStream *pipe, void (*grew) (gpointer user_data), gpointer us
                      user_data };
   self->source = g_pollable_input_stream_create_source (self->pipe, NULL);
   g_source_set_callback (self->source, G_SOURCE_FUNC (readable_cb), self, NULL);
+  /* Or a flood would keep the window from drawing. */
+  g_source_set_priority (self->source, G_PRIORITY_DEFAULT_IDLE);
   g_source_attach (self->source, NULL);
   return self;
 }

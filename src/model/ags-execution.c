@@ -387,6 +387,61 @@ choose_between (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
   return TRUE;
 }
 
+/* How much of @text the @reply has yet to match, after that has been moved past it; NULL if they
+ * differ. */
+static const char *
+match_reply (const char **reply, const char *text)
+{
+  while (**reply != '\0' && **reply == *text)
+    (*reply)++, text++;
+
+  return **reply == '\0' || *text == '\0' ? text : NULL;
+}
+
+static gboolean
+add_from (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
+{
+  g_autoptr (GString) reply = g_string_new (NULL);
+  AgsPart *last_text = NULL;
+  gboolean has_added = FALSE;
+  const char *unmatched;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->parts); i++)
+    if (ags_part_get_record (ags_keyed_list_get (self->parts, i))->kind == AGS_PART_TEXT)
+      {
+        last_text = ags_keyed_list_get (self->parts, i);
+        g_string_append (reply, ags_part_get_record (last_text)->text);
+      }
+
+  unmatched = reply->str;
+  for (guint i = 0; i < ags_keyed_list_get_size (copy->parts); i++)
+    {
+      AgsPartRecord theirs = *ags_part_get_record (ags_keyed_list_get (copy->parts, i));
+      g_autofree char *id = g_strconcat ("added-", theirs.id, NULL);
+      g_autofree char *whole = NULL;
+
+      if (*unmatched != '\0' && theirs.kind == AGS_PART_TEXT)
+        {
+          const char *rest = match_reply (&unmatched, theirs.text);
+
+          if (rest == NULL)
+            break;
+          whole = g_strconcat (ags_part_get_record (last_text)->text, rest, NULL);
+          has_added |= update_part (self, last_text, &(AgsPartRecord){ .text = whole }, observer);
+        }
+      else if (*unmatched == '\0'
+               && (theirs.kind == AGS_PART_TEXT
+                   || (theirs.kind == AGS_PART_TOOL
+                       && ags_keyed_list_lookup (self->parts, theirs.id) == NULL)))
+        {
+          theirs.id = theirs.kind == AGS_PART_TEXT ? id : theirs.id;
+          has_added |= ags_execution_put_part (self, &theirs, observer);
+        }
+    }
+
+  return has_added;
+}
+
 gboolean
 ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *observer)
 {
@@ -395,6 +450,8 @@ ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *ob
   guint n_updates_before = self->n_part_updates;
   gboolean record_changed, reordered;
 
+  if (copy->record.only_adds)
+    return add_from (self, copy, observer);
   if (copy->record.is_copy)
     return choose_between (self, copy, observer);
 

@@ -77,6 +77,7 @@ ags_execution_record_update (AgsExecutionRecord *record, const AgsExecutionRecor
       record->phase_is_assumed = update->phase_is_assumed;
     }
   record->is_copy = update->is_copy;
+  record->only_adds = update->only_adds;
   UPDATE_NUMBER (input_tokens);
   UPDATE_NUMBER (output_tokens);
   UPDATE_NUMBER (tokens);

@@ -57,11 +57,11 @@ typedef enum
   AGS_PART_PLAN,     /* details: AGS_PLAN_TYPE */
   AGS_PART_APPROVAL, /* as a tool, but its text is Markdown; details: AGS_CHOICES_TYPE */
   AGS_PART_QUESTION, /* details: AGS_QUESTIONS_TYPE */
-  AGS_PART_ERROR,    /* text: why the turn failed */
-  AGS_PART_RETRY,    /* text: why the server tries the model again; ended_at: when it will */
-  AGS_PART_NOTICE,   /* text: a remark of the server's, such as a compaction */
-  AGS_PART_STEP,     /* one request to the model; title: the model */
-  AGS_PART_EVENT,    /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
+  AGS_PART_ERROR, /* text: why the turn failed; input: the end of the agent’s log, if it is ours */
+  AGS_PART_RETRY,  /* text: why the server tries the model again; ended_at: when it will */
+  AGS_PART_NOTICE, /* text: a remark of the server's, such as a compaction */
+  AGS_PART_STEP,   /* one request to the model; title: the model */
+  AGS_PART_EVENT,  /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
   /* A file that came with the prompt before it, or from the agent. title: its name, if it has one;
    * name: its media type; input: of an image, its bytes in base64, where the server gives them */
   AGS_PART_FILE,
@@ -142,6 +142,9 @@ typedef enum
 #define AGS_OPTION_MODEL "model"
 #define AGS_OPTION_MODE "mode"     /* the agent, or its mode */
 #define AGS_OPTION_ASKING "asking" /* how much it asks before it acts: the most first */
+/* The start of the keys of an agent’s own further options. Their usual value is “default” or
+ * “false”. */
+#define AGS_OPTION_EXTRA "x-"
 /* Never offered. Of one prompt: the message of the AGS_ERROR_UNASKED that the user has accepted. */
 #define AGS_OPTION_CONSENT "consent"
 /* What has been: key → value */
@@ -201,6 +204,8 @@ typedef struct
   /* The server copied it from an earlier generation, with other ids for its parts and perhaps with
    * losses. So if we hold it, one of the two stays whole. Not stored. */
   gboolean is_copy;
+  /* It is the agent’s retelling. If we hold it, it only adds what follows our text. Not stored. */
+  gboolean only_adds;
 } AgsExecutionRecord;
 
 typedef struct

@@ -37,6 +37,7 @@ ags_server_finalize (GObject *object)
   g_free (self->record.address);
   g_free (self->record.folder);
   g_free (self->record.certificate);
+  g_strfreev (self->record.trusted_folders);
   g_object_unref (self->sessions);
   g_free (self->problem);
   g_free (self->offered_certificate);
@@ -74,6 +75,7 @@ ags_server_new (const AgsServerRecord *record)
   self->record.address = g_strdup (record->address);
   self->record.folder = g_strdup (record->folder);
   self->record.certificate = g_strdup (record->certificate);
+  self->record.trusted_folders = g_strdupv (record->trusted_folders);
   return self;
 }
 
@@ -94,6 +96,7 @@ ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
 {
   AGS_NOTIFY_ON_RETURN (self);
 
+  ags_set_strv (&self->record.trusted_folders, record->trusted_folders);
   ags_set_string (&self->record.name, record->name);
   ags_set_string (&self->record.address, record->address);
   ags_set_string (&self->record.certificate, record->certificate);

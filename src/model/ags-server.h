@@ -35,13 +35,14 @@ typedef struct
   char *kind;
   char *name;
   AgsOrigin origin;
-  char *address;        /* of a remote one */
-  char *folder;         /* of the others */
-  gboolean has_secret;  /* in the keyring */
-  gboolean has_headers; /* likewise */
-  char *certificate;    /* the one that the user trusts for it, as PEM; or NULL */
-  gboolean is_removed;  /* only its history is kept */
-  guint generation;     /* of its protocol, as last seen; 0 counts as the first */
+  char *address;         /* of a remote one; of an agent that the user added, its command */
+  char *folder;          /* of the others */
+  gboolean has_secret;   /* in the keyring */
+  gboolean has_headers;  /* likewise */
+  char *certificate;     /* the one that the user trusts for it, as PEM; or NULL */
+  gboolean is_removed;   /* only its history is kept */
+  guint generation;      /* of its protocol, as last seen; 0 counts as the first */
+  GStrv trusted_folders; /* whose own programs the user lets an agent of ours start; or NULL */
 } AgsServerRecord;
 
 #define AGS_TYPE_SERVER (ags_server_get_type ())

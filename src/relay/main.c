@@ -102,8 +102,11 @@ write_script (GStrv command, const char *plumbing)
   append_folder (script);
   append_environment (script);
 
-  g_string_append_printf (script, "%s\n{ read -r _ <&3; kill $$; } >/dev/null 2>&1 &\nexec",
-                          plumbing);
+  g_string_append_printf (
+      script,
+      "%s\n{ trap '' HUP INT TERM; read -r _ <&3; kill -s TERM -- -$$ || kill $$\n"
+      "  sleep 2; kill -s KILL -- -$$; } >/dev/null 2>&1 4<&- &\nexec",
+      plumbing);
   for (GStrv word = command; *word != NULL; word++)
     append_word (script, *word);
   g_string_append_printf (script, " %s 3<&-\n}\n", script_path == NULL ? "<&4 4<&-" : "</dev/null");

@@ -332,7 +332,7 @@ read_servers (AgsSql *sql, gpointer data)
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT id, kind, name, origin, address, folder, has_secret, has_headers, certificate,"
-      "  is_removed, generation FROM servers ORDER BY rowid",
+      "  is_removed, generation, trusted_folders FROM servers ORDER BY rowid",
       NULL);
 
   stored->servers = g_ptr_array_new_with_free_func (g_object_unref);
@@ -340,6 +340,9 @@ read_servers (AgsSql *sql, gpointer data)
 
   while (ags_sql_next (sql, row))
     {
+      g_autoptr (GVariant) trusted = parse_variant (G_VARIANT_TYPE_BYTESTRING_ARRAY, TEXT (11));
+      g_auto (GStrv) folders =
+          trusted != NULL ? g_variant_dup_bytestring_array (trusted, NULL) : NULL;
       AgsServer *server = ags_server_new (&(AgsServerRecord){
           .id = TEXT (0),
           .kind = TEXT (1),
@@ -352,6 +355,7 @@ read_servers (AgsSql *sql, gpointer data)
           .certificate = TEXT (8),
           .is_removed = NUMBER (9) != 0,
           .generation = NUMBER (10),
+          .trusted_folders = folders,
       });
 
       g_ptr_array_add (stored->servers, server);

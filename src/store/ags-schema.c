@@ -100,6 +100,8 @@ static const char *const migrations[] = {
   "ALTER TABLE sessions ADD is_inherited INTEGER NOT NULL DEFAULT 0;"
   /* What is left to do before deleted text is gone from the disk: AgsErasureSteps. */
   "CREATE TABLE erasure (step INTEGER PRIMARY KEY);",
+
+  "ALTER TABLE servers ADD trusted_folders TEXT;",
 };
 
 gboolean

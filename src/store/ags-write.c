@@ -236,16 +236,22 @@ void
 ags_write_server (AgsWrite *self, AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
+  g_autoptr (GVariant) folders =
+      record->trusted_folders != NULL
+          ? g_variant_ref_sink (g_variant_new ("^aay", record->trusted_folders))
+          : NULL;
+  g_autofree char *trusted = print_variant (folders);
 
   add (self,
        "INSERT INTO servers (id, kind, name, origin, address, folder, has_secret, has_headers,"
-       "  certificate, is_removed, generation)"
-       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
+       "  certificate, is_removed, generation, trusted_folders)"
+       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
        "ON CONFLICT DO UPDATE SET name = ?3, address = ?5, folder = ?6, has_secret = ?7,"
-       "  has_headers = ?8, certificate = ?9, is_removed = ?10, generation = ?11",
-       "(sssumsmsbbmsbu)", record->id, record->kind, record->name, record->origin, record->address,
-       record->folder, record->has_secret, record->has_headers, record->certificate,
-       record->is_removed, record->generation);
+       "  has_headers = ?8, certificate = ?9, is_removed = ?10, generation = ?11,"
+       "  trusted_folders = ?12",
+       "(sssumsmsbbmsbums)", record->id, record->kind, record->name, record->origin,
+       record->address, record->folder, record->has_secret, record->has_headers,
+       record->certificate, record->is_removed, record->generation, trusted);
 }
 
 void

@@ -131,6 +131,8 @@ suggest (AgsCheck *self, const GError *error)
   gboolean server_answered = error->domain == AGS_ERROR && !ags_error_is_transport (error)
                              && error->code != AGS_ERROR_NOT_AN_AGENT;
 
+  if (ags_backend_get_protocol (self->backend)->uses_pipes)
+    return _ ("Choose “Agent on This Computer” to install the agent, or to sign in to it.");
   if (ags_error_get_certificate (error) != NULL)
     return _ ("Review the certificate from the sidebar and trust it, or give the server a valid "
               "certificate from an authority.");
@@ -277,6 +279,30 @@ try_route (AgsCheck *self, AgsCheckStep step, char *(*take_step) (AgsRoute *, GE
   return TRUE;
 }
 
+/* There is no route to an agent that uses pipes: only a program to start. */
+static void
+try_program (gpointer data)
+{
+  AgsCheck *self = data;
+  g_autoptr (AgsSignIn) sign_in = NULL;
+  g_autoptr (GError) error = NULL;
+
+  for (AgsCheckStep step = 0; step < AGS_CHECK_SIGN_IN; step++)
+    note (self, step, AGS_VERDICT_SKIPPED, _ ("The agent runs on this computer."));
+
+  if (begin (self, AGS_CHECK_SIGN_IN))
+    sign_in = ags_backend_describe_sign_in (self->backend, &error);
+  if (sign_in != NULL && sign_in->is_needed)
+    g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_AUTH, _ ("The agent needs signing in"));
+  if (!survives (self, error))
+    return;
+
+  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The agent does not ask you to sign in."));
+  note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, _ ("The agent starts and answers."));
+  if (begin (self, AGS_CHECK_EVENTS))
+    try_events (self);
+}
+
 static void
 walk (gpointer data)
 {
@@ -360,7 +386,9 @@ ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gb
   self->route = ags_backend_new_route (backend);
   ags_timer_init (&self->deadline, clock, deadline_passed, self);
 
-  if (self->route != NULL)
+  if (ags_backend_get_protocol (backend)->uses_pipes)
+    ags_fiber_start (self->cancellable, try_program, self);
+  else if (self->route != NULL)
     ags_fiber_start (self->cancellable, walk, self);
   else
     {

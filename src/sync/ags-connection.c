@@ -6,6 +6,8 @@
 
 #include "backends/ags-protocols.h"
 #include "base/ags-property.h"
+#include "base/ags-util.h"
+#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
@@ -308,6 +310,12 @@ conceal_secrets (AgsConnection *self)
       }
 }
 
+static gboolean
+uses_pipes (AgsConnection *self)
+{
+  return ags_backend_get_protocol (ags_connection_get_backend (self))->uses_pipes;
+}
+
 static char *
 get_address (AgsConnection *self)
 {
@@ -323,7 +331,10 @@ use_credentials (AgsConnection *self)
   g_auto (AgsAccess) access = { 0 };
 
   ags_credentials_get (self->credentials, &access);
-  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self), access });
+  ags_backend_set_endpoint (
+      backend,
+      &(AgsEndpoint){ get_address (self), access, uses_pipes (self) ? ags_get_computer () : NULL,
+                      ags_server_get_record (self->server)->trusted_folders });
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   self->was_asked = FALSE;
@@ -439,7 +450,7 @@ is_local_turn (AgsConnection *self, AgsSession *session)
 {
   AgsStatus status = ags_session_get_status (session);
 
-  return self->agent != NULL && !ags_daemon_is_borrowed (self->agent)
+  return (uses_pipes (self) || (self->agent != NULL && !ags_daemon_is_borrowed (self->agent)))
          && (status == AGS_STATUS_WORKING || status == AGS_STATUS_NEEDS_YOU);
 }
 
@@ -491,6 +502,7 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   self->outages = ags_outage_log_new (clock);
   ags_timer_init (&self->sweep_timer, clock, sweep, self);
 
+  AGS_WATCH (self, backend, "trusted", ags_connection_trust_folder);
   AGS_WATCH (self, self->list, "changed", list_changed);
   AGS_WATCH (self, self->supervisor, "replaced", backend_replaced);
   AGS_WATCH (self, self->supervisor, "answered", server_asked);
@@ -534,7 +546,7 @@ ags_connection_start (AgsConnection *self)
   if (ags_subscription_get_state (self->list) != AGS_SUBSCRIPTION_IDLE)
     return;
 
-  if (server->origin != AGS_ORIGIN_REMOTE)
+  if (server->origin != AGS_ORIGIN_REMOTE && !uses_pipes (self))
     {
       ags_supervisor_set_held (self->supervisor, TRUE);
       self->agent = ags_local_server_new_agent (server);
@@ -586,6 +598,8 @@ ags_connection_end (AgsConnection *self, gboolean save)
   ags_timer_stop (&self->sweep_timer);
   drop_check (self);
   g_clear_object (&self->agent);
+  if (uses_pipes (self))
+    ags_backend_set_endpoint (ags_connection_get_backend (self), &(AgsEndpoint){ 0 });
   g_hash_table_remove_all (self->conversations);
   finish_preparing (self, error);
 }
@@ -621,6 +635,23 @@ ags_connection_trust (AgsConnection *self, const char *certificate)
 
   record.certificate = (char *) certificate;
   ags_connection_update (self, &record);
+}
+
+void
+ags_connection_trust_folder (AgsConnection *self, const char *folder)
+{
+  AgsServerRecord record = *ags_server_get_record (self->server);
+  AgsEndpoint endpoint = *ags_backend_get_endpoint (ags_connection_get_backend (self));
+  g_auto (GStrv) folders = g_strdupv (record.trusted_folders);
+
+  if (ags_strv_has (folders, folder))
+    return;
+
+  ags_strv_add (&folders, folder);
+  endpoint.trusted_folders = record.trusted_folders = folders;
+  save_record (self, &record);
+  if (endpoint.host != NULL)
+    ags_backend_set_endpoint (ags_connection_get_backend (self), &endpoint);
 }
 
 AgsConversation *
@@ -715,12 +746,21 @@ ags_connection_wake (AgsConnection *self)
   ags_subscription_wake (self->list);
 }
 
+static void
+look_for_sessions (gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+
+  ags_backend_prepare (data, NULL, NULL, &error);
+}
+
 void
 ags_connection_retry (AgsConnection *self)
 {
   ags_credentials_read (self->credentials);
   retry_subscriptions (self);
   ags_connection_start (self);
+  ags_fiber_start (NULL, look_for_sessions, ags_connection_get_backend (self));
 }
 
 AgsOutageLog *

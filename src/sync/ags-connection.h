@@ -40,6 +40,9 @@ void ags_connection_update (AgsConnection *self, const AgsServerRecord *record);
 /* Pins @certificate, whose fingerprint the user has seen; or NULL for none. */
 void ags_connection_trust (AgsConnection *self, const char *certificate);
 
+/* For an agent of ours: the user lets it start the programs of that folder. */
+void ags_connection_trust_folder (AgsConnection *self, const char *folder);
+
 /* Lasts while it is viewed or has work to do. No reference. */
 AgsConversation *ags_connection_follow (AgsConnection *self, AgsSession *session);
 AgsConversation *ags_connection_open (AgsConnection *self, AgsSession *session);

@@ -4,13 +4,14 @@
 
 #include "config.h"
 
+#include "backends/ags-folder-trust.h"
 #include "sync/ags-catalog.h"
 #include "sync/ags-engine-private.h"
-#include "sync/ags-folder-trust.h"
 
 #include <glib/gi18n.h>
 
 #include "backends/ags-protocols.h"
+#include "base/ags-util.h"
 #include "sync/ags-local-server.h"
 
 #define STOP_PATIENCE_MS 3000
@@ -24,43 +25,65 @@ typedef struct
   gboolean is_trusted;
 } Starting;
 
+static gboolean
+is_trusted_in (AgsServer *server, const char *folder)
+{
+  return ags_strv_has (ags_server_get_record (server)->trusted_folders, folder);
+}
+
+/* Nothing else would show it before the first prompt. */
+static gboolean
+is_installed (const AgsProtocol *kind, GError **error)
+{
+  g_autofree char *path = NULL;
+
+  if (!kind->uses_pipes || kind->local_command == NULL)
+    return TRUE;
+
+  path = ags_host_find_program (ags_get_computer (), kind->local_command[0]);
+  if (path == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("“%s” is not installed."),
+                 kind->local_command[0]);
+  return path != NULL;
+}
+
 static gpointer
 start_agent (gpointer self, gpointer data, GError **error)
 {
   const Starting *starting = data;
+  const AgsProtocol *kind = ags_protocols_find (starting->record->kind);
   AgsConnection *known = ags_engine_find_connection (self, starting->record);
   g_autoptr (AgsConnection) connection =
       known != NULL ? g_object_ref (known) : ags_engine_new_connection (self, starting->record);
   AgsServer *server = ags_connection_get_server (connection);
-  g_autoptr (GPtrArray) used = ags_catalog_get_folders (server);
   g_autofree char *folder = g_strdup (starting->folder);
+  gboolean is_trusted = starting->is_trusted;
 
-  if (!starting->is_trusted && !g_ptr_array_find_with_equal_func (used, folder, g_str_equal, NULL)
-      && !ags_folder_inspect (ags_protocols_find (starting->record->kind), NULL, folder, error))
+  if (!is_installed (kind, error)
+      || (folder != NULL && !is_trusted && !is_trusted_in (server, folder)
+          && !ags_folder_inspect (kind, NULL, folder, error))
+      || !ags_connection_prepare (connection, error))
     return NULL;
 
-  if (!ags_connection_prepare (connection, error))
-    return NULL;
-
-  /* Only now, so that an agent that will not start leaves nothing behind. */
+  /* Only now, so that an agent that will not start leaves nothing behind. Another launch may have
+   * added the same meanwhile. */
+  known = ags_engine_find_connection (self, ags_server_get_record (server));
   if (known == NULL)
     ags_engine_adopt (self, connection);
+  else
+    server = ags_connection_get_server (known);
 
   return ags_engine_new_session_finish (
-      self, AGS_AWAIT (ags_engine_new_session_async, self, server, folder, TRUE), error);
+      self, AGS_AWAIT (ags_engine_new_inspected_session_async, self, server, folder, is_trusted),
+      error);
 }
 
 void
-ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
+ags_engine_start_local_async (AgsEngine *self, AgsLocalAgent *agent, const char *folder,
                               gboolean is_trusted, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  AgsServerRecord record = {
-    .kind = (char *) kind,
-    .name = (char *) ags_protocols_find (kind)->name,
-    .origin = AGS_ORIGIN_LOCAL,
-    .folder = (char *) folder,
-  };
+  AgsServerRecord record = ags_local_agent_describe (agent, folder);
 
   if (g_utf8_validate (folder, -1, NULL))
     ags_fiber_run_async (self, start_agent, &(Starting){ &record, folder, is_trusted },

@@ -18,4 +18,11 @@ AgsConnection *ags_engine_find_connection (AgsEngine *self, const AgsServerRecor
 AgsConnection *ags_engine_new_connection (AgsEngine *self, const AgsServerRecord *record);
 void ags_engine_adopt (AgsEngine *self, AgsConnection *connection);
 
+/* As ags_engine_new_session_async(), in a folder that has been looked at already. */
+void ags_engine_new_inspected_session_async (AgsEngine *self, AgsServer *server, const char *folder,
+                                             gboolean is_trusted, GCancellable *cancellable,
+                                             GAsyncReadyCallback callback, gpointer user_data);
+/* AgsLocalAgent: those that have been asked for so far. */
+GPtrArray *ags_engine_get_known_agents (AgsEngine *self);
+
 G_END_DECLS

@@ -9,9 +9,11 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-folder-trust.h"
+#include "backends/ags-protocols.h"
+#include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/ags-catalog.h"
-#include "sync/ags-folder-trust.h"
 
 typedef struct _Request Request;
 
@@ -21,6 +23,7 @@ struct _Request
   AgsServer *server;
   const char *argument; /* a folder or a session's id */
   gboolean is_trusted;  /* that folder */
+  gboolean is_inspected;
   AgsEngine *engine;
   AgsConnection *connection;
 };
@@ -137,16 +140,30 @@ ask_for_default_folder (AgsBackend *backend, GError **error)
   return folders != NULL ? g_strdup (folders[0]) : NULL;
 }
 
+/* One of ours may have gained programs since it was last used. */
+static gboolean
+clear_local_folder (Request *request, const char *folder, GError **error)
+{
+  const AgsServerRecord *server = ags_server_get_record (request->server);
+
+  if (request->is_trusted)
+    ags_connection_trust_folder (request->connection, folder);
+  return request->is_inspected || ags_strv_has (server->trusted_folders, folder)
+         || ags_folder_inspect (ags_protocol_of (request->server), NULL, folder, error);
+}
+
 static char *
 choose_folder (Request *request, GError **error)
 {
   g_autoptr (GPtrArray) known = ags_catalog_get_folders (request->server);
-  const char *wanted = request->argument;
+  gboolean is_local = ags_server_get_record (request->server)->origin == AGS_ORIGIN_LOCAL;
+  const char *wanted = request->argument ?: known->len > 0 ? known->pdata[0] : NULL;
   g_autoptr (AgsBackend) backend = NULL;
   g_autofree char *folder = NULL;
+  char *checked;
 
-  if (wanted == NULL && known->len > 0)
-    return g_strdup (known->pdata[0]);
+  if (wanted != NULL && is_local && !clear_local_folder (request, wanted, error))
+    return NULL;
   if (wanted != NULL && g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))
     return g_strdup (wanted);
 
@@ -159,13 +176,19 @@ choose_folder (Request *request, GError **error)
     return NULL;
 
   /* First, because merely to be asked about a folder makes some agents open it. */
-  if (ags_backend_can (backend, AGS_CAN_PEEK) && !request->is_trusted
-      && !ags_folder_inspect (ags_backend_get_protocol (backend), backend, folder, error))
+  if (is_local
+          ? wanted == NULL && !clear_local_folder (request, folder, error)
+          : ags_backend_can (backend, AGS_CAN_PEEK) && !request->is_trusted
+                && !ags_folder_inspect (ags_backend_get_protocol (backend), backend, folder, error))
     return NULL;
+
   if (wanted == NULL)
     return g_steal_pointer (&folder);
 
-  return ags_backend_check_folder (backend, folder, error);
+  checked = ags_backend_check_folder (backend, folder, error);
+  if (checked != NULL && is_local && request->is_trusted)
+    ags_connection_trust_folder (request->connection, checked);
+  return checked;
 }
 
 static gpointer
@@ -240,6 +263,16 @@ ags_engine_new_session_async (AgsEngine *self, AgsServer *server, const char *fo
 {
   ags_fiber_run_async (self, run_request, &(Request){ new_session, server, folder, is_trusted },
                        g_object_unref, cancellable, callback, user_data);
+}
+
+void
+ags_engine_new_inspected_session_async (AgsEngine *self, AgsServer *server, const char *folder,
+                                        gboolean is_trusted, GCancellable *cancellable,
+                                        GAsyncReadyCallback callback, gpointer user_data)
+{
+  ags_fiber_run_async (self, run_request,
+                       &(Request){ new_session, server, folder, is_trusted, TRUE }, g_object_unref,
+                       cancellable, callback, user_data);
 }
 
 AgsSession *

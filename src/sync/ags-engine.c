@@ -24,6 +24,7 @@ struct _AgsEngine
   GHashTable *connections; /* by the server's id */
   AgsKeyedList *removed;   /* servers whose history is kept */
   AgsSession *last_session;
+  GPtrArray *agents;
 
   GTask *loading;
   AgsTimer load_timer;
@@ -236,6 +237,7 @@ ags_engine_finalize (GObject *object)
   g_hash_table_unref (self->connections);
   g_object_unref (self->servers);
   g_object_unref (self->removed);
+  g_ptr_array_unref (self->agents);
   g_clear_object (&self->last_session);
   g_object_unref (self->store);
   g_object_unref (self->clock);
@@ -261,6 +263,7 @@ static void
 ags_engine_init (AgsEngine *self)
 {
   self->policy = ags_policy_new ();
+  self->agents = g_ptr_array_new_with_free_func (g_object_unref);
   self->servers = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->removed = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->connections = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
@@ -342,6 +345,12 @@ AgsStore *
 ags_engine_get_store (AgsEngine *self)
 {
   return self->store;
+}
+
+GPtrArray *
+ags_engine_get_known_agents (AgsEngine *self)
+{
+  return self->agents;
 }
 
 AgsPolicy *

@@ -14,6 +14,7 @@
 #include "host/ags-sandbox.h"
 #include "sync/ags-connection.h"
 #include "sync/ags-invitation.h"
+#include "sync/ags-local-agent.h"
 #include "sync/link/ags-policy.h"
 
 G_BEGIN_DECLS
@@ -33,7 +34,6 @@ typedef enum
 {
   AGS_CONSENT_ERROR_CLEARTEXT,  /* a credential would cross a network unencrypted */
   AGS_CONSENT_ERROR_NEW_ORIGIN, /* one would follow a server to another scheme, host or port */
-  AGS_CONSENT_ERROR_FOLDER,     /* the agent would start programs that a folder holds */
 } AgsConsentError;
 
 GQuark ags_consent_error_quark (void);
@@ -87,9 +87,9 @@ void ags_engine_await_async (AgsEngine *self, const AgsInvitation *invitation,
 
 /* Starts an agent on this computer, or the demo, and finishes when it is up. The session returned
  * is a new one in that folder. Both reuse a server that we already have for the purpose. Unless the
- * user has said that the folder @is_trusted, one with programs of its own gives an AgsConsentError.
+ * user has said that the folder @is_trusted, one with programs of its own gives AGS_ERROR_UNASKED.
  */
-void ags_engine_start_local_async (AgsEngine *self, const char *kind, const char *folder,
+void ags_engine_start_local_async (AgsEngine *self, AgsLocalAgent *agent, const char *folder,
                                    gboolean is_trusted, GCancellable *cancellable,
                                    GAsyncReadyCallback callback, gpointer user_data);
 void ags_engine_start_demo_async (AgsEngine *self, GCancellable *cancellable,

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-protocols.h"
 #include "net/ags-error.h"
 
 #define SECOND 1000
@@ -58,6 +59,8 @@ ags_describe_state (AgsServer *server)
     case AGS_SERVER_CONNECTING:
       return remote ? _ ("Connecting…") : _ ("Starting…");
     case AGS_SERVER_ONLINE:
+      if (!remote && ags_protocol_of (server)->uses_pipes)
+        return _ ("Starts when needed");
       return remote ? _ ("Connected") : _ ("Running on this computer");
     case AGS_SERVER_RECONNECTING:
       return _ ("Connection lost");

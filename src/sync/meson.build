@@ -6,6 +6,7 @@ subdir('sessions')
 sync_deps = [backends_dep, export_dep, host_dep, store_dep]
 
 sync_lib = static_library('sync',
+  'ags-agents.c',
   'ags-catalog.c',
   'ags-check.c',
   'ags-connection.c',
@@ -14,8 +15,8 @@ sync_lib = static_library('sync',
   'ags-engine-remote.c',
   'ags-engine-sessions.c',
   'ags-engine.c',
-  'ags-folder-trust.c',
   'ags-invitation.c',
+  'ags-local-agent.c',
   'ags-local-server.c',
   'ags-outage-log.c',
   'ags-report.c',

@@ -10,6 +10,7 @@
 #include "base/ags-property.h"
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/ags-background.h"
+#include "ui/ags-command-line.h"
 #include "ui/ags-notifier.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-quitting.h"
@@ -17,9 +18,6 @@
 #include "ui/ags-waiting-window.h"
 #include "ui/ags-window.h"
 #include "ui/widgets/ags-compat.h"
-
-#define EXIT_USAGE 2
-#define KEEP_RUNNING (-1)
 
 struct _AgsApplication
 {
@@ -110,58 +108,6 @@ show_problem (AgsApplication *self, const char *message)
     ags_window_show_toast (get_window (self), message);
 }
 
-/* The option's value, or NULL. */
-static const char *
-get_option (GVariantDict *options, const char *name)
-{
-  const char *value = NULL;
-
-  g_variant_dict_lookup (options, name, "&s", &value);
-  return value;
-}
-
-static char *
-find_usage_error (AgsApplication *self, GVariantDict *options)
-{
-  g_autofree const char **arguments = NULL;
-  const char *address = get_option (options, "server");
-  const char *session_id = get_option (options, "session");
-
-  /* It is not repeated, as it may be a secret that was put in the wrong place. */
-  if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments))
-    return g_strdup (_ ("Unexpected argument. To open an address, use --server."));
-  if (address != NULL && *address == '\0')
-    return g_strdup (_ ("--server needs the address of a server."));
-  if (session_id != NULL && *session_id == '\0')
-    return g_strdup (_ ("--session needs the ID of a session."));
-  if (g_variant_dict_contains (options, "demo") && (address != NULL || session_id != NULL))
-    return g_strdup (_ ("--demo cannot be used with --server or --session."));
-  if (address != NULL && self->secret != NULL && !g_utf8_validate (self->secret, -1, NULL))
-    return g_strdup (_ ("AGENT_SHELL_TOKEN is not valid UTF-8."));
-
-  return NULL;
-}
-
-/* Returns whether the options name something to open. */
-static gboolean
-open_from_options (AgsApplication *self, GVariantDict *options)
-{
-  AgsOpeningPage *opener = ags_window_get_opener (ensure_window (self));
-  const char *address = get_option (options, "server");
-  const char *session_id = get_option (options, "session");
-
-  if (g_variant_dict_contains (options, "demo"))
-    ags_opening_page_open_demo (opener);
-  else if (address != NULL)
-    ags_opening_page_open_address (opener, address, get_option (options, "secret"), session_id);
-  else if (session_id != NULL)
-    ags_opening_page_open_session (opener, NULL, session_id);
-  else
-    return FALSE;
-
-  return TRUE;
-}
-
 static void
 open_session (AgsApplication *self, GVariant *ids)
 {
@@ -202,7 +148,7 @@ loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
     }
 
   fill_window (self, get_window (self));
-  if (options == NULL || !open_from_options (self, options))
+  if (options == NULL || !ags_command_line_open (options, ensure_window (self)))
     ags_window_show_session (get_window (self), ags_engine_get_last_session (self->engine));
   if (session_ids != NULL)
     open_session (self, session_ids);
@@ -278,26 +224,7 @@ about_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 static int
 ags_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
-  AgsApplication *self = AGS_APPLICATION (application);
-  g_autofree char *problem = find_usage_error (self, options);
-
-  if (g_variant_dict_contains (options, "version"))
-    {
-      g_print ("%s %s\n", GETTEXT_PACKAGE, PACKAGE_VERSION);
-      return EXIT_SUCCESS;
-    }
-
-  if (problem != NULL)
-    {
-      g_printerr ("%s\n", problem);
-      return EXIT_USAGE;
-    }
-
-  /* The options go to the first instance; the rest of our environment has no business there. */
-  if (self->secret != NULL && g_variant_dict_contains (options, "server"))
-    g_variant_dict_insert (options, "secret", "s", self->secret);
-
-  return KEEP_RUNNING;
+  return ags_command_line_prepare (options, AGS_APPLICATION (application)->secret);
 }
 
 static void
@@ -363,7 +290,7 @@ ags_application_command_line (GApplication *application, GApplicationCommandLine
       self->options = g_variant_dict_ref (options);
     }
   else
-    open_from_options (self, options);
+    ags_command_line_open (options, ensure_window (self));
 
   g_application_activate (application);
   return EXIT_SUCCESS;
@@ -418,22 +345,7 @@ ags_application_class_init (AgsApplicationClass *klass)
 static void
 ags_application_init (AgsApplication *self)
 {
-  GApplication *application = G_APPLICATION (self);
-
-  g_application_add_main_option (application, "server", 0, 0, G_OPTION_ARG_STRING,
-                                 _ ("Open the agent server at this address"), _ ("URL"));
-  g_application_add_main_option (application, "session", 0, 0, G_OPTION_ARG_STRING,
-                                 _ ("Open this session of the server"), _ ("ID"));
-  g_application_add_main_option (application, "demo", 0, 0, G_OPTION_ARG_NONE,
-                                 _ ("Try a real agent on a scripted model"), NULL);
-  g_application_add_main_option (application, "version", 0, 0, G_OPTION_ARG_NONE,
-                                 _ ("Show the version and exit"), NULL);
-  g_application_add_main_option (application, G_OPTION_REMAINING, 0, G_OPTION_FLAG_HIDDEN,
-                                 G_OPTION_ARG_FILENAME_ARRAY, "", NULL);
-
-  g_application_set_option_context_summary (application, _ ("Chat with AI agents."));
-  g_application_set_option_context_description (
-      application, _ ("To give --server a password or token for one run, set AGENT_SHELL_TOKEN."));
+  ags_command_line_describe (G_APPLICATION (self));
 }
 
 AgsApplication *

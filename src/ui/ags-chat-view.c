@@ -104,7 +104,7 @@ update_page (AgsChatView *self)
   if (!is_empty)
     return;
 
-  if (notice == AGS_NOTICE_GONE)
+  if (notice == AGS_NOTICE_GONE || notice == AGS_NOTICE_CANNOT_RESUME)
     ags_status_page_show (self->page, "action-unavailable-symbolic", _ ("Session Not Found"),
                           _ ("It may have been deleted. Start a new session to carry on."));
   else if (ags_conversation_is_loaded (conversation))

@@ -5,6 +5,7 @@
 #include "ui/ags-window-private.h"
 
 #include "base/ags-property.h"
+#include "sync/ags-agents.h"
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/connection/ags-connection-dialog.h"
@@ -17,6 +18,7 @@
 #include "ui/setup/ags-local-dialog.h"
 #include "ui/setup/ags-new-session-dialog.h"
 #include "ui/setup/ags-server-dialog.h"
+#include "ui/setup/ags-sign-in-dialog.h"
 #include "ui/widgets/ags-compat.h"
 
 /* NULL if it has been removed since the action was offered. */
@@ -52,11 +54,17 @@ static void
 start_local_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   AgsWindow *self = AGS_WINDOW (widget);
+  const char *agent_name = "", *folder = "";
+  AgsLocalAgent *agent;
+
+  if (parameter != NULL)
+    g_variant_get (parameter, "(&s&s)", &agent_name, &folder);
+  agent = ags_engine_find_agent (self->engine, agent_name);
 
   if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
-    ask_for_server (self, ags_host_dialog_new (self->engine));
+    ask_for_server (self, ags_host_dialog_new (self->engine, agent, folder));
   else
-    ask_for_session (self, ags_local_dialog_new (self->engine));
+    ask_for_session (self, ags_local_dialog_new (self->engine, agent, folder));
 }
 
 static void
@@ -89,9 +97,12 @@ sign_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
   AgsWindow *self = AGS_WINDOW (widget);
   AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
   const AgsServerRecord *record = server != NULL ? ags_server_get_record (server) : NULL;
+  AgsLocalAgent *agent = ags_engine_get_agent_of (self->engine, server);
 
+  if (agent != NULL && ags_local_agent_get_protocol (agent)->uses_pipes)
+    ags_form_dialog_present (ags_sign_in_dialog_new (self->engine, agent), widget);
   /* The user never knew the secret of an agent that we started. */
-  if (record != NULL && record->origin == AGS_ORIGIN_REMOTE)
+  else if (record != NULL && record->origin == AGS_ORIGIN_REMOTE)
     ags_form_dialog_present (ags_connect_dialog_new (self->engine, record->address), widget);
   else
     retry_server_action (widget, name, parameter);
@@ -313,6 +324,7 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     GtkWidgetActionActivateFunc activate;
   } actions[] = {
     { "win.start-local", NULL, start_local_action },
+    { "win.choose-agent", "(ss)", start_local_action }, /* its name, and a folder */
     { "win.connect", NULL, connect_action },
     { "win.demo", NULL, demo_action },
     { "win.new-session", NULL, new_session_action },

@@ -8,6 +8,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
+#include "sync/sessions/ags-carry-over.h"
 #include "ui/ags-revert-dialog.h"
 #include "ui/setup/ags-rename-dialog.h"
 #include "ui/widgets/ags-compat.h"
@@ -237,6 +239,28 @@ fork_action (GtkWidget *widget, const char *name, GVariant *execution_id)
 }
 
 static void
+carry_over (gpointer data)
+{
+  AgsWindow *window = data;
+  g_autoptr (AgsEngine) engine = g_object_ref (window->engine);
+  g_autoptr (Pending) pending = pending_new (window, ags_window_get_session (window), NULL);
+  AgsConversation *old = ags_engine_open (engine, pending->session);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsSession) session = ags_engine_carry_over (engine, old, &error);
+
+  if (report (pending, error))
+    go_back (pending, session);
+  ags_engine_close (engine, old);
+}
+
+static void
+carry_over_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  if (AGS_WINDOW (widget)->conversation != NULL)
+    ags_fiber_start (NULL, carry_over, widget);
+}
+
+static void
 undone_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (Pending) pending = user_data;
@@ -325,6 +349,7 @@ void
 ags_window_install_session_actions (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_install_action (widget_class, "win.rename-session", NULL, rename_action);
+  gtk_widget_class_install_action (widget_class, "win.carry-over", NULL, carry_over_action);
 
   /* These take the ids of a server and a session. */
   gtk_widget_class_install_action (widget_class, "session.rename", "(ss)", rename_action);

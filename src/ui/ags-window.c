@@ -164,7 +164,9 @@ update_for_session (AgsWindow *self)
   gtk_widget_set_visible (self->details_button, is_editable);
   for (gsize i = 0; i < G_N_ELEMENTS (chat_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), chat_actions[i], is_chat);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.rename-session", is_editable);
+  gtk_widget_action_set_enabled (
+      GTK_WIDGET (self), "win.rename-session",
+      is_editable && ags_engine_can_rename (self->engine, ags_window_get_session (self)));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.fork", offers (self, AGS_CAN_FORK));
   gtk_widget_action_set_enabled (
       GTK_WIDGET (self), "chat.revert",

@@ -14,6 +14,7 @@ window_sources = files(
   'ags-application.c',
   'ags-background.c',
   'ags-chat-view.c',
+  'ags-command-line.c',
   'ags-notifier.c',
   'ags-preferences.c',
   'ags-quitting.c',

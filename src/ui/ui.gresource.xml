@@ -12,6 +12,8 @@
     <file>execution/ags-timeline.ui</file>
     <file>execution/ags-waterfall.ui</file>
     <file>execution/execution.css</file>
+    <file>setup/ags-agent-chooser.ui</file>
+    <file>setup/ags-agent-dialog.ui</file>
     <file>setup/ags-choice.ui</file>
     <file>setup/ags-command-view.ui</file>
     <file>setup/ags-connect-dialog.ui</file>
@@ -22,6 +24,7 @@
     <file>setup/ags-new-session-dialog.ui</file>
     <file>setup/ags-opening-page.ui</file>
     <file>setup/ags-rename-dialog.ui</file>
+    <file>setup/ags-sign-in-dialog.ui</file>
     <file>setup/ags-welcome-page.ui</file>
     <file>sidebar/ags-folder-row.ui</file>
     <file>sidebar/ags-server-row.ui</file>

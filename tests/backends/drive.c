@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Lets tests call a backend: `drive KIND GENERATION URL` reads one JSON command a line, and answers
- * each with a line that holds "result" or "error". tests/support/drive.py is the other end. */
+/* Lets tests call a backend: `drive KIND GENERATION ADDRESS` reads one JSON command a line, and
+ * answers each with a line that holds "result" or "error". tests/support/drive.py is the other end.
+ */
 
 #include "config.h"
 
 #include "backends/ags-protocols.h"
+#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "net/ags-http.h"
 #include "net/ags-json.h"
@@ -213,6 +215,20 @@ do_describe (Drive *self)
   ags_json_set_boolean (self->reply, "result.hosted_fallback", setup->hosted_fallback);
   add_to_result (self, "options", setup->options);
   add_to_result (self, "commands", setup->commands);
+}
+
+static void
+do_prepare (Drive *self)
+{
+  reply_with_boolean (
+      self, ags_backend_prepare (self->backend, &self->topic, self->options, &self->error));
+}
+
+static void
+do_rename (Drive *self)
+{
+  reply_with_boolean (self, ags_backend_rename (self->backend, &self->topic,
+                                                argument (self, "title"), &self->error));
 }
 
 static void
@@ -433,6 +449,8 @@ static const struct
   { "list_folders", do_list_folders },
   { "check_folder", do_check_folder },
   { "describe", do_describe },
+  { "prepare", do_prepare },
+  { "rename", do_rename },
   { "create_session", do_create_session },
   { "send", do_send },
   { "find_prompt", do_find_prompt },
@@ -515,11 +533,11 @@ main (int argc, char **argv)
   ags_http_set_up ();
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
   if (argc != 4 || ags_protocols_find (argv[1]) == NULL)
-    g_error ("Usage: drive KIND GENERATION URL");
+    g_error ("Usage: drive KIND GENERATION ADDRESS");
 
   self.backend =
       ags_protocols_new_backend (ags_protocols_find (argv[1]), g_ascii_digit_value (*argv[2]));
-  ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[3] });
+  ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[3], .host = ags_get_computer () });
   self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
 
   ags_fiber_start (NULL, serve, &self);

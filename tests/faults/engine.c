@@ -10,6 +10,7 @@
 #include "hurried-clock.h"
 #include "net/ags-http.h"
 #include "net/ags-json.h"
+#include "sync/ags-agents.h"
 #include "sync/ags-engine.h"
 
 #include <gio/gunixinputstream.h>
@@ -73,21 +74,45 @@ do_connect (Driver *self)
       ags_engine_connect_finish (self->engine, wait_for_result (self), NULL, &self->error);
 }
 
+/* Takes @session, which may be NULL. */
 static void
-do_open (Driver *self)
+show (Driver *self, AgsSession *session)
 {
-  g_autoptr (AgsSession) session = NULL;
-
-  ags_engine_find_session_async (self->engine, self->server, argument (self, "session"), NULL,
-                                 done_cb, self);
-  session = ags_engine_find_session_finish (self->engine, wait_for_result (self), &self->error);
   if (session == NULL)
     return;
 
   close_conversation (self);
   self->conversation = ags_engine_open (self->engine, session);
+  g_set_object (&self->server, ags_conversation_get_server (self->conversation));
+  g_object_unref (session);
   while (!ags_conversation_is_restored (self->conversation))
     g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+do_open (Driver *self)
+{
+  ags_engine_find_session_async (self->engine, self->server, argument (self, "session"), NULL,
+                                 done_cb, self);
+  show (self, ags_engine_find_session_finish (self->engine, wait_for_result (self), &self->error));
+}
+
+static void
+do_open_last (Driver *self)
+{
+  AgsSession *session = ags_engine_get_last_session (self->engine);
+
+  ags_json_set_boolean (self->reply, "result", session != NULL);
+  show (self, session != NULL ? g_object_ref (session) : NULL);
+}
+
+static void
+do_start_agent (Driver *self)
+{
+  ags_engine_start_local_async (self->engine,
+                                ags_engine_find_agent (self->engine, argument (self, "name")),
+                                argument (self, "folder"), FALSE, NULL, done_cb, self);
+  show (self, ags_engine_start_finish (self->engine, wait_for_result (self), &self->error));
 }
 
 static void
@@ -194,6 +219,8 @@ do_get_conversation (Driver *self)
   JsonObject *object = json_object_new ();
 
   json_object_set_object_member (self->reply, "result", object);
+  ags_json_set_string (object, "session",
+                       ags_session_get_id (ags_conversation_get_session (self->conversation)));
   ags_json_set_boolean (object, "is_current", ags_conversation_is_current (self->conversation));
   ags_json_set_boolean (object, "is_live", ags_transcript_get_live (transcript) != NULL);
 
@@ -214,6 +241,8 @@ static const struct
 } commands[] = {
   { "connect", do_connect },
   { "open", do_open },
+  { "open_last", do_open_last },
+  { "start_agent", do_start_agent },
   { "send", do_send },
   { "resend", do_resend },
   { "approve", do_approve },

@@ -321,6 +321,11 @@ ags_agent_setup_ask_again (AgsAgentSetup *self)
 {
 }
 
+void
+ags_agent_setup_warm_up (AgsAgentSetup *self)
+{
+}
+
 const char *
 ags_agent_setup_get_option (AgsAgentSetup *self, const char *key)
 {

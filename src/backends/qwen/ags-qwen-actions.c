@@ -4,8 +4,8 @@
 
 #include "backends/qwen/ags-qwen-actions.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/qwen/ags-qwen-client.h"
-#include "backends/qwen/ags-qwen-tools.h"
 
 #define MAX_CREATIONS 3
 
@@ -98,36 +98,13 @@ ags_qwen_stop (AgsBackend *backend, const AgsTopic *topic, const char *execution
          || ags_error_excuse (error, AGS_ERROR_GONE);
 }
 
-static void
-add_answers (JsonObject *body, GVariant *answers)
-{
-  for (gsize i = 0; i < g_variant_n_children (answers); i++)
-    {
-      g_autofree char *path = g_strdup_printf ("answers.%" G_GSIZE_FORMAT, i);
-      g_auto (GStrv) labels = NULL;
-      g_autofree char *text = NULL;
-
-      g_variant_get_child (answers, i, "^as", &labels);
-      text = g_strjoinv (", ", labels);
-      ags_json_set_string (body, path, text);
-    }
-}
-
 gboolean
 ags_qwen_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *answer,
                  GError **error)
 {
   g_autofree char *path = ags_http_format_path ("/permission/%s", answer->request_id);
-  g_autoptr (JsonObject) body = json_object_new ();
-  const char *option = answer->choice;
+  g_autoptr (JsonObject) body = ags_acp_new_decision (answer);
 
-  if (answer->kind == AGS_PART_QUESTION)
-    option = answer->answers != NULL ? AGS_QWEN_OPTION_ALLOW : AGS_QWEN_OPTION_REJECT;
-  if (answer->answers != NULL)
-    add_answers (body, answer->answers);
-
-  ags_json_set_string (body, "outcome.outcome", "selected");
-  ags_json_set_string (body, "outcome.optionId", option);
   return ags_qwen_succeeded (ags_qwen_request_in_session (
       backend, topic->id, &(AgsHttpRequest){ .method = "POST", .path = path, .body = body },
       error));

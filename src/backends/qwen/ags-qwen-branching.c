@@ -4,6 +4,7 @@
 
 #include "backends/qwen/ags-qwen-branching.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/qwen/ags-qwen-actions.h"
 #include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
@@ -306,8 +307,8 @@ rewind_to (Rewind *self, AgsBackend *backend, const AgsTopic *topic, guint snaps
   failed = ags_json_array (answer, "filesFailed");
   for (guint i = 0; i < ags_json_length (failed); i++)
     g_string_append_printf (failed_files, "%s%s", failed_files->len > 0 ? ", " : "",
-                            ags_qwen_make_relative (ags_json_string_at (failed, i) ?: "",
-                                                    ags_qwen_history_get_folder (self->history)));
+                            ags_acp_make_relative (ags_json_string_at (failed, i) ?: "",
+                                                   ags_qwen_history_get_folder (self->history)));
 
   return answer != NULL;
 }

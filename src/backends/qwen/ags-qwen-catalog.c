@@ -4,6 +4,7 @@
 
 #include "backends/qwen/ags-qwen-catalog.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/ags-pager.h"
 #include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
@@ -125,7 +126,7 @@ add_session (const Survey *survey, JsonObject *entry, AgsShelf shelf)
 
   session = g_new0 (AgsSessionRecord, 1);
   session->id = g_strdup (id);
-  session->title = ags_qwen_make_title (name != NULL ? name : "");
+  session->title = ags_acp_make_title (name != NULL ? name : "");
   session->folder = g_strdup (survey->folder);
   session->updated_at =
       ags_json_date (entry, ags_json_has (entry, "updatedAt") ? "updatedAt" : "createdAt");

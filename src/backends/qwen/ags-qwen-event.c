@@ -4,9 +4,8 @@
 
 #include "backends/qwen/ags-qwen-event.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "base/ags-util.h"
-
-#define MAX_TITLE_CHARACTERS 160
 
 static const char *
 read_id (JsonObject *object, const char *path)
@@ -123,33 +122,6 @@ ags_qwen_event_is_good_end (JsonObject *event)
          && !ags_json_is (event, "data.stopReason", "cancelled");
 }
 
-const char *
-ags_qwen_make_relative (const char *path, const char *folder)
-{
-  if (path == NULL || ags_is_empty (folder) || !g_str_has_prefix (path, folder))
-    return path;
-
-  return path[strlen (folder)] == '/' ? path + strlen (folder) + 1 : path;
-}
-
-char *
-ags_qwen_make_title (const char *text)
-{
-  const char *end;
-
-  if (text == NULL)
-    return NULL;
-
-  text += strspn (text, " \t\r\n");
-  end = text;
-  for (guint i = 0; i < MAX_TITLE_CHARACTERS && *end != '\0'; i++)
-    end = g_utf8_next_char (end);
-
-  return g_strchomp (
-      g_strdelimit (g_strdup_printf ("%.*s%s", (int) (end - text), text, *end != '\0' ? "…" : ""),
-                    "\t\r\n", ' '));
-}
-
 gboolean
 ags_qwen_is_busy (JsonObject *state)
 {
@@ -203,7 +175,7 @@ ags_qwen_find_edits (GPtrArray *events, const char *folder)
 
       if (path != NULL
           && (ags_json_is (call, "kind", "edit") || ags_json_has (call, "rawOutput.fileDiff")))
-        g_hash_table_insert (paths, (char *) id, (char *) ags_qwen_make_relative (path, folder));
+        g_hash_table_insert (paths, (char *) id, (char *) ags_acp_make_relative (path, folder));
 
       path = g_hash_table_lookup (paths, id);
       if (path != NULL && ags_json_is (call, "status", "completed"))

@@ -36,12 +36,6 @@ const char *ags_qwen_event_get_ended_turn (JsonObject *event);
 /* Whether it ends a turn whose last answer was whole: not stopped, and not failed. */
 gboolean ags_qwen_event_is_good_end (JsonObject *event);
 
-/* @path itself if it is not in @folder. */
-const char *ags_qwen_make_relative (const char *path, const char *folder);
-
-/* One line of a sensible length. NULL gives NULL. */
-char *ags_qwen_make_title (const char *text);
-
 /* From the answer to a load, or a status: whether anything runs in the session. */
 gboolean ags_qwen_is_busy (JsonObject *state);
 /* In the answer to a load: the newest event of a finished turn, or NULL. */

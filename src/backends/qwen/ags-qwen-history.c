@@ -4,6 +4,7 @@
 
 #include "backends/qwen/ags-qwen-history.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/ags-pager.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-translator.h"
@@ -293,7 +294,7 @@ put_session (AgsQwenHistory *self, AgsBatch *batch)
   if (session.title == NULL && !self->has_more && !ags_qwen_history_is_archived (self))
     session.title = title = self->turns->len == 0
                                 ? g_strdup ("")
-                                : ags_qwen_make_title (ags_json_string (
+                                : ags_acp_make_title (ags_json_string (
                                     get_first_block (self->turns->pdata[0]), "text"));
 
   ags_batch_put_session (batch, &session);
@@ -531,7 +532,7 @@ ags_qwen_history_add_outcome (AgsQwenHistory *self, JsonObject *status)
 void
 ags_qwen_history_set_title (AgsQwenHistory *self, const char *title)
 {
-  g_autofree char *line = ags_qwen_make_title (title);
+  g_autofree char *line = ags_acp_make_title (title);
 
   ags_session_record_update (&self->session, &(AgsSessionRecord){ .title = line });
 }

@@ -4,6 +4,7 @@
 
 #include "backends/qwen/ags-qwen-images.h"
 
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/qwen/ags-qwen-client.h"
 #include "backends/qwen/ags-qwen-event.h"
 
@@ -147,7 +148,7 @@ ags_qwen_put_file (AgsBatch *batch, AgsPartRecord part, guint place, JsonObject 
   part.kind = AGS_PART_FILE;
   part.state = AGS_PART_STATE_DONE;
   part.name = type != NULL ? type : "application/octet-stream";
-  part.title = title = ags_qwen_make_title (given ?: upload ?: ags_json_string (block, "name") ?: uri);
+  part.title = title = ags_acp_make_title (given ?: upload ?: ags_json_string (block, "name") ?: uri);
   part.input = ags_json_is (block, "type", "image") ? ags_json_string (block, "data") : NULL;
 
   if (upload == NULL)
@@ -181,7 +182,7 @@ ags_qwen_put_read_image (AgsBatch *batch, AgsPartRecord part, JsonObject *call)
   part.kind = AGS_PART_FILE;
   part.state = AGS_PART_STATE_DONE;
   part.name = media_type != NULL ? media_type : "application/octet-stream";
-  part.title = title = ags_qwen_make_title (path);
+  part.title = title = ags_acp_make_title (path);
   ags_batch_put_part (batch, &part);
 }
 

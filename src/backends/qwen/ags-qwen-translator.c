@@ -4,9 +4,10 @@
 
 #include "backends/qwen/ags-qwen-translator.h"
 
+#include "backends/acp/ags-acp-prose.h"
+#include "backends/acp/ags-acp-tools.h"
 #include "backends/qwen/ags-qwen-event.h"
 #include "backends/qwen/ags-qwen-images.h"
-#include "backends/qwen/ags-qwen-tools.h"
 #include "base/ags-util.h"
 
 #include <glib/gi18n.h>
@@ -29,24 +30,13 @@ struct _AgsQwenTranslator
   char *turn;
   gboolean is_open;
   gboolean is_delegating; /* a sub-agent has been heard since the agent's own last text */
-  guint n_texts;
-  guint text_kind; /* the AgsPartKind of the text that the next chunk would continue */
+  AgsAcpProse prose;
   gint64 input_tokens;
   gint64 output_tokens;
   guint n_steps; /* that have ended */
   gboolean is_in_step;
   AgsQwenTally tally;
 };
-
-static char *
-dup_text_id (AgsQwenTranslator *self)
-{
-  const char *name = self->text_kind == AGS_PART_PROMPT      ? "prompt"
-                     : self->text_kind == AGS_PART_REASONING ? "thought"
-                                                             : "text";
-
-  return g_strdup_printf ("%s-%u", name, self->n_texts);
-}
 
 static AgsPartRecord
 new_part (AgsQwenTranslator *self, AgsPartKind kind)
@@ -69,28 +59,16 @@ put_remark (AgsQwenTranslator *self, AgsPartKind kind, const char *id, const cha
 static void
 end_text (AgsQwenTranslator *self, AgsBatch *batch)
 {
-  if (self->text_kind == AGS_PART_TEXT || self->text_kind == AGS_PART_REASONING)
-    {
-      g_autofree char *id = dup_text_id (self);
-
-      ags_batch_put_part (batch, &(AgsPartRecord){ .id = id,
-                                                   .execution_id = self->turn,
-                                                   .state = AGS_PART_STATE_DONE,
-                                                   .ended_at = self->now });
-    }
-
-  self->text_kind = AGS_PART_UNKNOWN;
+  ags_acp_prose_end (&self->prose, new_part (self, AGS_PART_UNKNOWN), batch);
   g_string_truncate (self->prompt, 0);
 }
 
 static void
-begin_text (AgsQwenTranslator *self, AgsPartKind kind, AgsBatch *batch)
+begin_prompt (AgsQwenTranslator *self, AgsBatch *batch)
 {
   end_text (self, batch);
-  self->text_kind = kind;
-  self->n_texts++;
-  self->is_prompt_blank = FALSE;
-  self->is_delegating = FALSE;
+  self->prose = (AgsAcpProse){ self->prose.n_texts + 1, AGS_PART_PROMPT };
+  self->is_prompt_blank = self->is_delegating = FALSE;
 }
 
 static void
@@ -102,7 +80,7 @@ end_turn (AgsQwenTranslator *self, AgsPhase phase, const char *problem, AgsBatch
     put_remark (self, AGS_PART_ERROR, "error",
                 ags_is_empty (problem) ? _ ("The agent ran into a problem.") : problem, batch);
 
-  if (phase != AGS_PHASE_COMPLETED && self->text_kind == AGS_PART_NOTICE)
+  if (phase != AGS_PHASE_COMPLETED && self->prose.kind == AGS_PART_NOTICE)
     ags_batch_remove_part (batch, self->turn, "compaction");
 
   ags_batch_put_execution (
@@ -110,7 +88,7 @@ end_turn (AgsQwenTranslator *self, AgsPhase phase, const char *problem, AgsBatch
                                     .phase = phase,
                                     .ended_at = phase != AGS_PHASE_INTERRUPTED ? self->now : 0 });
   self->is_open = FALSE;
-  self->text_kind = AGS_PART_UNKNOWN;
+  self->prose.kind = AGS_PART_UNKNOWN;
 }
 
 static void
@@ -121,7 +99,7 @@ begin_turn (AgsQwenTranslator *self, const char *id, gint64 time, AgsBatch *batc
   ags_set_string (&self->turn, id);
   self->is_open = TRUE;
   self->is_delegating = FALSE;
-  self->n_texts = self->n_steps = 0;
+  self->prose.n_texts = self->n_steps = 0;
   self->tally = (AgsQwenTally){ 0 };
   self->is_in_step = FALSE;
   g_ptr_array_set_size (self->new_calls, 0);
@@ -154,22 +132,22 @@ add_to_prompt (AgsQwenTranslator *self, const char *text, gboolean is_new, AgsBa
 {
   g_autofree char *id = NULL;
 
-  if (is_new || self->text_kind != AGS_PART_PROMPT
+  if (is_new || self->prose.kind != AGS_PART_PROMPT
       || (self->prompt->len == 0 && !self->is_prompt_blank))
-    begin_text (self, AGS_PART_PROMPT, batch);
+    begin_prompt (self, batch);
   else if (self->prompt->len > 0)
     g_string_append_c (self->prompt, '\n');
 
   g_string_append (self->prompt, text);
   self->is_prompt_blank = self->prompt->len == 0;
-  id = dup_text_id (self);
+  id = ags_acp_prose_dup_id (&self->prose);
   put_remark (self, AGS_PART_PROMPT, id, self->prompt->str, batch);
 }
 
 static void
 put_file (AgsQwenTranslator *self, JsonObject *block, JsonObject *annotation, AgsBatch *batch)
 {
-  ags_qwen_put_file (batch, new_part (self, AGS_PART_FILE), self->n_texts, block, annotation);
+  ags_qwen_put_file (batch, new_part (self, AGS_PART_FILE), self->prose.n_texts, block, annotation);
 }
 
 static void
@@ -186,7 +164,7 @@ read_prompt (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
 
   if (text == NULL && ags_json_has (block, "type") && !ags_json_is (block, "type", "text"))
     {
-      if (self->text_kind != AGS_PART_PROMPT)
+      if (self->prose.kind != AGS_PART_PROMPT)
         add_to_prompt (self, "", TRUE, batch);
       put_file (self, block, annotation, batch);
     }
@@ -208,8 +186,8 @@ read_injected (AgsQwenTranslator *self, JsonObject *data, AgsBatch *batch)
           ags_json_array (ags_json_object_at (ags_json_array (data, "items"), i), "content");
       g_autofree char *id = NULL;
 
-      begin_text (self, AGS_PART_PROMPT, batch);
-      id = dup_text_id (self);
+      begin_prompt (self, batch);
+      id = ags_acp_prose_dup_id (&self->prose);
       put_remark (self, AGS_PART_PROMPT, ags_is_empty (given) ? id : given,
                   ags_json_string_at (messages, i), batch);
       for (guint j = 0; j < ags_json_length (files); j++)
@@ -228,31 +206,18 @@ read_compaction (AgsQwenTranslator *self, JsonObject *compaction, AgsBatch *batc
     text = _ ("There was nothing to sum up.");
 
   end_text (self, batch);
-  self->text_kind = AGS_PART_NOTICE;
+  self->prose.kind = AGS_PART_NOTICE;
   put_remark (self, AGS_PART_NOTICE, "compaction", text, batch);
 }
 
 static void
 read_prose (AgsQwenTranslator *self, AgsPartKind kind, const char *text, AgsBatch *batch)
 {
-  gboolean is_new = self->text_kind != kind;
-  g_autofree char *id = NULL;
   AgsPartRecord part = new_part (self, kind);
 
-  /* Blank lines that models put around a tool call are no text of their own. */
-  if (ags_is_empty (text) || (is_new && text[strspn (text, "\r\n")] == '\0'))
-    return;
-
-  if (is_new)
-    begin_text (self, kind, batch);
-
-  part.id = id = dup_text_id (self);
-  part.state = AGS_PART_STATE_ACTIVE;
   part.text = text;
-  if (is_new)
-    ags_batch_put_part (batch, &part);
-  else
-    ags_batch_append_text (batch, self->turn, id, text);
+  if (ags_acp_prose_add (&self->prose, part, batch))
+    self->is_delegating = FALSE;
 }
 
 static void
@@ -322,7 +287,7 @@ read_step (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
   if (duration >= 0 && (has_usage || ags_json_has (update, "_meta.timing")))
     put_step (self, self->now - duration, self->now, batch);
   else if (!is_stored && !self->is_in_step
-           && (self->text_kind == AGS_PART_TEXT || self->text_kind == AGS_PART_REASONING)
+           && (self->prose.kind == AGS_PART_TEXT || self->prose.kind == AGS_PART_REASONING)
            && !ags_is_empty (ags_json_string (update, "content.text")))
     {
       put_step (self, self->now, 0, batch);
@@ -363,7 +328,7 @@ read_tool (AgsQwenTranslator *self, JsonObject *call, gboolean is_new, AgsBatch 
   if (is_new && ags_json_is (call, "_meta.phase", "preparing"))
     g_ptr_array_add (self->new_calls, g_strdup (ags_json_string (call, "toolCallId")));
 
-  ags_qwen_put_tool (batch, part, call, self->folder);
+  ags_acp_put_tool (batch, part, call, FALSE, self->folder);
   ags_qwen_put_read_image (batch, new_part (self, AGS_PART_FILE), call);
 }
 
@@ -400,7 +365,7 @@ read_update (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
   else if (ags_qwen_event_is_update (event, "plan"))
     {
       end_text (self, batch);
-      ags_qwen_put_plan (batch, new_part (self, AGS_PART_PLAN), update);
+      ags_acp_put_plan (batch, new_part (self, AGS_PART_PLAN), update);
     }
 }
 
@@ -408,6 +373,7 @@ static void
 read_request (AgsQwenTranslator *self, JsonObject *request, AgsBatch *batch)
 {
   const char *id = ags_json_string (request, "requestId");
+  JsonObject *call = ags_json_object (request, "toolCall");
   AgsPartRecord tool = { 0 };
 
   if (ags_is_empty (id))
@@ -423,8 +389,10 @@ read_request (AgsQwenTranslator *self, JsonObject *request, AgsBatch *batch)
   /* The stream names the arguments of a tool that asks nowhere else. */
   tool.execution_id = self->turn;
   tool.kind = self->is_delegating ? AGS_PART_UNKNOWN : AGS_PART_TOOL;
-  ags_qwen_put_tool (batch, tool, ags_json_object (request, "toolCall"), self->folder);
-  ags_qwen_put_request (batch, new_part (self, AGS_PART_UNKNOWN), request, self->folder);
+  ags_acp_put_tool (batch, tool, call, FALSE, self->folder);
+  ags_acp_put_request (
+      batch, (AgsPartRecord){ .id = id, .execution_id = self->turn, .started_at = self->now },
+      request, call, FALSE, self->folder);
 }
 
 static void
@@ -481,9 +449,9 @@ read_title (AgsQwenTranslator *self, JsonObject *event, AgsBatch *batch)
   g_autofree char *title = NULL;
 
   if (ags_json_is (event, "type", "session_metadata_updated"))
-    title = ags_qwen_make_title (ags_json_string (event, "data.displayName"));
+    title = ags_acp_make_title (ags_json_string (event, "data.displayName"));
   else if (ags_qwen_event_is_update (event, "session_info_update"))
-    title = ags_qwen_make_title (ags_json_string (ags_qwen_event_get_update (event), "title"));
+    title = ags_acp_make_title (ags_json_string (ags_qwen_event_get_update (event), "title"));
 
   if (title != NULL)
     ags_batch_put_session (batch, &(AgsSessionRecord){ .id = self->session_id, .title = title });
@@ -516,7 +484,7 @@ ags_qwen_translator_new_from_cursor (const AgsSessionRecord *session, const char
 
   self = ags_qwen_translator_new (session, NULL, 0);
   g_variant_get (state, CURSOR_FORMAT, &self->epoch, &self->event_id, &self->turn, &self->is_open,
-                 &self->is_delegating, &self->n_texts, &self->text_kind, &self->input_tokens,
+                 &self->is_delegating, &self->prose.n_texts, &self->prose.kind, &self->input_tokens,
                  &self->output_tokens, &self->n_steps, &self->is_in_step, &self->tally.n_bytes,
                  &self->tally.n_answers);
   return self;
@@ -539,7 +507,7 @@ ags_qwen_translator_dup_cursor (AgsQwenTranslator *self)
 {
   g_autoptr (GVariant) state = g_variant_ref_sink (g_variant_new (
       CURSOR_FORMAT, self->epoch, self->event_id, self->turn, self->is_open, self->is_delegating,
-      self->n_texts, self->text_kind, self->input_tokens, self->output_tokens, self->n_steps,
+      self->prose.n_texts, self->prose.kind, self->input_tokens, self->output_tokens, self->n_steps,
       self->is_in_step, self->tally.n_bytes, self->tally.n_answers));
 
   return g_variant_print (state, FALSE);
@@ -613,8 +581,9 @@ ags_qwen_translator_settle (AgsQwenTranslator *self, JsonObject *outcome, AgsBat
     phase = get_failure_phase (failure != NULL ? failure : outcome);
   else if (ags_json_is (outcome, "stopReason", "max_tokens"))
     phase = AGS_PHASE_CUT_OFF;
-  else if (outcome != NULL ? ags_json_is (outcome, key, "completed")
-                           : self->text_kind == AGS_PART_TEXT || self->text_kind == AGS_PART_NOTICE)
+  else if (outcome != NULL
+               ? ags_json_is (outcome, key, "completed")
+               : self->prose.kind == AGS_PART_TEXT || self->prose.kind == AGS_PART_NOTICE)
     phase = AGS_PHASE_COMPLETED;
 
   self->now = ags_json_int (outcome, "at", ags_json_int (outcome, "endedAt", self->now));

@@ -19,7 +19,6 @@ backend_sources += files(
   'ags-qwen-shelf.c',
   'ags-qwen-stream.c',
   'ags-qwen-tally.c',
-  'ags-qwen-tools.c',
   'ags-qwen-translator.c',
   'ags-qwen-upload.c',
 )

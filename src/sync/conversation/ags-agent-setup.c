@@ -21,6 +21,7 @@ struct _AgsAgentSetup
   AgsSupervisor *supervisor;
   GCancellable *cancellable;
   gboolean is_shown;
+  gint64 next_warm_up;
   char *last_ended; /* the newest execution, while none is live */
 
   AgsSetup *description;
@@ -282,6 +283,25 @@ measure (gpointer data)
 }
 
 static void
+warm_up (gpointer data)
+{
+  AgsAgentSetup *self = data;
+  guint epoch = ags_supervisor_get_epoch (self->supervisor);
+  AgsTopic topic = get_topic (self);
+  g_autoptr (GError) error = NULL;
+
+  /* Any other trouble is told when the prompt meets it. */
+  ags_backend_prepare (ags_supervisor_get_backend (self->supervisor), &topic, get_chosen (self),
+                       &error);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    ags_supervisor_report (self->supervisor, epoch, error);
+  ags_agent_setup_ask_again (self);
+}
+
+static void
 compact (gpointer data)
 {
   AgsAgentSetup *self = data;
@@ -466,6 +486,10 @@ ags_agent_setup_ask (AgsAgentSetup *self)
   if (!self->is_shown && ags_permissions_get_grants (self->permissions) == NULL)
     return;
 
+  /* A new session is there to be used. */
+  if (!is_created (self) && self->next_warm_up == 0)
+    ags_agent_setup_warm_up (self);
+
   /* A prompt on its way is changing what would be described. */
   if (!self->description_asked && !self->is_describing
       && (self->description == NULL || !is_sending (self)))
@@ -473,6 +497,22 @@ ags_agent_setup_ask (AgsAgentSetup *self)
   if (!self->usage_asked && !self->is_measuring && is_created (self) && self->is_shown
       && offers (self, AGS_CAN_MEASURE))
     ags_fiber_start (self->cancellable, measure, self);
+}
+
+void
+ags_agent_setup_warm_up (AgsAgentSetup *self)
+{
+  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
+  AgsSubscription *link = ags_courier_get_link (self->courier);
+  gint64 now = ags_clock_get_time (ags_supervisor_get_clock (self->supervisor));
+
+  if (!ags_backend_get_protocol (backend)->uses_pipes || now < self->next_warm_up || link == NULL
+      || !ags_subscription_is_caught_up (link) || is_live (self)
+      || ags_outbox_get_next (self->outbox) != NULL)
+    return;
+
+  self->next_warm_up = now + AGS_WARM_UP_INTERVAL;
+  ags_fiber_start (self->cancellable, warm_up, self);
 }
 
 void

@@ -34,6 +34,8 @@ const char *ags_agent_setup_get_model (AgsAgentSetup *self);
 void ags_agent_setup_set_shown (AgsAgentSetup *self, gboolean is_shown);
 /* Asks for what is out of date, if that is of use. For after any change in the session. */
 void ags_agent_setup_ask (AgsAgentSetup *self);
+/* For when the user is about to prompt: starts an agent that runs only when there is work. */
+void ags_agent_setup_warm_up (AgsAgentSetup *self);
 /* For when the user is about to look closely. */
 void ags_agent_setup_ask_again (AgsAgentSetup *self);
 /* Puts out of date all that the server has said; or only what it has failed to say. */

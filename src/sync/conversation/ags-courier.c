@@ -217,15 +217,47 @@ handle_receipt (AgsCourier *self, AgsOutgoing *prompt, const char *receipt, cons
     }
 }
 
+/* Starting an agent takes a while, in which a crash must leave no doubt. Returns whether the step
+ * goes on; if not, it has ended. */
+static gboolean
+prepare (AgsCourier *self, AgsOutgoing *prompt)
+{
+  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
+  AgsTopic topic = ags_topic_of (self->session);
+  g_autoptr (GError) error = NULL;
+
+  if (!ags_backend_get_protocol (backend)->uses_pipes)
+    return TRUE;
+
+  if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
+    topic.id = NULL;
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
+  g_signal_emit_by_name (self, "sending", prompt);
+  ags_backend_prepare (backend, &topic, record_of (prompt)->options, &error);
+  if (ags_fiber_is_cancelled ())
+    return FALSE;
+  if (error == NULL && !self->is_abandoned)
+    return TRUE;
+
+  if (let_go (self))
+    handle_receipt (self, prompt, NULL, error);
+  tell_ready (self);
+  return FALSE;
+}
+
 static void
 send_prompt (gpointer data)
 {
   AgsCourier *self = data;
   g_autoptr (AgsOutgoing) prompt = g_object_ref (self->in_hand);
   g_autoptr (GError) error = NULL;
-  gboolean is_saved = save_doubt (self, prompt, &error);
   g_autofree char *receipt = NULL;
+  gboolean is_saved;
 
+  if (!prepare (self, prompt))
+    return;
+
+  is_saved = save_doubt (self, prompt, &error);
   if (is_saved && !ags_fiber_is_cancelled () && !self->is_abandoned)
     {
       AgsTopic topic = ags_topic_of (self->session);
@@ -323,10 +355,14 @@ create_session (gpointer data)
 {
   AgsCourier *self = data;
   g_autoptr (AgsOutgoing) prompt = g_object_ref (self->in_hand);
-  AgsTopic topic = ags_topic_of (self->session);
   g_autoptr (GError) error = NULL;
   g_autofree char *id = NULL;
+  AgsTopic topic;
 
+  if (!prepare (self, prompt))
+    return;
+
+  topic = ags_topic_of (self->session);
   if (!ags_outgoing_is_under_way (prompt))
     ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
   id = ags_backend_create_session (ags_supervisor_get_backend (self->supervisor), &topic, &error);

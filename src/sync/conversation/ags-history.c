@@ -285,6 +285,17 @@ ags_history_restore (AgsHistory *self, AgsStoredSession *stored)
   ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
 }
 
+static gboolean
+ends_a_turn (AgsBatch *batch)
+{
+  for (guint i = 0; i < batch->changes->len; i++)
+    if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_EXECUTION
+        && ags_phase_is_terminal (ags_batch_get_change (batch, i)->execution.phase))
+      return TRUE;
+
+  return FALSE;
+}
+
 gboolean
 ags_history_apply (AgsHistory *self, AgsBatch *batch)
 {
@@ -297,7 +308,10 @@ ags_history_apply (AgsHistory *self, AgsBatch *batch)
       self->n_unsaved_changes += batch->changes->len;
       save_soon (self);
     }
-  if (self->n_unsaved_changes >= MANY_CHANGES && self->n_writes == 0)
+  /* Where we are the record, nobody could tell later how that turn ended. */
+  if ((self->n_unsaved_changes >= MANY_CHANGES && self->n_writes == 0)
+      || (ags_backend_get_traits (ags_supervisor_get_backend (self->supervisor))->keeps_no_history
+          && ends_a_turn (batch)))
     ags_history_save (self);
 
   self->has_heard = TRUE;

@@ -789,18 +789,18 @@ ags_subscription_is_current (AgsSubscription *self)
 void
 ags_subscription_get_notice (AgsSubscription *self, AgsNotice *notice)
 {
-  const char *advice =
-      ags_backend_get_protocol (ags_supervisor_get_backend (self->supervisor))->sign_in_advice;
+  const AgsProtocol *protocol =
+      ags_backend_get_protocol (ags_supervisor_get_backend (self->supervisor));
 
   *notice = (AgsNotice){ .cause = self->error != NULL ? self->error->message : NULL };
 
   if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_AUTH))
     {
       notice->kind = AGS_NOTICE_SIGN_IN;
-      notice->advice = ags_translate (advice);
+      notice->advice = ags_translate (protocol->sign_in_advice);
     }
   else if (self->topic != NULL && g_error_matches (self->error, AGS_ERROR, AGS_ERROR_GONE))
-    notice->kind = AGS_NOTICE_GONE;
+    notice->kind = protocol->uses_pipes ? AGS_NOTICE_CANNOT_RESUME : AGS_NOTICE_GONE;
   else if (is_buffered (self) && self->fetch_works)
     {
       notice->kind = AGS_NOTICE_BUFFERED;

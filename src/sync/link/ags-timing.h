@@ -42,6 +42,8 @@
 #define AGS_WAKE_COALESCING 500
 
 #define AGS_SAVE_DELAY 300
+/* Typing starts an agent, or keeps it from ending, at most this often. */
+#define AGS_WARM_UP_INTERVAL 60000
 /* A request whose answer was lost gets this long to land before we ask about it. */
 #define AGS_DOUBT_SETTLING 1000
 #define AGS_OVERDUE_AFTER 3600000

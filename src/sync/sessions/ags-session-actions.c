@@ -233,6 +233,15 @@ ags_engine_offers (AgsEngine *engine, AgsSession *session, AgsCapabilities capab
          && ags_backend_can (ags_connection_get_backend (connection), capability);
 }
 
+gboolean
+ags_engine_can_rename (AgsEngine *engine, AgsSession *session)
+{
+  AgsConnection *connection = ags_engine_get_session_connection (engine, session);
+
+  return connection != NULL && ags_session_is_editable (session)
+         && !ags_backend_get_traits (ags_connection_get_backend (connection))->cannot_rename;
+}
+
 void
 ags_engine_pin (AgsEngine *engine, AgsSession *session, gboolean pinned)
 {

@@ -18,6 +18,7 @@ AgsSession *ags_engine_look_up_session (AgsEngine *engine, GVariant *ids);
 
 /* Whether the session is on a server that can do this. */
 gboolean ags_engine_offers (AgsEngine *engine, AgsSession *session, AgsCapabilities capability);
+gboolean ags_engine_can_rename (AgsEngine *engine, AgsSession *session);
 
 void ags_engine_pin (AgsEngine *engine, AgsSession *session, gboolean pinned);
 

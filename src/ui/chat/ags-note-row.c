@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-util.h"
 #include "ui/review/ags-changes-button.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -23,6 +24,7 @@ struct _AgsNoteRow
   GtkWidget *details_button;
   GtkWidget *changes_button;
   GtkWidget *run_button;
+  GtkToggleButton *log_button;
 
   AgsRow *row;
 };
@@ -146,6 +148,37 @@ describe_retry (AgsRow *row, const AgsPartRecord *record, const char *reason)
   return g_strjoin (" · ", what, *reason != '\0' ? reason : NULL, NULL);
 }
 
+static void update (AgsNoteRow *self);
+
+/* The last that the agent wrote to its standard error. */
+static void
+offer_log (AgsNoteRow *self, const char *log)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autofree char *text = NULL;
+  PangoAttribute *font;
+
+  if (self->log_button == NULL)
+    {
+      self->log_button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Show Log"), "valign",
+                                       GTK_ALIGN_START, NULL);
+      gtk_widget_add_css_class (GTK_WIDGET (self->log_button), "small");
+      g_signal_connect_swapped (self->log_button, "toggled", G_CALLBACK (update), self);
+      gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->log_button),
+                                  GTK_WIDGET (self->label));
+    }
+
+  if (!gtk_toggle_button_get_active (self->log_button))
+    return;
+
+  font = pango_attr_family_new ("monospace");
+  font->start_index = strlen (gtk_label_get_text (self->label));
+  pango_attr_list_insert (attributes, font);
+  text = g_strconcat (gtk_label_get_text (self->label), "\n\n", log, NULL);
+  gtk_label_set_text (self->label, text);
+  gtk_label_set_attributes (self->label, attributes);
+}
+
 static void
 show_remark (AgsNoteRow *self)
 {
@@ -161,6 +194,8 @@ show_remark (AgsNoteRow *self)
       gtk_widget_set_hexpand (GTK_WIDGET (self->label), TRUE);
       gtk_widget_set_valign (self->button, GTK_ALIGN_START);
       offer_copy (self, _ ("Copy Error"));
+      if (!ags_is_empty (record->input))
+        offer_log (self, record->input);
       break;
     case AGS_PART_RETRY:
       retry = describe_retry (self->row, record, text);
@@ -273,8 +308,11 @@ clicked_cb (AgsNoteRow *self)
       return;
     }
 
-  text = error != NULL ? g_strdup (ags_part_get_record (error)->text)
-                       : dup_reply (ags_row_get_execution (self->row));
+  text =
+      error != NULL
+          ? g_strjoin ("\n\n", ags_part_get_record (error)->text,
+                       self->log_button != NULL ? ags_part_get_record (error)->input : NULL, NULL)
+          : dup_reply (ags_row_get_execution (self->row));
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   gtk_widget_activate_action (widget, "win.show-toast", "s", _ ("Copied to clipboard"));
 }

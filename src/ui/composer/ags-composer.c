@@ -173,6 +173,13 @@ ags_composer_dispose (GObject *object)
 }
 
 static void
+typed_cb (AgsComposer *self)
+{
+  if (self->conversation != NULL && self->has_text)
+    ags_agent_setup_warm_up (ags_conversation_get_setup (self->conversation));
+}
+
+static void
 ags_composer_class_init (AgsComposerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -226,6 +233,7 @@ ags_composer_init (AgsComposer *self)
   ags_completer_set_text_view (self->completer, self->text_view);
   ags_attachment_tray_take_pastes (self->tray, self->text_view);
   ags_composer_text_changed (self);
+  AGS_WATCH (self, self->buffer, "end-user-action", typed_cb);
   AGS_WATCH (self, gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
              height_changed_cb);
   AGS_WATCH (self, gtk_scrolled_window_get_hadjustment (self->window), "notify::page-size",

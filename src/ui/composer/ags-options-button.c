@@ -41,6 +41,15 @@ get_model (AgsAgentSetup *setup)
   return ags_agent_setup_get_model (setup) ?: "";
 }
 
+/* An agent may have many, and “Off” or “Default” would not say of which. */
+static void
+append_extra (GString *summary, const AgsOption *option)
+{
+  if (!g_strv_contains ((const char *[]){ "default", "false", "off", NULL }, option->value))
+    g_string_append_printf (summary, " · %s",
+                            g_str_equal (option->value, "true") ? option->title : option->label);
+}
+
 static char *
 summarize (AgsAgentSetup *setup, GVariant *grants)
 {
@@ -55,7 +64,9 @@ summarize (AgsAgentSetup *setup, GVariant *grants)
       if (*option.label == '\0')
         continue;
 
-      if (!g_str_equal (option.key, AGS_OPTION_MODEL))
+      if (g_str_has_prefix (option.key, AGS_OPTION_EXTRA))
+        append_extra (summary, &option);
+      else if (!g_str_equal (option.key, AGS_OPTION_MODEL))
         g_string_append_printf (summary, " · %s", option.running_label ?: option.label);
       else if (ags_agent_setup_get_option (setup, option.key) != NULL)
         model = option.label;
@@ -105,6 +116,7 @@ create_popover (GtkMenuButton *button, gpointer user_data)
   g_signal_connect_object (popover, "closed", G_CALLBACK (closed_cb), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   gtk_menu_button_set_popover (button, popover);
+  ags_agent_setup_warm_up (ags_conversation_get_setup (self->conversation));
   ags_agent_setup_ask_again (ags_conversation_get_setup (self->conversation));
 }
 

@@ -7,13 +7,14 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-property.h"
+#include "base/ags-util.h"
 #include "ui/composer/ags-choice-list.h"
 #include "ui/composer/ags-grant-list.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define OPTION_KEY "ags-option"
 #define VALUE_KEY "ags-value"
-#define MAX_INLINE_CHOICES 5
+#define MAX_INLINE_CHOICES 6
 #define MAX_HEIGHT 460
 #define NOTE_WIDTH_CHARS 36
 
@@ -26,6 +27,8 @@ struct _AgsOptionsPopover
   GtkWidget *overview;
   GtkWidget *list_page;
   GtkWidget *opener; /* the button that opened that page */
+  GtkBox *fields;
+  char *shape; /* of the options that they were made for */
   GPtrArray *buttons;
   GtkLabel *exceptions;
 };
@@ -223,12 +226,52 @@ create_field (AgsOptionsPopover *self, const AgsOption *option)
                         G_CALLBACK (open_list_cb));
 }
 
+static char *
+dup_shape (AgsOptionsPopover *self)
+{
+  GString *shape = g_string_new (NULL);
+
+  for (gsize i = 0; i < ags_count_options (self->setup); i++)
+    {
+      g_auto (AgsOption) option = ags_option_get (self->setup, i);
+
+      g_string_append (shape, option.key);
+      g_variant_print_string (option.choices, shape, FALSE);
+    }
+
+  return g_string_free (shape, FALSE);
+}
+
+/* An agent that has just started names more options, and each model has its own. */
+static void
+setup_changed_cb (AgsOptionsPopover *self)
+{
+  g_autofree char *shape = dup_shape (self);
+
+  if (ags_set_string (&self->shape, shape))
+    {
+      g_ptr_array_set_size (self->buttons, 0);
+      ags_widget_remove_children (GTK_WIDGET (self->fields));
+      gtk_stack_set_visible_child (self->stack, self->overview);
+      for (gsize i = 0; i < ags_count_options (self->setup); i++)
+        {
+          g_auto (AgsOption) option = ags_option_get (self->setup, i);
+
+          gtk_box_append (self->fields, ags_wrapping_label_new (option.title, "caption-heading"));
+          gtk_box_append (self->fields, create_field (self, &option));
+        }
+    }
+
+  update (self);
+}
+
 static void
 ags_options_popover_finalize (GObject *object)
 {
   AgsOptionsPopover *self = AGS_OPTIONS_POPOVER (object);
 
   g_object_unref (self->setup);
+  g_free (self->shape);
   g_ptr_array_unref (self->buttons);
 
   G_OBJECT_CLASS (ags_options_popover_parent_class)->finalize (object);
@@ -256,13 +299,8 @@ ags_options_popover_new (AgsConversation *conversation)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   self->setup = g_object_ref (ags_conversation_get_setup (conversation));
-  for (gsize i = 0; i < ags_count_options (self->setup); i++)
-    {
-      g_auto (AgsOption) option = ags_option_get (self->setup, i);
-
-      gtk_box_append (GTK_BOX (box), ags_wrapping_label_new (option.title, "caption-heading"));
-      gtk_box_append (GTK_BOX (box), create_field (self, &option));
-    }
+  self->fields = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->fields));
 
   self->exceptions = GTK_LABEL (ags_wrapping_label_new (NULL, "exceptions"));
   /* The popover is as high as this is at its least width. */
@@ -278,7 +316,7 @@ ags_options_popover_new (AgsConversation *conversation)
                     "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
                     "max-content-height", MAX_HEIGHT, NULL);
   gtk_stack_add_child (self->stack, self->overview);
-  AGS_WATCH (self, self->setup, "notify", update);
-  update (self);
+  AGS_WATCH (self, self->setup, "notify", setup_changed_cb);
+  setup_changed_cb (self);
   return GTK_WIDGET (self);
 }

@@ -7,6 +7,7 @@
 #include "base/ags-property.h"
 #include <glib/gi18n.h>
 
+#include "net/ags-error.h"
 #include "ui/widgets/ags-compat.h"
 
 #define NATURAL_WIDTH 460
@@ -309,7 +310,7 @@ ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError
   if (ags_form_dialog_is_closed (self))
     return;
 
-  if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER))
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
     {
       ags_form_dialog_fail (self, NULL, NULL);
       AGS_WATCH (self,
@@ -348,10 +349,10 @@ started_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 }
 
 void
-ags_form_dialog_start_agent (AgsFormDialog *self, const char *kind, const char *folder)
+ags_form_dialog_start_agent (AgsFormDialog *self, AgsLocalAgent *agent, const char *folder)
 {
   AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
 
-  ags_engine_start_local_async (priv->engine, kind, folder, priv->trusts_folder, priv->cancellable,
+  ags_engine_start_local_async (priv->engine, agent, folder, priv->trusts_folder, priv->cancellable,
                                 started_cb, g_object_ref (self));
 }

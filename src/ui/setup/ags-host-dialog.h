@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 #define AGS_TYPE_HOST_DIALOG (ags_host_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (AgsHostDialog, ags_host_dialog, AGS, HOST_DIALOG, AgsFormDialog)
 
-AgsFormDialog *ags_host_dialog_new (AgsEngine *engine);
+/* As ags_local_dialog_new (), which follows it in a new process once the sandbox has been opened.
+ */
+AgsFormDialog *ags_host_dialog_new (AgsEngine *engine, AgsLocalAgent *chosen, const char *folder);
 
 G_END_DECLS

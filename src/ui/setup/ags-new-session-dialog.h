@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Asks for a server and one of its folders, and makes a session there. */
+/* Asks for an agent or a server, and one of its folders, and makes a session there. */
 
 #pragma once
 

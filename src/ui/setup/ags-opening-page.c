@@ -9,6 +9,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
+#include "sync/ags-agents.h"
 #include "sync/ags-local-server.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
@@ -18,10 +19,11 @@
 /* Most requests end sooner than this, and progress would only flash. */
 #define PROGRESS_DELAY_MS 300
 
-/* The server is the demo's, or the one at the address, until it is known. */
+/* The server is the demo's, the named agent's or the one at the address, until it is known. */
 typedef struct
 {
   gboolean demo;
+  char *agent;
   char *address;
   AgsAccess access;
   char *offered_certificate;
@@ -48,6 +50,7 @@ struct _AgsOpeningPage
   GtkWidget *review_button;
   GtkWidget *cleartext_button;
   GtkWidget *trust_button;
+  GtkWidget *choose_button;
 
   AgsEngine *engine;
   Request request;
@@ -106,8 +109,13 @@ show_progress_cb (gpointer user_data)
 static const char *
 get_address (const Request *request)
 {
-  return request->server != NULL ? ags_server_get_record (request->server)->address
-                                 : request->address;
+  const AgsServerRecord *record =
+      request->server != NULL ? ags_server_get_record (request->server) : NULL;
+
+  if (record == NULL)
+    return request->address;
+
+  return record->origin == AGS_ORIGIN_REMOTE ? record->address : NULL;
 }
 
 static void
@@ -140,7 +148,7 @@ show_failure (AgsOpeningPage *self, const GError *error)
       icon_name = "channel-insecure-symbolic";
       remedy = self->cleartext_button;
     }
-  else if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER))
+  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
     {
       title = _ ("Trust This Folder?");
       icon_name = "folder-symbolic";
@@ -161,6 +169,11 @@ show_failure (AgsOpeningPage *self, const GError *error)
     }
   else if (request->demo)
     title = _ ("Can’t Start the Demo");
+  else if (request->agent != NULL)
+    {
+      title = _ ("Can’t Start the Agent");
+      remedy = self->choose_button;
+    }
 
   adw_status_page_set_icon_name (self->failure, icon_name);
   adw_status_page_set_title (self->failure, title);
@@ -171,6 +184,7 @@ show_failure (AgsOpeningPage *self, const GError *error)
   gtk_widget_set_visible (self->review_button, remedy == self->review_button);
   gtk_widget_set_visible (self->cleartext_button, remedy == self->cleartext_button);
   gtk_widget_set_visible (self->trust_button, remedy == self->trust_button);
+  gtk_widget_set_visible (self->choose_button, remedy == self->choose_button);
   show_child (self, self->failure);
 
   /* A stray key must not be what gives a secret away, or starts a stranger's program. */
@@ -204,7 +218,7 @@ end_step (gpointer user_data, GObject *engine, GAsyncResult *result,
 }
 
 static void
-demo_started_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+started_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   end_step (user_data, engine, result, ags_engine_start_finish);
 }
@@ -274,6 +288,25 @@ connected_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+start_agent (AgsOpeningPage *self)
+{
+  const Request *request = &self->request;
+  AgsLocalAgent *agent = ags_engine_find_agent (self->engine, request->agent);
+  g_autoptr (GError) error = NULL;
+
+  if (agent != NULL)
+    {
+      ags_engine_start_local_async (self->engine, agent, request->folder, request->trusts_folder,
+                                    self->cancellable, started_cb, step_new (self));
+      return;
+    }
+
+  g_set_error (&error, AGS_ERROR, AGS_ERROR_GONE, _ ("There is no agent called “%s”."),
+               request->agent);
+  show_failure (self, error);
+}
+
+static void
 try_request (AgsOpeningPage *self)
 {
   const Request *request = &self->request;
@@ -283,7 +316,9 @@ try_request (AgsOpeningPage *self)
   g_clear_object (&self->cancellable);
   self->cancellable = g_cancellable_new ();
 
-  gtk_label_set_text (self->progress, request->demo ? _ ("Starting the Demo…") : _ ("Connecting…"));
+  gtk_label_set_text (self->progress, request->demo            ? _ ("Starting the Demo…")
+                                      : request->agent != NULL ? _ ("Starting the Agent…")
+                                                               : _ ("Connecting…"));
   gtk_widget_set_visible (GTK_WIDGET (self->spinner), command == NULL);
   gtk_widget_set_visible (self->instructions, command != NULL);
   if (command != NULL)
@@ -297,7 +332,9 @@ try_request (AgsOpeningPage *self)
   g_signal_emit (self, started_signal, 0);
 
   if (request->demo)
-    ags_engine_start_demo_async (self->engine, self->cancellable, demo_started_cb, step_new (self));
+    ags_engine_start_demo_async (self->engine, self->cancellable, started_cb, step_new (self));
+  else if (request->agent != NULL)
+    start_agent (self);
   else if (request->server != NULL)
     ask_server (self);
   else if (request->address != NULL)
@@ -399,6 +436,14 @@ abandon_cb (AgsOpeningPage *self)
 }
 
 static void
+choose_cb (AgsOpeningPage *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.choose-agent", "(ss)", self->request.agent,
+                              self->request.folder);
+  abandon_cb (self);
+}
+
+static void
 servers_changed_cb (AgsOpeningPage *self)
 {
   if (self->request.server != NULL
@@ -454,6 +499,8 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, review_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, cleartext_button);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, trust_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, choose_button);
+  gtk_widget_class_bind_template_callback (widget_class, choose_cb);
   gtk_widget_class_bind_template_callback (widget_class, try_request);
   gtk_widget_class_bind_template_callback (widget_class, sign_in_cb);
   gtk_widget_class_bind_template_callback (widget_class, review_cb);
@@ -501,6 +548,12 @@ ags_opening_page_open_folder (AgsOpeningPage *self, AgsServer *server, const cha
 }
 
 void
+ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder)
+{
+  begin (self, (Request){ .agent = g_strdup (name), .folder = g_strdup (folder) });
+}
+
+void
 ags_opening_page_open_demo (AgsOpeningPage *self)
 {
   begin (self, (Request){ .demo = TRUE });
@@ -519,6 +572,7 @@ ags_opening_page_cancel (AgsOpeningPage *self)
   g_clear_object (&self->cancellable);
   show_child (self, NULL);
 
+  g_free (self->request.agent);
   g_free (self->request.address);
   ags_access_clear (&self->request.access);
   g_free (self->request.offered_certificate);

@@ -53,14 +53,12 @@ ags_options_init (AgsOptions *self)
 }
 
 void
-ags_options_add (AgsOptions *self, const char *value, const char *title, const char *subtitle)
+ags_options_add_row (AgsOptions *self, const char *value, const char *title, AdwActionRow *row)
 {
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle != NULL ? subtitle : "", -1);
-  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle",
-                                    subtitle_markup, "title-lines", 1, "subtitle-lines", 2, NULL);
+  g_autofree char *markup = g_markup_escape_text (title, -1);
   GtkWidget *radio = g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL);
 
+  g_object_set (row, "title", markup, "title-lines", 1, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (radio), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   adw_action_row_add_prefix (row, radio);
   gtk_list_box_append (self->list, GTK_WIDGET (row));
@@ -69,6 +67,16 @@ ags_options_add (AgsOptions *self, const char *value, const char *title, const c
   gtk_actionable_set_action_target (GTK_ACTIONABLE (radio), "s", value);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (radio), "options.choose");
   adw_action_row_set_activatable_widget (row, radio);
+}
+
+void
+ags_options_add (AgsOptions *self, const char *value, const char *title, const char *subtitle)
+{
+  g_autofree char *markup = g_markup_escape_text (subtitle != NULL ? subtitle : "", -1);
+
+  ags_options_add_row (
+      self, value, title,
+      g_object_new (ADW_TYPE_ACTION_ROW, "subtitle", markup, "subtitle-lines", 2, NULL));
 }
 
 void

@@ -13,6 +13,8 @@ G_DECLARE_FINAL_TYPE (AgsOptions, ags_options, AGS, OPTIONS, AdwBin)
 
 /* The texts are plain. @subtitle may be NULL. */
 void ags_options_add (AgsOptions *self, const char *value, const char *title, const char *subtitle);
+void ags_options_add_row (AgsOptions *self, const char *value, const char *title,
+                          AdwActionRow *row);
 void ags_options_clear (AgsOptions *self);
 
 /* NULL for none. */

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/setup/ags-agent-dialog.h"
 #include "ui/setup/ags-connect-dialog.h"
 #include "ui/widgets/ags-compat.h"
 
@@ -54,7 +55,12 @@ new_erase_button (AgsEngine *engine)
 void
 ags_server_dialog_present (GtkWidget *parent, AgsEngine *engine, AgsServer *server)
 {
-  ags_form_dialog_present (ags_connect_dialog_new_for_server (engine, server), parent);
+  const AgsServerRecord *record = ags_server_get_record (server);
+  gboolean has_command = record->origin == AGS_ORIGIN_LOCAL && record->address != NULL;
+
+  ags_form_dialog_present (has_command ? ags_agent_dialog_new (engine, server)
+                                       : ags_connect_dialog_new_for_server (engine, server),
+                           parent);
 }
 
 void

@@ -52,7 +52,7 @@ ags_welcome_page_init (AgsWelcomePage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 
   add_choice (self, "win.start-local", "computer-symbolic", _ ("Agent on This Computer"),
-              _ ("Start an installed agent in one of your folders"));
+              _ ("Claude Code, Codex, Gemini CLI or another"));
   add_choice (self, "win.connect", "network-server-symbolic", _ ("Connect to a Server"),
               _ ("Use an agent that is already running"));
   add_choice (self, "win.demo", "media-playback-start-symbolic", _ ("Try the Demo"),

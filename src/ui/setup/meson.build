@@ -1,4 +1,7 @@
 setup_sources = files(
+  'ags-agent-chooser.c',
+  'ags-agent-dialog.c',
+  'ags-agent-row.c',
   'ags-choice.c',
   'ags-command-view.c',
   'ags-connect-dialog.c',
@@ -11,5 +14,6 @@ setup_sources = files(
   'ags-options.c',
   'ags-rename-dialog.c',
   'ags-server-dialog.c',
+  'ags-sign-in-dialog.c',
   'ags-welcome-page.c',
 )

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-protocols.h"
 #include "sync/ags-wording.h"
 #include "ui/widgets/ags-widget-util.h"
 
@@ -103,6 +104,8 @@ ags_server_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   add_menu_item (menu, _ ("_New Session…"), "win.choose-folder", server);
+  if (ags_protocol_of (server)->uses_pipes)
+    add_menu_item (menu, _ ("_Look for Sessions"), "win.retry-server", server);
   add_menu_item (menu, _ ("Connection _Details"), "win.connection-details", server);
   add_menu_item (menu, _ ("_Edit…"), "win.edit-server", server);
   add_menu_item (menu, _ ("_Remove…"), "win.remove-server", server);

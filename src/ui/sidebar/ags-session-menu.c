@@ -30,7 +30,7 @@ ags_session_menu_new (AgsEngine *engine, AgsSession *session)
   GMenu *menu = g_menu_new ();
 
   add (keeping, _ ("Open in New _Window"), "app.open-window", session);
-  if (ags_session_is_editable (session))
+  if (ags_engine_can_rename (engine, session))
     add (keeping, _ ("_Rename…"), "session.rename", session);
   if (ags_session_get_marks (session).is_pinned)
     add (keeping, _ ("Un_pin"), "session.unpin", session);

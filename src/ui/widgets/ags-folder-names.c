@@ -31,7 +31,7 @@ ags_folder_get_label (AgsServer *server, const char *folder)
   if (ags_is_empty (folder))
     return ags_folder_get_name (folder);
 
-  if (ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE
+  if ((server == NULL || ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE)
       && g_str_has_prefix (folder, home))
     {
       const char *rest = folder + strlen (home);

@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 
 /* The last part of the path. @folder may be NULL or empty, if the server has not said. */
 char *ags_folder_get_name (const char *folder);
-/* The whole path, with "~" for the home of a server that runs as this user. */
+/* The whole path, with "~" for the home of a server that runs as this user, or for NULL. */
 char *ags_folder_get_label (AgsServer *server, const char *folder);
 
 G_END_DECLS

@@ -9,7 +9,7 @@
 G_BEGIN_DECLS
 
 /* For fibers. Through @backend; or, if that is NULL, on this computer. If the folder holds any, the
- * error is AGS_CONSENT_ERROR_FOLDER, and names them. */
+ * error is AGS_ERROR_UNASKED, and names them. */
 gboolean ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
                              GError **error);
 

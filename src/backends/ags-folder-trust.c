@@ -2,13 +2,13 @@
 
 #include "config.h"
 
-#include "sync/ags-folder-trust.h"
+#include "backends/ags-folder-trust.h"
 
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
 #include "host/ags-sandbox.h"
-#include "sync/ags-engine.h"
+#include "net/ags-error.h"
 
 /* A shell can look where a sandbox cannot. It is given a path, and succeeds whatever is there. */
 static const char peek_script[] =
@@ -137,7 +137,7 @@ conclude (GArray *peeks, const char *folder, GError **error)
   g_ptr_array_sort (found, compare_paths);
   list = g_strjoinv (", ", (GStrv) found->pdata);
   g_set_error (
-      error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_FOLDER,
+      error, AGS_ERROR, AGS_ERROR_UNASKED,
       /* Translators: a folder, and a list of files in it. */
       _ ("“%1$s” has hooks, plug-ins or MCP servers of its own, in %2$s. The agent will start them "
          "without asking, and they can do all that you can."),

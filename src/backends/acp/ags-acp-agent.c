@@ -1,0 +1,471 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/acp/ags-acp-agent.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/acp/ags-acp-prompt.h"
+#include "backends/ags-folder-trust.h"
+#include "base/ags-property.h"
+#include "base/ags-util.h"
+#include "host/ags-programs.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
+
+#define LOBBY_IDLE_SECONDS 60
+#define MAX_LIST_PAGES 200
+
+struct _AgsAcpAgent
+{
+  GObject parent_instance;
+
+  const AgsProtocol *protocol;
+  const AgsAcpProfile *profile;
+  gboolean is_identified;
+  AgsTraits traits;
+  gboolean is_past_sign_in;
+
+  AgsHost *host;
+  char *command;
+  GStrv trusted_folders;
+  GCancellable *cancellable;
+
+  AgsAcpPeer *lobby;
+  AgsFuture *lobby_lock;
+  guint n_guests;
+  guint idle_id;
+
+  GHashTable *listed;
+  gboolean is_worth_listing;
+  gboolean is_refreshing;
+};
+
+G_DEFINE_FINAL_TYPE (AgsAcpAgent, ags_acp_agent, G_TYPE_OBJECT)
+
+static void
+free_record (gpointer record)
+{
+  ags_session_record_clear (record);
+  g_free (record);
+}
+
+static GHashTable *
+new_list (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_record);
+}
+
+static void
+add_record (GHashTable *list, const AgsSessionRecord *record)
+{
+  AgsSessionRecord *copy = g_new0 (AgsSessionRecord, 1);
+
+  ags_session_record_update (copy, record);
+  g_hash_table_replace (list, (char *) copy->id, copy);
+}
+
+static void
+set_profile (AgsAcpAgent *self, const AgsAcpProfile *profile)
+{
+  self->profile = profile;
+  self->traits = (AgsTraits){
+    .capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_ATTACH | AGS_CAN_MEASURE
+                    | profile->usual_capabilities,
+    .strict_asking = profile->strict_level,
+    .plan_only = profile->plan_level,
+    .accepts_media_type = ags_acp_accepts_text_and_images,
+    .keeps_no_history = TRUE,
+  };
+}
+
+static void
+learn (AgsAcpAgent *self, AgsAcpPeer *peer)
+{
+  JsonObject *greeting = ags_acp_peer_get_greeting (peer);
+  const AgsAcpProfile *named = ags_acp_profile_find (
+      ags_json_string (greeting, "info.name") ?: ags_json_string (greeting, "agentInfo.name"));
+  gboolean lists = ags_acp_peer_can (peer, "list");
+
+  set_profile (self, self->is_identified || named == NULL ? self->profile : named);
+  self->is_identified = TRUE;
+  self->is_worth_listing = lists;
+
+  self->traits.capabilities &= ~(AGS_CAN_FORK | AGS_CAN_DELETE);
+  /* Version 1 forks only at a session's end. */
+  if (ags_acp_peer_is_v2 (peer) && ags_acp_peer_can (peer, "fork"))
+    self->traits.capabilities |= AGS_CAN_FORK;
+  /* What an agent does not list is ours alone to name and to delete. */
+  if (!lists || ags_acp_peer_can (peer, "delete"))
+    self->traits.capabilities |= AGS_CAN_DELETE;
+  self->traits.cannot_rename = lists && !ags_acp_peer_can (peer, "title");
+  if (!ags_acp_peer_can (peer, "prompt.image"))
+    self->traits.accepts_media_type = ags_acp_accepts_text;
+  g_signal_emit_by_name (self, "learned");
+}
+
+static void
+end_lobby (gpointer data)
+{
+  AgsAcpAgent *self = data;
+
+  g_clear_handle_id (&self->idle_id, g_source_remove);
+  if (self->lobby != NULL)
+    ags_acp_peer_end (self->lobby, NULL);
+  g_clear_object (&self->lobby);
+}
+
+/* A reference, to be given to leave_lobby(). */
+static AgsAcpPeer *
+enter_lobby (AgsAcpAgent *self, GError **error)
+{
+  AgsAcpPeer *lobby;
+
+  if (!ags_fiber_lock (&self->lobby_lock, error))
+    return NULL;
+
+  if (self->lobby == NULL || ags_acp_peer_has_ended (self->lobby))
+    {
+      end_lobby (self);
+      self->lobby = ags_acp_agent_start (self, NULL, error);
+    }
+
+  lobby = self->lobby != NULL ? g_object_ref (self->lobby) : NULL;
+  self->n_guests += lobby != NULL;
+  g_clear_handle_id (&self->idle_id, g_source_remove);
+  ags_fiber_unlock (&self->lobby_lock);
+  return lobby;
+}
+
+static void
+leave_lobby (AgsAcpAgent *self, AgsAcpPeer *lobby, const GError *error)
+{
+  /* The next one reads the credentials again. */
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    ags_acp_peer_end (lobby, NULL);
+  if (--self->n_guests == 0 && self->lobby != NULL)
+    self->idle_id = g_timeout_add_once (LOBBY_IDLE_SECONDS * 1000, end_lobby, self);
+  g_object_unref (lobby);
+}
+
+static void
+set_unsupported (GError **error)
+{
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED, _ ("This agent cannot do that."));
+}
+
+static void
+refresh (gpointer data)
+{
+  g_autoptr (AgsAcpAgent) self = g_object_ref (data);
+  g_autoptr (GError) error = NULL;
+
+  self->is_refreshing = TRUE;
+  ags_fiber_leave_starter ();
+  ags_acp_agent_list (self, &error);
+  self->is_refreshing = FALSE;
+}
+
+typedef struct
+{
+  const char *session_id;
+  AgsAcpReplay *replay;
+} Reading;
+
+static void
+read_cb (Reading *reading, JsonObject *message)
+{
+  if (ags_json_is (message, "params.sessionId", reading->session_id)
+      && ags_json_object (message, "params.update") != NULL && !ags_json_has (message, "id"))
+    ags_acp_replay_read (reading->replay, ags_json_object (message, "params.update"));
+}
+
+static void
+ags_acp_agent_finalize (GObject *object)
+{
+  AgsAcpAgent *self = AGS_ACP_AGENT (object);
+
+  end_lobby (self);
+  g_clear_object (&self->host);
+  g_free (self->command);
+  g_strfreev (self->trusted_folders);
+  g_object_unref (self->cancellable);
+  g_hash_table_unref (self->listed);
+
+  G_OBJECT_CLASS (ags_acp_agent_parent_class)->finalize (object);
+}
+
+static void
+ags_acp_agent_class_init (AgsAcpAgentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_acp_agent_finalize;
+
+  AGS_SIGNAL (klass, "learned", 0);
+  AGS_SIGNAL (klass, "listed", 0);
+  AGS_SIGNAL (klass, "trusted", 1, G_TYPE_STRING);
+}
+
+static void
+ags_acp_agent_init (AgsAcpAgent *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->listed = new_list ();
+}
+
+AgsAcpAgent *
+ags_acp_agent_new (const AgsProtocol *protocol)
+{
+  AgsAcpAgent *self = g_object_new (AGS_TYPE_ACP_AGENT, NULL);
+
+  self->protocol = protocol;
+  set_profile (self, ags_acp_profile_of (protocol));
+  self->is_identified = self->profile->agent_name != NULL;
+  return self;
+}
+
+void
+ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint)
+{
+  if (g_set_object (&self->host, endpoint->host) && endpoint->host == NULL)
+    {
+      g_cancellable_cancel (self->cancellable);
+      end_lobby (self);
+    }
+  if (endpoint->host != NULL && ags_set_string (&self->command, endpoint->address)
+      && self->protocol->local_command == NULL)
+    {
+      end_lobby (self);
+      set_profile (self, ags_acp_profile_of (self->protocol));
+      self->is_identified = FALSE;
+    }
+  ags_set_strv (&self->trusted_folders, endpoint->trusted_folders);
+}
+
+const AgsAcpProfile *
+ags_acp_agent_get_profile (AgsAcpAgent *self)
+{
+  return self->profile;
+}
+
+const AgsTraits *
+ags_acp_agent_get_traits (AgsAcpAgent *self)
+{
+  return &self->traits;
+}
+
+GStrv
+ags_acp_agent_dup_command (AgsAcpAgent *self, GStrv *variables, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  GStrv command = self->protocol->local_command != NULL
+                      ? g_strdupv ((GStrv) self->protocol->local_command)
+                      : ags_parse_command (self->command ?: "", variables, &cause);
+
+  if (command == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, cause->message);
+  return command;
+}
+
+gboolean
+ags_acp_agent_is_trusted (AgsAcpAgent *self, const char *folder)
+{
+  return folder != NULL && ags_strv_has (self->trusted_folders, folder);
+}
+
+GHashTable *
+ags_acp_agent_get_listed (AgsAcpAgent *self)
+{
+  return self->listed;
+}
+
+void
+ags_acp_agent_add_listed (AgsAcpAgent *self, const AgsSessionRecord *record)
+{
+  add_record (self->listed, record);
+}
+
+void
+ags_acp_agent_refresh (AgsAcpAgent *self)
+{
+  if (self->is_worth_listing && !self->is_refreshing)
+    ags_fiber_start (self->cancellable, refresh, self);
+}
+
+void
+ags_acp_agent_note_use (AgsAcpAgent *self)
+{
+  self->is_worth_listing = !self->profile->lists_nothing;
+  ags_acp_agent_refresh (self);
+}
+
+gboolean
+ags_acp_agent_identify (AgsAcpAgent *self, GError **error)
+{
+  AgsAcpPeer *lobby = self->is_identified ? NULL : enter_lobby (self, error);
+
+  if (lobby != NULL)
+    leave_lobby (self, lobby, NULL);
+  return self->is_identified;
+}
+
+gboolean
+ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder, const AgsAcpLevel *level,
+                            const char *consent, GError **error)
+{
+  const AgsProtocol *kind =
+      self->profile->protocol.kind != NULL ? &self->profile->protocol : self->protocol;
+  g_autoptr (GError) doubt = NULL;
+
+  if (ags_acp_agent_is_trusted (self, folder))
+    return TRUE;
+
+  if (ags_folder_inspect (kind, NULL, folder, &doubt) && level != NULL && level->needs_trust)
+    g_set_error (
+        &doubt, AGS_ERROR, AGS_ERROR_UNASKED,
+        _ ("This level needs your trust in “%s”. The agent will obey that folder’s own settings, "
+           "and start any program that they name."),
+        folder);
+  if (doubt == NULL)
+    return TRUE;
+
+  if (!g_error_matches (doubt, AGS_ERROR, AGS_ERROR_UNASKED)
+      || g_strcmp0 (doubt->message, consent) != 0)
+    {
+      g_propagate_error (error, g_steal_pointer (&doubt));
+      return FALSE;
+    }
+
+  ags_strv_add (&self->trusted_folders, folder);
+  g_signal_emit_by_name (self, "trusted", folder);
+  return TRUE;
+}
+
+AgsAcpPeer *
+ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
+{
+  g_auto (GStrv) variables = NULL;
+  g_auto (GStrv) argv = ags_acp_agent_dup_command (self, &variables, error);
+  g_autofree char *program = NULL;
+  AgsAcpPeer *peer;
+
+  if (argv == NULL)
+    return NULL;
+
+  if (self->host == NULL)
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent is not running."));
+      return NULL;
+    }
+
+  if (self->profile->variable != NULL)
+    ags_strv_add (&variables, self->profile->variable);
+  if (self->profile->trust_variable != NULL && ags_acp_agent_is_trusted (self, folder))
+    ags_strv_add (&variables, self->profile->trust_variable);
+
+  program = g_filename_display_basename (argv[0]);
+  /* No project's settings lie in the root. */
+  peer = ags_acp_peer_start (
+      self->host,
+      &(AgsLaunch){ argv, (char *[]){ (char *) (folder ?: "/"), NULL }, variables, TRUE },
+      self->protocol->local_command != NULL ? self->protocol->name : program, error);
+  if (peer != NULL)
+    learn (self, peer);
+  return peer;
+}
+
+gboolean
+ags_acp_agent_check_sign_in (AgsAcpAgent *self, AgsAcpPeer *peer, GError **error)
+{
+  gboolean is_signed_out = !self->is_past_sign_in && ags_acp_peer_is_signed_out (peer);
+
+  self->is_past_sign_in |= !ags_fiber_is_cancelled ();
+  if (is_signed_out)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_AUTH, _ ("The agent needs signing in"));
+  return !is_signed_out;
+}
+
+JsonObject *
+ags_acp_agent_call (AgsAcpAgent *self, const char *ability, const char *method, JsonObject *params,
+                    GError **error)
+{
+  AgsAcpPeer *lobby = self->profile->lists_nothing ? NULL : enter_lobby (self, error);
+  JsonObject *answer = NULL;
+
+  if (lobby != NULL && ags_acp_peer_can (lobby, ability))
+    answer = ags_acp_peer_call (lobby, method, params, error);
+  else if (*error == NULL)
+    set_unsupported (error);
+
+  if (lobby != NULL)
+    leave_lobby (self, lobby, *error);
+  return answer;
+}
+
+gboolean
+ags_acp_agent_list (AgsAcpAgent *self, GError **error)
+{
+  g_autoptr (GHashTable) listed = new_list ();
+  g_autoptr (JsonObject) params = json_object_new ();
+
+  for (guint n_pages = 0; n_pages < MAX_LIST_PAGES; n_pages++)
+    {
+      g_autoptr (JsonObject) page =
+          ags_acp_agent_call (self, "list", "session/list", params, error);
+      JsonArray *sessions = ags_json_array (page, "sessions");
+      const char *next = ags_json_string (page, "nextCursor");
+
+      if (page == NULL)
+        return ags_error_excuse (error, AGS_ERROR_UNSUPPORTED);
+
+      for (guint i = 0; i < ags_json_length (sessions); i++)
+        {
+          JsonObject *info = ags_json_object_at (sessions, i);
+          AgsSessionRecord record = { ags_json_string (info, "sessionId"),
+                                      ags_json_string (info, "title"),
+                                      ags_json_string (info, "cwd"),
+                                      .updated_at = ags_json_date (info, "updatedAt") };
+
+          if (record.id != NULL && record.folder != NULL && g_path_is_absolute (record.folder))
+            add_record (listed, &record);
+        }
+
+      if (next == NULL || ags_json_is (params, "cursor", next))
+        break;
+      ags_json_set_string (params, "cursor", next);
+    }
+
+  g_hash_table_unref (self->listed);
+  self->listed = g_steal_pointer (&listed);
+  g_signal_emit_by_name (self, "listed");
+  return TRUE;
+}
+
+AgsAcpReplay *
+ags_acp_agent_read (AgsAcpAgent *self, const AgsTopic *session, const AgsAcpLedger *ledger,
+                    GError **error)
+{
+  AgsAcpPeer *lobby = self->profile->lists_nothing ? NULL : enter_lobby (self, error);
+  g_autoptr (JsonObject) params = ags_acp_new_params (session->id, session->folder);
+  g_autoptr (JsonObject) answer = NULL;
+  g_autoptr (AgsAcpReplay) replay = NULL;
+  Reading reading = { session->id };
+  gulong handler;
+
+  if (lobby != NULL
+      && ags_json_boolean (ags_acp_peer_get_greeting (lobby), "_meta.sessionRead.supported"))
+    {
+      reading.replay = replay =
+          ags_acp_replay_new (self->profile, ledger, ags_acp_peer_is_v2 (lobby), session->folder);
+      ags_json_set_string (params, "replayFrom.type", "start");
+      handler = g_signal_connect_swapped (lobby, "message", G_CALLBACK (read_cb), &reading);
+      answer = ags_acp_peer_call (lobby, "_session/read", params, error);
+      g_signal_handler_disconnect (lobby, handler);
+    }
+  else if (*error == NULL)
+    set_unsupported (error);
+
+  if (lobby != NULL)
+    leave_lobby (self, lobby, *error);
+  return answer != NULL ? g_steal_pointer (&replay) : NULL;
+}

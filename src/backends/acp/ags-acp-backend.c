@@ -1,0 +1,386 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/acp/ags-acp-backend.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/acp/ags-acp-list-stream.h"
+#include "backends/acp/ags-acp-login.h"
+#include "backends/acp/ags-acp-session-stream.h"
+#include "base/ags-property.h"
+#include "net/ags-error.h"
+#include "net/ags-json.h"
+
+struct _AgsAcpBackend
+{
+  AgsBackend parent_instance;
+
+  AgsAcpAgent *agent;
+  AgsAcpRoster *roster;
+};
+
+G_DEFINE_FINAL_TYPE (AgsAcpBackend, ags_acp_backend, AGS_TYPE_BACKEND)
+
+static AgsAcpAgent *
+get_agent (AgsBackend *backend)
+{
+  return AGS_ACP_BACKEND (backend)->agent;
+}
+
+static AgsAcpRoster *
+get_roster (AgsBackend *backend)
+{
+  return AGS_ACP_BACKEND (backend)->roster;
+}
+
+/* A reference. What follows may emit changes, and so must not be within the caller's own. */
+static AgsAcpSession *
+take_up (AgsBackend *backend, const AgsTopic *topic)
+{
+  ags_fiber_leave_starter ();
+  return ags_acp_roster_ensure (get_roster (backend), topic);
+}
+
+static void
+learned_cb (AgsBackend *backend)
+{
+  ags_backend_set_traits (backend, ags_acp_agent_get_traits (get_agent (backend)));
+}
+
+static void
+trusted_cb (AgsBackend *backend, const char *folder)
+{
+  g_signal_emit_by_name (backend, "trusted", folder);
+}
+
+static void
+set_endpoint (AgsBackend *backend, const AgsEndpoint *endpoint)
+{
+  AgsAcpBackend *self = AGS_ACP_BACKEND (backend);
+
+  if (self->agent == NULL)
+    {
+      self->agent = ags_acp_agent_new (ags_backend_get_protocol (backend));
+      self->roster = ags_acp_roster_new (self->agent);
+      AGS_WATCH (self, self->agent, "learned", learned_cb);
+      AGS_WATCH (self, self->agent, "trusted", trusted_cb);
+      learned_cb (backend);
+    }
+
+  ags_acp_agent_set_endpoint (self->agent, endpoint);
+  if (endpoint->host == NULL)
+    ags_acp_roster_close (self->roster);
+}
+
+static gboolean
+ping (AgsBackend *backend, GError **error)
+{
+  return TRUE;
+}
+
+static AgsStream *
+open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
+{
+  g_autoptr (AgsAcpSession) session =
+      topic != NULL ? ags_acp_roster_ensure (get_roster (backend), topic) : NULL;
+
+  return session != NULL ? ags_acp_session_stream_new (session, get_agent (backend), cursor)
+                         : ags_acp_list_stream_new (get_roster (backend));
+}
+
+static const AgsSessionRecord *
+find_listed (AgsBackend *backend, const char *id)
+{
+  return g_hash_table_lookup (ags_acp_agent_get_listed (get_agent (backend)), id);
+}
+
+/* A session's turns go only to its stream, in order with all the others. */
+static AgsBatch *
+fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
+{
+  AgsAcpSession *followed =
+      topic != NULL ? ags_acp_roster_lookup (get_roster (backend), topic->id) : NULL;
+  g_autoptr (AgsAcpSession) session = followed != NULL ? g_object_ref (followed) : NULL;
+  AgsBatch *batch;
+
+  if (session != NULL && ags_acp_session_is_unseen (session)
+      && !ags_acp_session_catch_up (session, error))
+    return NULL;
+
+  if (session == NULL && (topic == NULL || find_listed (backend, topic->id) == NULL)
+      && !ags_acp_agent_list (get_agent (backend), error))
+    return NULL;
+
+  if (topic == NULL)
+    return ags_acp_roster_make_snapshot (get_roster (backend));
+
+  if (session == NULL && find_listed (backend, topic->id) == NULL)
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                           _ ("The agent lists no such session."));
+      return NULL;
+    }
+
+  batch = ags_batch_new (AGS_BATCH_LIVE);
+  if (find_listed (backend, topic->id) != NULL)
+    ags_batch_put_session (batch, find_listed (backend, topic->id));
+  return batch;
+}
+
+/* Those of its sessions are the caller's to know. They come with the list, which must not keep
+ * the user waiting. */
+static GStrv
+list_folders (AgsBackend *backend, GError **error)
+{
+  ags_acp_agent_note_use (get_agent (backend));
+  return g_new0 (char *, 1);
+}
+
+static char *
+check_folder (AgsBackend *backend, const char *typed, GError **error)
+{
+  g_autofree char *folder = g_canonicalize_filename (typed, "/");
+  g_autoptr (GBytes) found = ags_host_run (
+      ags_backend_get_endpoint (backend)->host,
+      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" 2>/dev/null && pwd -P", "sh", folder, NULL },
+      NULL);
+  g_autofree char *real = NULL;
+
+  /* Agents know a folder by its real path. */
+  if (found != NULL && g_bytes_get_size (found) > 1)
+    real = g_strndup (g_bytes_get_data (found, NULL), g_bytes_get_size (found) - 1);
+  if (real != NULL && g_utf8_validate (real, -1, NULL))
+    return g_steal_pointer (&real);
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), typed);
+  return NULL;
+}
+
+static AgsSetup *
+describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+
+  return ags_acp_session_describe (session);
+}
+
+static gboolean
+prepare (AgsBackend *backend, const AgsTopic *topic, GVariant *options, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = topic != NULL ? take_up (backend, topic) : NULL;
+
+  return session != NULL ? ags_acp_session_prepare (session, options, error)
+                         : ags_acp_agent_list (get_agent (backend), error);
+}
+
+static AgsSignIn *
+describe_sign_in (AgsBackend *backend, GError **error)
+{
+  return ags_acp_describe_sign_in (get_agent (backend), ags_backend_get_endpoint (backend)->host,
+                                   error);
+}
+
+static gboolean
+sign_in (AgsBackend *backend, const char *method, GError **error)
+{
+  return ags_acp_sign_in (get_agent (backend), method, error);
+}
+
+static char *
+create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
+{
+  AgsAcpSession *known = ags_acp_roster_lookup (get_roster (backend), topic->id);
+
+  if (known != NULL && !ags_acp_session_is_unseen (known)
+      && ags_acp_session_get_loss (known) == NULL)
+    return g_strdup (topic->id);
+
+  /* Another new session in this folder may take the spare first. */
+  for (;;)
+    {
+      g_autoptr (AgsAcpSession) spare = take_up (backend, &(AgsTopic){ NULL, topic->folder });
+
+      if (!ags_acp_session_is_ready (spare) && !ags_acp_session_prepare (spare, NULL, error))
+        return NULL;
+      if (ags_acp_roster_claim (get_roster (backend), spare))
+        return g_strdup (ags_acp_session_get_topic (spare)->id);
+    }
+}
+
+static char *
+send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+             GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+
+  return ags_acp_session_send (session, prompt, error);
+}
+
+static gboolean
+find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+             AgsArrival *arrival, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+
+  return ags_acp_session_find_prompt (session, prompt, arrival, error);
+}
+
+static gboolean
+stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  AgsAcpRun *run = ags_acp_session_get_working_run (session);
+
+  if (run != NULL && g_strcmp0 (ags_acp_run_get_turn (run), execution_id) == 0)
+    ags_acp_run_stop (run);
+  return TRUE;
+}
+
+static gboolean
+answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *given, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  AgsAcpRun *run = ags_acp_session_get_working_run (session);
+
+  if (run == NULL)
+    g_propagate_error (error, ags_error_new_unawaited ());
+  return run != NULL && ags_acp_run_answer (run, given, error);
+}
+
+static gboolean
+set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+
+  return ags_acp_session_set_asking (session, value, error);
+}
+
+static gboolean
+rename_session (AgsBackend *backend, const AgsTopic *topic, const char *title, GError **error)
+{
+  g_autoptr (JsonObject) params = ags_acp_new_params (topic->id, NULL);
+  g_autoptr (JsonObject) result = NULL;
+
+  ags_json_set_string (params, "title", title);
+  result = ags_acp_agent_call (get_agent (backend), "title", "session/set_title", params, error);
+  if (result != NULL && find_listed (backend, topic->id) != NULL)
+    ags_session_record_update ((AgsSessionRecord *) find_listed (backend, topic->id),
+                               &(AgsSessionRecord){ .title = title });
+  return result != NULL
+         || (!ags_backend_get_traits (backend)->cannot_rename
+             && ags_error_excuse (error, AGS_ERROR_UNSUPPORTED));
+}
+
+static gboolean
+remove_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (JsonObject) params = ags_acp_new_params (topic->id, NULL);
+  g_autoptr (JsonObject) result = NULL;
+
+  if (!ags_acp_session_put_down (session, error))
+    return FALSE;
+
+  result = ags_acp_agent_call (get_agent (backend), "delete", "session/delete", params, error);
+  if (ags_acp_error_get_code (*error) == AGS_ACP_NOT_FOUND)
+    g_clear_error (error);
+  if (*error != NULL && !ags_error_excuse (error, AGS_ERROR_UNSUPPORTED))
+    return FALSE;
+
+  ags_acp_roster_remove (get_roster (backend), topic->id);
+  return TRUE;
+}
+
+/* The process that forks has the fork open, so it is one that ends at once. */
+static char *
+fork_session (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
+{
+  AgsAcpAgent *agent = get_agent (backend);
+  g_autoptr (AgsAcpLedger) nothing = ags_acp_ledger_new (NULL);
+  g_autoptr (AgsAcpReplay) replay = ags_acp_agent_read (agent, topic, nothing, error);
+  g_autoptr (JsonObject) params = ags_acp_new_params (topic->id, topic->folder);
+  g_autoptr (AgsAcpPeer) peer = NULL;
+  g_autoptr (JsonObject) result = NULL;
+  AgsSessionRecord fork = { .folder = topic->folder, .updated_at = g_get_real_time () / 1000 };
+
+  if (replay == NULL)
+    return NULL;
+
+  if (ags_acp_replay_get_fork_point (replay, execution_id) == NULL)
+    {
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                           _ ("The agent has nothing from before this message to fork."));
+      return NULL;
+    }
+
+  ags_json_set_string (params, "cursorId", ags_acp_replay_get_fork_point (replay, execution_id));
+  if (!ags_acp_agent_clear_folder (agent, topic->folder, NULL, NULL, error)
+      || (peer = ags_acp_agent_start (agent, topic->folder, error)) == NULL
+      || (result = ags_acp_peer_call (peer, "session/fork", params, error)) == NULL)
+    return NULL;
+
+  ags_acp_peer_await_exit (peer);
+  fork.id = ags_json_string (result, "sessionId");
+  if (fork.id == NULL)
+    g_propagate_error (error, ags_error_new_unreadable ());
+  else
+    ags_acp_agent_add_listed (agent, &fork);
+  return g_strdup (fork.id);
+}
+
+static gboolean
+measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+
+  *usage = *ags_acp_session_get_usage (session);
+  return TRUE;
+}
+
+static void
+ags_acp_backend_dispose (GObject *object)
+{
+  AgsAcpBackend *self = AGS_ACP_BACKEND (object);
+
+  if (self->agent != NULL)
+    set_endpoint (AGS_BACKEND (self), &(AgsEndpoint){ 0 });
+  g_clear_object (&self->roster);
+  g_clear_object (&self->agent);
+
+  G_OBJECT_CLASS (ags_acp_backend_parent_class)->dispose (object);
+}
+
+static void
+ags_acp_backend_class_init (AgsAcpBackendClass *klass)
+{
+  AgsBackendClass *backend_class = AGS_BACKEND_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_acp_backend_dispose;
+  backend_class->set_endpoint = set_endpoint;
+  backend_class->open_stream = open_stream;
+  backend_class->ping = ping;
+  backend_class->fetch = fetch;
+  backend_class->list_folders = list_folders;
+  backend_class->check_folder = check_folder;
+  backend_class->describe = describe;
+  backend_class->prepare = prepare;
+  backend_class->describe_sign_in = describe_sign_in;
+  backend_class->sign_in = sign_in;
+  backend_class->create_session = create_session;
+  backend_class->send = send_prompt;
+  backend_class->find_prompt = find_prompt;
+  backend_class->stop = stop;
+  backend_class->answer = answer;
+  backend_class->set_asking = set_asking;
+  backend_class->rename = rename_session;
+  backend_class->remove = remove_session;
+  backend_class->fork = fork_session;
+  backend_class->measure = measure;
+}
+
+static void
+ags_acp_backend_init (AgsAcpBackend *self)
+{
+}

@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/acp/ags-acp-roster.h"
+
+#include "base/ags-property.h"
+
+struct _AgsAcpRoster
+{
+  GObject parent_instance;
+
+  AgsAcpAgent *agent;
+  GHashTable *sessions; /* by id */
+  GHashTable *spares;   /* by folder */
+};
+
+G_DEFINE_FINAL_TYPE (AgsAcpRoster, ags_acp_roster, G_TYPE_OBJECT)
+
+static void
+put_status (AgsBatch *batch, AgsAcpSession *session)
+{
+  const AgsTopic *topic = ags_acp_session_get_topic (session);
+
+  ags_batch_put_session (batch,
+                         &(AgsSessionRecord){ .id = topic->id,
+                                              .folder = topic->folder,
+                                              .status = ags_acp_session_get_status (session) });
+}
+
+static void
+status_changed_cb (AgsAcpRoster *self, AgsAcpSession *session)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  put_status (batch, session);
+  g_signal_emit_by_name (self, "batch", batch);
+}
+
+static void
+listed_cb (AgsAcpRoster *self)
+{
+  g_autoptr (AgsBatch) batch = ags_acp_roster_make_snapshot (self);
+
+  g_signal_emit_by_name (self, "batch", batch);
+}
+
+static void
+add_session (AgsAcpRoster *self, AgsAcpSession *session)
+{
+  g_hash_table_insert (self->sessions, g_strdup (ags_acp_session_get_topic (session)->id),
+                       g_object_ref (session));
+  AGS_WATCH (self, session, "status-changed", status_changed_cb);
+}
+
+static gboolean
+has_id (gpointer folder, gpointer spare, gpointer id)
+{
+  return g_strcmp0 (ags_acp_session_get_topic (spare)->id, id) == 0;
+}
+
+static void
+close_session (gpointer session)
+{
+  ags_acp_session_close (session);
+  g_object_unref (session);
+}
+
+static void
+ags_acp_roster_finalize (GObject *object)
+{
+  AgsAcpRoster *self = AGS_ACP_ROSTER (object);
+
+  g_hash_table_unref (self->sessions);
+  g_hash_table_unref (self->spares);
+  g_object_unref (self->agent);
+
+  G_OBJECT_CLASS (ags_acp_roster_parent_class)->finalize (object);
+}
+
+static void
+ags_acp_roster_class_init (AgsAcpRosterClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_acp_roster_finalize;
+
+  AGS_SIGNAL (klass, "batch", 1, AGS_TYPE_BATCH | G_SIGNAL_TYPE_STATIC_SCOPE);
+}
+
+static void
+ags_acp_roster_init (AgsAcpRoster *self)
+{
+  self->sessions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, close_session);
+  self->spares = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, close_session);
+}
+
+AgsAcpRoster *
+ags_acp_roster_new (AgsAcpAgent *agent)
+{
+  AgsAcpRoster *self = g_object_new (AGS_TYPE_ACP_ROSTER, NULL);
+
+  self->agent = g_object_ref (agent);
+  AGS_WATCH (self, agent, "listed", listed_cb);
+  return self;
+}
+
+void
+ags_acp_roster_close (AgsAcpRoster *self)
+{
+  g_hash_table_remove_all (self->sessions);
+  g_hash_table_remove_all (self->spares);
+}
+
+AgsAcpSession *
+ags_acp_roster_ensure (AgsAcpRoster *self, const AgsTopic *topic)
+{
+  const AgsSessionRecord *listed =
+      topic->id != NULL ? g_hash_table_lookup (ags_acp_agent_get_listed (self->agent), topic->id)
+                        : NULL;
+  AgsTopic whole = { topic->id, topic->folder ?: listed != NULL ? listed->folder : "/" };
+  AgsAcpSession *session = g_hash_table_lookup (whole.id != NULL ? self->sessions : self->spares,
+                                                whole.id ?: whole.folder);
+
+  if (session != NULL)
+    return g_object_ref (session);
+
+  session = ags_acp_session_new (self->agent, &whole);
+  if (whole.id != NULL)
+    add_session (self, session);
+  else
+    g_hash_table_insert (self->spares, g_strdup (whole.folder), g_object_ref (session));
+  return session;
+}
+
+AgsAcpSession *
+ags_acp_roster_lookup (AgsAcpRoster *self, const char *id)
+{
+  return id != NULL ? g_hash_table_lookup (self->sessions, id) : NULL;
+}
+
+gboolean
+ags_acp_roster_claim (AgsAcpRoster *self, AgsAcpSession *spare)
+{
+  const char *folder = ags_acp_session_get_topic (spare)->folder;
+  g_autofree char *key = NULL;
+
+  if (g_hash_table_lookup (self->spares, folder) != spare)
+    return FALSE;
+
+  add_session (self, spare);
+  g_hash_table_steal_extended (self->spares, folder, (gpointer *) &key, NULL);
+  ags_acp_session_claim (spare);
+  g_object_unref (spare);
+  return TRUE;
+}
+
+void
+ags_acp_roster_remove (AgsAcpRoster *self, const char *id)
+{
+  g_hash_table_remove (ags_acp_agent_get_listed (self->agent), id);
+  g_hash_table_remove (self->sessions, id);
+}
+
+AgsBatch *
+ags_acp_roster_make_snapshot (AgsAcpRoster *self)
+{
+  AgsBatch *batch = ags_batch_new (AGS_BATCH_SNAPSHOT);
+  GHashTableIter iter;
+  gpointer id, value;
+
+  g_hash_table_iter_init (&iter, ags_acp_agent_get_listed (self->agent));
+  while (g_hash_table_iter_next (&iter, &id, &value))
+    {
+      AgsSessionRecord record = *(AgsSessionRecord *) value;
+
+      record.status = AGS_STATUS_IDLE;
+      if (g_hash_table_find (self->spares, has_id, id) == NULL)
+        ags_batch_put_session (batch, &record);
+    }
+
+  g_hash_table_iter_init (&iter, self->sessions);
+  while (g_hash_table_iter_next (&iter, NULL, &value))
+    if (ags_acp_session_get_status (value) != AGS_STATUS_IDLE)
+      put_status (batch, value);
+
+  return batch;
+}
+
+void
+ags_acp_roster_refresh (AgsAcpRoster *self)
+{
+  ags_acp_agent_refresh (self->agent);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "backends/acp/ags-acp-peer.h"
+#include "backends/acp/ags-acp-profile.h"
+
+G_BEGIN_DECLS
+
+/* What can be chosen in a session that an agent has open, and its slash commands. */
+
+typedef struct _AgsAcpSettings AgsAcpSettings;
+
+AgsAcpSettings *ags_acp_settings_new (void);
+void ags_acp_settings_free (AgsAcpSettings *self);
+
+/* Takes what an answer or an update says of them. Returns whether it said anything. */
+gboolean ags_acp_settings_read (AgsAcpSettings *self, JsonObject *news);
+/* NULL if it has no such option. The mode is AGS_OPTION_MODE, whatever level that stands for. */
+const char *ags_acp_settings_get (AgsAcpSettings *self, const char *key);
+/* For fibers. It fails unless the agent then has that value. */
+gboolean ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id,
+                               const char *key, const char *value, GError **error);
+
+/* As shown to people, or NULL. */
+const char *ags_acp_settings_get_model (AgsAcpSettings *self);
+/* @rules are those that the session was opened under. With no mode yet, it is at the strict level.
+ */
+AgsSetup *ags_acp_settings_describe (AgsAcpSettings *self, const AgsAcpProfile *profile,
+                                     const char *rules);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsAcpSettings, ags_acp_settings_free)
+
+G_END_DECLS

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "sync/ags-agents.h"
+
+#include <glib/gi18n.h>
+
+#include "net/ags-error.h"
+#include "sync/ags-catalog.h"
+#include "sync/ags-engine-private.h"
+
+static AgsLocalAgent *
+ensure_agent (AgsEngine *engine, const AgsProtocol *protocol, const char *name, const char *command)
+{
+  GPtrArray *known = ags_engine_get_known_agents (engine);
+
+  for (guint i = 0; i < known->len; i++)
+    {
+      AgsServerRecord record = ags_local_agent_describe (known->pdata[i], NULL);
+
+      if (g_str_equal (record.kind, protocol->kind) && g_str_equal (record.name, name)
+          && g_strcmp0 (record.address, command) == 0)
+        return known->pdata[i];
+    }
+
+  g_ptr_array_add (known, ags_local_agent_new (protocol, name, command));
+  return known->pdata[known->len - 1];
+}
+
+static gboolean
+is_same_name (const char *a, const char *b)
+{
+  g_autofree char *folded_a = g_utf8_casefold (a, -1);
+  g_autofree char *folded_b = g_utf8_casefold (b, -1);
+
+  return g_utf8_collate (folded_a, folded_b) == 0;
+}
+
+GPtrArray *
+ags_engine_list_agents (AgsEngine *engine)
+{
+  AgsKeyedList *servers = ags_engine_get_servers (engine);
+  GPtrArray *agents = g_ptr_array_new ();
+  const AgsProtocol *protocol;
+
+  for (guint i = 0; (protocol = ags_protocols_get (i)) != NULL; i++)
+    if (protocol->local_command != NULL)
+      g_ptr_array_add (agents, ensure_agent (engine, protocol, protocol->name, NULL));
+
+  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
+    {
+      const AgsServerRecord *record = ags_server_get_record (ags_keyed_list_get (servers, i));
+
+      if (record->origin == AGS_ORIGIN_LOCAL && record->address != NULL)
+        g_ptr_array_add (agents, ensure_agent (engine, ags_protocols_find (record->kind),
+                                               record->name, record->address));
+    }
+
+  return agents;
+}
+
+AgsLocalAgent *
+ags_engine_find_agent (AgsEngine *engine, const char *name)
+{
+  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
+
+  for (guint i = 0; i < agents->len; i++)
+    {
+      AgsServerRecord record = ags_local_agent_describe (agents->pdata[i], NULL);
+
+      if (is_same_name (record.name, name)
+          || (record.address == NULL && is_same_name (record.kind, name)))
+        return agents->pdata[i];
+    }
+
+  return NULL;
+}
+
+AgsLocalAgent *
+ags_engine_get_agent_of (AgsEngine *engine, AgsServer *server)
+{
+  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
+
+  for (guint i = 0; server != NULL && i < agents->len; i++)
+    if (ags_local_agent_runs (agents->pdata[i], server))
+      return agents->pdata[i];
+
+  return NULL;
+}
+
+static void
+add_folders (AgsServer *server, GHashTable *seen, GStrvBuilder *all)
+{
+  const AgsServerRecord *record = ags_server_get_record (server);
+  g_autoptr (GPtrArray) folders = NULL;
+
+  if (record->origin != AGS_ORIGIN_LOCAL)
+    return;
+
+  folders = ags_catalog_get_folders (server);
+  /* An agent that the user added was given none. */
+  if (record->address == NULL)
+    g_ptr_array_add (folders, g_strdup (record->folder));
+  for (guint i = 0; i < folders->len; i++)
+    if (g_hash_table_add (seen, g_strdup (folders->pdata[i])))
+      g_strv_builder_add (all, folders->pdata[i]);
+}
+
+GStrv
+ags_engine_list_local_folders (AgsEngine *engine, AgsServer *first)
+{
+  AgsKeyedList *servers = ags_engine_get_servers (engine);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  add_folders (first, seen, all);
+  for (guint i = ags_keyed_list_get_size (servers); i > 0; i--)
+    add_folders (ags_keyed_list_get (servers, i - 1), seen, all);
+  return g_strv_builder_end (all);
+}
+
+static gboolean
+is_free (AgsEngine *engine, AgsServer *edited, const AgsServerRecord *record, GError **error)
+{
+  AgsLocalAgent *namesake = ags_engine_find_agent (engine, record->name);
+  AgsConnection *twin = ags_engine_find_connection (engine, record);
+
+  if (namesake != NULL && namesake != ags_engine_get_agent_of (engine, edited))
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("There is already an agent called “%s”."),
+                 record->name);
+  else if (twin != NULL && ags_connection_get_server (twin) != edited)
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("“%s” has this command already."),
+                 ags_server_get_record (ags_connection_get_server (twin))->name);
+  return *error == NULL;
+}
+
+AgsServer *
+ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name, const char *command,
+                       GError **error)
+{
+  g_autoptr (AgsLocalAgent) agent = ags_local_agent_new (ags_protocols_find ("acp"), name, command);
+  AgsServerRecord record = ags_local_agent_describe (agent, g_get_home_dir ());
+  g_autoptr (AgsConnection) connection = NULL;
+  g_autoptr (AgsSignIn) sign_in = NULL;
+  AgsServerRecord whole;
+
+  if (!is_free (engine, edited, &record, error))
+    return NULL;
+
+  if (edited == NULL || !ags_local_agent_runs (agent, edited))
+    sign_in = ags_local_agent_describe_sign_in (agent, error);
+  if (*error != NULL || g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error)
+      || !is_free (engine, edited, &record, error))
+    return NULL;
+
+  g_ptr_array_insert (ags_engine_get_known_agents (engine), 0, g_object_ref (agent));
+  if (edited == NULL || !g_set_object (&connection, ags_engine_get_connection (engine, edited)))
+    {
+      connection = ags_engine_new_connection (engine, &record);
+      ags_engine_adopt (engine, connection);
+    }
+
+  whole = *ags_server_get_record (ags_connection_get_server (connection));
+  whole.name = record.name;
+  whole.address = record.address;
+  ags_connection_update (connection, &whole);
+  ags_connection_start (connection);
+  return g_object_ref (ags_connection_get_server (connection));
+}

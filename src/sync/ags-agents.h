@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "sync/ags-engine.h"
+
+G_BEGIN_DECLS
+
+/* The agents that the app can start: those that it knows, and those that the user has added. */
+
+/* AgsLocalAgent, in the order in which they are offered. */
+GPtrArray *ags_engine_list_agents (AgsEngine *engine);
+/* By its kind or its name, in any case; and the one that runs @server. No reference, or NULL. */
+AgsLocalAgent *ags_engine_find_agent (AgsEngine *engine, const char *name);
+AgsLocalAgent *ags_engine_get_agent_of (AgsEngine *engine, AgsServer *server);
+
+/* The folders that they have worked in, those of @first before the rest. */
+GStrv ags_engine_list_local_folders (AgsEngine *engine, AgsServer *first);
+
+/* For fibers. Adds an agent by its command once that has answered, or changes the one that runs
+ * @edited. Gives a reference to its server. */
+AgsServer *ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name,
+                                  const char *command, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/ags-command-line.h"
+
+#include <glib/gi18n.h>
+
+#define EXIT_USAGE 2
+#define KEEP_RUNNING (-1)
+
+/* The option's value, or NULL. */
+static const char *
+get_option (GVariantDict *options, const char *name)
+{
+  const char *value = NULL;
+
+  g_variant_dict_lookup (options, name, "&s", &value);
+  return value;
+}
+
+static const char *
+find_usage_error (GVariantDict *options, const char *secret)
+{
+  const char *address = get_option (options, "server");
+  const char *session_id = get_option (options, "session");
+  const char *agent = get_option (options, "agent");
+  gboolean is_demo = g_variant_dict_contains (options, "demo");
+
+  /* It is not repeated, as it may be a secret that was put in the wrong place. */
+  if (g_variant_dict_contains (options, G_OPTION_REMAINING))
+    return _ ("Unexpected argument. To open an address, use --server.");
+  if (address != NULL && *address == '\0')
+    return _ ("--server needs the address of a server.");
+  if (session_id != NULL && *session_id == '\0')
+    return _ ("--session needs the ID of a session.");
+  if (agent != NULL && *agent == '\0')
+    return _ ("--agent needs the name of an agent.");
+  if (is_demo && (address != NULL || session_id != NULL))
+    return _ ("--demo cannot be used with --server or --session.");
+  if (agent != NULL && (is_demo || address != NULL || session_id != NULL))
+    return _ ("--agent cannot be used with --demo, --server or --session.");
+  if (agent == NULL && g_variant_dict_contains (options, "folder"))
+    return _ ("--folder needs --agent.");
+  if (address != NULL && secret != NULL && !g_utf8_validate (secret, -1, NULL))
+    return _ ("AGENT_SHELL_TOKEN is not valid UTF-8.");
+
+  return NULL;
+}
+
+/* Makes it a whole path, as a string. Returns what is wrong with it, or NULL. */
+static const char *
+resolve_folder (GVariantDict *options)
+{
+  const char *given = ".";
+  g_autoptr (GFile) file = NULL;
+  g_autofree char *path = NULL;
+
+  g_variant_dict_lookup (options, "folder", "^&ay", &given);
+  if (*given == '\0')
+    return _ ("--folder needs the path of a folder.");
+  if (!g_utf8_validate (given, -1, NULL))
+    return _ ("Agents cannot work in a folder whose name is not valid UTF-8.");
+  /* A sandbox starts in another folder than the one that it was run from. */
+  if (ags_get_sandbox () != AGS_SANDBOX_NONE && *given != '/' && *given != '~'
+      && !g_str_has_prefix (given, "file:"))
+    return _ ("In the Flatpak, --folder needs a whole path, such as \"$PWD\".");
+
+  file = g_vfs_parse_name (g_vfs_get_local (), given);
+  path = g_file_get_path (file);
+  if (path == NULL || !g_utf8_validate (path, -1, NULL))
+    return _ ("Agents cannot work in a folder whose name is not valid UTF-8.");
+
+  g_variant_dict_insert (options, "folder", "s", path);
+  return NULL;
+}
+
+void
+ags_command_line_describe (GApplication *application)
+{
+  g_application_add_main_option (
+      application, "agent", 0, 0, G_OPTION_ARG_STRING,
+      _ ("Start claude, codex, gemini, opencode, qwen or an agent that you added"), _ ("NAME"));
+  g_application_add_main_option (application, "folder", 0, 0, G_OPTION_ARG_FILENAME,
+                                 _ ("Start it in this folder instead of the current one"),
+                                 _ ("DIR"));
+  /* For the app itself, as it opens again in a wider sandbox. */
+  g_application_add_main_option (application, "choose-agent", 0, G_OPTION_FLAG_HIDDEN,
+                                 G_OPTION_ARG_STRING, "", NULL);
+  g_application_add_main_option (application, "server", 0, 0, G_OPTION_ARG_STRING,
+                                 _ ("Open the agent server at this address"), _ ("URL"));
+  g_application_add_main_option (application, "session", 0, 0, G_OPTION_ARG_STRING,
+                                 _ ("Open this session of the server"), _ ("ID"));
+  g_application_add_main_option (application, "demo", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Try a real agent on a scripted model"), NULL);
+  g_application_add_main_option (application, "version", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Show the version and exit"), NULL);
+  g_application_add_main_option (application, G_OPTION_REMAINING, 0, G_OPTION_FLAG_HIDDEN,
+                                 G_OPTION_ARG_FILENAME_ARRAY, "", NULL);
+
+  g_application_set_option_context_summary (application, _ ("Chat with AI agents."));
+  g_application_set_option_context_description (
+      application, _ ("To give --server a password or token for one run, set AGENT_SHELL_TOKEN."));
+}
+
+int
+ags_command_line_prepare (GVariantDict *options, const char *secret)
+{
+  const char *problem = find_usage_error (options, secret);
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("%s %s\n", GETTEXT_PACKAGE, PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  if (problem == NULL && g_variant_dict_contains (options, "agent"))
+    problem = resolve_folder (options);
+  if (problem != NULL)
+    {
+      g_printerr ("%s\n", problem);
+      return EXIT_USAGE;
+    }
+
+  /* The options go to the first instance; the rest of our environment has no business there. */
+  if (secret != NULL && g_variant_dict_contains (options, "server"))
+    g_variant_dict_insert (options, "secret", "s", secret);
+  return KEEP_RUNNING;
+}
+
+static void
+choose_agent (AgsWindow *window, const char *name, const char *folder)
+{
+  gtk_window_present (GTK_WINDOW (window));
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.choose-agent", "(ss)", name, folder);
+}
+
+gboolean
+ags_command_line_open (GVariantDict *options, AgsWindow *window)
+{
+  AgsOpeningPage *opener = ags_window_get_opener (window);
+  const char *address = get_option (options, "server");
+  const char *session_id = get_option (options, "session");
+  const char *agent = get_option (options, "agent");
+  const char *folder = get_option (options, "folder") ?: "";
+
+  if (g_variant_dict_contains (options, "demo"))
+    ags_opening_page_open_demo (opener);
+  else if (address != NULL)
+    ags_opening_page_open_address (opener, address, get_option (options, "secret"), session_id);
+  else if (session_id != NULL)
+    ags_opening_page_open_session (opener, NULL, session_id);
+  else if (agent != NULL && ags_get_sandbox () != AGS_SANDBOX_CLOSED)
+    ags_opening_page_open_agent (opener, agent, folder);
+  else if (agent != NULL || g_variant_dict_contains (options, "choose-agent"))
+    choose_agent (window, agent ?: get_option (options, "choose-agent") ?: "", folder);
+
+  return ags_opening_page_is_active (opener);
+}

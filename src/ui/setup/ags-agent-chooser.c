@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/setup/ags-agent-chooser.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ags-property.h"
+#include "sync/ags-agents.h"
+#include "ui/setup/ags-agent-dialog.h"
+#include "ui/setup/ags-agent-row.h"
+#include "ui/setup/ags-command-view.h"
+#include "ui/setup/ags-options.h"
+
+struct _AgsAgentChooser
+{
+  GtkBox parent_instance;
+
+  GtkWidget *add_button;
+  AgsOptions *options;
+  GtkWidget *advice;
+  AgsCommandView *install_command;
+
+  AgsEngine *engine;
+  GPtrArray *items; /* an option’s value is its index here */
+  gboolean is_guessing;
+  gpointer guess;
+};
+
+G_DEFINE_FINAL_TYPE (AgsAgentChooser, ags_agent_chooser, GTK_TYPE_BOX)
+
+static gpointer
+get_chosen (AgsAgentChooser *self)
+{
+  const char *value = ags_options_get_chosen (self->options);
+
+  return value != NULL ? self->items->pdata[g_ascii_strtoull (value, NULL, 10)] : NULL;
+}
+
+static void
+choose (AgsAgentChooser *self, gpointer item)
+{
+  g_autofree char *value = NULL;
+  guint index;
+
+  if (g_ptr_array_find (self->items, item, &index))
+    value = g_strdup_printf ("%u", index);
+  ags_options_choose (self->options, value);
+}
+
+static gboolean
+is_missing (gpointer item)
+{
+  return AGS_IS_LOCAL_AGENT (item) && ags_local_agent_get_state (item) == AGS_AGENT_MISSING;
+}
+
+static void
+chosen_cb (AgsAgentChooser *self)
+{
+  gpointer item = get_chosen (self);
+  const AgsProtocol *missing = is_missing (item) ? ags_local_agent_get_protocol (item) : NULL;
+  gboolean needs_command =
+      missing != NULL && missing->package == NULL && missing->install_command != NULL;
+
+  self->is_guessing &= item == self->guess;
+  gtk_widget_set_visible (self->advice, needs_command);
+  if (needs_command)
+    ags_command_view_set_command (self->install_command, missing->install_command);
+  g_signal_emit_by_name (self, "changed");
+}
+
+static void
+guess (AgsAgentChooser *self)
+{
+  guint index = 0;
+
+  if (!self->is_guessing || self->items->len == 0)
+    return;
+
+  while (index < self->items->len && is_missing (self->items->pdata[index]))
+    index++;
+  self->guess = self->items->pdata[index % self->items->len];
+  choose (self, self->guess);
+}
+
+static void
+state_changed_cb (AgsAgentChooser *self, GParamSpec *pspec, AgsLocalAgent *agent)
+{
+  /* Should that fail, the choice stays with the reason. */
+  self->is_guessing &= ags_local_agent_get_state (agent) != AGS_AGENT_INSTALLING;
+  guess (self);
+  if (agent == get_chosen (self))
+    chosen_cb (self);
+}
+
+static void
+check_agents (AgsAgentChooser *self)
+{
+  for (guint i = 0; i < self->items->len; i++)
+    if (AGS_IS_LOCAL_AGENT (self->items->pdata[i]))
+      ags_local_agent_check (self->items->pdata[i]);
+}
+
+static void
+add_agent (AgsAgentChooser *self, AgsLocalAgent *agent)
+{
+  g_autofree char *value = g_strdup_printf ("%u", self->items->len);
+
+  g_ptr_array_add (self->items, g_object_ref (agent));
+  ags_options_add_row (self->options, value, ags_local_agent_get_name (agent),
+                       ags_agent_row_new (self->engine, agent));
+  AGS_WATCH (self, agent, "notify::state", state_changed_cb);
+}
+
+static void
+add_server (AgsAgentChooser *self, AgsServer *server)
+{
+  g_autofree char *value = g_strdup_printf ("%u", self->items->len);
+  const AgsServerRecord *record = ags_server_get_record (server);
+
+  g_ptr_array_add (self->items, g_object_ref (server));
+  ags_options_add (self->options, value, record->name,
+                   record->origin == AGS_ORIGIN_DEMO ? _ ("Scripted demo")
+                                                     : ags_protocol_of (server)->name);
+}
+
+static void
+added_cb (AgsAgentChooser *self, AgsServer *server)
+{
+  AgsLocalAgent *agent = ags_engine_get_agent_of (self->engine, server);
+
+  add_agent (self, agent);
+  choose (self, agent);
+}
+
+static void
+add_cb (AgsAgentChooser *self)
+{
+  AgsFormDialog *dialog = ags_agent_dialog_new (self->engine, NULL);
+
+  AGS_WATCH (self, dialog, "connected", added_cb);
+  ags_form_dialog_present (dialog, GTK_WIDGET (self));
+}
+
+static void
+ags_agent_chooser_finalize (GObject *object)
+{
+  g_clear_object (&AGS_AGENT_CHOOSER (object)->engine);
+  g_ptr_array_unref (AGS_AGENT_CHOOSER (object)->items);
+
+  G_OBJECT_CLASS (ags_agent_chooser_parent_class)->finalize (object);
+}
+
+static void
+ags_agent_chooser_class_init (AgsAgentChooserClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_agent_chooser_finalize;
+
+  AGS_SIGNAL (klass, "changed", 0);
+
+  g_type_ensure (AGS_TYPE_COMMAND_VIEW);
+  g_type_ensure (AGS_TYPE_OPTIONS);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/example/AgentShell/setup/ags-agent-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, add_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, options);
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, advice);
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, install_command);
+  gtk_widget_class_bind_template_callback (widget_class, add_cb);
+  gtk_widget_class_bind_template_callback (widget_class, chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, check_agents);
+}
+
+static void
+ags_agent_chooser_init (AgsAgentChooser *self)
+{
+  self->items = g_ptr_array_new_with_free_func (g_object_unref);
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+ags_agent_chooser_fill (AgsAgentChooser *self, AgsEngine *engine, gboolean has_servers,
+                        gpointer chosen)
+{
+  gboolean can_start = ags_get_sandbox () != AGS_SANDBOX_CLOSED;
+  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
+  AgsKeyedList *servers = ags_engine_get_servers (engine);
+
+  self->engine = g_object_ref (engine);
+  gtk_widget_set_visible (self->add_button, can_start);
+
+  for (guint i = 0; has_servers && i < ags_keyed_list_get_size (servers); i++)
+    if (!can_start || ags_engine_get_agent_of (engine, ags_keyed_list_get (servers, i)) == NULL)
+      add_server (self, ags_keyed_list_get (servers, i));
+  for (guint i = 0; can_start && i < agents->len; i++)
+    add_agent (self, agents->pdata[i]);
+
+  if (can_start && AGS_IS_SERVER (chosen))
+    chosen = (gpointer) ags_engine_get_agent_of (engine, chosen) ?: chosen;
+  choose (self, chosen);
+  self->is_guessing = get_chosen (self) == NULL;
+  guess (self);
+  check_agents (self);
+}
+
+AgsLocalAgent *
+ags_agent_chooser_get_agent (AgsAgentChooser *self)
+{
+  return AGS_IS_LOCAL_AGENT (get_chosen (self)) ? get_chosen (self) : NULL;
+}
+
+AgsServer *
+ags_agent_chooser_get_server (AgsAgentChooser *self)
+{
+  return AGS_IS_SERVER (get_chosen (self)) ? get_chosen (self) : NULL;
+}
+
+gboolean
+ags_agent_chooser_is_complete (AgsAgentChooser *self)
+{
+  AgsLocalAgent *agent = ags_agent_chooser_get_agent (self);
+
+  return agent != NULL
+             ? !is_missing (agent) && ags_local_agent_get_state (agent) != AGS_AGENT_INSTALLING
+             : get_chosen (self) != NULL;
+}

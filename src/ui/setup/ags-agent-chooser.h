@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "sync/ags-engine.h"
+
+G_BEGIN_DECLS
+
+/* The agents of this computer, each with its state, and perhaps the servers too. Until the user
+ * chooses, the first that is installed stands chosen.
+ *
+ * Signal: changed (), when the choice or its state has. */
+
+#define AGS_TYPE_AGENT_CHOOSER (ags_agent_chooser_get_type ())
+G_DECLARE_FINAL_TYPE (AgsAgentChooser, ags_agent_chooser, AGS, AGENT_CHOOSER, GtkBox)
+
+/* Call once. @chosen is an AgsLocalAgent, an AgsServer or NULL. */
+void ags_agent_chooser_fill (AgsAgentChooser *self, AgsEngine *engine, gboolean has_servers,
+                             gpointer chosen);
+
+/* At most one of them is not NULL. No references. */
+AgsLocalAgent *ags_agent_chooser_get_agent (AgsAgentChooser *self);
+AgsServer *ags_agent_chooser_get_server (AgsAgentChooser *self);
+/* Whether something is chosen that may start. */
+gboolean ags_agent_chooser_is_complete (AgsAgentChooser *self);
+
+G_END_DECLS
