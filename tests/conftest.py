@@ -7,7 +7,8 @@ import uuid
 
 import pytest
 
-from support import SERVERS, SERVERS_AND_STAND_INS, MissingProgram, ScriptedModel, matrix, service
+from support import (
+    ALL_AGENTS, PIPED_AGENTS, SERVERS, MissingProgram, ScriptedModel, matrix, service)
 from support.app import App
 from support.desktop import Desktop
 from support.faults import FaultProxy
@@ -89,7 +90,7 @@ def model():
 @pytest.fixture(scope="session")
 def pool(model, tmp_path_factory):
     def make(kind):
-        return _require(lambda: SERVERS_AND_STAND_INS[kind](model, tmp_path_factory.mktemp(kind)))
+        return _require(lambda: ALL_AGENTS[kind](model, tmp_path_factory.mktemp(kind)))
 
     with contextlib.closing(Pool(make)) as servers:
         yield servers
@@ -106,6 +107,14 @@ def shared_server(pool):
 def server(request, shared_server):
     """Each real server in turn."""
     return shared_server(request.param)
+
+
+@pytest.fixture(params=PIPED_AGENTS)
+def piped(request, model, tmp_path):
+    """Each agent that speaks over pipes in turn, with a home of its own. None may be left."""
+    agent = _require(lambda: PIPED_AGENTS[request.param](model, tmp_path / "agent"))
+    yield agent
+    service.wait_for(lambda: not agent.processes(), "the agent’s processes to end")
 
 
 @pytest.fixture
@@ -131,7 +140,7 @@ def t3(shared_server):
 @pytest.fixture
 def stigmer(start_service, model, tmp_path):
     """A stand-in of its own, since tests count its calls and set its faults."""
-    return start_service(lambda: SERVERS_AND_STAND_INS["stigmer"](model, tmp_path / "server"))
+    return start_service(lambda: ALL_AGENTS["stigmer"](model, tmp_path / "server"))
 
 
 @pytest.fixture

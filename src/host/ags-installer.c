@@ -9,6 +9,7 @@
 #include "base/ags-fiber.h"
 #include "host/ags-programs.h"
 
+/* Of the script below. */
 #define EXIT_NO_NODE 3
 #define EXIT_OLD_NODE 4
 #define EXIT_NO_NPM 5
@@ -23,36 +24,21 @@ static const char script[] =
     "  version=${version#v}; seen=${seen:-$version}\n"
     "  [ \"${version%%.*}\" -ge \"$wanted\" ] && { node=$folder/node; break; }\n"
     "done; unset IFS\n"
-    "[ -n \"$seen\" ] || exit " G_STRINGIFY (
-        EXIT_NO_NODE) "\n"
-                      "[ -n \"$node\" ] || { echo \"$seen\"; exit " G_STRINGIFY (
-                          EXIT_OLD_NODE) "; }\n"
-                                         "PATH=${node%/*}:$PATH\n"
-                                         "command -v npm >/dev/null || exit " G_STRINGIFY (
-                                             EXIT_NO_NPM) "\n"
-                                                          "exec 2>&1; set -e; umask 077; "
-                                                          "new=$root/$program.new\n"
-                                                          "trap 'rm -rf \"$new\"' EXIT; trap exit "
-                                                          "TERM\n"
-                                                          "rm -rf \"$new\"; mkdir -p \"$new\" "
-                                                          "\"$root/bin\"\n"
-                                                          "npm install --prefix \"$new\" "
-                                                          "--ignore-scripts --no-audit --no-fund "
-                                                          "--no-update-notifier \\\n"
-                                                          "  --loglevel=http -- \"$package\"\n"
-                                                          "ln -s \"$node\" \"$new/node\"\n"
-                                                          "printf '%s\\n' '#!/bin/sh' "
-                                                          "'here=${0%/*}/../${0##*/}; "
-                                                          "node=$here/node' \\\n"
-                                                          "  '[ -x \"$node\" ] || node=node' \\\n"
-                                                          "  'exec \"$node\" "
-                                                          "\"$here/node_modules/.bin/${0##*/}\" "
-                                                          "\"$@\"' >\"$new/launcher\"\n"
-                                                          "chmod +x \"$new/launcher\"; rm -rf "
-                                                          "\"${root:?}/$program\"; mv \"$new\" "
-                                                          "\"$root/$program\"\n"
-                                                          "mv \"$root/$program/launcher\" "
-                                                          "\"$root/bin/$program\"\n";
+    "[ -n \"$seen\" ] || exit 3\n"
+    "[ -n \"$node\" ] || { echo \"$seen\"; exit 4; }\n"
+    "PATH=${node%/*}:$PATH\n"
+    "command -v npm >/dev/null || exit 5\n"
+    "exec 2>&1; set -e; umask 077; new=$root/$program.new\n"
+    "trap 'rm -rf \"$new\"' EXIT; trap exit TERM\n"
+    "rm -rf \"$new\"; mkdir -p \"$new\" \"$root/bin\"\n"
+    "npm install --prefix \"$new\" --ignore-scripts --no-audit --no-fund --no-update-notifier \\\n"
+    "  --loglevel=http -- \"$package\"\n"
+    "ln -s \"$node\" \"$new/node\"\n"
+    "printf '%s\\n' '#!/bin/sh' 'here=${0%/*}/../${0##*/}; node=$here/node' \\\n"
+    "  '[ -x \"$node\" ] || node=node' \\\n"
+    "  'exec \"$node\" \"$here/node_modules/.bin/${0##*/}\" \"$@\"' >\"$new/launcher\"\n"
+    "chmod +x \"$new/launcher\"; rm -rf \"${root:?}/$program\"; mv \"$new\" \"$root/$program\"\n"
+    "mv \"$root/$program/launcher\" \"$root/bin/$program\"\n";
 
 static void
 exited_cb (AgsFuture *exit, int status)

@@ -44,7 +44,8 @@ get_view (Drive *self)
   const char *name = argument (self, "view");
 
   if (!g_hash_table_contains (self->views, name))
-    g_hash_table_insert (self->views, g_strdup (name), view_new ());
+    g_hash_table_insert (self->views, g_strdup (name),
+                         view_new (ags_backend_get_protocol (self->backend)->uses_pipes));
 
   return g_hash_table_lookup (self->views, name);
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import SERVERS_AND_STAND_INS, mcp_server
+from support import ALL_AGENTS, mcp_server
 from support.drive import BackendError, Drive
 
 ACTIONS = ("command", "edit", "web", "mcp", "sub-agent", "fork", "slash", "slash-shell")
@@ -46,6 +46,27 @@ TABLE = {
         "plan auto-accept-edits": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
         "plan full-access": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
     },
+    # It fetches only over HTTPS, which the site cannot show to have happened.
+    "claude": {
+        "plan": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
+        "always": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
+        "default": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
+        "acceptEdits": (RUNS, RUNS, ASKS, ASKS, RUNS, ASKS, RUNS, NEVER),
+        "auto": (RUNS, RUNS, LACKS, ASKS, RUNS, ASKS, RUNS, NEVER),
+    },
+    # The command is one that wants to leave its sandbox.
+    "codex": {
+        "read-only": (ASKS, ASKS, LACKS, ASKS, ASKS, ASKS, LACKS, LACKS),
+        "workspace-write": (ASKS, RUNS, LACKS, ASKS, EDITS, ASKS, LACKS, LACKS),
+        "agent": (NEVER, RUNS, LACKS, NEVER, EDITS, ASKS, LACKS, LACKS),
+        "agent-full-access": (RUNS, RUNS, LACKS, RUNS, RUNS, ASKS, LACKS, LACKS),
+    },
+    "gemini": {
+        "plan": (NEVER, NEVER, ASKS, NEVER, NEVER, LACKS, LACKS, LACKS),
+        "default": (ASKS, ASKS, ASKS, ASKS, NEVER, LACKS, LACKS, LACKS),
+        "autoEdit": (ASKS, RUNS, RUNS, ASKS, NEVER, LACKS, LACKS, LACKS),
+        "yolo": (RUNS, RUNS, RUNS, RUNS, RUNS, LACKS, LACKS, LACKS),
+    },
     "stigmer": {
         "": (ASKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS),
     },
@@ -53,6 +74,9 @@ TABLE = {
 OPENCODE_COMMANDS = {"act": {"template": "[[run touch $ARGUMENTS]]"},
                      "shell": {"template": "[[say Ran]] !`touch $ARGUMENTS`"}}
 QWEN_COMMANDS = {"act": "[[run touch {{args}}]]", "shell": "[[say Ran]] !{touch {{args}}}"}
+WEB_TOOLS = {"qwen": "web_fetch", "claude": "WebFetch", "gemini": "web_fetch"}
+MCP_TOOLS = {"qwen": "mcp__files__touch", "claude": "mcp__files__touch",
+             "codex": "mcp__files__touch", "gemini": "mcp_files_touch"}
 
 
 @pytest.fixture(scope="module")
@@ -78,22 +102,32 @@ def site(tmp_path_factory):
 
 def make_server(kind, model, root):
     """With no rules of its user's, so that whatever asks is our doing."""
-    server = SERVERS_AND_STAND_INS[kind](model, root)
+    server = ALL_AGENTS[kind](model, root)
     if server.protocol in ("opencode", "t3"):
         server.configure(permission=None, command=OPENCODE_COMMANDS)
     if kind != "stigmer":
         server.add_mcp_server([sys.executable, mcp_server.__file__])
     for name, text in QWEN_COMMANDS.items() if kind == "qwen" else ():
         (server.home / f".qwen/commands/{name}.md").write_text(text)
+    for name, command in OPENCODE_COMMANDS.items() if kind == "claude" else ():
+        server.add_command(name, command["template"])
     return server
+
+
+def trust_folder(drive, level):
+    """As the user has to, for Gemini CLI to offer its looser levels."""
+    with pytest.raises(BackendError, match="needs your trust") as question:
+        drive.view(None).call("prepare", options={"asking": level})
+    drive.view(None).call("prepare", options={"asking": level, "consent": question.value.message})
 
 
 def write_prompt(action, server, site, name):
     """Returns it, and the file that exists once it has had its way."""
-    file, is_qwen = server.folder / name, server.kind == "qwen"
+    file, url = server.folder / name, f"{site[0]}/{name}"
     if action == "web":
-        arguments = json.dumps({"url": f"{site[0]}/{name}", "prompt": "Read", "format": "text"})
-        return f"[[tool {'web_fetch' if is_qwen else 'webfetch'} | {arguments}]]", site[1] / name
+        arguments = json.dumps({"url": url, "prompt": f"Read {url}", **(
+            {} if server.uses_pipes else {"format": "text"})})
+        return f"[[tool {WEB_TOOLS.get(server.kind, 'webfetch')} | {arguments}]]", site[1] / name
     if action == "mcp" and server.kind == "opencode2":
         code = f"return await tools.files.touch({json.dumps({'path': str(file)})})"
         return f"[[tool execute | {json.dumps({'code': code})}]]", file
@@ -101,7 +135,7 @@ def write_prompt(action, server, site, name):
         "command": f"[[run touch {name}]]",
         "fork": f"[[run touch {name}]]",
         "edit": f"[[write {name} | text]]",
-        "mcp": f"[[tool {'mcp__files__touch' if is_qwen else 'files_touch'} | "
+        "mcp": f"[[tool {MCP_TOOLS.get(server.kind, 'files_touch')} | "
                f"{json.dumps({'path': str(file)})}]]",
         "sub-agent": f"[[agent [[write {name}.txt | text]][[run touch {name}]]]]",
         "slash": f"/act {name}",
@@ -109,14 +143,20 @@ def write_prompt(action, server, site, name):
     }[action], file
 
 
-def try_action(drive, options, action, prompt, file):
+def leave(server, view):
+    view.close()
+    # Each session has a process, and dozens would fill the memory.
+    if server.uses_pipes:
+        view.call("remove")
+
+
+def try_action(server, drive, options, action, prompt, file):
     """Rejects whatever is asked."""
-    view = drive.view(drive.call("new_session_id"))
-    view.call("create_session")
+    view = drive.create_session(options)
     if action == "fork":
         view.follow().play(view.new_prompt("[[say One]]", options))
         fork = view.call("fork", execution=view.play("[[say Two]]").id)
-        view.close()
+        leave(server, view)
         view, options = drive.view(fork), None
     try:
         receipt = view.send(view.new_prompt(prompt, options)).receipt
@@ -130,7 +170,7 @@ def try_action(drive, options, action, prompt, file):
         outcome = ASKS
         view.choose(request := turn.requests[0], "reject")
         view.wait_for_turn(lambda t: request.id not in [r.id for r in t.requests], "its answer")
-    view.close()
+    leave(server, view)
     has_edited = action == "sub-agent" and file.with_suffix(".txt").exists()
     return RUNS if file.exists() else EDITS if has_edited else outcome
 
@@ -149,7 +189,7 @@ def is_telling(kind, level, action):
 
 
 def test_every_backend_is_in_the_table():
-    assert set(TABLE) == set(SERVERS_AND_STAND_INS)
+    assert set(TABLE) == set(ALL_AGENTS)
 
 
 @pytest.mark.parametrize("kind", TABLE)
@@ -157,6 +197,10 @@ def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path
     server = start_service(lambda: make_server(kind, model, tmp_path))
     surprises = []
     with Drive.on(server) as drive:
+        if kind == "gemini":
+            trust_folder(drive, "yolo")
+        elif server.uses_pipes:
+            drive.view(None).call("prepare")
         offered = drive.view(None).options().get("asking", {"choices": [""]})["choices"]
         for level, row in TABLE[kind].items():
             options = dict(zip(("asking", "mode"), reversed(level.split()))) or None
@@ -164,7 +208,7 @@ def test_each_level_asks_what_it_says(kind, model, site, start_service, tmp_path
                 if not is_full and not is_telling(kind, level, action):
                     continue
                 prompt, file = write_prompt(action, server, site, uuid.uuid4().hex)
-                seen = expected and try_action(drive, options, action, prompt, file)
+                seen = expected and try_action(server, drive, options, action, prompt, file)
                 if seen != expected:
                     surprises.append(f"{level}, {action}: {seen}")
     assert not surprises, "\n".join(surprises)

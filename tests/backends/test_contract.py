@@ -1,16 +1,25 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What sync relies on in every backend, against each real server."""
+"""What sync relies on in every backend, against each real agent.
+
+One that speaks over pipes has no link that could fail, and tells a turn only once: test_acp.py has
+what stands in for those parts.
+"""
 
 import itertools
 import uuid
 
 import pytest
 
-from support import SERVERS, wait_for
+from support import PIPED_AGENTS, SERVERS, wait_for
 from support.drive import BackendError, Drive
 from support.faults import CHANGE
 from support.matrix import MAIN_SERVER, full_only
 from support.server import seeded_turns
+
+with_piped = pytest.mark.parametrize("server", [*SERVERS, *PIPED_AGENTS], indirect=True)
+# Gemini CLI gives its clients no questions, plans or sub-agents.
+with_claude_and_codex = pytest.mark.parametrize(
+    "server", [*SERVERS, "claude", "codex"], indirect=True)
 
 
 @pytest.fixture
@@ -44,6 +53,11 @@ def kept(turn):
     """What history keeps of a turn."""
     return [(part.id, part.kind, part.state, part.title, part.text, part.details)
             for part in turn.parts if part.kind not in ("approval", "question")]
+
+
+def assert_can_be_fetched(server, drive, view, request):
+    reader = view if server.uses_pipes else drive.view(view.session)
+    assert [r.id for r in reader.fetch().executions[-1].requests] == [request.id]
 
 
 def test_ping_tells_the_secret(server, drive):
@@ -92,6 +106,7 @@ def test_unknown_session_is_gone(drive):
     assert failure(view.follow).code == "gone"
 
 
+@with_piped
 def test_reply_streams_and_reads_back_the_same(server, drive, view):
     gate = server.model.gate()
     prompt = view.start(f"[[think Hmm]][[say Café 😀]]{gate}[[say …and more]]")
@@ -100,17 +115,23 @@ def test_reply_streams_and_reads_back_the_same(server, drive, view):
     turn = view.wait_until_over()
 
     thoughts = [("reasoning", "done", "Hmm")] if server.tells_details else []
-    assert [(part.kind, part.state, part.text) for part in turn.parts] == [
+    # Codex remarks that it does not know the model.
+    parts = [part for part in turn.parts if (server.kind, part.kind) != ("codex", "notice")]
+    assert [(part.kind, part.state, part.text) for part in parts] == [
         ("prompt", "done", prompt.text), *thoughts, ("text", "done", "Café 😀…and more")]
     assert turn.phases[-1] == "completed"
     assert set(turn.phases[:-1]) <= {"pending", "running"}
     assert turn.started_at and bool(turn.output_tokens) == server.tells_details
 
+    assert turn.prompt_id == prompt.id
+    if server.uses_pipes:
+        return
+
     fresh = drive.view(view.session, knows_folder=False).follow()
     assert fresh.state.sessions[view.session].folder == str(server.folder)
     assert said(fresh) == said(view)
     # If the answer to a send is lost, nothing else shows that this is the prompt in the outbox.
-    assert fresh.executions[0].prompt_id == turn.prompt_id == prompt.id
+    assert fresh.executions[0].prompt_id == prompt.id
     assert kept(fresh.executions[0]) == kept(view.fetch().executions[0]) == kept(turn)
 
 
@@ -120,6 +141,7 @@ def test_turn_started_elsewhere_shows_up(server, view):
     assert view.wait_until_over().prompt == "[[say From afar]]"
 
 
+@with_piped
 def test_sessions_do_not_mix(drive, view):
     other = drive.new_session()
     other.play("[[say Other]]")
@@ -128,6 +150,7 @@ def test_sessions_do_not_mix(drive, view):
         ["Own"], ["Other"]]
 
 
+@with_piped
 def test_approval_runs_its_command_once(server, drive, view, tag):
     command = f"echo ran >> {tag}\necho shown"
     view.start(f"[[run {command}]]")
@@ -135,7 +158,7 @@ def test_approval_runs_its_command_once(server, drive, view, tag):
     assert (request.kind, request.tool, request.input) == ("approval", "command", command)
     assert view.executions[-1].phase == "waiting"
     assert drive.session_list().fetch().state.sessions[view.session].status == "needs_you"
-    assert [r.id for r in drive.view(view.session).fetch().executions[-1].requests] == [request.id]
+    assert_can_be_fetched(server, drive, view, request)
     assert not (server.folder / tag).exists()
 
     view.choose(request, "allow_once")
@@ -147,6 +170,7 @@ def test_approval_runs_its_command_once(server, drive, view, tag):
     assert (server.folder / tag).read_text() == "ran\n"
 
 
+@with_piped
 def test_rejection_runs_nothing(server, view, tag):
     view.start(f"[[run touch {tag}]]")
     view.choose(view.wait_for_request(), "reject")
@@ -156,6 +180,7 @@ def test_rejection_runs_nothing(server, view, tag):
     assert not (server.folder / tag).exists()
 
 
+@with_piped
 def test_edit_shows_its_diff(server, view, tag):
     (server.folder / tag).write_text("old\n")
     view.start(f"[[read {tag}]][[edit {tag} | old | new]]")
@@ -166,19 +191,22 @@ def test_edit_shows_its_diff(server, view, tag):
         assert "\n-old\n+new" in part.diff if server.tells_details else not part.diff
 
 
-def test_question(view):
+@with_claude_and_codex
+def test_question(server, view):
     view.start("[[ask Colour? | Red | Blue ; *Sizes? | S | M]][[say {result}]]")
     request = view.wait_for_request()
+    sizes = ["S"] if server.kind == "codex" else ["S", "M"]
     assert [(text, several, [label for label, _ in options])
             for _, text, several, _, options in request.details] == [
-        ("Colour?", False, ["Red", "Blue"]), ("Sizes?", True, ["S", "M"])]
+        ("Colour?", False, ["Red", "Blue"]), ("Sizes?", len(sizes) > 1, ["S", "M"])]
 
-    view.answer(request, [["Blue"], ["S", "M"]])
+    view.answer(request, [["Blue"], sizes])
     turn = view.wait_until_over()
     assert turn.of("question")[0].state == "done"
-    assert "Blue" in turn.reply and "S, M" in turn.reply
+    assert "Blue" in turn.reply and ", ".join(sizes) in turn.reply
 
 
+@with_claude_and_codex
 def test_declined_question(server, view):
     view.start("[[ask Colour? | Red | Blue]]")
     view.answer(view.wait_for_request(), None)
@@ -187,23 +215,31 @@ def test_declined_question(server, view):
     assert view.wait_until_over().of("question")[0].state == outcome
 
 
+@with_claude_and_codex
 def test_plan(view):
     turn = view.play("[[plan x Look | > Act | Check]]")
     assert turn.of("plan")[-1].details == [["Look", 2], ["Act", 1], ["Check", 0]]
 
 
+@with_claude_and_codex
 def test_sub_agent_asks_in_the_root_session(server, drive, view, tag):
     view.start(f"[[agent [[run touch {tag}]] ]]")
     while (request := view.wait_for_request()).tool != "command":
         view.allow(request)
-    assert [r.id for r in drive.view(view.session).fetch().executions[-1].requests] == [request.id]
+    assert_can_be_fetched(server, drive, view, request)
 
     turn = view.allow_until_over()
     assert (turn.of("tool")[0].tool, turn.of("tool")[0].state) == ("agent", "done")
     assert (server.folder / tag).exists()
-    assert set(drive.session_list().fetch().state.sessions) <= set(server.sessions())
+    listed = drive.session_list().fetch().state.sessions
+    if server.uses_pipes:
+        assert [key for key, each in listed.items() if tag in (each.title or "")] in (
+            [], [view.session])
+    else:
+        assert set(listed) <= set(server.sessions())
 
 
+@with_piped
 def test_stop_keeps_the_text_and_never_hits_a_later_turn(server, drive, view):
     first, second = server.model.gate(), server.model.gate()
     stopped = view.start(f"[[say Half]]{first}[[say never]]")
@@ -218,10 +254,11 @@ def test_stop_keeps_the_text_and_never_hits_a_later_turn(server, drive, view):
     second.open()
     assert view.wait_until_over().phase == "completed"
     # T3 Code keeps the outcome of the newest turn alone.
-    reader = view if server.kind == "t3" else drive.view(view.session)
+    reader = view if server.kind == "t3" or server.uses_pipes else drive.view(view.session)
     assert [turn.phase for turn in reader.fetch().executions] == ["cancelled", "completed"]
 
 
+@with_piped
 def test_stop_closes_an_open_request(server, view, tag):
     gate = server.model.gate()
     prompt = view.start(f"[[run touch {tag}]]")
@@ -235,6 +272,7 @@ def test_stop_closes_an_open_request(server, view, tag):
     gate.open()
 
 
+@with_piped
 def test_model_error(view):
     turn = view.play("[[fail 400]]")
     assert turn.phase == "failed"

@@ -137,11 +137,12 @@ ended_cb (View *self, const GError *error)
 }
 
 View *
-view_new (void)
+view_new (gboolean is_record)
 {
   View *self = g_new0 (View, 1);
 
   self->transcript = ags_transcript_new ();
+  ags_transcript_set_is_record (self->transcript, is_record);
   self->sessions = json_object_new ();
   self->phases = json_object_new ();
   return self;

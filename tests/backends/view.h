@@ -13,7 +13,7 @@ G_BEGIN_DECLS
 
 typedef struct _View View;
 
-View *view_new (void);
+View *view_new (gboolean is_record);
 void view_free (View *self);
 
 void view_apply (View *self, AgsBatch *batch);

@@ -13,7 +13,7 @@ from support.local import assert_all_end, install, read_command, start
 from support.matrix import OPENCODES, default_on, full_only
 from support.server_row import choose, remove, wait_for_state
 from support.service import descendants
-from support.steps import plant_program
+from support.steps import choose_agent, plant_program
 
 
 @pytest.fixture(params=LOCAL_AGENTS)
@@ -130,17 +130,30 @@ def test_a_folder_that_does_not_exist_is_named(app, require):
     app.wait_for_text(str(app.home / "nowhere"))
 
 
-def test_with_no_agent_it_says_how_to_install_one(app, require):
+def test_one_that_is_missing_says_how_to_install_it(app, require):
+    def get_state():
+        return app.find("OpenCode", ["list item"]).read()
+
     app.launch()
     app.press("Agent on This Computer")
-    app.find("Cancel")
-    if app.look_for("Folder"):
-        pytest.skip("An agent is installed for all users of this computer")
+    if "Ready" in app.wait(lambda: "Checking" not in get_state() and get_state(), "its state"):
+        pytest.skip("OpenCode is installed for all users of this computer")
+    choose_agent(app, "OpenCode")
     app.wait_for_text("npm install")
 
     app.install(require(programs.opencode2), "opencode")
     app.press("Look Again")
-    app.find("Folder")
+    app.wait(lambda: "Ready" in get_state(), "it to be found")
+
+
+@default_on("opencode", "qwen")
+def test_options_start_it_in_a_folder_as_people_type_it(app, agent):
+    (app.home / "my tea").symlink_to(agent.folder)
+    app.launch("--agent", agent.protocol.upper(), "--folder=~/my tea/")
+    app.send("[[run touch here]]")
+    app.press_in("Conversation", "Allow Once")
+    app.wait((agent.folder / "here").exists, "the command to run there")
+    app.wait_until_idle()
 
 
 def test_with_no_agent_the_demo_says_how_to_get_it(app, require):

@@ -5,6 +5,7 @@ import base64
 import functools
 import itertools
 import json
+import os
 import re
 import select
 import subprocess
@@ -251,18 +252,20 @@ class View:
 class Drive:
     """One run of the app, as a server sees it. A critical or a leak fails it as it closes."""
 
-    def __init__(self, kind, url, secret=None, folder=None):
+    def __init__(self, kind, url, secret=None, folder=None, environment=None):
         self.folder = folder and str(folder)
         protocol, generation = ("opencode", "2") if kind == "opencode2" else (kind, "1")
         self._process = subprocess.Popen(
             [programs.drive(), protocol, generation, url], stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE, encoding="utf-8")
+            stdout=subprocess.PIPE, encoding="utf-8", env=environment)
         self.call("set_secret", secret=secret)
 
     @classmethod
     def on(cls, server, url=None):
         """Signed in to a server, directly or through the proxy at that address."""
-        return cls(server.kind, url or server.url, server.secret, server.folder)
+        sanitizers = {name: value for name, value in os.environ.items() if "SAN_" in name}
+        return cls(server.kind, url or server.url, server.secret, server.folder,
+                   {**sanitizers, **server.environment} if server.uses_pipes else None)
 
     def __enter__(self):
         return self
@@ -292,6 +295,9 @@ class Drive:
 
     def new_session(self):
         """Creates a session, and returns a view that follows it."""
-        view = self.view(self.call("new_session_id"))
-        view.call("create_session")
-        return view.follow()
+        return self.create_session().follow()
+
+    def create_session(self, options=None):
+        """An agent may give it an id of its own."""
+        self.view(None).call("prepare", options=options)
+        return self.view(self.view(self.call("new_session_id")).call("create_session"))

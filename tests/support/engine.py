@@ -17,7 +17,7 @@ from .service import TIMEOUT, wait_for
 NOTICES = {"reconnecting": "Reconnecting", "slow": "taking longer than usual",
            "not_started": "hasn’t started", "buffered": "with a delay",
            "gave_up": "Could not connect", "sign_in": "Sign in again",
-           "gone": "no longer has this session"}
+           "gone": "no longer has this session", "cannot_resume": "cannot resume"}
 OUTGOING = {"waiting": "Waiting for the connection", "unconfirmed": "may have been sent",
             "failed": "Not sent"}
 ENDINGS = {"cancelled": "Stopped", "interrupted": "Interrupted"}
@@ -51,12 +51,15 @@ class Engine:
     def output(self):
         return self._log.read_text(errors="replace")
 
-    def open(self, server, session, url):
+    def launch(self):
         assert self.process is None
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [self._program, self._home / "data", *self.options], env=self.environment,
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, encoding="utf-8")
+
+    def open(self, server, session, url):
+        self.launch()
         self.call("connect", address=url, secret=server.secret)
         self.call("open", session=session)
 

@@ -10,7 +10,7 @@ import re
 
 import pytest
 
-from . import SERVERS_AND_STAND_INS
+from . import ALL_AGENTS
 
 # It needs the least CPU time for a turn, of the real servers.
 MAIN_SERVER = "opencode"
@@ -18,7 +18,7 @@ MAIN_SERVER = "opencode"
 full_only = pytest.mark.full_only
 default_on = pytest.mark.default_on
 on_main_server = default_on(MAIN_SERVER)
-on_every_server = default_on(*SERVERS_AND_STAND_INS)
+on_every_server = default_on(*ALL_AGENTS)
 
 # For a file whose fixture “opencode” takes each generation in turn.
 OPENCODES = ("opencode", "opencode2")
@@ -39,13 +39,13 @@ def select_default(items):
 def choose_group(item):
     """Each process starts the main server, whose tests are many. Any other starts in one."""
     words = [*item.fixturenames, *re.split(r"[\W_]", item.nodeid)]
-    others = (kind for kind in SERVERS_AND_STAND_INS if kind != MAIN_SERVER and kind in words)
+    others = (kind for kind in ALL_AGENTS if kind != MAIN_SERVER and kind in words)
     return next(others, item.path.stem)
 
 
 def rank(item):
     """The longest groups start first, so that the workers end together."""
-    return choose_group(item) not in SERVERS_AND_STAND_INS, item.path.parent.name != "faults"
+    return choose_group(item) not in ALL_AGENTS, item.path.parent.name != "faults"
 
 
 def _get_parameters(item):
@@ -55,7 +55,7 @@ def _get_parameters(item):
 def _get_kind(item):
     """Of a test that takes each server in turn."""
     values = _get_parameters(item).values()
-    return next((kind for kind in SERVERS_AND_STAND_INS if kind in values), None)
+    return next((kind for kind in ALL_AGENTS if kind in values), None)
 
 
 def _has_window(item):

@@ -52,6 +52,11 @@ def qwen():
     return _find("Qwen Code", "AGS_QWEN", CACHE / "tests/qwen/node_modules/.bin/qwen")
 
 
+def adapter(kind, name):
+    """The program by which an agent speaks the Agent Client Protocol."""
+    return _find(name, f"AGS_{kind.upper()}", CACHE / f"tests/{kind}/node_modules/.bin" / name)
+
+
 def t3():
     return _find("T3 Code", "AGS_T3", CACHE / "tests/t3/t3")
 
@@ -66,7 +71,7 @@ def stigmer():
 
 
 def node():
-    return _find("Node 22, which Qwen Code needs,", "AGS_NODE", CACHE / "tests/node/bin/node")
+    return _find("Node 22, which most agents need,", "AGS_NODE", CACHE / "tests/node/bin/node")
 
 
 def app():

@@ -32,11 +32,11 @@ def picture(width=32, height=32, is_noisy=False):
         b"IDAT" + zlib.compress(rows), b"IEND"]))
 
 
-class AgentServer(Service, abc.ABC):
+class Agent:
     """Asks before commands and edits. Its folder holds the demo's project, under Git."""
 
     kind = None
-    streams_idle_sessions = True
+    uses_pipes = False
     rejection_ends_turn = True
     # Whether that end is a Stop.
     rejection_stops_turn = False
@@ -44,10 +44,8 @@ class AgentServer(Service, abc.ABC):
     tells_details = True
     asks_before_sub_agent = False
 
-    def __init__(self, model, root, secret=None):
-        super().__init__()
+    def __init__(self, model, root):
         self.model = model
-        self.secret = secret or secrets.token_hex(16)
         self.home = Path(root).resolve() / "home"
         self.folder = Path(root).resolve() / "tea-timer"
         self.environment = {
@@ -66,9 +64,18 @@ class AgentServer(Service, abc.ABC):
         return self.kind
 
     def run(self, *command):
-        """Runs a command in the server's folder and environment."""
+        """Runs a command in the agent's folder and environment."""
         subprocess.run(command, cwd=self.folder, env=self.environment, check=True,
                        stdin=subprocess.DEVNULL, capture_output=True)
+
+
+class AgentServer(Agent, Service, abc.ABC):
+    streams_idle_sessions = True
+
+    def __init__(self, model, root, secret=None):
+        Service.__init__(self)
+        Agent.__init__(self, model, root)
+        self.secret = secret or secrets.token_hex(16)
 
     def resolve(self, session):
         """The server's id for what the app calls a session."""

@@ -13,6 +13,11 @@ def open_session(app, server, tag):
     return session
 
 
+def choose_agent(app, name):
+    """Or a server, in a dialog that lists them."""
+    app.click(app.find(name, ["label"]))
+
+
 def pick_option(app, choice):
     def is_open():
         if not app.look_for("Approvals", ["label"]):
@@ -50,13 +55,17 @@ def from_last_message(app, item):
 
 def plant_program(kind, folder, sign):
     """Gives a folder a hook or an MCP server, which creates @sign as it starts."""
-    if kind == "qwen":
-        path, settings = ".qwen/settings.json", {
-            "hooks": {"UserPromptSubmit": [{"hooks": [
-                {"type": "command", "command": f"touch {sign}"}]}]}}
-    else:
-        path, settings = "opencode.json", {
-            "mcp": {"own": {"type": "local", "command": ["touch", str(sign)]}}}
+    hooks = {"hooks": {"UserPromptSubmit": [{"hooks": [
+        {"type": "command", "command": f"touch {sign}"}]}]}}
+    server = {"command": "touch", "args": [str(sign)]}
+    path, text = {
+        "qwen": (".qwen/settings.json", json.dumps(hooks)),
+        "claude": (".claude/settings.json", json.dumps(hooks)),
+        "codex": (".codex/config.toml",
+                  f'mcp_servers.own = {{ command = "touch", args = ["{sign}"] }}'),
+        "gemini": (".gemini/settings.json", json.dumps({"mcpServers": {"own": server}})),
+    }.get(kind, ("opencode.json", json.dumps(
+        {"mcp": {"own": {"type": "local", "command": ["touch", str(sign)]}}})))
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
-    (folder / path).write_text(json.dumps(settings))
+    (folder / path).write_text(text)
     return sign

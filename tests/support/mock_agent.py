@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""An agent of ACP version 1 that keeps no sessions, and misbehaves as real ones will not.
+
+A prompt's first word names the fault, and any other is echoed. With --signed-out, it wants the file
+~/signed-in, which its method “browser” creates.
+"""
+
+import json
+import os
+import sys
+import time
+import uuid
+from pathlib import Path
+
+COMMAND = f"{sys.executable} {__file__}"
+MEBIBYTE = 1 << 20
+
+
+def write(**message):
+    print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+
+
+def play(session, text):
+    def say(words):
+        write(method="session/update", params={"sessionId": session, "update": {
+            "sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": words}}})
+
+    say("Half, ")
+    fault = text.split()[0]
+    if fault == "junk":
+        os.write(1, b"Update available! \xff\n[1, 2]\n{\"cut\n\r\n")
+    elif fault == "long":
+        say("x" * 40 * MEBIBYTE)
+    elif fault == "flood":
+        for _ in range(200):
+            os.write(2, b"debug: nothing to see\n" * (MEBIBYTE // 22))
+    elif fault == "die":
+        sys.exit("fatal: <b>out of tea</b>")
+    elif fault == "deaf":
+        time.sleep(600)
+    say(text.upper())
+    return {"stopReason": "end_turn"}
+
+
+def answer(method, parameters):
+    credentials = Path.home() / "signed-in"
+    if method == "initialize":
+        return {"result": {"protocolVersion": 1, "authMethods": [
+            {"id": "browser", "name": "With a Browser"},
+            {"id": "login", "name": "With a Code", "type": "terminal", "args": ["--login"]}]}}
+    if method == "authenticate":
+        credentials.touch()
+        return {"result": {}}
+    if "--signed-out" in sys.argv and not credentials.exists():
+        return {"error": {"code": -32000, "message": "Authentication required"}}
+    if method == "session/new":
+        return {"result": {"sessionId": uuid.uuid4().hex}}
+    if method == "session/prompt":
+        text = " ".join(block["text"] for block in parameters["prompt"])
+        return {"result": play(parameters["sessionId"], text)}
+    return {"error": {"code": -32601, "message": "Method not found"}}
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        if "id" in (request := json.loads(line)):
+            write(id=request["id"], **answer(request["method"], request.get("params")))
