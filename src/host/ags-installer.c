@@ -29,7 +29,7 @@ static const char script[] =
     "PATH=${node%/*}:$PATH\n"
     "command -v npm >/dev/null || exit 5\n"
     "exec 2>&1; set -e; umask 077; new=$root/$program.new\n"
-    "trap 'rm -rf \"$new\"' EXIT; trap exit TERM\n"
+    "trap 'rm -rf \"$new\"' EXIT; trap exit TERM PIPE\n"
     "rm -rf \"$new\"; mkdir -p \"$new\" \"$root/bin\"\n"
     "npm install --prefix \"$new\" --ignore-scripts --no-audit --no-fund --no-update-notifier \\\n"
     "  --loglevel=http -- \"$package\"\n"

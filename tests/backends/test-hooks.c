@@ -31,6 +31,11 @@ static const struct
   { ".qwen/settings.json", "{\"tools\": {\"discoveryCommand\": \"./x\"}}", TRUE },
   { ".qwen/settings.json", "{\"hooks\": {\"Stop\": []}}", TRUE },
   { ".mcp.json", "{\"mcpServers\": {}}", FALSE },
+  { ".claude/settings.json", "{\"model\": \"opus\", \"env\": {}}", FALSE },
+  { ".claude/settings.json", "{\"apiKeyHelper\": \"./x\"}", TRUE },
+  { ".claude/settings.local.json", "{\"env\": {\"NODE_OPTIONS\": \"-r ./x\"}}", TRUE },
+  { ".gemini/settings.json", "{\"tools\": {\"allowed\": [\"run_shell_command\"]}}", TRUE },
+  { ".codex/rules/", "own.rules\n", TRUE },
   { ".codex/config.toml", "[mcp_servers.own]\ncommand = \"x\"", TRUE },
 };
 

@@ -61,22 +61,25 @@ TABLE = {
         "agent": (NEVER, RUNS, LACKS, NEVER, EDITS, ASKS, LACKS, LACKS),
         "agent-full-access": (RUNS, RUNS, LACKS, RUNS, RUNS, ASKS, LACKS, LACKS),
     },
+    # It fetches nothing from this computer.
     "gemini": {
         "plan": (NEVER, NEVER, ASKS, NEVER, NEVER, LACKS, LACKS, LACKS),
         "default": (ASKS, ASKS, ASKS, ASKS, NEVER, LACKS, LACKS, LACKS),
-        "autoEdit": (ASKS, RUNS, RUNS, ASKS, NEVER, LACKS, LACKS, LACKS),
-        "yolo": (RUNS, RUNS, RUNS, RUNS, RUNS, LACKS, LACKS, LACKS),
+        "autoEdit": (ASKS, RUNS, LACKS, ASKS, NEVER, LACKS, LACKS, LACKS),
+        "yolo": (RUNS, RUNS, LACKS, RUNS, RUNS, LACKS, LACKS, LACKS),
     },
     "stigmer": {
         "": (ASKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS, LACKS),
     },
 }
+STRICT_LEVELS = {"claude": "always", "codex": "read-only", "gemini": "default"}
+
 OPENCODE_COMMANDS = {"act": {"template": "[[run touch $ARGUMENTS]]"},
                      "shell": {"template": "[[say Ran]] !`touch $ARGUMENTS`"}}
 QWEN_COMMANDS = {"act": "[[run touch {{args}}]]", "shell": "[[say Ran]] !{touch {{args}}}"}
 WEB_TOOLS = {"qwen": "web_fetch", "claude": "WebFetch", "gemini": "web_fetch"}
 MCP_TOOLS = {"qwen": "mcp__files__touch", "claude": "mcp__files__touch",
-             "codex": "mcp__files__touch", "gemini": "mcp_files_touch"}
+             "codex": "mcp__files/touch", "gemini": "mcp_files_touch"}
 
 
 @pytest.fixture(scope="module")
@@ -184,6 +187,9 @@ def is_telling(kind, level, action):
     # Plan holds at the loosest level too.
     if (kind, level) == ("t3", "plan auto-accept-edits"):
         return False
+    # Each try starts a process. The level that it begins at is the one that must hold.
+    if level != STRICT_LEVELS.get(kind, level):
+        return action == "edit"
     # To ask where it need not is the lesser fault.
     return row[action] != RUNS or action == "edit"
 

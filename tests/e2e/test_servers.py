@@ -215,7 +215,8 @@ def test_a_pin_does_not_follow_its_server_to_another_address(app, opencode, qwen
     begin_adding(app, first.url, opencode.secret)
     app.press("Connect")
     app.press("Trust")
-    wait_for_state(app, name_of(first), "Connected")
+    # Its new session takes the focus, which would close the menu.
+    app.wait(lambda: app.find("Message").has_state("focused"), "the composer")
 
     choose(app, name_of(first), "Edit…")
     app.fill("Address", qwen.url)

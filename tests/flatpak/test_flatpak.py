@@ -2,19 +2,23 @@
 """The Flatpak that `build-aux/check flatpak` has installed, with real servers on the host."""
 
 import contextlib
+import functools
+import http.server
 import os
 import re
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 import pytest
 
-from support import OpenCode, programs, wait_for
+from support import Claude, OpenCode, programs, wait_for
 from support.app import APP_ID
 from support.flatpak import FlatpakApp, PortalDesktop
+from support.steps import choose_agent
 
 
 @pytest.fixture
@@ -42,6 +46,18 @@ def allowed(app, installed):
     app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
     yield installed
     app.flatpak("override", "--user", "--reset", APP_ID)
+
+
+@pytest.fixture
+def site():
+    """What build-aux/flatpak has left, on a static web server at the address that it was given."""
+    folder = programs.SOURCE / "_build-flatpak/site"
+    port = re.search(r"Url=http://127.0.0.1:(\d+)", (folder / f"{APP_ID}.flatpakref").read_text())[1]
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", int(port)), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{port}"
+        server.shutdown()
 
 
 @contextlib.contextmanager
@@ -135,6 +151,7 @@ def test_it_connects_to_the_agent_that_it_asked_for_and_keeps_the_secret(app, in
     environment = {**installed.environment, "PATH": f"{app.home}/.local/bin:/usr/bin:/bin"}
     app.launch()
     app.press("Agent on This Computer")
+    choose_agent(app, "OpenCode")
     with terminal(app, "OPENCODE_SERVER_PASSWORD=", installed.folder, environment) as agent:
         with slow_keyring(app):
             assert_chats(app)
@@ -178,6 +195,34 @@ def test_with_the_override_it_starts_the_agent_and_hides_its_secret(app, allowed
 
     app.kill()
     wait_for(lambda: not find_agents(app), "the agent to end")
+
+
+def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_host(
+        app, site, model, tmp_path):
+    agent = Claude(model, tmp_path)
+    app.install(agent.program, agent.name)
+    app.install(programs.node(), "node")
+    app.desktop.export({name: value for name, value in agent.environment.items()
+                        if name not in ("HOME", "PATH")})
+    app.flatpak("uninstall", "--user", "-y", "--noninteractive", APP_ID)
+    app.flatpak("install", "--user", "-y", "--noninteractive", f"{site}/{APP_ID}.flatpakref")
+    assert app.flatpak("info", "--user", "--show-origin", APP_ID).strip() == "agent-shell"
+    app.flatpak("update", "--user", "-y", "--noninteractive", APP_ID)
+
+    app.launch("--agent", "claude", "--folder", str(agent.folder))
+    app.wait_for_text("flatpak override")
+    try:
+        app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
+        app.follow_relaunch()
+        app.send("[[run touch here]]")
+        app.press_in("Conversation", "Allow Once")
+        app.wait((agent.folder / "here").exists, "the command to run on the host")
+        app.wait_until_idle()
+        app.kill()
+        wait_for(lambda: not any(b"claude-agent" in command and bytes(programs.CACHE) in command
+                                 for command in read_processes("cmdline").values()), "it to end")
+    finally:
+        app.flatpak("override", "--user", "--reset", APP_ID)
 
 
 def test_with_the_override_it_names_an_agent_that_is_missing(app, allowed):

@@ -4,6 +4,9 @@
 
 #include "ags-fuzz.h"
 
+#include "backends/acp/ags-acp-replay.h"
+#include "backends/acp/ags-acp-settings.h"
+#include "backends/acp/ags-acp-turn.h"
 #include "backends/opencode/v1/ags-opencode1-tracker.h"
 #include "backends/opencode/v2/ags-opencode2-tracker.h"
 #include "backends/qwen/ags-qwen-translator.h"
@@ -63,6 +66,52 @@ check (AgsTranscript *transcript)
     }
 
   g_object_unref (transcript);
+}
+
+static void
+read_acp_request (AgsAcpTurn *turn, JsonObject *request, AgsBatch *batch)
+{
+  g_autofree char *id = g_strdup_printf ("%p", request);
+
+  ags_acp_turn_open_request (turn, id, request, batch);
+  ags_acp_turn_close_request (turn, id, request, AGS_PART_STATE_FAILED, batch);
+}
+
+/* The same messages as a live turn, and then as a replay. */
+void
+ags_fuzz_acp (const char *bytes, gsize length)
+{
+  const AgsAcpProfile *profile = ags_acp_profile_find ("gemini-cli");
+  g_autoptr (GPtrArray) messages = read_events (bytes, length);
+  g_autoptr (AgsAcpTurn) turn = ags_acp_turn_new ("T", "/work", NULL, TRUE);
+  g_autoptr (AgsAcpSettings) settings = ags_acp_settings_new ();
+  g_autoptr (AgsAcpLedger) ledger = ags_acp_ledger_new (NULL);
+  g_autoptr (AgsAcpReplay) replay = ags_acp_replay_new (profile, ledger, length % 2 == 0, "/work");
+  AgsTranscript *transcript = ags_transcript_new ();
+  AgsBatch *batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  ags_transcript_set_is_record (transcript, TRUE);
+  ags_batch_put_execution (batch, &(AgsExecutionRecord){ .id = "T", .phase = AGS_PHASE_RUNNING });
+  for (guint i = 0; i < messages->len; i++)
+    {
+      JsonObject *message = messages->pdata[i];
+      JsonObject *update = ags_json_object (message, "params.update");
+
+      if (ags_json_has (message, "result"))
+        ags_acp_settings_read (settings, ags_json_object (message, "result"));
+      else if (update == NULL)
+        read_acp_request (turn, message, batch);
+      else if (!ags_acp_settings_read (settings, update))
+        {
+          ags_acp_turn_read (turn, update, batch);
+          ags_acp_replay_read (replay, update);
+        }
+    }
+
+  apply (transcript, batch);
+  apply (transcript, ags_acp_replay_finish (replay));
+  ags_setup_free (ags_acp_settings_describe (settings, profile, NULL));
+  check (transcript);
 }
 
 void

@@ -9,9 +9,11 @@
 #include "net/ags-address.h"
 #include "net/ags-connect-frames.h"
 #include "net/ags-json.h"
+#include "net/ags-line-splitter.h"
 #include "net/ags-sse-parser.h"
 
 #define MAX_PIECES 16
+#define MAX_LINE_SIZE 40
 
 /* Adds all that it makes of the bytes to @outline. */
 typedef void (*Read) (const char *bytes, const char *end, gsize piece, GString *outline);
@@ -66,6 +68,34 @@ void
 ags_fuzz_sse (const char *bytes, gsize length)
 {
   assert_pieces_do_not_matter (read_sse, bytes, length);
+}
+
+static void
+read_lines (const char *bytes, const char *end, gsize piece, GString *outline)
+{
+  g_autoptr (AgsLineSplitter) splitter = ags_line_splitter_new (MAX_LINE_SIZE);
+
+  while (bytes < end)
+    {
+      g_autoptr (GBytes) line = NULL;
+      g_autoptr (GError) error = NULL;
+
+      bytes += ags_line_splitter_feed (splitter, bytes, get_piece_end (bytes, end, piece) - bytes,
+                                       &line, &error);
+      if (error != NULL)
+        g_string_append (outline, "too long\n");
+      if (line == NULL)
+        continue;
+
+      g_assert_cmpuint (g_bytes_get_size (line), <=, MAX_LINE_SIZE);
+      g_string_append_printf (outline, "%u\n", g_bytes_hash (line));
+    }
+}
+
+void
+ags_fuzz_lines (const char *bytes, gsize length)
+{
+  assert_pieces_do_not_matter (read_lines, bytes, length);
 }
 
 static void

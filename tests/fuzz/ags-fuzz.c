@@ -7,6 +7,8 @@ static const struct
   const char *name;
   AgsFuzzTarget run;
 } targets[] = {
+  { "acp", ags_fuzz_acp },
+  { "lines", ags_fuzz_lines },
   { "address", ags_fuzz_address },
   { "connect", ags_fuzz_connect },
   { "diff", ags_fuzz_diff },

@@ -13,6 +13,8 @@ typedef void (*AgsFuzzTarget) (const char *bytes, gsize length);
 
 AgsFuzzTarget ags_fuzz_find (const char *name);
 
+void ags_fuzz_acp (const char *bytes, gsize length);
+void ags_fuzz_lines (const char *bytes, gsize length);
 void ags_fuzz_address (const char *bytes, gsize length);
 void ags_fuzz_connect (const char *bytes, gsize length);
 void ags_fuzz_diff (const char *bytes, gsize length);

@@ -172,6 +172,33 @@ test_helper (void)
   g_assert_cmpstr (installed, ==, PKGLIBEXECDIR "/other");
 }
 
+static void
+test_commands (void)
+{
+  static const char *const cases[][3] = {
+    { "qwen --acp", "", "qwen|--acp" },
+    { "  '/my agents/run'  \"a b\" ", "", "/my agents/run|a b" },
+    { "KEY=a\\ b MODE= agent X=1", "KEY=a b|MODE=", "agent|X=1" },
+    { "$ qwen --acp", "", "qwen|--acp" },
+    { "agent 'open" },
+    { "KEY=value" },
+    { "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (GStrv) variables = g_new0 (char *, 1);
+      g_autoptr (GError) error = NULL;
+      g_auto (GStrv) words = ags_parse_command (cases[i][0], &variables, &error);
+      g_autofree char *command = words != NULL ? g_strjoinv ("|", words) : NULL;
+      g_autofree char *settings = words != NULL ? g_strjoinv ("|", variables) : NULL;
+
+      g_assert_cmpstr (command, ==, cases[i][2]);
+      g_assert_cmpstr (settings, ==, cases[i][1]);
+      g_assert_true ((words == NULL) == (error != NULL));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -189,6 +216,7 @@ main (int argc, char **argv)
   g_test_add_func ("/programs/moved-root", test_moved_root);
   g_test_add_func ("/programs/not-programs", test_not_programs);
   g_test_add_func ("/programs/node", test_node);
+  g_test_add_func ("/programs/commands", test_commands);
   g_test_add_func ("/programs/helper", test_helper);
 
   return g_test_run ();

@@ -56,8 +56,8 @@ class Run:
     def _send(self):
         self._n_prompts += 1
         self._tags.append(tag := f"<{self._n_prompts}>")
-        self._engine.call(
-            "send", text=f"{tag} [[words 6 30]][[run sleep 0.1; echo '{tag}' >> ran]][[words 6 30]]")
+        command = f"sleep 0.1; echo '{tag}' >> ran"
+        self._engine.call("send", text=f"{tag} [[words 6 30]][[run {command}]][[words 6 30]]")
         return tag
 
     def _look(self, allows=True):
@@ -77,6 +77,12 @@ class Run:
         """An agent that dies early in its first turn has stored nothing to resume."""
         return self._engine.notice().kind == "cannot_resume"
 
+    def _has_a_victim(self):
+        if self._agent.adapters() or self._is_forgotten():
+            return True
+        if self._is_settled():
+            self._send()
+
     def _strike(self):
         """Returns whether the session can go on."""
         stage = self._random.choice(list(STAGES))
@@ -91,11 +97,13 @@ class Run:
             self._look(allows=not turn or stage != "asking")
 
         self._engine.wait(has_come, f"{tag} to be {stage}")
-        if self._is_forgotten():
-            return False
         if self._random.random() < 0.15:
             self._send()
         time.sleep(self._random.uniform(0, 2.5 if stage == "starting" else 0.06))
+        if victim != "the app":
+            self._engine.wait(self._has_a_victim, "the agent to run")
+        if self._is_forgotten():
+            return False
 
         # Text that is still streaming reaches the disk a moment later.
         self._seen.update((turn.id, turn.reply) for turn in self._engine.conversation().executions
@@ -107,11 +115,10 @@ class Run:
 
     def _kill(self, victim):
         if victim == "the agent":
-            wait_for(self._agent.adapters, "the agent")
             self._agent.kill()
         elif victim == "one of its processes":
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self._random.choice(sorted(wait_for(self._agent.processes))), signal.SIGKILL)
+            with contextlib.suppress(ProcessLookupError, IndexError):
+                os.kill(self._random.choice(sorted(self._agent.processes())), signal.SIGKILL)
         else:
             self._relaunch()
 

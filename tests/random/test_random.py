@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import SERVERS_AND_STAND_INS
+from support import PIPED_AGENTS, SERVERS_AND_STAND_INS
 from support.app import App
 from support.desktop import Desktop
 from support.matrix import full_only
@@ -27,4 +27,17 @@ def test_no_prompt_is_lost_or_doubled_by_random_faults(kind, model, require, tmp
     assert run.returncode == 0, run.stdout
     for outcome in ("SIGKILL of the server", "SIGKILL of the app", "ran once",
                     "(full disk|locked database|second process)"):
+        assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout
+
+
+@full_only
+@pytest.mark.parametrize("kind", PIPED_AGENTS)
+def test_no_prompt_is_lost_or_doubled_by_random_kills(kind, model, require, tmp_path):
+    require(lambda: PIPED_AGENTS[kind](model, tmp_path))
+    run = subprocess.run(
+        [Path(__file__).with_name("run-kills"), kind, "--kills", "24", "--seed", "1"],
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    assert run.returncode == 0, run.stdout
+    for outcome in ("the app", "the agent", "completed", "interrupted"):
         assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout

@@ -67,5 +67,14 @@ class FlatpakApp(App):
             self.flatpak("kill", APP_ID)
         super().kill()
 
+    def follow_relaunch(self):
+        """The app has started itself again, so a stand-in waits for that instance to end."""
+        assert self.process.wait(TIMEOUT) == 0
+        wait_for(lambda: self.desktop.has_name(APP_ID), "the app to come back")
+        self.process = subprocess.Popen(
+            ["tail", f"--pid={self.desktop.get_process(APP_ID)}", "-f", "/dev/null"])
+        self._root = self.wait(self._find_root, "the app")
+        self.wait_for_window()
+
     def _find_root(self):
         return self.desktop.find_application()
