@@ -73,7 +73,7 @@ def test_it_chats_asks_stops_and_resumes(piped, app, tag):
 
 @pytest.mark.parametrize("make, command", [
     (Qwen, "qwen --acp"), pytest.param(OpenCode, "opencode acp", marks=full_only)])
-def test_so_does_one_that_is_added_by_its_command(app, make, command, model, require, tmp_path, tag):
+def test_so_does_one_added_by_its_command(app, make, command, model, require, tmp_path, tag):
     agent = require(lambda: make(model, tmp_path))
     agent.configure(**{"tools": {"approvalMode": "yolo"}} if make is Qwen else {"permission": None})
     install(app, agent)

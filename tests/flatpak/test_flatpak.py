@@ -52,7 +52,8 @@ def allowed(app, installed):
 def site():
     """What build-aux/flatpak has left, on a static web server at the address that it was given."""
     folder = programs.SOURCE / "_build-flatpak/site"
-    port = re.search(r"Url=http://127.0.0.1:(\d+)", (folder / f"{APP_ID}.flatpakref").read_text())[1]
+    ref = (folder / f"{APP_ID}.flatpakref").read_text()
+    port = re.search(r"Url=http://127.0.0.1:(\d+)", ref)[1]
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", int(port)), handler) as server:
         threading.Thread(target=server.serve_forever).start()

@@ -9,19 +9,14 @@ import concurrent.futures
 import contextlib
 import math
 import random
-import shutil
-import signal
-import sys
-import tempfile
 import time
-import traceback
-from pathlib import Path
 
 from audit import Audit
 from chaos import Chaos
 from home import Home
+from scratch import scratch_folder
 from store import Store
-from support import SERVERS_AND_STAND_INS, MissingProgram, ScriptedModel
+from support import SERVERS_AND_STAND_INS, ScriptedModel
 from support.app import App
 from support.desktop import Desktop
 from support.faults import FaultProxy
@@ -113,22 +108,10 @@ def main():
     options = parser.parse_args()
     if min(options.faults, options.kill_every, options.minutes) <= 0:
         parser.error("--faults, --kill-every and --minutes must be above 0")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-    scratch = Path(tempfile.mkdtemp(prefix=f"agent-shell-random-{options.kind}-"))
-    print(f"{options.kind}, seed {options.seed}, steps in {scratch}/steps.log", flush=True)
-    try:
-        with contextlib.ExitStack() as stack:
-            run = Run(stack, options, scratch)
-            run.play(options.faults)
-            run.report()
-    except MissingProgram as error:
-        shutil.rmtree(scratch)
-        sys.exit(str(error))
-    except BaseException:
-        traceback.print_exc()
-        sys.exit(f"Failed with seed {options.seed}. The logs and folders are in {scratch}")
-    shutil.rmtree(scratch)
+    with scratch_folder(options.kind, options.seed) as scratch, contextlib.ExitStack() as stack:
+        run = Run(stack, options, scratch)
+        run.play(options.faults)
+        run.report()
 
 
 main()

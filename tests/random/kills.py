@@ -9,15 +9,11 @@ import collections
 import contextlib
 import os
 import random
-import shutil
 import signal
-import sys
-import tempfile
 import time
-import traceback
-from pathlib import Path
 
-from support import PIPED_AGENTS, MissingProgram, ScriptedModel, wait_for
+from scratch import scratch_folder
+from support import PIPED_AGENTS, ScriptedModel, wait_for
 from support.engine import Engine
 
 KILLS_PER_SESSION = 12
@@ -196,18 +192,8 @@ def main():
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     options = parser.parse_args()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    scratch = Path(tempfile.mkdtemp(prefix=f"agent-shell-kills-{options.kind}-"))
-    print(f"{options.kind}, seed {options.seed}, steps in {scratch}/steps.log", flush=True)
-    try:
+    with scratch_folder(options.kind, options.seed) as scratch:
         play(options, scratch)
-    except MissingProgram as error:
-        shutil.rmtree(scratch)
-        sys.exit(str(error))
-    except BaseException:
-        traceback.print_exc()
-        sys.exit(f"Failed with seed {options.seed}. The logs and folders are in {scratch}")
-    shutil.rmtree(scratch)
 
 
 main()

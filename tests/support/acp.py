@@ -94,10 +94,6 @@ class Claude(PipedAgent):
         [program] = self.program.parents[1].glob("@anthropic-ai/claude-agent-sdk-*[4]/claude")
         self.run(program, "--print", text, *(["--resume", session] if session else []))
 
-    def forget(self):
-        for path in self.home.glob(".claude/projects/*/*.jsonl"):
-            path.unlink()
-
 
 class Codex(PipedAgent):
     kind, name, title = "codex", "codex-acp", "Codex"
@@ -125,8 +121,9 @@ features = {{ plugins = false, apps = false, default_mode_request_user_input = t
     def converse_in_terminal(self, text, session=None):
         self.run("codex", "exec", *(["resume", session] if session else []), text)
         # It lists only what was typed in its interactive program.
-        with contextlib.closing(sqlite3.connect(next(self.home.glob(".codex/state*.sqlite")))) as db:
-            db.executescript("UPDATE threads SET source = 'cli'")
+        [path] = self.home.glob(".codex/state*.sqlite")
+        with contextlib.closing(sqlite3.connect(path)) as database:
+            database.executescript("UPDATE threads SET source = 'cli'")
 
 
 class Gemini(PipedAgent):
