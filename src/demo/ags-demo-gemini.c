@@ -21,13 +21,11 @@ read_content (AgsDemoRequest *request, JsonObject *content)
         ags_demo_request_add_message (request, "tool",
                                       ags_json_node (response, "output")
                                           ?: ags_json_node (response, "error"));
+      ags_demo_request_add_image (request, ags_json_string (part, "inlineData.data"));
     }
   ags_demo_request_add_message (request,
                                 ags_json_is (content, "role", "model") ? "assistant" : "user",
                                 ags_json_node (content, "parts"));
-  for (guint i = 0; i < ags_json_length (parts); i++)
-    ags_demo_request_add_image (request,
-                                ags_json_string (ags_json_object_at (parts, i), "inlineData.data"));
 }
 
 static void

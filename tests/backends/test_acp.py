@@ -116,6 +116,10 @@ def test_files_and_pictures_reach_the_model(piped, view, tag):
     assert ("".join(texts).count("Café notes"), len(images), turn.reply) == (1, 1, "Seen")
     assert [part.title for part in turn.of("file")] == ["notes.txt", "green.png"]
 
+    view.play(view.new_prompt(f"Again {tag} [[say Seen]]",
+                              attachments=[("a.txt", "text/plain", b"Alone")]))
+    assert "".join(piped.model.given(f"Again {tag}")[0]).count("Alone") == 1
+
 
 @full_only
 def test_a_model_is_chosen_and_stays_after_a_restart(piped, view, tag):
@@ -126,6 +130,16 @@ def test_a_model_is_chosen_and_stays_after_a_restart(piped, view, tag):
     wait_for(lambda: not piped.processes(), "the agent to end")
     turn = view.play(view.new_prompt("[[say Two]]", {"model": other}))
     assert turn.model == models.choices[other]
+
+
+@only("codex")
+def test_a_model_that_is_gone_is_named_and_the_others_are_offered(piped, view):
+    view.play("[[say One]]")
+    with Drive.on(piped) as relaunched:
+        again = relaunched.view(view.session)
+        with pytest.raises(BackendError, match="retired"):
+            again.send(again.new_prompt("[[say Two]]", {"model": "retired"}))
+        assert again.options()["model"].choices
 
 
 @only("claude")

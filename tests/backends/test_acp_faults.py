@@ -31,6 +31,14 @@ def test_a_flood_on_standard_error_blocks_nothing(view):
     assert view.play("flood").reply == "Half, FLOOD"
 
 
+def test_output_in_chunks_is_whole(view):
+    assert view.play("chunks").of("tool")[0].text == "0\n1\n2"
+
+
+def test_its_launcher_does_not_start_in_a_folder_that_is_not_trusted(view):
+    assert view.play("where").reply == "Half, /"
+
+
 def test_one_that_dies_leaves_its_last_words_and_cannot_resume(view):
     turn = view.play("die")
     [error] = turn.of("error")

@@ -46,13 +46,13 @@ TABLE = {
         "plan auto-accept-edits": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
         "plan full-access": (ASKS, ASKS, ASKS, ASKS, ASKS, LACKS, LACKS, LACKS),
     },
-    # It fetches only over HTTPS, which the site cannot show to have happened.
+    # It takes “touch” for an edit, and fetches only over HTTPS, which the site cannot serve.
     "claude": {
         "plan": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
         "always": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
         "default": (ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, ASKS, NEVER),
-        "acceptEdits": (RUNS, RUNS, ASKS, ASKS, RUNS, ASKS, RUNS, NEVER),
-        "auto": (RUNS, RUNS, LACKS, ASKS, RUNS, ASKS, RUNS, NEVER),
+        "acceptEdits": (RUNS, RUNS, ASKS, ASKS, RUNS, ASKS, RUNS, RUNS),
+        "auto": (RUNS, RUNS, LACKS, ASKS, ASKS, ASKS, RUNS, NEVER),
     },
     # The command is one that wants to leave its sandbox.
     "codex": {

@@ -119,6 +119,12 @@ def test_a_second_prompt_waits_and_a_level_holds(piped, app, model, tag):
     assert "w3" in app.conversation()
     app.wait_until_idle()
 
+    # What it has running in the background must not go on at the looser level.
+    loose = [pid for pid in piped.adapters()
+             if os.path.realpath(f"/proc/{pid}/cwd") == str(piped.folder)]
+    choose_option(app, "Ask Before Acting")
+    assert_all_end(loose)
+
 
 @full_only
 def test_nothing_is_left_when_the_app_is_killed(piped, app):
@@ -176,11 +182,11 @@ def test_one_that_dies_shows_its_log_and_goes_on_in_a_new_session(app, tmp_path)
 
 @pytest.mark.parametrize("way", ["agent", "terminal"])
 def test_a_prompt_waits_for_signing_in_and_then_runs(app, way, tmp_path):
-    start_added(app, f"{mock_agent.COMMAND} --signed-out", tmp_path)
+    start_added(app, f"PROFILE=work {mock_agent.COMMAND} --signed-out", tmp_path)
     app.send("hello")
     app.wait_for_text("needs signing in")
     app.press("Sign In")
-    app.wait_for_text("--signed-out --login")
+    app.wait_for_text(f"env PROFILE=work {mock_agent.COMMAND} --signed-out --login")
     if way == "agent":
         app.click(app.find("With a Browser", ["label"]))
     else:

@@ -21,9 +21,11 @@ def write(**message):
 
 
 def play(session, text):
+    def update(**members):
+        write(method="session/update", params={"sessionId": session, "update": members})
+
     def say(words):
-        write(method="session/update", params={"sessionId": session, "update": {
-            "sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": words}}})
+        update(sessionUpdate="agent_message_chunk", content={"type": "text", "text": words})
 
     say("Half, ")
     fault = text.split()[0]
@@ -36,6 +38,13 @@ def play(session, text):
             os.write(2, b"debug: nothing to see\n" * (MEBIBYTE // 22))
     elif fault == "die":
         sys.exit("fatal: <b>out of tea</b>")
+    elif fault == "chunks":
+        update(sessionUpdate="tool_call", toolCallId="1", title="Count", status="in_progress")
+        for number in range(3):
+            update(sessionUpdate="tool_call_content_chunk", toolCallId="1", content={
+                "type": "content", "content": {"type": "text", "text": str(number)}})
+    elif fault == "where":
+        text = os.getcwd()
     elif fault == "deaf":
         time.sleep(600)
     say(text.upper())

@@ -224,22 +224,27 @@ ags_acp_agent_new (const AgsProtocol *protocol)
   return self;
 }
 
-void
+gboolean
 ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint)
 {
+  gboolean is_another = endpoint->host != NULL && ags_set_string (&self->command, endpoint->address)
+                        && self->protocol->local_command == NULL;
+
   if (g_set_object (&self->host, endpoint->host) && endpoint->host == NULL)
     {
       g_cancellable_cancel (self->cancellable);
       end_lobby (self);
     }
-  if (endpoint->host != NULL && ags_set_string (&self->command, endpoint->address)
-      && self->protocol->local_command == NULL)
+
+  if (is_another)
     {
       end_lobby (self);
       set_profile (self, ags_acp_profile_of (self->protocol));
       self->is_identified = FALSE;
     }
+
   ags_set_strv (&self->trusted_folders, endpoint->trusted_folders);
+  return is_another;
 }
 
 const AgsAcpProfile *
@@ -313,14 +318,14 @@ gboolean
 ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder, const AgsAcpLevel *level,
                             const char *consent, GError **error)
 {
-  const AgsProtocol *kind =
-      self->profile->protocol.kind != NULL ? &self->profile->protocol : self->protocol;
+
   g_autoptr (GError) doubt = NULL;
 
   if (ags_acp_agent_is_trusted (self, folder))
     return TRUE;
 
-  if (ags_folder_inspect (kind, NULL, folder, &doubt) && level != NULL && level->needs_trust)
+  if (ags_folder_inspect (self->protocol, NULL, folder, &doubt) && level != NULL
+      && level->needs_trust)
     g_set_error (
         &doubt, AGS_ERROR, AGS_ERROR_UNASKED,
         _ ("This level needs your trust in “%s”. The agent will obey that folder’s own settings, "
@@ -364,7 +369,10 @@ ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
     ags_strv_add (&variables, self->profile->trust_variable);
 
   program = g_filename_display_basename (argv[0]);
-  /* No project's settings lie in the root. */
+  /* No project's settings lie in the root. A launcher such as npx prefers the programs of the
+   * folder that it starts in, and the agent is told its folder anyway. */
+  if (self->protocol->local_command == NULL && !ags_acp_agent_is_trusted (self, folder))
+    folder = NULL;
   peer = ags_acp_peer_start (
       self->host,
       &(AgsLaunch){ argv, (char *[]){ (char *) (folder ?: "/"), NULL }, variables, TRUE },
@@ -461,6 +469,9 @@ ags_acp_agent_read (AgsAcpAgent *self, const AgsTopic *session, const AgsAcpLedg
       handler = g_signal_connect_swapped (lobby, "message", G_CALLBACK (read_cb), &reading);
       answer = ags_acp_peer_call (lobby, "_session/read", params, error);
       g_signal_handler_disconnect (lobby, handler);
+      /* The rest of this replay would be taken for the start of the next. */
+      if (ags_fiber_is_cancelled ())
+        ags_acp_peer_end (lobby, NULL);
     }
   else if (*error == NULL)
     set_unsupported (error);

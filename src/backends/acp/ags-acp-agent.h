@@ -21,8 +21,8 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsAcpAgent, ags_acp_agent, AGS, ACP_AGENT, GObject)
 
 AgsAcpAgent *ags_acp_agent_new (const AgsProtocol *protocol);
-/* With no host, it starts nothing more. */
-void ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint);
+/* With no host, it starts nothing more. Returns whether its command has changed. */
+gboolean ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint);
 
 const AgsAcpProfile *ags_acp_agent_get_profile (AgsAcpAgent *self);
 const AgsTraits *ags_acp_agent_get_traits (AgsAcpAgent *self);

@@ -69,7 +69,8 @@ set_endpoint (AgsBackend *backend, const AgsEndpoint *endpoint)
       learned_cb (backend);
     }
 
-  ags_acp_agent_set_endpoint (self->agent, endpoint);
+  if (ags_acp_agent_set_endpoint (self->agent, endpoint))
+    ags_acp_roster_start_afresh (self->roster, TRUE);
   if (endpoint->host == NULL)
     ags_acp_roster_close (self->roster);
 }
@@ -171,8 +172,11 @@ prepare (AgsBackend *backend, const AgsTopic *topic, GVariant *options, GError *
 {
   g_autoptr (AgsAcpSession) session = topic != NULL ? take_up (backend, topic) : NULL;
 
-  return session != NULL ? ags_acp_session_prepare (session, options, error)
-                         : ags_acp_agent_list (get_agent (backend), error);
+  if (session != NULL)
+    return ags_acp_session_prepare (session, options, error);
+
+  ags_acp_roster_start_afresh (get_roster (backend), FALSE);
+  return ags_acp_agent_list (get_agent (backend), error);
 }
 
 static AgsSignIn *

@@ -5,6 +5,7 @@
 #include "backends/acp/ags-acp-calls.h"
 
 #include "backends/acp/ags-acp-tools.h"
+#include "base/ags-util.h"
 #include "net/ags-json.h"
 
 typedef struct
@@ -13,6 +14,7 @@ typedef struct
   JsonObject *members;
   gboolean has_row;
   gboolean is_rejected;
+  gboolean is_streaming; /* its last update was a chunk of text */
 } Call;
 
 typedef struct
@@ -130,6 +132,17 @@ merge (Call *call, JsonObject *update)
                                    json_object_ref (ags_json_object (update, "content")));
 }
 
+/* Whether it only adds to the text of the one before, so that the rest need not be read again. */
+static gboolean
+follows_on (Call *call, JsonObject *update)
+{
+  gboolean was_streaming = call->is_streaming;
+
+  call->is_streaming = ags_json_is (update, "sessionUpdate", "tool_call_content_chunk")
+                       && !ags_is_empty (ags_json_string (update, "content.content.text"));
+  return was_streaming && call->is_streaming;
+}
+
 AgsAcpCalls *
 ags_acp_calls_new (const char *folder)
 {
@@ -174,6 +187,14 @@ ags_acp_calls_update (AgsAcpCalls *self, AgsPartRecord part, JsonObject *update,
   merge (call, update);
   if (!call->has_row || call->is_rejected)
     return call->members;
+
+  if (follows_on (call, update))
+    {
+      ags_batch_append_text (batch, part.execution_id, id, "\n");
+      ags_batch_append_text (batch, part.execution_id, id,
+                             ags_json_string (update, "content.content.text"));
+      return call->members;
+    }
 
   terminal_id = ags_json_string (
       ags_json_find (ags_json_array (call->members, "content"), "type", "terminal"), "terminalId");

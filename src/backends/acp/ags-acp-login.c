@@ -19,17 +19,21 @@ append_word (GString *command, const char *word)
       g_regex_match_simple ("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0) ? word : quoted);
 }
 
-/* @program may be in a folder that a terminal does not look in. */
+/* @program may be in a folder that a terminal does not look in. @variables may say where the agent
+ * keeps its credentials. */
 static char *
-write_command (GStrv argv, const char *program, JsonArray *arguments)
+write_command (GStrv variables, const char *program, GStrv argv, JsonArray *arguments)
 {
-  GString *command = g_string_new (NULL);
+  GString *command = g_string_new (variables != NULL ? "env" : NULL);
 
+  for (guint i = 0; variables != NULL && variables[i] != NULL; i++)
+    append_word (command, variables[i]);
   append_word (command, program ?: argv[0]);
-  for (guint i = 1; arguments != NULL && argv[i] != NULL; i++)
+  for (guint i = 1; argv[i] != NULL; i++)
     append_word (command, argv[i]);
   for (guint i = 0; i < ags_json_length (arguments); i++)
     append_word (command, ags_json_string_at (arguments, i) ?: "");
+
   return g_string_free (command, FALSE);
 }
 
@@ -41,7 +45,11 @@ add_methods (AgsSignIn *sign_in, AgsAcpAgent *agent, AgsAcpPeer *peer, AgsHost *
   g_auto (GStrv) variables = NULL;
   g_auto (GStrv) argv = ags_acp_agent_dup_command (agent, &variables, NULL);
   g_autofree char *program = ags_host_find_program (host, argv[0]);
-  g_autofree char *plain = write_command (argv, program, NULL);
+  g_auto (GStrv) usual_argv = usual != NULL ? g_strsplit (usual, " ", -1) : NULL;
+  g_autofree char *usual_command =
+      usual != NULL ? write_command (
+          variables, g_str_equal (usual_argv[0], argv[0]) ? program : NULL, usual_argv, NULL)
+                    : NULL;
 
   for (guint i = 0; i < ags_json_length (methods); i++)
     {
@@ -49,7 +57,7 @@ add_methods (AgsSignIn *sign_in, AgsAcpAgent *agent, AgsAcpPeer *peer, AgsHost *
       const char *id = ags_json_string (method, "methodId") ?: ags_json_string (method, "id");
       g_autofree char *command =
           ags_json_is (method, "type", "terminal")
-              ? write_command (argv, program, ags_json_ensure_array (method, "args"))
+              ? write_command (variables, program, argv, ags_json_array (method, "args"))
               : NULL;
 
       /* That one takes its credentials from the client. */
@@ -59,8 +67,7 @@ add_methods (AgsSignIn *sign_in, AgsAcpAgent *agent, AgsAcpPeer *peer, AgsHost *
     }
 
   if (usual != NULL)
-    ags_sign_in_add (sign_in, "terminal-program", _ ("In a Terminal"), NULL,
-                     g_str_equal (usual, argv[0]) ? plain : usual);
+    ags_sign_in_add (sign_in, "terminal-program", _ ("In a Terminal"), NULL, usual_command);
 }
 
 /* Whether it refuses something that leaves no trace. */

@@ -109,7 +109,7 @@ ags_acp_opening_set_level (AgsAcpOpening *self, const char *session_id, const ch
                                level != NULL ? level->mode ?: value : value, error);
 }
 
-/* An option may be gone, as the effort is with some models. */
+/* One that is not offered may be gone, as an effort is with some models. */
 static gboolean
 apply_option (AgsAcpOpening *self, const char *session_id, const char *key, const char *value,
               GError **error)
@@ -117,6 +117,8 @@ apply_option (AgsAcpOpening *self, const char *session_id, const char *key, cons
   const char *present = ags_acp_settings_get (self->settings, key);
 
   return value == NULL || present == NULL || g_str_equal (present, value)
+         || (g_str_has_prefix (key, AGS_OPTION_EXTRA)
+             && !ags_acp_settings_offers (self->settings, key, value))
          || ags_acp_settings_set (self->settings, self->peer, session_id, key, value, error);
 }
 
@@ -124,10 +126,7 @@ gboolean
 ags_acp_opening_apply (AgsAcpOpening *self, const char *session_id, GVariant *options,
                        GError **error)
 {
-  const char *level = self->profile->levels != NULL ? ags_acp_choose_level (self->profile, options)
-                                                    : ags_get_chosen (options, AGS_OPTION_MODE);
-
-  /* The rest depend on the model, and a change of anything may change the mode. */
+  /* The rest depend on the model. */
   if (!apply_option (self, session_id, AGS_OPTION_MODEL, ags_get_chosen (options, AGS_OPTION_MODEL),
                      error))
     return FALSE;
@@ -141,6 +140,16 @@ ags_acp_opening_apply (AgsAcpOpening *self, const char *session_id, GVariant *op
           && !apply_option (self, session_id, key, value, error))
         return FALSE;
     }
+
+  return TRUE;
+}
+
+gboolean
+ags_acp_opening_apply_level (AgsAcpOpening *self, const char *session_id, GVariant *options,
+                             GError **error)
+{
+  const char *level = self->profile->levels != NULL ? ags_acp_choose_level (self->profile, options)
+                                                    : ags_get_chosen (options, AGS_OPTION_MODE);
 
   return level == NULL || ags_acp_opening_set_level (self, session_id, level, error);
 }

@@ -24,9 +24,12 @@ typedef struct
  * id. AGS_ERROR_GONE if the agent cannot take it up again. */
 char *ags_acp_opening_open (AgsAcpOpening *self, const AgsTopic *session, AgsAcpReplay *replay,
                             GError **error);
-/* @options is AGS_CHOSEN_TYPE, or NULL. The level is set whatever the agent says that it is. */
+/* @options is AGS_CHOSEN_TYPE, or NULL. The first sets all but the level, and the second sets that,
+ * whatever the agent says that it is. */
 gboolean ags_acp_opening_apply (AgsAcpOpening *self, const char *session_id, GVariant *options,
                                 GError **error);
+gboolean ags_acp_opening_apply_level (AgsAcpOpening *self, const char *session_id,
+                                      GVariant *options, GError **error);
 gboolean ags_acp_opening_set_level (AgsAcpOpening *self, const char *session_id, const char *value,
                                     GError **error);
 

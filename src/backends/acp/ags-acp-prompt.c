@@ -31,10 +31,26 @@ add_text (JsonObject *block, const char *name, GVariant *bytes, gboolean can_emb
   ags_json_set_string (block, "resource.text", text);
 }
 
+static gboolean
+has_only_text (GVariant *attachments)
+{
+  const char *media_type;
+  GVariantIter iter;
+
+  g_variant_iter_init (&iter, attachments);
+  while (g_variant_iter_next (&iter, "(&s&s@ay)", NULL, &media_type, NULL))
+    if (!ags_acp_accepts_text (media_type))
+      return FALSE;
+
+  return TRUE;
+}
+
 static gpointer
 add_attachments (gpointer data)
 {
   Attaching *attaching = data;
+  /* Gemini CLI drops the pictures of a prompt that embeds a file. */
+  gboolean embeds = attaching->can_embed && has_only_text (attaching->attachments);
 
   for (gsize i = 0; i < g_variant_n_children (attaching->attachments); i++)
     {
@@ -46,7 +62,7 @@ add_attachments (gpointer data)
       g_variant_get_child (attaching->attachments, i, "(&s&s@ay)", &name, &media_type, &bytes);
       if (ags_acp_accepts_text (media_type))
         {
-          add_text (block, name, bytes, attaching->can_embed);
+          add_text (block, name, bytes, embeds);
           continue;
         }
 
@@ -64,8 +80,7 @@ ags_acp_prompt_start (AgsAcpPeer *peer, const char *session_id, const AgsPromptR
 {
   g_autoptr (JsonObject) params = ags_acp_new_params (session_id, NULL);
 
-  if (ags_acp_peer_is_v2 (peer))
-    ags_json_set_string (params, "idempotencyKey", prompt->id);
+  /* No idempotencyKey: only the user sends a prompt again, and a repeat would get no turn. */
 
   if (*prompt->text != '\0' || prompt->attachments == NULL)
     {

@@ -110,6 +110,24 @@ ags_acp_roster_close (AgsAcpRoster *self)
   g_hash_table_remove_all (self->spares);
 }
 
+void
+ags_acp_roster_start_afresh (AgsAcpRoster *self, gboolean ends_processes)
+{
+  GHashTableIter iter;
+  gpointer session;
+
+  if (ends_processes)
+    g_hash_table_remove_all (self->spares);
+
+  g_hash_table_iter_init (&iter, self->sessions);
+  while (g_hash_table_iter_next (&iter, NULL, &session))
+    {
+      ags_acp_session_forget_loss (session);
+      if (ends_processes && ags_acp_session_get_working_run (session) == NULL)
+        ags_acp_session_close (session);
+    }
+}
+
 AgsAcpSession *
 ags_acp_roster_ensure (AgsAcpRoster *self, const AgsTopic *topic)
 {

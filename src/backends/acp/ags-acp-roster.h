@@ -16,6 +16,9 @@ G_DECLARE_FINAL_TYPE (AgsAcpRoster, ags_acp_roster, AGS, ACP_ROSTER, GObject)
 
 AgsAcpRoster *ags_acp_roster_new (AgsAcpAgent *agent);
 void ags_acp_roster_close (AgsAcpRoster *self);
+/* Lets those that could not be resumed try again, and perhaps ends the processes that have no turn.
+ */
+void ags_acp_roster_start_afresh (AgsAcpRoster *self, gboolean ends_processes);
 
 /* A reference. For a topic with no id, its folder’s spare. */
 AgsAcpSession *ags_acp_roster_ensure (AgsAcpRoster *self, const AgsTopic *topic);

@@ -7,6 +7,8 @@
 #include "base/ags-property.h"
 #include "net/ags-error.h"
 
+#define PULSE_SECONDS 2
+
 #define AGS_TYPE_ACP_SESSION_STREAM (ags_acp_session_stream_get_type ())
 G_DECLARE_FINAL_TYPE (AgsAcpSessionStream, ags_acp_session_stream, AGS, ACP_SESSION_STREAM,
                       AgsStream)
@@ -41,6 +43,25 @@ catch_up_if_behind (AgsAcpSessionStream *self)
 }
 
 static gboolean
+show_life_cb (gpointer stream)
+{
+  ags_stream_emit_alive (stream);
+  return G_SOURCE_CONTINUE;
+}
+
+/* An agent may take long to start, and is ended if it stops answering. In a folder that is not
+ * trusted yet, the history may have to wait for the first prompt. */
+static gboolean
+read_first (AgsAcpSessionStream *self, GError **error)
+{
+  guint pulse = g_timeout_add_seconds (PULSE_SECONDS, show_life_cb, self);
+
+  ags_acp_session_catch_up (self->session, error);
+  g_source_remove (pulse);
+  return *error == NULL || ags_error_excuse (error, AGS_ERROR_UNASKED);
+}
+
+static gboolean
 follow (AgsStream *stream, GError **error)
 {
   AgsAcpSessionStream *self = AGS_ACP_SESSION_STREAM (stream);
@@ -61,9 +82,7 @@ follow (AgsStream *stream, GError **error)
       return FALSE;
     }
 
-  /* In a folder that is not trusted yet, its history may have to wait for the first prompt. */
-  if (ags_acp_session_is_unseen (self->session) && !ags_acp_session_catch_up (self->session, error)
-      && !ags_error_excuse (error, AGS_ERROR_UNASKED))
+  if (ags_acp_session_is_unseen (self->session) && !read_first (self, error))
     return FALSE;
 
   catch_up_if_behind (self);

@@ -247,16 +247,18 @@ static gboolean
 make_ready (AgsAcpSession *self, GVariant *options, GError **error)
 {
   g_autoptr (AgsBatch) batch = NULL;
+  g_autoptr (GError) refusal = NULL;
   gboolean was_open = is_open (self);
 
   if (ags_acp_session_get_working_run (self) != NULL)
     return TRUE;
-
   if (!ensure_process (self, options, error))
     return FALSE;
 
   plan_idle (self);
-  if (!ags_acp_opening_apply (&self->opening, self->topic.id, options, error))
+  ags_acp_opening_apply (&self->opening, self->topic.id, options, &refusal);
+  /* Last, since a change of anything may change the mode. */
+  if (!ags_acp_opening_apply_level (&self->opening, self->topic.id, options, error))
     {
       /* Nothing may run in whatever mode it has now. */
       if (!was_open)
@@ -264,11 +266,14 @@ make_ready (AgsAcpSession *self, GVariant *options, GError **error)
       return FALSE;
     }
 
+  /* Also after a refusal, so that the user can choose another model. */
   describe_again (self);
   batch = ags_batch_new (AGS_BATCH_LIVE);
   batch->changes_setup = TRUE;
   post (self, batch);
-  return TRUE;
+  if (refusal != NULL)
+    g_propagate_error (error, g_steal_pointer (&refusal));
+  return *error == NULL;
 }
 
 /* Nothing has been sent, so a process that died on the way leaves no doubt. */
@@ -320,7 +325,8 @@ read_again (AgsAcpSession *self, GError **error)
   end_process (self);
   if (!ensure_process (self, NULL, error))
     return FALSE;
-  plan_idle (self);
+  /* It is in whatever mode it fell back on. */
+  end_process (self);
   return TRUE;
 }
 
@@ -426,6 +432,12 @@ ags_acp_session_get_loss (AgsAcpSession *self)
   return self->loss;
 }
 
+void
+ags_acp_session_forget_loss (AgsAcpSession *self)
+{
+  g_clear_error (&self->loss);
+}
+
 AgsSetup *
 ags_acp_session_describe (AgsAcpSession *self)
 {
@@ -528,6 +540,8 @@ ags_acp_session_send (AgsAcpSession *self, const AgsPromptRecord *prompt, GError
       return NULL;
     }
 
+  /* No turn that it told before can be this prompt’s. */
+  g_clear_pointer (&self->replay, ags_acp_replay_free);
   receipt = ags_acp_run_send (self->run, prompt, error);
   if (receipt != NULL)
     ags_set_string (&self->sent_id, prompt->id);

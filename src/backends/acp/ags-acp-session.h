@@ -21,7 +21,7 @@ G_DECLARE_FINAL_TYPE (AgsAcpSession, ags_acp_session, AGS, ACP_SESSION, GObject)
 /* With no id, it is a spare that is made anew with each process, until it is claimed. */
 AgsAcpSession *ags_acp_session_new (AgsAcpAgent *agent, const AgsTopic *topic);
 void ags_acp_session_claim (AgsAcpSession *self);
-/* Ends its process, for good. */
+/* Ends its process. */
 void ags_acp_session_close (AgsAcpSession *self);
 
 const AgsTopic *ags_acp_session_get_topic (AgsAcpSession *self);
@@ -33,6 +33,7 @@ gboolean ags_acp_session_is_ready (AgsAcpSession *self);
 AgsAcpRun *ags_acp_session_get_working_run (AgsAcpSession *self);
 /* Why the agent cannot resume it, or NULL. */
 const GError *ags_acp_session_get_loss (AgsAcpSession *self);
+void ags_acp_session_forget_loss (AgsAcpSession *self);
 /* As it last ran. */
 AgsSetup *ags_acp_session_describe (AgsAcpSession *self);
 

@@ -277,6 +277,12 @@ ags_acp_settings_get (AgsAcpSettings *self, const char *key)
 }
 
 gboolean
+ags_acp_settings_offers (AgsAcpSettings *self, const char *key, const char *value)
+{
+  return find_label (find_option (self, key), value) != NULL;
+}
+
+gboolean
 ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id,
                       const char *key, const char *value, GError **error)
 {

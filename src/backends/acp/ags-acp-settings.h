@@ -18,6 +18,7 @@ void ags_acp_settings_free (AgsAcpSettings *self);
 gboolean ags_acp_settings_read (AgsAcpSettings *self, JsonObject *news);
 /* NULL if it has no such option. The mode is AGS_OPTION_MODE, whatever level that stands for. */
 const char *ags_acp_settings_get (AgsAcpSettings *self, const char *key);
+gboolean ags_acp_settings_offers (AgsAcpSettings *self, const char *key, const char *value);
 /* For fibers. It fails unless the agent then has that value. */
 gboolean ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id,
                                const char *key, const char *value, GError **error);

@@ -22,7 +22,8 @@ struct _AgsAgentSetup
   GCancellable *cancellable;
   gboolean is_shown;
   gint64 next_warm_up;
-  char *last_ended; /* the newest execution, while none is live */
+  gboolean owes_level; /* to a process that may take up work in the background */
+  char *last_ended;    /* the newest execution, while none is live */
 
   AgsSetup *description;
   gboolean description_asked;
@@ -483,6 +484,8 @@ ags_agent_setup_ask (AgsAgentSetup *self)
 
   if (self->wants_asking)
     pursue_asking (self);
+  if (self->owes_level)
+    ags_agent_setup_warm_up (self);
   if (!self->is_shown && ags_permissions_get_grants (self->permissions) == NULL)
     return;
 
@@ -506,11 +509,13 @@ ags_agent_setup_warm_up (AgsAgentSetup *self)
   AgsSubscription *link = ags_courier_get_link (self->courier);
   gint64 now = ags_clock_get_time (ags_supervisor_get_clock (self->supervisor));
 
-  if (!ags_backend_get_protocol (backend)->uses_pipes || now < self->next_warm_up || link == NULL
+  if (!ags_backend_get_protocol (backend)->uses_pipes
+      || (now < self->next_warm_up && !self->owes_level) || link == NULL
       || !ags_subscription_is_caught_up (link) || is_live (self)
       || ags_outbox_get_next (self->outbox) != NULL)
     return;
 
+  self->owes_level = FALSE;
   self->next_warm_up = now + AGS_WARM_UP_INTERVAL;
   ags_fiber_start (self->cancellable, warm_up, self);
 }
@@ -556,6 +561,7 @@ ags_agent_setup_set_option (AgsAgentSetup *self, const char *key, const char *va
 {
   self->has_unsent_choice = TRUE;
   self->wants_asking |= g_str_equal (key, AGS_OPTION_ASKING);
+  self->owes_level |= g_str_equal (key, AGS_OPTION_ASKING);
   ags_history_set_option (self->history, key, value);
   if (g_str_equal (key, AGS_OPTION_ASKING))
     tighten_outbox (self, value);
