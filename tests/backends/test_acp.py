@@ -135,6 +135,8 @@ def test_a_model_is_chosen_and_stays_after_a_restart(piped, view, tag):
 @only("codex")
 def test_a_model_that_is_gone_is_named_and_the_others_are_offered(piped, view):
     view.play("[[say One]]")
+    piped.kill()
+    wait_for(lambda: not piped.processes(), "the agent to end")
     with Drive.on(piped) as relaunched:
         again = relaunched.view(view.session)
         with pytest.raises(BackendError, match="retired"):

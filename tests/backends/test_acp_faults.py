@@ -44,7 +44,7 @@ def test_one_that_dies_leaves_its_last_words_and_cannot_resume(view):
     [error] = turn.of("error")
     assert (turn.phase, turn.reply) == ("interrupted", "Half, ")
     assert "exit status 1" in error.text and "out of tea" in error.input
-    with pytest.raises(BackendError, match="gone: It keeps no sessions"):
+    with pytest.raises(BackendError, match="gone: The agent keeps no sessions"):
         view.send("Hello")
 
 

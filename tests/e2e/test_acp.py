@@ -2,6 +2,7 @@
 """Agents that speak over pipes, in the window."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -174,10 +175,31 @@ def test_one_that_dies_shows_its_log_and_goes_on_in_a_new_session(app, tmp_path)
 
     app.send("go on")
     app.wait_for_text("cannot resume")
-    app.press("Continue in a New Session")
+    app.press("Start New")
     app.wait_for_text("Earlier conversation.md")
     app.press("Send")
     assert "HALF," in app.wait_for_conversation("GO ON")
+
+
+@full_only
+@pytest.mark.parametrize("piped", ["claude"], indirect=True)
+def test_one_that_could_not_resume_can_be_asked_again(piped, app, tag):
+    start(app, piped)
+    app.send(f"[[say {tag}]]")
+    wait_for_reply(app, tag)
+    app.quit()
+    wait_for(lambda: not piped.processes(), "the agent to end")
+    away = (piped.home / ".claude/projects").rename(piped.home / "away")
+
+    app.launch()
+    app.send("[[words 3]]")
+    app.wait_for_text("cannot resume")
+    away.rename(piped.home / ".claude/projects")
+    choose(app, piped.title, "Look for Sessions")
+    app.wait_until_gone("Start New")
+    app.press_in("Conversation", "Retry")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
 
 
 @pytest.mark.parametrize("way", ["agent", "terminal"])
@@ -244,12 +266,15 @@ def test_installing_says_what_is_missing_shows_progress_and_can_be_cancelled(app
 @full_only
 def test_one_click_installs_it_from_npm(piped, app):
     app.environment.update(piped.environment, PATH=f"{programs.node().parent}:/usr/bin:/bin")
-    app.environment.update(item for item in os.environ.items() if "npm_config" in item[0].lower())
+    # The tests have no network, but their own download has left it in npm’s cache.
+    app.environment.update(npm_config_offline="true", **{
+        f"npm_config_{key}": subprocess.check_output(["npm", "config", "get", key], text=True)[:-1]
+        for key in ("cache", "registry")})
     app.launch("--agent", piped.kind, "--folder", str(piped.folder))
     app.wait_for_text("is not installed")
     app.press("Choose or Install…")
     app.press("Install", within=app.find(piped.title, ["list item"]))
-    app.wait(lambda: "Ready" in app.find(piped.title, ["list item"]).read(), "it", timeout=600)
+    app.wait(lambda: "Ready" in app.find(piped.title, ["list item"]).read(), "it", timeout=180)
     app.press("Start")
     app.send("[[words 3]]")
     app.wait_for_conversation("w0 w1 w2")

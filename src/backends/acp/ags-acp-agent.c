@@ -351,7 +351,6 @@ ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
 {
   g_auto (GStrv) variables = NULL;
   g_auto (GStrv) argv = ags_acp_agent_dup_command (self, &variables, error);
-  g_autofree char *program = NULL;
   AgsAcpPeer *peer;
 
   if (argv == NULL)
@@ -368,7 +367,6 @@ ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
   if (self->profile->trust_variable != NULL && ags_acp_agent_is_trusted (self, folder))
     ags_strv_add (&variables, self->profile->trust_variable);
 
-  program = g_filename_display_basename (argv[0]);
   /* No project's settings lie in the root. A launcher such as npx prefers the programs of the
    * folder that it starts in, and the agent is told its folder anyway. */
   if (self->protocol->local_command == NULL && !ags_acp_agent_is_trusted (self, folder))
@@ -376,7 +374,7 @@ ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
   peer = ags_acp_peer_start (
       self->host,
       &(AgsLaunch){ argv, (char *[]){ (char *) (folder ?: "/"), NULL }, variables, TRUE },
-      self->protocol->local_command != NULL ? self->protocol->name : program, error);
+      self->protocol->local_command != NULL ? self->protocol->name : _ ("The agent"), error);
   if (peer != NULL)
     learn (self, peer);
   return peer;

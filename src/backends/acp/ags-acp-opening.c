@@ -72,7 +72,7 @@ ags_acp_opening_open (AgsAcpOpening *self, const AgsTopic *session, AgsAcpReplay
 
   if (method == NULL)
     {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("It keeps no sessions."));
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("The agent keeps no sessions."));
       return NULL;
     }
 

@@ -175,6 +175,17 @@ new_change (AgsAcpPeer *peer, const char *session_id, const Option *option, cons
   return params;
 }
 
+/* An agent may say no more than “Invalid params”. Returns FALSE. */
+static gboolean
+name_refusal (const char *value, GError **error)
+{
+  g_autofree char *lead = g_strdup_printf (_ ("The agent did not accept the setting “%s”."), value);
+
+  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_REFUSED))
+    g_prefix_error (error, "%s%s", lead, *(*error)->message != '\0' ? " " : "");
+  return FALSE;
+}
+
 /* Ours, and then any modes that we have no name for, as asking least. */
 static void
 describe_levels (AgsAcpSettings *self, const AgsAcpProfile *profile, const char *rules,
@@ -301,7 +312,7 @@ ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *sessio
                                                         : "session/set_config_option",
                                   params, error);
       if (answer == NULL)
-        return FALSE;
+        return name_refusal (value, error);
 
       /* These two say only that they have done it. */
       if (way >= BY_SET_MODE)
@@ -312,9 +323,8 @@ ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *sessio
   if (g_strcmp0 (ags_acp_settings_get (self, key), value) == 0)
     return TRUE;
 
-  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-               _ ("The agent did not accept the setting “%s”."), value);
-  return FALSE;
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, "");
+  return name_refusal (value, error);
 }
 
 const char *

@@ -21,7 +21,7 @@ typedef struct
 
 static const Remedy retry = { N_ ("Retry"), "chat.retry" };
 static const Remedy sign_in = { N_ ("Sign In"), "chat.sign-in" };
-static const Remedy carry_over = { N_ ("Continue in a New Session"), "win.carry-over" };
+static const Remedy carry_over = { N_ ("Start New"), "win.carry-over" };
 static const Remedy show_command = { N_ ("Start…"), "win.demo" };
 
 static const struct
@@ -46,7 +46,8 @@ static const struct
   [AGS_NOTICE_NEEDS_COMMAND] = { "ags-terminal-symbolic", N_ ("The agent is not running"),
                                  N_ ("It has to be started from a terminal"), &show_command },
   [AGS_NOTICE_CANNOT_RESUME] = { "dialog-warning-symbolic",
-                                 N_ ("The agent cannot resume this session"), NULL, &carry_over },
+                                 N_ ("The agent cannot resume this session"),
+                                 N_ ("A new one can start from its text"), &carry_over },
 };
 
 struct _AgsNoticeBanner

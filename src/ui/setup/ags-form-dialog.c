@@ -17,6 +17,7 @@ typedef struct
   AdwWindowTitle *title;
   GtkButton *submit_button;
   GtkSpinner *spinner;
+  GtkScrolledWindow *scroller;
   AdwBin *form;
   GtkLabel *problem;
 
@@ -70,6 +71,20 @@ show_problem (AgsFormDialog *self, const char *problem, GtkWidget *field)
     gtk_widget_add_css_class (field, "error");
 }
 
+/* A scrolled window asks for its child’s height as if no text would wrap. */
+static int
+measure_wrapping (AgsFormDialog *self, int width)
+{
+  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
+  int wrapped, flat;
+
+  gtk_widget_measure (GTK_WIDGET (priv->form), GTK_ORIENTATION_VERTICAL, width, NULL, &wrapped,
+                      NULL, NULL);
+  gtk_widget_measure (GTK_WIDGET (priv->form), GTK_ORIENTATION_VERTICAL, -1, NULL, &flat, NULL,
+                      NULL);
+  return MAX (0, MIN (wrapped, gtk_scrolled_window_get_max_content_height (priv->scroller)) - flat);
+}
+
 /* However short or long its texts are, a form is as wide as the others if there is room. */
 static void
 measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
@@ -79,6 +94,8 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minim
                       NULL, NULL);
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     *natural = MAX (*minimum, NATURAL_WIDTH);
+  else
+    *natural += measure_wrapping (AGS_FORM_DIALOG (widget), for_size);
 }
 
 static void
@@ -173,6 +190,7 @@ ags_form_dialog_class_init (AgsFormDialogClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, title);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, submit_button);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, spinner);
+  gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, scroller);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, form);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, problem);
   gtk_widget_class_bind_template_callback (widget_class, ags_form_dialog_submit);
