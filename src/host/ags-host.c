@@ -50,3 +50,17 @@ ags_host_run (AgsHost *self, const char *const *argv, GError **error)
 
   return g_steal_pointer (&output);
 }
+
+char *
+ags_host_resolve_folder (AgsHost *self, const char *folder)
+{
+  g_autoptr (GBytes) found = ags_host_run (
+      self,
+      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" 2>/dev/null && pwd -P", "sh", folder, NULL },
+      NULL);
+  gsize size = found != NULL ? g_bytes_get_size (found) : 0;
+
+  return size > 1 && g_utf8_validate_len (g_bytes_get_data (found, NULL), size - 1, NULL)
+             ? g_strndup (g_bytes_get_data (found, NULL), size - 1)
+             : NULL;
+}

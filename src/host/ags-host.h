@@ -39,5 +39,7 @@ AgsProcess *ags_host_spawn (AgsHost *self, const AgsLaunch *launch, GError **err
 
 /* For fibers. The standard output of a command that ends by itself in a moment, and succeeds. */
 GBytes *ags_host_run (AgsHost *self, const char *const *argv, GError **error);
+/* For fibers. Its path with no links, by which agents know it; NULL if there is no such folder. */
+char *ags_host_resolve_folder (AgsHost *self, const char *folder);
 
 G_END_DECLS

@@ -12,6 +12,7 @@
 
 #include "backends/ags-protocols.h"
 #include "base/ags-util.h"
+#include "net/ags-error.h"
 #include "sync/ags-local-server.h"
 
 #define STOP_PATIENCE_MS 3000
@@ -78,15 +79,39 @@ start_agent (gpointer self, gpointer data, GError **error)
       error);
 }
 
+typedef struct
+{
+  AgsLocalAgent *agent;
+  const char *folder;
+  gboolean is_trusted;
+} Choice;
+
+/* The settings that it obeys are those around the folder that a link leads to. */
+static gpointer
+start_in_real_folder (gpointer self, gpointer data, GError **error)
+{
+  Choice choice = *(Choice *) data;
+  g_autoptr (AgsLocalAgent) agent = g_object_ref (choice.agent);
+  g_autofree char *given = g_strdup (choice.folder);
+  g_autofree char *folder = ags_host_resolve_folder (ags_get_computer (), given);
+  AgsServerRecord record = ags_local_agent_describe (agent, folder);
+
+  if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+    return NULL;
+  if (folder != NULL)
+    return start_agent (self, &(Starting){ &record, folder, choice.is_trusted }, error);
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), given);
+  return NULL;
+}
+
 void
 ags_engine_start_local_async (AgsEngine *self, AgsLocalAgent *agent, const char *folder,
                               gboolean is_trusted, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  AgsServerRecord record = ags_local_agent_describe (agent, folder);
-
   if (g_utf8_validate (folder, -1, NULL))
-    ags_fiber_run_async (self, start_agent, &(Starting){ &record, folder, is_trusted },
+    ags_fiber_run_async (self, start_in_real_folder, &(Choice){ agent, folder, is_trusted },
                          g_object_unref, cancellable, callback, user_data);
   else
     g_task_report_new_error (self, callback, user_data, NULL, G_IO_ERROR,

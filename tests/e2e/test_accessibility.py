@@ -4,7 +4,6 @@
 import pytest
 from gi.repository import Gio, GLib
 
-from support import programs
 from support.accessible import Vanished
 from support.app import BUTTONS
 from support.faults import PROMPT, REFUSAL
@@ -52,13 +51,12 @@ def get_focus(app):
                     "the focus")[-1]
 
 
-def test_the_first_pages_and_dialogs_name_every_control(app, require):
+def test_the_first_pages_and_dialogs_name_every_control(app):
     app.launch()
     assert_named(app)
     visit(app, lambda: (app.press("Connect to a Server"), app.press("Add Header")), "Header Name")
-    visit(app, lambda: app.press("Agent on This Computer"), "Cancel")
-    app.install(require(programs.opencode2), "opencode")
     visit(app, lambda: app.press("Agent on This Computer"), "Folder")
+    visit(app, lambda: (app.press("Agent on This Computer"), app.press("Add Agent…")), "Command")
     visit(app, lambda: app.keys("ctrl+comma"), "Retries")
     visit(app, lambda: app.keys("ctrl+question"), "Close Window")
     # Before that, libadwaita leaves some of this window’s own controls unnamed.

@@ -143,20 +143,11 @@ static char *
 check_folder (AgsBackend *backend, const char *typed, GError **error)
 {
   g_autofree char *folder = g_canonicalize_filename (typed, "/");
-  g_autoptr (GBytes) found = ags_host_run (
-      ags_backend_get_endpoint (backend)->host,
-      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" 2>/dev/null && pwd -P", "sh", folder, NULL },
-      NULL);
-  g_autofree char *real = NULL;
+  char *real = ags_host_resolve_folder (ags_backend_get_endpoint (backend)->host, folder);
 
-  /* Agents know a folder by its real path. */
-  if (found != NULL && g_bytes_get_size (found) > 1)
-    real = g_strndup (g_bytes_get_data (found, NULL), g_bytes_get_size (found) - 1);
-  if (real != NULL && g_utf8_validate (real, -1, NULL))
-    return g_steal_pointer (&real);
-
-  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), typed);
-  return NULL;
+  if (real == NULL)
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), typed);
+  return real;
 }
 
 static AgsSetup *
