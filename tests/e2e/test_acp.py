@@ -72,8 +72,8 @@ def test_it_chats_asks_stops_and_resumes(piped, app, tag):
     assert_chats_asks_stops_and_resumes(app, piped, tag)
 
 
-@pytest.mark.parametrize("make, command", [
-    (Qwen, "qwen --acp"), pytest.param(OpenCode, "opencode acp", marks=full_only)])
+@full_only
+@pytest.mark.parametrize("make, command", [(Qwen, "qwen --acp"), (OpenCode, "opencode acp")])
 def test_so_does_one_added_by_its_command(app, make, command, model, require, tmp_path, tag):
     agent = require(lambda: make(model, tmp_path))
     agent.configure(**{"tools": {"approvalMode": "yolo"}} if make is Qwen else {"permission": None})

@@ -267,7 +267,7 @@ ags_acp_agent_dup_command (AgsAcpAgent *self, GStrv *variables, GError **error)
                       ? g_strdupv ((GStrv) self->protocol->local_command)
                       : ags_parse_command (self->command ?: "", variables, &cause);
 
-  if (command == NULL)
+  if (cause != NULL)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, cause->message);
   return command;
 }

@@ -280,7 +280,7 @@ make_ready (AgsAcpSession *self, GVariant *options, GError **error)
 static gboolean
 unlock (AgsAcpSession *self, gboolean result, GError **error)
 {
-  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
+  if (*error != NULL && g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
     (*error)->code = AGS_ERROR_BUSY;
   ags_fiber_unlock (&self->lock);
   return result;
