@@ -15,7 +15,8 @@ def open_session(app, server, tag):
 
 def choose_agent(app, name):
     """Or a server, in a dialog that lists them."""
-    app.click(app.find(name, ["label"]))
+    # The places that a new GTK tells AT-SPI are off, so not on the name itself.
+    app.click(app.find(name, ["list item"]))
 
 
 def pick_option(app, choice):

@@ -9,10 +9,34 @@
 
 #include <glib/gi18n.h>
 
+#if ADW_CHECK_VERSION(1, 4, 0)
+
+/* Its animation divides by the sidebar’s width, which is 0 until the first layout. */
+static gboolean
+follow_window (GtkWidget *view, GdkFrameClock *clock, gpointer window)
+{
+  gboolean show_sidebar;
+
+  if (gtk_widget_get_mapped (view) && adw_swipeable_get_distance (ADW_SWIPEABLE (view)) <= 0)
+    return G_SOURCE_CONTINUE;
+
+  g_object_get (window, "show-sidebar", &show_sidebar, NULL);
+  adw_overlay_split_view_set_show_sidebar (ADW_OVERLAY_SPLIT_VIEW (view), show_sidebar);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+show_sidebar_changed_cb (gpointer window, GParamSpec *pspec, GtkWidget *view)
+{
+  if (follow_window (view, NULL, window) == G_SOURCE_CONTINUE)
+    gtk_widget_add_tick_callback (view, follow_window, window, NULL);
+}
+
+#endif
+
 GtkWidget *
 ags_compat_split_view_new (AdwApplicationWindow *window, GtkWidget *sidebar, GtkWidget *content)
 {
-  GBindingFlags shared = G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL;
   GtkWidget *view;
 
 #if ADW_CHECK_VERSION(1, 4, 0)
@@ -23,7 +47,10 @@ ags_compat_split_view_new (AdwApplicationWindow *window, GtkWidget *sidebar, Gtk
   adw_breakpoint_add_setters (narrow, G_OBJECT (view), "collapsed", TRUE, NULL);
   adw_application_window_add_breakpoint (window, narrow);
   g_object_bind_property (view, "collapsed", window, "collapsed", G_BINDING_DEFAULT);
-  g_object_bind_property (window, "show-sidebar", view, "show-sidebar", shared);
+  follow_window (view, NULL, window);
+  g_object_bind_property (view, "show-sidebar", window, "show-sidebar", G_BINDING_DEFAULT);
+  g_signal_connect_object (window, "notify::show-sidebar", G_CALLBACK (show_sidebar_changed_cb),
+                           view, 0);
 #else
   view = g_object_new (ADW_TYPE_FLAP, "flap", sidebar, "content", content, "locked", TRUE,
                        "swipe-to-open", FALSE, "fold-duration", 0, NULL);
@@ -31,7 +58,8 @@ ags_compat_split_view_new (AdwApplicationWindow *window, GtkWidget *sidebar, Gtk
   g_object_bind_property (view, "folded", window, "collapsed", G_BINDING_DEFAULT);
   g_object_bind_property (view, "folded", view, "modal", G_BINDING_SYNC_CREATE);
   g_object_bind_property (view, "folded", view, "swipe-to-close", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (window, "show-sidebar", view, "reveal-flap", shared);
+  g_object_bind_property (window, "show-sidebar", view, "reveal-flap",
+                          G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
 #endif
 
   return view;
