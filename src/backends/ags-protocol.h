@@ -44,7 +44,7 @@ typedef struct
   const char *usual_user;
   const char *package;         /* on npm, with the version that the app installs; or NULL */
   guint node_version;          /* the oldest that this runs on */
-  const char *install_command; /* what a person runs to get the program */
+  const char *install_command; /* what a person runs to get one that has no package */
   const char *sign_in_command; /* what a person runs to sign in to a provider */
 
   /* Optional. Whether @address is a link of its own web page; if so, fills in @link. */

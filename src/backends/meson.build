@@ -8,6 +8,7 @@ backend_sources = files(
   'ags-pager.c',
   'ags-protocol.c',
   'ags-protocols.c',
+  'ags-questions.c',
   'ags-revert-plan.c',
   'ags-sign-in.c',
   'ags-stream.c',

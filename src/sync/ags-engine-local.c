@@ -5,7 +5,6 @@
 #include "config.h"
 
 #include "backends/ags-folder-trust.h"
-#include "sync/ags-catalog.h"
 #include "sync/ags-engine-private.h"
 
 #include <glib/gi18n.h>

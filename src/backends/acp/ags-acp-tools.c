@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-questions.h"
 #include "base/ags-util.h"
 #include "diff/ags-diff.h"
 #include "diff/ags-unified-diff.h"
@@ -312,32 +313,6 @@ make_choices (JsonArray *options, gboolean is_plan, gboolean can_grant)
   return g_variant_builder_end (&choices);
 }
 
-static GVariant *
-make_questions (JsonArray *questions)
-{
-  GVariantBuilder list;
-
-  g_variant_builder_init (&list, AGS_QUESTIONS_TYPE);
-  for (guint i = 0; i < ags_json_length (questions); i++)
-    {
-      JsonObject *question = ags_json_object_at (questions, i);
-      JsonArray *options = ags_json_array (question, "options");
-      GVariantBuilder labels;
-
-      g_variant_builder_init (&labels, G_VARIANT_TYPE ("a(ss)"));
-      for (guint j = 0; j < ags_json_length (options); j++)
-        g_variant_builder_add (&labels, "(ss)",
-                               read_text (ags_json_object_at (options, j), "label"),
-                               read_text (ags_json_object_at (options, j), "description"));
-
-      g_variant_builder_add (&list, "(ssbba(ss))", read_text (question, "header"),
-                             read_text (question, "question"),
-                             ags_json_boolean (question, "multiSelect"), TRUE, &labels);
-    }
-
-  return g_variant_builder_end (&list);
-}
-
 void
 ags_acp_put_tool (AgsBatch *batch, AgsPartRecord part, JsonObject *call, gboolean is_whole,
                   const char *folder)
@@ -385,7 +360,7 @@ ags_acp_put_request (AgsBatch *batch, AgsPartRecord part, JsonObject *request, J
   if (ags_json_length (questions) > 0)
     {
       part.kind = AGS_PART_QUESTION;
-      part.details = make_questions (questions);
+      part.details = ags_read_questions (questions, NULL);
       ags_batch_put_part (batch, &part);
       return;
     }

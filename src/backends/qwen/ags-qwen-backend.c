@@ -156,7 +156,6 @@ const AgsProtocol ags_qwen_protocol = {
   .secret_variable = "QWEN_SERVER_TOKEN",
   .package = "@qwen-code/qwen-code@0.24.4",
   .node_version = 22,
-  .install_command = "npm install -g @qwen-code/qwen-code",
   .sign_in_command = "qwen",
   .parse_link = parse_link,
 };

@@ -4,6 +4,7 @@
 
 #include "backends/t3/ags-t3-activity.h"
 
+#include "backends/ags-questions.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
@@ -224,34 +225,6 @@ take_approval (AgsT3Turns *turns, JsonObject *payload, AgsPartRecord *part, AgsB
   show_whole_command (turns, part->execution_id, batch);
 }
 
-static GVariant *
-read_questions (JsonArray *questions)
-{
-  GVariantBuilder builder;
-
-  g_variant_builder_init (&builder, AGS_QUESTIONS_TYPE);
-  for (guint i = 0; i < ags_json_length (questions); i++)
-    {
-      JsonObject *question = ags_json_object_at (questions, i);
-      JsonArray *options = ags_json_array (question, "options");
-      gboolean takes_text = !ags_json_has (question, "allowCustomAnswer")
-                            || ags_json_boolean (question, "allowCustomAnswer");
-      GVariantBuilder labels;
-
-      g_variant_builder_init (&labels, G_VARIANT_TYPE ("a(ss)"));
-      for (guint j = 0; j < ags_json_length (options); j++)
-        g_variant_builder_add (
-            &labels, "(ss)", ags_json_string (ags_json_object_at (options, j), "label") ?: "",
-            ags_json_string (ags_json_object_at (options, j), "description") ?: "");
-
-      g_variant_builder_add (&builder, "(ssbba(ss))", ags_json_string (question, "header") ?: "",
-                             ags_json_string (question, "question") ?: "",
-                             ags_json_boolean (question, "multiSelect"), takes_text, &labels);
-    }
-
-  return g_variant_builder_end (&builder);
-}
-
 static AgsPartState
 get_outcome (JsonObject *payload)
 {
@@ -282,7 +255,8 @@ take_request (AgsT3Turns *turns, JsonObject *activity, AgsPartRecord *part, AgsB
   if (ags_json_is (activity, "kind", "user-input.requested"))
     {
       part->kind = AGS_PART_QUESTION;
-      part->details = read_questions (ags_json_array (payload, "questions"));
+      part->details =
+          ags_read_questions (ags_json_array (payload, "questions"), "allowCustomAnswer");
       part->link = turns->tool == AGS_TOOL_QUESTION ? turns->tool_id : NULL;
     }
   else

@@ -60,8 +60,7 @@ chosen_cb (AgsAgentChooser *self)
 {
   gpointer item = get_chosen (self);
   const AgsProtocol *missing = is_missing (item) ? ags_local_agent_get_protocol (item) : NULL;
-  gboolean needs_command =
-      missing != NULL && missing->package == NULL && missing->install_command != NULL;
+  gboolean needs_command = missing != NULL && missing->install_command != NULL;
 
   self->is_guessing &= item == self->guess;
   gtk_widget_set_visible (self->advice, needs_command);
