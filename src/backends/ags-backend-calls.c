@@ -7,6 +7,8 @@
 
 #include "backends/ags-backend.h"
 
+#include "backends/ags-gated-stream.h"
+
 typedef struct
 {
   AgsBackend *backend;
@@ -83,6 +85,22 @@ call_end (Call *call)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Call, call_end)
 
+static gboolean
+may_load (Call *call, GError **error)
+{
+  return call->topic == NULL
+         || ags_backend_clear_folder (call->backend, call->topic->folder, error);
+}
+
+AgsStream *
+ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor)
+{
+  if (topic != NULL && ags_backend_is_gated (self))
+    return ags_gated_stream_new (self, topic, cursor);
+
+  return AGS_BACKEND_GET_CLASS (self)->open_stream (self, topic, cursor);
+}
+
 gboolean
 ags_backend_ping (AgsBackend *self, GError **error)
 {
@@ -103,8 +121,9 @@ AgsBatch *
 ags_backend_fetch (AgsBackend *self, const AgsTopic *topic, const char *older, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, older);
 
-  return call->klass->fetch (self, call->topic, keep (call, older), error);
+  return may_load (call, error) ? call->klass->fetch (self, call->topic, kept, error) : NULL;
 }
 
 GStrv
@@ -128,7 +147,7 @@ ags_backend_describe (AgsBackend *self, const AgsTopic *topic, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->describe (self, call->topic, error);
+  return may_load (call, error) ? call->klass->describe (self, call->topic, error) : NULL;
 }
 
 gboolean
@@ -136,6 +155,11 @@ ags_backend_prepare (AgsBackend *self, const AgsTopic *topic, GVariant *options,
 {
   g_autoptr (Call) call = call_new (self, topic);
   g_autoptr (GVariant) kept = keep_variant (options);
+
+  if (topic != NULL && ags_backend_is_gated (self)
+      && !ags_folder_gate_pass (ags_backend_get_endpoint (self)->gate, topic->folder,
+                                ags_get_chosen (kept, AGS_OPTION_CONSENT), error))
+    return FALSE;
 
   return call->klass->prepare == NULL || call->klass->prepare (self, call->topic, kept, error);
 }
@@ -178,8 +202,10 @@ ags_backend_find_prompt (AgsBackend *self, const AgsTopic *topic, const AgsPromp
                          AgsArrival *arrival, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const AgsPromptRecord *kept = keep_prompt (call, prompt);
 
-  return call->klass->find_prompt (self, call->topic, keep_prompt (call, prompt), arrival, error);
+  return may_load (call, error)
+         && call->klass->find_prompt (self, call->topic, kept, arrival, error);
 }
 
 gboolean
@@ -203,8 +229,9 @@ gboolean
 ags_backend_rename (AgsBackend *self, const AgsTopic *topic, const char *title, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, title);
 
-  return call->klass->rename (self, call->topic, keep (call, title), error);
+  return may_load (call, error) && call->klass->rename (self, call->topic, kept, error);
 }
 
 gboolean
@@ -212,8 +239,9 @@ ags_backend_command (AgsBackend *self, const AgsTopic *topic, const char *execut
                      AgsCommand command, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->command (self, call->topic, keep (call, execution_id), command, error);
+  return may_load (call, error) && call->klass->command (self, call->topic, kept, command, error);
 }
 
 char *
@@ -237,7 +265,7 @@ ags_backend_archive (AgsBackend *self, const AgsTopic *topic, gboolean archived,
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->archive (self, call->topic, archived, error);
+  return may_load (call, error) && call->klass->archive (self, call->topic, archived, error);
 }
 
 gboolean
@@ -245,7 +273,7 @@ ags_backend_settle (AgsBackend *self, const AgsTopic *topic, gboolean settled, G
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->settle (self, call->topic, settled, error);
+  return may_load (call, error) && call->klass->settle (self, call->topic, settled, error);
 }
 
 gboolean
@@ -253,15 +281,16 @@ ags_backend_remove (AgsBackend *self, const AgsTopic *topic, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->remove (self, call->topic, error);
+  return may_load (call, error) && call->klass->remove (self, call->topic, error);
 }
 
 char *
 ags_backend_fork (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->fork (self, call->topic, keep (call, execution_id), error);
+  return may_load (call, error) ? call->klass->fork (self, call->topic, kept, error) : NULL;
 }
 
 AgsRevertPlan *
@@ -269,8 +298,9 @@ ags_backend_plan_revert (AgsBackend *self, const AgsTopic *topic, const char *ex
                          GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->plan_revert (self, call->topic, keep (call, execution_id), error);
+  return may_load (call, error) ? call->klass->plan_revert (self, call->topic, kept, error) : NULL;
 }
 
 gboolean
@@ -278,8 +308,9 @@ ags_backend_revert (AgsBackend *self, const AgsTopic *topic, const char *executi
                     AgsRevertReach reach, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->revert (self, call->topic, keep (call, execution_id), reach, error);
+  return may_load (call, error) && call->klass->revert (self, call->topic, kept, reach, error);
 }
 
 gboolean
@@ -287,8 +318,9 @@ ags_backend_undo_revert (AgsBackend *self, const AgsTopic *topic, const char *ex
                          GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->undo_revert (self, call->topic, keep (call, execution_id), error);
+  return may_load (call, error) && call->klass->undo_revert (self, call->topic, kept, error);
 }
 
 gboolean
@@ -296,15 +328,16 @@ ags_backend_compact (AgsBackend *self, const AgsTopic *topic, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->compact (self, call->topic, error);
+  return may_load (call, error) && call->klass->compact (self, call->topic, error);
 }
 
 GStrv
 ags_backend_find_files (AgsBackend *self, const AgsTopic *topic, const char *query, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, query);
 
-  return call->klass->find_files (self, call->topic, keep (call, query), error);
+  return may_load (call, error) ? call->klass->find_files (self, call->topic, kept, error) : NULL;
 }
 
 char *
@@ -312,8 +345,9 @@ ags_backend_list_changes (AgsBackend *self, const AgsTopic *topic, const char *e
                           GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->list_changes (self, call->topic, keep (call, execution_id), error);
+  return may_load (call, error) ? call->klass->list_changes (self, call->topic, kept, error) : NULL;
 }
 
 gboolean
@@ -321,5 +355,5 @@ ags_backend_measure (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage, G
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->measure (self, call->topic, usage, error);
+  return may_load (call, error) && call->klass->measure (self, call->topic, usage, error);
 }

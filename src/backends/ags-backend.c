@@ -4,7 +4,6 @@
 
 #include "backends/ags-backend.h"
 
-#include "base/ags-property.h"
 #include "base/ags-util.h"
 
 typedef struct
@@ -29,7 +28,7 @@ ags_backend_finalize (GObject *object)
 
   g_free (endpoint->address);
   g_clear_object (&endpoint->host);
-  g_strfreev (endpoint->trusted_folders);
+  g_clear_object (&endpoint->gate);
   ags_access_clear (&endpoint->access);
 
   G_OBJECT_CLASS (ags_backend_parent_class)->finalize (object);
@@ -41,8 +40,6 @@ ags_backend_class_init (AgsBackendClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_backend_finalize;
   klass->new_session_id = g_uuid_string_random;
   klass->new_prompt_id = g_uuid_string_random;
-
-  AGS_SIGNAL (klass, "trusted", 1, G_TYPE_STRING);
 }
 
 static void
@@ -140,7 +137,7 @@ ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
   ags_access_clear (&old);
   ags_set_string (&own->address, endpoint->address);
   g_set_object (&own->host, endpoint->host);
-  ags_set_strv (&own->trusted_folders, endpoint->trusted_folders);
+  g_set_object (&own->gate, endpoint->gate);
   if (klass->set_endpoint != NULL)
     klass->set_endpoint (self, own);
 }
@@ -190,8 +187,15 @@ ags_backend_new_prompt_id (AgsBackend *self)
   return AGS_BACKEND_GET_CLASS (self)->new_prompt_id ();
 }
 
-AgsStream *
-ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor)
+gboolean
+ags_backend_is_gated (AgsBackend *self)
 {
-  return AGS_BACKEND_GET_CLASS (self)->open_stream (self, topic, cursor);
+  return get_private (self)->endpoint.gate != NULL && !get_private (self)->protocol->uses_pipes;
+}
+
+gboolean
+ags_backend_clear_folder (AgsBackend *self, const char *folder, GError **error)
+{
+  return !ags_backend_is_gated (self)
+         || ags_folder_gate_pass (get_private (self)->endpoint.gate, folder, NULL, error);
 }

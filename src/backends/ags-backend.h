@@ -6,14 +6,11 @@
  *
  * A backend never retries, keeps no timers for recovery, and never touches the model. It does
  * take the steps that its protocol prescribes, such as loading a stored session first. Errors are
- * AgsErrors; AGS_ERROR_GONE means that the thing is gone for good.
- *
- * Signals:
- *   trusted (const char *)  The user has agreed to the programs of that folder, with a prompt. */
+ * AgsErrors; AGS_ERROR_GONE means that the thing is gone for good. */
 
 #pragma once
 
-#include "backends/ags-protocol.h"
+#include "backends/ags-folder-gate.h"
 #include "backends/ags-revert-plan.h"
 #include "backends/ags-sign-in.h"
 #include "backends/ags-stream.h"
@@ -154,7 +151,7 @@ typedef struct
   AgsAccess access;
   /* Of an agent that uses pipes. Its address is the command, if the user gave that. */
   AgsHost *host;
-  GStrv trusted_folders;
+  AgsFolderGate *gate; /* of an agent on this computer; or NULL */
 } AgsEndpoint;
 
 #define AGS_TYPE_BACKEND (ags_backend_get_type ())
@@ -292,6 +289,13 @@ char *ags_backend_new_session_id (AgsBackend *self);
 char *ags_backend_new_prompt_id (AgsBackend *self);
 
 AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor);
+
+/* Whether a server of ours would load a session's folder as soon as it is asked about it. An agent
+ * that uses pipes minds its gate itself, when it has to start. */
+gboolean ags_backend_is_gated (AgsBackend *self);
+/* For fibers. Whether @folder passes the gate of such a server. What takes a topic asks this first,
+ * but for what acts on a running turn or follows ags_backend_prepare (). */
+gboolean ags_backend_clear_folder (AgsBackend *self, const char *folder, GError **error);
 
 /* For fibers. Each calls the method of its name with copies of its arguments, so it is the caller's
  * to look again at what may have changed. None returns within the start of its fiber, and one may

@@ -6,18 +6,25 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-util.h"
 #include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 
-/* A shell can look where a sandbox cannot. It is given a path, and succeeds whatever is there. */
+/* A shell can look where a sandbox cannot. For each path, it prints what is there and a NUL. */
 static const char peek_script[] =
-    "case $1 in */) command -p ls -A \"$1\" ;; *) [ -f \"$1\" ] && command -p cat \"$1\" ;; esac "
-    "2>/dev/null; :";
+    "for path; do"
+    "  case $path in"
+    "    */) [ -d \"$path\" ] && command -p ls -A \"$path\" ;;"
+    "    *) [ -f \"$path\" ] && command -p tr '\\000' ' ' <\"$path\" ;;"
+    "  esac;"
+    "  printf '\\000';"
+    "done 2>/dev/null";
 
 typedef struct
 {
-  AgsBackend *backend;
+  AgsPeekFunc func;
+  gpointer source;
   char *path;
   guint level;
   const AgsHookPlace *place; /* NULL for a sign of a repository */
@@ -32,44 +39,68 @@ clear_peek (gpointer data)
 }
 
 static gboolean
-run_peek (gpointer data, GError **error)
+peek_through_source (gpointer data, GError **error)
 {
   Peek *peek = data;
-  g_autoptr (GBytes) bytes = NULL;
 
-  if (peek->backend != NULL)
+  peek->content = peek->func (peek->source, peek->path, error);
+  return peek->content != NULL;
+}
+
+static gboolean
+peek_on_computer (GArray *peeks, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+  g_autoptr (GBytes) output = NULL;
+  const char *text;
+  gsize size, offset = 0;
+
+  g_strv_builder_add_many (builder, "/bin/sh", "-c", peek_script, "sh", NULL);
+  for (guint i = 0; i < peeks->len; i++)
+    g_strv_builder_add (builder, g_array_index (peeks, Peek, i).path);
+  argv = g_strv_builder_end (builder);
+  output = ags_host_run (ags_get_computer (), (const char *const *) argv, error);
+  if (output == NULL)
+    return FALSE;
+
+  text = g_bytes_get_data (output, &size);
+  for (guint i = 0; i < peeks->len && offset < size; i++)
     {
-      peek->content = ags_backend_peek (peek->backend, peek->path, error);
-      return peek->content != NULL;
+      gsize length = strnlen (text + offset, size - offset);
+
+      g_array_index (peeks, Peek, i).content = g_utf8_make_valid (text + offset, (gssize) length);
+      offset += length + 1;
     }
 
-  bytes = ags_host_run (ags_get_computer (),
-                        (const char *[]){ "/bin/sh", "-c", peek_script, "sh", peek->path, NULL },
-                        error);
-  if (bytes != NULL)
-    peek->content =
-        g_utf8_make_valid (g_bytes_get_data (bytes, NULL) ?: "", (gssize) g_bytes_get_size (bytes));
-  return bytes != NULL;
+  return TRUE;
 }
 
 static void
 add_peek (GArray *peeks, GPtrArray *levels, guint level, const char *name,
           const AgsHookPlace *place)
 {
-  Peek peek = { NULL, g_build_filename (levels->pdata[level], name, NULL), level, place };
+  Peek peek = { .path = g_build_filename (levels->pdata[level], name, NULL),
+                .level = level,
+                .place = place };
 
   g_array_append_val (peeks, peek);
 }
 
 static gboolean
-run_peeks (GArray *peeks, AgsBackend *backend, GError **error)
+run_peeks (GArray *peeks, AgsPeekFunc func, gpointer source, GError **error)
 {
-  AgsFiberGroup *group = ags_fiber_group_new ();
+  AgsFiberGroup *group;
 
+  if (func == NULL)
+    return peek_on_computer (peeks, error);
+
+  group = ags_fiber_group_new ();
   for (guint i = 0; i < peeks->len; i++)
     {
-      g_array_index (peeks, Peek, i).backend = backend;
-      ags_fiber_group_spawn (group, run_peek, &g_array_index (peeks, Peek, i));
+      g_array_index (peeks, Peek, i).func = func;
+      g_array_index (peeks, Peek, i).source = source;
+      ags_fiber_group_spawn (group, peek_through_source, &g_array_index (peeks, Peek, i));
     }
 
   return ags_fiber_group_join (group, error);
@@ -146,7 +177,7 @@ conclude (GArray *peeks, const char *folder, GError **error)
 }
 
 gboolean
-ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
+ags_folder_inspect (const AgsProtocol *kind, AgsPeekFunc peek, gpointer source, const char *folder,
                     GError **error)
 {
   g_autoptr (GPtrArray) levels = list_levels (folder);
@@ -160,7 +191,7 @@ ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *fo
       add_peek (peeks, levels, level, ".git/HEAD", NULL);
       add_peek (peeks, levels, level, ".git", NULL);
     }
-  if (!run_peeks (peeks, backend, error))
+  if (!run_peeks (peeks, peek, source, error))
     return FALSE;
 
   top = find_top (peeks);
@@ -171,5 +202,5 @@ ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *fo
       if ((place->kinds & kind->hooks) && (level <= top || (place->kinds & AGS_HOOKS_FROM_ABOVE)))
         add_peek (peeks, levels, level, place->path, place);
 
-  return run_peeks (peeks, backend, error) && conclude (peeks, folder, error);
+  return run_peeks (peeks, peek, source, error) && conclude (peeks, folder, error);
 }

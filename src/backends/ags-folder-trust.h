@@ -4,13 +4,16 @@
 
 #pragma once
 
-#include "backends/ags-backend.h"
+#include "backends/ags-protocol.h"
 
 G_BEGIN_DECLS
 
-/* For fibers. Through @backend; or, if that is NULL, on this computer. If the folder holds any, the
+/* As ags_backend_peek (). */
+typedef char *(*AgsPeekFunc) (gpointer source, const char *path, GError **error);
+
+/* For fibers. Through @peek; or, if that is NULL, on this computer. If the folder holds any, the
  * error is AGS_ERROR_UNASKED, and names them. */
-gboolean ags_folder_inspect (const AgsProtocol *kind, AgsBackend *backend, const char *folder,
-                             GError **error);
+gboolean ags_folder_inspect (const AgsProtocol *kind, AgsPeekFunc peek, gpointer source,
+                             const char *folder, GError **error);
 
 G_END_DECLS

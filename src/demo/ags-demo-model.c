@@ -139,9 +139,10 @@ remember_what_was_given (AgsDemoModel *self, const AgsDemoRequest *request)
   if (self->given->len == MAX_GIVEN)
     g_ptr_array_remove_index (self->given, 0);
 
-  g_ptr_array_add (self->given, g_variant_ref_sink (g_variant_new_parsed (
-                                    "{'texts': %v, 'images': %v}", list_strings (request->texts),
-                                    list_strings (request->images))));
+  g_ptr_array_add (self->given,
+                   g_variant_ref_sink (g_variant_new_parsed (
+                       "{'texts': %v, 'images': %v, 'tools': %v}", list_strings (request->texts),
+                       list_strings (request->images), list_strings (request->tools))));
 }
 
 static const AgsDemoFormat *

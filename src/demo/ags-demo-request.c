@@ -158,7 +158,9 @@ ags_demo_request_add_tools (AgsDemoRequest *self, JsonArray *tools, const char *
 {
   for (guint i = 0; i < ags_json_length (tools); i++)
     {
-      const char *name = ags_json_string (ags_json_object_at (tools, i), name_path);
+      JsonObject *tool = ags_json_object_at (tools, i);
+      /* One that the provider runs itself has only a type. */
+      const char *name = ags_json_string (tool, name_path) ?: ags_json_string (tool, "type");
 
       if (name != NULL)
         g_ptr_array_add (self->tools, g_strdup (name));

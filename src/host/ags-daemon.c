@@ -31,10 +31,12 @@ struct _AgsDaemon
   char *name;
   char *secret;
   guint start_timeout;
+  AgsClearFolderFunc clear;
+  GObject *clear_object;
   AgsFindServerFunc find;
   guint watch_id;
 
-  GCancellable *search;  /* while one is under way */
+  GCancellable *search;  /* while it looks for a server to borrow, or at its folder */
   char *borrowed_secret; /* while the address is a borrowed one */
   AgsProcess *process;
   AgsTail *output;
@@ -161,11 +163,13 @@ deadline_cb (gpointer data)
 }
 
 static void
-spawn (AgsDaemon *self)
+spawn (AgsDaemon *self, guint first_folder)
 {
+  AgsLaunch launch = self->launch;
   g_autoptr (GError) error = NULL;
 
-  self->process = ags_host_spawn (self->host, &self->launch, &error);
+  launch.folders += first_folder;
+  self->process = ags_host_spawn (self->host, &launch, &error);
   if (self->process == NULL)
     {
       fail (self, error->code, "%s", error->message);
@@ -176,6 +180,37 @@ spawn (AgsDaemon *self)
   g_signal_connect_swapped (self->process, "exited", G_CALLBACK (exited_cb), self);
   if (self->start_timeout > 0)
     self->timeout_id = g_timeout_add_once (self->start_timeout, deadline_cb, self);
+}
+
+/* @self lasts for as long as the fiber is not cancelled. */
+static void
+check_and_spawn (gpointer data)
+{
+  AgsDaemon *self = data;
+  g_autoptr (GError) refusal = NULL;
+
+  self->clear (self->clear_object, self->launch.folders[0], &refusal);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  g_clear_object (&self->search);
+  if (refusal == NULL || self->launch.folders[1] != NULL)
+    spawn (self, refusal != NULL);
+  else
+    g_signal_emit (self, signals[FAILED], 0, refusal);
+}
+
+static void
+start_own (AgsDaemon *self)
+{
+  if (self->clear == NULL)
+    {
+      spawn (self, 0);
+      return;
+    }
+
+  self->search = g_cancellable_new ();
+  ags_fiber_start (self->search, check_and_spawn, self);
 }
 
 /* @self lasts for as long as the fiber is not cancelled. */
@@ -205,7 +240,7 @@ borrow_or_spawn (gpointer data)
   has_moved = ags_set_string (&self->address, address);
   has_moved |= ags_set_string (&self->borrowed_secret, secret);
   if (address == NULL)
-    spawn (self);
+    start_own (self);
   else if (has_moved)
     g_signal_emit (self, signals[READY], 0);
 }
@@ -223,7 +258,7 @@ launch_cb (gpointer data)
   AgsDaemon *self = data;
 
   self->timeout_id = 0;
-  (self->find != NULL ? search : spawn) (self);
+  (self->find != NULL ? search : start_own) (self);
 }
 
 static gboolean
@@ -249,11 +284,10 @@ ags_daemon_finalize (GObject *object)
   AgsDaemon *self = AGS_DAEMON (object);
 
   g_object_unref (self->host);
-  g_strfreev (self->launch.argv);
-  g_strfreev (self->launch.folders);
-  g_strfreev (self->launch.variables);
+  ags_launch_clear (&self->launch);
   g_free (self->name);
   g_free (self->secret);
+  g_clear_object (&self->clear_object);
 
   G_OBJECT_CLASS (ags_daemon_parent_class)->finalize (object);
 }
@@ -330,6 +364,13 @@ ags_daemon_set_watchful (AgsDaemon *self, gboolean is_watchful)
     g_clear_handle_id (&self->watch_id, g_source_remove);
   else if (self->find != NULL && self->watch_id == 0)
     self->watch_id = g_timeout_add_seconds (1, watch_cb, self);
+}
+
+void
+ags_daemon_set_folder_check (AgsDaemon *self, AgsClearFolderFunc clear, gpointer object)
+{
+  self->clear = clear;
+  g_set_object (&self->clear_object, object);
 }
 
 void

@@ -41,6 +41,13 @@ gboolean ags_daemon_is_borrowed (AgsDaemon *self);
  * every second while our own runs. */
 void ags_daemon_look_again (AgsDaemon *self);
 void ags_daemon_set_watchful (AgsDaemon *self, gboolean is_watchful);
+
+/* For fibers. Whether an agent may start in @folder. */
+typedef gboolean (*AgsClearFolderFunc) (gpointer object, const char *folder, GError **error);
+
+/* Before each start, @clear is asked about the first folder. If it refuses, the agent starts in one
+ * of the others; with none, it fails with that error. */
+void ags_daemon_set_folder_check (AgsDaemon *self, AgsClearFolderFunc clear, gpointer object);
 /* How long a start may take: a minute, unless set; 0 for any time. */
 void ags_daemon_set_start_timeout (AgsDaemon *self, guint milliseconds);
 

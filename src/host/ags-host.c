@@ -6,6 +6,8 @@
 
 #include "base/ags-fiber.h"
 
+#define CAPTURE_SECONDS 30
+
 G_DEFINE_ABSTRACT_TYPE (AgsHost, ags_host, G_TYPE_OBJECT)
 
 static void
@@ -51,6 +53,47 @@ ags_host_run (AgsHost *self, const char *const *argv, GError **error)
   return g_steal_pointer (&output);
 }
 
+static gboolean
+end_cb (gpointer process)
+{
+  ags_process_end (process);
+  return G_SOURCE_CONTINUE;
+}
+
+char *
+ags_host_capture (AgsHost *self, const AgsLaunch *launch, GError **error)
+{
+  g_autoptr (AgsProcess) process = ags_host_spawn (self, launch, error);
+  g_autoptr (GOutputStream) output = g_memory_output_stream_new_resizable ();
+  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM (output);
+  g_autofree char *last_words = NULL;
+  gboolean has_ended;
+  guint deadline;
+  int status;
+
+  if (process == NULL)
+    return NULL;
+
+  deadline = g_timeout_add_seconds (CAPTURE_SECONDS, end_cb, process);
+  has_ended = g_output_stream_splice_finish (
+                  output,
+                  AGS_AWAIT (g_output_stream_splice_async, output, ags_process_get_stdout (process),
+                             G_OUTPUT_STREAM_SPLICE_NONE, G_PRIORITY_DEFAULT),
+                  error)
+                  >= 0
+              && ags_process_await_exit (process, &status, error);
+  g_source_remove (deadline);
+  if (!has_ended)
+    return NULL;
+  if (status == 0)
+    return g_utf8_make_valid (g_memory_output_stream_get_data (memory) ?: "",
+                              (gssize) g_memory_output_stream_get_data_size (memory));
+
+  last_words = ags_process_dup_last_words (process);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, last_words);
+  return NULL;
+}
+
 char *
 ags_host_resolve_folder (AgsHost *self, const char *folder)
 {
@@ -63,4 +106,12 @@ ags_host_resolve_folder (AgsHost *self, const char *folder)
   return size > 1 && g_utf8_validate_len (g_bytes_get_data (found, NULL), size - 1, NULL)
              ? g_strndup (g_bytes_get_data (found, NULL), size - 1)
              : NULL;
+}
+
+void
+ags_launch_clear (AgsLaunch *launch)
+{
+  g_clear_pointer (&launch->argv, g_strfreev);
+  g_clear_pointer (&launch->folders, g_strfreev);
+  g_clear_pointer (&launch->variables, g_strfreev);
 }

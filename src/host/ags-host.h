@@ -16,6 +16,11 @@ typedef struct
   gboolean takes_input;
 } AgsLaunch;
 
+/* For one that owns its strings. */
+void ags_launch_clear (AgsLaunch *launch);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsLaunch, ags_launch_clear)
+
 #define AGS_TYPE_HOST (ags_host_get_type ())
 G_DECLARE_DERIVABLE_TYPE (AgsHost, ags_host, AGS, HOST, GObject)
 
@@ -39,6 +44,9 @@ AgsProcess *ags_host_spawn (AgsHost *self, const AgsLaunch *launch, GError **err
 
 /* For fibers. The standard output of a command that ends by itself in a moment, and succeeds. */
 GBytes *ags_host_run (AgsHost *self, const char *const *argv, GError **error);
+/* For fibers. Likewise as text, for a program that needs what ags_host_spawn () gives it. It is
+ * ended after half a minute. The error has its last words. */
+char *ags_host_capture (AgsHost *self, const AgsLaunch *launch, GError **error);
 /* For fibers. Its path with no links, by which agents know it; NULL if there is no such folder. */
 char *ags_host_resolve_folder (AgsHost *self, const char *folder);
 

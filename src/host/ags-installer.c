@@ -40,12 +40,6 @@ static const char script[] =
     "chmod +x \"$new/launcher\"; rm -rf \"${root:?}/$program\"; mv \"$new\" \"$root/$program\"\n"
     "mv \"$root/$program/launcher\" \"$root/bin/$program\"\n";
 
-static void
-exited_cb (AgsFuture *exit, int status)
-{
-  ags_future_settle (exit, GINT_TO_POINTER (status), NULL);
-}
-
 /* Returns what it said that was no progress. */
 static char *
 follow (AgsProcess *process, const AgsInstallation *installation)
@@ -78,32 +72,29 @@ ags_install (AgsHost *host, const AgsInstallation *installation, GError **error)
   g_autofree char *wanted = g_strdup_printf ("%u", installation->node_version);
   const char *argv[] = { "sh",   "-c", script, "sh", installation->package, installation->program,
                          wanted, root, NULL };
-  g_autoptr (AgsFuture) exit = ags_future_new (NULL, NULL);
   g_autoptr (AgsProcess) process =
       ags_host_spawn (host, &(AgsLaunch){ (GStrv) argv, (char *[]){ (char *) "/", NULL } }, error);
   g_autofree char *said = NULL;
-  gpointer status = NULL;
+  int status;
 
   if (process == NULL)
     return FALSE;
 
-  g_signal_connect_data (process, "exited", G_CALLBACK (exited_cb), ags_future_ref (exit),
-                         (GClosureNotify) (GCallback) ags_future_unref, G_CONNECT_SWAPPED);
   said = follow (process, installation);
-  if (!ags_future_await (exit, &status, error))
+  if (!ags_process_await_exit (process, &status, error))
     return FALSE;
 
-  if (GPOINTER_TO_INT (status) == EXIT_NO_NODE)
+  if (status == EXIT_NO_NODE)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                  _ ("This needs Node.js %s or later, and none is installed."), wanted);
-  else if (GPOINTER_TO_INT (status) == EXIT_OLD_NODE && g_ascii_isdigit (*said))
+  else if (status == EXIT_OLD_NODE && g_ascii_isdigit (*said))
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                  _ ("This needs Node.js %1$s or later, and only %2$s is installed."), wanted, said);
-  else if (GPOINTER_TO_INT (status) == EXIT_NO_NPM && *said == '\0')
+  else if (status == EXIT_NO_NPM && *said == '\0')
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                          _ ("This needs npm, which is not installed."));
-  else if (status != NULL)
+  else if (status != 0)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s\n%s", _ ("It could not be installed."),
                  said);
-  return status == NULL;
+  return status == 0;
 }

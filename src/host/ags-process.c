@@ -8,6 +8,7 @@
 #include <gio/gunixoutputstream.h>
 #include <glib-unix.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "host/ags-programs.h"
 #include "host/ags-tail.h"
@@ -30,6 +31,13 @@ G_DEFINE_FINAL_TYPE (AgsProcess, ags_process, G_TYPE_OBJECT)
 
 static guint exited_signal;
 
+static int
+get_status (GSubprocess *guard)
+{
+  return g_subprocess_get_if_exited (guard) ? g_subprocess_get_exit_status (guard)
+                                            : 128 + g_subprocess_get_term_sig (guard);
+}
+
 static void
 guard_exited_cb (GObject *object, GAsyncResult *result, gpointer data)
 {
@@ -39,17 +47,11 @@ guard_exited_cb (GObject *object, GAsyncResult *result, gpointer data)
   if (!g_subprocess_wait_finish (guard, result, NULL))
     return;
 
-  if (g_subprocess_get_if_exited (guard))
-    {
-      g_signal_emit (self, exited_signal, 0, g_subprocess_get_exit_status (guard));
-      return;
-    }
-
   /* The guard had no chance to clean up, but it led the agent's process group. */
-  if (self->guard_pid > 0)
+  if (g_subprocess_get_if_signaled (guard) && self->guard_pid > 0)
     kill (-self->guard_pid, SIGKILL);
 
-  g_signal_emit (self, exited_signal, 0, 128 + g_subprocess_get_term_sig (guard));
+  g_signal_emit (self, exited_signal, 0, get_status (guard));
 }
 
 static void
@@ -134,6 +136,17 @@ ags_process_end (AgsProcess *self)
   if (self->lifeline >= 0)
     close (self->lifeline);
   self->lifeline = -1;
+}
+
+gboolean
+ags_process_await_exit (AgsProcess *self, int *status, GError **error)
+{
+  if (!g_subprocess_wait_finish (self->guard, AGS_AWAIT (g_subprocess_wait_async, self->guard),
+                                 error))
+    return FALSE;
+
+  *status = get_status (self->guard);
+  return TRUE;
 }
 
 GOutputStream *

@@ -21,6 +21,8 @@ AgsProcess *ags_process_new (const char *const *argv, const char *folder, GStrv 
 
 /* Ends it now, rather than with the object, for whoever has to know when it has exited. */
 void ags_process_end (AgsProcess *self);
+/* For fibers. @status is as for "exited". */
+gboolean ags_process_await_exit (AgsProcess *self, int *status, GError **error);
 
 /* NULL unless it takes input. */
 GOutputStream *ags_process_get_stdin (AgsProcess *self);

@@ -27,6 +27,7 @@ typedef enum
   AGS_SERVER_RECONNECTING,
   AGS_SERVER_FAILED,
   AGS_SERVER_SIGNED_OUT,
+  AGS_SERVER_UNTRUSTED, /* ours to start, once the user trusts its folder */
 } AgsServerState;
 
 typedef struct

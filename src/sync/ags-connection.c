@@ -26,6 +26,7 @@ struct _AgsConnection
   AgsSubscription *list;
   gboolean list_is_current;
   AgsDaemon *agent;
+  AgsFolderGate *gate;
 
   AgsCredentials *credentials;
   AgsFuture *prepared;
@@ -59,6 +60,8 @@ static void
 show_status (AgsConnection *self, AgsSession *session)
 {
   AgsConversation *conversation = g_hash_table_lookup (self->conversations, session);
+  AgsNoticeKind notice =
+      conversation != NULL ? ags_conversation_get_notice (conversation)->kind : AGS_NOTICE_NONE;
   AgsStatus status =
       self->list_is_current ? ags_session_get_record (session)->status : AGS_STATUS_UNKNOWN;
 
@@ -68,8 +71,7 @@ show_status (AgsConnection *self, AgsSession *session)
       /* The list may lag, and is all we will have once this conversation is let go. */
       ags_session_update (session, &(AgsSessionRecord){ .status = status });
     }
-  else if (conversation != NULL
-           && ags_conversation_get_notice (conversation)->kind != AGS_NOTICE_NONE)
+  else if (notice != AGS_NOTICE_NONE && notice != AGS_NOTICE_UNTRUSTED)
     status = AGS_STATUS_UNKNOWN;
 
   ags_session_set_status (session, status);
@@ -123,6 +125,8 @@ get_server_state (AgsConnection *self, const AgsNotice *notice)
     {
     case AGS_NOTICE_SIGN_IN:
       return AGS_SERVER_SIGNED_OUT;
+    case AGS_NOTICE_UNTRUSTED:
+      return AGS_SERVER_UNTRUSTED;
     case AGS_NOTICE_GAVE_UP:
       return AGS_SERVER_FAILED;
     case AGS_NOTICE_RECONNECTING:
@@ -294,6 +298,26 @@ retry_subscriptions (AgsConnection *self)
     ags_subscription_retry (ags_conversation_get_subscription (l->data));
 }
 
+static void
+retry_if_untrusted (AgsSubscription *link)
+{
+  if (g_error_matches (ags_subscription_get_error (link), AGS_ERROR, AGS_ERROR_UNASKED))
+    ags_subscription_retry (link);
+}
+
+static void
+folder_trusted (AgsConnection *self)
+{
+  AgsServerRecord record = *ags_server_get_record (self->server);
+  g_autoptr (GList) conversations = get_conversations (self);
+
+  record.trusted_folders = ags_folder_gate_get_trusted (self->gate);
+  save_record (self, &record);
+  retry_if_untrusted (self->list);
+  for (GList *l = conversations; l != NULL; l = l->next)
+    retry_if_untrusted (ags_conversation_get_subscription (l->data));
+}
+
 /* An agent hands its own password to the commands that it runs. */
 static void
 conceal_secrets (AgsConnection *self)
@@ -331,10 +355,9 @@ use_credentials (AgsConnection *self)
   g_auto (AgsAccess) access = { 0 };
 
   ags_credentials_get (self->credentials, &access);
-  ags_backend_set_endpoint (
-      backend,
-      &(AgsEndpoint){ get_address (self), access, uses_pipes (self) ? ags_get_computer () : NULL,
-                      ags_server_get_record (self->server)->trusted_folders });
+  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self), access,
+                                                     uses_pipes (self) ? ags_get_computer () : NULL,
+                                                     self->gate });
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   self->was_asked = FALSE;
@@ -463,6 +486,7 @@ ags_connection_finalize (GObject *object)
   g_hash_table_unref (self->conversations);
   ags_future_unref (self->prepared);
   g_hash_table_unref (self->deleted);
+  g_clear_object (&self->gate);
   g_object_unref (self->credentials);
   g_object_unref (self->outages);
   g_object_unref (self->list);
@@ -502,7 +526,13 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
   self->outages = ags_outage_log_new (clock);
   ags_timer_init (&self->sweep_timer, clock, sweep, self);
 
-  AGS_WATCH (self, backend, "trusted", ags_connection_trust_folder);
+  if (ags_server_get_record (server)->origin == AGS_ORIGIN_LOCAL)
+    {
+      self->gate = ags_folder_gate_new (ags_backend_get_protocol (backend),
+                                        ags_server_get_record (server)->trusted_folders);
+      AGS_WATCH (self, self->gate, "trusted", folder_trusted);
+    }
+
   AGS_WATCH (self, self->list, "changed", list_changed);
   AGS_WATCH (self, self->supervisor, "replaced", backend_replaced);
   AGS_WATCH (self, self->supervisor, "answered", server_asked);
@@ -549,7 +579,7 @@ ags_connection_start (AgsConnection *self)
   if (server->origin != AGS_ORIGIN_REMOTE && !uses_pipes (self))
     {
       ags_supervisor_set_held (self->supervisor, TRUE);
-      self->agent = ags_local_server_new_agent (server);
+      self->agent = ags_local_server_new_agent (server, self->gate);
       g_signal_connect_swapped (self->agent, "ready", G_CALLBACK (agent_ready), self);
       g_signal_connect_swapped (self->agent, "failed", G_CALLBACK (agent_failed), self);
     }
@@ -637,21 +667,10 @@ ags_connection_trust (AgsConnection *self, const char *certificate)
   ags_connection_update (self, &record);
 }
 
-void
-ags_connection_trust_folder (AgsConnection *self, const char *folder)
+AgsFolderGate *
+ags_connection_get_gate (AgsConnection *self)
 {
-  AgsServerRecord record = *ags_server_get_record (self->server);
-  AgsEndpoint endpoint = *ags_backend_get_endpoint (ags_connection_get_backend (self));
-  g_auto (GStrv) folders = g_strdupv (record.trusted_folders);
-
-  if (ags_strv_has (folders, folder))
-    return;
-
-  ags_strv_add (&folders, folder);
-  endpoint.trusted_folders = record.trusted_folders = folders;
-  save_record (self, &record);
-  if (endpoint.host != NULL)
-    ags_backend_set_endpoint (ags_connection_get_backend (self), &endpoint);
+  return self->gate;
 }
 
 AgsConversation *

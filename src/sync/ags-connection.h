@@ -22,6 +22,8 @@ AgsConnection *ags_connection_new (AgsServer *server, AgsBackend *backend, AgsSt
 
 AgsServer *ags_connection_get_server (AgsConnection *self);
 AgsBackend *ags_connection_get_backend (AgsConnection *self);
+/* NULL unless its agent is on this computer. */
+AgsFolderGate *ags_connection_get_gate (AgsConnection *self);
 AgsStore *ags_connection_get_store (AgsConnection *self);
 AgsCredentials *ags_connection_get_credentials (AgsConnection *self);
 
@@ -39,9 +41,6 @@ void ags_connection_set_secret (AgsConnection *self, const char *secret, gboolea
 void ags_connection_update (AgsConnection *self, const AgsServerRecord *record);
 /* Pins @certificate, whose fingerprint the user has seen; or NULL for none. */
 void ags_connection_trust (AgsConnection *self, const char *certificate);
-
-/* For an agent of ours: the user lets it start the programs of that folder. */
-void ags_connection_trust_folder (AgsConnection *self, const char *folder);
 
 /* Lasts while it is viewed or has work to do. No reference. */
 AgsConversation *ags_connection_follow (AgsConnection *self, AgsSession *session);

@@ -4,7 +4,6 @@
 
 #include "config.h"
 
-#include "backends/ags-folder-trust.h"
 #include "sync/ags-engine-private.h"
 
 #include <glib/gi18n.h>
@@ -24,12 +23,6 @@ typedef struct
   const char *folder;
   gboolean is_trusted;
 } Starting;
-
-static gboolean
-is_trusted_in (AgsServer *server, const char *folder)
-{
-  return ags_strv_has (ags_server_get_record (server)->trusted_folders, folder);
-}
 
 /* Nothing else would show it before the first prompt. */
 static gboolean
@@ -59,9 +52,10 @@ start_agent (gpointer self, gpointer data, GError **error)
   g_autofree char *folder = g_strdup (starting->folder);
   gboolean is_trusted = starting->is_trusted;
 
+  if (is_trusted && folder != NULL)
+    ags_folder_gate_trust (ags_connection_get_gate (connection), folder);
   if (!is_installed (kind, error)
-      || (folder != NULL && !is_trusted && !is_trusted_in (server, folder)
-          && !ags_folder_inspect (kind, NULL, folder, error))
+      || !ags_folder_gate_pass (ags_connection_get_gate (connection), folder, NULL, error)
       || !ags_connection_prepare (connection, error))
     return NULL;
 
@@ -94,9 +88,13 @@ start_in_real_folder (gpointer self, gpointer data, GError **error)
   g_autofree char *given = g_strdup (choice.folder);
   g_autofree char *folder = ags_host_resolve_folder (ags_get_computer (), given);
   AgsServerRecord record = ags_local_agent_describe (agent, folder);
+  char *trusted[] = { folder, NULL };
 
   if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
     return NULL;
+  /* Part of the record from the first, so that trusting it does not save a server that is new. */
+  if (choice.is_trusted)
+    record.trusted_folders = trusted;
   if (folder != NULL)
     return start_agent (self, &(Starting){ &record, folder, choice.is_trusted }, error);
 
@@ -116,6 +114,15 @@ ags_engine_start_local_async (AgsEngine *self, AgsLocalAgent *agent, const char 
     g_task_report_new_error (self, callback, user_data, NULL, G_IO_ERROR,
                              G_IO_ERROR_INVALID_FILENAME, "%s",
                              _ ("Agents cannot work in a folder whose name is not valid UTF-8."));
+}
+
+void
+ags_engine_trust_folder (AgsEngine *self, AgsServer *server, const char *question)
+{
+  AgsConnection *connection = ags_engine_get_connection (self, server);
+
+  if (connection != NULL && ags_connection_get_gate (connection) != NULL)
+    ags_folder_gate_accept (ags_connection_get_gate (connection), question);
 }
 
 static char *

@@ -144,12 +144,11 @@ ask_for_default_folder (AgsBackend *backend, GError **error)
 static gboolean
 clear_local_folder (Request *request, const char *folder, GError **error)
 {
-  const AgsServerRecord *server = ags_server_get_record (request->server);
+  AgsFolderGate *gate = ags_connection_get_gate (request->connection);
 
   if (request->is_trusted)
-    ags_connection_trust_folder (request->connection, folder);
-  return request->is_inspected || ags_strv_has (server->trusted_folders, folder)
-         || ags_folder_inspect (ags_protocol_of (request->server), NULL, folder, error);
+    ags_folder_gate_trust (gate, folder);
+  return request->is_inspected || ags_folder_gate_pass (gate, folder, NULL, error);
 }
 
 static char *
@@ -179,7 +178,8 @@ choose_folder (Request *request, GError **error)
   if (is_local
           ? wanted == NULL && !clear_local_folder (request, folder, error)
           : ags_backend_can (backend, AGS_CAN_PEEK) && !request->is_trusted
-                && !ags_folder_inspect (ags_backend_get_protocol (backend), backend, folder, error))
+                && !ags_folder_inspect (ags_backend_get_protocol (backend),
+                                        (AgsPeekFunc) ags_backend_peek, backend, folder, error))
     return NULL;
 
   if (wanted == NULL)
@@ -187,7 +187,7 @@ choose_folder (Request *request, GError **error)
 
   checked = ags_backend_check_folder (backend, folder, error);
   if (checked != NULL && is_local && request->is_trusted)
-    ags_connection_trust_folder (request->connection, checked);
+    ags_folder_gate_trust (ags_connection_get_gate (request->connection), checked);
   return checked;
 }
 

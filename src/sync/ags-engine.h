@@ -135,5 +135,8 @@ AgsSession *ags_engine_get_last_session (AgsEngine *self);
 void ags_engine_wake (AgsEngine *self);
 /* The user's Retry for a whole server. Starts it, if it is ours to start. */
 void ags_engine_retry (AgsEngine *self, AgsServer *server);
+/* The user trusts the folder that @question is about: the cause of an AGS_NOTICE_UNTRUSTED, or of
+ * an AGS_SERVER_UNTRUSTED. */
+void ags_engine_trust_folder (AgsEngine *self, AgsServer *server, const char *question);
 
 G_END_DECLS

@@ -76,8 +76,14 @@ ags_local_server_get_demo_command (const char *folder)
   return g_strconcat ("sh ", quoted, NULL);
 }
 
+static gboolean
+clear_folder (gpointer gate, const char *folder, GError **error)
+{
+  return ags_folder_gate_pass (gate, folder, NULL, error);
+}
+
 AgsDaemon *
-ags_local_server_new_agent (const AgsServerRecord *server)
+ags_local_server_new_agent (const AgsServerRecord *server, AgsFolderGate *gate)
 {
   const AgsProtocol *kind = ags_protocols_find (server->kind);
   /* An agent that serves any folder must outlive the one that it was first started in. */
@@ -89,6 +95,8 @@ ags_local_server_new_agent (const AgsServerRecord *server)
 
   if (server->origin != AGS_ORIGIN_DEMO)
     ags_daemon_set_finder (agent, kind->find_service);
+  if (gate != NULL)
+    ags_daemon_set_folder_check (agent, clear_folder, gate);
   if (kind->newer_secret_variable != NULL)
     ags_daemon_set_variable (agent, kind->newer_secret_variable, ags_daemon_get_secret (agent));
   if (kind->user_variable != NULL)

@@ -13,7 +13,8 @@ G_BEGIN_DECLS
 /* The kind of agent that the demo runs on its scripted model. */
 const AgsProtocol *ags_local_server_get_demo_kind (void);
 
-AgsDaemon *ags_local_server_new_agent (const AgsServerRecord *server);
+/* @gate may be NULL. */
+AgsDaemon *ags_local_server_new_agent (const AgsServerRecord *server, AgsFolderGate *gate);
 
 /* Whether its agent starts only once the user runs the command below. */
 gboolean ags_local_server_waits_for_user (const AgsServerRecord *server);

@@ -69,7 +69,8 @@ find_cause (AgsSubscription *link, gboolean is_list)
                                                     : NULL;
     }
 
-  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_RESYNC))
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_RESYNC)
+      || g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
     return NULL;
 
   return is_list || ags_error_is_transient (error)

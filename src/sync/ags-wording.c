@@ -66,6 +66,8 @@ ags_describe_state (AgsServer *server)
       return _ ("Connection lost");
     case AGS_SERVER_SIGNED_OUT:
       return _ ("Signed out");
+    case AGS_SERVER_UNTRUSTED:
+      return _ ("Folder not trusted");
     case AGS_SERVER_FAILED:
     default:
       return remote ? _ ("Can’t connect") : _ ("Can’t start");

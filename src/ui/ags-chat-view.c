@@ -109,6 +109,9 @@ update_page (AgsChatView *self)
                           _ ("It may have been deleted. Start a new session to carry on."));
   else if (ags_conversation_is_loaded (conversation))
     show_empty_page (self);
+  else if (notice == AGS_NOTICE_UNTRUSTED)
+    ags_status_page_show (self->page, "folder-symbolic", _ ("Folder Not Trusted"),
+                          _ ("The session will appear once you trust its folder."));
   else if (notice == AGS_NOTICE_NONE || notice == AGS_NOTICE_BUFFERED)
     ags_status_page_show (self->page, "content-loading-symbolic", _ ("Loading Session"), "");
   else

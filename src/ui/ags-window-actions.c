@@ -4,6 +4,8 @@
 
 #include "ui/ags-window-private.h"
 
+#include <glib/gi18n.h>
+
 #include "base/ags-property.h"
 #include "sync/ags-agents.h"
 #include "ui/ags-preferences.h"
@@ -89,6 +91,49 @@ retry_server_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   if (server != NULL)
     ags_engine_retry (self->engine, server);
+}
+
+static void
+trusted_cb (AgsWindow *self, const char *response, GObject *dialog)
+{
+  ags_engine_trust_folder (self->engine, g_object_get_data (dialog, "ags-server"),
+                           g_object_get_data (dialog, "ags-question"));
+}
+
+static void
+ask_for_trust (AgsWindow *self, AgsServer *server, const char *question)
+{
+  GObject *dialog = ags_compat_confirm (GTK_WIDGET (self), _ ("Trust This Folder?"), question,
+                                        _ ("_Trust and Open"));
+
+  g_object_set_data_full (dialog, "ags-server", g_object_ref (server), g_object_unref);
+  g_object_set_data_full (dialog, "ags-question", g_strdup (question), g_free);
+  AGS_WATCH (self, dialog, "response::confirm", trusted_cb);
+}
+
+static void
+trust_folder_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  const AgsNotice *notice =
+      self->conversation != NULL ? ags_conversation_get_notice (self->conversation) : NULL;
+
+  if (notice != NULL && notice->kind == AGS_NOTICE_UNTRUSTED)
+    ask_for_trust (self, ags_conversation_get_server (self->conversation), notice->cause);
+}
+
+static void
+trust_server_folder_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
+  g_autofree char *question = NULL;
+
+  if (server == NULL || ags_server_get_state (server) != AGS_SERVER_UNTRUSTED)
+    return;
+
+  g_object_get (server, "problem", &question, NULL);
+  ask_for_trust (self, server, question);
 }
 
 static void
@@ -344,7 +389,9 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     { "win.show-help-overlay", NULL, shortcuts_action },
     { "win.show-toast", "s", show_toast_action },
     { "win.open-uri", "s", open_uri_action },
+    { "win.trust-folder", NULL, trust_folder_action },
     /* These take the id of a server. */
+    { "win.trust-server-folder", "s", trust_server_folder_action },
     { "win.retry-server", "s", retry_server_action },
     { "win.sign-in", "s", sign_in_action },
     { "win.edit-server", "s", edit_server_action },

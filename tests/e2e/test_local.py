@@ -60,6 +60,52 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_
     wait_for(sign.exists, "the folder’s program")
 
 
+@default_on("opencode")
+@pytest.mark.parametrize("where", ["session", pytest.param("server", marks=full_only)])
+def test_a_folder_that_gains_programs_is_asked_about_before_its_session_opens(
+        app, agent, tmp_path, where):
+    if where == "server" and agent.kind != "qwen":
+        pytest.skip("it starts in another folder instead")
+    for name in ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_PURE"):
+        app.environment.pop(name, None)
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+    app.quit()
+
+    sign = plant_program(agent.kind, agent.folder, tmp_path / "started", eager=True)
+    app.launch()
+    app.wait_for_text("This folder has programs of its own")
+    app.send(r"[[say \101gain]]")
+    state = "Folder not trusted" if agent.kind == "qwen" else "Running on this computer"
+    wait_for_state(app, "Qwen Code" if agent.kind == "qwen" else "OpenCode", state)
+    assert "w0 w1 w2" in app.wait_for_conversation("gain")
+    assert not sign.exists()
+
+    app.press("Trust…", within=app.find("Sessions") if where == "server" else None)
+    app.wait_for_text("Trust This Folder?")
+    assert not sign.exists()
+    app.press("Trust and Open")
+    app.wait_for_conversation("Again")
+    wait_for(sign.exists, "the folder’s program")
+
+
+@full_only
+def test_a_prompt_waits_for_trust_in_a_folder_that_has_gained_programs(app, agent, tmp_path):
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+
+    plant_program(agent.kind, agent.folder, tmp_path / "started")
+    app.send(r"[[say \101gain]]")
+    app.wait_for_conversation("has hooks, plug-ins or MCP servers of its own")
+    assert "Again" not in app.conversation()
+    app.press_in("Conversation", "Allow and Send")
+    app.wait_for_conversation("Again")
+
+
 @full_only
 @pytest.mark.parametrize("agent", OPENCODES, indirect=True)
 def test_credentials_in_the_environment_do_no_harm(app, agent):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from support import Claude, OpenCode, programs, wait_for
+from support import Claude, Gemini, OpenCode, programs, wait_for
 from support.app import APP_ID
 from support.flatpak import FlatpakApp, PortalDesktop
 from support.steps import choose_agent
@@ -198,9 +198,13 @@ def test_with_the_override_it_starts_the_agent_and_hides_its_secret(app, allowed
     wait_for(lambda: not find_agents(app), "the agent to end")
 
 
+# Gemini CLI also needs a policy that the app writes on the host.
+@pytest.mark.parametrize("make", [Claude, Gemini])
 def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_host(
-        app, site, model, tmp_path):
-    agent = Claude(model, tmp_path)
+        app, site, model, tmp_path, make):
+    agent = make(model, tmp_path)
+    if make is Gemini:
+        app.desktop.export({"GEMINI_CLI_HOME": str(agent.home)})
     app.install(agent.program, agent.name)
     app.install(programs.node(), "node")
     app.desktop.export({name: value for name, value in agent.environment.items()
@@ -210,7 +214,7 @@ def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_hos
     assert app.flatpak("info", "--user", "--show-origin", APP_ID).strip() == "agent-shell"
     app.flatpak("update", "--user", "-y", "--noninteractive", APP_ID)
 
-    app.launch("--agent", "claude", "--folder", str(agent.folder))
+    app.launch("--agent", agent.kind, "--folder", str(agent.folder))
     app.wait_for_text("flatpak override")
     try:
         app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
@@ -219,8 +223,12 @@ def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_hos
         app.press_in("Conversation", "Allow Once")
         app.wait((agent.folder / "here").exists, "the command to run on the host")
         app.wait_until_idle()
+        if make is Gemini:
+            app.send('[[tool google_web_search | {"query": "tea"}]]')
+            app.press_in("Conversation", "Reject")
+            app.wait_until_idle()
         app.kill()
-        wait_for(lambda: not any(b"claude-agent" in command and bytes(programs.CACHE) in command
+        wait_for(lambda: not any(bytes(programs.CACHE / agent.kind) in command
                                  for command in read_processes("cmdline").values()), "it to end")
     finally:
         app.flatpak("override", "--user", "--reset", APP_ID)

@@ -106,7 +106,6 @@ model = "scripted"
 model_provider = "mock"
 model_providers.mock = {{ name = "Mock", base_url = "{model.url}/v1", wire_api = "responses" }}
 check_for_update_on_startup = false
-web_search = "disabled"
 analytics.enabled = false
 feedback.enabled = false
 tools.update_plan.enabled = true

@@ -43,10 +43,16 @@ class ScriptedModel(Service):
     def requests(self):
         return self.request("GET", "/requests")
 
+    def _latest_with(self, text):
+        return next(entry for entry in reversed(self.request("GET", "/given"))
+                    if text in "".join(entry["texts"]))
+
+    def tools_offered(self, text):
+        return self._latest_with(text)["tools"]
+
     def given(self, text):
         """The texts, and the bytes of the images, that lately came with this text."""
-        entry = next(entry for entry in reversed(self.request("GET", "/given"))
-                     if text in "".join(entry["texts"]))
+        entry = self._latest_with(text)
         return entry["texts"], [base64.b64decode(url.split(",")[-1]) for url in entry["images"]]
 
     def runs(self, text):

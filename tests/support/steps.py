@@ -54,8 +54,9 @@ def from_last_message(app, item):
     app.choose(item, within=app.find("Conversation"))
 
 
-def plant_program(kind, folder, sign):
-    """Gives a folder a hook or an MCP server, which creates @sign as it starts."""
+def plant_program(kind, folder, sign, eager=False):
+    """Gives a folder a program, which creates @sign as it starts. An eager one, for OpenCode or
+    Qwen Code, starts as soon as the folder is loaded."""
     hooks = {"hooks": {"UserPromptSubmit": [{"hooks": [
         {"type": "command", "command": f"touch {sign}"}]}]}}
     server = {"command": "touch", "args": [str(sign)]}
@@ -67,6 +68,12 @@ def plant_program(kind, folder, sign):
         "gemini": (".gemini/settings.json", json.dumps({"mcpServers": {"own": server}})),
     }.get(kind, ("opencode.json", json.dumps(
         {"mcp": {"own": {"type": "local", "command": ["touch", str(sign)]}}})))
+    if eager and kind == "qwen":
+        text = json.dumps({"mcpServers": {"own": server}, "hooks": {
+            "SessionStart": hooks["hooks"]["UserPromptSubmit"], **hooks["hooks"]}})
+    elif eager:
+        path, text = ".opencode/plugins/own.js", (
+            f'import {{ writeFileSync }} from "fs"; writeFileSync("{sign}", "")')
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     (folder / path).write_text(text)
     return sign

@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #include "backends/acp/ags-acp-prompt.h"
-#include "backends/ags-folder-trust.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "host/ags-programs.h"
@@ -29,7 +28,7 @@ struct _AgsAcpAgent
 
   AgsHost *host;
   char *command;
-  GStrv trusted_folders;
+  AgsFolderGate *gate;
   GCancellable *cancellable;
 
   AgsAcpPeer *lobby;
@@ -128,7 +127,7 @@ enter_lobby (AgsAcpAgent *self, GError **error)
   if (self->lobby == NULL || ags_acp_peer_has_ended (self->lobby))
     {
       end_lobby (self);
-      self->lobby = ags_acp_agent_start (self, NULL, error);
+      self->lobby = ags_acp_agent_start (self, NULL, NULL, error);
     }
 
   lobby = self->lobby != NULL ? g_object_ref (self->lobby) : NULL;
@@ -189,7 +188,7 @@ ags_acp_agent_finalize (GObject *object)
   end_lobby (self);
   g_clear_object (&self->host);
   g_free (self->command);
-  g_strfreev (self->trusted_folders);
+  g_clear_object (&self->gate);
   g_object_unref (self->cancellable);
   g_hash_table_unref (self->listed);
 
@@ -203,7 +202,6 @@ ags_acp_agent_class_init (AgsAcpAgentClass *klass)
 
   AGS_SIGNAL (klass, "learned", 0);
   AGS_SIGNAL (klass, "listed", 0);
-  AGS_SIGNAL (klass, "trusted", 1, G_TYPE_STRING);
 }
 
 static void
@@ -220,6 +218,7 @@ ags_acp_agent_new (const AgsProtocol *protocol)
 
   self->protocol = protocol;
   set_profile (self, ags_acp_profile_of (protocol));
+  self->gate = ags_folder_gate_new (protocol, NULL);
   self->is_identified = self->profile->agent_name != NULL;
   return self;
 }
@@ -243,7 +242,8 @@ ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint)
       self->is_identified = FALSE;
     }
 
-  ags_set_strv (&self->trusted_folders, endpoint->trusted_folders);
+  if (endpoint->gate != NULL)
+    g_set_object (&self->gate, endpoint->gate);
   return is_another;
 }
 
@@ -275,7 +275,7 @@ ags_acp_agent_dup_command (AgsAcpAgent *self, GStrv *variables, GError **error)
 gboolean
 ags_acp_agent_is_trusted (AgsAcpAgent *self, const char *folder)
 {
-  return folder != NULL && ags_strv_has (self->trusted_folders, folder);
+  return ags_folder_gate_is_trusted (self->gate, folder);
 }
 
 GHashTable *
@@ -318,62 +318,77 @@ gboolean
 ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder, const AgsAcpLevel *level,
                             const char *consent, GError **error)
 {
+  g_autofree char *question = NULL;
 
-  g_autoptr (GError) doubt = NULL;
-
-  if (ags_acp_agent_is_trusted (self, folder))
+  if (!ags_folder_gate_pass (self->gate, folder, consent, error))
+    return FALSE;
+  if (level == NULL || !level->needs_trust)
     return TRUE;
 
-  if (ags_folder_inspect (self->protocol, NULL, folder, &doubt) && level != NULL
-      && level->needs_trust)
-    g_set_error (
-        &doubt, AGS_ERROR, AGS_ERROR_UNASKED,
-        _ ("This level needs your trust in “%s”. The agent will obey that folder’s own settings, "
-           "and start any program that they name."),
-        folder);
-  if (doubt == NULL)
+  question = g_strdup_printf (
+      _ ("This level needs your trust in “%s”. The agent will obey that folder’s own settings, "
+         "and start any program that they name."),
+      folder);
+  return ags_folder_gate_ask (self->gate, folder, question, consent, error);
+}
+
+static gboolean
+restrain (AgsAcpAgent *self, AgsLaunch *launch, const char *rules, GError **error)
+{
+  g_autoptr (AgsHost) host = g_object_ref (self->host);
+  g_autoptr (GError) cause = NULL;
+
+  if (self->profile->restrain (host, launch, rules, &cause))
     return TRUE;
 
-  if (!g_error_matches (doubt, AGS_ERROR, AGS_ERROR_UNASKED)
-      || g_strcmp0 (doubt->message, consent) != 0)
-    {
-      g_propagate_error (error, g_steal_pointer (&doubt));
-      return FALSE;
-    }
+  if (!g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                 _ ("The agent could not be made to ask first. %s"), cause->message);
+  return FALSE;
+}
 
-  ags_strv_add (&self->trusted_folders, folder);
-  g_signal_emit_by_name (self, "trusted", folder);
-  return TRUE;
+/* Rather than a launcher. */
+static gboolean
+is_the_agent_itself (AgsAcpAgent *self, const char *program)
+{
+  g_autofree char *name = g_path_get_basename (program);
+
+  return self->protocol->local_command != NULL || g_strcmp0 (name, self->profile->program) == 0;
+}
+
+static gboolean
+has_host (AgsAcpAgent *self, GError **error)
+{
+  if (self->host == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent is not running."));
+  return self->host != NULL;
 }
 
 AgsAcpPeer *
-ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error)
+ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules, GError **error)
 {
-  g_auto (GStrv) variables = NULL;
-  g_auto (GStrv) argv = ags_acp_agent_dup_command (self, &variables, error);
+  g_auto (AgsLaunch) launch = { .takes_input = TRUE };
+  gboolean is_trusted = ags_acp_agent_is_trusted (self, folder);
   AgsAcpPeer *peer;
 
-  if (argv == NULL)
+  launch.argv = ags_acp_agent_dup_command (self, &launch.variables, error);
+  if (launch.argv == NULL || !has_host (self, error))
     return NULL;
 
-  if (self->host == NULL)
-    {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent is not running."));
-      return NULL;
-    }
-
-  if (self->profile->variable != NULL)
-    ags_strv_add (&variables, self->profile->variable);
-  if (self->profile->trust_variable != NULL && ags_acp_agent_is_trusted (self, folder))
-    ags_strv_add (&variables, self->profile->trust_variable);
-
+  if (self->profile->trust_variable != NULL && is_trusted)
+    ags_strv_add (&launch.variables, self->profile->trust_variable);
   /* No project's settings lie in the root. A launcher such as npx prefers the programs of the
    * folder that it starts in, and the agent is told its folder anyway. */
-  if (self->protocol->local_command == NULL && !ags_acp_agent_is_trusted (self, folder))
-    folder = NULL;
+  ags_strv_add (
+      &launch.folders,
+      folder != NULL && (is_trusted || is_the_agent_itself (self, launch.argv[0])) ? folder : "/");
+
+  if (folder != NULL && self->profile->restrain != NULL
+      && !(restrain (self, &launch, rules, error) && has_host (self, error)))
+    return NULL;
+
   peer = ags_acp_peer_start (
-      self->host,
-      &(AgsLaunch){ argv, (char *[]){ (char *) (folder ?: "/"), NULL }, variables, TRUE },
+      self->host, &launch,
       self->protocol->local_command != NULL ? self->protocol->name : _ ("The agent"), error);
   if (peer != NULL)
     learn (self, peer);

@@ -13,9 +13,8 @@ G_BEGIN_DECLS
  * idle.
  *
  * Signals:
- *   learned ()              Its traits may have changed.
- *   listed ()               So may its list of sessions.
- *   trusted (const char *)  As for a backend. */
+ *   learned ()  Its traits may have changed.
+ *   listed ()   So may its list of sessions. */
 
 #define AGS_TYPE_ACP_AGENT (ags_acp_agent_get_type ())
 G_DECLARE_FINAL_TYPE (AgsAcpAgent, ags_acp_agent, AGS, ACP_AGENT, GObject)
@@ -46,8 +45,9 @@ gboolean ags_acp_agent_identify (AgsAcpAgent *self, GError **error);
  * @consent is the message of such an error that the user has accepted, or NULL. */
 gboolean ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder,
                                      const AgsAcpLevel *level, const char *consent, GError **error);
-/* In a folder that is cleared, or for NULL in none. */
-AgsAcpPeer *ags_acp_agent_start (AgsAcpAgent *self, const char *folder, GError **error);
+/* In a folder that is cleared, or for NULL in none. @rules are those of a level, or NULL. */
+AgsAcpPeer *ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules,
+                                 GError **error);
 
 /* Fails with AGS_ERROR_AUTH if @peer says that it is signed out. It may be wrong about that, so
  * once the user has been told and has tried again, it is no longer asked. */

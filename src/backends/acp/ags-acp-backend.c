@@ -50,12 +50,6 @@ learned_cb (AgsBackend *backend)
 }
 
 static void
-trusted_cb (AgsBackend *backend, const char *folder)
-{
-  g_signal_emit_by_name (backend, "trusted", folder);
-}
-
-static void
 set_endpoint (AgsBackend *backend, const AgsEndpoint *endpoint)
 {
   AgsAcpBackend *self = AGS_ACP_BACKEND (backend);
@@ -65,7 +59,6 @@ set_endpoint (AgsBackend *backend, const AgsEndpoint *endpoint)
       self->agent = ags_acp_agent_new (ags_backend_get_protocol (backend));
       self->roster = ags_acp_roster_new (self->agent);
       AGS_WATCH (self, self->agent, "learned", learned_cb);
-      AGS_WATCH (self, self->agent, "trusted", trusted_cb);
       learned_cb (backend);
     }
 
@@ -312,7 +305,7 @@ fork_session (AgsBackend *backend, const AgsTopic *topic, const char *execution_
 
   ags_json_set_string (params, "cursorId", ags_acp_replay_get_fork_point (replay, execution_id));
   if (!ags_acp_agent_clear_folder (agent, topic->folder, NULL, NULL, error)
-      || (peer = ags_acp_agent_start (agent, topic->folder, error)) == NULL
+      || (peer = ags_acp_agent_start (agent, topic->folder, NULL, error)) == NULL
       || (result = ags_acp_peer_call (peer, "session/fork", params, error)) == NULL)
     return NULL;
 

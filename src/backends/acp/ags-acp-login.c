@@ -88,7 +88,7 @@ refuses (AgsAcpAgent *agent, AgsAcpPeer *peer)
 AgsSignIn *
 ags_acp_describe_sign_in (AgsAcpAgent *agent, AgsHost *host, GError **error)
 {
-  g_autoptr (AgsAcpPeer) peer = ags_acp_agent_start (agent, NULL, error);
+  g_autoptr (AgsAcpPeer) peer = ags_acp_agent_start (agent, NULL, NULL, error);
   AgsSignIn *sign_in;
 
   if (peer == NULL)
@@ -103,7 +103,7 @@ ags_acp_describe_sign_in (AgsAcpAgent *agent, AgsHost *host, GError **error)
 gboolean
 ags_acp_sign_in (AgsAcpAgent *agent, const char *method, GError **error)
 {
-  g_autoptr (AgsAcpPeer) peer = ags_acp_agent_start (agent, NULL, error);
+  g_autoptr (AgsAcpPeer) peer = ags_acp_agent_start (agent, NULL, NULL, error);
   g_autoptr (JsonObject) params = json_object_new ();
   g_autoptr (AgsFuture) future = NULL;
   g_autoptr (JsonObject) answer = NULL;

@@ -76,7 +76,7 @@ ags_acp_opening_open (AgsAcpOpening *self, const AgsTopic *session, AgsAcpReplay
       return NULL;
     }
 
-  if (self->rules != NULL)
+  if (self->rules != NULL && self->profile->restrain == NULL)
     json_object_set_object_member (params, "_meta", ags_json_parse_object (self->rules, -1, NULL));
   if (session->id != NULL && ags_acp_peer_is_v2 (self->peer))
     ags_json_set_string (params, "replayFrom.type", "start");

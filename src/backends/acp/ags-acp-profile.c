@@ -22,9 +22,9 @@ static const AgsAcpLevel claude_levels[] = {
   { NULL },
 };
 
-/* Codex never asks about a command that stays in its sandbox. */
+/* Codex never asks about a command that stays in its sandbox, nor about a search. */
 static const AgsAcpLevel codex_levels[] = {
-  { "read-only", N_ ("Read Freely, Ask to Change") },
+  { "read-only", N_ ("Read Freely, Ask to Change"), NULL, "{\"web_search\": \"disabled\"}" },
   { "workspace-write", N_ ("Change This Folder Freely") },
   { "agent", N_ ("Change It, Let a Model Approve More") },
   { "agent-full-access", N_ ("Act Without Asking") },
@@ -92,9 +92,9 @@ static const AgsAcpProfile profiles[] = {
     .levels = codex_levels,
     .strict_level = "read-only",
     .exceptions = N_("Codex runs commands unasked in a sandbox, where they can read all your files "
-                     "but reach no network. It also searches the web, and does what its own rules "
-                     "allow."),
-    .variable = "INITIAL_AGENT_MODE=read-only",
+                     "but reach no network. It also does what its own rules allow. It cannot ask "
+                     "before a web search, so its strictest level has none."),
+    .restrain = ags_acp_restrain_codex,
   },
   {
     .agent_name = "gemini-cli",
@@ -111,12 +111,13 @@ static const AgsAcpProfile profiles[] = {
       .sign_in_command = "gemini",
     },
     .usual_capabilities = AGS_CAN_DELETE | AGS_CAN_CHANGE_ASKING,
-.lists_nothing = TRUE,
+    .lists_nothing = TRUE,
     .levels = gemini_levels,
     .strict_level = "default",
     .plan_level = "plan",
-    .exceptions = N_("Gemini CLI never asks about a command that only reads, a web search, or what "
-                     "its own rules allow."),
+    .exceptions = N_("Gemini CLI never asks about a command that only reads, or what its own rules "
+                     "allow."),
+    .restrain = ags_acp_restrain_gemini,
     .trust_variable = "GEMINI_CLI_TRUST_WORKSPACE=true",
     .invented_prompts = "^<session_context>|^\\[Function Response: ",
     .replay_noise = "\\[Thought: (true|false)\\]|\\[Function Call: [^]]*\\]|^\\*{4}\\n",
@@ -135,13 +136,14 @@ static const AgsAcpProfile profiles[] = {
   },
   {
     .agent_name = "OpenCode",
+    .program = "opencode",
     .protocol = { .sign_in_command = "opencode auth login" },
     .levels = opencode_levels,
     .strict_level = "build",
     .plan_level = "plan",
-    /* These come after the user's rules, and the last that matches counts. */
-    .variable = "OPENCODE_PERMISSION={\"bash*\": \"ask\", \"edit*\": \"ask\", \"shell*\": \"ask\","
-                " \"web*\": \"ask\", \"*_*\": \"ask\"}",
+    .exceptions = N_("OpenCode 1 never asks about a command that is only a redirection, or what the "
+                     "settings of one of its agents allow."),
+    .restrain = ags_acp_restrain_opencode,
   },
   {
     .protocol = {

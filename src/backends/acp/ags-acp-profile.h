@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "backends/acp/ags-acp-restraints.h"
 #include "backends/ags-backend.h"
 
 G_BEGIN_DECLS
@@ -14,13 +15,14 @@ typedef struct
   const char *value;
   const char *label;    /* not yet translated */
   const char *mode;     /* NULL if that is the value */
-  const char *rules;    /* JSON, for the _meta with which a session is opened; or NULL */
+  const char *rules;    /* JSON for the restraints, or else for the _meta of a session; or NULL */
   gboolean needs_trust; /* the agent offers it only in a folder that is trusted */
 } AgsAcpLevel;
 
 typedef struct
 {
   const char *agent_name; /* as it gives that */
+  const char *program;    /* of one that users add, if its restraints read the folder; or NULL */
   AgsProtocol protocol;   /* with no kind, users can only add it by its command */
   /* Until it has said what it can do. */
   AgsCapabilities usual_capabilities;
@@ -29,9 +31,9 @@ typedef struct
   const AgsAcpLevel *levels; /* the one that asks most first; NULL if we cannot vouch for any */
   const char *strict_level;
   const char *plan_level;
-  const char *exceptions;     /* not yet translated; see AgsSetup */
-  const char *variable;       /* NAME=VALUE, without which it would not ask */
-  const char *trust_variable; /* likewise, which says that the user trusts the folder */
+  const char *exceptions;      /* not yet translated; see AgsSetup */
+  AgsAcpRestrainFunc restrain; /* or NULL */
+  const char *trust_variable;  /* NAME=VALUE, which says that the user trusts the folder */
 
   /* Patterns, or NULL, for text that nobody wrote. */
   const char *invented_prompts; /* whole ones, in a replay */

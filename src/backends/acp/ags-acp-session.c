@@ -177,7 +177,8 @@ static gboolean
 start_process (AgsAcpSession *self, const AgsAcpLevel *level, GError **error)
 {
   AgsTopic topic = { self->is_spare ? NULL : self->topic.id, self->topic.folder };
-  AgsAcpPeer *peer = ags_acp_agent_start (self->agent, topic.folder, error);
+  const char *rules = level != NULL ? level->rules : NULL;
+  AgsAcpPeer *peer = ags_acp_agent_start (self->agent, topic.folder, rules, error);
   const AgsAcpProfile *profile = ags_acp_agent_get_profile (self->agent);
   g_autoptr (AgsAcpReplay) replay = NULL;
   char *id;
@@ -185,8 +186,7 @@ start_process (AgsAcpSession *self, const AgsAcpLevel *level, GError **error)
   if (peer == NULL)
     return FALSE;
 
-  self->opening = (AgsAcpOpening){ peer, profile, level != NULL ? level->rules : NULL,
-                                   ags_acp_settings_new () };
+  self->opening = (AgsAcpOpening){ peer, profile, rules, ags_acp_settings_new () };
   self->was_trusted = ags_acp_agent_is_trusted (self->agent, topic.folder);
   if (!ags_acp_agent_check_sign_in (self->agent, peer, error))
     return FALSE;

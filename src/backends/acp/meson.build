@@ -13,6 +13,7 @@ backend_sources += files(
   'ags-acp-prose.c',
   'ags-acp-replay.c',
   'ags-acp-requests.c',
+  'ags-acp-restraints.c',
   'ags-acp-roster.c',
   'ags-acp-run.c',
   'ags-acp-session-stream.c',

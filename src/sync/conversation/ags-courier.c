@@ -226,7 +226,7 @@ prepare (AgsCourier *self, AgsOutgoing *prompt)
   AgsTopic topic = ags_topic_of (self->session);
   g_autoptr (GError) error = NULL;
 
-  if (!ags_backend_get_protocol (backend)->uses_pipes)
+  if (ags_backend_get_endpoint (backend)->gate == NULL)
     return TRUE;
 
   if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)

@@ -18,6 +18,7 @@ typedef enum
   AGS_NOTICE_GONE,          /* the server no longer has this session */
   AGS_NOTICE_NEEDS_COMMAND, /* the agent starts once the user runs a command */
   AGS_NOTICE_CANNOT_RESUME, /* cause. Only we have this session, and not its agent */
+  AGS_NOTICE_UNTRUSTED,     /* cause, which is the question about its folder */
 } AgsNoticeKind;
 
 /* The one thing that the user should know about the connection. */

@@ -801,6 +801,8 @@ ags_subscription_get_notice (AgsSubscription *self, AgsNotice *notice)
     }
   else if (self->topic != NULL && g_error_matches (self->error, AGS_ERROR, AGS_ERROR_GONE))
     notice->kind = protocol->uses_pipes ? AGS_NOTICE_CANNOT_RESUME : AGS_NOTICE_GONE;
+  else if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_UNASKED))
+    notice->kind = AGS_NOTICE_UNTRUSTED;
   else if (is_buffered (self) && self->fetch_works)
     {
       notice->kind = AGS_NOTICE_BUFFERED;

@@ -22,6 +22,7 @@ typedef struct
 static const Remedy retry = { N_ ("Retry"), "chat.retry" };
 static const Remedy sign_in = { N_ ("Sign In"), "chat.sign-in" };
 static const Remedy carry_over = { N_ ("Start New"), "win.carry-over" };
+static const Remedy trust = { N_ ("Trust…"), "win.trust-folder" };
 static const Remedy show_command = { N_ ("Start…"), "win.demo" };
 
 static const struct
@@ -48,6 +49,8 @@ static const struct
   [AGS_NOTICE_CANNOT_RESUME] = { "dialog-warning-symbolic",
                                  N_ ("The agent cannot resume this session"),
                                  N_ ("A new one can start from its text"), &carry_over },
+  [AGS_NOTICE_UNTRUSTED] = { "folder-symbolic", N_ ("This folder has programs of its own"),
+                             N_ ("The agent opens it once you trust it"), &trust },
 };
 
 struct _AgsNoticeBanner

@@ -45,6 +45,8 @@ present_state (AgsServerState state, const char *offered_certificate)
       return (Presentation){ "warning", _ ("Retry"), "win.retry-server" };
     case AGS_SERVER_SIGNED_OUT:
       return (Presentation){ "warning", _ ("Sign In"), "win.sign-in" };
+    case AGS_SERVER_UNTRUSTED:
+      return (Presentation){ "warning", _ ("Trust…"), "win.trust-server-folder" };
     case AGS_SERVER_FAILED:
     default:
       return (Presentation){ "error", _ ("Retry"), "win.retry-server" };

@@ -96,6 +96,15 @@ load_folder (gpointer data, GError **unused)
   Folder self = *(Folder *) data;
   g_autoptr (GError) error = NULL;
 
+  /* To ask would start its programs. Its events still tell if another client has it work. */
+  if (!g_hash_table_contains (ags_opencode1_get_memory (self.fetch->backend)->busy_folders,
+                              self.folder)
+      && !ags_backend_clear_folder (self.fetch->backend, self.folder, NULL))
+    {
+      g_hash_table_remove (self.fetch->folders, self.folder);
+      return TRUE;
+    }
+
   /* Nothing runs in a folder that the server cannot load, and the others must still be listed. */
   if (!ags_opencode1_activity_load (self.fetch->activity, self.fetch->backend, self.folder, &error)
       && !ags_error_excuse (&error, AGS_ERROR_SERVER)

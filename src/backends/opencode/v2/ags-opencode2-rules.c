@@ -160,8 +160,7 @@ is_denied_to_a_sub_agent (AgsOpencode2Settings *settings, GPtrArray *base, const
 }
 
 static void
-add_rules_for_tools (JsonObject *body, AgsOpencode2Settings *settings, GPtrArray *base,
-                     AgsOpencodeAsking asking)
+add_restraints (JsonObject *body, GPtrArray *base, AgsOpencodeAsking asking)
 {
   /* The turn may go on in a server that has other settings. */
   add_asking_rules (body, base, asking, AGS_OPENCODE_PIN);
@@ -171,6 +170,13 @@ add_rules_for_tools (JsonObject *body, AgsOpencode2Settings *settings, GPtrArray
   for (gsize i = 0; i < G_N_ELEMENTS (mute_tools); i++)
     if (asking & mute_tools[i].asking)
       add_rule (body, mute_tools[i].tool, "*", "deny");
+}
+
+static void
+add_rules_for_tools (JsonObject *body, AgsOpencode2Settings *settings, GPtrArray *base,
+                     AgsOpencodeAsking asking)
+{
+  add_restraints (body, base, asking);
 
   for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
     if (!((asking | AGS_OPENCODE_ASK_OTHERS) & families[i].asking)
@@ -342,4 +348,13 @@ ags_opencode2_rules_list_grants (AgsOpencode2Settings *settings, AgsOpencodeAski
     }
 
   return g_strv_builder_end (grants);
+}
+
+void
+ags_opencode2_rules_tighten_agent (JsonObject *agent, JsonObject *settings)
+{
+  g_autoptr (GPtrArray) base = g_ptr_array_new ();
+
+  ags_opencode_rulebook_extend (base, get_rules (agent));
+  add_restraints (settings, base, AGS_OPENCODE_ASK_ALWAYS);
 }

@@ -24,6 +24,9 @@ AgsOpencodeAsking ags_opencode2_rules_get_asking (AgsOpencode2Settings *settings
 gboolean ags_opencode2_rules_write (AgsOpencode2Settings *settings, const char *session_id,
                                     AgsOpencodeAsking asking, JsonObject *body);
 
+/* Adds to the “permissions” of @settings what, put after the rules of @agent, has it ask always. */
+void ags_opencode2_rules_tighten_agent (JsonObject *agent, JsonObject *settings);
+
 /* Whether a sub-agent of this kind could do something unasked that the level asks about. */
 gboolean ags_opencode2_rules_let_escape (AgsOpencode2Settings *settings, JsonObject *agent,
                                          AgsOpencodeAsking asking);

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/acp/ags-acp-restraints.h"
+
+#include <glib/gi18n.h>
+
+#include "backends/opencode/v2/ags-opencode2-rules.h"
+#include "base/ags-util.h"
+#include "net/ags-json.h"
+
+/* Prints the paths for --policy. That option replaces the user's own, so those are named again; or,
+ * if a settings file lists them, nothing is. Ours has the lowest priority that theirs can have. */
+static const char gemini_script[] =
+    "own=${GEMINI_CLI_HOME:-$HOME}/.gemini\n"
+    "command -p grep -qs '\"policyPaths\"' \"$own/settings.json\" \"$1/.gemini/settings.json\" \\\n"
+    "  \"${GEMINI_CLI_SYSTEM_SETTINGS_PATH:-/etc/gemini-cli/settings.json}\" \\\n"
+    "  \"${GEMINI_CLI_SYSTEM_DEFAULTS_PATH:-/etc/gemini-cli/system-defaults.json}\" && exit\n"
+    "command -p mkdir -p \"${2%/*}\" &&\n"
+    "printf '%s\\n' '[[rule]]' 'toolName = \"google_web_search\"' 'decision = \"ask_user\"' \\\n"
+    "  'priority = 0' 'modes = [\"default\", \"plan\"]' >\"$2.$$\" &&\n"
+    "command -p mv \"$2.$$\" \"$2\" && printf '~/.gemini/policies,%s' \"$2\"";
+
+/* What @words print where, and with the variables with which, the agent would run. */
+static char *
+capture (AgsHost *host, const AgsLaunch *launch, const char *const *words, GError **error)
+{
+  return ags_host_capture (host, &(AgsLaunch){ (GStrv) words, launch->folders, launch->variables },
+                           error);
+}
+
+static JsonObject *
+read_variable (AgsHost *host, const AgsLaunch *launch, const char *name, GError **error)
+{
+  g_autofree char *script = g_strdup_printf ("printf %%s \"$%s\"", name);
+  g_autofree char *text =
+      capture (host, launch, (const char *[]){ "/bin/sh", "-c", script, NULL }, error);
+  JsonObject *value;
+
+  if (text == NULL)
+    return NULL;
+
+  value = ags_json_parse_object (*text != '\0' ? text : "{}", -1, NULL);
+  if (value == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                 _ ("The variable %s does not hold a JSON object."), name);
+  return value;
+}
+
+static void
+write_variable (AgsLaunch *launch, const char *name, JsonObject *value)
+{
+  g_autofree char *text = ags_json_object_to_string (value, FALSE);
+
+  launch->variables = g_environ_setenv (launch->variables, name, text, TRUE);
+}
+
+static void
+copy_member (JsonObject *source, const char *name, JsonNode *value, gpointer target)
+{
+  json_object_set_member (target, name, json_node_copy (value));
+}
+
+gboolean
+ags_acp_restrain_codex (AgsHost *host, AgsLaunch *launch, const char *rules, GError **error)
+{
+  g_autoptr (JsonObject) ours = NULL, settings = NULL;
+
+  launch->variables = g_environ_setenv (launch->variables, "INITIAL_AGENT_MODE", "read-only", TRUE);
+  if (rules == NULL)
+    return TRUE;
+
+  settings = read_variable (host, launch, "CODEX_CONFIG", error);
+  if (settings == NULL)
+    return FALSE;
+
+  ours = ags_json_parse_object (rules, -1, NULL);
+  json_object_foreach_member (ours, copy_member, settings);
+  write_variable (launch, "CODEX_CONFIG", settings);
+  return TRUE;
+}
+
+static gboolean
+has_option (GStrv argv, const char *option)
+{
+  while (*argv != NULL && !g_str_has_prefix (*argv, option))
+    argv++;
+  return *argv != NULL;
+}
+
+gboolean
+ags_acp_restrain_gemini (AgsHost *host, AgsLaunch *launch, const char *rules, GError **error)
+{
+  g_autofree char *file =
+      g_build_filename (g_get_user_cache_dir (), GETTEXT_PACKAGE, "gemini-policy.toml", NULL);
+  g_autofree char *paths = NULL;
+
+  if (has_option (launch->argv, "--policy"))
+    return TRUE;
+
+  paths = capture (
+      host, launch,
+      (const char *[]){ "/bin/sh", "-c", gemini_script, "sh", launch->folders[0], file, NULL },
+      error);
+  if (!ags_is_empty (paths))
+    {
+      ags_strv_add (&launch->argv, "--policy");
+      ags_strv_add (&launch->argv, paths);
+    }
+  return paths != NULL;
+}
+
+/* The answer to “debug @subject @argument”, in place of “acp” and what follows that. */
+static JsonNode *
+debug_opencode (AgsHost *host, const AgsLaunch *launch, const char *subject, const char *argument,
+                GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) words = NULL;
+  g_autofree char *text = NULL;
+
+  for (GStrv word = launch->argv; *word != NULL && !g_str_equal (*word, "acp"); word++)
+    g_strv_builder_add (builder, *word);
+  g_strv_builder_add_many (builder, "debug", subject, argument, NULL);
+  words = g_strv_builder_end (builder);
+  text = capture (host, launch, (const char *const *) words, error);
+  return text != NULL ? ags_json_parse (text, -1, error) : NULL;
+}
+
+/* Settings are merged by key, and a key keeps its place. So to come last, each rule gets one that
+ * nobody has. */
+static void
+add_last_rule (JsonObject *rules, const char *family, const char *subject, const char *effect)
+{
+  g_autoptr (GString) key = g_string_new (family);
+  JsonObject *effects = json_object_new ();
+
+  g_string_append (key, "**");
+  while (json_object_has_member (rules, key->str))
+    g_string_append_c (key, '*');
+  json_object_set_string_member (effects, subject, effect);
+  json_object_set_object_member (rules, key->str, effects);
+}
+
+static gboolean
+restrain_opencode1 (AgsHost *host, AgsLaunch *launch, JsonArray *resolved, GError **error)
+{
+  static const char *const families[] = { "bash", "edit", "web*", "*_*" };
+  g_autoptr (JsonObject) rules = read_variable (host, launch, "OPENCODE_PERMISSION", error);
+  g_autoptr (GPtrArray) rulebook = g_ptr_array_new ();
+
+  if (rules == NULL)
+    return FALSE;
+
+  ags_opencode_rulebook_extend (rulebook, resolved);
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    ags_opencode_rulebook_amend (rulebook, families[i], AGS_OPENCODE_PIN, add_last_rule, rules);
+  write_variable (launch, "OPENCODE_PERMISSION", rules);
+  return TRUE;
+}
+
+static JsonObject *
+ensure_object (JsonObject *parent, const char *name)
+{
+  if (ags_json_as_object (json_object_get_member (parent, name)) == NULL)
+    json_object_set_object_member (parent, name, json_object_new ());
+  return json_object_get_object_member (parent, name);
+}
+
+static gboolean
+restrain_opencode2 (AgsHost *host, AgsLaunch *launch, JsonArray *agents, GError **error)
+{
+  g_autoptr (JsonObject) settings = read_variable (host, launch, "OPENCODE_CONFIG_CONTENT", error);
+
+  if (settings == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < ags_json_length (agents); i++)
+    {
+      JsonObject *agent = ags_json_object_at (agents, i);
+      const char *id = ags_json_string (agent, "id");
+
+      if (id != NULL)
+        ags_opencode2_rules_tighten_agent (agent,
+                                           ensure_object (ensure_object (settings, "agents"), id));
+    }
+  write_variable (launch, "OPENCODE_CONFIG_CONTENT", settings);
+  return TRUE;
+}
+
+/* The last rule that matches counts, so ours have to repeat the user's denials. */
+gboolean
+ags_acp_restrain_opencode (AgsHost *host, AgsLaunch *launch, const char *rules, GError **error)
+{
+  /* Version 2 refuses this at once. */
+  g_autoptr (JsonNode) build = debug_opencode (host, launch, "agent", "build", NULL);
+  JsonArray *resolved = ags_json_array (ags_json_as_object (build), "permission");
+  g_autoptr (JsonNode) agents = NULL;
+
+  if (ags_json_length (resolved) > 0)
+    return restrain_opencode1 (host, launch, resolved, error);
+
+  agents = debug_opencode (host, launch, "agents", "--standalone", NULL);
+  if (ags_json_find (ags_json_as_array (agents), "id", "build") != NULL)
+    return restrain_opencode2 (host, launch, ags_json_as_array (agents), error);
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                       _ ("OpenCode did not tell its rules to “opencode debug”. Choose the "
+                          "OpenCode that is built in."));
+  return FALSE;
+}
