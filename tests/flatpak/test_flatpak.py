@@ -202,6 +202,11 @@ def test_with_the_override_it_starts_the_agent_and_hides_its_secret(app, allowed
 @pytest.mark.parametrize("make", [Claude, Gemini])
 def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_host(
         app, site, model, tmp_path, make):
+    def is_running():
+        return any(f"/{agent.name}".encode() in command
+                   and (bytes(programs.CACHE) in command or bytes(app.home) in command)
+                   for command in read_processes("cmdline").values())
+
     agent = make(model, tmp_path)
     if make is Gemini:
         app.desktop.export({"GEMINI_CLI_HOME": str(agent.home)})
@@ -227,9 +232,9 @@ def test_from_its_ref_it_notices_the_override_and_chats_with_an_agent_on_the_hos
             app.send('[[tool google_web_search | {"query": "tea"}]]')
             app.press_in("Conversation", "Reject")
             app.wait_until_idle()
+        assert is_running()
         app.kill()
-        wait_for(lambda: not any(bytes(programs.CACHE / agent.kind) in command
-                                 for command in read_processes("cmdline").values()), "it to end")
+        wait_for(lambda: not is_running(), "it to end")
     finally:
         app.flatpak("override", "--user", "--reset", APP_ID)
 
