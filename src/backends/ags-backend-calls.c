@@ -88,8 +88,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Call, call_end)
 static gboolean
 may_load (Call *call, GError **error)
 {
+  return ags_backend_reach_topic (call->backend, call->topic, error);
+}
+
+static gboolean
+may_go_on (Call *call, GError **error)
+{
   return call->topic == NULL
-         || ags_backend_clear_folder (call->backend, call->topic->folder, error);
+         || ags_backend_stay_in_folder (call->backend, call->topic->folder, error);
 }
 
 AgsStream *
@@ -156,9 +162,9 @@ ags_backend_prepare (AgsBackend *self, const AgsTopic *topic, GVariant *options,
   g_autoptr (Call) call = call_new (self, topic);
   g_autoptr (GVariant) kept = keep_variant (options);
 
-  if (topic != NULL && ags_backend_is_gated (self)
-      && !ags_folder_gate_pass (ags_backend_get_endpoint (self)->gate, topic->folder,
-                                ags_get_chosen (kept, AGS_OPTION_CONSENT), error))
+  if (topic != NULL
+      && !ags_backend_enter_folder (self, call->topic->folder,
+                                    ags_get_chosen (kept, AGS_OPTION_CONSENT), error))
     return FALSE;
 
   return call->klass->prepare == NULL || call->klass->prepare (self, call->topic, kept, error);
@@ -185,7 +191,7 @@ ags_backend_create_session (AgsBackend *self, const AgsTopic *topic, GError **er
 {
   g_autoptr (Call) call = call_new (self, topic);
 
-  return call->klass->create_session (self, call->topic, error);
+  return may_go_on (call, error) ? call->klass->create_session (self, call->topic, error) : NULL;
 }
 
 char *
@@ -193,8 +199,9 @@ ags_backend_send (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord
                   GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const AgsPromptRecord *kept = keep_prompt (call, prompt);
 
-  return call->klass->send (self, call->topic, keep_prompt (call, prompt), error);
+  return may_go_on (call, error) ? call->klass->send (self, call->topic, kept, error) : NULL;
 }
 
 gboolean
@@ -204,7 +211,7 @@ ags_backend_find_prompt (AgsBackend *self, const AgsTopic *topic, const AgsPromp
   g_autoptr (Call) call = call_new (self, topic);
   const AgsPromptRecord *kept = keep_prompt (call, prompt);
 
-  return may_load (call, error)
+  return may_go_on (call, error)
          && call->klass->find_prompt (self, call->topic, kept, arrival, error);
 }
 
@@ -212,8 +219,9 @@ gboolean
 ags_backend_stop (AgsBackend *self, const AgsTopic *topic, const char *execution_id, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, execution_id);
 
-  return call->klass->stop (self, call->topic, keep (call, execution_id), error);
+  return may_go_on (call, error) && call->klass->stop (self, call->topic, kept, error);
 }
 
 gboolean
@@ -221,8 +229,9 @@ ags_backend_answer (AgsBackend *self, const AgsTopic *topic, const AgsAnswer *an
                     GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const AgsAnswer *kept = keep_answer (call, answer);
 
-  return call->klass->answer (self, call->topic, keep_answer (call, answer), error);
+  return may_go_on (call, error) && call->klass->answer (self, call->topic, kept, error);
 }
 
 gboolean
@@ -256,8 +265,9 @@ gboolean
 ags_backend_set_asking (AgsBackend *self, const AgsTopic *topic, const char *value, GError **error)
 {
   g_autoptr (Call) call = call_new (self, topic);
+  const char *kept = keep (call, value);
 
-  return call->klass->set_asking (self, call->topic, keep (call, value), error);
+  return may_go_on (call, error) && call->klass->set_asking (self, call->topic, kept, error);
 }
 
 gboolean

@@ -11,6 +11,7 @@ typedef struct
   const AgsProtocol *protocol;
   AgsTraits traits;
   AgsEndpoint endpoint;
+  GStrv entered; /* the folders that have passed its gate */
 } AgsBackendPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AgsBackend, ags_backend, G_TYPE_OBJECT)
@@ -29,6 +30,7 @@ ags_backend_finalize (GObject *object)
   g_free (endpoint->address);
   g_clear_object (&endpoint->host);
   g_clear_object (&endpoint->gate);
+  g_strfreev (get_private (AGS_BACKEND (object))->entered);
   ags_access_clear (&endpoint->access);
 
   G_OBJECT_CLASS (ags_backend_parent_class)->finalize (object);
@@ -51,7 +53,7 @@ AgsTopic
 ags_topic_copy (const AgsTopic *topic)
 {
   return (AgsTopic){ g_strdup (topic->id), g_strdup (topic->folder), topic->is_log,
-                     g_strdup (topic->cursor) };
+                     g_strdup (topic->cursor), topic->is_at_work };
 }
 
 void
@@ -138,6 +140,7 @@ ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
   ags_set_string (&own->address, endpoint->address);
   g_set_object (&own->host, endpoint->host);
   g_set_object (&own->gate, endpoint->gate);
+  g_clear_pointer (&get_private (self)->entered, g_strfreev);
   if (klass->set_endpoint != NULL)
     klass->set_endpoint (self, own);
 }
@@ -194,8 +197,33 @@ ags_backend_is_gated (AgsBackend *self)
 }
 
 gboolean
-ags_backend_clear_folder (AgsBackend *self, const char *folder, GError **error)
+ags_backend_enter_folder (AgsBackend *self, const char *folder, const char *consent, GError **error)
 {
-  return !ags_backend_is_gated (self)
-         || ags_folder_gate_pass (get_private (self)->endpoint.gate, folder, NULL, error);
+  AgsBackendPrivate *priv = get_private (self);
+
+  if (folder == NULL || !ags_backend_is_gated (self))
+    return TRUE;
+  if (!ags_folder_gate_pass (priv->endpoint.gate, folder, consent, error))
+    return FALSE;
+
+  if (!ags_strv_has (priv->entered, folder))
+    ags_strv_add (&priv->entered, folder);
+  return TRUE;
+}
+
+gboolean
+ags_backend_stay_in_folder (AgsBackend *self, const char *folder, GError **error)
+{
+  return folder == NULL || ags_strv_has (get_private (self)->entered, folder)
+         || ags_backend_enter_folder (self, folder, NULL, error);
+}
+
+gboolean
+ags_backend_reach_topic (AgsBackend *self, const AgsTopic *topic, GError **error)
+{
+  if (topic == NULL)
+    return TRUE;
+
+  return topic->is_at_work ? ags_backend_stay_in_folder (self, topic->folder, error)
+                           : ags_backend_enter_folder (self, topic->folder, NULL, error);
 }

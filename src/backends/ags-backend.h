@@ -28,6 +28,7 @@ typedef struct
   const char *folder; /* NULL if only the id is known: the first batch then describes the session */
   gboolean is_log;    /* see ags_session_is_log () */
   const char *cursor; /* for a fetch: how far the caller has come in a log */
+  gboolean is_at_work; /* the caller holds a turn of it that is live */
 } AgsTopic;
 
 /* It borrows the session's strings. */
@@ -293,9 +294,16 @@ AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, con
 /* Whether a server of ours would load a session's folder as soon as it is asked about it. An agent
  * that uses pipes minds its gate itself, when it has to start. */
 gboolean ags_backend_is_gated (AgsBackend *self);
-/* For fibers. Whether @folder passes the gate of such a server. What takes a topic asks this first,
- * but for what acts on a running turn or follows ags_backend_prepare (). */
-gboolean ags_backend_clear_folder (AgsBackend *self, const char *folder, GError **error);
+/* For fibers. Whether @folder passes the gate of such a server, as every call and stream asks
+ * first.
+ * @consent is as for the gate. */
+gboolean ags_backend_enter_folder (AgsBackend *self, const char *folder, const char *consent,
+                                   GError **error);
+/* Likewise, for work under way. A folder that this process of the server has been let into stays
+ * open for that, or a turn that adds a program could not be followed or stopped. */
+gboolean ags_backend_stay_in_folder (AgsBackend *self, const char *folder, GError **error);
+/* One or the other, as the topic says. */
+gboolean ags_backend_reach_topic (AgsBackend *self, const AgsTopic *topic, GError **error);
 
 /* For fibers. Each calls the method of its name with copies of its arguments, so it is the caller's
  * to look again at what may have changed. None returns within the start of its fiber, and one may

@@ -5,6 +5,7 @@
 #include "backends/ags-folder-gate.h"
 
 #include "backends/ags-folder-trust.h"
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
@@ -35,6 +36,7 @@ ags_folder_gate_class_init (AgsFolderGateClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_folder_gate_finalize;
 
   AGS_SIGNAL (klass, "trusted", 0);
+  AGS_SIGNAL (klass, "cleared", 0);
 }
 
 static void
@@ -82,6 +84,42 @@ ags_folder_gate_accept (AgsFolderGate *self, const char *question)
 
   if (folder != NULL)
     ags_folder_gate_trust (self, folder);
+}
+
+static gboolean
+is_about (gpointer question, gpointer folder, gpointer wanted)
+{
+  return g_str_equal (folder, wanted);
+}
+
+static void
+look_again (gpointer data)
+{
+  g_autoptr (AgsFolderGate) self = g_object_ref (data);
+  g_auto (GStrv) folders = NULL;
+  GHashTableIter iter;
+  gpointer folder;
+
+  g_hash_table_iter_init (&iter, self->refused);
+  while (g_hash_table_iter_next (&iter, NULL, &folder))
+    if (!ags_folder_gate_is_trusted (self, folder) && !ags_strv_has (folders, folder))
+      ags_strv_add (&folders, folder);
+
+  for (GStrv next = folders; next != NULL && *next != NULL; next++)
+    {
+      g_autoptr (GError) doubt = NULL;
+
+      if (ags_folder_inspect (self->kind, NULL, NULL, *next, &doubt)
+          && g_hash_table_foreach_remove (self->refused, is_about, *next) > 0)
+        g_signal_emit_by_name (self, "cleared");
+    }
+}
+
+void
+ags_folder_gate_look_again (AgsFolderGate *self)
+{
+  if (g_hash_table_size (self->refused) > 0)
+    ags_fiber_start (NULL, look_again, self);
 }
 
 gboolean

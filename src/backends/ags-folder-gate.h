@@ -10,7 +10,8 @@ G_BEGIN_DECLS
  * them. A folder may gain some at any time, so one that is not trusted is looked at each time.
  *
  * Signals:
- *   trusted ()  Its list of trusted folders has grown. */
+ *   trusted ()  Its list of trusted folders has grown.
+ *   cleared ()  A folder that it refused no longer has programs. */
 
 #define AGS_TYPE_FOLDER_GATE (ags_folder_gate_get_type ())
 G_DECLARE_FINAL_TYPE (AgsFolderGate, ags_folder_gate, AGS, FOLDER_GATE, GObject)
@@ -22,6 +23,8 @@ gboolean ags_folder_gate_is_trusted (AgsFolderGate *self, const char *folder);
 void ags_folder_gate_trust (AgsFolderGate *self, const char *folder);
 /* Trusts the folder that was refused with this message, if any was. @question may be NULL. */
 void ags_folder_gate_accept (AgsFolderGate *self, const char *question);
+/* Looks in the background at those that it has refused. */
+void ags_folder_gate_look_again (AgsFolderGate *self);
 
 /* Unless @folder is trusted, refuses it with AGS_ERROR_UNASKED and @question. @consent is the
  * message of such an error that the user has accepted, or NULL. */

@@ -26,7 +26,7 @@ open_inner (AgsStream *stream, GError **error)
 {
   AgsGatedStream *self = AGS_GATED_STREAM (stream);
 
-  if (!ags_backend_clear_folder (self->backend, self->topic.folder, error))
+  if (!ags_backend_reach_topic (self->backend, &self->topic, error))
     return FALSE;
   if (ags_stream_is_closed (stream))
     return TRUE;

@@ -6,9 +6,9 @@
  *   POST to a format’s path     plays the prompt's script (see ags-demo-script.h), or the tour
  *   GET /requests               [{prompt, side, results, status}] for each completion so far;
  *                               a run of a prompt starts with side false, results 0, status 200
- *   GET /given                  [{texts, images, tools}] that it was given, for the last few of
- * them GET /gates/NAME             {open, arrivals} POST, DELETE /gates/NAME    opens it, shuts it
- * again
+ *   GET /given                  [{texts, images, tools}] for the last few of them
+ *   GET /gates/NAME             {open, arrivals}
+ *   POST, DELETE /gates/NAME    opens it, shuts it again
  */
 
 #pragma once

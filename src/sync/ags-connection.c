@@ -306,16 +306,23 @@ retry_if_untrusted (AgsSubscription *link)
 }
 
 static void
-folder_trusted (AgsConnection *self)
+retry_untrusted (AgsConnection *self)
 {
-  AgsServerRecord record = *ags_server_get_record (self->server);
   g_autoptr (GList) conversations = get_conversations (self);
 
-  record.trusted_folders = ags_folder_gate_get_trusted (self->gate);
-  save_record (self, &record);
   retry_if_untrusted (self->list);
   for (GList *l = conversations; l != NULL; l = l->next)
     retry_if_untrusted (ags_conversation_get_subscription (l->data));
+}
+
+static void
+folder_trusted (AgsConnection *self)
+{
+  AgsServerRecord record = *ags_server_get_record (self->server);
+
+  record.trusted_folders = ags_folder_gate_get_trusted (self->gate);
+  save_record (self, &record);
+  retry_untrusted (self);
 }
 
 /* An agent hands its own password to the commands that it runs. */
@@ -531,6 +538,7 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
       self->gate = ags_folder_gate_new (ags_backend_get_protocol (backend),
                                         ags_server_get_record (server)->trusted_folders);
       AGS_WATCH (self, self->gate, "trusted", folder_trusted);
+      AGS_WATCH (self, self->gate, "cleared", retry_untrusted);
     }
 
   AGS_WATCH (self, self->list, "changed", list_changed);
@@ -759,6 +767,8 @@ ags_connection_wake (AgsConnection *self)
 
   if (self->agent != NULL)
     ags_daemon_look_again (self->agent);
+  if (self->gate != NULL)
+    ags_folder_gate_look_again (self->gate);
   ags_backend_wake (ags_connection_get_backend (self));
   for (GList *l = conversations; l != NULL; l = l->next)
     ags_conversation_wake (l->data);

@@ -12,6 +12,7 @@
 #include "backends/ags-folder-trust.h"
 #include "backends/ags-protocols.h"
 #include "base/ags-util.h"
+#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "sync/ags-catalog.h"
 
@@ -95,7 +96,10 @@ list_folders (Request *request, GError **error)
   if (backend == NULL)
     return NULL;
 
-  listed = ags_backend_list_folders (backend, &failure);
+  /* To be asked for its default folder has a server load that. */
+  if (ags_backend_stay_in_folder (backend, ags_server_get_record (request->server)->folder,
+                                  &failure))
+    listed = ags_backend_list_folders (backend, &failure);
   folders = ags_catalog_get_folders (request->server);
   for (guint i = 0; listed != NULL && listed[i] != NULL; i++)
     if (!g_ptr_array_find_with_equal_func (folders, listed[i], g_str_equal, NULL))
@@ -151,6 +155,19 @@ clear_local_folder (Request *request, const char *folder, GError **error)
   return request->is_inspected || ags_folder_gate_pass (gate, folder, NULL, error);
 }
 
+/* The settings that count are those around the folder that the agent would take it for. */
+static char *
+resolve_local_folder (Request *request, const char *typed)
+{
+  const char *base = ags_server_get_record (request->server)->folder ?: g_get_home_dir ();
+  gboolean is_at_home = g_str_equal (typed, "~") || g_str_has_prefix (typed, "~/");
+  g_autofree char *whole = is_at_home ? g_build_filename (g_get_home_dir (), typed + 1, NULL)
+                           : g_path_is_absolute (typed) ? g_strdup (typed)
+                                                        : g_build_filename (base, typed, NULL);
+
+  return ags_host_resolve_folder (ags_get_computer (), whole) ?: g_steal_pointer (&whole);
+}
+
 static char *
 choose_folder (Request *request, GError **error)
 {
@@ -158,9 +175,12 @@ choose_folder (Request *request, GError **error)
   gboolean is_local = ags_server_get_record (request->server)->origin == AGS_ORIGIN_LOCAL;
   const char *wanted = request->argument ?: known->len > 0 ? known->pdata[0] : NULL;
   g_autoptr (AgsBackend) backend = NULL;
-  g_autofree char *folder = NULL;
+  g_autofree char *folder = NULL, *real = NULL;
   char *checked;
 
+  if (wanted != NULL && is_local
+      && !g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))
+    wanted = real = resolve_local_folder (request, wanted);
   if (wanted != NULL && is_local && !clear_local_folder (request, wanted, error))
     return NULL;
   if (wanted != NULL && g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))
@@ -211,6 +231,28 @@ new_session (Request *request, GError **error)
       AGS_SESSION_NOT_CREATED, error);
 }
 
+/* Of a topic's own batch, or for NULL of the list. */
+static gboolean
+read_record (AgsBackend *backend, const AgsTopic *topic, const char *id, AgsSessionRecord *record,
+             GError **error)
+{
+  g_autoptr (AgsBatch) batch = ags_backend_fetch (backend, topic, NULL, error);
+
+  if (batch == NULL || g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+    return FALSE;
+
+  for (guint i = 0; i < batch->changes->len; i++)
+    {
+      const AgsChange *change = ags_batch_get_change (batch, i);
+
+      if (change->kind == AGS_CHANGE_PUT_SESSION
+          && (topic != NULL || g_strcmp0 (change->session.id, id) == 0))
+        ags_session_record_update (record, &change->session);
+    }
+
+  return TRUE;
+}
+
 static gpointer
 find_session (Request *request, GError **error)
 {
@@ -218,21 +260,18 @@ find_session (Request *request, GError **error)
       ags_keyed_list_lookup (ags_server_get_sessions (request->server), request->argument);
   AgsTopic topic = { request->argument };
   g_autoptr (AgsBackend) backend = NULL;
-  g_autoptr (AgsBatch) batch = NULL;
   AgsSessionRecord record = { 0 };
 
   if (session != NULL)
     return g_object_ref (session);
 
   backend = prepare (request, error);
-  if (backend != NULL)
-    batch = ags_backend_fetch (backend, &topic, NULL, error);
-  if (batch == NULL || g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+  /* To be asked about a session would have a server of ours load a folder that we do not know. */
+  if (backend == NULL
+      || (ags_backend_is_gated (backend) && !read_record (backend, NULL, topic.id, &record, error))
+      || (record.id == NULL && !read_record (backend, &topic, topic.id, &record, error)))
     return NULL;
 
-  for (guint i = 0; i < batch->changes->len; i++)
-    if (ags_batch_get_change (batch, i)->kind == AGS_CHANGE_PUT_SESSION)
-      ags_session_record_update (&record, &ags_batch_get_change (batch, i)->session);
   /* What was asked for may be only another name for a session, or for something in one. */
   if (record.id == NULL)
     ags_session_record_update (&record, &(AgsSessionRecord){ .id = topic.id });

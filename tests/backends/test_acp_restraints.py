@@ -2,10 +2,11 @@
 """What no mode of an agent asks about, and what the user has denied."""
 
 import json
+import sys
 
 import pytest
 
-from support import OpenCode, OpenCode2
+from support import OpenCode, OpenCode2, mcp_server
 from support.drive import Drive
 from support.matrix import full_only
 
@@ -40,6 +41,8 @@ def test_codex_has_no_search_at_the_level_that_asks_most(piped, model, tag):
 @pytest.mark.parametrize("piped", ["gemini"], indirect=True)
 def test_gemini_asks_before_a_search_and_keeps_the_users_policies(piped):
     piped.write(".gemini/policies/own.toml", DENIAL.format("run_shell_command"))
+    (piped.folder / ".gemini").mkdir()
+    (piped.folder / ".gemini/settings.json").write_text('{"policyPaths": []}')
     with Drive.on(piped) as drive:
         assert outcome(drive, SEARCH) == "asks"
         assert outcome(drive, "[[run touch made]]") == "over"
@@ -61,10 +64,14 @@ def test_a_search_that_the_user_denies_stays_denied(piped, model, path, tag):
 @pytest.mark.parametrize("make", [pytest.param(OpenCode, marks=full_only), OpenCode2])
 def test_opencode_added_by_its_command_asks_and_keeps_denials(make, model, require, tmp_path):
     agent = require(lambda: make(model, tmp_path))
-    agent.configure(permission={"bash": {"*": "allow", "mkdir *": "deny"}, "edit": "allow"})
+    agent.configure(permission={"bash": {"*": "allow", "mkdir *": "deny"}, "edit": "allow",
+                                "files_*": "deny", "files_tou": "allow"})
+    agent.add_mcp_server([sys.executable, mcp_server.__file__])
     agent.kind, agent.uses_pipes, agent.secret = "acp", True, None
     with Drive.on(agent, f"{agent.command()[0]} acp") as drive:
         assert outcome(drive, "[[run touch made]]") == "asks"
         assert outcome(drive, "[[write made | text]]") == "asks"
         assert outcome(drive, "[[run mkdir made]]") == "over"
+        touch = json.dumps({"path": str(agent.folder / "made")})
+        assert outcome(drive, f"[[tool files_touch | {touch}]]") == "over"
     assert not (agent.folder / "made").exists()

@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import signal
+import time
 
 import pytest
 
@@ -107,6 +108,73 @@ def test_a_prompt_waits_for_trust_in_a_folder_that_has_gained_programs(app, agen
 
 
 @full_only
+def test_a_turn_can_be_stopped_after_its_folder_has_gained_programs(app, agent, tmp_path):
+    start(app, agent)
+    app.send("[[run touch made]]")
+    app.wait_for_conversation("Allow Once")
+    plant_program(agent.kind, agent.folder, tmp_path / "started")
+    # Coming back to the window opens the stream again, unless it is fresh.
+    time.sleep(1)
+    with app.minimized():
+        pass
+    time.sleep(3)
+    app.press("Stop")
+    app.wait_until_idle()
+    assert not (agent.folder / "made").exists()
+
+
+@full_only
+def test_a_folder_whose_programs_are_removed_needs_no_trust(app, agent, tmp_path):
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.quit()
+    plant_program(agent.kind, agent.folder, tmp_path / "started")
+    app.launch()
+    app.wait_for_text("This folder has programs of its own")
+    app.send(r"[[say \101gain]]")
+    settings = ".qwen/settings.json" if agent.kind == "qwen" else "opencode.json"
+    with app.minimized():
+        (agent.folder / settings).unlink()
+    app.wait_for_conversation("Again")
+
+
+def find_servers(app):
+    return [pid for pid in descendants(app.process.pid)
+            if " serve" in (command := read_command(pid)) and "guard" not in command.split()[0]]
+
+
+@full_only
+@pytest.mark.parametrize("agent", ["opencode"], indirect=True)
+def test_a_server_that_restarts_in_mid_turn_looks_at_the_folder_again(app, agent, tmp_path):
+    for name in ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_PURE"):
+        app.environment.pop(name, None)
+    start(app, agent)
+    app.send("[[run touch made]]")
+    app.wait_for_conversation("Allow Once")
+    sign = plant_program(agent.kind, agent.folder, tmp_path / "started", eager=True)
+    for pid in find_servers(app):
+        os.kill(pid, signal.SIGKILL)
+    app.wait_for_text("This folder has programs of its own")
+    wait_for_state(app, "OpenCode", "Running on this computer")
+    assert not sign.exists()
+
+
+@full_only
+@pytest.mark.parametrize("agent", OPENCODES, indirect=True)
+def test_a_link_is_followed_before_its_folder_is_looked_at(app, agent, tmp_path):
+    (tmp_path / "project/inner").mkdir(parents=True)
+    plant_program(agent.kind, tmp_path / "project", tmp_path / "started")
+    (app.home / "link").symlink_to(tmp_path / "project/inner")
+    start(app, agent)
+    app.find("Message")
+    app.keys("ctrl+shift+n")
+    app.fill("Path of Another Folder", "~/link")
+    app.press("Create")
+    app.wait_for_text("Trust This Folder?")
+
+
+@full_only
 @pytest.mark.parametrize("agent", OPENCODES, indirect=True)
 def test_credentials_in_the_environment_do_no_harm(app, agent):
     app.environment.update(OPENCODE_SERVER_USERNAME="tea", OPENCODE_PASSWORD="leaf")
@@ -122,8 +190,7 @@ def test_it_is_started_again_when_it_dies(app, agent):
     app.wait_for_conversation("w0 w1 w2")
     app.wait_until_idle()
 
-    victims = [pid for pid in descendants(app.process.pid)
-               if " serve" in (command := read_command(pid)) and "guard" not in command.split()[0]]
+    victims = find_servers(app)
     for pid in victims:
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)

@@ -116,7 +116,7 @@ static const AgsAcpProfile profiles[] = {
     .strict_level = "default",
     .plan_level = "plan",
     .exceptions = N_("Gemini CLI never asks about a command that only reads, or what its own rules "
-                     "allow."),
+                     "allow. If you give it policy paths, those also decide about web searches."),
     .restrain = ags_acp_restrain_gemini,
     .trust_variable = "GEMINI_CLI_TRUST_WORKSPACE=true",
     .invented_prompts = "^<session_context>|^\\[Function Response: ",

@@ -13,10 +13,11 @@
 /* Prints the paths for --policy. That option replaces the user's own, so those are named again; or,
  * if a settings file lists them, nothing is. Ours has the lowest priority that theirs can have. */
 static const char gemini_script[] =
-    "own=${GEMINI_CLI_HOME:-$HOME}/.gemini\n"
-    "command -p grep -qs '\"policyPaths\"' \"$own/settings.json\" \"$1/.gemini/settings.json\" \\\n"
+    "[ \"$GEMINI_CLI_TRUST_WORKSPACE\" = true ] && project=$1/.gemini/settings.json || project=\n"
+    "command -p cat \"${GEMINI_CLI_HOME:-$HOME}/.gemini/settings.json\" \"$project\" \\\n"
     "  \"${GEMINI_CLI_SYSTEM_SETTINGS_PATH:-/etc/gemini-cli/settings.json}\" \\\n"
-    "  \"${GEMINI_CLI_SYSTEM_DEFAULTS_PATH:-/etc/gemini-cli/system-defaults.json}\" && exit\n"
+    "  \"${GEMINI_CLI_SYSTEM_DEFAULTS_PATH:-/etc/gemini-cli/system-defaults.json}\" 2>/dev/null |\n"
+    "  command -p tr -d ' \\t\\r\\n' | command -p grep -q '\"policyPaths\":\\[[^]]' && exit\n"
     "command -p mkdir -p \"${2%/*}\" &&\n"
     "printf '%s\\n' '[[rule]]' 'toolName = \"google_web_search\"' 'decision = \"ask_user\"' \\\n"
     "  'priority = 0' 'modes = [\"default\", \"plan\"]' >\"$2.$$\" &&\n"
@@ -136,7 +137,10 @@ add_last_rule (JsonObject *rules, const char *family, const char *subject, const
   g_autoptr (GString) key = g_string_new (family);
   JsonObject *effects = json_object_new ();
 
-  g_string_append (key, "**");
+  /* “name *” is that name alone, where “name*” would take in others that may be denied. */
+  g_string_append (key, g_str_has_suffix (family, "*") ? "*" : " *");
+  if (json_object_has_member (rules, key->str))
+    g_string_printf (key, "%s**", family);
   while (json_object_has_member (rules, key->str))
     g_string_append_c (key, '*');
   json_object_set_string_member (effects, subject, effect);

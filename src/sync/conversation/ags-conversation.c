@@ -659,7 +659,10 @@ ags_conversation_is_busy (AgsConversation *self)
 const AgsNotice *
 ags_conversation_get_notice (AgsConversation *self)
 {
-  ags_subscription_get_notice (get_link (self), &self->notice);
+  /* A server that may not start holds up every session, also one that has not tried it yet. */
+  ags_subscription_get_notice (self->list, &self->notice);
+  if (self->notice.kind != AGS_NOTICE_UNTRUSTED)
+    ags_subscription_get_notice (get_link (self), &self->notice);
   if (self->notice.kind != AGS_NOTICE_GAVE_UP && self->needs_command
       && !ags_supervisor_is_connected (self->supervisor))
     self->notice = (AgsNotice){ AGS_NOTICE_NEEDS_COMMAND };

@@ -286,11 +286,21 @@ fetched (AgsBatch *batch, const GError *error, gpointer user_data)
   report_caught_up (self);
 }
 
+static AgsTopic
+get_topic (AgsSubscription *self)
+{
+  AgsTopic topic = self->topic != NULL ? *self->topic : (AgsTopic){ 0 };
+
+  topic.is_at_work = self->holding == AGS_HOLDS_LIVE_EXECUTION
+                     || ags_watchdog_get_activity (self->watchdog) >= AGS_ACTIVITY_STARTING;
+  return topic;
+}
+
 static void
 fetch (gpointer user_data)
 {
   AgsSubscription *self = user_data;
-  AgsTopic topic = self->topic != NULL ? *self->topic : (AgsTopic){ 0 };
+  AgsTopic topic = get_topic (self);
 
   if (lacks_stream (self) || is_resting (self))
     {
@@ -434,6 +444,8 @@ show_trouble_within (AgsSubscription *self, gint64 delay)
 static void
 open_stream (AgsSubscription *self)
 {
+  AgsTopic topic = get_topic (self);
+
   self->stage = lacks_stream (self) ? STAGE_NONE : STAGE_CATCHING_UP;
   if (self->stage == STAGE_NONE)
     {
@@ -443,7 +455,7 @@ open_stream (AgsSubscription *self)
 
   self->epoch = ags_supervisor_get_epoch (self->supervisor);
   self->stream = ags_backend_open_stream (ags_supervisor_get_backend (self->supervisor),
-                                          self->topic, self->cursor);
+                                          self->topic != NULL ? &topic : NULL, self->cursor);
   g_signal_connect_swapped (self->stream, "alive", G_CALLBACK (stream_alive), self);
   g_signal_connect_swapped (self->stream, "batch", G_CALLBACK (stream_batch), self);
   g_signal_connect_swapped (self->stream, "synced", G_CALLBACK (stream_synced), self);

@@ -97,9 +97,7 @@ load_folder (gpointer data, GError **unused)
   g_autoptr (GError) error = NULL;
 
   /* To ask would start its programs. Its events still tell if another client has it work. */
-  if (!g_hash_table_contains (ags_opencode1_get_memory (self.fetch->backend)->busy_folders,
-                              self.folder)
-      && !ags_backend_clear_folder (self.fetch->backend, self.folder, NULL))
+  if (!ags_backend_stay_in_folder (self.fetch->backend, self.folder, NULL))
     {
       g_hash_table_remove (self.fetch->folders, self.folder);
       return TRUE;
