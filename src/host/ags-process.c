@@ -141,8 +141,10 @@ ags_process_end (AgsProcess *self)
 gboolean
 ags_process_await_exit (AgsProcess *self, int *status, GError **error)
 {
-  if (!g_subprocess_wait_finish (self->guard, AGS_AWAIT (g_subprocess_wait_async, self->guard),
-                                 error))
+  /* GLib would not notice that it is cancelled already. */
+  if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error)
+      || !g_subprocess_wait_finish (self->guard, AGS_AWAIT (g_subprocess_wait_async, self->guard),
+                                    error))
     return FALSE;
 
   *status = get_status (self->guard);
