@@ -295,8 +295,7 @@ AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, con
  * that uses pipes minds its gate itself, when it has to start. */
 gboolean ags_backend_is_gated (AgsBackend *self);
 /* For fibers. Whether @folder passes the gate of such a server, as every call and stream asks
- * first.
- * @consent is as for the gate. */
+ * first. @consent is as for the gate. */
 gboolean ags_backend_enter_folder (AgsBackend *self, const char *folder, const char *consent,
                                    GError **error);
 /* Likewise, for work under way. A folder that this process of the server has been let into stays

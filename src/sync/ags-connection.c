@@ -289,13 +289,13 @@ session_named (AgsConnection *self, const char *id, AgsConversation *conversatio
 }
 
 static void
-retry_subscriptions (AgsConnection *self)
+for_each_link (AgsConnection *self, void (*func) (AgsSubscription *link))
 {
   g_autoptr (GList) conversations = get_conversations (self);
 
-  ags_subscription_retry (self->list);
+  func (self->list);
   for (GList *l = conversations; l != NULL; l = l->next)
-    ags_subscription_retry (ags_conversation_get_subscription (l->data));
+    func (ags_conversation_get_subscription (l->data));
 }
 
 static void
@@ -308,11 +308,7 @@ retry_if_untrusted (AgsSubscription *link)
 static void
 retry_untrusted (AgsConnection *self)
 {
-  g_autoptr (GList) conversations = get_conversations (self);
-
-  retry_if_untrusted (self->list);
-  for (GList *l = conversations; l != NULL; l = l->next)
-    retry_if_untrusted (ags_conversation_get_subscription (l->data));
+  for_each_link (self, retry_if_untrusted);
 }
 
 static void
@@ -370,7 +366,7 @@ use_credentials (AgsConnection *self)
   self->was_asked = FALSE;
   /* With no secret to be had, the server's refusal is what asks the user for one. */
   if (!must_wait)
-    retry_subscriptions (self);
+    for_each_link (self, ags_subscription_retry);
 }
 
 /* Our agent listens before it can serve, and until then does not show its generation. */
@@ -607,7 +603,7 @@ ags_connection_prepare (AgsConnection *self, GError **error)
 
   ags_connection_start (self);
   if (self->agent != NULL && ags_daemon_get_address (self->agent) == NULL)
-    retry_subscriptions (self);
+    for_each_link (self, ags_subscription_retry);
   else if (self->was_asked)
     finish_preparing (self, NULL);
   else
@@ -787,7 +783,7 @@ void
 ags_connection_retry (AgsConnection *self)
 {
   ags_credentials_read (self->credentials);
-  retry_subscriptions (self);
+  for_each_link (self, ags_subscription_retry);
   ags_connection_start (self);
   ags_fiber_start (NULL, look_for_sessions, ags_connection_get_backend (self));
 }

@@ -61,6 +61,13 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_
     wait_for(sign.exists, "the folder’s program")
 
 
+def start_and_chat(app, agent):
+    start(app, agent)
+    app.send("[[words 3]]")
+    app.wait_for_conversation("w0 w1 w2")
+    app.wait_until_idle()
+
+
 @default_on("opencode")
 @pytest.mark.parametrize("where", ["session", pytest.param("server", marks=full_only)])
 def test_a_folder_that_gains_programs_is_asked_about_before_its_session_opens(
@@ -69,10 +76,7 @@ def test_a_folder_that_gains_programs_is_asked_about_before_its_session_opens(
         pytest.skip("it starts in another folder instead")
     for name in ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_PURE"):
         app.environment.pop(name, None)
-    start(app, agent)
-    app.send("[[words 3]]")
-    app.wait_for_conversation("w0 w1 w2")
-    app.wait_until_idle()
+    start_and_chat(app, agent)
     app.quit()
 
     sign = plant_program(agent.kind, agent.folder, tmp_path / "started", eager=True)
@@ -94,10 +98,7 @@ def test_a_folder_that_gains_programs_is_asked_about_before_its_session_opens(
 
 @full_only
 def test_a_prompt_waits_for_trust_in_a_folder_that_has_gained_programs(app, agent, tmp_path):
-    start(app, agent)
-    app.send("[[words 3]]")
-    app.wait_for_conversation("w0 w1 w2")
-    app.wait_until_idle()
+    start_and_chat(app, agent)
 
     plant_program(agent.kind, agent.folder, tmp_path / "started")
     app.send(r"[[say \101gain]]")
@@ -125,9 +126,7 @@ def test_a_turn_can_be_stopped_after_its_folder_has_gained_programs(app, agent, 
 
 @full_only
 def test_a_folder_whose_programs_are_removed_needs_no_trust(app, agent, tmp_path):
-    start(app, agent)
-    app.send("[[words 3]]")
-    app.wait_for_conversation("w0 w1 w2")
+    start_and_chat(app, agent)
     app.quit()
     plant_program(agent.kind, agent.folder, tmp_path / "started")
     app.launch()
