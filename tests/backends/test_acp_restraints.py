@@ -14,10 +14,10 @@ SEARCH = '[[tool google_web_search | {"query": "tea"}]]'
 DENIAL = '[[rule]]\ntoolName = "{}"\ndecision = "deny"\npriority = 0\n'
 
 
-def outcome(drive, prompt):
+def outcome(drive, prompt, options=None):
     """Whether it asks. If so, it is refused."""
     view = drive.create_session().follow()
-    view.send(view.new_prompt(prompt))
+    view.send(view.new_prompt(prompt, options))
     turn = view.wait_for_turn(lambda turn: turn.requests or turn.is_over, "a request")
     if not turn.requests:
         return "over"
@@ -61,17 +61,34 @@ def test_a_search_that_the_user_denies_stays_denied(piped, model, path, tag):
     assert "google_web_search" not in model.tools_offered(tag)
 
 
+def drive_over_pipes(agent):
+    agent.kind, agent.uses_pipes, agent.secret = "acp", True, None
+    return Drive.on(agent, f"{agent.command()[0]} acp")
+
+
 @pytest.mark.parametrize("make", [pytest.param(OpenCode, marks=full_only), OpenCode2])
 def test_opencode_added_by_its_command_asks_and_keeps_denials(make, model, require, tmp_path):
     agent = require(lambda: make(model, tmp_path))
     agent.configure(permission={"bash": {"*": "allow", "mkdir *": "deny"}, "edit": "allow",
                                 "files_*": "deny", "files_tou": "allow"})
     agent.add_mcp_server([sys.executable, mcp_server.__file__])
-    agent.kind, agent.uses_pipes, agent.secret = "acp", True, None
-    with Drive.on(agent, f"{agent.command()[0]} acp") as drive:
+    with drive_over_pipes(agent) as drive:
         assert outcome(drive, "[[run touch made]]") == "asks"
         assert outcome(drive, "[[write made | text]]") == "asks"
         assert outcome(drive, "[[run mkdir made]]") == "over"
         touch = json.dumps({"path": str(agent.folder / "made")})
         assert outcome(drive, f"[[tool files_touch | {touch}]]") == "over"
+    assert not (agent.folder / "made").exists()
+
+
+@full_only
+@pytest.mark.parametrize("make", [OpenCode, OpenCode2])
+def test_it_asks_even_what_the_settings_of_its_agents_allow(make, model, require, tmp_path):
+    agent = require(lambda: make(model, tmp_path))
+    agent.configure(permission=None, agent={
+        name: {"permission": {"bash": "allow"}} for name in ("build", "plan", "general")})
+    with drive_over_pipes(agent) as drive:
+        for level in ("build", "plan"):
+            assert outcome(drive, "[[run touch made]]", {"asking": level}) == "asks"
+        assert outcome(drive, "[[agent [[run touch made]]]]") == "asks"
     assert not (agent.folder / "made").exists()

@@ -141,8 +141,8 @@ static const AgsAcpProfile profiles[] = {
     .levels = opencode_levels,
     .strict_level = "build",
     .plan_level = "plan",
-    .exceptions = N_("OpenCode 1 never asks about a command that is only a redirection, or what the "
-                     "settings of one of its agents allow."),
+    .exceptions = N_("OpenCode 1 never asks about a command that is only a redirection. Its sub-agents "
+                     "do what their own settings allow."),
     .restrain = ags_acp_restrain_opencode,
   },
   {

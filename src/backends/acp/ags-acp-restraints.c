@@ -147,29 +147,66 @@ add_last_rule (JsonObject *rules, const char *family, const char *subject, const
   json_object_set_object_member (rules, key->str, effects);
 }
 
-static gboolean
-restrain_opencode1 (AgsHost *host, AgsLaunch *launch, JsonArray *resolved, GError **error)
-{
-  static const char *const families[] = { "bash", "edit", "web*", "*_*" };
-  g_autoptr (JsonObject) rules = read_variable (host, launch, "OPENCODE_PERMISSION", error);
-  g_autoptr (GPtrArray) rulebook = g_ptr_array_new ();
-
-  if (rules == NULL)
-    return FALSE;
-
-  ags_opencode_rulebook_extend (rulebook, resolved);
-  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
-    ags_opencode_rulebook_amend (rulebook, families[i], AGS_OPENCODE_PIN, add_last_rule, rules);
-  write_variable (launch, "OPENCODE_PERMISSION", rules);
-  return TRUE;
-}
-
 static JsonObject *
 ensure_object (JsonObject *parent, const char *name)
 {
   if (ags_json_as_object (json_object_get_member (parent, name)) == NULL)
     json_object_set_object_member (parent, name, json_object_new ());
   return json_object_get_object_member (parent, name);
+}
+
+/* Whether @agent, which may be NULL, is one of version 1. If so, @rules now have it ask. */
+static gboolean
+tighten_opencode1 (JsonNode *agent, JsonObject *rules)
+{
+  /* A sub-agent's own settings may allow anything, so starting one asks too. */
+  static const char *const families[] = { "bash", "edit", "web*", "task", "*_*" };
+  g_autoptr (GPtrArray) rulebook = g_ptr_array_new ();
+
+  ags_opencode_rulebook_extend (rulebook,
+                                ags_json_array (ags_json_as_object (agent), "permission"));
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    ags_opencode_rulebook_amend (rulebook, families[i], AGS_OPENCODE_PIN, add_last_rule, rules);
+  return rulebook->len > 0;
+}
+
+static JsonObject *
+ensure_agent_rules (JsonObject *settings, const char *agent)
+{
+  return ensure_object (ensure_object (ensure_object (settings, "agent"), agent), "permission");
+}
+
+static gboolean
+refuse_opencode (GError **error)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                       _ ("OpenCode did not tell its rules to “opencode debug”. Choose the "
+                          "OpenCode that is built in."));
+  return FALSE;
+}
+
+/* An agent's own rules come after the general ones, which are left for sub-agents. */
+static gboolean
+restrain_opencode1 (AgsHost *host, AgsLaunch *launch, JsonNode *build, GError **error)
+{
+  g_autoptr (JsonNode) plan = debug_opencode (host, launch, "agent", AGS_OPENCODE_PLAN_AGENT, NULL);
+  g_autoptr (JsonObject) rules = read_variable (host, launch, "OPENCODE_PERMISSION", error);
+  g_autoptr (JsonObject) settings =
+      rules != NULL ? read_variable (host, launch, "OPENCODE_CONFIG_CONTENT", error) : NULL;
+
+  if (settings == NULL)
+    return FALSE;
+
+  /* The user may have turned Plan off, and it is then not offered. */
+  if (plan != NULL
+      && !tighten_opencode1 (plan, ensure_agent_rules (settings, AGS_OPENCODE_PLAN_AGENT)))
+    return refuse_opencode (error);
+
+  tighten_opencode1 (build, ensure_agent_rules (settings, "build"));
+  tighten_opencode1 (build, rules);
+  write_variable (launch, "OPENCODE_PERMISSION", rules);
+  write_variable (launch, "OPENCODE_CONFIG_CONTENT", settings);
+  return TRUE;
 }
 
 static gboolean
@@ -199,18 +236,14 @@ ags_acp_restrain_opencode (AgsHost *host, AgsLaunch *launch, const char *rules, 
 {
   /* Version 2 refuses this at once. */
   g_autoptr (JsonNode) build = debug_opencode (host, launch, "agent", "build", NULL);
-  JsonArray *resolved = ags_json_array (ags_json_as_object (build), "permission");
   g_autoptr (JsonNode) agents = NULL;
 
-  if (ags_json_length (resolved) > 0)
-    return restrain_opencode1 (host, launch, resolved, error);
+  if (ags_json_length (ags_json_array (ags_json_as_object (build), "permission")) > 0)
+    return restrain_opencode1 (host, launch, build, error);
 
   agents = debug_opencode (host, launch, "agents", "--standalone", NULL);
   if (ags_json_find (ags_json_as_array (agents), "id", "build") != NULL)
     return restrain_opencode2 (host, launch, ags_json_as_array (agents), error);
 
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                       _ ("OpenCode did not tell its rules to “opencode debug”. Choose the "
-                          "OpenCode that is built in."));
-  return FALSE;
+  return refuse_opencode (error);
 }
