@@ -253,6 +253,23 @@ read_record (AgsBackend *backend, const AgsTopic *topic, const char *id, AgsSess
   return TRUE;
 }
 
+/* To be asked about a session has a server of ours load its folder, which only the list tells. */
+static gboolean
+read_gated_record (Request *request, AgsBackend *backend, AgsSessionRecord *record, GError **error)
+{
+  if (!read_record (backend, NULL, request->argument, record, error))
+    return FALSE;
+  if (record->id != NULL)
+    return TRUE;
+  if (!ags_backend_get_protocol (backend)->any_folder)
+    return ags_backend_enter_folder (backend, ags_server_get_record (request->server)->folder, NULL,
+                                     error);
+
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                       _ ("The agent lists no session with this id."));
+  return FALSE;
+}
+
 static gpointer
 find_session (Request *request, GError **error)
 {
@@ -266,9 +283,8 @@ find_session (Request *request, GError **error)
     return g_object_ref (session);
 
   backend = prepare (request, error);
-  /* To be asked about a session would have a server of ours load a folder that we do not know. */
   if (backend == NULL
-      || (ags_backend_is_gated (backend) && !read_record (backend, NULL, topic.id, &record, error))
+      || (ags_backend_is_gated (backend) && !read_gated_record (request, backend, &record, error))
       || (record.id == NULL && !read_record (backend, &topic, topic.id, &record, error)))
     return NULL;
 

@@ -14,7 +14,7 @@ from support.local import assert_all_end, install, read_command, start
 from support.matrix import OPENCODES, default_on, full_only
 from support.server_row import choose, remove, wait_for_state
 from support.service import descendants
-from support.steps import choose_agent, plant_program
+from support.steps import choose_agent, from_last_message, plant_program
 
 
 @pytest.fixture(params=LOCAL_AGENTS)
@@ -81,7 +81,7 @@ def test_a_folder_that_gains_programs_is_asked_about_before_its_session_opens(
 
     sign = plant_program(agent.kind, agent.folder, tmp_path / "started", eager=True)
     app.launch()
-    app.wait_for_text("This folder has programs of its own")
+    app.wait_for_text("It has programs of its own")
     app.send(r"[[say \101gain]]")
     state = "Folder not trusted" if agent.kind == "qwen" else "Running on this computer"
     wait_for_state(app, "Qwen Code" if agent.kind == "qwen" else "OpenCode", state)
@@ -130,12 +130,26 @@ def test_a_folder_whose_programs_are_removed_needs_no_trust(app, agent, tmp_path
     app.quit()
     plant_program(agent.kind, agent.folder, tmp_path / "started")
     app.launch()
-    app.wait_for_text("This folder has programs of its own")
+    app.wait_for_text("It has programs of its own")
     app.send(r"[[say \101gain]]")
     settings = ".qwen/settings.json" if agent.kind == "qwen" else "opencode.json"
     with app.minimized():
         (agent.folder / settings).unlink()
     app.wait_for_conversation("Again")
+
+
+@full_only
+def test_a_fork_is_found_and_an_unknown_id_is_not(app, agent):
+    start_and_chat(app, agent)
+    app.send("[[say Two]]")
+    app.wait(lambda: app.conversation().count("Two") == 2, "the reply")
+    app.wait_until_idle()
+    n_rows = len(app.sessions())
+    from_last_message(app, "Fork from Here")
+    app.wait(lambda: len(app.sessions()) > n_rows, "the fork")
+    app.wait(lambda: "Two" not in app.conversation(), "it to open")
+    app.run("--session", "ses_unknown")
+    app.wait_for_text("No session with id" if agent.kind == "qwen" else "lists no session")
 
 
 def find_servers(app):
@@ -154,7 +168,7 @@ def test_a_server_that_restarts_in_mid_turn_looks_at_the_folder_again(app, agent
     sign = plant_program(agent.kind, agent.folder, tmp_path / "started", eager=True)
     for pid in find_servers(app):
         os.kill(pid, signal.SIGKILL)
-    app.wait_for_text("This folder has programs of its own")
+    app.wait_for_text("It has programs of its own")
     wait_for_state(app, "OpenCode", "Running on this computer")
     assert not sign.exists()
 

@@ -49,8 +49,8 @@ static const struct
   [AGS_NOTICE_CANNOT_RESUME] = { "dialog-warning-symbolic",
                                  N_ ("The agent cannot resume this session"),
                                  N_ ("A new one can start from its text"), &carry_over },
-  [AGS_NOTICE_UNTRUSTED] = { "folder-symbolic", N_ ("This folder has programs of its own"),
-                             N_ ("The agent opens it once you trust it"), &trust },
+  [AGS_NOTICE_UNTRUSTED] = { "folder-symbolic", N_ ("Folder not trusted"),
+                             N_ ("It has programs of its own"), &trust },
 };
 
 struct _AgsNoticeBanner
