@@ -11,7 +11,7 @@ from support.local import assert_all_end, install
 from support.matrix import default_on, full_only
 from support.server_row import choose
 from support.service import descendants
-from support.steps import choose_agent, choose_option, plant_program, wait_for_reply
+from support.steps import choose_agent, choose_option, plant_program, wait_for_label, wait_for_reply
 
 
 def start(app, agent):
@@ -104,6 +104,21 @@ def test_three_work_at_once_and_needs_you_gathers_their_approvals(app, model, re
         app.click(app.find("Needs You").children[0])
         app.press_in("Conversation", "Allow Once")
     app.wait(lambda: all((folder / kind).exists() for kind in PIPED_AGENTS), "the commands to run")
+
+
+@full_only
+@pytest.mark.parametrize("piped", ["claude"], indirect=True)
+def test_a_level_that_is_being_clicked_outlasts_the_agents_start(piped, app, tmp_path):
+    go = tmp_path / "go"
+    fake_program(app, piped.name, f"until [ -e {go} ]; do sleep 0.1; done; exec {piped.program}")
+    piped.environment["PATH"] = f"{app.home / 'fakes'}:{piped.environment['PATH']}"
+    start(app, piped)
+    app.click(app.find("Options"))
+    button = app.find("Edit Without Asking")
+    go.touch()
+    app.find("Default (recommended)")
+    button.activate()
+    wait_for_label(app, "Edit Without Asking")
 
 
 @pytest.mark.parametrize("piped", ["claude"], indirect=True)

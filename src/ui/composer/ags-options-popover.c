@@ -13,6 +13,7 @@
 #include "ui/widgets/ags-widget-util.h"
 
 #define OPTION_KEY "ags-option"
+#define SHAPE_KEY "ags-shape"
 #define VALUE_KEY "ags-value"
 #define MAX_INLINE_CHOICES 6
 #define MAX_HEIGHT 460
@@ -28,7 +29,6 @@ struct _AgsOptionsPopover
   GtkWidget *list_page;
   GtkWidget *opener; /* the button that opened that page */
   GtkBox *fields;
-  char *shape; /* of the options that they were made for */
   GPtrArray *buttons;
   GtkLabel *exceptions;
 };
@@ -226,42 +226,59 @@ create_field (AgsOptionsPopover *self, const AgsOption *option)
                         G_CALLBACK (open_list_cb));
 }
 
-static char *
-dup_shape (AgsOptionsPopover *self)
+/* The field that is there already, if @option has the same choices; else a new one, under its
+ * title. */
+static GtkWidget *
+ensure_field (AgsOptionsPopover *self, const AgsOption *option)
 {
-  GString *shape = g_string_new (NULL);
+  g_autoptr (GString) shape =
+      g_variant_print_string (option->choices, g_string_new (option->key), FALSE);
+  GtkWidget *field = gtk_widget_get_first_child (GTK_WIDGET (self->fields));
+
+  for (; field != NULL; field = gtk_widget_get_next_sibling (field))
+    if (g_strcmp0 (g_object_get_data (G_OBJECT (field), SHAPE_KEY), shape->str) == 0)
+      return field;
+
+  field = create_field (self, option);
+  g_object_set_data_full (G_OBJECT (field), SHAPE_KEY, g_strdup (shape->str), g_free);
+  gtk_box_append (self->fields, ags_wrapping_label_new (option->title, "caption-heading"));
+  gtk_box_append (self->fields, field);
+  return field;
+}
+
+static void
+remove_row (AgsOptionsPopover *self, GtkWidget *row)
+{
+  for (guint i = self->buttons->len; i-- > 0;)
+    if (self->buttons->pdata[i] == row || gtk_widget_is_ancestor (self->buttons->pdata[i], row))
+      g_ptr_array_remove_index (self->buttons, i);
+
+  gtk_box_remove (self->fields, row);
+  gtk_stack_set_visible_child (self->stack, self->overview);
+}
+
+/* An agent that has just started names more options, and each model has its own. The other fields
+ * stay, as one may have the focus or be in the middle of a click. */
+static void
+setup_changed_cb (AgsOptionsPopover *self)
+{
+  GtkWidget *last = NULL;
 
   for (gsize i = 0; i < ags_count_options (self->setup); i++)
     {
       g_auto (AgsOption) option = ags_option_get (self->setup, i);
+      GtkWidget *field = ensure_field (self, &option);
+      GtkWidget *title = gtk_widget_get_prev_sibling (field);
 
-      g_string_append (shape, option.key);
-      g_variant_print_string (option.choices, shape, FALSE);
+      if (field == last)
+        continue;
+      gtk_box_reorder_child_after (self->fields, title, last);
+      gtk_box_reorder_child_after (self->fields, field, title);
+      last = field;
     }
 
-  return g_string_free (shape, FALSE);
-}
-
-/* An agent that has just started names more options, and each model has its own. */
-static void
-setup_changed_cb (AgsOptionsPopover *self)
-{
-  g_autofree char *shape = dup_shape (self);
-
-  if (ags_set_string (&self->shape, shape))
-    {
-      g_ptr_array_set_size (self->buttons, 0);
-      ags_widget_remove_children (GTK_WIDGET (self->fields));
-      gtk_stack_set_visible_child (self->stack, self->overview);
-      for (gsize i = 0; i < ags_count_options (self->setup); i++)
-        {
-          g_auto (AgsOption) option = ags_option_get (self->setup, i);
-
-          gtk_box_append (self->fields, ags_wrapping_label_new (option.title, "caption-heading"));
-          gtk_box_append (self->fields, create_field (self, &option));
-        }
-    }
-
+  while (gtk_widget_get_last_child (GTK_WIDGET (self->fields)) != last)
+    remove_row (self, gtk_widget_get_last_child (GTK_WIDGET (self->fields)));
   update (self);
 }
 
@@ -271,7 +288,6 @@ ags_options_popover_finalize (GObject *object)
   AgsOptionsPopover *self = AGS_OPTIONS_POPOVER (object);
 
   g_object_unref (self->setup);
-  g_free (self->shape);
   g_ptr_array_unref (self->buttons);
 
   G_OBJECT_CLASS (ags_options_popover_parent_class)->finalize (object);
