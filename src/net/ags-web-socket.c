@@ -28,6 +28,7 @@ struct _AgsWebSocket
   SoupWebsocketConnection *connection;
   GSocket *socket;
   gboolean has_opened;
+  gboolean is_for_text;
   gint64 message_at;
 
   GQueue unsent;   /* strings */
@@ -88,6 +89,13 @@ static void
 message_cb (AgsWebSocket *self, SoupWebsocketDataType type, GBytes *text)
 {
   self->message_at = g_get_monotonic_time ();
+  if (self->is_for_text)
+    {
+      if (type == SOUP_WEBSOCKET_DATA_TEXT)
+        g_signal_emit_by_name (self, "text", text);
+      return;
+    }
+
   g_queue_push_tail (&self->unparsed, g_bytes_ref (text));
   if (self->unparsed.length == 1)
     parse_next (self);
@@ -187,6 +195,7 @@ ags_web_socket_class_init (AgsWebSocketClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_web_socket_finalize;
 
   message_signal = AGS_SIGNAL (klass, "message", 1, JSON_TYPE_OBJECT);
+  AGS_SIGNAL (klass, "text", 1, G_TYPE_BYTES);
   ended_signal = AGS_SIGNAL (klass, "ended", 1, G_TYPE_ERROR);
 }
 
@@ -205,6 +214,22 @@ ags_web_socket_new (AgsHttp *http, const char *path)
   self->handshake =
       ags_http_exchange_start (http, &(AgsHttpRequest){ .path = path }, NULL, &reader, self);
   return self;
+}
+
+AgsWebSocket *
+ags_web_socket_new_for_text (AgsHttp *http, const char *path)
+{
+  AgsWebSocket *self = ags_web_socket_new (http, path);
+
+  self->is_for_text = TRUE;
+  return self;
+}
+
+void
+ags_web_socket_send_text (AgsWebSocket *self, const char *text)
+{
+  g_queue_push_tail (&self->unsent, g_strdup (text));
+  flush (self);
 }
 
 gboolean

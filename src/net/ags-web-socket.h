@@ -21,6 +21,11 @@ G_DECLARE_FINAL_TYPE (AgsWebSocket, ags_web_socket, AGS, WEB_SOCKET, GObject)
 
 AgsWebSocket *ags_web_socket_new (AgsHttp *http, const char *path);
 
+/* One that carries any text. In place of "message" it emits "text" (GBytes *), and it drops binary
+ * frames. */
+AgsWebSocket *ags_web_socket_new_for_text (AgsHttp *http, const char *path);
+void ags_web_socket_send_text (AgsWebSocket *self, const char *text);
+
 /* Whether the handshake is done. What is sent before that waits for it. */
 gboolean ags_web_socket_has_opened (AgsWebSocket *self);
 void ags_web_socket_send (AgsWebSocket *self, JsonObject *message);
