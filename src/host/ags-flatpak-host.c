@@ -4,6 +4,7 @@
 
 #include "host/ags-flatpak-host.h"
 
+#include "host/ags-command.h"
 #include "host/ags-native-host.h"
 #include "host/ags-programs.h"
 

@@ -32,25 +32,13 @@ ags_host_spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
   return AGS_HOST_GET_CLASS (self)->spawn (self, launch, error);
 }
 
-GBytes *
-ags_host_run (AgsHost *self, const char *const *argv, GError **error)
+GStrv
+ags_host_wrap_command (AgsHost *self, const char *const *argv)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autoptr (GSubprocess) process = NULL;
-  g_auto (GStrv) command = NULL;
-  g_autoptr (GBytes) output = NULL;
 
   AGS_HOST_GET_CLASS (self)->add_command (self, builder, argv);
-  command = g_strv_builder_end (builder);
-  process =
-      g_subprocess_newv ((const char *const *) command, G_SUBPROCESS_FLAGS_STDOUT_PIPE, error);
-  if (process == NULL
-      || !g_subprocess_communicate_finish (
-          process, AGS_AWAIT (g_subprocess_communicate_async, process, NULL), &output, NULL, error)
-      || !g_spawn_check_wait_status (g_subprocess_get_status (process), error))
-    return NULL;
-
-  return g_steal_pointer (&output);
+  return g_strv_builder_end (builder);
 }
 
 static gboolean
@@ -92,20 +80,6 @@ ags_host_capture (AgsHost *self, const AgsLaunch *launch, GError **error)
   last_words = ags_process_dup_last_words (process);
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, last_words);
   return NULL;
-}
-
-char *
-ags_host_resolve_folder (AgsHost *self, const char *folder)
-{
-  g_autoptr (GBytes) found = ags_host_run (
-      self,
-      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" 2>/dev/null && pwd -P", "sh", folder, NULL },
-      NULL);
-  gsize size = found != NULL ? g_bytes_get_size (found) : 0;
-
-  return size > 1 && g_utf8_validate_len (g_bytes_get_data (found, NULL), size - 1, NULL)
-             ? g_strndup (g_bytes_get_data (found, NULL), size - 1)
-             : NULL;
 }
 
 void

@@ -42,12 +42,11 @@ char *ags_host_find_program (AgsHost *self, const char *name);
 #define AGS_EXIT_CANNOT_RUN 127
 AgsProcess *ags_host_spawn (AgsHost *self, const AgsLaunch *launch, GError **error);
 
-/* For fibers. The standard output of a command that ends by itself in a moment, and succeeds. */
-GBytes *ags_host_run (AgsHost *self, const char *const *argv, GError **error);
-/* For fibers. Likewise as text, for a program that needs what ags_host_spawn () gives it. It is
- * ended after half a minute. The error has its last words. */
+/* The words that, run here, run @argv there with their input and output. */
+GStrv ags_host_wrap_command (AgsHost *self, const char *const *argv);
+
+/* For fibers. The output of a program that needs what ags_host_spawn () gives it. It is ended after
+ * half a minute. The error has its last words. */
 char *ags_host_capture (AgsHost *self, const AgsLaunch *launch, GError **error);
-/* For fibers. Its path with no links, by which agents know it; NULL if there is no such folder. */
-char *ags_host_resolve_folder (AgsHost *self, const char *folder);
 
 G_END_DECLS

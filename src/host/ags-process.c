@@ -31,13 +31,6 @@ G_DEFINE_FINAL_TYPE (AgsProcess, ags_process, G_TYPE_OBJECT)
 
 static guint exited_signal;
 
-static int
-get_status (GSubprocess *guard)
-{
-  return g_subprocess_get_if_exited (guard) ? g_subprocess_get_exit_status (guard)
-                                            : 128 + g_subprocess_get_term_sig (guard);
-}
-
 static void
 guard_exited_cb (GObject *object, GAsyncResult *result, gpointer data)
 {
@@ -51,7 +44,7 @@ guard_exited_cb (GObject *object, GAsyncResult *result, gpointer data)
   if (g_subprocess_get_if_signaled (guard) && self->guard_pid > 0)
     kill (-self->guard_pid, SIGKILL);
 
-  g_signal_emit (self, exited_signal, 0, get_status (guard));
+  g_signal_emit (self, exited_signal, 0, ags_subprocess_get_status (guard));
 }
 
 static void
@@ -147,7 +140,7 @@ ags_process_await_exit (AgsProcess *self, int *status, GError **error)
                                     error))
     return FALSE;
 
-  *status = get_status (self->guard);
+  *status = ags_subprocess_get_status (self->guard);
   return TRUE;
 }
 
@@ -167,4 +160,11 @@ char *
 ags_process_dup_last_words (AgsProcess *self)
 {
   return ags_tail_dup_last_lines (self->errors);
+}
+
+int
+ags_subprocess_get_status (GSubprocess *process)
+{
+  return g_subprocess_get_if_exited (process) ? g_subprocess_get_exit_status (process)
+                                              : 128 + g_subprocess_get_term_sig (process);
 }

@@ -31,4 +31,7 @@ GInputStream *ags_process_get_stdout (AgsProcess *self);
 /* The last lines of its standard error, as plain valid text. */
 char *ags_process_dup_last_words (AgsProcess *self);
 
+/* Of one that has ended, as for "exited". */
+int ags_subprocess_get_status (GSubprocess *process);
+
 G_END_DECLS

@@ -5,6 +5,7 @@
 #include "host/ags-sandbox.h"
 
 #include "base/ags-fiber.h"
+#include "host/ags-command.h"
 #include "host/ags-flatpak-host.h"
 #include "host/ags-native-host.h"
 

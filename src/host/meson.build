@@ -1,6 +1,7 @@
 host_deps = [base_dep]
 
 host_lib = static_library('host',
+  'ags-command.c',
   'ags-daemon.c',
   'ags-flatpak-host.c',
   'ags-host.c',

@@ -20,6 +20,8 @@ struct _AgsExecution
   char *older;
 
   guint n_part_updates;
+  AgsTally tally;
+  gboolean has_tally;
 };
 
 G_DEFINE_FINAL_TYPE (AgsExecution, ags_execution, G_TYPE_OBJECT)
@@ -193,6 +195,8 @@ ags_execution_class_init (AgsExecutionClass *klass)
   AGS_FIELD_PROPERTY (klass, "output-tokens", G_TYPE_INT64, AgsExecution, record.output_tokens);
   AGS_PROPERTY (klass, "tokens", G_TYPE_INT64, count_tokens);
   AGS_FIELD_PROPERTY (klass, "cost", G_TYPE_DOUBLE, AgsExecution, record.cost);
+  AGS_PROPERTY (klass, "tally", G_TYPE_POINTER, ags_execution_get_tally);
+
   part_changed_signal = AGS_SIGNAL (klass, "part-changed", 0);
 }
 
@@ -475,6 +479,23 @@ ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *ob
   close_parts_if_over (self, observer);
 
   return record_changed || reordered || self->n_part_updates != n_updates_before;
+}
+
+const AgsTally *
+ags_execution_get_tally (AgsExecution *self)
+{
+  return self->has_tally ? &self->tally : NULL;
+}
+
+void
+ags_execution_set_tally (AgsExecution *self, const AgsTally *tally)
+{
+  if (self->has_tally && memcmp (&self->tally, tally, sizeof *tally) == 0)
+    return;
+
+  self->tally = *tally;
+  self->has_tally = TRUE;
+  g_object_notify (G_OBJECT (self), "tally");
 }
 
 gint64

@@ -4,7 +4,7 @@
  * other than by growing.
  *
  * Properties: phase, reported-phase (its record’s), has-open-request, model, started-at, ended-at,
- * input-tokens, output-tokens, tokens (all of them) and cost. */
+ * input-tokens, output-tokens, tokens (all of them), cost and tally. */
 
 #pragma once
 
@@ -55,6 +55,10 @@ gboolean ags_execution_append_text (AgsExecution *self, const char *part_id, con
 gboolean ags_execution_remove_part (AgsExecution *self, const char *part_id, AgsObserver *observer);
 /* Takes on the server's @copy, but keeps what we received and the server has lost. */
 gboolean ags_execution_reconcile (AgsExecution *self, AgsExecution *copy, AgsObserver *observer);
+
+/* What our own checkpoints show that it changed; NULL if they do not. Stored with those. */
+const AgsTally *ags_execution_get_tally (AgsExecution *self);
+void ags_execution_set_tally (AgsExecution *self, const AgsTally *tally);
 
 /* Its place in the session's history. Positions ascend, and need not be adjacent. */
 gint64 ags_execution_get_position (AgsExecution *self);

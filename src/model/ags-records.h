@@ -230,6 +230,13 @@ typedef struct
   const char *folder; /* where a command runs, if it names a place of its own */
 } AgsPartRecord;
 
+typedef struct
+{
+  guint n_files;
+  guint added;
+  guint removed;
+} AgsTally;
+
 /* 0 unless it is a command that failed with one. */
 int ags_get_exit_code (const AgsPartRecord *part);
 

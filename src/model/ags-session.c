@@ -19,6 +19,7 @@ struct _AgsSession
   AgsStatus status;
   AgsSessionPresence presence;
   AgsSessionMarks marks;
+  GVariant *place;
   gboolean has_draft;
   gboolean has_history;
 };
@@ -80,6 +81,7 @@ ags_session_finalize (GObject *object)
   AgsSession *self = AGS_SESSION (object);
 
   g_free (self->server_id);
+  g_clear_pointer (&self->place, g_variant_unref);
   ags_session_record_clear (&self->record);
 
   G_OBJECT_CLASS (ags_session_parent_class)->finalize (object);
@@ -99,6 +101,7 @@ ags_session_class_init (AgsSessionClass *klass)
   AGS_FIELD_PROPERTY (klass, "presence", G_TYPE_UINT, AgsSession, presence);
   AGS_FIELD_PROPERTY (klass, "is-pinned", G_TYPE_BOOLEAN, AgsSession, marks.is_pinned);
   AGS_FIELD_PROPERTY (klass, "is-unread", G_TYPE_BOOLEAN, AgsSession, marks.is_unread);
+  AGS_PROPERTY (klass, "place", G_TYPE_VARIANT, ags_session_get_place);
   AGS_PROPERTY (klass, "standing", G_TYPE_UINT, ags_session_get_standing);
 }
 
@@ -275,4 +278,35 @@ ags_session_set_presence (AgsSession *self, AgsSessionPresence presence)
 
   AGS_NOTIFY_ON_RETURN (self);
   self->presence = presence;
+}
+
+GVariant *
+ags_session_get_place (AgsSession *self)
+{
+  return self->place;
+}
+
+gboolean
+ags_session_set_place (AgsSession *self, GVariant *place)
+{
+  g_autoptr (GVariant) given = place != NULL ? g_variant_ref_sink (place) : NULL;
+
+  if (given == self->place
+      || (given != NULL && self->place != NULL && g_variant_equal (given, self->place)))
+    return FALSE;
+
+  g_clear_pointer (&self->place, g_variant_unref);
+  self->place = g_steal_pointer (&given);
+  g_object_notify (G_OBJECT (self), "place");
+  return TRUE;
+}
+
+const char *
+ags_session_get_project (AgsSession *self)
+{
+  const char *project = self->record.folder;
+
+  if (self->place != NULL)
+    g_variant_get_child (self->place, 0, "&s", &project);
+  return project;
 }

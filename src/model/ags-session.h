@@ -2,8 +2,8 @@
 
 /* A conversation as the sidebar knows it.
  *
- * Properties: title, folder, updated-at, shelf, is-log, status, presence, is-pinned, is-unread and
- * standing. */
+ * Properties: title, folder, updated-at, shelf, is-log, status, presence, is-pinned, is-unread,
+ * standing and place. */
 
 #pragma once
 
@@ -84,5 +84,15 @@ gboolean ags_session_is_worth_keeping (AgsSession *self);
 
 AgsSessionPresence ags_session_get_presence (AgsSession *self);
 void ags_session_set_presence (AgsSession *self, AgsSessionPresence presence);
+
+/* Of a session in a worktree, as last seen: (its project’s folder, its branch, lines added, lines
+ * removed). */
+#define AGS_PLACE_TYPE G_VARIANT_TYPE ("(ssuu)")
+/* NULL for any other. */
+GVariant *ags_session_get_place (AgsSession *self);
+/* Takes @place if it is floating. Returns whether that was a change. */
+gboolean ags_session_set_place (AgsSession *self, GVariant *place);
+/* The folder that it is listed under: that of its project, or else its own. */
+const char *ags_session_get_project (AgsSession *self);
 
 G_END_DECLS

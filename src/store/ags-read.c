@@ -5,6 +5,7 @@
 #include "store/ags-read.h"
 
 #include "model/ags-grant.h"
+#include "model/ags-review-notes.h"
 
 #define EXECUTIONS_A_PAGE 25
 
@@ -219,7 +220,7 @@ read_session (AgsSql *sql, gpointer data)
   gint64 session = find_session (sql, data);
   g_autoptr (GVariant) key = g_variant_ref_sink (g_variant_new ("(x)", session));
   sqlite3_stmt *row = ags_sql_query (
-      sql, "SELECT draft, cursor, options, grants FROM sessions WHERE key = ?1", key);
+      sql, "SELECT draft, cursor, options, grants, notes FROM sessions WHERE key = ?1", key);
 
   while (ags_sql_next (sql, row))
     {
@@ -227,6 +228,7 @@ read_session (AgsSql *sql, gpointer data)
       stored->cursor = g_strdup (TEXT (1));
       stored->options = parse_variant (AGS_CHOSEN_TYPE, TEXT (2));
       stored->grants = parse_variant (AGS_GRANTS_TYPE, TEXT (3));
+      stored->notes = parse_variant (AGS_REVIEW_NOTES_TYPE, TEXT (4));
     }
 
   stored->attachments = read_attachments (sql, session, 0);
@@ -291,11 +293,12 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT id, title, folder, model, updated_at, presence,"
-      "  draft != '' OR key IN (SELECT session FROM attachments WHERE outgoing IS NULL),"
+      "  draft != '' OR notes IS NOT NULL"
+      "    OR key IN (SELECT session FROM attachments WHERE outgoing IS NULL),"
       "  key IN (SELECT session FROM outbox),"
       "  opened > 0 AND opened = (SELECT max(opened) FROM sessions), is_workflow,"
       "  shelf, is_pinned, is_unread, noted_status,"
-      "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key), is_inherited "
+      "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key), is_inherited, place "
       "FROM sessions WHERE server = ?1",
       g_variant_new ("(s)", ags_server_get_id (server)));
 
@@ -309,8 +312,10 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
                                   .is_workflow = NUMBER (9) != 0,
                                   .shelf = NUMBER (10) };
       g_autoptr (AgsSession) session = ags_session_new (ags_server_get_id (server), &record);
+      g_autoptr (GVariant) place = parse_variant (AGS_PLACE_TYPE, TEXT (16));
 
       ags_session_set_presence (session, NUMBER (5));
+      ags_session_set_place (session, place);
       ags_session_set_marks (session, (AgsSessionMarks){ NUMBER (11) != 0, NUMBER (12) != 0,
                                                          NUMBER (13), NUMBER (15) != 0 });
       ags_session_set_has_draft (session, NUMBER (6) != 0 || NUMBER (7) != 0);
@@ -397,6 +402,7 @@ ags_stored_session_free (AgsStoredSession *stored)
   g_free (stored->cursor);
   g_clear_pointer (&stored->options, g_variant_unref);
   g_clear_pointer (&stored->grants, g_variant_unref);
+  g_clear_pointer (&stored->notes, g_variant_unref);
   g_clear_pointer (&stored->attachments, g_variant_unref);
   g_free (stored);
 }

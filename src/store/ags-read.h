@@ -30,6 +30,7 @@ typedef struct
   char *cursor;
   GVariant *options;     /* AGS_CHOSEN_TYPE, or NULL */
   GVariant *grants;      /* AGS_GRANTS_TYPE, or NULL */
+  GVariant *notes;       /* AGS_REVIEW_NOTES_TYPE, or NULL */
   GVariant *attachments; /* the draft’s: AGS_ATTACHMENTS_TYPE, or NULL */
 } AgsStoredSession;
 

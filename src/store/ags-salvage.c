@@ -35,6 +35,9 @@ static const struct
     "    0 AS tool, 0 AS started_at, 0 AS ended_at, :excuse AS text"
     "  FROM parts INDEXED BY sqlite_autoindex_parts_1" },
   { "erasure" },
+  { "turns", AGS_LOSS_HISTORY },
+  { "changes", AGS_LOSS_HISTORY },
+  { "projects", AGS_LOSS_SERVERS },
 };
 
 /* One query of the damaged file, and the insertion that takes its rows. */

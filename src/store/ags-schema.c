@@ -102,6 +102,27 @@ static const char *const migrations[] = {
   "CREATE TABLE erasure (step INTEGER PRIMARY KEY);",
 
   "ALTER TABLE servers ADD trusted_folders TEXT;",
+
+  "ALTER TABLE sessions ADD place TEXT;"
+  "ALTER TABLE sessions ADD notes TEXT;"
+  /* A turn outlives its session until its refs have been deleted. */
+  "CREATE TABLE turns ("
+  "  key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,"
+  "  session INTEGER REFERENCES sessions ON DELETE SET NULL, execution TEXT,"
+  "  checkout TEXT NOT NULL, repository TEXT NOT NULL, tree TEXT NOT NULL, head TEXT,"
+  "  marked_at INTEGER NOT NULL, is_open INTEGER NOT NULL, is_late INTEGER NOT NULL,"
+  "  n_files INTEGER NOT NULL, added INTEGER NOT NULL, removed INTEGER NOT NULL);"
+  "CREATE INDEX turns_by_checkout ON turns (checkout);"
+  "CREATE INDEX turns_by_session ON turns (session);"
+  /* `path` is escaped as in a URI, since a name need not be text. */
+  "CREATE TABLE changes ("
+  "  key INTEGER PRIMARY KEY, turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,"
+  "  path TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL, is_sure INTEGER NOT NULL,"
+  "  is_reverted INTEGER NOT NULL DEFAULT 0);"
+  "CREATE INDEX changes_by_turn ON changes (turn);"
+  "CREATE TABLE projects ("
+  "  folder TEXT NOT NULL PRIMARY KEY, uses_worktrees INTEGER NOT NULL DEFAULT 0, base TEXT,"
+  "  copied TEXT, setup TEXT, trusted_filters TEXT);",
 };
 
 gboolean

@@ -78,8 +78,8 @@ free_write (gpointer data)
   g_free (self);
 }
 
-static void
-add (AgsWrite *self, const char *statement, const char *format, ...)
+void
+ags_write_add (AgsWrite *self, const char *statement, const char *format, ...)
 {
   Step step = { statement };
   va_list arguments;
@@ -189,21 +189,22 @@ add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution, GHa
   AgsKeyedList *parts = ags_execution_get_parts (execution);
   guint n_unsaved = unsaved != NULL ? g_hash_table_size (unsaved) : ags_keyed_list_get_size (parts);
 
-  add (self,
-       "INSERT INTO executions (session, id, position, older, prompt_id, model, phase, started_at,"
-       "  ended_at, input_tokens, output_tokens, cost, tokens)"
-       "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
-       "ON CONFLICT DO UPDATE SET position = ?4, older = ?5, prompt_id = ?6, model = ?7,"
-       "  phase = ?8, started_at = ?9, ended_at = ?10, input_tokens = ?11, output_tokens = ?12,"
-       "  cost = ?13, tokens = ?14",
-       "(sssxmsmsmsuxxxxdx)", SESSION_KEY (session), record->id,
-       ags_execution_get_position (execution), ags_execution_get_older (execution),
-       record->prompt_id, record->model, record->phase, record->started_at, record->ended_at,
-       record->input_tokens, record->output_tokens, record->cost, record->tokens);
+  ags_write_add (
+      self,
+      "INSERT INTO executions (session, id, position, older, prompt_id, model, phase, started_at,"
+      "  ended_at, input_tokens, output_tokens, cost, tokens)"
+      "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+      "ON CONFLICT DO UPDATE SET position = ?4, older = ?5, prompt_id = ?6, model = ?7,"
+      "  phase = ?8, started_at = ?9, ended_at = ?10, input_tokens = ?11, output_tokens = ?12,"
+      "  cost = ?13, tokens = ?14",
+      "(sssxmsmsmsuxxxxdx)", SESSION_KEY (session), record->id,
+      ags_execution_get_position (execution), ags_execution_get_older (execution),
+      record->prompt_id, record->model, record->phase, record->started_at, record->ended_at,
+      record->input_tokens, record->output_tokens, record->cost, record->tokens);
 
   if (unsaved == NULL)
-    add (self, "DELETE FROM parts WHERE execution = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
-         record->id);
+    ags_write_add (self, "DELETE FROM parts WHERE execution = " THE_EXECUTION, "(sss)",
+                   SESSION_KEY (session), record->id);
 
   /* From the end, where nearly every change is. */
   for (guint i = ags_keyed_list_get_size (parts); i > 0 && n_unsaved > 0; i--)
@@ -217,8 +218,8 @@ add_execution (AgsWrite *self, AgsSession *session, AgsExecution *execution, GHa
 static void
 add_cursor (AgsWrite *self, AgsSession *session, const char *cursor)
 {
-  add (self, "UPDATE sessions SET cursor = ?3 WHERE key = " THE_SESSION, "(ssms)",
-       SESSION_KEY (session), cursor);
+  ags_write_add (self, "UPDATE sessions SET cursor = ?3 WHERE key = " THE_SESSION, "(ssms)",
+                 SESSION_KEY (session), cursor);
 }
 
 AgsWrite *
@@ -242,22 +243,23 @@ ags_write_server (AgsWrite *self, AgsServer *server)
           : NULL;
   g_autofree char *trusted = print_variant (folders);
 
-  add (self,
-       "INSERT INTO servers (id, kind, name, origin, address, folder, has_secret, has_headers,"
-       "  certificate, is_removed, generation, trusted_folders)"
-       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-       "ON CONFLICT DO UPDATE SET name = ?3, address = ?5, folder = ?6, has_secret = ?7,"
-       "  has_headers = ?8, certificate = ?9, is_removed = ?10, generation = ?11,"
-       "  trusted_folders = ?12",
-       "(sssumsmsbbmsbums)", record->id, record->kind, record->name, record->origin,
-       record->address, record->folder, record->has_secret, record->has_headers,
-       record->certificate, record->is_removed, record->generation, trusted);
+  ags_write_add (
+      self,
+      "INSERT INTO servers (id, kind, name, origin, address, folder, has_secret, has_headers,"
+      "  certificate, is_removed, generation, trusted_folders)"
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+      "ON CONFLICT DO UPDATE SET name = ?3, address = ?5, folder = ?6, has_secret = ?7,"
+      "  has_headers = ?8, certificate = ?9, is_removed = ?10, generation = ?11,"
+      "  trusted_folders = ?12",
+      "(sssumsmsbbmsbums)", record->id, record->kind, record->name, record->origin, record->address,
+      record->folder, record->has_secret, record->has_headers, record->certificate,
+      record->is_removed, record->generation, trusted);
 }
 
 void
 ags_write_server_removal (AgsWrite *self, AgsServer *server)
 {
-  add (self, "DELETE FROM servers WHERE id = ?1", "(s)", ags_server_get_id (server));
+  ags_write_add (self, "DELETE FROM servers WHERE id = ?1", "(s)", ags_server_get_id (server));
 }
 
 void
@@ -283,7 +285,8 @@ ags_write_session (AgsWrite *self, AgsSession *session)
 void
 ags_write_session_removal (AgsWrite *self, AgsSession *session)
 {
-  add (self, "DELETE FROM sessions WHERE key = " THE_SESSION, "(ss)", SESSION_KEY (session));
+  ags_write_add (self, "DELETE FROM sessions WHERE key = " THE_SESSION, "(ss)",
+                 SESSION_KEY (session));
 }
 
 void
@@ -291,24 +294,25 @@ ags_write_session_id (AgsWrite *self, AgsSession *session, const char *id,
                       AgsSessionPresence presence)
 {
   self->flags |= AGS_JOB_DURABLE;
-  add (self, "UPDATE sessions SET id = ?3, presence = ?4, cursor = NULL WHERE key = " THE_SESSION,
-       "(sssu)", SESSION_KEY (session), id, presence);
+  ags_write_add (
+      self, "UPDATE sessions SET id = ?3, presence = ?4, cursor = NULL WHERE key = " THE_SESSION,
+      "(sssu)", SESSION_KEY (session), id, presence);
 }
 
 void
 ags_write_opening (AgsWrite *self, AgsSession *session)
 {
-  add (self,
-       "UPDATE sessions SET opened = 1 + (SELECT max(opened) FROM sessions)"
-       "WHERE key = " THE_SESSION,
-       "(ss)", SESSION_KEY (session));
+  ags_write_add (self,
+                 "UPDATE sessions SET opened = 1 + (SELECT max(opened) FROM sessions)"
+                 "WHERE key = " THE_SESSION,
+                 "(ss)", SESSION_KEY (session));
 }
 
 void
 ags_write_draft (AgsWrite *self, AgsSession *session, const char *draft)
 {
-  add (self, "UPDATE sessions SET draft = ?3 WHERE key = " THE_SESSION, "(sss)",
-       SESSION_KEY (session), draft);
+  ags_write_add (self, "UPDATE sessions SET draft = ?3 WHERE key = " THE_SESSION, "(sss)",
+                 SESSION_KEY (session), draft);
 }
 
 void
@@ -317,9 +321,9 @@ ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoin
 {
   const char *id = outgoing != NULL ? ags_outgoing_get_id (outgoing) : NULL;
 
-  add (self,
-       "DELETE FROM attachments WHERE session = " THE_SESSION " AND outgoing IS " THE_OUTGOING,
-       "(ssms)", SESSION_KEY (session), id);
+  ags_write_add (
+      self, "DELETE FROM attachments WHERE session = " THE_SESSION " AND outgoing IS " THE_OUTGOING,
+      "(ssms)", SESSION_KEY (session), id);
 
   for (gsize i = 0; attachments != NULL && i < g_variant_n_children (attachments); i++)
     {
@@ -328,11 +332,20 @@ ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoin
       g_autofree char *media_type = NULL;
 
       g_variant_get_child (attachments, i, "(ss@ay)", &name, &media_type, &bytes);
-      add (self,
-           "INSERT INTO attachments (session, outgoing, name, media_type, bytes)"
-           "VALUES (" THE_SESSION ", " THE_OUTGOING ", ?4, ?5, ?6)",
-           "(ssmsss@ay)", SESSION_KEY (session), id, name, media_type, bytes);
+      ags_write_add (self,
+                     "INSERT INTO attachments (session, outgoing, name, media_type, bytes)"
+                     "VALUES (" THE_SESSION ", " THE_OUTGOING ", ?4, ?5, ?6)",
+                     "(ssmsss@ay)", SESSION_KEY (session), id, name, media_type, bytes);
     }
+}
+
+void
+ags_write_notes (AgsWrite *self, AgsSession *session, GVariant *notes)
+{
+  g_autofree char *text = print_variant (notes);
+
+  ags_write_add (self, "UPDATE sessions SET notes = ?3 WHERE key = " THE_SESSION, "(ssms)",
+                 SESSION_KEY (session), text);
 }
 
 void
@@ -340,8 +353,8 @@ ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen)
 {
   g_autofree char *text = print_variant (chosen);
 
-  add (self, "UPDATE sessions SET options = ?3 WHERE key = " THE_SESSION, "(ssms)",
-       SESSION_KEY (session), text);
+  ags_write_add (self, "UPDATE sessions SET options = ?3 WHERE key = " THE_SESSION, "(ssms)",
+                 SESSION_KEY (session), text);
 }
 
 void
@@ -350,8 +363,8 @@ ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants)
   g_autofree char *text = print_variant (grants);
 
   self->flags |= AGS_JOB_DURABLE;
-  add (self, "UPDATE sessions SET grants = ?3 WHERE key = " THE_SESSION, "(ssms)",
-       SESSION_KEY (session), text);
+  ags_write_add (self, "UPDATE sessions SET grants = ?3 WHERE key = " THE_SESSION, "(ssms)",
+                 SESSION_KEY (session), text);
   g_array_index (self->steps, Step, self->steps->len - 1).is_masked = TRUE;
 }
 
@@ -362,14 +375,14 @@ ags_write_executions (AgsWrite *self, AgsSession *session, AgsUnsaved *unsaved)
   gpointer execution, parts;
 
   if (unsaved->stale_from < unsaved->stale_until)
-    add (self,
-         "DELETE FROM executions WHERE session = " THE_SESSION
-         " AND position >= ?3 AND position < ?4",
-         "(ssxx)", SESSION_KEY (session), unsaved->stale_from, unsaved->stale_until);
+    ags_write_add (self,
+                   "DELETE FROM executions WHERE session = " THE_SESSION
+                   " AND position >= ?3 AND position < ?4",
+                   "(ssxx)", SESSION_KEY (session), unsaved->stale_from, unsaved->stale_until);
 
   for (guint i = 0; i < unsaved->removed->len; i++)
-    add (self, "DELETE FROM executions WHERE key = " THE_EXECUTION, "(sss)", SESSION_KEY (session),
-         unsaved->removed->pdata[i]);
+    ags_write_add (self, "DELETE FROM executions WHERE key = " THE_EXECUTION, "(sss)",
+                   SESSION_KEY (session), unsaved->removed->pdata[i]);
 
   g_hash_table_iter_init (&iter, unsaved->changed);
   while (g_hash_table_iter_next (&iter, &execution, &parts))
@@ -395,31 +408,32 @@ ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
   g_autofree char *options = print_variant (record->options);
 
   self->flags |= AGS_JOB_DURABLE;
-  add (self,
-       "INSERT INTO outbox (session, id, text, written_at, state, problem, in_doubt,"
-       "  after_execution, receipt, options, steers)"
-       "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-       "ON CONFLICT DO UPDATE SET written_at = ?5, state = ?6, problem = ?7, in_doubt = ?8,"
-       "  after_execution = ?9, receipt = ?10, options = ?11, steers = ?12",
-       "(ssssxumsbmsmsmsb)", SESSION_KEY (session), record->id, record->text, record->written_at,
-       record->state, record->problem, record->in_doubt, record->after, record->receipt, options,
-       record->steers);
+  ags_write_add (
+      self,
+      "INSERT INTO outbox (session, id, text, written_at, state, problem, in_doubt,"
+      "  after_execution, receipt, options, steers)"
+      "VALUES (" THE_SESSION ", ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+      "ON CONFLICT DO UPDATE SET written_at = ?5, state = ?6, problem = ?7, in_doubt = ?8,"
+      "  after_execution = ?9, receipt = ?10, options = ?11, steers = ?12",
+      "(ssssxumsbmsmsmsb)", SESSION_KEY (session), record->id, record->text, record->written_at,
+      record->state, record->problem, record->in_doubt, record->after, record->receipt, options,
+      record->steers);
 }
 
 void
 ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 {
   self->flags |= AGS_JOB_DURABLE;
-  add (self, "DELETE FROM outbox WHERE session = " THE_SESSION " AND id = ?3", "(sss)",
-       SESSION_KEY (session), ags_outgoing_get_id (outgoing));
+  ags_write_add (self, "DELETE FROM outbox WHERE session = " THE_SESSION " AND id = ?3", "(sss)",
+                 SESSION_KEY (session), ags_outgoing_get_id (outgoing));
 }
 
 void
 ags_write_erasure (AgsWrite *self)
 {
   self->flags |= AGS_JOB_DURABLE;
-  add (self, "INSERT OR IGNORE INTO erasure VALUES (?1), (?2)", "(uu)", AGS_ERASURE_REWRITE,
-       AGS_ERASURE_DELETE_SET_ASIDE);
+  ags_write_add (self, "INSERT OR IGNORE INTO erasure VALUES (?1), (?2)", "(uu)",
+                 AGS_ERASURE_REWRITE, AGS_ERASURE_DELETE_SET_ASIDE);
 }
 
 void
@@ -431,12 +445,13 @@ ags_write_concealment (AgsWrite *self, const char *secret)
 
   /* Only as a variable's value: a password may be a common word, and this cannot be undone. */
   ags_conceal_text (masked, (const char *const[]){ secret, NULL });
-  add (self,
-       "UPDATE parts SET text = replace(text, ?1, ?2) WHERE instr(text, ?1) AND key IN"
-       "  (SELECT rowid FROM search WHERE search MATCH ?3 UNION ALL SELECT part FROM unindexed)",
-       "(sss)", value, masked, match);
-  add (self, "INSERT OR IGNORE INTO erasure SELECT ?1 WHERE changes() > 0", "(u)",
-       AGS_ERASURE_REWRITE);
+  ags_write_add (
+      self,
+      "UPDATE parts SET text = replace(text, ?1, ?2) WHERE instr(text, ?1) AND key IN"
+      "  (SELECT rowid FROM search WHERE search MATCH ?3 UNION ALL SELECT part FROM unindexed)",
+      "(sss)", value, masked, match);
+  ags_write_add (self, "INSERT OR IGNORE INTO erasure SELECT ?1 WHERE changes() > 0", "(u)",
+                 AGS_ERASURE_REWRITE);
 }
 
 void
@@ -481,6 +496,17 @@ ags_write_commit_outgoing (AgsSession *session, AgsOutgoing *outgoing, AgsStore 
   ags_write_session (write, session);
   ags_write_outgoing (write, session, outgoing);
   ags_write_commit (write, store, NULL, NULL, NULL);
+}
+
+void
+ags_write_commit_place (AgsSession *session, AgsStore *store)
+{
+  g_autofree char *text = print_variant (ags_session_get_place (session));
+  AgsWrite *self = ags_write_new ();
+
+  ags_write_add (self, "UPDATE sessions SET place = ?3 WHERE key = " THE_SESSION, "(ssms)",
+                 SESSION_KEY (session), text);
+  ags_write_commit (self, store, NULL, NULL, NULL);
 }
 
 void

@@ -15,6 +15,9 @@ typedef struct _AgsWrite AgsWrite;
 
 AgsWrite *ags_write_new (void);
 
+/* For store/. @statement is a literal, and @format that of a tuple with its parameters. */
+void ags_write_add (AgsWrite *self, const char *statement, const char *format, ...);
+
 void ags_write_server (AgsWrite *self, AgsServer *server);
 void ags_write_server_removal (AgsWrite *self, AgsServer *server);
 
@@ -31,6 +34,7 @@ void ags_write_draft (AgsWrite *self, AgsSession *session, const char *draft);
  * @attachments is AGS_ATTACHMENTS_TYPE, or NULL. */
 void ags_write_attachments (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing,
                             GVariant *attachments);
+void ags_write_notes (AgsWrite *self, AgsSession *session, GVariant *notes);
 void ags_write_options (AgsWrite *self, AgsSession *session, GVariant *chosen);
 /* Makes the whole write durable. */
 void ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants);
@@ -59,6 +63,7 @@ gboolean ags_write_commit_finish (AgsStore *store, GAsyncResult *result, GError 
 /* Whole writes, of nothing else. */
 void ags_write_commit_session (AgsSession *session, AgsStore *store);
 void ags_write_commit_outgoing (AgsSession *session, AgsOutgoing *outgoing, AgsStore *store);
+void ags_write_commit_place (AgsSession *session, AgsStore *store);
 void ags_write_commit_server (AgsServer *server, AgsStore *store);
 
 G_END_DECLS

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "store/ags-journal.h"
+
+#include "base/ags-fiber.h"
+
+#define SELECT_TURNS                                                                               \
+  "SELECT turns.key, name, server, id, title, execution, checkout, repository, tree, head,"        \
+  "  marked_at, is_open, is_late, n_files, added, removed "                                        \
+  "FROM turns LEFT JOIN sessions ON sessions.key = session "
+
+#define TEXT(column) g_strdup (ags_sql_get_text (sql, row, column))
+#define NUMBER(column) sqlite3_column_int64 (row, column)
+
+static void
+free_change (gpointer data)
+{
+  AgsChangeRecord *change = data;
+
+  g_free (change->path);
+  g_free (change->before);
+  g_free (change->after);
+  g_free (change);
+}
+
+/* @by_key may be NULL. */
+static AgsJournal *
+read_turns (AgsSql *sql, sqlite3_stmt *row, GHashTable *by_key)
+{
+  AgsJournal *journal = g_new (AgsJournal, 1);
+
+  journal->turns = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_turn_record_free);
+  journal->changes = g_ptr_array_new_with_free_func (free_change);
+  while (ags_sql_next (sql, row))
+    {
+      AgsTurnRecord turn = { TEXT (1),
+                             TEXT (2),
+                             TEXT (3),
+                             TEXT (4),
+                             TEXT (5),
+                             TEXT (6),
+                             TEXT (7),
+                             TEXT (8),
+                             TEXT (9),
+                             NUMBER (10),
+                             NUMBER (11) != 0,
+                             NUMBER (12) != 0,
+                             { NUMBER (13), NUMBER (14), NUMBER (15) } };
+      AgsTurnRecord *kept = g_memdup2 (&turn, sizeof turn);
+
+      g_ptr_array_add (journal->turns, kept);
+      if (by_key != NULL)
+        g_hash_table_insert (by_key, GSIZE_TO_POINTER (NUMBER (0)), kept);
+    }
+  return journal;
+}
+
+static gpointer
+read_journal (AgsSql *sql, gpointer query)
+{
+  g_autoptr (GHashTable) turns = g_hash_table_new (NULL, NULL);
+  gboolean with_changes;
+  const char *checkout;
+  AgsJournal *journal;
+  sqlite3_stmt *row;
+
+  g_variant_get (query, "(&sb)", &checkout, &with_changes);
+  journal = read_turns (sql,
+                        ags_sql_query (sql, SELECT_TURNS "WHERE checkout = ?1 ORDER BY turns.key",
+                                       g_variant_new ("(s)", checkout)),
+                        turns);
+  if (!with_changes)
+    return journal;
+
+  row = ags_sql_query (sql,
+                       "SELECT changes.key, turn, path, old, new, is_sure, is_reverted FROM changes"
+                       "  JOIN turns ON turns.key = turn WHERE checkout = ?1 ORDER BY changes.key",
+                       g_variant_new ("(s)", checkout));
+  while (ags_sql_next (sql, row))
+    {
+      AgsChangeRecord change = { NUMBER (0),
+                                 g_hash_table_lookup (turns, GSIZE_TO_POINTER (NUMBER (1))),
+                                 g_uri_unescape_string (ags_sql_get_text (sql, row, 2), NULL)
+                                     ?: TEXT (2),
+                                 TEXT (3),
+                                 TEXT (4),
+                                 NUMBER (5) != 0,
+                                 NUMBER (6) != 0 };
+
+      g_ptr_array_add (journal->changes, g_memdup2 (&change, sizeof change));
+    }
+  return journal;
+}
+
+static gpointer
+read_orphans (AgsSql *sql, gpointer query)
+{
+  return read_turns (
+      sql, ags_sql_query (sql, SELECT_TURNS "WHERE session IS NULL ORDER BY repository", NULL),
+      NULL);
+}
+
+static gpointer
+read_project (AgsSql *sql, gpointer query)
+{
+  AgsProject *project = g_new0 (AgsProject, 1);
+  /* The join makes one row, whether or not there is such a project. */
+  sqlite3_stmt *row = ags_sql_query (
+      sql,
+      "SELECT uses_worktrees, ifnull (base, ''), ifnull (copied, ''), ifnull (setup, ''),"
+      "  ifnull (trusted_filters, '') "
+      "FROM (SELECT ?1 AS folder) LEFT JOIN projects USING (folder)",
+      query);
+
+  while (ags_sql_next (sql, row))
+    *project = (AgsProject){ NUMBER (0) != 0, TEXT (1), TEXT (2), TEXT (3), TEXT (4) };
+  return project;
+}
+
+/* Takes @query, which is floating. */
+static gpointer
+ask (AgsStore *store, AgsStoreJob job, GVariant *query, gpointer free_result, GError **error)
+{
+  return ags_store_run_finish (
+      store,
+      AGS_AWAIT (ags_store_run_async, store, job, g_variant_ref_sink (query),
+                 (GDestroyNotify) g_variant_unref, free_result, AGS_JOB_READS),
+      error);
+}
+
+void
+ags_turn_record_free (AgsTurnRecord *turn)
+{
+  g_free (turn->name);
+  g_free (turn->server_id);
+  g_free (turn->session_id);
+  g_free (turn->title);
+  g_free (turn->execution_id);
+  g_free (turn->checkout);
+  g_free (turn->repository);
+  g_free (turn->tree);
+  g_free (turn->head);
+  g_free (turn);
+}
+
+gboolean
+ags_turn_record_is_of (const AgsTurnRecord *turn, AgsSession *session)
+{
+  return g_strcmp0 (turn->session_id, ags_session_get_id (session)) == 0
+         && g_strcmp0 (turn->server_id, ags_session_get_server_id (session)) == 0;
+}
+
+void
+ags_journal_free (AgsJournal *journal)
+{
+  g_ptr_array_unref (journal->changes);
+  g_ptr_array_unref (journal->turns);
+  g_free (journal);
+}
+
+void
+ags_project_free (AgsProject *project)
+{
+  g_free (project->base);
+  g_free (project->copied);
+  g_free (project->setup);
+  g_free (project->trusted_filters);
+  g_free (project);
+}
+
+AgsJournal *
+ags_journal_read (AgsStore *store, const char *checkout, gboolean with_changes, GError **error)
+{
+  return ask (store, read_journal, g_variant_new ("(sb)", checkout, with_changes), ags_journal_free,
+              error);
+}
+
+AgsJournal *
+ags_journal_read_orphans (AgsStore *store, GError **error)
+{
+  return ask (store, read_orphans, g_variant_new ("()"), ags_journal_free, error);
+}
+
+AgsProject *
+ags_project_read (AgsStore *store, const char *folder, GError **error)
+{
+  return ask (store, read_project, g_variant_new ("(s)", folder), ags_project_free, error);
+}
+
+void
+ags_write_turn (AgsWrite *write, const AgsTurnRecord *turn)
+{
+  ags_write_add (
+      write,
+      "INSERT INTO turns (name, session, execution, checkout, repository, tree, head, marked_at,"
+      "  is_open, is_late, n_files, added, removed) "
+      "VALUES (?1, (SELECT key FROM sessions WHERE server = ?2 AND id = ?3), ?4, ?5, ?6, ?7, ?8,"
+      "  ?9, ?10, ?11, ?12, ?13, ?14) "
+      "ON CONFLICT DO UPDATE SET execution = ?4, tree = ?7, head = ?8, marked_at = ?9,"
+      "  is_open = ?10, n_files = ?12, added = ?13, removed = ?14",
+      "(smsmsmssssmsxbbuuu)", turn->name, turn->server_id, turn->session_id, turn->execution_id,
+      turn->checkout, turn->repository, turn->tree, turn->head, turn->marked_at, turn->is_open,
+      turn->is_late, turn->tally.n_files, turn->tally.added, turn->tally.removed);
+}
+
+void
+ags_write_turn_removal (AgsWrite *write, const AgsTurnRecord *turn)
+{
+  ags_write_add (write, "DELETE FROM turns WHERE name = ?1", "(s)", turn->name);
+}
+
+void
+ags_write_change (AgsWrite *write, const AgsChangeRecord *change)
+{
+  g_autofree char *path = g_uri_escape_string (change->path, "/", FALSE);
+
+  ags_write_add (write,
+                 "INSERT INTO changes (turn, path, old, new, is_sure)"
+                 "  SELECT key, ?2, ?3, ?4, ?5 FROM turns WHERE name = ?1",
+                 "(ssssb)", change->turn->name, path, change->before, change->after,
+                 change->is_sure);
+}
+
+void
+ags_write_reverted (AgsWrite *write, gint64 change, gboolean is_reverted)
+{
+  ags_write_add (write, "UPDATE changes SET is_reverted = ?2 WHERE key = ?1", "(xb)", change,
+                 is_reverted);
+}
+
+void
+ags_write_project (AgsWrite *write, const char *folder, const AgsProject *project)
+{
+  ags_write_add (write, "REPLACE INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6)", "(sbssss)", folder,
+                 project->uses_worktrees, project->base, project->copied, project->setup,
+                 project->trusted_filters);
+}
