@@ -8,11 +8,12 @@ subdir('store')
 subdir('export')
 subdir('host')
 subdir('backends')
+subdir('workspace')
 subdir('sync')
 subdir('ui')
 
 # Small programs of their own.
-helper_path = []
+helper_path = [terminal_build_dir]
 foreach program : ['demo', 'guard', 'relay']
   subdir(program)
   helper_path += meson.current_build_dir() / program

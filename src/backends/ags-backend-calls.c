@@ -360,6 +360,32 @@ ags_backend_list_changes (AgsBackend *self, const AgsTopic *topic, const char *e
   return may_load (call, error) ? call->klass->list_changes (self, call->topic, kept, error) : NULL;
 }
 
+char *
+ags_backend_list_checkout (AgsBackend *self, const AgsTopic *topic, gboolean is_branch,
+                           GError **error)
+{
+  g_autoptr (Call) call = call_new (self, topic);
+
+  return may_load (call, error) ? call->klass->list_checkout (self, call->topic, is_branch, error)
+                                : NULL;
+}
+
+char *
+ags_backend_make_worktree (AgsBackend *self, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (Call) call = call_new (self, topic);
+
+  return may_load (call, error) ? call->klass->make_worktree (self, call->topic, error) : NULL;
+}
+
+AgsRemoteShell *
+ags_backend_run_shell (AgsBackend *self, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (Call) call = call_new (self, topic);
+
+  return may_load (call, error) ? call->klass->run_shell (self, call->topic, error) : NULL;
+}
+
 gboolean
 ags_backend_measure (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage, GError **error)
 {

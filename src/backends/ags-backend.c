@@ -116,6 +116,12 @@ ags_backend_can (AgsBackend *self, AgsCapabilities capability)
   return (get_private (self)->traits.capabilities & capability) != 0;
 }
 
+gboolean
+ags_backend_reads_files (AgsBackend *self)
+{
+  return AGS_BACKEND_GET_CLASS (self)->peek != NULL;
+}
+
 void
 ags_backend_set_traits (AgsBackend *self, const AgsTraits *traits)
 {

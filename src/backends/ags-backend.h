@@ -11,6 +11,7 @@
 #pragma once
 
 #include "backends/ags-folder-gate.h"
+#include "backends/ags-remote-shell.h"
 #include "backends/ags-revert-plan.h"
 #include "backends/ags-sign-in.h"
 #include "backends/ags-stream.h"
@@ -114,6 +115,9 @@ typedef enum
   AGS_CAN_UNDO_REVERT = 1 << 16,
   AGS_CAN_PEEK = 1 << 17, /* otherwise the server asks for trust in a folder itself */
   AGS_CAN_ALWAYS_CHANGE_ASKING = 1 << 18, /* of its sub-agents too, and of a session at rest */
+  AGS_CAN_LIST_CHECKOUT = 1 << 19,
+  AGS_CAN_MAKE_WORKTREES = 1 << 20,
+  AGS_CAN_RUN_SHELLS = 1 << 21,
 } AgsCapabilities;
 
 typedef enum
@@ -227,7 +231,8 @@ struct _AgsBackendClass
   gboolean (*command) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
                        AgsCommand command, GError **error);
   /* The text of the file at @path, or the names in it, a line each, if that ends in a slash; "" if
-   * there is none. It opens no folder for the agent. */
+   * there is none. It opens no folder for the agent. Without AGS_CAN_PEEK it may read only files in
+   * the server’s own folders, or be NULL. */
   char *(*peek) (AgsBackend *self, const char *path, GError **error);
   /* Once the running turn asks at that level. */
   gboolean (*set_asking) (AgsBackend *self, const AgsTopic *topic, const char *value,
@@ -257,6 +262,16 @@ struct _AgsBackendClass
   char *(*list_changes) (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
                          GError **error);
   gboolean (*measure) (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage, GError **error);
+
+  /* These stand in for our own Git and terminal, where the folder is on another computer. The
+   * topic’s id may be NULL. */
+
+  /* A unified diff of what is uncommitted in its folder, or of its whole branch. */
+  char *(*list_checkout) (AgsBackend *self, const AgsTopic *topic, gboolean is_branch,
+                          GError **error);
+  /* The folder of a new worktree of that folder’s repository. */
+  char *(*make_worktree) (AgsBackend *self, const AgsTopic *topic, GError **error);
+  AgsRemoteShell *(*run_shell) (AgsBackend *self, const AgsTopic *topic, GError **error);
 };
 
 AgsSetup *ags_setup_copy (const AgsSetup *setup);
@@ -271,6 +286,8 @@ const AgsProtocol *ags_backend_get_protocol (AgsBackend *self);
 /* Until a ping has been answered, what is usual for its generation. */
 const AgsTraits *ags_backend_get_traits (AgsBackend *self);
 gboolean ags_backend_can (AgsBackend *self, AgsCapabilities capability);
+gboolean ags_backend_reads_files (AgsBackend *self);
+
 /* For subclasses. */
 void ags_backend_set_traits (AgsBackend *self, const AgsTraits *traits);
 
@@ -353,6 +370,10 @@ GStrv ags_backend_find_files (AgsBackend *self, const AgsTopic *topic, const cha
                               GError **error);
 char *ags_backend_list_changes (AgsBackend *self, const AgsTopic *topic, const char *execution_id,
                                 GError **error);
+char *ags_backend_list_checkout (AgsBackend *self, const AgsTopic *topic, gboolean is_branch,
+                                 GError **error);
+char *ags_backend_make_worktree (AgsBackend *self, const AgsTopic *topic, GError **error);
+AgsRemoteShell *ags_backend_run_shell (AgsBackend *self, const AgsTopic *topic, GError **error);
 gboolean ags_backend_measure (AgsBackend *self, const AgsTopic *topic, AgsUsage *usage,
                               GError **error);
 

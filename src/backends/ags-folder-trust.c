@@ -8,6 +8,7 @@
 
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
+#include "host/ags-command.h"
 #include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 

@@ -19,6 +19,7 @@ ags_revert_plan_free (AgsRevertPlan *self)
 {
   g_ptr_array_unref (self->own);
   g_ptr_array_unref (self->others);
+  g_free (self->conflicts);
   g_free (self);
 }
 

@@ -13,6 +13,7 @@ typedef enum
 {
   AGS_REVERT_OWN_FILES,
   AGS_REVERT_ALL_FILES,
+  AGS_REVERT_NO_FILES, /* only the conversation, since checkpoints of ours restore the files */
 } AgsRevertReach;
 
 typedef struct
@@ -21,6 +22,14 @@ typedef struct
   GPtrArray *others;       /* paths that only AGS_REVERT_ALL_FILES restores */
   gboolean has_unnamed;    /* there are more such files than the server names */
   gboolean is_indivisible; /* while there are others, AGS_REVERT_OWN_FILES restores nothing */
+
+  /* Of a plan from our checkpoints. */
+  gboolean is_by_hunk; /* others’ changes to the session’s own files stay */
+  char *conflicts;     /* what keeps AGS_REVERT_OWN_FILES from being done at all, or NULL */
+
+  /* Filled in by sync/. */
+  gboolean keeps_messages;
+  gboolean can_restore_messages;
 } AgsRevertPlan;
 
 AgsRevertPlan *ags_revert_plan_new (void);

@@ -15,8 +15,24 @@ get_line (AgsChangedFile *self, guint index)
 }
 
 static void
+read_modes (AgsChangedFile *self, const char *line)
+{
+  gboolean is_index =
+      g_str_has_prefix (line, "index ") && strchr (line + strlen ("index "), ' ') != NULL;
+  guint mode = g_ascii_strtoull (strrchr (line, ' ') ?: "", NULL, 8);
+
+  if (is_index || g_str_has_prefix (line, "old mode ")
+      || g_str_has_prefix (line, "deleted file mode "))
+    self->old_mode = mode;
+  if (is_index || g_str_has_prefix (line, "new mode ") || g_str_has_prefix (line, "new file mode "))
+    self->new_mode = mode;
+}
+
+static void
 read_header (AgsChangedFile *self, const char *line)
 {
+  read_modes (self, line);
+
   if (g_str_has_prefix (line, "new file mode ") || g_str_has_prefix (line, "--- /dev/null"))
     self->status = self->status == AGS_FILE_DELETED ? AGS_FILE_MODIFIED : AGS_FILE_ADDED;
   else if (g_str_has_prefix (line, "deleted file mode ")
@@ -138,6 +154,9 @@ read_section (AgsChangedFile *self, const char *diff, const AgsDiffFile *section
   while (cursor < hunks)
     read_header (self, cut_line (&cursor));
 
+  self->is_withheld = g_str_has_prefix (hunks, AGS_DIFF_WITHHELD);
+  if (self->is_withheld)
+    return;
   if (g_str_has_prefix (hunks, "Binary files ") || g_str_has_prefix (hunks, "GIT binary patch"))
     {
       self->is_binary = TRUE;
@@ -208,6 +227,27 @@ ags_changed_files_read (GPtrArray *files, const char *diff, const char *path)
     }
 }
 
+AgsChangedFile *
+ags_changed_file_new_unchanged (const char *path, const char *text, gsize length)
+{
+  AgsChangedFile *self = g_object_new (AGS_TYPE_CHANGED_FILE, NULL);
+  g_autofree char *valid = NULL;
+
+  self->path = g_strdup (path);
+  self->is_binary = memchr (text, '\0', length) != NULL;
+  valid = g_utf8_make_valid (self->is_binary ? "" : text, -1);
+
+  for (char *cursor = g_string_chunk_insert (self->texts, valid); *cursor != '\0';)
+    {
+      guint number = ++self->highest_number;
+      AgsDiffLine line = { cut_line (&cursor), AGS_LINE_CONTEXT, number, number, AGS_NO_LINE };
+
+      g_array_append_val (self->lines, line);
+    }
+  pair_lines (self, 0);
+  return self;
+}
+
 gboolean
 ags_changed_file_is_one_sided (AgsChangedFile *self)
 {
@@ -215,23 +255,24 @@ ags_changed_file_is_one_sided (AgsChangedFile *self)
          && MAX (self->added, self->removed) == self->lines->len - 1;
 }
 
-gboolean
-ags_changed_file_equal (AgsChangedFile *self, AgsChangedFile *other)
+char *
+ags_changed_file_digest (AgsChangedFile *self, gboolean changes_only)
 {
-  if (!g_str_equal (self->path, other->path) || g_strcmp0 (self->old_path, other->old_path) != 0
-      || self->status != other->status || self->is_binary != other->is_binary
-      || self->lines->len != other->lines->len)
-    return FALSE;
+  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA1);
+  g_autofree char *header =
+      g_strdup_printf ("%s\n%s\n%u %d %o %o\n", self->path, self->old_path ?: "", self->status,
+                       self->is_binary, self->old_mode, self->new_mode);
 
+  g_checksum_update (sum, (guchar *) header, -1);
   for (guint i = 0; i < self->lines->len; i++)
     {
-      const AgsDiffLine *ours = get_line (self, i), *theirs = get_line (other, i);
+      const AgsDiffLine *line = get_line (self, i);
+      guchar marks[] = { line->kind, line->lacks_newline };
 
-      if (ours->kind != theirs->kind || ours->lacks_newline != theirs->lacks_newline
-          || ours->old_number != theirs->old_number || ours->new_number != theirs->new_number
-          || !g_str_equal (ours->text, theirs->text))
-        return FALSE;
+      if (changes_only && line->kind != AGS_LINE_ADDED && line->kind != AGS_LINE_REMOVED)
+        continue;
+      g_checksum_update (sum, marks, sizeof marks);
+      g_checksum_update (sum, (guchar *) line->text, (gssize) strlen (line->text) + 1);
     }
-
-  return TRUE;
+  return g_strdup (g_checksum_get_string (sum));
 }

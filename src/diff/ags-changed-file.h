@@ -10,6 +10,11 @@ G_BEGIN_DECLS
 
 #define AGS_NO_LINE G_MAXUINT
 
+#define AGS_MODE_FILE 0100644
+#define AGS_MODE_PROGRAM 0100755
+#define AGS_MODE_LINK 0120000
+#define AGS_MODE_SUBMODULE 0160000
+
 typedef enum
 {
   AGS_FILE_MODIFIED,
@@ -55,6 +60,10 @@ struct _AgsChangedFile
   char *old_path; /* NULL unless it was renamed */
   AgsFileStatus status;
   gboolean is_binary;
+  gboolean is_withheld; /* it is text, and the server gives none of it */
+  /* As Git writes them; 0 where the diff does not say. */
+  guint old_mode;
+  guint new_mode;
   guint added;
   guint removed;
   guint highest_number;
@@ -69,9 +78,14 @@ struct _AgsChangedFile
  * gets the hunks after its own. A diff of one file goes by @path, if that is not NULL. */
 void ags_changed_files_read (GPtrArray *files, const char *diff, const char *path);
 
+/* A whole file, in which nothing has changed. */
+AgsChangedFile *ags_changed_file_new_unchanged (const char *path, const char *text, gsize length);
+
 /* Whether all its lines were added, or all removed. */
 gboolean ags_changed_file_is_one_sided (AgsChangedFile *self);
-gboolean ags_changed_file_equal (AgsChangedFile *self, AgsChangedFile *other);
+/* The same for two diffs that would be drawn alike or, with @changes_only, that differ only in
+ * their context and their numbers. */
+char *ags_changed_file_digest (AgsChangedFile *self, gboolean changes_only);
 
 static inline const AgsDiffLine *
 ags_changed_file_get_line (AgsChangedFile *self, guint index)

@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* Ours. In place of hunks, for text of which a server gives no lines. */
+#define AGS_DIFF_WITHHELD "Withheld lines"
+
 /* One file of a unified diff. Offsets are into the diff: its headers, then its hunks. */
 typedef struct
 {

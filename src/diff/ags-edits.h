@@ -8,13 +8,6 @@
 
 G_BEGIN_DECLS
 
-typedef struct
-{
-  guint n_files;
-  guint added;
-  guint removed;
-} AgsTally;
-
 /* Whether @part is one of those calls. @path is then that of its file, or NULL. */
 gboolean ags_part_is_edit (AgsPart *part, const char **path);
 AgsTally ags_tally_edits (AgsExecution *execution);

@@ -5,6 +5,7 @@
 #include "diff/ags-net-diff.h"
 
 #include "base/ags-util.h"
+#include "diff/ags-diff.h"
 #include "diff/ags-unified-diff.h"
 
 #define NO_FILE "/dev/null"
@@ -18,7 +19,8 @@ struct _File
   char *last_patch;
   gboolean existed;
   gboolean exists;
-  gboolean is_binary;
+  gboolean is_binary; /* or withheld */
+  gboolean is_withheld;
 
   /* While formatting. */
   char *before;
@@ -143,7 +145,9 @@ append_file (GString *diff, const File *file, const char *folder)
   if (file->existed != file->exists)
     g_string_append_printf (diff, "%s file mode 100644\n", file->exists ? "new" : "deleted");
 
-  if (file->is_binary)
+  if (file->is_binary && file->is_withheld)
+    g_string_append (diff, AGS_DIFF_WITHHELD "\n");
+  else if (file->is_binary)
     g_string_append_printf (diff, "Binary files %s and %s differ\n", file->existed ? a : NO_FILE,
                             file->exists ? b : NO_FILE);
   else
@@ -182,11 +186,13 @@ ags_net_diff_add_earlier (AgsNetDiff *self, const char *path, const char *patch,
   if (file == NULL)
     {
       file = g_new (File, 1);
-      *file = (File){ .path = g_strdup (path), .last_patch = g_strdup (patch), .exists = exists };
+      *file =
+          (File){ .path = g_strdup (path), .last_patch = g_strdup (patch ?: ""), .exists = exists };
       g_hash_table_insert (self->files, file->path, file);
     }
 
-  ags_set_string (&file->first_patch, patch);
+  ags_set_string (&file->first_patch, patch ?: "");
+  file->is_withheld |= patch == NULL;
   file->existed = existed;
 }
 

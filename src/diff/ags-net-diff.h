@@ -14,7 +14,8 @@ typedef struct _AgsNetDiff AgsNetDiff;
 AgsNetDiff *ags_net_diff_new (void);
 void ags_net_diff_free (AgsNetDiff *self);
 
-/* A change that came before all those added so far. @patch is empty for a binary file. */
+/* A change that came before all those added so far. @patch is empty for a binary file, and NULL for
+ * text of which the server gives no lines. */
 void ags_net_diff_add_earlier (AgsNetDiff *self, const char *path, const char *patch,
                                gboolean existed, gboolean exists);
 /* As Git would, with paths relative to @folder of the repository. Call once, on any thread. */

@@ -157,6 +157,18 @@ add_stretch (GArray *script, const Line *before, guint n, const Line *after, gui
     add_line (script, before[n + k], ' ');
 }
 
+static GArray *
+compare (const char *before, const char *after)
+{
+  g_autoptr (GArray) old_lines = split_lines (before);
+  g_autoptr (GArray) new_lines = split_lines (after);
+  GArray *script = g_array_new (FALSE, FALSE, sizeof (Line));
+
+  add_stretch (script, (Line *) (gpointer) old_lines->data, old_lines->len,
+               (Line *) (gpointer) new_lines->data, new_lines->len, 0);
+  return script;
+}
+
 static void
 append_hunk (GString *diff, const Line *lines, guint n_lines, guint old_line, guint new_line)
 {
@@ -203,15 +215,9 @@ void
 ags_append_diff_hunks (GString *diff, const char *before, guint old_offset, const char *after,
                        guint new_offset)
 {
-  g_autoptr (GArray) old_lines = split_lines (before);
-  g_autoptr (GArray) new_lines = split_lines (after);
-  g_autoptr (GArray) script = g_array_new (FALSE, FALSE, sizeof (Line));
-  const Line *lines;
+  g_autoptr (GArray) script = compare (before, after);
+  const Line *lines = (Line *) (gpointer) script->data;
   guint n_added = 0, n_removed = 0;
-
-  add_stretch (script, (Line *) (gpointer) old_lines->data, old_lines->len,
-               (Line *) (gpointer) new_lines->data, new_lines->len, 0);
-  lines = (Line *) (gpointer) script->data;
 
   for (guint i = 0; i < script->len; i++)
     {
@@ -233,6 +239,24 @@ ags_append_diff_hunks (GString *diff, const char *before, guint old_offset, cons
         }
       i = last;
     }
+}
+
+GArray *
+ags_match_lines (const char *before, const char *after)
+{
+  g_autoptr (GArray) script = compare (before, after);
+  GArray *matches = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0, old = 0; i < script->len; i++)
+    {
+      char mark = g_array_index (script, Line, i).mark;
+      guint match = mark == ' ' ? old : G_MAXUINT;
+
+      if (mark != '-')
+        g_array_append_val (matches, match);
+      old += mark != '+';
+    }
+  return matches;
 }
 
 char *

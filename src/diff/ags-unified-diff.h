@@ -16,6 +16,9 @@ void ags_append_diff_header (GString *diff, const char *path, gboolean is_new);
 void ags_append_diff_hunks (GString *diff, const char *before, guint old_offset, const char *after,
                             guint new_offset);
 
+/* For each line of @after, as guint: the index of the line of @before that it is, or G_MAXUINT. */
+GArray *ags_match_lines (const char *before, const char *after);
+
 /* As Git does, with quotes where the name would otherwise be misread. */
 char *ags_quote_diff_path (const char *prefix, const char *path);
 

@@ -1,12 +1,15 @@
 diff_deps = [markdown_dep, model_dep]
 
 diff_lib = static_library('diff',
+  'ags-blame.c',
   'ags-changed-file.c',
   'ags-changed-words.c',
+  'ags-comment-message.c',
   'ags-diff-quote.c',
   'ags-diff.c',
   'ags-edit-series.c',
   'ags-edits.c',
+  'ags-hunks.c',
   'ags-lines.c',
   'ags-net-diff.c',
   'ags-unified-diff.c',

@@ -168,3 +168,13 @@ ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name, c
   ags_connection_start (connection);
   return g_object_ref (ags_connection_get_server (connection));
 }
+
+void
+ags_engine_retry_agent (AgsEngine *engine, AgsLocalAgent *agent)
+{
+  AgsKeyedList *servers = ags_engine_get_servers (engine);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
+    if (ags_local_agent_runs (agent, ags_keyed_list_get (servers, i)))
+      ags_engine_retry (engine, ags_keyed_list_get (servers, i));
+}

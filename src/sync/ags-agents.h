@@ -14,6 +14,9 @@ GPtrArray *ags_engine_list_agents (AgsEngine *engine);
 AgsLocalAgent *ags_engine_find_agent (AgsEngine *engine, const char *name);
 AgsLocalAgent *ags_engine_get_agent_of (AgsEngine *engine, AgsServer *server);
 
+/* After signing in: what waits for it goes on, even if it is wrong about being signed out. */
+void ags_engine_retry_agent (AgsEngine *engine, AgsLocalAgent *agent);
+
 /* The folders that they have worked in, those of @first before the rest. */
 GStrv ags_engine_list_local_folders (AgsEngine *engine, AgsServer *first);
 

@@ -4,6 +4,7 @@
 
 #include "sync/ags-catalog.h"
 
+#include "backends/ags-protocols.h"
 #include "store/ags-write.h"
 
 typedef struct
@@ -187,8 +188,8 @@ ags_catalog_remove (AgsServer *server, AgsSession *session, gboolean erased, Ags
 static int
 compare_newest_first (gconstpointer a, gconstpointer b)
 {
-  gint64 time_a = (*(const AgsSessionRecord *const *) a)->updated_at;
-  gint64 time_b = (*(const AgsSessionRecord *const *) b)->updated_at;
+  gint64 time_a = ags_session_get_record (*(AgsSession *const *) a)->updated_at;
+  gint64 time_b = ags_session_get_record (*(AgsSession *const *) b)->updated_at;
 
   return (time_a < time_b) - (time_a > time_b);
 }
@@ -197,19 +198,20 @@ GPtrArray *
 ags_catalog_get_folders (AgsServer *server)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (server);
-  g_autoptr (GPtrArray) records = g_ptr_array_new ();
+  g_autoptr (GPtrArray) present = g_ptr_array_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  gboolean any_folder = ags_protocol_of (server)->any_folder;
   GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
     if (ags_session_get_presence (ags_keyed_list_get (sessions, i)) != AGS_SESSION_GONE)
-      g_ptr_array_add (records,
-                       (gpointer) ags_session_get_record (ags_keyed_list_get (sessions, i)));
-  g_ptr_array_sort (records, compare_newest_first);
+      g_ptr_array_add (present, ags_keyed_list_get (sessions, i));
+  g_ptr_array_sort (present, compare_newest_first);
 
-  for (guint i = 0; i < records->len; i++)
+  for (guint i = 0; i < present->len; i++)
     {
-      const char *folder = ((const AgsSessionRecord *) records->pdata[i])->folder;
+      const char *folder = any_folder ? ags_session_get_project (present->pdata[i])
+                                      : ags_session_get_record (present->pdata[i])->folder;
 
       if (folder != NULL && g_hash_table_add (seen, (char *) folder))
         g_ptr_array_add (folders, g_strdup (folder));

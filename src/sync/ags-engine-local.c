@@ -10,6 +10,7 @@
 
 #include "backends/ags-protocols.h"
 #include "base/ags-util.h"
+#include "host/ags-command.h"
 #include "net/ags-error.h"
 #include "sync/ags-local-server.h"
 

@@ -22,6 +22,9 @@ void ags_engine_adopt (AgsEngine *self, AgsConnection *connection);
 void ags_engine_new_inspected_session_async (AgsEngine *self, AgsServer *server, const char *folder,
                                              gboolean is_trusted, GCancellable *cancellable,
                                              GAsyncReadyCallback callback, gpointer user_data);
+/* Those of sessions that have been deleted, in the background. */
+void ags_engine_prune_checkpoints (AgsEngine *self);
+
 /* AgsLocalAgent: those that have been asked for so far. */
 GPtrArray *ags_engine_get_known_agents (AgsEngine *self);
 

@@ -12,6 +12,7 @@
 #include "backends/ags-folder-trust.h"
 #include "backends/ags-protocols.h"
 #include "base/ags-util.h"
+#include "host/ags-command.h"
 #include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "sync/ags-catalog.h"

@@ -7,9 +7,11 @@
 #include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-sandbox.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
 #include "sync/link/ags-timing.h"
+#include "workspace/ags-recorder.h"
 
 struct _AgsEngine
 {
@@ -100,6 +102,21 @@ wake_connections (gpointer user_data)
     ags_connection_wake (l->data);
 }
 
+static void
+prune_checkpoints (gpointer data)
+{
+  g_autoptr (AgsStore) store = g_object_ref (data);
+
+  ags_recorder_prune (store, ags_get_computer ());
+}
+
+void
+ags_engine_prune_checkpoints (AgsEngine *self)
+{
+  if (ags_get_sandbox () != AGS_SANDBOX_CLOSED)
+    ags_fiber_start (NULL, prune_checkpoints, self->store);
+}
+
 static gboolean
 start_remote_servers (gpointer user_data)
 {
@@ -113,6 +130,8 @@ start_remote_servers (gpointer user_data)
       if (ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE)
         ags_connection_start (ags_engine_get_connection (self, server));
     }
+
+  ags_engine_prune_checkpoints (self);
 
   /* Only a cue: the monitor knows the machine, not our servers. */
   AGS_WATCH (self, g_network_monitor_get_default (), "network-changed", ags_engine_wake);
@@ -436,6 +455,7 @@ ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
       ags_write_server_removal (write, server);
       ags_write_erasure (write);
       ags_write_commit (write, self->store, NULL, NULL, NULL);
+      ags_engine_prune_checkpoints (self);
     }
   else
     {

@@ -3,7 +3,7 @@ subdir('link')
 subdir('search')
 subdir('sessions')
 
-sync_deps = [backends_dep, export_dep, host_dep, store_dep]
+sync_deps = [backends_dep, export_dep, host_dep, store_dep, workspace_dep]
 
 sync_lib = static_library('sync',
   'ags-agents.c',

@@ -70,7 +70,7 @@ set_profile (AgsAcpAgent *self, const AgsAcpProfile *profile)
 {
   self->profile = profile;
   self->traits = (AgsTraits){
-    .capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_ATTACH | AGS_CAN_MEASURE
+    .capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_ARCHIVE | AGS_CAN_ATTACH | AGS_CAN_MEASURE
                     | profile->usual_capabilities,
     .strict_asking = profile->strict_level,
     .plan_only = profile->plan_level,

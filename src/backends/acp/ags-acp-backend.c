@@ -10,6 +10,7 @@
 #include "backends/acp/ags-acp-login.h"
 #include "backends/acp/ags-acp-session-stream.h"
 #include "base/ags-property.h"
+#include "host/ags-command.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
@@ -261,6 +262,13 @@ rename_session (AgsBackend *backend, const AgsTopic *topic, const char *title, G
              && ags_error_excuse (error, AGS_ERROR_UNSUPPORTED));
 }
 
+/* Its list says nothing of that, so what our store says stands. */
+static gboolean
+archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived, GError **error)
+{
+  return TRUE;
+}
+
 static gboolean
 remove_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
@@ -363,6 +371,7 @@ ags_acp_backend_class_init (AgsAcpBackendClass *klass)
   backend_class->answer = answer;
   backend_class->set_asking = set_asking;
   backend_class->rename = rename_session;
+  backend_class->archive = archive;
   backend_class->remove = remove_session;
   backend_class->fork = fork_session;
   backend_class->measure = measure;

@@ -50,12 +50,26 @@ ags_opencode_add_earlier_turn (AgsNetDiff *diff, JsonArray *files)
       /* Of a file whose name Git quotes, the server tells no more than of a binary one. */
       if (strstr (patch, "\n@@ ") == NULL
           && (ags_json_int (file, "additions", 0) > 0 || ags_json_int (file, "deletions", 0) > 0))
-        patch = "";
+        patch = NULL;
 
       if (*path != '\0')
         ags_net_diff_add_earlier (diff, path, patch, !ags_json_is (file, "status", "added"),
                                   !ags_json_is (file, "status", "deleted"));
     }
+}
+
+char *
+ags_opencode_join_patches (JsonArray *files)
+{
+  GString *diff = files != NULL ? g_string_new (NULL) : NULL;
+
+  for (guint i = 0; i < ags_json_length (files); i++)
+    {
+      const char *patch = ags_json_string (ags_json_object_at (files, i), "patch") ?: "";
+
+      g_string_append_printf (diff, "%s%s", patch, g_str_has_suffix (patch, "\n") ? "" : "\n");
+    }
+  return diff != NULL ? g_string_free (diff, FALSE) : NULL;
 }
 
 GError *

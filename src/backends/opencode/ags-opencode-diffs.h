@@ -15,6 +15,9 @@ void ags_opencode_add_earlier_turn (AgsNetDiff *diff, JsonArray *files);
 /* For fibers. @folder is the session's, within its repository; or NULL. */
 char *ags_opencode_format_changes (AgsNetDiff *diff, const char *folder);
 
+/* One diff of @files, whose patches are as Git wrote them. NULL if @files is. */
+char *ags_opencode_join_patches (JsonArray *files);
+
 /* For changes of which the server took no snapshot. */
 GError *ags_opencode_new_untracked_error (void);
 

@@ -207,7 +207,7 @@ ags_opencode_ledger_plan (AgsOpencodeLedger *self, AgsBackend *backend, const ch
     {
       File *file = self->files->pdata[i];
 
-      if (reach != AGS_REVERT_ALL_FILES && file->is_edited && file->lines != NULL
+      if (reach == AGS_REVERT_OWN_FILES && file->is_edited && file->lines != NULL
           && !judge (self, backend, file, error))
         return NULL;
       g_ptr_array_add (file->is_own ? plan->own : plan->others,

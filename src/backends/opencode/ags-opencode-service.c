@@ -6,6 +6,7 @@
 
 #include "backends/opencode/ags-opencode-backend.h"
 #include "backends/opencode/ags-opencode-http.h"
+#include "host/ags-command.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 

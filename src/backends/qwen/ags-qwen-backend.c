@@ -207,6 +207,7 @@ ags_qwen_backend_class_init (AgsQwenBackendClass *klass)
   backend_class->plan_revert = ags_qwen_plan_revert;
   backend_class->revert = ags_qwen_revert;
   backend_class->compact = ags_qwen_compact;
+  backend_class->peek = ags_qwen_peek;
   backend_class->find_files = ags_qwen_find_files;
   backend_class->list_changes = ags_qwen_list_changes;
   backend_class->measure = ags_qwen_measure;

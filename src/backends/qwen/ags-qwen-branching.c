@@ -349,7 +349,8 @@ ags_qwen_revert (AgsBackend *backend, const AgsTopic *topic, const char *executi
     return FALSE;
 
   /* Going back several turns at once would miss the files that only the later ones touched. */
-  restores_files = reach == AGS_REVERT_ALL_FILES || !ags_revert_plan_has_others (plan);
+  restores_files = reach == AGS_REVERT_ALL_FILES
+                   || (reach == AGS_REVERT_OWN_FILES && !ags_revert_plan_has_others (plan));
   for (guint i = restores_files ? ags_json_length (way.snapshots) : way.target + 1;
        i-- > way.target;)
     if (!rewind_to (&way, backend, topic, i, restores_files, failed_files, error))

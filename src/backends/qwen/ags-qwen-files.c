@@ -89,3 +89,13 @@ ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *que
   g_ptr_array_add (paths, NULL);
   return (GStrv) g_ptr_array_free (paths, FALSE);
 }
+
+char *
+ags_qwen_peek (AgsBackend *backend, const char *path, GError **error)
+{
+  g_autofree char *route = ags_http_format_path ("/file?path=%s", path);
+  g_autoptr (JsonObject) answer =
+      ags_qwen_request_in_workspace (backend, NULL, &(AgsHttpRequest){ .path = route }, error);
+
+  return answer != NULL ? g_strdup (ags_json_string (answer, "content") ?: "") : NULL;
+}

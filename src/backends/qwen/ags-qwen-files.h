@@ -10,4 +10,6 @@ G_BEGIN_DECLS
 GStrv ags_qwen_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
                            GError **error);
 
+char *ags_qwen_peek (AgsBackend *backend, const char *path, GError **error);
+
 G_END_DECLS

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "diff/ags-comment-message.h"
 #include "net/ags-error.h"
 
 static gpointer
@@ -52,4 +53,33 @@ char *
 ags_changes_list_finish (AgsConversation *conversation, GAsyncResult *result, GError **error)
 {
   return ags_fiber_run_finish (conversation, result, error);
+}
+
+gboolean
+ags_changes_send_comments (AgsConversation *conversation, GError **error)
+{
+  AgsReviewNotes *notes = ags_conversation_get_notes (conversation);
+  g_autoptr (GPtrArray) comments = g_ptr_array_copy (ags_review_notes_get_comments (notes),
+                                                     (GCopyFunc) (GCallback) ags_comment_ref, NULL);
+  g_autofree char *text = ags_comments_format (comments);
+  g_autoptr (GVariant) all = ags_review_notes_serialize (notes);
+  g_autoptr (AgsReviewNotes) rest = ags_review_notes_new ();
+  g_autoptr (GVariant) left = NULL;
+  AgsWrite *write;
+
+  if (!ags_conversation_check_length (text, error))
+    return FALSE;
+
+  /* They leave the notes as the prompt enters the outbox, so a crash leaves them in one place. */
+  ags_review_notes_restore (rest, all);
+  g_ptr_array_set_size (ags_review_notes_get_comments (rest), 0);
+  left = ags_review_notes_serialize (rest);
+  write = ags_write_new ();
+  ags_write_notes (write, ags_conversation_get_session (conversation), left);
+  if (!ags_conversation_say (conversation, text, write, error))
+    return FALSE;
+
+  for (guint i = 0; i < comments->len; i++)
+    ags_review_notes_replace_comment (notes, comments->pdata[i], NULL);
+  return TRUE;
 }

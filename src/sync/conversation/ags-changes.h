@@ -13,4 +13,7 @@ void ags_changes_list_async (AgsConversation *conversation, const char *executio
                              gpointer user_data);
 char *ags_changes_list_finish (AgsConversation *conversation, GAsyncResult *result, GError **error);
 
+/* For fibers that are never cancelled. Sends the comments of its notes as one prompt. */
+gboolean ags_changes_send_comments (AgsConversation *conversation, GError **error);
+
 G_END_DECLS

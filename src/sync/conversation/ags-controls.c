@@ -17,6 +17,7 @@ struct _AgsControls
 
   AgsSession *session;
   AgsHistory *history;
+  AgsCheckpoints *checkpoints;
   AgsSubscription *subscription;
   AgsSupervisor *supervisor;
   GCancellable *cancellable;
@@ -188,13 +189,23 @@ send_answer (gpointer data)
   g_autoptr (AgsPart) request = g_object_ref (answering->request);
   AgsPartState outcome =
       is_refusal (request, &answering->answer) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
-  AgsTopic topic = ags_topic_of (self->session);
-  guint epoch = ags_supervisor_get_epoch (self->supervisor);
+  AgsAnswer answer = answering->answer;
+  g_autofree char *choice = g_strdup (answer.choice);
+  g_autoptr (GVariant) answers = answer.answers != NULL ? g_variant_ref (answer.answers) : NULL;
   g_autoptr (GError) error = NULL;
   gboolean is_gone;
+  AgsTopic topic;
+  guint epoch;
 
-  ags_backend_answer (ags_supervisor_get_backend (self->supervisor), &topic, &answering->answer,
-                      &error);
+  ags_checkpoints_precede_answer (self->checkpoints, request);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  topic = ags_topic_of (self->session);
+  epoch = ags_supervisor_get_epoch (self->supervisor);
+  answer = (AgsAnswer){ ags_part_get_id (request), answer.kind, choice, answers,
+                        ags_part_get_record (request)->execution_id };
+  ags_backend_answer (ags_supervisor_get_backend (self->supervisor), &topic, &answer, &error);
   if (ags_fiber_is_cancelled ())
     return;
 
@@ -224,6 +235,7 @@ ags_controls_finalize (GObject *object)
   g_object_unref (self->cancellable);
   g_object_unref (self->session);
   g_object_unref (self->history);
+  g_object_unref (self->checkpoints);
   g_object_unref (self->subscription);
   g_object_unref (self->supervisor);
   g_free (self->stop_target);
@@ -251,12 +263,14 @@ ags_controls_init (AgsControls *self)
 }
 
 AgsControls *
-ags_controls_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor)
+ags_controls_new (AgsSession *session, AgsHistory *history, AgsCheckpoints *checkpoints,
+                  AgsSupervisor *supervisor)
 {
   AgsControls *self = g_object_new (AGS_TYPE_CONTROLS, NULL);
 
   self->session = g_object_ref (session);
   self->history = g_object_ref (history);
+  self->checkpoints = g_object_ref (checkpoints);
   self->supervisor = g_object_ref (supervisor);
   ags_timer_init (&self->stop_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) repeat_stop, self);
@@ -347,8 +361,6 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
   if (!ags_part_is_open_request (request) || ags_part_get_answering (request))
     return;
 
-  whole.request_id = ags_part_get_id (request);
-  whole.execution_id = ags_part_get_record (request)->execution_id;
   whole.kind = ags_part_get_record (request)->kind;
 
   ags_fiber_start (self->cancellable, send_answer, &(Answering){ self, request, whole });

@@ -10,6 +10,7 @@
 
 #pragma once
 
+#include "sync/conversation/ags-checkpoints.h"
 #include "sync/conversation/ags-history.h"
 #include "sync/link/ags-subscription.h"
 
@@ -18,7 +19,8 @@ G_BEGIN_DECLS
 #define AGS_TYPE_CONTROLS (ags_controls_get_type ())
 G_DECLARE_FINAL_TYPE (AgsControls, ags_controls, AGS, CONTROLS, GObject)
 
-AgsControls *ags_controls_new (AgsSession *session, AgsHistory *history, AgsSupervisor *supervisor);
+AgsControls *ags_controls_new (AgsSession *session, AgsHistory *history,
+                               AgsCheckpoints *checkpoints, AgsSupervisor *supervisor);
 /* The one that follows the session. Any before it has been stopped. */
 void ags_controls_set_subscription (AgsControls *self, AgsSubscription *subscription);
 

@@ -35,6 +35,9 @@ struct _AgsConversation
   AgsControls *controls;
   AgsPermissions *permissions;
   AgsAgentSetup *setup;
+  AgsWorkplace *workplace;
+  AgsCheckpoints *checkpoints;
+  AgsReviewNotes *notes;
 
   guint n_viewers;
   gboolean restored;
@@ -185,6 +188,11 @@ follow_turn (AgsConversation *self)
                                                     : is_empty (self) ? AGS_HOLDS_NOTHING
                                                                       : AGS_HOLDS_HISTORY);
   ags_subscription_set_activity (self->subscription, activity);
+  ags_checkpoints_follow (
+      self->checkpoints, ags_conversation_is_current (self),
+      activity == AGS_ACTIVITY_STARTING || ags_courier_get_in_hand (self->courier) != NULL
+          || (ags_outbox_get_next (self->outbox) != NULL
+              && ags_outgoing_is_under_way (ags_outbox_get_next (self->outbox))));
   if (status == self->turn_status && activity == self->activity)
     return;
 
@@ -275,6 +283,8 @@ link_caught_up (AgsConversation *self, AgsSubscription *link)
     return;
 
   ags_agent_setup_expire_failures (self->setup);
+  if (self->n_viewers > 0)
+    ags_workplace_refresh (self->workplace);
   if (link != self->subscription)
     return;
 
@@ -343,6 +353,16 @@ pass_on_problem (AgsConversation *self, const char *message)
 }
 
 static void
+save_notes (AgsConversation *self)
+{
+  g_autoptr (GVariant) notes = ags_review_notes_serialize (self->notes);
+  AgsWrite *write = ags_write_new ();
+
+  ags_write_notes (write, self->session, notes);
+  ags_write_commit (write, self->store, NULL, NULL, NULL);
+}
+
+static void
 stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsConversation *self = user_data;
@@ -364,6 +384,9 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   ags_draft_restore (self->draft, stored);
   ags_outbox_restore (self->outbox, stored->outbox);
   ags_permissions_restore (self->permissions, stored->grants);
+  ags_review_notes_restore (self->notes, stored->notes);
+  AGS_WATCH (self, self->notes, "changed", save_notes);
+  AGS_WATCH (self, self->store, "replaced", save_notes);
   ags_subscription_set_cursor (self->subscription, stored->cursor);
 
   self->restored = TRUE;
@@ -413,14 +436,11 @@ static void
 add_continuation (gpointer data)
 {
   g_autoptr (AgsConversation) self = g_object_ref (data);
-  g_autoptr (GVariant) options = ags_agent_setup_settle_options (self->setup);
   g_autoptr (GError) error = NULL;
 
   /* Translators: a message to an agent whose reply was cut off. */
-  if (!ags_outbox_add (self->outbox, _ ("Continue where you left off."), options, NULL, FALSE,
-                       ags_write_new (), &error))
+  if (!ags_conversation_say (self, _ ("Continue where you left off."), NULL, &error))
     pass_on_problem (self, error->message);
-  notify_changes (self);
 }
 
 static gpointer
@@ -445,6 +465,9 @@ ags_conversation_finalize (GObject *object)
   AgsConversation *self = AGS_CONVERSATION (object);
 
   ags_conversation_end (self, FALSE);
+  g_object_unref (self->notes);
+  g_object_unref (self->checkpoints);
+  g_object_unref (self->workplace);
   g_object_unref (self->setup);
   g_object_unref (self->permissions);
   g_object_unref (self->controls);
@@ -515,10 +538,14 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
 
   self->history = ags_history_new (session, store, supervisor);
   self->transcript = ags_history_get_transcript (self->history);
-  self->controls = ags_controls_new (session, self->history, supervisor);
+  self->workplace = ags_workplace_new (server, session, supervisor, store);
+  self->checkpoints = ags_checkpoints_new (session, self->transcript, self->workplace);
+  self->notes = ags_review_notes_new ();
+  self->controls = ags_controls_new (session, self->history, self->checkpoints, supervisor);
   subscribe (self);
   self->draft = ags_draft_new (session, self->history, supervisor, store, self->cancellable);
-  self->courier = ags_courier_new (session, self->transcript, supervisor, store, self->cancellable);
+  self->courier = ags_courier_new (session, self->transcript, self->checkpoints, supervisor, store,
+                                   self->cancellable);
   self->outbox = ags_outbox_new (session, self->history, self->courier, supervisor, store);
   self->permissions =
       ags_permissions_new (session, self->history, self->controls, supervisor, store);
@@ -606,6 +633,24 @@ AgsPermissions *
 ags_conversation_get_permissions (AgsConversation *self)
 {
   return self->permissions;
+}
+
+AgsWorkplace *
+ags_conversation_get_workplace (AgsConversation *self)
+{
+  return self->workplace;
+}
+
+AgsCheckpoints *
+ags_conversation_get_checkpoints (AgsConversation *self)
+{
+  return self->checkpoints;
+}
+
+AgsReviewNotes *
+ags_conversation_get_notes (AgsConversation *self)
+{
+  return self->notes;
 }
 
 AgsSubscription *
@@ -710,23 +755,45 @@ ags_conversation_find_execution (AgsConversation *self, const char *id)
   return ags_keyed_list_lookup (ags_history_get_turns (self->stretch), id);
 }
 
+gboolean
+ags_conversation_check_length (const char *text, GError **error)
+{
+  if (strlen (text) <= MAX_PROMPT_MIB << 20)
+    return TRUE;
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
+               _ ("This message is longer than the limit of %d MiB."), MAX_PROMPT_MIB);
+  return FALSE;
+}
+
 void
 ags_conversation_send_async (AgsConversation *self, const char *text, gboolean steers,
                              GAsyncReadyCallback callback, gpointer user_data)
 {
-  if (strlen (text) > MAX_PROMPT_MIB << 20)
-    g_task_report_new_error (self, callback, user_data, NULL, AGS_ERROR, AGS_ERROR_LIMIT,
-                             _ ("This message is longer than the limit of %d MiB."),
-                             MAX_PROMPT_MIB);
-  else
+  GError *error = NULL;
+
+  if (ags_conversation_check_length (text, &error))
     ags_fiber_run_async (self, add_prompt, &(Prompt){ text, steers }, NULL, NULL, callback,
                          user_data);
+  else
+    g_task_report_error (self, callback, user_data, NULL, error);
 }
 
 gboolean
 ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GError **error)
 {
   return ags_fiber_run_finish (self, result, error) != NULL;
+}
+
+gboolean
+ags_conversation_say (AgsConversation *self, const char *text, AgsWrite *write, GError **error)
+{
+  g_autoptr (GVariant) options = ags_agent_setup_settle_options (self->setup);
+  gboolean is_added =
+      ags_outbox_add (self->outbox, text, options, NULL, FALSE, write ?: ags_write_new (), error);
+
+  notify_changes (self);
+  return is_added;
 }
 
 void
@@ -767,6 +834,7 @@ void
 ags_conversation_add_viewer (AgsConversation *self)
 {
   self->n_viewers++;
+  ags_workplace_refresh (self->workplace);
   ags_agent_setup_set_shown (self->setup, TRUE);
   ags_agent_setup_ask_again (self->setup);
 }
@@ -816,6 +884,8 @@ ags_conversation_wake (AgsConversation *self)
   ags_agent_setup_expire (self->setup);
   ags_subscription_wake (self->subscription);
   ags_agent_setup_ask (self->setup);
+  if (self->n_viewers > 0)
+    ags_workplace_refresh (self->workplace);
 }
 
 void
@@ -851,5 +921,6 @@ ags_conversation_end (AgsConversation *self, gboolean save)
   ags_timer_stop (&self->restore_timer);
   ags_subscription_stop (self->subscription);
   ags_courier_set_link (self->courier, NULL);
+  ags_checkpoints_end (self->checkpoints);
   ags_history_close (self->history, save);
 }

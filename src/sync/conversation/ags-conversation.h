@@ -15,6 +15,7 @@
 
 #pragma once
 
+#include "model/ags-review-notes.h"
 #include "model/ags-server.h"
 #include "sync/conversation/ags-agent-setup.h"
 #include "sync/conversation/ags-draft.h"
@@ -42,6 +43,9 @@ AgsAgentSetup *ags_conversation_get_setup (AgsConversation *self);
 AgsOutbox *ags_conversation_get_outbox (AgsConversation *self);
 AgsControls *ags_conversation_get_controls (AgsConversation *self);
 AgsPermissions *ags_conversation_get_permissions (AgsConversation *self);
+AgsWorkplace *ags_conversation_get_workplace (AgsConversation *self);
+AgsCheckpoints *ags_conversation_get_checkpoints (AgsConversation *self);
+AgsReviewNotes *ags_conversation_get_notes (AgsConversation *self);
 
 /* Whether the stored history, outbox and draft have been read. That takes moments. */
 gboolean ags_conversation_is_restored (AgsConversation *self);
@@ -66,6 +70,13 @@ AgsExecution *ags_conversation_find_execution (AgsConversation *self, const char
 void ags_conversation_send_async (AgsConversation *self, const char *text, gboolean steers,
                                   GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GError **error);
+gboolean ags_conversation_check_length (const char *text, GError **error);
+
+/* For fibers that are never cancelled. Sends a prompt likewise, but it leaves the draft alone. It
+ * takes @write, which is done in the same transaction, or NULL. */
+gboolean ags_conversation_say (AgsConversation *self, const char *text, AgsWrite *write,
+                               GError **error);
+
 /* Asks the agent to go on with a turn that was cut off, and leaves the draft alone. */
 void ags_conversation_continue (AgsConversation *self);
 /* Stops the execution that is live now, and holds the prompts behind it. */

@@ -19,6 +19,7 @@ struct _AgsCourier
 
   AgsSession *session;
   AgsTranscript *transcript;
+  AgsCheckpoints *checkpoints;
   AgsSupervisor *supervisor;
   AgsStore *store;
   GCancellable *cancellable;
@@ -257,7 +258,13 @@ send_prompt (gpointer data)
   if (!prepare (self, prompt))
     return;
 
-  is_saved = save_doubt (self, prompt, &error);
+  /* Before the doubt is saved, so that a crash meanwhile leaves none. */
+  ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
+  ags_checkpoints_precede_prompt (self->checkpoints);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  is_saved = !self->is_abandoned && save_doubt (self, prompt, &error);
   if (is_saved && !ags_fiber_is_cancelled () && !self->is_abandoned)
     {
       AgsTopic topic = ags_topic_of (self->session);
@@ -410,6 +417,7 @@ ags_courier_finalize (GObject *object)
   ags_timer_stop (&self->pause);
   g_object_unref (self->session);
   g_object_unref (self->transcript);
+  g_object_unref (self->checkpoints);
   g_object_unref (self->supervisor);
   g_object_unref (self->store);
   g_object_unref (self->cancellable);
@@ -437,13 +445,14 @@ ags_courier_init (AgsCourier *self)
 }
 
 AgsCourier *
-ags_courier_new (AgsSession *session, AgsTranscript *transcript, AgsSupervisor *supervisor,
-                 AgsStore *store, GCancellable *cancellable)
+ags_courier_new (AgsSession *session, AgsTranscript *transcript, AgsCheckpoints *checkpoints,
+                 AgsSupervisor *supervisor, AgsStore *store, GCancellable *cancellable)
 {
   AgsCourier *self = g_object_new (AGS_TYPE_COURIER, NULL);
 
   self->session = g_object_ref (session);
   self->transcript = g_object_ref (transcript);
+  self->checkpoints = g_object_ref (checkpoints);
   self->supervisor = g_object_ref (supervisor);
   self->store = g_object_ref (store);
   self->cancellable = g_object_ref (cancellable);

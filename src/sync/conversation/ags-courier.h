@@ -13,6 +13,7 @@
 #pragma once
 
 #include "store/ags-write.h"
+#include "sync/conversation/ags-checkpoints.h"
 #include "sync/link/ags-subscription.h"
 
 G_BEGIN_DECLS
@@ -22,7 +23,8 @@ G_DECLARE_FINAL_TYPE (AgsCourier, ags_courier, AGS, COURIER, GObject)
 
 /* @cancellable ends its requests, and is cancelled before it goes away. */
 AgsCourier *ags_courier_new (AgsSession *session, AgsTranscript *transcript,
-                             AgsSupervisor *supervisor, AgsStore *store, GCancellable *cancellable);
+                             AgsCheckpoints *checkpoints, AgsSupervisor *supervisor,
+                             AgsStore *store, GCancellable *cancellable);
 
 /* The subscription that tells whether the server can be reached and the transcript trusted. NULL
  * until the session is restored, and after its conversation has ended. */

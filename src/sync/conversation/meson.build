@@ -3,6 +3,7 @@ conversation_sources = files(
   'ags-attachment.c',
   'ags-bookmark.c',
   'ags-changes.c',
+  'ags-checkpoints.c',
   'ags-controls.c',
   'ags-conversation.c',
   'ags-courier.c',
@@ -13,4 +14,5 @@ conversation_sources = files(
   'ags-permissions.c',
   'ags-scrollback.c',
   'ags-whole-history.c',
+  'ags-workplace.c',
 )

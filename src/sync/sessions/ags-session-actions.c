@@ -6,6 +6,7 @@
 
 #include "store/ags-write.h"
 #include "sync/ags-engine-private.h"
+#include "sync/sessions/ags-revert.h"
 
 typedef enum
 {
@@ -27,6 +28,7 @@ typedef struct
   AgsSession *session;
   const char *execution_id;
   AgsConnection *connection;
+  AgsConversation *conversation; /* for a revert */
 } Act;
 
 static void
@@ -103,11 +105,12 @@ ask_server (Act *act, GError **error)
     case VERB_DELETE:
       return ags_backend_remove (backend, &topic, error);
     case VERB_REVERT:
-      return ags_backend_revert (backend, &topic, act->execution_id, AGS_REVERT_OWN_FILES, error);
     case VERB_REVERT_ALL:
-      return ags_backend_revert (backend, &topic, act->execution_id, AGS_REVERT_ALL_FILES, error);
+      return ags_revert_carry_out (
+          act->conversation, act->execution_id,
+          act->verb == VERB_REVERT ? AGS_REVERT_OWN_FILES : AGS_REVERT_ALL_FILES, error);
     case VERB_UNDO_REVERT:
-      return ags_backend_undo_revert (backend, &topic, act->execution_id, error);
+      return ags_revert_undo (act->conversation, act->execution_id, error);
     case VERB_SETTLE:
     case VERB_UNSETTLE:
       return ags_backend_settle (backend, &topic, act->verb == VERB_SETTLE, error);
@@ -120,7 +123,13 @@ static void
 take_effect (AgsEngine *engine, Act *act)
 {
   if (act->verb == VERB_DELETE)
-    ags_connection_forget (act->connection, act->session);
+    {
+      ags_connection_forget (act->connection, act->session);
+      ags_engine_prune_checkpoints (engine);
+    }
+  else if (act->conversation != NULL
+           && !ags_conversation_offers (act->conversation, AGS_CAN_REVERT))
+    return;
   else if (act->verb == VERB_REVERT || act->verb == VERB_REVERT_ALL)
     {
       drop_reverted (act);
@@ -163,6 +172,7 @@ run_act (gpointer engine, gpointer data, GError **error)
   g_autoptr (AgsSession) session = g_object_ref (given->session);
   g_autofree char *execution_id = g_strdup (given->execution_id);
   g_autoptr (AgsConnection) connection = NULL;
+  g_autoptr (AgsConversation) conversation = NULL;
   Act act = { given->verb, session, execution_id };
   gboolean is_only_here =
       act.verb == VERB_DELETE && ags_session_get_presence (session) != AGS_SESSION_ON_SERVER;
@@ -176,13 +186,10 @@ run_act (gpointer engine, gpointer data, GError **error)
 
   if (act.verb == VERB_FORK)
     return fork_session (engine, &act, error);
+  if (act.verb >= VERB_PLAN_REVERT)
+    act.conversation = conversation = g_object_ref (ags_connection_follow (connection, session));
   if (act.verb == VERB_PLAN_REVERT)
-    {
-      AgsTopic topic = ags_topic_of (session);
-
-      return ags_backend_plan_revert (ags_connection_get_backend (connection), &topic, execution_id,
-                                      error);
-    }
+    return ags_revert_plan (conversation, execution_id, error);
 
   if (!is_only_here && !ask_server (&act, error))
     return NULL;

@@ -89,7 +89,7 @@ static const AgsTraits traits = {
   .capabilities = AGS_CAN_STREAM_SESSION_LIST | AGS_CAN_PEEK | AGS_CAN_ARCHIVE | AGS_CAN_DELETE
                   | AGS_CAN_FORK | AGS_CAN_REVERT | AGS_CAN_UNDO_REVERT | AGS_CAN_COMPACT
                   | AGS_CAN_STEER | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
-                  | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS,
+                  | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS | AGS_CAN_LIST_CHECKOUT,
   .heartbeat = HEARTBEAT_MS,
   .strict_asking = AGS_OPENCODE_STRICT_ASKING,
   .plan_only = AGS_OPENCODE_PLAN_AGENT,
@@ -122,6 +122,7 @@ ags_opencode1_backend_class_init (AgsOpencode1BackendClass *klass)
   backend_class->undo_revert = ags_opencode1_undo_revert;
   backend_class->compact = ags_opencode1_compact;
   backend_class->find_files = ags_opencode1_find_files;
+  backend_class->list_checkout = ags_opencode1_list_checkout;
   backend_class->list_changes = ags_opencode1_list_changes;
   backend_class->measure = ags_opencode1_measure;
 }

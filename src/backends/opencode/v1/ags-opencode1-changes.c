@@ -5,6 +5,7 @@
 #include "backends/opencode/v1/ags-opencode1-changes.h"
 
 #include "backends/opencode/ags-opencode-diffs.h"
+#include "backends/opencode/ags-opencode-http.h"
 #include "backends/opencode/v1/ags-opencode1-walk.h"
 #include "net/ags-json.h"
 
@@ -36,4 +37,16 @@ ags_opencode1_list_changes (AgsBackend *backend, const AgsTopic *topic, const ch
     return NULL;
 
   return ags_opencode_format_changes (diff, ags_json_string (walk.session, "path"));
+}
+
+char *
+ags_opencode1_list_checkout (AgsBackend *backend, const AgsTopic *topic, gboolean is_branch,
+                             GError **error)
+{
+  g_autoptr (JsonArray) files = ags_opencode_finish_array (
+      AGS_OPENCODE_GET (backend, "/vcs/diff?mode=%s&context=3&directory=%s",
+                        is_branch ? "branch" : "git", topic->folder ?: ""),
+      error);
+
+  return ags_opencode_join_patches (files);
 }

@@ -12,4 +12,7 @@ G_BEGIN_DECLS
 char *ags_opencode1_list_changes (AgsBackend *backend, const AgsTopic *topic,
                                   const char *execution_id, GError **error);
 
+char *ags_opencode1_list_checkout (AgsBackend *backend, const AgsTopic *topic, gboolean is_branch,
+                                   GError **error);
+
 G_END_DECLS

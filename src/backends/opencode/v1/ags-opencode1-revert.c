@@ -92,7 +92,7 @@ check_messages (Revert *self, GError **error)
       || !ags_json_is (messages->pdata[messages->len - 1], "info.id", self->execution_id))
     return ags_opencode_refuse (error, _ ("That message is no longer in the conversation."));
 
-  for (guint i = 0; i < messages->len; i++)
+  for (guint i = 0; self->reach != AGS_REVERT_NO_FILES && i < messages->len; i++)
     if (ags_opencode1_message_is_untracked (messages->pdata[i]))
       {
         g_propagate_error (error, ags_opencode_new_untracked_error ());
@@ -153,8 +153,8 @@ settle_ledger (Revert *self, GError **error)
   for (guint waited = 0; check_messages (self, error); waited += SUMMARY_INTERVAL_MS)
     {
       self->ledger = ags_fiber_run_in_thread (make_ledger, self->messages);
-      if (!ags_opencode_ledger_lacks_diffs (self->ledger) || !has_just_ended (self)
-          || waited >= SUMMARY_DUE_MS)
+      if (self->reach == AGS_REVERT_NO_FILES || !ags_opencode_ledger_lacks_diffs (self->ledger)
+          || !has_just_ended (self) || waited >= SUMMARY_DUE_MS)
         return TRUE;
       if (!ags_fiber_sleep (SUMMARY_INTERVAL_MS, error) || !read_messages (self, error))
         break;
@@ -201,7 +201,7 @@ send_file_lists (Revert *self, gboolean only_own)
 {
   GPtrArray *sent = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_future_unref);
 
-  for (guint i = 0; self->reach == AGS_REVERT_OWN_FILES && i < self->messages->len; i++)
+  for (guint i = 0; self->reach != AGS_REVERT_ALL_FILES && i < self->messages->len; i++)
     {
       JsonArray *parts = ags_json_array (self->messages->pdata[i], "parts");
 

@@ -21,6 +21,7 @@
 #include "backends/opencode/v2/ags-opencode2-session-stream.h"
 #include "backends/opencode/v2/ags-opencode2-sessions.h"
 #include "backends/opencode/v2/ags-opencode2-setup.h"
+#include "backends/opencode/v2/ags-opencode2-shell.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
@@ -120,7 +121,8 @@ static const AgsTraits traits = {
                   | AGS_CAN_FORK | AGS_CAN_REVERT | AGS_CAN_UNDO_REVERT | AGS_CAN_COMPACT
                   | AGS_CAN_STEER | AGS_CAN_ATTACH | AGS_CAN_FIND_FILES | AGS_CAN_LIST_CHANGES
                   | AGS_CAN_MEASURE | AGS_CAN_TRACK_COMMANDS | AGS_CAN_CHANGE_ASKING
-                  | AGS_CAN_ALWAYS_CHANGE_ASKING,
+                  | AGS_CAN_ALWAYS_CHANGE_ASKING | AGS_CAN_LIST_CHECKOUT | AGS_CAN_MAKE_WORKTREES
+                  | AGS_CAN_RUN_SHELLS,
   .heartbeat = HEARTBEAT_MS,
   .strict_asking = AGS_OPENCODE_STRICT_ASKING,
   .plan_only = AGS_OPENCODE_PLAN_AGENT,
@@ -156,6 +158,9 @@ ags_opencode2_backend_class_init (AgsOpencode2BackendClass *klass)
   backend_class->undo_revert = ags_opencode2_undo_revert;
   backend_class->compact = ags_opencode2_compact;
   backend_class->find_files = ags_opencode2_find_files;
+  backend_class->list_checkout = ags_opencode2_list_checkout;
+  backend_class->make_worktree = ags_opencode2_make_worktree;
+  backend_class->run_shell = ags_opencode2_run_shell;
   backend_class->list_changes = ags_opencode2_list_changes;
   backend_class->measure = ags_opencode2_measure;
 }

@@ -4,6 +4,7 @@
 
 #include "backends/opencode/v2/ags-opencode2-folders.h"
 
+#include "backends/opencode/ags-opencode-diffs.h"
 #include "backends/opencode/ags-opencode-files.h"
 #include "backends/opencode/ags-opencode-http.h"
 #include "backends/opencode/ags-opencode-rulebook.h"
@@ -12,6 +13,9 @@
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
+#include <glib/gi18n.h>
+
+#define SET_UP_DEADLINE_MS 600000
 #define MAX_MATCHES 50
 /* A request that names a folder starts its plug-ins, so we look at others from here. */
 #define ROOT "/"
@@ -150,4 +154,45 @@ ags_opencode2_find_files (AgsBackend *backend, const AgsTopic *topic, const char
           : NULL;
 
   return files != NULL ? list_paths (files, "path") : NULL;
+}
+
+char *
+ags_opencode2_list_checkout (AgsBackend *backend, const AgsTopic *topic, gboolean is_branch,
+                             GError **error)
+{
+  g_autofree char *route =
+      ags_http_format_path ("/api/vcs/diff?mode=%s&context=3", is_branch ? "branch" : "working");
+  g_autoptr (JsonArray) files =
+      ags_opencode2_finish_array (ags_opencode2_ask_folder (backend, route, topic->folder), error);
+
+  return ags_opencode_join_patches (files);
+}
+
+char *
+ags_opencode2_make_worktree (AgsBackend *backend, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (JsonObject) location = ags_opencode_finish_object (
+      ags_opencode2_ask_folder (backend, "/api/location", topic->folder), error);
+  g_autoptr (JsonObject) body = json_object_new ();
+  g_autoptr (JsonObject) made = NULL;
+  const char *folder;
+
+  if (location == NULL)
+    return NULL;
+  if (ags_json_is (location, "project.id", "global"))
+    {
+      ags_opencode_refuse (
+          error, _ ("The server knows of no Git repository with commits in that folder."));
+      return NULL;
+    }
+
+  /* It runs the project’s set-up script first. */
+  ags_json_set_string (body, "projectID", ags_json_string (location, "project.id"));
+  made = ags_opencode_finish_object (
+      ags_opencode_start (backend, "POST", g_strdup ("/api/worktree"), body, SET_UP_DEADLINE_MS),
+      error);
+  folder = ags_json_string (made, "data.directory") ?: ags_json_string (made, "directory");
+  if (made != NULL && folder == NULL)
+    ags_opencode_refuse (error, _ ("The server did not say where the worktree is."));
+  return g_strdup (folder);
 }

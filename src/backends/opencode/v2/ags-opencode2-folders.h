@@ -14,4 +14,8 @@ char *ags_opencode2_peek (AgsBackend *backend, const char *path, GError **error)
 GStrv ags_opencode2_find_files (AgsBackend *backend, const AgsTopic *topic, const char *query,
                                 GError **error);
 
+char *ags_opencode2_list_checkout (AgsBackend *backend, const AgsTopic *topic, gboolean is_branch,
+                                   GError **error);
+char *ags_opencode2_make_worktree (AgsBackend *backend, const AgsTopic *topic, GError **error);
+
 G_END_DECLS

@@ -111,7 +111,10 @@ read_turns (Revert *self, GError **error)
   g_array_set_clear_func (self->turns, clear_turn);
   while (*error == NULL && (messages = ags_opencode2_walk_next (&walk, error)) != NULL)
     {
-      Turn turn = { g_ptr_array_ref (messages), ags_opencode2_diff_turn (&walk, messages, error) };
+      Turn turn = { g_ptr_array_ref (messages),
+                    self->reach != AGS_REVERT_NO_FILES
+                        ? ags_opencode2_diff_turn (&walk, messages, error)
+                        : NULL };
 
       g_array_prepend_val (self->turns, turn);
       if (ags_json_is (messages->pdata[0], "id", self->execution_id))
@@ -206,7 +209,9 @@ static JsonArray *
 list_snapshots (Revert *self)
 {
   g_autoptr (JsonArray) snapshots = json_array_new ();
-  gboolean differs = self->reach != AGS_REVERT_ALL_FILES && ags_revert_plan_has_others (self->plan);
+  gboolean differs =
+      self->reach == AGS_REVERT_NO_FILES
+      || (self->reach == AGS_REVERT_OWN_FILES && ags_revert_plan_has_others (self->plan));
 
   for (guint i = 0; i < self->turns->len; i++)
     for (guint j = 0; j < g_array_index (self->turns, Turn, i).messages->len; j++)

@@ -25,6 +25,7 @@ backend_sources += files(
   'ags-opencode2-sessions.c',
   'ags-opencode2-settings.c',
   'ags-opencode2-setup.c',
+  'ags-opencode2-shell.c',
   'ags-opencode2-snapshots.c',
   'ags-opencode2-step.c',
   'ags-opencode2-tracker.c',

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "backends/ags-remote-shell.h"
+
+#include "base/ags-property.h"
+
+G_DEFINE_ABSTRACT_TYPE (AgsRemoteShell, ags_remote_shell, G_TYPE_OBJECT)
+
+static void
+ags_remote_shell_class_init (AgsRemoteShellClass *klass)
+{
+  AGS_SIGNAL (klass, "output", 1, G_TYPE_BYTES);
+  AGS_SIGNAL (klass, "ended", 0);
+}
+
+static void
+ags_remote_shell_init (AgsRemoteShell *self)
+{
+}
+
+void
+ags_remote_shell_write (AgsRemoteShell *self, const char *text)
+{
+  AGS_REMOTE_SHELL_GET_CLASS (self)->write (self, text);
+}
+
+void
+ags_remote_shell_resize (AgsRemoteShell *self, guint n_columns, guint n_rows)
+{
+  AGS_REMOTE_SHELL_GET_CLASS (self)->resize (self, n_columns, n_rows);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib-object.h>
+
+G_BEGIN_DECLS
+
+/* A shell that a server runs for the user, in a terminal of its own. It ends with this object.
+ *
+ * Signals:
+ *   output (GBytes *)
+ *   ended ()             It has exited, or the connection to it is lost. */
+
+#define AGS_TYPE_REMOTE_SHELL (ags_remote_shell_get_type ())
+G_DECLARE_DERIVABLE_TYPE (AgsRemoteShell, ags_remote_shell, AGS, REMOTE_SHELL, GObject)
+
+struct _AgsRemoteShellClass
+{
+  GObjectClass parent_class;
+
+  void (*write) (AgsRemoteShell *self, const char *text);
+  void (*resize) (AgsRemoteShell *self, guint n_columns, guint n_rows);
+};
+
+void ags_remote_shell_write (AgsRemoteShell *self, const char *text);
+void ags_remote_shell_resize (AgsRemoteShell *self, guint n_columns, guint n_rows);
+
+G_END_DECLS

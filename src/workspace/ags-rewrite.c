@@ -1,0 +1,421 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "workspace/ags-rewrite.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ags-util.h"
+#include "diff/ags-hunks.h"
+#include "workspace/ags-writer.h"
+
+struct _AgsRewrite
+{
+  AgsCheckout *checkout;
+  gboolean is_in_index;
+  GPtrArray *edits;
+  GArray *reverted; /* the keys of changes in the journal */
+};
+
+static void
+clear (gpointer data)
+{
+  AgsRewrite *self = data;
+
+  g_object_unref (self->checkout);
+  g_ptr_array_unref (self->edits);
+  g_array_unref (self->reverted);
+}
+
+static AgsRewrite *
+new_rewrite (AgsCheckout *checkout, gboolean is_in_index)
+{
+  AgsRewrite self = { g_object_ref (checkout), is_in_index, ags_file_edits_new (),
+                      g_array_new (FALSE, FALSE, sizeof (gint64)) };
+
+  return g_rc_box_dup (sizeof self, &self);
+}
+
+static const AgsGit *
+get_git (AgsRewrite *self)
+{
+  return ags_checkout_get_git (self->checkout);
+}
+
+/* Under a hold. The second checkpoint keeps a running turn from being blamed for it. */
+static gboolean
+carry_out (AgsRewrite *self, GError **error)
+{
+  gboolean is_written = self->is_in_index
+                            ? ags_write_index (get_git (self), self->edits, TRUE, error)
+                            : ags_write_files (get_git (self), self->edits, error);
+  g_autoptr (AgsSnapshot) after = ags_checkout_mark (
+      self->checkout, is_written && !self->is_in_index ? self->edits : NULL, NULL);
+
+  return is_written;
+}
+
+static void
+mark_reverted (AgsRewrite *self, gboolean is_reverted)
+{
+  AgsWrite *write = ags_write_new ();
+
+  for (guint i = 0; i < self->reverted->len; i++)
+    ags_write_reverted (write, g_array_index (self->reverted, gint64, i), is_reverted);
+  ags_write_commit (write, ags_checkout_get_store (self->checkout), NULL, NULL, NULL);
+  ags_checkout_note_journal (self->checkout);
+}
+
+/* Picks */
+
+static void
+clear_pick (gpointer data)
+{
+  AgsPick *pick = data;
+
+  g_object_unref (pick->file);
+  g_clear_pointer (&pick->hunks, g_array_unref);
+}
+
+static char *
+mix (const AgsGit *git, const AgsPick *pick, gboolean keeps_chosen, GError **error)
+{
+  g_autoptr (GPtrArray) versions = g_ptr_array_new ();
+  g_autoptr (GHashTable) blobs = NULL;
+  g_autoptr (GString) mixed = NULL;
+  AgsListedFile *file = pick->file;
+
+  g_ptr_array_add (versions, file->before);
+  g_ptr_array_add (versions, file->after);
+  blobs = ags_blobs_read (git, versions, error);
+  if (blobs == NULL || (g_hash_table_size (blobs) < 2 && !ags_fail_as_stale (file->path, error)))
+    return NULL;
+
+  mixed = ags_hunks_mix (file->diff, pick->hunks, keeps_chosen,
+                         g_hash_table_lookup (blobs, file->before),
+                         g_hash_table_lookup (blobs, file->after));
+  return ags_blob_write (git, mixed, keeps_chosen ? file->before : file->after, error);
+}
+
+/* From its old version to its new, or with @is_backward the other way. */
+static void
+add_whole_file (GPtrArray *edits, AgsListedFile *file, gboolean is_backward)
+{
+  gboolean is_renamed = !g_str_equal (file->path, file->old_path);
+  const char *here = is_renamed ? "" : file->before;
+
+  ags_file_edits_add (edits, file->path, is_backward ? file->after : here,
+                      is_backward ? here : file->after);
+  if (is_renamed)
+    ags_file_edits_add (edits, file->old_path, is_backward ? "" : file->before,
+                        is_backward ? file->before : "");
+}
+
+static gboolean
+add_pick (AgsRewrite *self, AgsRewriteKind kind, const AgsPick *pick, GError **error)
+{
+  AgsListedFile *file = pick->file;
+  g_autofree char *mixed = NULL;
+
+  if (pick->hunks == NULL || !ags_rewrite_is_divisible (file))
+    {
+      add_whole_file (self->edits, file, kind != AGS_REWRITE_STAGE);
+      return TRUE;
+    }
+
+  mixed = mix (get_git (self), pick, kind == AGS_REWRITE_STAGE, error);
+  if (mixed != NULL)
+    ags_file_edits_add (self->edits, file->path,
+                        kind == AGS_REWRITE_STAGE ? file->before : file->after, mixed);
+  return mixed != NULL;
+}
+
+/* Taking edits back */
+
+/* Each path’s edits in order, with those that follow each other at once made into one. */
+static GPtrArray *
+group_by_path (GPtrArray *edits)
+{
+  g_autoptr (GHashTable) by_path = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < edits->len; i++)
+    {
+      const AgsFileEdit *edit = edits->pdata[i];
+      GPtrArray *group = g_hash_table_lookup (by_path, edit->path);
+      AgsFileEdit *last = group != NULL ? group->pdata[group->len - 1] : NULL;
+
+      if (group == NULL)
+        {
+          g_ptr_array_add (groups, group = ags_file_edits_new ());
+          g_hash_table_insert (by_path, edit->path, group);
+        }
+      if (last != NULL && g_str_equal (last->after, edit->before))
+        ags_set_string (&last->after, edit->after);
+      else
+        ags_file_edits_add (group, edit->path, edit->before, edit->after);
+    }
+  return groups;
+}
+
+/* Adds to @self what takes @edits back out of @tree, and to @conflicts what stands in the way. */
+static gboolean
+take_back (AgsRewrite *self, const char *tree, GPtrArray *edits, GString *conflicts, GError **error)
+{
+  g_autoptr (GHashTable) now = ags_tree_look_up (get_git (self), tree, edits, error);
+  g_autoptr (GPtrArray) groups = group_by_path (edits);
+
+  for (guint i = 0; now != NULL && i < groups->len; i++)
+    {
+      GPtrArray *group = groups->pdata[i];
+      const char *path = ((AgsFileEdit *) group->pdata[0])->path;
+      g_autofree char *version = g_strdup (g_hash_table_lookup (now, path));
+      g_autoptr (GError) failure = NULL;
+
+      for (guint j = group->len; j > 0 && version != NULL; j--)
+        {
+          const AgsFileEdit *edit = group->pdata[j - 1];
+          g_autofree char *ours = version;
+
+          version = ags_versions_merge (get_git (self), edit->after, ours, edit->before, &failure);
+        }
+
+      if (g_error_matches (failure, AGS_GIT_ERROR, AGS_GIT_ERROR_CONFLICT))
+        g_string_append_printf (conflicts, "%s%s\n%s", conflicts->len > 0 ? "\n\n" : "", path,
+                                failure->message);
+      else if (failure != NULL)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+      else if (!g_str_equal (version, g_hash_table_lookup (now, path)))
+        ags_file_edits_add (self->edits, path, g_hash_table_lookup (now, path), version);
+    }
+  return now != NULL;
+}
+
+static gboolean
+check_conflicts (const GString *conflicts, GError **error)
+{
+  return conflicts->len == 0
+         || ags_git_fail (error, AGS_GIT_ERROR_CONFLICT, "%s\n\n%s",
+                          _ ("Later changes are in the way, so nothing was written."),
+                          conflicts->str);
+}
+
+/* Adds to @self what puts each file back as it was before the first of @edits. */
+static gboolean
+restore (AgsRewrite *self, const char *tree, GPtrArray *edits, GError **error)
+{
+  g_autoptr (GPtrArray) net = ags_file_edits_join (edits);
+  g_autoptr (GHashTable) now = ags_tree_look_up (get_git (self), tree, net, error);
+
+  for (guint i = 0; now != NULL && i < net->len; i++)
+    {
+      const AgsFileEdit *edit = net->pdata[i];
+
+      if (!g_str_equal (g_hash_table_lookup (now, edit->path), edit->before))
+        ags_file_edits_add (self->edits, edit->path, g_hash_table_lookup (now, edit->path),
+                            edit->before);
+    }
+  return now != NULL;
+}
+
+static AgsRewrite *
+work_out_revert (AgsCheckout *checkout, const AgsJournal *journal, const AgsSnapshot *snapshot,
+                 AgsSession *session, const char *execution_id, AgsRevertReach reach,
+                 GString *conflicts, GError **error)
+{
+  g_autoptr (AgsRewrite) self = new_rewrite (checkout, FALSE);
+  g_autoptr (GHashTable) turns = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) edits = ags_file_edits_new ();
+
+  for (guint i = 0; i < journal->turns->len; i++)
+    {
+      AgsTurnRecord *turn = journal->turns->pdata[i];
+
+      if (ags_turn_record_is_of (turn, session)
+          && (g_hash_table_size (turns) > 0 || g_strcmp0 (turn->execution_id, execution_id) == 0))
+        g_hash_table_add (turns, turn);
+    }
+
+  for (guint i = 0; i < journal->changes->len; i++)
+    {
+      const AgsChangeRecord *change = journal->changes->pdata[i];
+
+      if (!g_hash_table_contains (turns, change->turn) || change->is_reverted
+          || !(change->is_sure || reach == AGS_REVERT_ALL_FILES))
+        continue;
+      ags_file_edits_add (edits, change->path, change->before, change->after);
+      g_array_append_val (self->reverted, change->key);
+    }
+
+  return (reach == AGS_REVERT_ALL_FILES
+              ? restore (self, snapshot->work_tree, edits, error)
+              : take_back (self, snapshot->work_tree, edits, conflicts, error))
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
+static AgsJournal *
+mark_and_read (AgsCheckout *checkout, AgsSnapshot **snapshot, GError **error)
+{
+  *snapshot = ags_checkout_mark (checkout, NULL, error);
+  return *snapshot != NULL
+             ? ags_recorder_foresee (ags_checkout_get_recorder (checkout), *snapshot, error)
+             : NULL;
+}
+
+GArray *
+ags_picks_new (void)
+{
+  GArray *picks = g_array_new (FALSE, TRUE, sizeof (AgsPick));
+
+  g_array_set_clear_func (picks, clear_pick);
+  return picks;
+}
+
+gboolean
+ags_rewrite_is_possible (AgsRewriteKind kind, AgsListedFile *file)
+{
+  if (kind != AGS_REWRITE_DISCARD)
+    return file->stage == (kind == AGS_REWRITE_STAGE ? AGS_STAGE_UNSTAGED : AGS_STAGE_STAGED);
+
+  return file->path != NULL && file->stage != AGS_STAGE_STAGED
+         && ags_version_get_mode (file->before) != AGS_MODE_SUBMODULE
+         && ags_version_get_mode (file->after) != AGS_MODE_SUBMODULE;
+}
+
+gboolean
+ags_rewrite_is_divisible (AgsListedFile *file)
+{
+  /* To stage a part of a conflict would call all of it resolved. */
+  return file->path != NULL && ags_version_is_file (file->before)
+         && ags_version_is_file (file->after) && file->diff->lines->len > 0 && !file->is_conflicted
+         && (file->stage != AGS_STAGE_UNSTAGED || g_str_equal (file->path, file->old_path));
+}
+
+AgsRewrite *
+ags_rewrite_picks (AgsCheckout *checkout, AgsRewriteKind kind, GArray *picks, GError **error)
+{
+  g_autoptr (AgsRewrite) self = new_rewrite (checkout, kind != AGS_REWRITE_DISCARD);
+  g_autoptr (GPtrArray) shown = ags_file_edits_new ();
+  g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, error);
+  g_autoptr (AgsSnapshot) snapshot =
+      hold != NULL ? ags_checkout_mark (checkout, NULL, error) : NULL;
+
+  if (snapshot == NULL)
+    return NULL;
+
+  for (guint i = 0; i < picks->len; i++)
+    {
+      if (!add_pick (self, kind, &g_array_index (picks, AgsPick, i), error))
+        return NULL;
+      if (kind == AGS_REWRITE_STAGE)
+        add_whole_file (shown, g_array_index (picks, AgsPick, i).file, TRUE);
+    }
+
+  if (!ags_check_versions (get_git (self),
+                           self->is_in_index ? snapshot->index_tree : snapshot->work_tree,
+                           self->edits, FALSE, error)
+      || !ags_check_versions (get_git (self), snapshot->work_tree, shown, FALSE, error)
+      || !carry_out (self, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+AgsRevertPlan *
+ags_rewrite_plan_revert (AgsCheckout *checkout, AgsSession *session, const char *execution_id,
+                         GError **error)
+{
+  g_autoptr (GHashTable) outcomes = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) conflicts = g_string_new (NULL);
+  g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, error);
+  g_autoptr (AgsSnapshot) snapshot = NULL;
+  g_autoptr (AgsJournal) journal = hold != NULL ? mark_and_read (checkout, &snapshot, error) : NULL;
+  g_autoptr (AgsRewrite) own =
+      journal != NULL ? work_out_revert (checkout, journal, snapshot, session, execution_id,
+                                         AGS_REVERT_OWN_FILES, conflicts, error)
+                      : NULL;
+  g_autoptr (AgsRewrite) all =
+      own != NULL ? work_out_revert (checkout, journal, snapshot, session, execution_id,
+                                     AGS_REVERT_ALL_FILES, NULL, error)
+                  : NULL;
+  AgsRevertPlan *plan;
+
+  if (all == NULL)
+    return NULL;
+
+  plan = ags_revert_plan_new ();
+  plan->is_by_hunk = TRUE;
+  plan->conflicts = conflicts->len > 0 ? g_utf8_make_valid (conflicts->str, -1) : NULL;
+  for (guint i = 0; i < own->edits->len; i++)
+    {
+      AgsFileEdit *edit = own->edits->pdata[i];
+
+      g_hash_table_insert (outcomes, edit->path, edit->after);
+      g_ptr_array_add (plan->own, g_utf8_make_valid (edit->path, -1));
+    }
+  for (guint i = 0; i < all->edits->len; i++)
+    {
+      const AgsFileEdit *edit = all->edits->pdata[i];
+
+      if (g_strcmp0 (g_hash_table_lookup (outcomes, edit->path), edit->after) != 0)
+        g_ptr_array_add (plan->others, g_utf8_make_valid (edit->path, -1));
+    }
+  return plan;
+}
+
+AgsRewrite *
+ags_rewrite_revert (AgsCheckout *checkout, AgsSession *session, const char *execution_id,
+                    AgsRevertReach reach, GError **error)
+{
+  g_autoptr (GString) conflicts = g_string_new (NULL);
+  g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, error);
+  g_autoptr (AgsSnapshot) snapshot = NULL;
+  g_autoptr (AgsJournal) journal = hold != NULL ? mark_and_read (checkout, &snapshot, error) : NULL;
+  g_autoptr (AgsRewrite) self = journal != NULL
+                                    ? work_out_revert (checkout, journal, snapshot, session,
+                                                       execution_id, reach, conflicts, error)
+                                    : NULL;
+
+  if (self == NULL || !check_conflicts (conflicts, error) || !carry_out (self, error))
+    return NULL;
+  mark_reverted (self, TRUE);
+  return g_steal_pointer (&self);
+}
+
+gboolean
+ags_rewrite_undo (AgsRewrite *self, GError **error)
+{
+  g_autoptr (AgsRewrite) undoing = new_rewrite (self->checkout, self->is_in_index);
+  g_autoptr (GString) conflicts = g_string_new (NULL);
+  g_autoptr (AgsHold) hold = ags_checkout_hold (self->checkout, error);
+  g_autoptr (AgsSnapshot) snapshot =
+      hold != NULL ? ags_checkout_mark (self->checkout, NULL, error) : NULL;
+
+  if (snapshot == NULL
+      || !take_back (undoing, self->is_in_index ? snapshot->index_tree : snapshot->work_tree,
+                     self->edits, conflicts, error)
+      || !check_conflicts (conflicts, error) || !carry_out (undoing, error))
+    return FALSE;
+
+  /* Once is enough. */
+  g_ptr_array_set_size (self->edits, 0);
+  mark_reverted (self, FALSE);
+  g_array_set_size (self->reverted, 0);
+  return TRUE;
+}
+
+AgsRewrite *
+ags_rewrite_ref (AgsRewrite *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+void
+ags_rewrite_unref (AgsRewrite *self)
+{
+  g_rc_box_release_full (self, clear);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "workspace/ags-objects.h"
+
+G_BEGIN_DECLS
+
+/* Puts versions of files on the disk or in the index. @edits are AgsFileEdit. */
+
+/* Writes nothing, and fails with AGS_GIT_ERROR_STALE, unless each file is as its edit found it. It
+ * never deletes an ignored file or touches a submodule: such edits are taken out of @edits. */
+gboolean ags_write_files (const AgsGit *git, GPtrArray *edits, GError **error);
+
+gboolean ags_write_index (const AgsGit *git, GPtrArray *edits, gboolean is_after, GError **error);
+
+/* Fails in that way unless @tree has each file as it is on that side of its edit. */
+gboolean ags_check_versions (const AgsGit *git, const char *tree, GPtrArray *edits,
+                             gboolean is_after, GError **error);
+
+/* Sets that error for @path, and returns FALSE. */
+gboolean ags_fail_as_stale (const char *path, GError **error);
+
+G_END_DECLS

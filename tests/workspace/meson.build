@@ -1,0 +1,8 @@
+workspace_test_dep = declare_dependency(
+  link_with: static_library('test-repository', 'ags-test-repository.c', dependencies: workspace_dep),
+  dependencies: workspace_dep,
+)
+
+foreach name : ['checkpoints', 'publishing', 'rewrites']
+  unit_tests += [['workspace', name, files('test-@0@.c'.format(name)), workspace_test_dep]]
+endforeach
