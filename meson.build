@@ -26,6 +26,8 @@ gtk_dep = [
   dependency('libadwaita-1', version: '>= 1.2'),
   dependency('gtksourceview-5', version: '>= 5.6'),
 ]
+gmodule_dep = dependency('gmodule-no-export-2.0')
+vte_dep = dependency('vte-2.91-gtk4', version: '>= 0.70')
 math_dep = cc.find_library('m', required: false)
 
 config = configuration_data()

@@ -17,6 +17,12 @@
       <summary>Side by Side</summary>
       <description>Whether changed files are reviewed with the old lines next to the new.</description>
     </key>
+    <key name="review-width" type="d">
+      <range min="0" max="1"/>
+      <default>0.6</default>
+      <summary>Width of Review</summary>
+      <description>The part of the width that changes and files take, beside the conversation.</description>
+    </key>
     <key name="run-in-background" type="b">
       <default>false</default>
       <summary>Run in the background</summary>

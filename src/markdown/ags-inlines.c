@@ -4,6 +4,11 @@
 
 #include "markdown/ags-inlines.h"
 
+#include "markdown/ags-file-link.h"
+
+/* In one run of text. Each search reads all that is left of it. */
+#define MAX_PATHS 50
+
 typedef enum
 {
   STYLE_EMPHASIS,
@@ -43,6 +48,56 @@ open_link (AgsInlines *self, const char *address)
   g_string_append_printf (self->markup, "<a href=\"%s\" title=\"%s\">", href, title);
 
   return TRUE;
+}
+
+/* Takes @link, which may be NULL. */
+static gboolean
+open_file_link (AgsInlines *self, char *link)
+{
+  g_autofree char *address = link;
+  g_autofree char *path = NULL, *markup = NULL, *title = NULL;
+  guint number;
+
+  if (address == NULL || strlen (address) > self->link_budget
+      || (path = ags_file_link_read (address, &number)) == NULL)
+    return FALSE;
+
+  self->link_budget -= strlen (address);
+  markup = g_markup_escape_text (path, -1);
+  title = g_markup_escape_text (markup, -1);
+  g_string_append_printf (self->markup, "<a href=\"%s\" title=\"%s\">", address, title);
+  return TRUE;
+}
+
+static void
+add_code (AgsInlines *self, const char *code, gboolean may_link)
+{
+  gboolean is_link = may_link && open_file_link (self, ags_file_link_from_code (code));
+
+  g_string_append (self->markup, "<tt>");
+  ags_inlines_add_text (self, code);
+  g_string_append (self->markup, is_link ? "</tt></a>" : "</tt>");
+}
+
+static void
+add_linked_text (AgsInlines *self, const char *text)
+{
+  gsize start, end;
+  char *address;
+
+  for (guint n = 0; n < MAX_PATHS && (address = ags_file_link_find (text, &start, &end)) != NULL;
+       n++, text += end)
+    {
+      g_autofree char *before = g_strndup (text, start),
+                      *path = g_strndup (text + start, end - start);
+      gboolean is_link;
+
+      ags_inlines_add_text (self, before);
+      is_link = open_file_link (self, address);
+      ags_inlines_add_text (self, path);
+      g_string_append (self->markup, is_link ? "</a>" : "");
+    }
+  ags_inlines_add_text (self, text);
 }
 
 /* A style inside itself adds nothing, which keeps the markup shallow whatever the source does. */
@@ -90,6 +145,10 @@ ags_inlines_add_children (AgsInlines *self, cmark_node *parent)
       switch (cmark_node_get_type (node))
         {
         case CMARK_NODE_TEXT:
+          (link == NULL ? add_linked_text : ags_inlines_add_text) (self,
+                                                                   cmark_node_get_literal (node));
+          break;
+
         case CMARK_NODE_HTML_INLINE:
           ags_inlines_add_text (self, cmark_node_get_literal (node));
           break;
@@ -101,9 +160,7 @@ ags_inlines_add_children (AgsInlines *self, cmark_node *parent)
           break;
 
         case CMARK_NODE_CODE:
-          g_string_append (self->markup, "<tt>");
-          ags_inlines_add_text (self, cmark_node_get_literal (node));
-          g_string_append (self->markup, "</tt>");
+          add_code (self, cmark_node_get_literal (node), link == NULL);
           break;
 
         case CMARK_NODE_EMPH:
@@ -116,7 +173,11 @@ ags_inlines_add_children (AgsInlines *self, cmark_node *parent)
 
         case CMARK_NODE_LINK:
         case CMARK_NODE_IMAGE:
-          if (entering && link == NULL && open_link (self, cmark_node_get_url (node)))
+          if (entering && link == NULL
+              && (open_link (self, cmark_node_get_url (node))
+                  || (cmark_node_get_type (node) == CMARK_NODE_LINK
+                      && open_file_link (
+                          self, ags_file_link_from_destination (cmark_node_get_url (node))))))
             {
               link = node;
               if (cmark_node_first_child (node) == NULL)

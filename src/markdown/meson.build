@@ -2,6 +2,7 @@ markdown_sources = files(
   'ags-block.c',
   'ags-chunk.c',
   'ags-fence.c',
+  'ags-file-link.c',
   'ags-flatten.c',
   'ags-inlines.c',
   'ags-markdown.c',

@@ -245,7 +245,7 @@ ags_application_startup (GApplication *application)
   G_APPLICATION_CLASS (ags_application_parent_class)->startup (application);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  ags_shortcuts_install (GTK_APPLICATION (self));
+  ags_shortcuts_install (GTK_APPLICATION (self), FALSE);
   gtk_window_set_default_icon_name (APP_ID);
 }
 

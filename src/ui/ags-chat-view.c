@@ -10,22 +10,25 @@
 #include "base/ags-util.h"
 #include "sync/ags-engine.h"
 #include "sync/conversation/ags-scrollback.h"
+#include "sync/conversation/ags-workplace.h"
 #include "ui/chat/ags-announcer.h"
 #include "ui/chat/ags-notice-banner.h"
 #include "ui/chat/ags-transcript-view.h"
+#include "ui/chat/ags-turn-seeker.h"
 #include "ui/composer/ags-composer.h"
-#include "ui/execution/ags-execution-view.h"
-#include "ui/review/ags-review-view.h"
 #include "ui/search/ags-find-bar.h"
 #include "ui/widgets/ags-compat.h"
-#include "ui/widgets/ags-side-pane.h"
 #include "ui/widgets/ags-widget-util.h"
+
+#define TERMINAL_SHARE 0.36
 
 struct _AgsChatView
 {
   AdwBin parent_instance;
 
-  AgsSidePane *side_pane;
+  GtkWidget *split;
+  AgsPanes *panes;
+  GtkLabel *neighbor;
   GtkWidget *chat;
   AgsTranscriptView *transcript_view;
   AdwStatusPage *page;
@@ -33,12 +36,13 @@ struct _AgsChatView
   AgsComposer *composer;
   AgsFindBar *find_bar;
 
-  GSettings *settings;
   AgsViewState *view_state;
   AgsConversation *conversation;
   AgsScrollback *scrollback;
   AgsRowModel *rows;
   AgsAnnouncer *announcer;
+  AgsTurnSeeker *seeker;
+  AgsTerminalPanel *terminals; /* NULL until one is asked for */
 };
 
 G_DEFINE_FINAL_TYPE (AgsChatView, ags_chat_view, ADW_TYPE_BIN)
@@ -141,6 +145,23 @@ update_rows (AgsChatView *self)
 
   if (self->rows != NULL)
     ags_row_model_set_state (self->rows, &state);
+}
+
+static void
+update_neighbor (AgsChatView *self)
+{
+  AgsCheckout *checkout =
+      ags_workplace_get_checkout (ags_conversation_get_workplace (self->conversation));
+  const AgsTurnRecord *turn =
+      checkout != NULL
+          ? ags_checkout_find_neighbor (checkout, ags_conversation_get_session (self->conversation))
+          : NULL;
+  /* Translators: %s is the title of another session. */
+  g_autofree char *text = turn != NULL ? g_strdup_printf (_ ("This checkout is shared with “%s”"),
+                                                          turn->title ?: _ ("New Session"))
+                                       : NULL;
+
+  ags_label_show_text (self->neighbor, text);
 }
 
 /* The property "can-VERB" enables the action "chat.VERB". */
@@ -364,68 +385,21 @@ scroll_action (GtkWidget *widget, const char *action, GVariant *n_pages)
 }
 
 static void
+show_latest_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ags_transcript_view_jump_to_end (AGS_CHAT_VIEW (widget)->transcript_view);
+}
+
+static void
 focus_composer_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_widget_grab_focus (widget);
 }
 
 static void
-show_pane (AgsChatView *self, GtkWidget *pane)
-{
-  ags_side_pane_set_pane (self->side_pane, pane);
-  gtk_widget_grab_focus (pane);
-}
-
-static void
-show_changes (AgsChatView *self, const char *execution_id)
-{
-  show_pane (self, ags_review_view_new (self->conversation, execution_id, self->settings));
-}
-
-static void
-show_details (AgsChatView *self, const char *execution_id)
-{
-  show_pane (self, ags_execution_view_new (self->conversation, execution_id, self->view_state));
-}
-
-/* The pane gives way only if it hides the conversation. */
-static void
-uncover (AgsChatView *self)
-{
-  if (!ags_side_pane_shows_content (self->side_pane))
-    ags_side_pane_set_pane (self->side_pane, NULL);
-}
-
-static void
-show_changes_action (GtkWidget *widget, const char *action, GVariant *execution_id)
-{
-  const char *id = g_variant_get_string (execution_id, NULL);
-
-  show_changes (AGS_CHAT_VIEW (widget), *id != '\0' ? id : NULL);
-}
-
-static void
 quote_action (GtkWidget *widget, const char *action, GVariant *text)
 {
   ags_chat_view_add_text (AGS_CHAT_VIEW (widget), g_variant_get_string (text, NULL));
-}
-
-static void
-show_details_action (GtkWidget *widget, const char *action, GVariant *execution_id)
-{
-  show_details (AGS_CHAT_VIEW (widget), g_variant_get_string (execution_id, NULL));
-}
-
-static void
-hide_details_action (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  AgsChatView *self = AGS_CHAT_VIEW (widget);
-
-  if (has_only_details (self))
-    return;
-
-  gtk_widget_grab_focus (GTK_WIDGET (self->composer));
-  ags_side_pane_set_pane (self->side_pane, NULL);
 }
 
 static void
@@ -442,9 +416,7 @@ ags_chat_view_grab_focus (GtkWidget *widget)
 {
   AgsChatView *self = AGS_CHAT_VIEW (widget);
 
-  return gtk_widget_grab_focus (ags_side_pane_shows_content (self->side_pane)
-                                    ? GTK_WIDGET (self->composer)
-                                    : ags_side_pane_get_pane (self->side_pane));
+  return gtk_widget_grab_focus (ags_panes_get_cover (self->panes) ?: GTK_WIDGET (self->composer));
 }
 
 /* Or Tab would come in by the above, and skip the conversation. */
@@ -460,7 +432,6 @@ ags_chat_view_dispose (GObject *object)
   AgsChatView *self = AGS_CHAT_VIEW (object);
 
   ags_chat_view_set_conversation (self, NULL);
-  g_clear_object (&self->settings);
   g_clear_object (&self->view_state);
   /* Or the template would take it away behind the back of the bin. */
   adw_bin_set_child (ADW_BIN (object), NULL);
@@ -494,9 +465,7 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   gtk_widget_class_install_action (widget_class, "chat.sign-in", NULL, sign_in_action);
   gtk_widget_class_install_action (widget_class, "chat.load-older", NULL, load_older_action);
   gtk_widget_class_install_action (widget_class, "chat.scroll", "d", scroll_action);
-  gtk_widget_class_install_action (widget_class, "chat.show-details", "s", show_details_action);
-  gtk_widget_class_install_action (widget_class, "chat.hide-details", NULL, hide_details_action);
-  gtk_widget_class_install_action (widget_class, "chat.show-changes", "s", show_changes_action);
+  gtk_widget_class_install_action (widget_class, "chat.show-latest", NULL, show_latest_action);
   gtk_widget_class_install_action (widget_class, "chat.quote", "s", quote_action);
   gtk_widget_class_install_action (widget_class, "chat.open-link", "s", open_link_action);
   gtk_widget_class_install_action (widget_class, "chat.focus-composer", NULL,
@@ -507,13 +476,15 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   g_type_ensure (AGS_TYPE_COMPOSER);
   g_type_ensure (AGS_TYPE_FIND_BAR);
   g_type_ensure (AGS_TYPE_NOTICE_BANNER);
-  g_type_ensure (AGS_TYPE_SIDE_PANE);
+  g_type_ensure (AGS_TYPE_PANES);
   g_type_ensure (AGS_TYPE_TRANSCRIPT_VIEW);
   gtk_widget_class_set_css_name (widget_class, "chatview");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/chat/ags-chat-view.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, transcript_view);
-  gtk_widget_class_bind_template_child (widget_class, AgsChatView, side_pane);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, split);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, panes);
+  gtk_widget_class_bind_template_child (widget_class, AgsChatView, neighbor);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, chat);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, page);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, banner);
@@ -547,6 +518,8 @@ stop_listening (AgsChatView *self)
   g_signal_handlers_disconnect_by_data (
       ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation)), self);
   ags_notice_banner_set_notice (self->banner, &(AgsNotice){ AGS_NOTICE_NONE });
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_workplace (self->conversation), self);
+  g_clear_object (&self->seeker);
   g_clear_object (&self->rows);
   g_clear_object (&self->scrollback);
   g_clear_object (&self->announcer);
@@ -576,12 +549,14 @@ start_listening (AgsChatView *self)
   AGS_WATCH (self, self->conversation, "notify::notice", update_page);
   AGS_WATCH (self, ags_transcript_get_executions (transcript), "items-changed", update_page);
   AGS_WATCH (self, outbox, "items-changed", update_page);
+  AGS_WATCH (self, ags_conversation_get_workplace (self->conversation), "changed", update_neighbor);
   bind_action (self, self->conversation, "can-resend");
   bind_action (self, self->conversation, "can-continue");
   bind_action (self, controls, "can-steer");
   bind_action (self, ags_conversation_get_permissions (self->conversation), "can-grant");
   update_rows (self);
   update_page (self);
+  update_neighbor (self);
 }
 
 void
@@ -602,17 +577,11 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
   ags_transcript_view_set_rows (self->transcript_view, self->rows);
   ags_composer_set_conversation (self->composer, conversation);
   ags_find_bar_set_conversation (self->find_bar, conversation);
-  ags_side_pane_set_pane (self->side_pane, has_only_details (self) ? ags_execution_view_new (
-                                               conversation, NULL, self->view_state)
-                                                                   : NULL);
+  ags_panes_set_conversation (self->panes, conversation, self->view_state);
+  if (self->terminals != NULL)
+    ags_terminal_panel_set_conversation (self->terminals, conversation);
   gtk_widget_set_visible (self->chat, !has_only_details (self));
-  gtk_widget_set_visible (GTK_WIDGET (self->side_pane), conversation != NULL);
-}
-
-void
-ags_chat_view_set_settings (AgsChatView *self, GSettings *settings)
-{
-  g_set_object (&self->settings, settings);
+  gtk_widget_set_visible (self->split, conversation != NULL);
 }
 
 AgsViewState *
@@ -621,30 +590,42 @@ ags_chat_view_get_view_state (AgsChatView *self)
   return self->view_state;
 }
 
-void
-ags_chat_view_toggle_details (AgsChatView *self)
+AgsPanes *
+ags_chat_view_get_panes (AgsChatView *self)
 {
-  GtkWidget *pane = ags_side_pane_get_pane (self->side_pane);
+  return self->panes;
+}
 
-  if (pane != NULL && !AGS_IS_REVIEW_VIEW (pane))
-    hide_details_action (GTK_WIDGET (self), NULL, NULL);
-  else if (self->conversation != NULL)
-    show_details (self, NULL);
+AgsTerminalPanel *
+ags_chat_view_get_terminals (AgsChatView *self)
+{
+  if (self->terminals == NULL)
+    {
+      self->terminals = g_object_new (AGS_TYPE_TERMINAL_PANEL, NULL);
+      ags_terminal_panel_set_conversation (self->terminals, self->conversation);
+      gtk_paned_set_end_child (GTK_PANED (self->split), GTK_WIDGET (self->terminals));
+      gtk_paned_set_position (GTK_PANED (self->split),
+                              (int) (gtk_widget_get_height (self->split) * (1 - TERMINAL_SHARE)));
+    }
+  return self->terminals;
 }
 
 void
-ags_chat_view_toggle_changes (AgsChatView *self)
+ags_chat_view_show_turn (AgsChatView *self, const char *execution_id)
 {
-  if (AGS_IS_REVIEW_VIEW (ags_side_pane_get_pane (self->side_pane)))
-    hide_details_action (GTK_WIDGET (self), NULL, NULL);
-  else
-    show_changes (self, NULL);
+  if (has_only_details (self))
+    return;
+
+  ags_panes_uncover (self->panes);
+  leave_stretch (self);
+  g_clear_object (&self->seeker);
+  self->seeker = ags_turn_seeker_new (self->transcript_view, self->conversation, execution_id);
 }
 
 void
 ags_chat_view_add_text (AgsChatView *self, const char *text)
 {
-  uncover (self);
+  ags_panes_uncover (self->panes);
   ags_composer_add_text (self->composer, text);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -658,7 +639,7 @@ ags_chat_view_remove_text (AgsChatView *self, const char *text)
 void
 ags_chat_view_find (AgsChatView *self)
 {
-  uncover (self);
+  ags_panes_uncover (self->panes);
   ags_find_bar_open (self->find_bar);
 }
 
@@ -669,7 +650,7 @@ ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const cha
   if (has_only_details (self))
     return;
 
-  uncover (self);
+  ags_panes_uncover (self->panes);
   leave_stretch (self);
   ags_find_bar_show_match (self->find_bar, execution_id, part_id, query);
 }

@@ -11,7 +11,9 @@
 #include <adwaita.h>
 
 #include "sync/conversation/ags-conversation.h"
+#include "ui/ags-panes.h"
 #include "ui/chat/ags-view-state.h"
+#include "ui/terminal/ags-terminal-panel.h"
 
 G_BEGIN_DECLS
 
@@ -20,17 +22,14 @@ G_DECLARE_FINAL_TYPE (AgsChatView, ags_chat_view, AGS, CHAT_VIEW, AdwBin)
 
 /* NULL for none. Grabbing the view's focus puts it in the composer. */
 void ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation);
-/* Where it keeps how changes are shown. With NULL, it forgets. */
-void ags_chat_view_set_settings (AgsChatView *self, GSettings *settings);
 AgsViewState *ags_chat_view_get_view_state (AgsChatView *self);
-/* Of the newest execution. */
-void ags_chat_view_toggle_details (AgsChatView *self);
-/* Of the whole session. */
-void ags_chat_view_toggle_changes (AgsChatView *self);
+AgsPanes *ags_chat_view_get_panes (AgsChatView *self);
+AgsTerminalPanel *ags_chat_view_get_terminals (AgsChatView *self);
 /* To the composer, which takes the focus. */
 void ags_chat_view_add_text (AgsChatView *self, const char *text);
 /* Takes it out again, if the draft still ends in it. */
 void ags_chat_view_remove_text (AgsChatView *self, const char *text);
+void ags_chat_view_show_turn (AgsChatView *self, const char *execution_id);
 void ags_chat_view_find (AgsChatView *self);
 void ags_chat_view_show_match (AgsChatView *self, const char *execution_id, const char *part_id,
                                const char *query);

@@ -42,6 +42,8 @@ find_usage_error (GVariantDict *options, const char *secret)
     return _ ("--agent cannot be used with --demo, --server or --session.");
   if (agent == NULL && g_variant_dict_contains (options, "folder"))
     return _ ("--folder needs --agent.");
+  if (agent == NULL && g_variant_dict_contains (options, "worktree"))
+    return _ ("--worktree needs --agent.");
   if (address != NULL && secret != NULL && !g_utf8_validate (secret, -1, NULL))
     return _ ("AGENT_SHELL_TOKEN is not valid UTF-8.");
 
@@ -84,6 +86,8 @@ ags_command_line_describe (GApplication *application)
   g_application_add_main_option (application, "folder", 0, 0, G_OPTION_ARG_FILENAME,
                                  _ ("Start it in this folder instead of the current one"),
                                  _ ("DIR"));
+  g_application_add_main_option (application, "worktree", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Start it in a new Git worktree of that folder"), NULL);
   /* For the app itself, as it opens again in a wider sandbox. */
   g_application_add_main_option (application, "choose-agent", 0, G_OPTION_FLAG_HIDDEN,
                                  G_OPTION_ARG_STRING, "", NULL);
@@ -151,7 +155,8 @@ ags_command_line_open (GVariantDict *options, AgsWindow *window)
   else if (session_id != NULL)
     ags_opening_page_open_session (opener, NULL, session_id);
   else if (agent != NULL && ags_get_sandbox () != AGS_SANDBOX_CLOSED)
-    ags_opening_page_open_agent (opener, agent, folder);
+    ags_opening_page_open_agent (opener, agent, folder,
+                                 g_variant_dict_contains (options, "worktree"));
   else if (agent != NULL || g_variant_dict_contains (options, "choose-agent"))
     choose_agent (window, agent ?: get_option (options, "choose-agent") ?: "", folder);
 

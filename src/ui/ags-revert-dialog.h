@@ -10,7 +10,6 @@ G_BEGIN_DECLS
 
 /* Lists the files of @plan, and asks. The dialog emits "response::confirm" for the session's own
  * files, or "response::all". */
-GObject *ags_revert_dialog_present (GtkWidget *parent, const AgsRevertPlan *plan,
-                                    gboolean can_undo);
+GObject *ags_revert_dialog_present (GtkWidget *parent, const AgsRevertPlan *plan);
 
 G_END_DECLS

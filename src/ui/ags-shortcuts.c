@@ -8,6 +8,7 @@
 
 #include "ui/widgets/ags-compat.h"
 
+#define INSTALLED_KEY "ags-shortcuts"
 #define DIALOG_WIDTH 480
 #define DIALOG_HEIGHT 620
 
@@ -42,6 +43,28 @@ static const struct
   { NC_ ("shortcut", "Select Text"), { "<Control>t" }, "win.select-text" },
   { NC_ ("shortcut", "Export as Markdown"), { "<Control>s" }, "win.export('markdown')" },
 
+  { NC_ ("shortcut", "Review") },
+  { NC_ ("shortcut", "Next Hunk"), { "n" } },
+  { NC_ ("shortcut", "Previous Hunk"), { "p" } },
+  { NC_ ("shortcut", "Comment"), { "c" } },
+  { NC_ ("shortcut", "Stage"), { "s" } },
+  { NC_ ("shortcut", "Unstage"), { "u" } },
+  { NC_ ("shortcut", "Discard"), { "Delete" } },
+  { NC_ ("shortcut", "Undo"), { "<Control>z" } },
+  { NC_ ("shortcut", "Mark as Viewed"), { "v" } },
+  { NC_ ("shortcut", "Show More Lines"), { "m" } },
+  { NC_ ("shortcut", "Open File"), { "o" } },
+  { NC_ ("shortcut", "Show Turn That Wrote This"), { "t" } },
+  { NC_ ("shortcut", "Commit"), { "<Control>Return" } },
+
+  { NC_ ("shortcut", "Terminal") },
+  { NC_ ("shortcut", "Show or Hide"),
+    { "<Control><Shift>t", "<Control>grave" },
+    "win.toggle-terminal" },
+  { NC_ ("shortcut", "Copy"), { "<Control><Shift>c" } },
+  { NC_ ("shortcut", "Paste"), { "<Control><Shift>v" } },
+  { NC_ ("shortcut", "Quote the Selection"), { "<Control><Shift>Return" } },
+
   { NC_ ("shortcut", "General") },
   { NC_ ("shortcut", "Toggle Sidebar"), { "F9" }, "win.toggle-sidebar" },
   { NC_ ("shortcut", "Main Menu"), { "F10" } },
@@ -51,12 +74,27 @@ static const struct
   { NC_ ("shortcut", "Quit"), { "<Control>q" }, "app.quit" },
 };
 
-void
-ags_shortcuts_install (GtkApplication *application)
+static gboolean
+is_for_shell (const char *keys)
 {
+  return g_regex_match_simple ("^(<Control>[a-z]|F2)$", keys, 0, 0);
+}
+
+void
+ags_shortcuts_install (GtkApplication *application, gboolean for_terminal)
+{
+  static const char *const none[] = { NULL };
+  int wanted = for_terminal ? 2 : 1;
+
+  if (GPOINTER_TO_INT (g_object_get_data (G_OBJECT (application), INSTALLED_KEY)) == wanted)
+    return;
+  g_object_set_data (G_OBJECT (application), INSTALLED_KEY, GINT_TO_POINTER (wanted));
+
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     if (shortcuts[i].action != NULL)
-      gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+      gtk_application_set_accels_for_action (
+          application, shortcuts[i].action,
+          for_terminal && is_for_shell (shortcuts[i].keys[0]) ? none : shortcuts[i].keys);
 }
 
 static GtkWidget *

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-void ags_shortcuts_install (GtkApplication *application);
+/* While a terminal has the focus, it leaves out those that a shell has a use for. */
+void ags_shortcuts_install (GtkApplication *application, gboolean for_terminal);
 /* The dialog that lists them. */
 void ags_shortcuts_present (GtkWidget *parent);
 

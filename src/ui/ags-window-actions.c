@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "sync/ags-agents.h"
 #include "ui/ags-preferences.h"
@@ -137,6 +138,35 @@ trust_server_folder_action (GtkWidget *widget, const char *name, GVariant *param
 }
 
 static void
+signed_in_cb (AgsWindow *self, gboolean went_well, GObject *terminal)
+{
+  if (went_well)
+    ags_engine_retry_agent (self->engine, g_object_get_data (terminal, "ags-agent"));
+}
+
+static void
+run_sign_in_cb (AgsWindow *self, AgsLocalAgent *agent, const char *title, const char *command)
+{
+  GObject *terminal =
+      ags_terminal_panel_run (ags_chat_view_get_terminals (self->chat_view), title, command);
+
+  if (terminal == NULL)
+    return;
+  g_object_set_data_full (terminal, "ags-agent", g_object_ref (agent), g_object_unref);
+  AGS_WATCH (self, terminal, "ended", signed_in_cb);
+}
+
+static void
+ask_to_sign_in (AgsWindow *self, AgsServer *server, AgsLocalAgent *agent)
+{
+  AgsFormDialog *dialog = ags_sign_in_dialog_new (self->engine, agent);
+
+  if (get_current_server (self) == server)
+    AGS_WATCH (self, dialog, "run", run_sign_in_cb);
+  ags_form_dialog_present (dialog, GTK_WIDGET (self));
+}
+
+static void
 sign_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   AgsWindow *self = AGS_WINDOW (widget);
@@ -145,7 +175,7 @@ sign_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
   AgsLocalAgent *agent = ags_engine_get_agent_of (self->engine, server);
 
   if (agent != NULL && ags_local_agent_get_protocol (agent)->uses_pipes)
-    ags_form_dialog_present (ags_sign_in_dialog_new (self->engine, agent), widget);
+    ask_to_sign_in (self, server, agent);
   /* The user never knew the secret of an agent that we started. */
   else if (record != NULL && record->origin == AGS_ORIGIN_REMOTE)
     ags_form_dialog_present (ags_connect_dialog_new (self->engine, record->address), widget);
@@ -237,8 +267,14 @@ new_session_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   g_variant_get (parameter, "(&s&s)", &server_id, &folder);
   server = find_server (self, server_id);
-  if (server != NULL)
-    ags_opening_page_open_folder (self->opener, server, *folder != '\0' ? folder : NULL);
+  if (server == NULL)
+    return;
+
+  /* One that was started in a worktree is listed under its project, and cannot work there. */
+  if (ags_server_get_record (server)->origin == AGS_ORIGIN_LOCAL
+      && !ags_protocol_of (server)->any_folder)
+    folder = "";
+  ags_opening_page_open_folder (self->opener, server, *folder != '\0' ? folder : NULL);
 }
 
 static void
@@ -263,13 +299,38 @@ focus_composer_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 details_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ags_chat_view_toggle_details (AGS_WINDOW (widget)->chat_view);
+  ags_panes_toggle_details (ags_chat_view_get_panes (AGS_WINDOW (widget)->chat_view));
 }
 
 static void
 changes_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ags_chat_view_toggle_changes (AGS_WINDOW (widget)->chat_view);
+  ags_panes_toggle_changes (ags_chat_view_get_panes (AGS_WINDOW (widget)->chat_view));
+}
+
+static void
+terminal_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_terminal_panel_toggle (ags_chat_view_get_terminals (AGS_WINDOW (widget)->chat_view));
+}
+
+static void
+open_turn_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, parameter);
+  const char *execution_id;
+
+  if (session == NULL)
+    {
+      ags_window_show_toast (self, _ ("That session’s server has been removed."));
+      return;
+    }
+
+  g_variant_get_child (parameter, 2, "&s", &execution_id);
+  if (session != ags_window_get_session (self))
+    ags_window_enter_session (self, session);
+  ags_chat_view_show_turn (self->chat_view, execution_id);
 }
 
 static void
@@ -378,6 +439,7 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     { "win.focus-composer", NULL, focus_composer_action },
     { "win.toggle-details", NULL, details_action },
     { "win.toggle-changes", NULL, changes_action },
+    { "win.toggle-terminal", NULL, terminal_action },
     { "win.find", NULL, find_action },
     { "win.search", NULL, search_action },
     { "win.switch-session", NULL, switch_action },
@@ -385,6 +447,7 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     { "win.select-text", NULL, select_text_action },
     { "win.export", "s", export_action },
     { "win.open-match", "(sssss)", open_match_action },
+    { "win.open-turn", "(sss)", open_turn_action },
     { "win.preferences", NULL, preferences_action },
     { "win.show-help-overlay", NULL, shortcuts_action },
     { "win.show-toast", "s", show_toast_action },

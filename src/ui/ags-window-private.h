@@ -4,6 +4,7 @@
 
 #include "ui/ags-chat-view.h"
 #include "ui/ags-window.h"
+#include "ui/ags-workplace-buttons.h"
 #include "ui/sidebar/ags-sidebar.h"
 
 G_BEGIN_DECLS
@@ -19,6 +20,7 @@ struct _AgsWindow
   AdwWindowTitle *title;
   GtkWidget *sidebar_button;
   GtkWidget *new_session_button;
+  AgsWorkplaceButtons *workplace_buttons;
   GtkWidget *details_button;
   GtkWidget *session_button;
   GMenu *session_section;
@@ -34,6 +36,7 @@ struct _AgsWindow
   GSettings *settings;
   AgsConversation *conversation;
   GSignalGroup *session_signals;
+  GSignalGroup *workplace_signals;
   GSignalGroup *session_list_signals;
   guint removal_source;
   gboolean asking_to_quit;

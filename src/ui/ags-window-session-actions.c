@@ -11,8 +11,11 @@
 #include "base/ags-fiber.h"
 #include "sync/sessions/ags-carry-over.h"
 #include "ui/ags-revert-dialog.h"
+#include "ui/ags-worktree-removal.h"
+#include "ui/blocks/ags-outcome.h"
 #include "ui/setup/ags-rename-dialog.h"
 #include "ui/widgets/ags-compat.h"
+#include "workspace/ags-git.h"
 
 #define UNDO_SECONDS 15
 
@@ -23,6 +26,7 @@ typedef struct
   AgsSession *session;
   char *execution_id;
   char *prompt; /* of that execution */
+  gboolean can_undo;
 } Pending;
 
 static char *
@@ -76,7 +80,10 @@ report (Pending *pending, const GError *error)
   if (pending->window == NULL || !gtk_widget_get_realized (GTK_WIDGET (pending->window)))
     return FALSE;
 
-  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (error != NULL && error->domain == AGS_GIT_ERROR)
+    ags_outcome_show_error (GTK_WIDGET (pending->window->toasts), _ ("Could Not Restore the Files"),
+                            error);
+  else if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     ags_window_show_toast (pending->window, error->message);
 
   return error == NULL;
@@ -144,6 +151,7 @@ archived_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
                                ags_session_get_id (session));
   adw_toast_set_action_name (toast, "session.unarchive");
   adw_toast_overlay_add_toast (pending->window->toasts, toast);
+  ags_worktree_removal_offer (pending->window->content, AGS_ENGINE (engine), session, FALSE);
 }
 
 static void
@@ -178,9 +186,29 @@ settle_action (GtkWidget *widget, const char *name, GVariant *ids)
 }
 
 static void
+deleted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (Pending) pending = user_data;
+  g_autoptr (AgsSession) session = finish (pending, engine, result);
+
+  if (session != NULL)
+    ags_worktree_removal_offer (pending->window->content, AGS_ENGINE (engine), session, FALSE);
+}
+
+static void
+remove_worktree_action (GtkWidget *widget, const char *name, GVariant *ids)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *session = ags_engine_look_up_session (self->engine, ids);
+
+  if (session != NULL)
+    ags_worktree_removal_offer (self->content, self->engine, session, TRUE);
+}
+
+static void
 delete_confirmed_cb (Pending *pending)
 {
-  ags_engine_delete_async (pending->window->engine, pending->session, acted_cb,
+  ags_engine_delete_async (pending->window->engine, pending->session, deleted_cb,
                            g_rc_box_acquire (pending));
 }
 
@@ -267,7 +295,8 @@ undone_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   g_autoptr (AgsSession) session = finish (pending, engine, result);
 
   if (session != NULL && pending->prompt != NULL
-      && ags_window_get_session (pending->window) == session)
+      && ags_window_get_session (pending->window) == session
+      && ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_UNDO_REVERT))
     ags_chat_view_remove_text (pending->window->chat_view, pending->prompt);
 }
 
@@ -300,8 +329,9 @@ reverted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (session == NULL)
     return;
 
-  go_back (pending, session);
-  if (ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_UNDO_REVERT))
+  if (ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_REVERT))
+    go_back (pending, session);
+  if (pending->can_undo)
     offer_undo (pending);
 }
 
@@ -327,9 +357,8 @@ planned_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (!report (pending, error) || ags_window_get_session (pending->window) != pending->session)
     return;
 
-  dialog = ags_revert_dialog_present (
-      GTK_WIDGET (pending->window), plan,
-      ags_engine_offers (AGS_ENGINE (engine), pending->session, AGS_CAN_UNDO_REVERT));
+  pending->can_undo = plan->is_by_hunk || plan->can_restore_messages;
+  dialog = ags_revert_dialog_present (GTK_WIDGET (pending->window), plan);
   g_object_set_data_full (dialog, "ags-pending", g_rc_box_acquire (pending), pending_unref);
   g_signal_connect_swapped (dialog, "response", G_CALLBACK (revert_answered_cb), pending);
 }
@@ -359,6 +388,8 @@ ags_window_install_session_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "session.unarchive", "(ss)", archive_action);
   gtk_widget_class_install_action (widget_class, "session.settle", "(ss)", settle_action);
   gtk_widget_class_install_action (widget_class, "session.unsettle", "(ss)", settle_action);
+  gtk_widget_class_install_action (widget_class, "session.remove-worktree", "(ss)",
+                                   remove_worktree_action);
   gtk_widget_class_install_action (widget_class, "session.delete", "(ss)", delete_action);
 
   /* These take the id of an execution of the session that is shown. */

@@ -7,10 +7,13 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-property.h"
+#include "sync/conversation/ags-workplace.h"
 #include "ui/ags-background.h"
 #include "ui/ags-quitting.h"
+#include "ui/ags-shortcuts.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
+#include "ui/terminal/ags-terminal.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-folder-names.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -101,14 +104,32 @@ settle_sidebar (AgsWindow *self)
 }
 
 static char *
-describe_place (AgsServer *server, AgsSession *session)
+describe_place (AgsConversation *conversation)
 {
+  AgsServer *server = ags_conversation_get_server (conversation);
+  AgsSession *session = ags_conversation_get_session (conversation);
+  g_autofree char *folder = NULL, *branch = NULL;
+
   if (ags_server_get_record (server)->origin == AGS_ORIGIN_DEMO)
     return g_strdup (_ ("Scripted demo"));
   if (ags_session_is_log (session))
     return g_strdup (_ ("Workflow"));
 
-  return ags_folder_get_label (server, ags_session_get_record (session)->folder);
+  /* The end is what a narrow window cuts off, and a worktree is known by its branch. */
+  folder = ags_folder_get_label (server, ags_session_get_project (session));
+  branch = ags_conversation_dup_branch (conversation);
+  return branch != NULL ? g_strjoin (" · ", branch, folder, NULL) : g_steal_pointer (&folder);
+}
+
+static gboolean
+can_revert (AgsWindow *self)
+{
+  return self->conversation != NULL
+         && ags_transcript_get_live (ags_conversation_get_transcript (self->conversation)) == NULL
+         && ags_session_is_editable (ags_window_get_session (self))
+         && (ags_conversation_offers (self->conversation, AGS_CAN_REVERT)
+             || ags_workplace_get_checkout (ags_conversation_get_workplace (self->conversation))
+                    != NULL);
 }
 
 static gboolean
@@ -157,7 +178,7 @@ update_for_session (AgsWindow *self)
       is_chat = ags_session_takes_prompts (session);
       is_editable = ags_session_is_editable (session);
       title = ags_session_get_title (session);
-      place = describe_place (ags_conversation_get_server (self->conversation), session);
+      place = describe_place (self->conversation);
     }
 
   gtk_widget_set_visible (self->session_button, self->conversation != NULL);
@@ -168,11 +189,10 @@ update_for_session (AgsWindow *self)
       GTK_WIDGET (self), "win.rename-session",
       is_editable && ags_engine_can_rename (self->engine, ags_window_get_session (self)));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.fork", offers (self, AGS_CAN_FORK));
-  gtk_widget_action_set_enabled (
-      GTK_WIDGET (self), "chat.revert",
-      offers (self, AGS_CAN_REVERT)
-          && ags_transcript_get_live (ags_conversation_get_transcript (self->conversation))
-                 == NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chat.revert", can_revert (self));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.toggle-terminal",
+                                 is_chat && ags_conversation_has_terminal (self->conversation));
+  ags_workplace_buttons_show (self->workplace_buttons, self->conversation, self->collapsed);
 
   adw_window_title_set_title (self->title, title != NULL ? title : "");
   adw_window_title_set_subtitle (self->title, place != NULL ? place : "");
@@ -208,6 +228,9 @@ set_session (AgsWindow *self, AgsSession *session)
 
   g_clear_handle_id (&self->removal_source, g_source_remove);
   g_signal_group_set_target (self->session_signals, session);
+  g_signal_group_set_target (
+      self->workplace_signals,
+      self->conversation != NULL ? ags_conversation_get_workplace (self->conversation) : NULL);
   g_signal_group_set_target (self->session_list_signals, siblings);
   ags_chat_view_set_conversation (self->chat_view, self->conversation);
   ags_sidebar_set_selected (self->sidebar, session);
@@ -279,6 +302,17 @@ opening_abandoned_cb (AgsWindow *self)
 }
 
 static void
+share_keys (AgsWindow *self)
+{
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (application != NULL && gtk_window_is_active (GTK_WINDOW (self)))
+    ags_shortcuts_install (
+        application, focus != NULL && gtk_widget_get_ancestor (focus, AGS_TYPE_TERMINAL) != NULL);
+}
+
+static void
 active_changed_cb (AgsWindow *self)
 {
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
@@ -286,6 +320,7 @@ active_changed_cb (AgsWindow *self)
   if (self->engine == NULL || application == NULL)
     return;
 
+  share_keys (self);
   if (gtk_window_is_active (GTK_WINDOW (self)))
     ags_engine_wake (self->engine);
 
@@ -366,6 +401,7 @@ set_collapsed (AgsWindow *self, gboolean collapsed)
 
   self->collapsed = collapsed;
   g_object_notify (G_OBJECT (self), "collapsed");
+  ags_workplace_buttons_show (self->workplace_buttons, self->conversation, collapsed);
   settle_sidebar (self);
 }
 
@@ -386,6 +422,7 @@ ags_window_dispose (GObject *object)
   AgsWindow *self = AGS_WINDOW (object);
 
   g_clear_object (&self->session_signals);
+  g_clear_object (&self->workplace_signals);
   g_clear_object (&self->session_list_signals);
   g_clear_object (&self->settings);
   g_clear_object (&self->attention);
@@ -418,6 +455,7 @@ ags_window_class_init (AgsWindowClass *klass)
   g_type_ensure (AGS_TYPE_OPENING_PAGE);
   g_type_ensure (AGS_TYPE_SIDEBAR);
   g_type_ensure (AGS_TYPE_WELCOME_PAGE);
+  g_type_ensure (AGS_TYPE_WORKPLACE_BUTTONS);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/ags-window.ui");
@@ -428,7 +466,9 @@ ags_window_class_init (AgsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, title);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, sidebar_button);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, new_session_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsWindow, workplace_buttons);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, details_button);
+
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, session_button);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, session_section);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, menu_button);
@@ -438,6 +478,8 @@ ags_window_class_init (AgsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, opener);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, chat_view);
   gtk_widget_class_bind_template_callback (widget_class, active_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, share_keys);
+
   gtk_widget_class_bind_template_callback (widget_class, opening_started_cb);
   gtk_widget_class_bind_template_callback (widget_class, opening_abandoned_cb);
   gtk_widget_class_bind_template_callback (widget_class, ags_window_enter_session);
@@ -456,6 +498,9 @@ ags_window_init (AgsWindow *self)
   self->session_signals = g_signal_group_new (AGS_TYPE_SESSION);
   g_signal_group_connect_swapped (self->session_signals, "notify", G_CALLBACK (update_for_session),
                                   self);
+  self->workplace_signals = g_signal_group_new (AGS_TYPE_WORKPLACE);
+  g_signal_group_connect_swapped (self->workplace_signals, "changed",
+                                  G_CALLBACK (update_for_session), self);
   self->session_list_signals = g_signal_group_new (AGS_TYPE_KEYED_LIST);
   g_signal_group_connect_swapped (self->session_list_signals, "items-changed",
                                   G_CALLBACK (sessions_changed_cb), self);
@@ -474,7 +519,7 @@ ags_window_new (GtkApplication *application, GSettings *settings)
   g_autoptr (GtkWindowGroup) group = gtk_window_group_new ();
 
   gtk_window_group_add_window (group, GTK_WINDOW (self));
-  ags_chat_view_set_settings (self->chat_view, settings);
+  ags_panes_set_settings (ags_chat_view_get_panes (self->chat_view), settings);
   if (g_set_object (&self->settings, settings))
     restore_size (self);
   return self;

@@ -8,6 +8,7 @@ subdir('search')
 subdir('servers')
 subdir('setup')
 subdir('sidebar')
+subdir('terminal')
 subdir('widgets')
 
 window_sources = files(
@@ -16,6 +17,7 @@ window_sources = files(
   'ags-chat-view.c',
   'ags-command-line.c',
   'ags-notifier.c',
+  'ags-panes.c',
   'ags-preferences.c',
   'ags-quitting.c',
   'ags-revert-dialog.c',
@@ -24,6 +26,8 @@ window_sources = files(
   'ags-window-actions.c',
   'ags-window-session-actions.c',
   'ags-window.c',
+  'ags-workplace-buttons.c',
+  'ags-worktree-removal.c',
 )
 
 window_sources += gnome.compile_resources('ags-ui-resources', 'ui.gresource.xml',
@@ -41,7 +45,7 @@ floor_dep = declare_dependency(compile_args: [
   '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
 ])
 
-ui_deps = [floor_dep, gtk_dep, markdown_dep, math_dep, sync_dep]
+ui_deps = [floor_dep, gmodule_dep, gtk_dep, markdown_dep, math_dep, sync_dep]
 
 ui_lib = static_library('ags-ui',
   blocks_sources,
@@ -54,6 +58,7 @@ ui_lib = static_library('ags-ui',
   servers_sources,
   setup_sources,
   sidebar_sources,
+  terminal_sources,
   widgets_sources,
   window_sources,
   dependencies: ui_deps,

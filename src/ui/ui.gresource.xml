@@ -26,11 +26,13 @@
     <file>setup/ags-rename-dialog.ui</file>
     <file>setup/ags-sign-in-dialog.ui</file>
     <file>setup/ags-welcome-page.ui</file>
+    <file>setup/ags-worktree-group.ui</file>
     <file>sidebar/ags-folder-row.ui</file>
     <file>sidebar/ags-server-row.ui</file>
     <file>sidebar/ags-session-row.ui</file>
     <file>sidebar/ags-sidebar.ui</file>
     <file>style.css</file>
+    <file>terminal/ags-terminal-panel.ui</file>
   </gresource>
   <!-- So that the icons are found in any prefix. -->
   <gresource prefix="/org/example/AgentShell/icons">

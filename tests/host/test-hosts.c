@@ -7,6 +7,7 @@
 #include <glib/gstdio.h>
 
 #include "base/ags-fiber.h"
+#include "host/ags-command.h"
 #include "host/ags-flatpak-host.h"
 #include "host/ags-native-host.h"
 

@@ -2,8 +2,8 @@
 
 #include "config.h"
 
-#include "ui/sidebar/ags-list-update.h"
 #include "ui/sidebar/ags-sidebar-model.h"
+#include "ui/widgets/ags-list-update.h"
 
 typedef struct
 {

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "markdown/ags-file-link.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-run-on.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -75,7 +76,13 @@ ags_prose_find_direction (const char *markup)
 static gboolean
 activate_link_cb (GtkWidget *label, const char *uri)
 {
-  gtk_widget_activate_action (label, "win.open-uri", "s", uri);
+  guint number;
+  g_autofree char *path = ags_file_link_read (uri, &number);
+
+  if (path != NULL)
+    gtk_widget_activate_action (label, "chat.open-file", "(su)", path, number);
+  else
+    gtk_widget_activate_action (label, "win.open-uri", "s", uri);
 
   return TRUE;
 }

@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-/* Wrapped, selectable text. Links activate the action “win.open-uri”. */
+/* Wrapped, selectable text. Links activate “win.open-uri” or “chat.open-file”. */
 #define AGS_TYPE_PROSE (ags_prose_get_type ())
 G_DECLARE_FINAL_TYPE (AgsProse, ags_prose, AGS, PROSE, GtkWidget)
 

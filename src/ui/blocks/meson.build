@@ -6,6 +6,7 @@ blocks_sources = files(
   'ags-diff-view.c',
   'ags-excerpt.c',
   'ags-languages.c',
+  'ags-outcome.c',
   'ags-prose.c',
   'ags-run-on.c',
   'ags-source-text.c',

@@ -8,6 +8,7 @@
 
 #include "base/ags-util.h"
 #include "model/ags-outgoing.h"
+#include "ui/chat/ags-comment-cards.h"
 #include "ui/chat/ags-message-menu.h"
 #include "ui/chat/ags-plain-text.h"
 #include "ui/widgets/ags-attachment-chip.h"
@@ -69,7 +70,8 @@ create_button (const char *label, const char *action)
 static void
 show_text (AgsPromptRow *self, const char *text)
 {
-  gboolean is_long = ags_plain_text_is_long (text);
+  GtkWidget *comments = ags_comment_cards_new (text);
+  gboolean is_long = comments == NULL && ags_plain_text_is_long (text);
   g_autofree char *preview = NULL;
 
   self->shows_all = ags_row_get_expanded (self->row);
@@ -77,7 +79,7 @@ show_text (AgsPromptRow *self, const char *text)
     text = preview = ags_text_shorten (text, PREVIEW_BYTES, PREVIEW_LINES);
 
   g_clear_pointer (&self->text, gtk_widget_unparent);
-  self->text = ags_plain_text_new (text, _ ("Prompt"));
+  self->text = comments ?: ags_plain_text_new (text, _ ("Prompt"));
   gtk_box_prepend (GTK_BOX (self->bubble), self->text);
   gtk_widget_set_halign (self->bubble, is_long ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   if (self->menu != NULL)

@@ -22,6 +22,7 @@ struct _AgsStepRow
 {
   GtkBox parent_instance;
 
+  GtkBox *heading;
   GtkWidget *button;
   GtkImage *icon;
   GtkLabel *verb;
@@ -31,6 +32,7 @@ struct _AgsStepRow
   GtkImage *arrow;
 
   /* These exist only while they are shown. */
+  GtkWidget *open_button;
   GtkWidget *details;
   GtkWidget *input;
   GtkWidget *diff;
@@ -57,6 +59,40 @@ describe_state (AgsStepRow *self, const AgsPartRecord *record)
   return g_strdup (ags_row_is_busy (self->row) ? _ ("Running") : _ ("Unfinished"));
 }
 
+/* The first line that an edit has changed, or 0. */
+static guint
+find_changed_line (const char *diff)
+{
+  const char *line = diff != NULL ? strstr (diff, "@@ -") : NULL;
+  const char *range = line != NULL ? strchr (line, '+') : NULL;
+  guint number = range != NULL ? g_ascii_strtoull (range + 1, NULL, 10) : 0;
+
+  while (number > 0 && (line = strchr (line, '\n')) != NULL && *++line == ' ')
+    number++;
+  return number;
+}
+
+static void
+offer_file (AgsStepRow *self, const AgsPartRecord *record, gboolean has_file)
+{
+  if (!has_file)
+    {
+      g_clear_pointer (&self->open_button, gtk_widget_unparent);
+      return;
+    }
+
+  if (self->open_button == NULL)
+    {
+      self->open_button = ags_icon_button_new ("text-x-generic-symbolic", _ ("Open File"));
+      gtk_widget_set_focus_on_click (self->open_button, FALSE);
+      gtk_widget_add_css_class (self->open_button, "open");
+      gtk_box_append (self->heading, self->open_button);
+    }
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->open_button), "(su)", record->title,
+                                    find_changed_line (record->diff));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->open_button), "chat.open-file");
+}
+
 static void
 show_tool (AgsStepRow *self, const AgsPartRecord *record)
 {
@@ -65,6 +101,8 @@ show_tool (AgsStepRow *self, const AgsPartRecord *record)
   g_autofree char *subject = ags_tool_dup_subject (record);
   g_autofree char *title = ags_text_shorten (subject, MAX_TITLE_BYTES, 1);
 
+  offer_file (self, record,
+              is_path && record->state == AGS_PART_STATE_DONE && !ags_is_empty (record->title));
   gtk_image_set_from_icon_name (self->icon, looks->icon);
   ags_label_show_text (self->verb, ags_tool_get_verb (record->tool));
   ags_label_show_text (self->title, title);
@@ -249,7 +287,9 @@ ags_step_row_class_init (AgsStepRowClass *klass)
   gtk_widget_class_set_css_name (widget_class, "steprow");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/chat/ags-step-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsStepRow, heading);
   gtk_widget_class_bind_template_child (widget_class, AgsStepRow, button);
+
   gtk_widget_class_bind_template_child (widget_class, AgsStepRow, icon);
   gtk_widget_class_bind_template_child (widget_class, AgsStepRow, verb);
   gtk_widget_class_bind_template_child (widget_class, AgsStepRow, title);

@@ -1,6 +1,7 @@
 chat_sources = files(
   'ags-announcer.c',
   'ags-approval-form.c',
+  'ags-comment-cards.c',
   'ags-file-row.c',
   'ags-message-menu.c',
   'ags-note-row.c',
@@ -20,6 +21,7 @@ chat_sources = files(
   'ags-step-row.c',
   'ags-transcript-view.c',
   'ags-turn-rows.c',
+  'ags-turn-seeker.c',
   'ags-view-state.c',
 )
 

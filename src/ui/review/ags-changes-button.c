@@ -13,7 +13,9 @@
 GtkWidget *
 ags_changes_button_new (AgsExecution *execution)
 {
-  AgsTally tally = ags_tally_edits (execution);
+  AgsTally tally = ags_execution_get_tally (execution) != NULL
+                       ? *ags_execution_get_tally (execution)
+                       : ags_tally_edits (execution);
   g_autofree char *summary = NULL;
   g_autofree char *name = NULL;
   GtkWidget *box, *button;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Says what a turn’s edits add up to, and opens them through "chat.show-changes". */
+/* Says what a turn changed or, with no checkpoints, what its edits add up to, and opens them
+ * through "chat.show-changes". */
 
 #pragma once
 

@@ -11,7 +11,6 @@
 #include "ui/widgets/ags-compat.h"
 
 #define LINE_PADDING 2
-#define HUNK_PADDING 5
 #define SIDE_PADDING 6
 #define MIN_DIGITS 2
 #define MIN_COLUMNS 4
@@ -23,7 +22,7 @@ typedef struct
 {
   guint index; /* or AGS_NO_LINE */
   char *text;
-  gboolean is_ascii;
+  gboolean is_ascii; /* other characters may come from another font, whose sizes only Pango knows */
 } Cell;
 
 struct _AgsDiffRow
@@ -49,12 +48,6 @@ get_line (AgsDiffRow *self, const Cell *cell)
   return cell->index != AGS_NO_LINE
              ? ags_changed_file_get_line (ags_diff_text_get_file (self->text), cell->index)
              : NULL;
-}
-
-static gboolean
-is_hunk (AgsDiffRow *self)
-{
-  return self->n_cells == 1 && get_line (self, self->cells)->kind == AGS_LINE_HUNK;
 }
 
 static void
@@ -102,7 +95,10 @@ count_digits (AgsDiffRow *self)
 static gboolean
 has_both_numbers (AgsDiffRow *self)
 {
-  return self->n_cells == 1 && !ags_changed_file_is_one_sided (ags_diff_text_get_file (self->text));
+  AgsChangedFile *file = ags_diff_text_get_file (self->text);
+
+  return self->n_cells == 1 && !ags_changed_file_is_one_sided (file)
+         && file->added + file->removed > 0;
 }
 
 /* Up to the text: the numbers and the sign, each with a space after it. */
@@ -111,7 +107,7 @@ get_gutter_width (AgsDiffRow *self)
 {
   int n_columns = (count_digits (self) + 1) * (has_both_numbers (self) ? 2 : 1) + 2;
 
-  return SIDE_PADDING + (is_hunk (self) ? SIDE_PADDING : to_pixels (self, n_columns));
+  return SIDE_PADDING + to_pixels (self, n_columns);
 }
 
 static int
@@ -119,13 +115,6 @@ get_room (AgsDiffRow *self, int width)
 {
   return MAX (width / (int) self->n_cells - get_gutter_width (self) - SIDE_PADDING,
               to_pixels (self, MIN_COLUMNS));
-}
-
-/* Other characters may come from another font, and only Pango knows their sizes. */
-static gboolean
-is_countable (AgsDiffRow *self, const Cell *cell)
-{
-  return !is_hunk (self) && cell->is_ascii;
 }
 
 static guint
@@ -142,9 +131,7 @@ create_layout (AgsDiffRow *self, const Cell *cell, int room, PangoAttrList *attr
                                                             AGS_TAB_COLUMNS * self->column_width);
   g_autofree char *wrapped = NULL;
 
-  if (is_hunk (self))
-    pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
-  if (is_countable (self, cell))
+  if (cell->is_ascii)
     wrapped = ags_columns_wrap (cell->text, count_columns (self, room), attributes);
   else
     pango_layout_set_width (layout, room * PANGO_SCALE);
@@ -167,9 +154,9 @@ measure_cell (AgsDiffRow *self, const Cell *cell, int room)
   g_autoptr (PangoLayout) layout = NULL;
   int height;
 
-  if (cell->text == NULL || is_hunk (self))
+  if (cell->text == NULL)
     return self->line_height;
-  if (is_countable (self, cell))
+  if (cell->is_ascii)
     return ags_columns_count_rows (cell->text, count_columns (self, room)) * self->line_height;
 
   attributes = pango_attr_list_new ();
@@ -228,7 +215,7 @@ paint_cell (AgsDiffRow *self, GtkSnapshot *snapshot, Cell *cell, int x, int widt
   GtkWidget *widget = GTK_WIDGET (self);
   const AgsDiffLine *line = get_line (self, cell);
   GdkRGBA color = ags_compat_get_color (widget, NULL), dim = fade (color, DIM_ALPHA);
-  gboolean is_code = line != NULL && line->kind != AGS_LINE_HUNK;
+  gboolean is_code = line != NULL;
   GdkRGBA tint = is_code ? ags_diff_get_tint (line->kind, TINT_ALPHA) : fade (color, SHADE_ALPHA);
   g_autoptr (PangoLayout) gutter = is_code ? create_gutter (self, cell) : NULL;
 
@@ -243,8 +230,7 @@ paint_cell (AgsDiffRow *self, GtkSnapshot *snapshot, Cell *cell, int x, int widt
       g_autoptr (PangoLayout) layout =
           create_layout (self, cell, get_room (self, gtk_widget_get_width (widget)), colors);
 
-      paint_layout (snapshot, layout, x + get_gutter_width (self),
-                    is_code ? LINE_PADDING : HUNK_PADDING, is_code ? &color : &dim);
+      paint_layout (snapshot, layout, x + get_gutter_width (self), LINE_PADDING, &color);
     }
 }
 
@@ -300,8 +286,7 @@ ags_diff_row_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
       height = MAX (height, cell_height);
     }
 
-  *minimum = *natural =
-      PANGO_PIXELS_CEIL (height) + 2 * (is_hunk (self) ? HUNK_PADDING : LINE_PADDING);
+  *minimum = *natural = PANGO_PIXELS_CEIL (height) + 2 * LINE_PADDING;
 }
 
 static GtkSizeRequestMode
@@ -355,7 +340,7 @@ ags_diff_row_show (AgsDiffRow *self, AgsDiffText *text, guint index, gboolean is
   set_cell (self, &self->cells[0], pair.old_line);
   set_cell (self, &self->cells[1], pair.new_line);
   self->n_cells = 1;
-  if (is_split && (pair.old_line != pair.new_line || !is_hunk (self)))
+  if (is_split)
     self->n_cells = 2;
 
   gtk_widget_queue_resize (GTK_WIDGET (self));

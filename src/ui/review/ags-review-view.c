@@ -6,224 +6,290 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
-#include "base/ags-util.h"
+#include "sync/conversation/ags-changes.h"
+#include "sync/conversation/ags-workplace.h"
 #include "ui/blocks/ags-counts.h"
-#include "ui/review/ags-change-row.h"
-#include "ui/review/ags-file-diff.h"
-#include "ui/review/ags-review.h"
-#include "ui/review/ags-tab-stop.h"
-#include "ui/widgets/ags-text.h"
+#include "ui/review/ags-branch-bar.h"
+#include "ui/review/ags-commit-bar.h"
+#include "ui/review/ags-diff-pane.h"
+#include "ui/review/ags-file-list.h"
+#include "ui/review/ags-review-words.h"
+#include "ui/review/ags-rewriter.h"
 #include "ui/widgets/ags-widget-util.h"
-
-#define MAX_PROBLEM_BYTES 300
 
 struct _AgsReviewView
 {
   GtkBox parent_instance;
 
-  GtkToggleButton *turn_button;
+  GtkWidget *turn_button;
+  GtkWidget *uncommitted_button;
+  GtkWidget *branch_button;
   GtkToggleButton *split_button;
   GtkLabel *summary;
   AgsCounts *counts;
   GtkWidget *note_box;
   GtkLabel *note;
-  GtkWidget *note_button;
+  GtkButton *note_button;
   GtkWidget *content;
-  GtkSingleSelection *selection;
-  GListStore *files;
-  AgsFileDiff *diff;
+  AgsFileList *files;
+  AgsDiffPane *diffs;
   AdwStatusPage *page;
+  GtkWidget *comments_bar;
+  GtkLabel *comments;
+  AgsCommitBar *commit_bar;
+  AgsBranchBar *branch_bar;
 
   AgsConversation *conversation;
   AgsReview *review;
-  char *chosen_path;
-  gboolean is_updating;
+  AgsRewriter *rewriter;
+  GSimpleAction *scope_action;
+  GHashTable *unlisted; /* path → an AgsListedFile with no changes, to hold its comments */
+  gboolean is_sending;
 };
 
 G_DEFINE_FINAL_TYPE (AgsReviewView, ags_review_view, GTK_TYPE_BOX)
 
-static void
-show_chosen_file (AgsReviewView *self)
+static AgsCheckout *
+get_checkout (AgsReviewView *self)
 {
-  AgsChangedFile *file = gtk_single_selection_get_selected_item (self->selection);
-
-  if (file != NULL)
-    ags_set_string (&self->chosen_path, file->path);
-  ags_file_diff_show (self->diff, file, gtk_toggle_button_get_active (self->split_button));
+  return ags_workplace_get_checkout (ags_conversation_get_workplace (self->conversation));
 }
 
-static void
-selected_cb (AgsReviewView *self)
+static AgsReviewNotes *
+get_notes (AgsReviewView *self)
 {
-  if (!self->is_updating)
-    show_chosen_file (self);
+  return ags_conversation_get_notes (self->conversation);
 }
 
+/* For when the control that has the focus has gone. */
 static void
-scope_toggled_cb (AgsReviewView *self)
+rescue_focus (AgsReviewView *self)
 {
-  ags_review_set_scope (self->review, gtk_toggle_button_get_active (self->turn_button)
-                                          ? AGS_SCOPE_TURN
-                                          : AGS_SCOPE_SESSION);
+  GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self));
+
+  if (child != NULL && !gtk_widget_get_visible (child))
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
-/* The one that was chosen before, or else the first with lines to read. */
-static guint
-choose_file (AgsReviewView *self, GPtrArray *files)
+/* A comment that will be sent must be there to be read and deleted. */
+static void
+add_unlisted (AgsReviewView *self, GPtrArray *files)
 {
-  guint chosen = 0;
+  GPtrArray *comments = ags_review_notes_get_comments (get_notes (self));
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (guint i = files->len; i-- > 0;)
+  for (guint i = 0; comments->len > 0 && i < files->len; i++)
+    g_hash_table_add (paths, AGS_LISTED_FILE (files->pdata[i])->diff->path);
+
+  for (guint i = 0; i < comments->len; i++)
     {
-      AgsChangedFile *file = files->pdata[i];
+      char *path = ((AgsComment *) comments->pdata[i])->path;
 
-      if (g_strcmp0 (file->path, self->chosen_path) == 0)
-        return i;
-      if (file->lines->len > 0)
-        chosen = i;
+      if (!g_hash_table_add (paths, path))
+        continue;
+      if (!g_hash_table_contains (self->unlisted, path))
+        {
+          g_autoptr (AgsChangedFile) blank = ags_changed_file_new_unchanged (path, "", 0);
+
+          g_hash_table_insert (self->unlisted, blank->path, ags_listed_file_new (blank));
+          ags_listed_file_seal (g_hash_table_lookup (self->unlisted, path));
+        }
+      g_ptr_array_add (files, g_hash_table_lookup (self->unlisted, path));
     }
-
-  return chosen;
-}
-
-static gboolean
-is_listed_at (AgsReviewView *self, guint position, AgsChangedFile *file)
-{
-  g_autoptr (AgsChangedFile) listed = g_list_model_get_item (G_LIST_MODEL (self->files), position);
-
-  return ags_changed_file_equal (listed, file);
-}
-
-/* A row that is replaced loses the focus, so those that are the same stay. */
-static void
-replace_files (AgsReviewView *self, GPtrArray *files)
-{
-  guint old_end = g_list_model_get_n_items (G_LIST_MODEL (self->files));
-  guint start = 0, new_end = files->len;
-
-  while (start < MIN (old_end, new_end) && is_listed_at (self, start, files->pdata[start]))
-    start++;
-  for (; start < MIN (old_end, new_end); old_end--, new_end--)
-    if (!is_listed_at (self, old_end - 1, files->pdata[new_end - 1]))
-      break;
-
-  g_list_store_splice (self->files, start, old_end - start,
-                       new_end > start ? files->pdata + start : NULL, new_end - start);
 }
 
 static void
-show_files (AgsReviewView *self, GPtrArray *files)
+show_files (AgsReviewView *self)
 {
-  g_autofree char *summary =
-      g_strdup_printf (ngettext ("%'u file changed", "%'u files changed", files->len), files->len);
-  guint added = 0, removed = 0;
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  if (self->review == NULL)
+    return;
+
+  g_ptr_array_extend (files, ags_review_get_files (self->review), NULL, NULL);
+  ags_file_list_show (self->files, files, get_notes (self));
+  if (ags_review_get_state (self->review) != AGS_REVIEW_LOADING)
+    add_unlisted (self, files);
+  ags_diff_pane_show (self->diffs, files, get_notes (self),
+                      gtk_toggle_button_get_active (self->split_button));
+  gtk_widget_set_visible (self->content, files->len > 0);
+  rescue_focus (self);
+}
+
+static void
+show_summary (AgsReviewView *self, GPtrArray *files)
+{
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree char *summary = NULL;
+  guint added = 0, removed = 0, n_files;
 
   for (guint i = 0; i < files->len; i++)
     {
-      AgsChangedFile *file = files->pdata[i];
+      AgsChangedFile *diff = AGS_LISTED_FILE (files->pdata[i])->diff;
 
-      added += file->added;
-      removed += file->removed;
+      g_hash_table_add (paths, diff->path);
+      added += diff->added;
+      removed += diff->removed;
     }
 
+  n_files = g_hash_table_size (paths);
+  summary = g_strdup_printf (ngettext ("%'u file changed", "%'u files changed", n_files), n_files);
   gtk_label_set_label (self->summary, summary);
   ags_counts_set (self->counts, added, removed);
-
-  self->is_updating = TRUE;
-  replace_files (self, files);
-  gtk_single_selection_set_selected (self->selection, choose_file (self, files));
-  self->is_updating = FALSE;
-  show_chosen_file (self);
 }
 
-static char *
-dup_problem (AgsReviewView *self)
+static gboolean
+needs_trust (AgsReviewView *self)
 {
-  return ags_text_shorten (ags_review_get_problem (self->review), MAX_PROBLEM_BYTES, 2);
-}
-
-/* What is shown in place of the server’s list. */
-static char *
-dup_caveat (AgsReviewView *self)
-{
-  const char *caveat =
-      ags_review_is_partial (self->review)
-          ? _ ("These are the agent’s edits in the messages loaded so far, one after another. "
-               "Changes made by commands are missing.")
-          : _ ("These are the agent’s edits, one after another. "
-               "Changes made by commands are missing.");
-  g_autofree char *problem = dup_problem (self);
-
-  return g_strjoin ("\n", problem, caveat, NULL);
+  return g_error_matches (ags_review_get_problem (self->review), AGS_GIT_ERROR,
+                          AGS_GIT_ERROR_UNTRUSTED);
 }
 
 static void
-explain_lack_of_files (AgsReviewView *self)
+show_state (AgsReviewView *self)
 {
-  g_autofree char *problem = NULL;
+  AgsCheckout *checkout = get_checkout (self);
+  gboolean server_lists =
+      checkout == NULL && ags_conversation_offers (self->conversation, AGS_CAN_LIST_CHECKOUT);
+  AgsScope scope = ags_review_get_scope (self->review);
+  g_auto (AgsReviewWords) words = { 0 };
 
-  switch (ags_review_get_state (self->review))
-    {
-    case AGS_REVIEW_LOADING:
-      ags_status_page_show (self->page, "content-loading-symbolic", _ ("Loading Changes"), "");
-      break;
-    case AGS_REVIEW_FAILED:
-      problem = dup_problem (self);
-      ags_status_page_show (self->page, "dialog-warning-symbolic", _ ("Could Not Load Changes"),
-                            problem);
-      break;
-    case AGS_REVIEW_EDITS_ONLY:
-      problem = dup_problem (self);
-      ags_status_page_show (self->page, "ags-changes-symbolic",
-                            _ ("No Edits in the Loaded Messages"), problem);
-      break;
-    default:
-      ags_status_page_show (self->page, "ags-changes-symbolic", _ ("No Changes"),
-                            ags_review_get_scope (self->review) == AGS_SCOPE_TURN
-                                ? _ ("The server lists no changed files for this turn")
-                                : _ ("The server lists no changed files for this session"));
-    }
+  g_simple_action_set_state (self->scope_action, g_variant_new_uint32 (scope));
+  gtk_widget_set_visible (self->uncommitted_button, checkout != NULL || server_lists);
+  gtk_widget_set_visible (self->branch_button,
+                          scope == AGS_SCOPE_BRANCH || server_lists
+                              || (checkout != NULL && ags_checkout_get_base (checkout) != NULL));
+
+  ags_review_words_init (&words, self->review, self->conversation);
+  gtk_label_set_label (self->note, words.note ?: "");
+  gtk_widget_set_visible (self->note_box, words.note != NULL);
+  gtk_button_set_label (self->note_button, needs_trust (self) ? _ ("Allow Them") : _ ("Try Again"));
+  gtk_widget_set_visible (GTK_WIDGET (self->note_button),
+                          ags_review_get_state (self->review) == AGS_REVIEW_FAILED);
+  ags_status_page_show (self->page, words.icon_name, words.title, words.description);
 }
 
 static void
-update (AgsReviewView *self)
+listed_cb (AgsReviewView *self)
 {
-  AgsReviewState state = ags_review_get_state (self->review);
-  GPtrArray *files = ags_review_get_files (self->review);
-  g_autofree char *caveat = files->len > 0 && state != AGS_REVIEW_LISTED ? dup_caveat (self) : NULL;
-
-  if (state == AGS_REVIEW_LISTED
-      && !ags_conversation_offers (self->conversation, AGS_CAN_TRACK_COMMANDS))
-    caveat = g_strdup (_ ("This server does not track changes made by commands."));
-
-  gtk_label_set_label (self->note, caveat ?: "");
-  gtk_widget_set_visible (self->note_box, caveat != NULL);
-
-  show_files (self, files);
-  if (files->len == 0)
-    explain_lack_of_files (self);
+  show_state (self);
+  show_summary (self, ags_review_get_files (self->review));
+  show_files (self);
+  ags_commit_bar_set_listing (self->commit_bar, ags_review_get_files (self->review),
+                              ags_review_get_snapshot (self->review));
 }
 
 static void
-set_up_item_cb (AgsReviewView *self, GtkListItem *item)
+notes_changed_cb (AgsReviewView *self)
 {
-  gtk_list_item_set_child (item, g_object_new (AGS_TYPE_CHANGE_ROW, NULL));
+  guint n = ags_review_notes_get_comments (get_notes (self))->len;
+  g_autofree char *count = g_strdup_printf (
+      ngettext ("%'u comment is not sent yet", "%'u comments are not sent yet", n), n);
+
+  if (g_str_equal (count, gtk_label_get_label (self->comments)))
+    return;
+
+  gtk_label_set_label (self->comments, count);
+  gtk_widget_set_visible (self->comments_bar, n > 0);
+  show_files (self);
 }
 
 static void
-bind_item_cb (AgsReviewView *self, GtkListItem *item)
+file_chosen_cb (AgsReviewView *self, guint index, gboolean goes_there)
 {
-  ags_change_row_show (AGS_CHANGE_ROW (gtk_list_item_get_child (item)),
-                       gtk_list_item_get_item (item));
+  ags_diff_list_go_to_file (ags_diff_pane_get_list (self->diffs), index, goes_there);
+}
+
+static void
+rewrite_cb (AgsReviewView *self, AgsRewriteKind kind, GArray *picks)
+{
+  ags_rewriter_do (self->rewriter, GTK_WIDGET (self), get_checkout (self), kind, picks);
+}
+
+static void
+expand_cb (AgsReviewView *self, AgsListedFile *file)
+{
+  ags_review_expand (self->review, file);
+}
+
+static void
+open_cb (AgsReviewView *self, AgsListedFile *file, guint number)
+{
+  g_autofree char *path = g_build_filename (
+      file->path != NULL ? ags_checkout_get_git (get_checkout (self))->folder : "",
+      file->diff->path, NULL);
+
+  gtk_widget_activate_action (GTK_WIDGET (self), "chat.open-file", "(su)", path, number);
+}
+
+static void
+scope_chosen_cb (AgsReviewView *self, GVariant *scope)
+{
+  ags_diff_pane_close_editor (self->diffs);
+  ags_review_set_scope (self->review, g_variant_get_uint32 (scope));
 }
 
 static void
 retry_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  AgsReviewView *self = AGS_REVIEW_VIEW (widget);
+
   /* The button is about to go. */
   gtk_widget_grab_focus (widget);
-  ags_review_reload (AGS_REVIEW_VIEW (widget)->review);
+  if (needs_trust (self))
+    ags_checkout_trust (get_checkout (self));
+  else
+    ags_review_reload (self->review);
+}
+
+static void
+send_comments (gpointer data)
+{
+  g_autoptr (AgsReviewView) self = g_object_ref (data);
+  g_autoptr (GError) error = NULL;
+
+  self->is_sending = TRUE;
+  ags_diff_pane_close_editor (self->diffs);
+  if (!ags_changes_send_comments (self->conversation, &error))
+    g_signal_emit_by_name (self->conversation, "problem", error->message);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "chat.show-latest", NULL);
+  self->is_sending = FALSE;
+}
+
+static void
+send_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AgsReviewView *self = AGS_REVIEW_VIEW (widget);
+
+  if (!self->is_sending && ags_review_notes_get_comments (get_notes (self))->len > 0)
+    ags_fiber_start (NULL, send_comments, self);
+}
+
+static void
+undo_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+
+  /* A field with nothing left to undo passes the key on, and must not change files by that. */
+  if (!GTK_IS_TEXT_VIEW (focus))
+    ags_rewriter_undo (AGS_REVIEW_VIEW (widget)->rewriter, widget);
+}
+
+static void
+ags_review_view_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ags_review_view_parent_class)->map (widget);
+  ags_review_set_watchful (AGS_REVIEW_VIEW (widget)->review, TRUE);
+}
+
+static void
+ags_review_view_unmap (GtkWidget *widget)
+{
+  ags_review_set_watchful (AGS_REVIEW_VIEW (widget)->review, FALSE);
+  GTK_WIDGET_CLASS (ags_review_view_parent_class)->unmap (widget);
 }
 
 static void
@@ -231,11 +297,12 @@ ags_review_view_dispose (GObject *object)
 {
   AgsReviewView *self = AGS_REVIEW_VIEW (object);
 
-  self->is_updating = TRUE;
   g_clear_object (&self->review);
-  g_clear_object (&self->conversation);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_REVIEW_VIEW);
-  g_clear_pointer (&self->chosen_path, g_free);
+  g_clear_object (&self->conversation);
+  g_clear_object (&self->rewriter);
+  g_clear_object (&self->scope_action);
+  g_clear_pointer (&self->unlisted, g_hash_table_unref);
 
   G_OBJECT_CLASS (ags_review_view_parent_class)->dispose (object);
 }
@@ -246,19 +313,28 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ags_review_view_dispose;
+  widget_class->map = ags_review_view_map;
+  widget_class->unmap = ags_review_view_unmap;
 
   gtk_widget_class_install_action (widget_class, "review.retry", NULL, retry_action);
+  gtk_widget_class_install_action (widget_class, "review.send", NULL, send_action);
+  gtk_widget_class_install_action (widget_class, "review.undo", NULL, undo_action);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "chat.hide-details", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "review.undo",
+                                       NULL);
 
-  g_type_ensure (AGS_TYPE_CHANGED_FILE);
+  g_type_ensure (AGS_TYPE_BRANCH_BAR);
+  g_type_ensure (AGS_TYPE_COMMIT_BAR);
   g_type_ensure (AGS_TYPE_COUNTS);
-  g_type_ensure (AGS_TYPE_FILE_DIFF);
-  g_type_ensure (AGS_TYPE_TAB_STOP);
+  g_type_ensure (AGS_TYPE_DIFF_PANE);
+  g_type_ensure (AGS_TYPE_FILE_LIST);
   gtk_widget_class_set_css_name (widget_class, "reviewview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/review/ags-review-view.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, turn_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, uncommitted_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, branch_button);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, split_button);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, summary);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, counts);
@@ -266,21 +342,36 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, note);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, note_button);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, content);
-  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, selection);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, files);
-  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, diff);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, diffs);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, page);
-  gtk_widget_class_bind_template_callback (widget_class, scope_toggled_cb);
-  gtk_widget_class_bind_template_callback (widget_class, show_chosen_file);
-  gtk_widget_class_bind_template_callback (widget_class, selected_cb);
-  gtk_widget_class_bind_template_callback (widget_class, set_up_item_cb);
-  gtk_widget_class_bind_template_callback (widget_class, bind_item_cb);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, comments_bar);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, comments);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, commit_bar);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, branch_bar);
+  gtk_widget_class_bind_template_callback (widget_class, expand_cb);
+  gtk_widget_class_bind_template_callback (widget_class, file_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, open_cb);
+  gtk_widget_class_bind_template_callback (widget_class, rescue_focus);
+  gtk_widget_class_bind_template_callback (widget_class, rewrite_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_files);
 }
 
 static void
 ags_review_view_init (AgsReviewView *self)
 {
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->rewriter = ags_rewriter_new ();
+  self->unlisted = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
+  AGS_WATCH (self->files, ags_diff_pane_get_list (self->diffs), "scrolled", ags_file_list_follow);
+
+  self->scope_action = g_simple_action_new_stateful ("scope", G_VARIANT_TYPE_UINT32,
+                                                     g_variant_new_uint32 (AGS_SCOPE_SESSION));
+  AGS_WATCH (self, self->scope_action, "activate", scope_chosen_cb);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->scope_action));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "review", G_ACTION_GROUP (actions));
 }
 
 GtkWidget *
@@ -291,20 +382,22 @@ ags_review_view_new (AgsConversation *conversation, const char *execution_id, GS
   if (settings != NULL)
     g_settings_bind (settings, "side-by-side", self->split_button, "active",
                      G_SETTINGS_BIND_NO_SENSITIVITY);
+  if (execution_id != NULL)
+    {
+      ags_widget_set_accessible_label (self->turn_button, _ ("This Turn"));
+      gtk_widget_set_tooltip_text (self->turn_button, _ ("This Turn"));
+    }
 
   self->conversation = g_object_ref (conversation);
   self->review = ags_review_new (conversation, execution_id);
-  g_object_bind_property (self->review, "failed", self->note_button, "visible",
-                          G_BINDING_SYNC_CREATE);
-  g_object_bind_property (self->review, "has-files", self->content, "visible",
-                          G_BINDING_SYNC_CREATE);
-  AGS_WATCH (self, self->review, "listed", update);
-  AGS_WATCH (self, conversation, "notify::capabilities", update);
+  ags_commit_bar_set_conversation (self->commit_bar, conversation);
+  ags_branch_bar_set_conversation (self->branch_bar, conversation);
+  AGS_WATCH (self, self->review, "listed", listed_cb);
+  AGS_WATCH (self, conversation, "notify::capabilities", show_state);
+  AGS_WATCH (self, ags_conversation_get_workplace (conversation), "changed", show_state);
+  AGS_WATCH (self, get_notes (self), "changed", notes_changed_cb);
 
-  gtk_button_set_label (GTK_BUTTON (self->turn_button),
-                        execution_id != NULL ? _ ("This Turn") : _ ("Last Turn"));
-  if (execution_id != NULL)
-    gtk_toggle_button_set_active (self->turn_button, TRUE);
-  update (self);
+  notes_changed_cb (self);
+  listed_cb (self);
   return GTK_WIDGET (self);
 }

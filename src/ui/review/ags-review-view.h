@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The files that a turn or a session changed. It relies on the actions "chat.hide-details" and
- * "chat.quote" (s, Markdown for the composer). */
-
 #pragma once
 
-#include <adwaita.h>
+#include <gtk/gtk.h>
 
 #include "sync/conversation/ags-conversation.h"
 
 G_BEGIN_DECLS
+
+/* The files that a turn, a session or a branch changed, and the way from there to a commit. It
+ * relies on the actions "chat.hide-details", "chat.open-file" (su), and those of AgsDiffPane. */
 
 #define AGS_TYPE_REVIEW_VIEW (ags_review_view_get_type ())
 G_DECLARE_FINAL_TYPE (AgsReviewView, ags_review_view, AGS, REVIEW_VIEW, GtkBox)

@@ -8,7 +8,9 @@
 #include <glib/gi18n.h>
 
 #include "net/ags-error.h"
+#include "ui/blocks/ags-outcome.h"
 #include "ui/widgets/ags-compat.h"
+#include "workspace/ags-git.h"
 
 #define NATURAL_WIDTH 460
 
@@ -340,7 +342,12 @@ ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError
 
   if (session == NULL)
     {
-      ags_form_dialog_fail (self, error->message, NULL);
+      /* All that Git or a set-up command said may be pages. */
+      gboolean is_output = g_error_matches (error, AGS_GIT_ERROR, AGS_GIT_ERROR_FAILED);
+
+      ags_form_dialog_fail (self, is_output ? NULL : error->message, NULL);
+      if (is_output)
+        ags_outcome_show_error (GTK_WIDGET (self), _ ("Could Not Make the Worktree"), error);
       return;
     }
 
@@ -354,23 +361,4 @@ ags_form_dialog_conclude_with_server (AgsFormDialog *self, AgsServer *server,
 {
   ags_form_dialog_close (self);
   g_signal_emit (self, connected_signal, 0, server, session_id);
-}
-
-static void
-started_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (AgsFormDialog) dialog = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsSession) session = ags_engine_start_finish (AGS_ENGINE (engine), result, &error);
-
-  ags_form_dialog_conclude (dialog, session, error);
-}
-
-void
-ags_form_dialog_start_agent (AgsFormDialog *self, AgsLocalAgent *agent, const char *folder)
-{
-  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
-
-  ags_engine_start_local_async (priv->engine, agent, folder, priv->trusts_folder, priv->cancellable,
-                                started_cb, g_object_ref (self));
 }

@@ -48,7 +48,5 @@ gboolean ags_form_dialog_trusts_folder (AgsFormDialog *self);
 void ags_form_dialog_conclude (AgsFormDialog *self, AgsSession *session, const GError *error);
 void ags_form_dialog_conclude_with_server (AgsFormDialog *self, AgsServer *server,
                                            const char *session_id);
-/* Starts an agent on this computer, and concludes with its new session. */
-void ags_form_dialog_start_agent (AgsFormDialog *self, AgsLocalAgent *agent, const char *folder);
 
 G_END_DECLS

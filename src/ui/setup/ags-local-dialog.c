@@ -6,12 +6,14 @@
 
 #include "ui/setup/ags-agent-chooser.h"
 #include "ui/setup/ags-folder-entry.h"
+#include "ui/setup/ags-worktree-group.h"
 
 struct _AgsLocalDialog
 {
   AgsFormDialog parent_instance;
 
   AgsAgentChooser *agents;
+  AgsWorktreeGroup *worktree;
   AgsFolderEntry *folder;
 };
 
@@ -22,6 +24,9 @@ field_changed_cb (AgsLocalDialog *self)
 {
   g_autofree char *folder = ags_folder_entry_get_path (self->folder);
 
+  ags_worktree_group_set_place (
+      self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
+      &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents), NULL, folder });
   ags_form_dialog_set_complete (AGS_FORM_DIALOG (self),
                                 folder != NULL && ags_agent_chooser_is_complete (self->agents));
 }
@@ -32,7 +37,11 @@ ags_local_dialog_submit (AgsFormDialog *dialog, AgsEngine *engine, GCancellable 
   AgsLocalDialog *self = AGS_LOCAL_DIALOG (dialog);
   g_autofree char *folder = ags_folder_entry_get_path (self->folder);
 
-  ags_form_dialog_start_agent (dialog, ags_agent_chooser_get_agent (self->agents), folder);
+  ags_worktree_group_start (self->worktree,
+                            &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents),
+                                             ags_agent_chooser_get_agent (self->agents), folder,
+                                             ags_form_dialog_trusts_folder (dialog) },
+                            cancellable);
 }
 
 static void
@@ -44,9 +53,12 @@ ags_local_dialog_class_init (AgsLocalDialogClass *klass)
 
   g_type_ensure (AGS_TYPE_AGENT_CHOOSER);
   g_type_ensure (AGS_TYPE_FOLDER_ENTRY);
+  g_type_ensure (AGS_TYPE_WORKTREE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/setup/ags-local-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsLocalDialog, agents);
+  gtk_widget_class_bind_template_child (widget_class, AgsLocalDialog, worktree);
+
   gtk_widget_class_bind_template_child (widget_class, AgsLocalDialog, folder);
   gtk_widget_class_bind_template_callback (widget_class, field_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, ags_form_dialog_submit);

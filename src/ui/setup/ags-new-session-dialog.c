@@ -8,6 +8,7 @@
 #include "ui/setup/ags-agent-chooser.h"
 #include "ui/setup/ags-folder-entry.h"
 #include "ui/setup/ags-options.h"
+#include "ui/setup/ags-worktree-group.h"
 #include "ui/widgets/ags-folder-names.h"
 
 /* The likeliest come first, and the sidebar has a button for each of the rest. */
@@ -18,6 +19,7 @@ struct _AgsNewSessionDialog
   AgsFormDialog parent_instance;
 
   AgsAgentChooser *agents;
+  AgsWorktreeGroup *worktree;
   GtkSpinner *spinner;
   AgsOptions *folders;
   GtkWidget *other_group;
@@ -43,6 +45,9 @@ update_complete (AgsNewSessionDialog *self)
 {
   g_autofree char *folder = get_folder (self);
 
+  ags_worktree_group_set_place (
+      self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
+      &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents), NULL, folder });
   ags_form_dialog_set_complete (AGS_FORM_DIALOG (self),
                                 folder != NULL && ags_agent_chooser_is_complete (self->agents));
 }
@@ -148,28 +153,16 @@ agent_changed_cb (AgsNewSessionDialog *self)
 }
 
 static void
-made_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (AgsFormDialog) dialog = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (AgsSession) session =
-      ags_engine_new_session_finish (AGS_ENGINE (engine), result, &error);
-
-  ags_form_dialog_conclude (dialog, session, error);
-}
-
-static void
 ags_new_session_dialog_submit (AgsFormDialog *dialog, AgsEngine *engine, GCancellable *cancellable)
 {
   AgsNewSessionDialog *self = AGS_NEW_SESSION_DIALOG (dialog);
-  AgsServer *server = ags_agent_chooser_get_server (self->agents);
   g_autofree char *folder = get_folder (self);
 
-  if (server == NULL)
-    ags_form_dialog_start_agent (dialog, ags_agent_chooser_get_agent (self->agents), folder);
-  else
-    ags_engine_new_session_async (engine, server, folder, ags_form_dialog_trusts_folder (dialog),
-                                  cancellable, made_cb, g_object_ref (self));
+  ags_worktree_group_start (self->worktree,
+                            &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents),
+                                             ags_agent_chooser_get_agent (self->agents), folder,
+                                             ags_form_dialog_trusts_folder (dialog) },
+                            cancellable);
 }
 
 static void
@@ -207,11 +200,14 @@ ags_new_session_dialog_class_init (AgsNewSessionDialogClass *klass)
 
   g_type_ensure (AGS_TYPE_AGENT_CHOOSER);
   g_type_ensure (AGS_TYPE_FOLDER_ENTRY);
+  g_type_ensure (AGS_TYPE_WORKTREE_GROUP);
   g_type_ensure (AGS_TYPE_OPTIONS);
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/setup/ags-new-session-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsNewSessionDialog, agents);
+  gtk_widget_class_bind_template_child (widget_class, AgsNewSessionDialog, worktree);
+
   gtk_widget_class_bind_template_child (widget_class, AgsNewSessionDialog, spinner);
   gtk_widget_class_bind_template_child (widget_class, AgsNewSessionDialog, folders);
   gtk_widget_class_bind_template_child (widget_class, AgsNewSessionDialog, other_group);

@@ -6,11 +6,13 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/ags-agents.h"
 #include "sync/ags-local-server.h"
+#include "sync/sessions/ags-task.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/setup/ags-connect-dialog.h"
@@ -31,6 +33,7 @@ typedef struct
   AgsServer *server;
   char *session_id;
   char *folder;
+  gboolean in_worktree;
   gboolean trusts_folder;
 } Request;
 
@@ -287,6 +290,12 @@ connected_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
     ask_server (self);
 }
 
+static gpointer
+start_task (gpointer engine, gpointer place, GError **error)
+{
+  return ags_engine_start_task (engine, place, NULL, "", error);
+}
+
 static void
 start_agent (AgsOpeningPage *self)
 {
@@ -294,6 +303,13 @@ start_agent (AgsOpeningPage *self)
   AgsLocalAgent *agent = ags_engine_find_agent (self->engine, request->agent);
   g_autoptr (GError) error = NULL;
 
+  if (agent != NULL && request->in_worktree)
+    {
+      ags_fiber_run_async (self->engine, start_task,
+                           &(AgsTaskPlace){ NULL, agent, request->folder, request->trusts_folder },
+                           g_object_unref, self->cancellable, started_cb, step_new (self));
+      return;
+    }
   if (agent != NULL)
     {
       ags_engine_start_local_async (self->engine, agent, request->folder, request->trusts_folder,
@@ -548,9 +564,12 @@ ags_opening_page_open_folder (AgsOpeningPage *self, AgsServer *server, const cha
 }
 
 void
-ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder)
+ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder,
+                             gboolean in_worktree)
 {
-  begin (self, (Request){ .agent = g_strdup (name), .folder = g_strdup (folder) });
+  begin (self, (Request){ .agent = g_strdup (name),
+                          .folder = g_strdup (folder),
+                          .in_worktree = in_worktree });
 }
 
 void

@@ -28,7 +28,8 @@ void ags_opening_page_open_session (AgsOpeningPage *self, AgsServer *server,
                                     const char *session_id);
 /* A new session. */
 void ags_opening_page_open_folder (AgsOpeningPage *self, AgsServer *server, const char *folder);
-void ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder);
+void ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder,
+                                  gboolean in_worktree);
 void ags_opening_page_open_demo (AgsOpeningPage *self);
 
 gboolean ags_opening_page_is_active (AgsOpeningPage *self);

@@ -7,11 +7,17 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-fiber.h"
+#include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-sandbox.h"
+#include "sync/ags-agents.h"
 #include "ui/setup/ags-command-view.h"
+#include "ui/terminal/ags-terminal.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define METHOD_KEY "ags-method"
+#define COMMAND_KEY "ags-command"
+#define TERMINAL_HEIGHT 300
 
 struct _AgsSignInDialog
 {
@@ -26,6 +32,13 @@ struct _AgsSignInDialog
 };
 
 G_DEFINE_FINAL_TYPE (AgsSignInDialog, ags_sign_in_dialog, AGS_TYPE_FORM_DIALOG)
+
+static char *
+dup_title (AgsLocalAgent *agent)
+{
+  /* Translators: %s is the name of an agent. */
+  return g_strdup_printf (_ ("Sign In to %s"), ags_local_agent_get_name (agent));
+}
 
 static void
 method_chosen_cb (AgsSignInDialog *self, GObject *row)
@@ -50,18 +63,55 @@ add_own_way (AgsSignInDialog *self, const AgsSignInMethod *method)
 }
 
 static void
+command_ended_cb (AgsSignInDialog *self, gboolean went_well)
+{
+  if (went_well)
+    ags_form_dialog_submit (AGS_FORM_DIALOG (self));
+}
+
+static void
+run_cb (AgsSignInDialog *dialog, GtkWidget *button)
+{
+  g_autoptr (AgsSignInDialog) self = g_object_ref (dialog);
+  g_autofree char *command = g_strdup (g_object_get_data (G_OBJECT (button), COMMAND_KEY));
+  g_autofree char *title = dup_title (self->agent);
+  g_autoptr (GError) error = NULL;
+  AgsTerminal *terminal;
+
+  if (g_signal_has_handler_pending (self, g_signal_lookup ("run", AGS_TYPE_SIGN_IN_DIALOG), 0,
+                                    FALSE))
+    {
+      g_signal_emit_by_name (self, "run", self->agent, title, command);
+      ags_form_dialog_close (AGS_FORM_DIALOG (self));
+    }
+  else if ((terminal = ags_terminal_new (&error)) == NULL)
+    ags_form_dialog_fail (AGS_FORM_DIALOG (self), error->message, NULL);
+  else
+    {
+      gtk_widget_set_size_request (GTK_WIDGET (terminal), -1, TERMINAL_HEIGHT);
+      gtk_box_insert_child_after (self->commands, GTK_WIDGET (terminal), button);
+      gtk_widget_grab_focus (GTK_WIDGET (terminal));
+      AGS_WATCH (self, terminal, "ended", command_ended_cb);
+      ags_terminal_run (terminal, ags_get_computer (), NULL, command);
+    }
+}
+
+static void
 add_command (AgsSignInDialog *self, const AgsSignInMethod *method)
 {
   GtkWidget *heading = ags_wrapping_label_new (method->name, "heading");
   GtkWidget *command = g_object_new (AGS_TYPE_COMMAND_VIEW, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Run in Terminal"), "halign",
+                                    GTK_ALIGN_START, NULL);
 
   gtk_widget_set_margin_top (heading, 6);
   ags_command_view_set_command (AGS_COMMAND_VIEW (command), method->command);
   gtk_box_append (self->commands, heading);
-  gtk_box_append (
-      self->commands,
-      ags_wrapping_label_new (_ ("Run this in a terminal, and then choose Done:"), "dim-label"));
   gtk_box_append (self->commands, command);
+
+  g_object_set_data_full (G_OBJECT (button), COMMAND_KEY, g_strdup (method->command), g_free);
+  AGS_WATCH (self, button, "clicked", run_cb);
+  gtk_box_append (self->commands, button);
 }
 
 static void
@@ -83,18 +133,6 @@ fill (AgsSignInDialog *self, AgsSignIn *sign_in)
                     ags_wrapping_label_new (_ ("This agent names no way to sign in. Do it as its "
                                                "own manual says, and then choose Done."),
                                             NULL));
-}
-
-/* What waits for it goes on, even if the agent is wrong about being signed out. */
-static void
-retry_servers (AgsSignInDialog *self)
-{
-  AgsEngine *engine = ags_form_dialog_get_engine (AGS_FORM_DIALOG (self));
-  AgsKeyedList *servers = ags_engine_get_servers (engine);
-
-  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
-    if (ags_local_agent_runs (self->agent, ags_keyed_list_get (servers, i)))
-      ags_engine_retry (engine, ags_keyed_list_get (servers, i));
 }
 
 static void
@@ -120,7 +158,7 @@ ask_agent (gpointer data)
     }
   else
     {
-      retry_servers (self);
+      ags_engine_retry_agent (ags_form_dialog_get_engine (dialog), self->agent);
       if (sign_in->is_needed)
         ags_form_dialog_fail (dialog, _ ("The agent says that it is still signed out."), NULL);
       else
@@ -161,6 +199,8 @@ ags_sign_in_dialog_class_init (AgsSignInDialogClass *klass)
   widget_class->map = ags_sign_in_dialog_map;
   AGS_FORM_DIALOG_CLASS (klass)->submit = ags_sign_in_dialog_submit;
 
+  AGS_SIGNAL (klass, "run", 3, AGS_TYPE_LOCAL_AGENT, G_TYPE_STRING, G_TYPE_STRING);
+
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/setup/ags-sign-in-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsSignInDialog, own_ways);
@@ -178,8 +218,7 @@ AgsFormDialog *
 ags_sign_in_dialog_new (AgsEngine *engine, AgsLocalAgent *agent)
 {
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_SIGN_IN_DIALOG, engine);
-  /* Translators: %s is the name of an agent. */
-  g_autofree char *title = g_strdup_printf (_ ("Sign In to %s"), ags_local_agent_get_name (agent));
+  g_autofree char *title = dup_title (agent);
 
   AGS_SIGN_IN_DIALOG (dialog)->agent = g_object_ref (agent);
   g_object_set (dialog, "title", title, NULL);

@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 #define AGS_TYPE_SIGN_IN_DIALOG (ags_sign_in_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (AgsSignInDialog, ags_sign_in_dialog, AGS, SIGN_IN_DIALOG, AgsFormDialog)
 
+/* It emits "run" (AgsLocalAgent *, a title, a command) for whoever has a terminal. If nobody
+ * listens, it opens one of its own. */
 AgsFormDialog *ags_sign_in_dialog_new (AgsEngine *engine, AgsLocalAgent *agent);
 
 G_END_DECLS

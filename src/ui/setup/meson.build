@@ -16,4 +16,5 @@ setup_sources = files(
   'ags-server-dialog.c',
   'ags-sign-in-dialog.c',
   'ags-welcome-page.c',
+  'ags-worktree-group.c',
 )

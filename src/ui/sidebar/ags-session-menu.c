@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "sync/sessions/ags-session-actions.h"
+#include "sync/sessions/ags-task.h"
 
 static void
 add (GMenu *menu, const char *label, const char *action, AgsSession *session)
@@ -43,6 +44,8 @@ ags_session_menu_new (AgsEngine *engine, AgsSession *session)
   if (ags_engine_offers (engine, session, AGS_CAN_ARCHIVE))
     add (removing, is_archived ? _ ("Un_archive") : _ ("_Archive"),
          is_archived ? "session.unarchive" : "session.archive", session);
+  if (ags_engine_has_worktree (engine, session))
+    add (removing, _ ("Rem_ove Worktree…"), "session.remove-worktree", session);
   if (!is_on_server || ags_engine_offers (engine, session, AGS_CAN_DELETE))
     add (removing, _ ("_Delete…"), "session.delete", session);
 

@@ -6,11 +6,15 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/blocks/ags-counts.h"
 #include "ui/widgets/ags-widget-util.h"
 
 struct _AgsSessionRow
 {
   AgsSidebarRow parent_instance;
+
+  GtkBox *lines;
+  GtkWidget *place; /* only while it is shown */
 };
 
 G_DEFINE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS_TYPE_SIDEBAR_ROW)
@@ -60,13 +64,46 @@ show_dot_cb (AgsSessionRow *self, gboolean is_unread)
   return is_unread;
 }
 
+/* Returns what it says, or NULL. */
+static char *
+show_place (AgsSessionRow *self, GVariant *place)
+{
+  const char *branch = "";
+  guint added, removed;
+  AgsCounts *counts;
+
+  g_clear_pointer (&self->place, gtk_widget_unparent);
+  if (place != NULL)
+    g_variant_get (place, "(&s&suu)", NULL, &branch, &added, &removed);
+  gtk_widget_set_margin_top (GTK_WIDGET (self->lines), *branch != '\0' ? 4 : 0);
+  if (*branch == '\0')
+    return NULL;
+
+  counts = g_object_new (AGS_TYPE_COUNTS, NULL);
+  ags_counts_set (counts, added, removed);
+  self->place = g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes",
+                              (const char *[]){ "place", NULL }, NULL);
+  gtk_box_append (GTK_BOX (self->place),
+                  g_object_new (GTK_TYPE_IMAGE, "icon-name", "ags-branch-symbolic", "pixel-size",
+                                12, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
+                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (self->place),
+                  g_object_new (GTK_TYPE_LABEL, "label", branch, "ellipsize", PANGO_ELLIPSIZE_END,
+                                "margin-end", 2, "css-classes",
+                                (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (self->place), GTK_WIDGET (counts));
+  gtk_box_append (self->lines, self->place);
+  return ags_counts_describe (counts, branch);
+}
+
 static void
 ags_session_row_describe (AgsSidebarRow *row)
 {
   AgsSession *session = ags_sidebar_row_get_session (row);
   const char *unread = ags_session_get_marks (session).is_unread ? _ ("Unread") : NULL;
   g_autofree char *mark = name_mark_cb (AGS_SESSION_ROW (row), ags_session_get_standing (session));
-  g_autofree char *description = g_strstrip (g_strjoin ("\n", mark, unread, NULL));
+  g_autofree char *place = show_place (AGS_SESSION_ROW (row), ags_session_get_place (session));
+  g_autofree char *description = g_strstrip (g_strjoin ("\n", place ?: "", mark, unread, NULL));
 
   ags_sidebar_row_describe (row, ags_session_get_title (session), description);
 }
@@ -87,7 +124,9 @@ ags_session_row_class_init (AgsSessionRowClass *klass)
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/sidebar/ags-session-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsSessionRow, lines);
   gtk_widget_class_bind_template_callback (widget_class, query_title_cb);
+
   gtk_widget_class_bind_template_callback (widget_class, name_mark_cb);
   gtk_widget_class_bind_template_callback (widget_class, choose_icon_cb);
   gtk_widget_class_bind_template_callback (widget_class, style_mark_cb);

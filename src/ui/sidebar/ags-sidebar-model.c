@@ -5,7 +5,7 @@
 #include "ui/sidebar/ags-sidebar-model.h"
 
 #include "base/ags-property.h"
-#include "ui/sidebar/ags-list-update.h"
+#include "ui/widgets/ags-list-update.h"
 
 /* What is kept of a server from one update to the next. */
 typedef struct
@@ -68,7 +68,7 @@ get_folder (AgsSession *session)
                                           [GROUP_GONE] = AGS_HEADING_GONE,
                                           [GROUP_ARCHIVED] = AGS_HEADING_ARCHIVED };
 
-  return headings[get_group (session)] ?: ags_session_get_record (session)->folder ?: "";
+  return headings[get_group (session)] ?: ags_session_get_project (session) ?: "";
 }
 
 static int
@@ -184,8 +184,8 @@ queue_update (AgsSidebarModel *self)
 static void
 session_notified_cb (AgsSession *session, GParamSpec *property, AgsSidebarModel *self)
 {
-  static const char *const placing[] = { "updated-at", "folder",    "shelf", "is-log",
-                                         "presence",   "is-pinned", NULL };
+  static const char *const placing[] = { "updated-at", "folder",   "place",     "shelf",
+                                         "is-log",     "presence", "is-pinned", NULL };
 
   if (g_strv_contains (placing, property->name))
     queue_update (self);

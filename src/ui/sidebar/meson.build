@@ -1,7 +1,6 @@
 sidebar_sources = files(
   'ags-folder-row.c',
   'ags-heading.c',
-  'ags-list-update.c',
   'ags-server-row.c',
   'ags-session-menu.c',
   'ags-session-row.c',

@@ -70,6 +70,8 @@ ags_compat_split_view_new (AdwApplicationWindow *window, GtkWidget *sidebar, Gtk
 #define ALERT_TYPE ADW_TYPE_ALERT_DIALOG
 #define ABOUT_TYPE ADW_TYPE_ABOUT_DIALOG
 #define alert_add_response adw_alert_dialog_add_response
+#define alert_set_response_enabled adw_alert_dialog_set_response_enabled
+#define alert_set_response_label adw_alert_dialog_set_response_label
 #define alert_set_response_appearance adw_alert_dialog_set_response_appearance
 
 static void
@@ -118,6 +120,8 @@ ags_compat_close_dialog (GtkWidget *content)
 #define ALERT_TYPE ADW_TYPE_MESSAGE_DIALOG
 #define ABOUT_TYPE ADW_TYPE_ABOUT_WINDOW
 #define alert_add_response adw_message_dialog_add_response
+#define alert_set_response_enabled adw_message_dialog_set_response_enabled
+#define alert_set_response_label adw_message_dialog_set_response_label
 #define alert_set_response_appearance adw_message_dialog_set_response_appearance
 
 static void
@@ -194,6 +198,31 @@ ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
   g_object_set (dialog, "default-response", "cancel", "close-response", "cancel", NULL);
   present (dialog, parent);
   return dialog;
+}
+
+GObject *
+ags_compat_alert (GtkWidget *parent, const char *heading, const char *body)
+{
+  gpointer dialog = g_object_new (ALERT_TYPE, "heading", heading, "body", body, NULL);
+
+  alert_add_response (dialog, "cancel", _ ("_Close"));
+  g_object_set (dialog, "default-response", "cancel", "close-response", "cancel", NULL);
+  present (dialog, parent);
+  return dialog;
+}
+
+void
+ags_compat_suggest (GObject *alert, const char *label)
+{
+  alert_set_response_label ((gpointer) alert, "cancel", _ ("_Cancel"));
+  alert_add_response ((gpointer) alert, "confirm", label);
+  alert_set_response_appearance ((gpointer) alert, "confirm", ADW_RESPONSE_SUGGESTED);
+}
+
+void
+ags_compat_refuse_confirmation (GObject *dialog)
+{
+  alert_set_response_enabled ((gpointer) dialog, "confirm", FALSE);
 }
 
 void

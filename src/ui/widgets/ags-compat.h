@@ -25,8 +25,14 @@ void ags_compat_close_dialog (GtkWidget *content);
 GObject *ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
                              const char *confirm_label);
 
+/* Tells of something, in plain text. */
+GObject *ags_compat_alert (GtkWidget *parent, const char *heading, const char *body);
+/* Adds a harmless way to go on from that, for which the dialog emits "response::confirm". */
+void ags_compat_suggest (GObject *alert, const char *label);
 /* Adds a further way to go ahead, for which the dialog emits "response::@id". */
 void ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label);
+
+void ags_compat_refuse_confirmation (GObject *dialog);
 
 void ags_compat_show_preferences (GtkWidget *parent, AdwPreferencesPage *page);
 void ags_compat_show_about (GtkWidget *parent, const char *first_property,

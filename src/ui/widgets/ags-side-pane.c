@@ -4,19 +4,27 @@
 
 #include "ui/widgets/ags-side-pane.h"
 
+#include "base/ags-property.h"
 #include "ui/widgets/ags-widget-util.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
 
 #define MIN_SIDE_WIDTH 360
 #define MAX_PANE_WIDTH 640
 #define PANE_SHARE 0.48
-#define MAX_WIDE_PANE_WIDTH 1200
 #define WIDE_PANE_SHARE 0.6
+#define HANDLE_WIDTH 6
+#define HANDLE_STEP 40
 
 struct _AgsSidePane
 {
   GtkWidget parent_instance;
 
   GtkWidget *pane;
+  GtkWidget *handle;
+  double share;
+  int dragged_width; /* of the pane, as the drag began */
   guint restyle_id;
 };
 
@@ -46,7 +54,7 @@ get_side_width (GtkWidget *child)
 static int
 get_pane_share (AgsSidePane *self, int width)
 {
-  return gtk_widget_get_hexpand (self->pane) ? MIN (width * WIDE_PANE_SHARE, MAX_WIDE_PANE_WIDTH)
+  return gtk_widget_get_hexpand (self->pane) ? width * self->share
                                              : MIN (width * PANE_SHARE, MAX_PANE_WIDTH);
 }
 
@@ -106,6 +114,12 @@ ags_side_pane_size_allocate (GtkWidget *widget, int width, int height, int basel
     place (self, content, (GtkAllocation){ 0, 0, content_width, height });
   if (self->pane != NULL)
     place (self, self->pane, (GtkAllocation){ content_width, 0, width - content_width, height });
+  if (self->handle != NULL)
+    {
+      gtk_widget_set_child_visible (self->handle, is_split (self));
+      place (self, self->handle,
+             (GtkAllocation){ content_width - HANDLE_WIDTH / 2, 0, HANDLE_WIDTH, height });
+    }
 
   banner_width = shows_content ? content_width : width;
   banner_height = get_least_size (banner, GTK_ORIENTATION_VERTICAL, banner_width);
@@ -118,11 +132,72 @@ ags_side_pane_size_allocate (GtkWidget *widget, int width, int height, int basel
     self->restyle_id = g_idle_add_once (restyle_cb, self);
 }
 
+/* From @width, by as much as the handle has moved to the right. */
+static void
+resize_pane (AgsSidePane *self, int width, double offset)
+{
+  int total = gtk_widget_get_width (GTK_WIDGET (self));
+  double wanted =
+      width + (gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL ? offset : -offset);
+
+  ags_side_pane_set_share (self,
+                           CLAMP (wanted, MIN_SIDE_WIDTH, total - MIN_SIDE_WIDTH) / MAX (total, 1));
+}
+
+static int
+get_pane_width (AgsSidePane *self)
+{
+  return gtk_widget_get_width (GTK_WIDGET (self)) - gtk_widget_get_width (get_content (self));
+}
+
+static void
+drag_began_cb (AgsSidePane *self, double x, double y, GtkGesture *drag)
+{
+  gboolean is_on_handle =
+      self->handle != NULL
+      && gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) == self->handle;
+
+  self->dragged_width = get_pane_width (self);
+  gtk_gesture_set_state (drag,
+                         is_on_handle ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+}
+
+static void
+dragged_cb (AgsSidePane *self, double offset)
+{
+  resize_pane (self, self->dragged_width, offset);
+}
+
+static gboolean
+key_pressed_cb (AgsSidePane *self, guint key)
+{
+  if (key != GDK_KEY_Left && key != GDK_KEY_Right)
+    return GDK_EVENT_PROPAGATE;
+
+  resize_pane (self, get_pane_width (self), key == GDK_KEY_Left ? -HANDLE_STEP : HANDLE_STEP);
+  return GDK_EVENT_STOP;
+}
+
+static GtkWidget *
+create_handle (AgsSidePane *self)
+{
+  GtkWidget *handle = g_object_new (ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_SEPARATOR,
+                                    "focusable", TRUE, "focus-on-click", FALSE, NULL);
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_widget_add_css_class (handle, "handle");
+  gtk_widget_set_cursor_from_name (handle, "col-resize");
+  ags_widget_set_accessible_label (handle, _ ("Width of the Pane"));
+  AGS_WATCH (self, keys, "key-pressed", key_pressed_cb);
+  gtk_widget_add_controller (handle, keys);
+  return handle;
+}
+
 static void
 ags_side_pane_dispose (GObject *object)
 {
   g_clear_handle_id (&AGS_SIDE_PANE (object)->restyle_id, g_source_remove);
-  AGS_SIDE_PANE (object)->pane = NULL;
+  AGS_SIDE_PANE (object)->pane = AGS_SIDE_PANE (object)->handle = NULL;
   ags_widget_remove_children (GTK_WIDGET (object));
 
   G_OBJECT_CLASS (ags_side_pane_parent_class)->dispose (object);
@@ -137,19 +212,40 @@ ags_side_pane_class_init (AgsSidePaneClass *klass)
   widget_class->measure = ags_side_pane_measure;
   widget_class->size_allocate = ags_side_pane_size_allocate;
 
+  AGS_FIELD_PROPERTY (klass, "share", G_TYPE_DOUBLE, AgsSidePane, share);
+
   gtk_widget_class_set_css_name (widget_class, "sidepane");
 }
 
 static void
 ags_side_pane_init (AgsSidePane *self)
 {
+  /* Not on the handle, which moves under the pointer. */
+  GtkGesture *drag = gtk_gesture_drag_new ();
+
+  self->share = WIDE_PANE_SHARE;
+  AGS_WATCH (self, drag, "drag-begin", drag_began_cb);
+  AGS_WATCH (self, drag, "drag-update", dragged_cb);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
+}
+
+void
+ags_side_pane_set_share (AgsSidePane *self, double share)
+{
+  self->share = share;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  g_object_notify (G_OBJECT (self), "share");
 }
 
 void
 ags_side_pane_set_pane (AgsSidePane *self, GtkWidget *pane)
 {
   g_clear_pointer (&self->pane, gtk_widget_unparent);
+  g_clear_pointer (&self->handle, gtk_widget_unparent);
   self->pane = pane;
+  if (pane != NULL && gtk_widget_get_hexpand (pane))
+    gtk_widget_insert_after (self->handle = create_handle (self), GTK_WIDGET (self),
+                             get_content (self));
   if (pane != NULL)
     gtk_widget_insert_after (pane, GTK_WIDGET (self), get_content (self));
   else

@@ -45,6 +45,17 @@ ags_widget_follow_action (GtkWidget *widget, GtkWidget *button)
 }
 
 GtkWidget *
+ags_icon_button_new (const char *icon_name, const char *name)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "tooltip-text", name,
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_widget_add_css_class (button, "small");
+  ags_widget_set_accessible_label (button, name);
+  return button;
+}
+
+GtkWidget *
 ags_choice_button_new (const char *label, gboolean has_mnemonic)
 {
   GtkWidget *text = ags_wrapping_label_new (label, NULL);

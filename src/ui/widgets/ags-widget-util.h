@@ -21,6 +21,9 @@ GtkWidget *ags_decorative_icon_new (const char *icon_name);
 /* Shows @widget only while the action of @button is enabled. */
 void ags_widget_follow_action (GtkWidget *widget, GtkWidget *button);
 
+/* A small flat one, with @name as its tooltip too. */
+GtkWidget *ags_icon_button_new (const char *icon_name, const char *name);
+
 /* A button whose label wraps. */
 GtkWidget *ags_choice_button_new (const char *label, gboolean has_mnemonic);
 

@@ -4,9 +4,11 @@
 
 #include "../ags-test-pane.h"
 #include "ags-fake-changes.h"
+#include "diff/ags-diff.h"
+#include "ui/ags-panes.h"
 #include "ui/review/ags-columns.h"
+#include "ui/review/ags-diff-pane.h"
 #include "ui/review/ags-diff-row.h"
-#include "ui/review/ags-file-diff.h"
 
 #define HUNK "@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
 #define DIFF(path) "--- a/" path "\n+++ b/" path "\n" HUNK
@@ -30,7 +32,7 @@ static void
 open_on (Pane *pane, const char *diff, const char *text)
 {
   ags_fake_changes_set (pane->conversation, diff, 0);
-  gtk_widget_activate_action (pane->view, "chat.show-changes", "s", "");
+  gtk_widget_activate_action (pane_find_type (pane, AGS_TYPE_PANES), "chat.show-changes", "s", "");
   wait_for_text (pane, text);
 }
 
@@ -73,7 +75,7 @@ static void
 test_states (Pane *pane, gconstpointer data)
 {
   ags_fake_changes_set (pane->conversation, NULL, G_IO_ERROR_TIMED_OUT);
-  gtk_widget_activate_action (pane->view, "chat.show-changes", "s", "");
+  gtk_widget_activate_action (pane_find_type (pane, AGS_TYPE_PANES), "chat.show-changes", "s", "");
   g_assert_nonnull (pane_find_text (pane, "Loading Changes"));
   wait_for_text (pane, "Could Not Load Changes");
   g_assert_nonnull (pane_find_text (pane, "<Refused>"));
@@ -86,14 +88,14 @@ test_states (Pane *pane, gconstpointer data)
   pane_click (pane, "Last Turn");
   pane_click (pane, "Close Changes");
   pane_settle (pane);
-  g_assert_null (pane_find_type (pane, AGS_TYPE_FILE_DIFF));
+  g_assert_null (pane_find_type (pane, AGS_TYPE_DIFF_PANE));
 }
 
 static void
 test_refresh (Pane *pane, gconstpointer data)
 {
   open_on (pane, DIFF ("m.c"), "1 file changed");
-  gtk_selection_model_select_range (gtk_list_view_get_model (get_lines (pane)), 2, 2, TRUE);
+  gtk_selection_model_select_range (gtk_list_view_get_model (get_lines (pane)), 3, 2, TRUE);
   ags_fake_changes_set (pane->conversation, DIFF ("a.c") DIFF ("m.c"), 0);
   ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
   pane_assert_calls (pane, "changes session\n");
@@ -122,11 +124,45 @@ test_changes_that_are_noted_late (Pane *pane, gconstpointer data)
 static void
 test_odd_files (Pane *pane, gconstpointer data)
 {
-  open_on (pane, "diff --git a/f b/f\nBinary files differ\n", "Binary File");
-  open_on (pane, "diff --git a/f b/f\nnew file mode 100644\n", "Empty File");
-  open_on (pane, "diff --git a/<f b/g\nrename from <f\nrename to g\n",
-           "It was “<f”, and its content is the same");
-  g_assert_null (pane_find_button (pane, "Quote"));
+  open_on (pane, "diff --git a/f b/f\nBinary files differ\n", "Binary file");
+  open_on (pane, "diff --git a/f b/f\nnew file mode 100644\n", "Empty file");
+  open_on (pane, "diff --git a/<f b/g\nrename from <f\nrename to g\n", "<f → g");
+  g_assert_nonnull (pane_find_text (pane, "Its content is the same"));
+  open_on (pane, "diff --git a/f b/f\nold mode 100644\nnew mode 100755\n", "It is executable now");
+  open_on (pane, "diff --git a/f b/f\nindex 1..2 120000\n" HUNK, "Symbolic link");
+  open_on (pane, "diff --git a/f b/f\nindex 1..2 160000\n" HUNK, "Submodule");
+  open_on (pane, "diff --git a/f b/f\n" AGS_DIFF_WITHHELD "\n", "does not give this file’s lines");
+}
+
+static void
+test_comments_follow_their_lines (Pane *pane, gconstpointer data)
+{
+  AgsReviewNotes *notes = ags_conversation_get_notes (pane->conversation);
+  g_autoptr (AgsComment) comment = ags_comment_new (
+      &(AgsComment){ (char *) "m.c", 9, FALSE, (char *) "c", (char *) "" }, "<Why?>");
+
+  ags_review_notes_replace_comment (notes, NULL, comment);
+  open_on (pane, DIFF ("m.c"), "<Why?>");
+  g_assert_null (pane_find_text (pane, "About line 9"));
+  open_on (pane, "--- a/m.c\n+++ b/m.c\n@@ -1 +1 @@\n-b\n+d\n", "About line 9");
+  open_on (pane, "", "<Why?>");
+
+  pane_click (pane, "Delete Comment");
+  g_assert_cmpuint (ags_review_notes_get_comments (notes)->len, ==, 0);
+  wait_for_text (pane, "No Changes");
+}
+
+static void
+test_viewed_lasts_until_it_changes (Pane *pane, gconstpointer data)
+{
+  open_on (pane, DIFF ("m.c"), "1 file changed");
+  pane_click (pane, "Viewed");
+  g_assert_null (pane_find_type (pane, AGS_TYPE_DIFF_ROW));
+
+  open_on (pane, "--- a/m.c\n+++ b/m.c\n@@ -7 +7 @@\n-b\n+c\n", "1 file changed");
+  g_assert_null (pane_find_type (pane, AGS_TYPE_DIFF_ROW));
+  open_on (pane, "--- a/m.c\n+++ b/m.c\n@@ -1 +1 @@\n-b\n+d\n", "1 file changed");
+  g_assert_nonnull (pane_find_type (pane, AGS_TYPE_DIFF_ROW));
 }
 
 static void
@@ -148,7 +184,7 @@ test_huge_file (Pane *pane, gconstpointer data)
   pane_wait_for_frame (pane);
 
   gtk_selection_model_select_all (gtk_list_view_get_model (get_lines (pane)));
-  g_assert_nonnull (pane_find_text (pane, "50002 lines selected"));
+  wait_for_text (pane, "50002 lines selected");
   pane_click (pane, "Quote");
   g_assert_null (pane->conversation->draft);
 }
@@ -237,6 +273,8 @@ main (int argc, char **argv)
   pane_add_test ("/review/refresh", test_refresh);
   pane_add_test ("/review/changes-that-are-noted-late", test_changes_that_are_noted_late);
   pane_add_test ("/review/odd-files", test_odd_files);
+  pane_add_test ("/review/comments-follow-their-lines", test_comments_follow_their_lines);
+  pane_add_test ("/review/viewed-lasts-until-it-changes", test_viewed_lasts_until_it_changes);
   pane_add_test ("/review/huge-file", test_huge_file);
   pane_add_test ("/review/text", test_text);
   g_test_add_func ("/review/columns", test_columns);

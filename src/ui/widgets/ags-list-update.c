@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "ui/sidebar/ags-list-update.h"
+#include "ui/widgets/ags-list-update.h"
 
 #define NONE G_MAXUINT
 

@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "config.h"
+
+#include "ui/terminal/ags-terminal.h"
+
+#include <glib/gi18n.h>
+#include <gmodule.h>
+
+#include "base/ags-property.h"
+#include "host/ags-command.h"
+#include "host/ags-native-host.h"
+#include "host/ags-programs.h"
+#include "ui/terminal/ags-vte.h"
+#include "ui/widgets/ags-widget-util.h"
+
+struct _AgsTerminal
+{
+  AdwBin parent_instance;
+
+  GtkWidget *view;
+  AgsRemoteShell *shell;
+  guint n_columns;
+  guint n_rows;
+};
+
+G_DEFINE_FINAL_TYPE (AgsTerminal, ags_terminal, ADW_TYPE_BIN)
+
+static const AgsVte *vte;
+
+static gboolean
+load_vte (GError **error)
+{
+  g_autofree char *path = ags_find_helper (AGS_VTE_MODULE);
+  GModule *module = vte == NULL ? g_module_open_full (path, G_MODULE_BIND_LOCAL, error) : NULL;
+
+  if (module != NULL && !g_module_symbol (module, AGS_VTE_SYMBOL, (gpointer *) &vte))
+    g_set_error_literal (error, G_MODULE_ERROR, G_MODULE_ERROR_FAILED, g_module_error ());
+  return vte != NULL;
+}
+
+static gboolean
+has_selection (AgsTerminal *self)
+{
+  g_autofree char *text = self->view != NULL ? ags_terminal_dup_selection (self) : NULL;
+
+  return text != NULL;
+}
+
+static void
+follow_style (AgsTerminal *self)
+{
+  vte->set_dark (self->view, adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+static void
+exited_cb (AgsTerminal *self, int status)
+{
+  g_signal_emit_by_name (self, "ended", status == 0);
+}
+
+static void
+shell_ended_cb (AgsTerminal *self)
+{
+  g_signal_emit_by_name (self, "ended", FALSE);
+}
+
+static void
+output_cb (AgsTerminal *self, GBytes *bytes)
+{
+  vte->feed (self->view, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+static void
+typed_cb (AgsTerminal *self, const char *text, guint length)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, length);
+
+  ags_remote_shell_write (self->shell, valid);
+}
+
+static void
+tell_size (AgsTerminal *self)
+{
+  guint n_columns, n_rows;
+
+  vte->get_size (self->view, &n_columns, &n_rows);
+  if (n_columns != self->n_columns || n_rows != self->n_rows)
+    ags_remote_shell_resize (self->shell, self->n_columns = n_columns, self->n_rows = n_rows);
+}
+
+static void
+copy_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autofree char *text = ags_terminal_dup_selection (AGS_TERMINAL (widget));
+
+  if (text != NULL)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+}
+
+static void
+paste_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  vte->paste (AGS_TERMINAL (widget)->view);
+}
+
+static void
+add_key (GtkEventController *keys, const char *trigger, const char *action)
+{
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger),
+                                                        gtk_named_action_new (action)));
+}
+
+static gboolean
+ags_terminal_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (AGS_TERMINAL (widget)->view);
+}
+
+static gboolean
+ags_terminal_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_get_focus_child (widget) == NULL && gtk_widget_grab_focus (widget);
+}
+
+static void
+ags_terminal_dispose (GObject *object)
+{
+  AgsTerminal *self = AGS_TERMINAL (object);
+
+  if (self->view != NULL)
+    g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->view), self);
+  g_clear_object (&self->shell);
+
+  G_OBJECT_CLASS (ags_terminal_parent_class)->dispose (object);
+}
+
+static void
+ags_terminal_class_init (AgsTerminalClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ags_terminal_dispose;
+  widget_class->focus = ags_terminal_focus;
+  widget_class->grab_focus = ags_terminal_grab_focus;
+
+  AGS_DERIVED_PROPERTY (klass, "has-selection", G_TYPE_BOOLEAN, has_selection);
+  AGS_SIGNAL (klass, "ended", 1, G_TYPE_BOOLEAN);
+
+  gtk_widget_class_install_action (widget_class, "terminal.copy", NULL, copy_action);
+  gtk_widget_class_install_action (widget_class, "terminal.paste", NULL, paste_action);
+  gtk_widget_class_set_css_name (widget_class, "terminal");
+}
+
+static void
+ags_terminal_init (AgsTerminal *self)
+{
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  self->view = vte->new_view ();
+  ags_widget_set_accessible_label (self->view, _ ("Shell"));
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                                   GTK_POLICY_EXTERNAL, "child", self->view, NULL));
+  gtk_widget_set_direction (self->view, GTK_TEXT_DIR_LTR);
+
+  /* Before the view, which takes every key. */
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  add_key (keys, "<Control><Shift>c", "terminal.copy");
+  add_key (keys, "<Control><Shift>v", "terminal.paste");
+  add_key (keys, "<Control><Shift>Return", "terminal.quote");
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+
+  AGS_WATCH (self, self->view, "child-exited", exited_cb);
+  AGS_WATCH (self, self->view, "selection-changed", ags_notify_changes);
+  AGS_WATCH (self, adw_style_manager_get_default (), "notify::dark", follow_style);
+  follow_style (self);
+}
+
+AgsTerminal *
+ags_terminal_new (GError **error)
+{
+  return load_vte (error) ? g_object_new (AGS_TYPE_TERMINAL, NULL) : NULL;
+}
+
+void
+ags_terminal_run (AgsTerminal *self, AgsHost *host, const char *folder, const char *command)
+{
+  g_auto (GStrv) argv = ags_host_wrap_shell (host, folder, command);
+
+  vte->spawn (self->view, argv, host != ags_native_host_get ());
+}
+
+void
+ags_terminal_attach (AgsTerminal *self, AgsRemoteShell *shell)
+{
+  self->shell = g_object_ref (shell);
+  AGS_WATCH (self, shell, "output", output_cb);
+  AGS_WATCH (self, shell, "ended", shell_ended_cb);
+  AGS_WATCH (self, self->view, "commit", typed_cb);
+  /* It tells of no change of its size, but its contents change with that. */
+  AGS_WATCH (self, self->view, "contents-changed", tell_size);
+}
+
+char *
+ags_terminal_dup_selection (AgsTerminal *self)
+{
+  return vte->dup_selection (self->view);
+}
