@@ -89,6 +89,22 @@ ags_engine_get_agent_of (AgsEngine *engine, AgsServer *server)
   return NULL;
 }
 
+static gboolean
+has_task_in (AgsServer *server, const char *folder)
+{
+  AgsKeyedList *sessions = ags_server_get_sessions (server);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
+    {
+      AgsSession *session = ags_keyed_list_get (sessions, i);
+
+      if (ags_session_get_place (session) != NULL
+          && g_strcmp0 (ags_session_get_record (session)->folder, folder) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 add_folders (AgsServer *server, GHashTable *seen, GStrvBuilder *all)
 {
@@ -99,8 +115,8 @@ add_folders (AgsServer *server, GHashTable *seen, GStrvBuilder *all)
     return;
 
   folders = ags_catalog_get_folders (server);
-  /* An agent that the user added was given none. */
-  if (record->address == NULL)
+  /* An agent that the user added was given none. That of a task stands for its project. */
+  if (record->address == NULL && !has_task_in (server, record->folder))
     g_ptr_array_add (folders, g_strdup (record->folder));
   for (guint i = 0; i < folders->len; i++)
     if (g_hash_table_add (seen, g_strdup (folders->pdata[i])))

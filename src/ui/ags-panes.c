@@ -16,7 +16,6 @@ struct _AgsPanes
   AgsConversation *conversation;
   AgsViewState *view_state;
   GSettings *settings;
-  GtkWidget *beneath; /* the pane that a file was opened from */
 };
 
 G_DEFINE_FINAL_TYPE (AgsPanes, ags_panes, ADW_TYPE_BIN)
@@ -41,16 +40,9 @@ has_only_details (AgsPanes *self)
 }
 
 static void
-set_pane (AgsPanes *self, GtkWidget *pane)
-{
-  ags_side_pane_set_pane (get_side_pane (self), pane);
-  g_clear_object (&self->beneath);
-}
-
-static void
 show_pane (AgsPanes *self, GtkWidget *pane)
 {
-  set_pane (self, pane);
+  ags_side_pane_set_pane (get_side_pane (self), pane);
   gtk_widget_grab_focus (pane);
 }
 
@@ -60,7 +52,7 @@ close_all (AgsPanes *self)
   if (has_only_details (self))
     return;
 
-  set_pane (self, NULL);
+  ags_side_pane_set_pane (get_side_pane (self), NULL);
   gtk_widget_activate_action (GTK_WIDGET (self), "chat.focus-composer", NULL);
 }
 
@@ -89,17 +81,23 @@ static void
 open_file_action (GtkWidget *widget, const char *action, GVariant *place)
 {
   AgsPanes *self = AGS_PANES (widget);
-  GtkWidget *pane = get_pane (self);
-  GtkWidget *beneath = AGS_IS_FILE_VIEW (pane) ? g_steal_pointer (&self->beneath)
-                       : pane != NULL          ? g_object_ref (pane)
-                                               : NULL;
   const char *path;
   guint number;
+  GtkWidget *view;
 
   g_variant_get (place, "(&su)", &path, &number);
-  show_pane (self,
-             ags_file_view_new (ags_conversation_get_workplace (self->conversation), path, number));
-  self->beneath = beneath;
+  view = ags_file_view_new (ags_conversation_get_workplace (self->conversation), path, number);
+  if (AGS_IS_FILE_VIEW (get_pane (self)))
+    ags_side_pane_uncover (get_side_pane (self));
+  ags_side_pane_cover (get_side_pane (self), view);
+  gtk_widget_grab_focus (view);
+}
+
+static void
+return_from_file (AgsPanes *self)
+{
+  ags_side_pane_uncover (get_side_pane (self));
+  gtk_widget_grab_focus (get_pane (self));
 }
 
 static void
@@ -107,8 +105,8 @@ hide_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AgsPanes *self = AGS_PANES (widget);
 
-  if (self->beneath != NULL)
-    show_pane (self, self->beneath);
+  if (ags_side_pane_get_covered (get_side_pane (self)) != NULL)
+    return_from_file (self);
   else
     close_all (self);
 }
@@ -135,7 +133,6 @@ ags_panes_dispose (GObject *object)
 {
   AgsPanes *self = AGS_PANES (object);
 
-  g_clear_object (&self->beneath);
   g_clear_object (&self->conversation);
   g_clear_object (&self->view_state);
   g_clear_object (&self->settings);
@@ -169,8 +166,9 @@ ags_panes_set_conversation (AgsPanes *self, AgsConversation *conversation, AgsVi
 {
   g_set_object (&self->conversation, conversation);
   g_set_object (&self->view_state, view_state);
-  set_pane (self, has_only_details (self) ? ags_execution_view_new (conversation, NULL, view_state)
-                                          : NULL);
+  ags_side_pane_set_pane (
+      get_side_pane (self),
+      has_only_details (self) ? ags_execution_view_new (conversation, NULL, view_state) : NULL);
 }
 
 void
@@ -196,8 +194,8 @@ ags_panes_toggle_changes (AgsPanes *self)
 {
   if (AGS_IS_REVIEW_VIEW (get_pane (self)))
     close_all (self);
-  else if (AGS_IS_REVIEW_VIEW (self->beneath))
-    show_pane (self, self->beneath);
+  else if (AGS_IS_REVIEW_VIEW (ags_side_pane_get_covered (get_side_pane (self))))
+    return_from_file (self);
   else
     show_changes_action (GTK_WIDGET (self), NULL, NULL);
 }
@@ -206,7 +204,7 @@ void
 ags_panes_uncover (AgsPanes *self)
 {
   if (ags_panes_get_cover (self) != NULL && !has_only_details (self))
-    set_pane (self, NULL);
+    ags_side_pane_set_pane (get_side_pane (self), NULL);
 }
 
 GtkWidget *

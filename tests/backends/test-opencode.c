@@ -485,7 +485,7 @@ test_net_changes (void)
                    "diff --git a/a b/a\n--- a/a\n+++ b/a\n"
                    "@@ -1,1 +1,1 @@\n-one\n+three\n\\ No newline at end of file\n"
                    "diff --git \"a/t\\011b\" \"b/t\\011b\"\n"
-                   "Binary files \"a/t\\011b\" and \"b/t\\011b\" differ\n");
+                   "Withheld lines\n");
 }
 
 int

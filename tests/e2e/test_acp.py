@@ -57,7 +57,7 @@ def assert_chats_asks_stops_and_resumes(app, agent, tag):
     assert_all_end(family)
     app.launch()
     assert "Stopped" in app.wait_for_conversation("w0 w1 w2")
-    assert not descendants(app.process.pid)
+    assert not agent.adapters()
 
     app.send("[[run touch second]]")
     app.press_in("Conversation", "Allow Once")
@@ -173,7 +173,7 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(piped, app, tmp_
     app.environment.update(piped.environment)
     app.launch("--agent", piped.kind, "--folder", str(piped.folder))
     app.wait_for_text("Trust This Folder?")
-    assert not sign.exists() and not descendants(app.process.pid)
+    assert not sign.exists() and not piped.adapters()
     app.press("Trust and Open")
     app.send("[[words 3]]")
     app.wait_for_conversation("w0 w1 w2")
@@ -217,7 +217,7 @@ def test_one_that_could_not_resume_can_be_asked_again(piped, app, tag):
     app.wait_until_idle()
 
 
-@pytest.mark.parametrize("way", ["agent", "terminal"])
+@pytest.mark.parametrize("way", ["agent", "terminal", "elsewhere"])
 def test_a_prompt_waits_for_signing_in_and_then_runs(app, way, tmp_path):
     start_added(app, f"PROFILE=work {mock_agent.COMMAND} --signed-out", tmp_path)
     app.send("hello")
@@ -226,6 +226,10 @@ def test_a_prompt_waits_for_signing_in_and_then_runs(app, way, tmp_path):
     app.wait_for_text(f"env PROFILE=work {mock_agent.COMMAND} --signed-out --login")
     if way == "agent":
         app.click(app.find("With a Browser", ["label"]))
+    elif way == "terminal":
+        app.press("Run in Terminal")
+        app.find("Shell")
+        app.enter("made-up")
     else:
         (app.home / "signed-in").touch()
         app.press("Done")

@@ -3,6 +3,8 @@
 
 import pytest
 
+from support.matrix import full_only
+from support.project import AS_IF_ELSEWHERE
 from support.steps import from_last_message, open_session, wait_for_reply
 
 LINES = "".join(f"    line {number}\n" for number in range(20))
@@ -36,7 +38,22 @@ def play_beside_others(app, server, tag):
     return own, shared, foreign
 
 
-def test_revert_leaves_other_changes_alone_and_can_be_undone(app, server, tag):
+def test_revert_takes_back_its_own_hunks_and_can_be_undone(app, server, tag):
+    own, shared, foreign = play_beside_others(app, server, tag)
+    assert foreign.name not in app.text()
+
+    app.press("Revert")
+    app.wait(lambda: "Over" in app.find("Message").text, "the prompt")
+    assert own.read_text() == LINES and foreign.read_text() == "Another session’s"
+    assert shared.read_text() == LINES.replace("line 18", "by hand")
+
+    app.press("Undo")
+    app.wait(lambda: "edited" in own.read_text() and "edited" in shared.read_text(), "the edits")
+    assert "by hand" in shared.read_text()
+
+
+def test_a_server_elsewhere_restores_only_the_files_that_are_its_own(app, server, tag):
+    app.environment.update(AS_IF_ELSEWHERE)
     own, shared, foreign = play_beside_others(app, server, tag)
     assert (foreign.name in app.text()) == (server.protocol == "opencode")
     assert ("cannot be undone" in app.text()) == (server.kind == "qwen")
@@ -52,7 +69,10 @@ def test_revert_leaves_other_changes_alone_and_can_be_undone(app, server, tag):
         assert "edited" in own.read_text() and "by hand" in shared.read_text()
 
 
-def test_going_further_is_a_choice_of_its_own(app, server, tag):
+@pytest.mark.parametrize("environment", [
+    pytest.param({}, id="here"), pytest.param(AS_IF_ELSEWHERE, id="elsewhere", marks=full_only)])
+def test_going_further_is_a_choice_of_its_own(app, server, tag, environment):
+    app.environment.update(environment)
     own, shared, _ = play_beside_others(app, server, tag)
     app.press("Revert All Files")
     app.wait(lambda: "Over" in app.find("Message").text, "the prompt")

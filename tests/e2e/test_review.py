@@ -5,6 +5,7 @@ import pytest
 
 from support.app import NEW_GTK
 from support.matrix import full_only
+from support.project import AS_IF_ELSEWHERE, find_line, wait_for_draft, wait_for_files
 from support.server import picture
 from support.service import wait_for
 
@@ -23,23 +24,6 @@ def play(server, session, script):
     server.prompt(session, script)
     wait_for(is_over, "the turn to end")
     server.wait_for_checkpoint(session)
-
-
-def wait_for_files(app, names):
-    """Returns their rows, by name."""
-    def read():
-        rows = {row.name: row for row in app.find("Changed Files").children}
-        return sorted(rows) == sorted(names) and rows
-
-    return app.wait(read, f"the files {names}")
-
-
-def find_line(app, name):
-    return app.find(name, within=app.find("Changed Lines"))
-
-
-def wait_for_draft(app, part):
-    app.wait(lambda: part in app.find("Message").text, f"“{part}” in the composer")
 
 
 def test_changes_are_reviewed_and_quoted(app, server, tag):
@@ -72,7 +56,7 @@ def test_changes_are_reviewed_and_quoted(app, server, tag):
     find_line(app, "Added line 2: code")
     app.keys("Tab", "ctrl+a")
     app.wait_for_text("3 lines selected")
-    app.keys("Tab", "Tab", "space")
+    app.press("Quote")
     wait_for_draft(app, f"`{second}:1-3`\n````diff\n+```\n+code\n+```\n````")
 
     app.press("This Turn")
@@ -94,13 +78,12 @@ def test_odd_files_open(app, opencode, tag):
     rows = wait_for_files(
         app, [huge, f"{tag}.bin New", f"{tag}.empty New", f"{tag}-old Deleted −1"])
 
-    app.click(rows[f"{tag}.bin New"])
-    app.wait_for_text("Binary File")
-    app.click(rows[f"{tag}.empty New"])
-    app.wait_for_text("Empty File")
+    for name, remark in (("bin", "Binary file"), ("empty", "Empty file")):
+        app.click(rows[f"{tag}.{name} New"])
+        app.wait(lambda: remark in app.find("Changed Lines").read(), f"“{remark}”")
     app.click(rows[huge])
     find_line(app, "Added line 1: 1")
-    app.keys("Tab", "End")
+    app.keys("Tab", "End", "p", "p", "Up")
     find_line(app, "Added line 50000: 50000")
     app.keys("Return")
     wait_for_draft(app, f"`{tag}.c:50000`")
@@ -112,6 +95,7 @@ def test_edits_stand_in_while_the_server_is_away(app, opencode, proxy_to, tag):
     session = opencode.create_session()
     play(opencode, session, rf"[[write {tag}.txt | edited\n]][[run echo ran > {tag}.log]]")
     proxy = proxy_to(opencode)
+    app.environment.update(AS_IF_ELSEWHERE)
     app.open(opencode, session, url=proxy.url)
     app.resize(1200, 700)
     app.wait_for_conversation("Done.")

@@ -75,8 +75,10 @@ run_commands (gpointer data)
   g_assert_no_error (error);
   g_assert_cmpmem (g_bytes_get_data (output, NULL), g_bytes_get_size (output), "a; $b", 5);
 
-  g_assert_null (ags_host_run (*host, (const char *[]){ "false", NULL }, &error));
-  g_assert_error (error, G_SPAWN_EXIT_ERROR, 1);
+  g_assert_null (
+      ags_host_run (*host, (const char *[]){ "sh", "-c", "echo why >&2; false", NULL }, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_FAILED);
+  g_assert_cmpstr (error->message, ==, "why");
   *host = NULL;
 }
 

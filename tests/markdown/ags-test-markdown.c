@@ -17,7 +17,8 @@ parse_markup (const char *markup)
   char *text = NULL;
 
   if (link == NULL)
-    link = g_regex_new ("<a href=\"(?i:https?|mailto):[^\"<]*\" title=\"[^\"<]*\">", 0, 0, NULL);
+    link = g_regex_new ("<a href=\"(?i:https?|mailto|ags-file):[^\"<]*\" title=\"[^\"<]*\">", 0, 0,
+                        NULL);
 
   replaced = g_regex_replace_literal (link, markup, -1, 0, "<span>", 0, NULL);
   spans = g_string_new (replaced);

@@ -5,5 +5,6 @@ unit_tests += [
   ['markdown', 'changes', files('test-changes.c'), diff_dep],
   ['markdown', 'diff', files('test-diff.c'), diff_dep],
   ['markdown', 'examples', files('test-examples.c', 'ags-test-markdown.c'), markdown_test_deps],
+  ['markdown', 'file-links', files('test-file-links.c'), markdown_test_deps],
   ['markdown', 'making-diffs', files('test-making-diffs.c'), diff_dep],
 ]

@@ -28,7 +28,7 @@ static const Case cases[] = {
   { "table", "Above\na|b|c\n-|:-:|-:\n*1*|2\\|", "Above\ntable lcr / a|b|c / <i>1</i>|2||\n" },
   { "autolinks", "www.a.org b@c.org",
     LINK ("http://www.a.org", "www.a.org") " " LINK ("mailto:b@c.org", "b@c.org") "\n" },
-  { "unsafe-links", "[a](javascript:b) [c](file:///d) [e](f.c)", "a c e\n" },
+  { "unsafe-links", "[a](javascript:b) [c](file:///d) [e](//f.c)", "a c e\n" },
   { "images", "![a](https://b) [![c](https://d)](https://e)",
     LINK ("https://b", "a") " " LINK ("https://e", "c") "\n" },
   { "html", "<div>\n*a*\n\nb <i>", "&lt;div&gt;\n*a*\nb &lt;i&gt;\n" },

@@ -256,6 +256,10 @@ class App:
     def type(self, text):
         self.desktop.xdotool("type", "--", text)
 
+    def enter(self, text):
+        self.type(text)
+        self.keys("Return")
+
     def point_at(self, node, x=None):
         """At its middle, or that far from its left."""
         left, top, width, height = self.wait(lambda: (box := node.extents)[2] and box, "a layout")

@@ -71,6 +71,9 @@ def answer(method, parameters):
 
 
 if __name__ == "__main__":
+    if "--login" in sys.argv:
+        (Path.home() / "signed-in").write_text(input("Code: "))
+        sys.exit()
     for line in sys.stdin:
         if "id" in (request := json.loads(line)):
             write(id=request["id"], **answer(request["method"], request.get("params")))

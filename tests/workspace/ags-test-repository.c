@@ -135,7 +135,7 @@ repo_write (Repo *repo, const char *path, const char *text)
 {
   g_autofree char *whole = g_build_filename (repo->folder, path, NULL);
 
-  g_assert_true (g_file_set_contents_full (whole, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+  g_assert_true (g_file_set_contents (whole, text, -1, NULL));
 }
 
 char *

@@ -14,6 +14,7 @@
 #define MIN_WIDTH 260
 #define BUTTON_SECONDS 10
 #define LAST_TOAST_KEY "ags-last-toast"
+#define OVERLAY_KEY "ags-overlay"
 
 typedef struct
 {
@@ -54,9 +55,21 @@ dismissed_cb (GObject *stage, AdwToast *toast)
 GtkWidget *
 ags_outcome_ref_stage (GtkWidget *widget)
 {
-  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  GtkWidget *stage = widget;
 
-  return g_object_ref (overlay ?: widget);
+  for (GtkWidget *above = widget; above != NULL; above = gtk_widget_get_parent (above))
+    if (ADW_IS_TOAST_OVERLAY (above))
+      stage = above;
+  return g_object_ref (stage);
+}
+
+void
+ags_outcome_attract_toasts (AdwToastOverlay *overlay, gboolean attracts)
+{
+  g_autoptr (GtkWidget) stage = ags_outcome_ref_stage (GTK_WIDGET (overlay));
+
+  if (attracts || g_object_get_data (G_OBJECT (stage), OVERLAY_KEY) == overlay)
+    g_object_set_data (G_OBJECT (stage), OVERLAY_KEY, attracts ? overlay : NULL);
 }
 
 GtkWidget *
@@ -113,7 +126,8 @@ ags_outcome_toast (GtkWidget *stage, const char *text, const char *label, AgsOut
   /* A button must be about what has just happened, not about what a queue has got round to. */
   if (g_object_get_data (G_OBJECT (stage), LAST_TOAST_KEY) != NULL)
     adw_toast_dismiss (g_object_get_data (G_OBJECT (stage), LAST_TOAST_KEY));
-  g_object_set_data (G_OBJECT (stage), LAST_TOAST_KEY, toast);
+  g_object_set_data_full (G_OBJECT (stage), LAST_TOAST_KEY, g_object_ref (toast), g_object_unref);
   g_signal_connect_object (toast, "dismissed", G_CALLBACK (dismissed_cb), stage, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (stage), g_steal_pointer (&toast));
+  adw_toast_overlay_add_toast (g_object_get_data (G_OBJECT (stage), OVERLAY_KEY) ?: stage,
+                               g_steal_pointer (&toast));
 }

@@ -24,6 +24,10 @@ typedef void (*AgsOutcomeFunc) (GtkWidget *stage, gpointer data);
 void ags_outcome_toast (GtkWidget *stage, const char *text, const char *label, AgsOutcomeFunc func,
                         gpointer data, GDestroyNotify free_data);
 
+/* For a pane whose buttons the window’s toasts would cover: those above go to its own @overlay,
+ * from when that is mapped until it is unmapped. */
+void ags_outcome_attract_toasts (AdwToastOverlay *overlay, gboolean attracts);
+
 /* For a dialog’s "extra-child": text that scrolls rather than make it large. */
 GtkWidget *ags_output_view_new (const char *caption, const char *output);
 

@@ -37,6 +37,7 @@ struct _AgsDiffList
 
   Jump jump;
   guint jump_tick;
+  guint report_source;
   gconstpointer top_file; /* only to compare */
 };
 
@@ -154,10 +155,12 @@ notes_changed_cb (AgsDiffList *self)
 }
 
 static void
-scrolled_cb (AgsDiffList *self)
+report_top_file (gpointer data)
 {
+  AgsDiffList *self = data;
   graphene_rect_t bounds;
 
+  self->report_source = 0;
   for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->view));
        row != NULL && self->jump_tick == 0; row = gtk_widget_get_next_sibling (row))
     {
@@ -173,6 +176,14 @@ scrolled_cb (AgsDiffList *self)
                                self->top_file = ags_diff_section_get_file (item->section));
       return;
     }
+}
+
+/* This may be during a layout, when no other widget may change. */
+static void
+scrolled_cb (AgsDiffList *self)
+{
+  if (self->report_source == 0 && self->sections != NULL)
+    self->report_source = g_idle_add_once (report_top_file, self);
 }
 
 static void
@@ -236,6 +247,31 @@ dup_section_at (AgsDiffList *self, guint position, guint *start)
       *start += count_rows (section);
     }
   return NULL;
+}
+
+/* A file that is staged in part is listed twice. */
+static void
+introduce_twins (GPtrArray *sections)
+{
+  g_autoptr (GHashTable) staged = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) others = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < sections->len; i++)
+    {
+      AgsListedFile *file = ags_diff_section_get_file (sections->pdata[i]);
+
+      g_hash_table_insert (file->stage == AGS_STAGE_STAGED ? staged : others, file->diff->path,
+                           file->diff);
+    }
+  for (guint i = 0; i < sections->len; i++)
+    {
+      AgsListedFile *file = ags_diff_section_get_file (sections->pdata[i]);
+
+      ags_diff_section_set_twin (
+          sections->pdata[i],
+          g_hash_table_lookup (file->stage == AGS_STAGE_STAGED ? others : staged,
+                               file->diff->path));
+    }
 }
 
 static gboolean
@@ -310,6 +346,7 @@ ags_diff_list_dispose (GObject *object)
 
   G_OBJECT_CLASS (ags_diff_list_parent_class)->dispose (object);
 
+  g_clear_handle_id (&self->report_source, g_source_remove);
   g_clear_object (&self->selection);
   g_clear_object (&self->sections);
   g_clear_object (&self->notes);
@@ -386,6 +423,7 @@ ags_diff_list_show (AgsDiffList *self, GPtrArray *files, AgsReviewNotes *notes, 
                                      : ags_diff_section_new (files->pdata[i], notes, is_split));
     }
 
+  introduce_twins (sections);
   self->is_split = is_split;
   ags_list_store_update (self->sections, sections);
   keep_focus (self, focus);

@@ -20,6 +20,7 @@ struct _AgsDiffSection
   GObject parent_instance;
 
   AgsListedFile *file;
+  AgsChangedFile *twin;
   AgsReviewNotes *notes;
   AgsDiffText *text;
   gboolean is_split;
@@ -75,6 +76,30 @@ find_anchor (AgsChangedFile *diff, const AgsComment *comment)
         }
     }
   return anchor;
+}
+
+static int
+rate_anchor (AgsChangedFile *diff, const AgsComment *comment)
+{
+  guint anchor = find_anchor (diff, comment);
+
+  if (anchor == AGS_NO_LINE)
+    return 0;
+  return ags_changed_file_get_line (diff, anchor)->kind == AGS_LINE_CONTEXT ? 1 : 2;
+}
+
+static gboolean
+holds (AgsDiffSection *self, const AgsComment *comment)
+{
+  int lead;
+
+  if (!g_str_equal (comment->path, self->file->diff->path))
+    return FALSE;
+  if (self->twin == NULL)
+    return TRUE;
+
+  lead = rate_anchor (self->file->diff, comment) - rate_anchor (self->twin, comment);
+  return lead > 0 || (lead == 0 && self->file->stage != AGS_STAGE_STAGED);
 }
 
 static void
@@ -199,6 +224,7 @@ ags_diff_section_finalize (GObject *object)
   g_array_unref (self->rows);
   g_clear_pointer (&self->comments, g_ptr_array_unref);
   g_clear_object (&self->text);
+  g_clear_object (&self->twin);
   g_clear_object (&self->notes);
   g_object_unref (self->file);
 
@@ -246,7 +272,7 @@ ags_diff_section_update (AgsDiffSection *self)
       && ags_review_notes_is_viewed (self->notes, self->file->diff->path, self->file->viewed_mark);
   self->comments = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_comment_unref);
   for (guint i = 0; all != NULL && i < all->len; i++)
-    if (g_str_equal (((AgsComment *) all->pdata[i])->path, self->file->diff->path))
+    if (holds (self, all->pdata[i]))
       g_ptr_array_add (self->comments, ags_comment_ref (all->pdata[i]));
 
   if (old != NULL && was_viewed == self->is_viewed && old->len == self->comments->len
@@ -258,6 +284,13 @@ ags_diff_section_update (AgsDiffSection *self)
   replace_rows (self, rows);
   if (was_viewed != self->is_viewed)
     g_object_notify (G_OBJECT (self), "viewed");
+}
+
+void
+ags_diff_section_set_twin (AgsDiffSection *self, AgsChangedFile *twin)
+{
+  if (g_set_object (&self->twin, twin))
+    ags_diff_section_update (self);
 }
 
 AgsListedFile *

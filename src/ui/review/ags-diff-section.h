@@ -49,6 +49,8 @@ AgsDiffSection *ags_diff_section_new (AgsListedFile *file, AgsReviewNotes *notes
                                       gboolean is_split);
 /* Takes in a change of the notes. */
 void ags_diff_section_update (AgsDiffSection *self);
+/* The other part of a file that is staged in part, or NULL. Each comment is in one of the two. */
+void ags_diff_section_set_twin (AgsDiffSection *self, AgsChangedFile *twin);
 
 AgsListedFile *ags_diff_section_get_file (AgsDiffSection *self);
 AgsDiffText *ags_diff_section_get_text (AgsDiffSection *self);

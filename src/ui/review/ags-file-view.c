@@ -37,6 +37,16 @@ typedef struct
   GBytes *bytes;
 } Content;
 
+static char *
+dup_name (AgsCheckout *checkout, const char *path)
+{
+  g_autofree char *top = checkout != NULL
+                             ? g_strconcat (ags_checkout_get_git (checkout)->folder, "/", NULL)
+                             : g_strdup ("");
+
+  return g_utf8_make_valid (g_str_has_prefix (path, top) ? path + strlen (top) : path, -1);
+}
+
 static gpointer
 split_lines (gpointer data)
 {
@@ -169,7 +179,8 @@ GtkWidget *
 ags_file_view_new (AgsWorkplace *workplace, const char *path, guint number)
 {
   AgsFileView *self = g_object_new (AGS_TYPE_FILE_VIEW, NULL);
-  g_autofree char *start = ags_text_shorten (path, MAX_TITLE_BYTES, 1);
+  g_autofree char *name = dup_name (ags_workplace_get_checkout (workplace), path);
+  g_autofree char *start = ags_text_shorten (name, MAX_TITLE_BYTES, 1);
   g_autofree char *title = ags_text_reveal_controls (start);
 
   self->workplace = g_object_ref (workplace);

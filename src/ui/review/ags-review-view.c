@@ -11,6 +11,7 @@
 #include "sync/conversation/ags-changes.h"
 #include "sync/conversation/ags-workplace.h"
 #include "ui/blocks/ags-counts.h"
+#include "ui/blocks/ags-outcome.h"
 #include "ui/review/ags-branch-bar.h"
 #include "ui/review/ags-commit-bar.h"
 #include "ui/review/ags-diff-pane.h"
@@ -32,6 +33,7 @@ struct _AgsReviewView
   GtkWidget *note_box;
   GtkLabel *note;
   GtkButton *note_button;
+  AdwToastOverlay *toasts;
   GtkWidget *content;
   AgsFileList *files;
   AgsDiffPane *diffs;
@@ -44,7 +46,6 @@ struct _AgsReviewView
   AgsConversation *conversation;
   AgsReview *review;
   AgsRewriter *rewriter;
-  GSimpleAction *scope_action;
   GHashTable *unlisted; /* path → an AgsListedFile with no changes, to hold its comments */
   gboolean is_sending;
 };
@@ -69,7 +70,9 @@ rescue_focus (AgsReviewView *self)
 {
   GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self));
 
-  if (child != NULL && !gtk_widget_get_visible (child))
+  while (child != NULL && gtk_widget_get_visible (child))
+    child = gtk_widget_get_focus_child (child);
+  if (child != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
@@ -116,6 +119,8 @@ show_files (AgsReviewView *self)
                       gtk_toggle_button_get_active (self->split_button));
   gtk_widget_set_visible (self->content, files->len > 0);
   rescue_focus (self);
+  if (gtk_widget_is_focus (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static void
@@ -156,7 +161,7 @@ show_state (AgsReviewView *self)
   AgsScope scope = ags_review_get_scope (self->review);
   g_auto (AgsReviewWords) words = { 0 };
 
-  g_simple_action_set_state (self->scope_action, g_variant_new_uint32 (scope));
+  g_object_notify (G_OBJECT (self), "scope");
   gtk_widget_set_visible (self->uncommitted_button, checkout != NULL || server_lists);
   gtk_widget_set_visible (self->branch_button,
                           scope == AGS_SCOPE_BRANCH || server_lists
@@ -225,10 +230,19 @@ open_cb (AgsReviewView *self, AgsListedFile *file, guint number)
 }
 
 static void
-scope_chosen_cb (AgsReviewView *self, GVariant *scope)
+ags_review_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  ags_diff_pane_close_editor (self->diffs);
-  ags_review_set_scope (self->review, g_variant_get_uint32 (scope));
+  AgsReviewView *self = AGS_REVIEW_VIEW (object);
+
+  g_value_set_uint (value,
+                    self->review != NULL ? ags_review_get_scope (self->review) : AGS_SCOPE_SESSION);
+}
+
+static void
+ags_review_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  ags_diff_pane_close_editor (AGS_REVIEW_VIEW (object)->diffs);
+  ags_review_set_scope (AGS_REVIEW_VIEW (object)->review, g_value_get_uint (value));
 }
 
 static void
@@ -278,10 +292,23 @@ undo_action (GtkWidget *widget, const char *action, GVariant *parameter)
     ags_rewriter_undo (AGS_REVIEW_VIEW (widget)->rewriter, widget);
 }
 
+static gboolean
+ags_review_view_grab_focus (GtkWidget *widget)
+{
+  AgsReviewView *self = AGS_REVIEW_VIEW (widget);
+
+  /* The list, where the keys that act on changes work, may take a frame to accept it. */
+  GTK_WIDGET_CLASS (ags_review_view_parent_class)->grab_focus (widget);
+  if (gtk_widget_get_visible (self->content))
+    gtk_widget_grab_focus (GTK_WIDGET (ags_diff_pane_get_list (self->diffs)));
+  return TRUE;
+}
+
 static void
 ags_review_view_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (ags_review_view_parent_class)->map (widget);
+  ags_outcome_attract_toasts (AGS_REVIEW_VIEW (widget)->toasts, TRUE);
   ags_review_set_watchful (AGS_REVIEW_VIEW (widget)->review, TRUE);
 }
 
@@ -289,6 +316,7 @@ static void
 ags_review_view_unmap (GtkWidget *widget)
 {
   ags_review_set_watchful (AGS_REVIEW_VIEW (widget)->review, FALSE);
+  ags_outcome_attract_toasts (AGS_REVIEW_VIEW (widget)->toasts, FALSE);
   GTK_WIDGET_CLASS (ags_review_view_parent_class)->unmap (widget);
 }
 
@@ -301,7 +329,6 @@ ags_review_view_dispose (GObject *object)
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_REVIEW_VIEW);
   g_clear_object (&self->conversation);
   g_clear_object (&self->rewriter);
-  g_clear_object (&self->scope_action);
   g_clear_pointer (&self->unlisted, g_hash_table_unref);
 
   G_OBJECT_CLASS (ags_review_view_parent_class)->dispose (object);
@@ -313,9 +340,18 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ags_review_view_dispose;
+  G_OBJECT_CLASS (klass)->get_property = ags_review_view_get_property;
+  G_OBJECT_CLASS (klass)->set_property = ags_review_view_set_property;
+  widget_class->grab_focus = ags_review_view_grab_focus;
   widget_class->map = ags_review_view_map;
   widget_class->unmap = ags_review_view_unmap;
 
+  g_object_class_install_property (G_OBJECT_CLASS (klass), 1,
+                                   g_param_spec_uint ("scope", NULL, NULL, AGS_SCOPE_TURN,
+                                                      AGS_SCOPE_BRANCH, AGS_SCOPE_SESSION,
+                                                      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+
+  gtk_widget_class_install_property_action (widget_class, "review.scope", "scope");
   gtk_widget_class_install_action (widget_class, "review.retry", NULL, retry_action);
   gtk_widget_class_install_action (widget_class, "review.send", NULL, send_action);
   gtk_widget_class_install_action (widget_class, "review.undo", NULL, undo_action);
@@ -341,6 +377,7 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, note_box);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, note);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, note_button);
+  gtk_widget_class_bind_template_child (widget_class, AgsReviewView, toasts);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, content);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, files);
   gtk_widget_class_bind_template_child (widget_class, AgsReviewView, diffs);
@@ -360,18 +397,10 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
 static void
 ags_review_view_init (AgsReviewView *self)
 {
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-
   gtk_widget_init_template (GTK_WIDGET (self));
   self->rewriter = ags_rewriter_new ();
   self->unlisted = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
   AGS_WATCH (self->files, ags_diff_pane_get_list (self->diffs), "scrolled", ags_file_list_follow);
-
-  self->scope_action = g_simple_action_new_stateful ("scope", G_VARIANT_TYPE_UINT32,
-                                                     g_variant_new_uint32 (AGS_SCOPE_SESSION));
-  AGS_WATCH (self, self->scope_action, "activate", scope_chosen_cb);
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->scope_action));
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "review", G_ACTION_GROUP (actions));
 }
 
 GtkWidget *

@@ -22,6 +22,8 @@ struct _AgsSidePane
   GtkWidget parent_instance;
 
   GtkWidget *pane;
+  /* Hidden, not taken out: GTK 4.8 loses a widget’s own actions when that changes its parent. */
+  GtkWidget *covered;
   GtkWidget *handle;
   double share;
   int dragged_width; /* of the pane, as the drag began */
@@ -194,10 +196,30 @@ create_handle (AgsSidePane *self)
 }
 
 static void
+replace_pane (AgsSidePane *self, GtkWidget *pane)
+{
+  g_clear_pointer (&self->pane, gtk_widget_unparent);
+  g_clear_pointer (&self->handle, gtk_widget_unparent);
+  self->pane = pane;
+  if (pane == NULL)
+    {
+      gtk_widget_set_child_visible (get_content (self), TRUE);
+      return;
+    }
+
+  if (gtk_widget_get_hexpand (pane))
+    gtk_widget_insert_after (self->handle = create_handle (self), GTK_WIDGET (self),
+                             get_content (self));
+  gtk_widget_insert_after (pane, GTK_WIDGET (self), get_content (self));
+  gtk_widget_set_visible (pane, TRUE);
+}
+
+static void
 ags_side_pane_dispose (GObject *object)
 {
   g_clear_handle_id (&AGS_SIDE_PANE (object)->restyle_id, g_source_remove);
-  AGS_SIDE_PANE (object)->pane = AGS_SIDE_PANE (object)->handle = NULL;
+  AGS_SIDE_PANE (object)->pane = AGS_SIDE_PANE (object)->covered = AGS_SIDE_PANE (object)->handle =
+      NULL;
   ags_widget_remove_children (GTK_WIDGET (object));
 
   G_OBJECT_CLASS (ags_side_pane_parent_class)->dispose (object);
@@ -240,16 +262,28 @@ ags_side_pane_set_share (AgsSidePane *self, double share)
 void
 ags_side_pane_set_pane (AgsSidePane *self, GtkWidget *pane)
 {
-  g_clear_pointer (&self->pane, gtk_widget_unparent);
-  g_clear_pointer (&self->handle, gtk_widget_unparent);
-  self->pane = pane;
-  if (pane != NULL && gtk_widget_get_hexpand (pane))
-    gtk_widget_insert_after (self->handle = create_handle (self), GTK_WIDGET (self),
-                             get_content (self));
-  if (pane != NULL)
-    gtk_widget_insert_after (pane, GTK_WIDGET (self), get_content (self));
-  else
-    gtk_widget_set_child_visible (get_content (self), TRUE);
+  g_clear_pointer (&self->covered, gtk_widget_unparent);
+  replace_pane (self, pane);
+}
+
+void
+ags_side_pane_cover (AgsSidePane *self, GtkWidget *pane)
+{
+  if (self->covered == NULL && (self->covered = g_steal_pointer (&self->pane)) != NULL)
+    gtk_widget_set_visible (self->covered, FALSE);
+  replace_pane (self, pane);
+}
+
+void
+ags_side_pane_uncover (AgsSidePane *self)
+{
+  replace_pane (self, g_steal_pointer (&self->covered));
+}
+
+GtkWidget *
+ags_side_pane_get_covered (AgsSidePane *self)
+{
+  return self->covered;
 }
 
 GtkWidget *

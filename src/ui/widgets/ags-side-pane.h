@@ -21,4 +21,9 @@ void ags_side_pane_set_share (AgsSidePane *self, double share);
 GtkWidget *ags_side_pane_get_pane (AgsSidePane *self);
 gboolean ags_side_pane_shows_content (AgsSidePane *self);
 
+/* Shows @pane until it is uncovered. One pane is kept beneath: the first. */
+void ags_side_pane_cover (AgsSidePane *self, GtkWidget *pane);
+void ags_side_pane_uncover (AgsSidePane *self);
+GtkWidget *ags_side_pane_get_covered (AgsSidePane *self);
+
 G_END_DECLS

@@ -11,6 +11,7 @@
 #include "ui/review/ags-diff-row.h"
 
 #define HUNK "@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
+#define ADRIFT "About line 9, which is not shown here or has changed"
 #define DIFF(path) "--- a/" path "\n+++ b/" path "\n" HUNK
 
 static void
@@ -124,14 +125,18 @@ test_changes_that_are_noted_late (Pane *pane, gconstpointer data)
 static void
 test_odd_files (Pane *pane, gconstpointer data)
 {
-  open_on (pane, "diff --git a/f b/f\nBinary files differ\n", "Binary file");
+  open_on (pane, "diff --git a/f b/f\nBinary files differ\n",
+           "Binary file, or one too large to compare");
   open_on (pane, "diff --git a/f b/f\nnew file mode 100644\n", "Empty file");
   open_on (pane, "diff --git a/<f b/g\nrename from <f\nrename to g\n", "<f → g");
   g_assert_nonnull (pane_find_text (pane, "Its content is the same"));
   open_on (pane, "diff --git a/f b/f\nold mode 100644\nnew mode 100755\n", "It is executable now");
-  open_on (pane, "diff --git a/f b/f\nindex 1..2 120000\n" HUNK, "Symbolic link");
-  open_on (pane, "diff --git a/f b/f\nindex 1..2 160000\n" HUNK, "Submodule");
-  open_on (pane, "diff --git a/f b/f\n" AGS_DIFF_WITHHELD "\n", "does not give this file’s lines");
+  open_on (pane, "diff --git a/f b/f\nindex 1..2 120000\n" HUNK,
+           "Symbolic link: its line is where it leads");
+  open_on (pane, "diff --git a/f b/f\nindex 1..2 160000\n" HUNK,
+           "Submodule: only the commit that it is at is shown");
+  open_on (pane, "diff --git a/f b/f\n" AGS_DIFF_WITHHELD "\n",
+           "The server does not give this file’s lines");
 }
 
 static void
@@ -143,8 +148,8 @@ test_comments_follow_their_lines (Pane *pane, gconstpointer data)
 
   ags_review_notes_replace_comment (notes, NULL, comment);
   open_on (pane, DIFF ("m.c"), "<Why?>");
-  g_assert_null (pane_find_text (pane, "About line 9"));
-  open_on (pane, "--- a/m.c\n+++ b/m.c\n@@ -1 +1 @@\n-b\n+d\n", "About line 9");
+  g_assert_null (pane_find_text (pane, ADRIFT));
+  open_on (pane, "--- a/m.c\n+++ b/m.c\n@@ -1 +1 @@\n-b\n+d\n", ADRIFT);
   open_on (pane, "", "<Why?>");
 
   pane_click (pane, "Delete Comment");
