@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Prints a Flatpak manifest with another runtime or other places for its sources, and no more."""
+"""Prints a Flatpak manifest with another runtime, or other places for its sources."""
 
 import argparse
 import json
@@ -12,6 +12,7 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     parser.add_argument("--runtime", nargs=2, metavar=("ID", "BRANCH"))
     parser.add_argument("--archive", nargs=2, metavar=("MODULE", "PATH"))
+    parser.add_argument("--without", metavar="MODULE", help="one that the runtime has")
     parser.add_argument("--git", metavar="URL", help="where the app itself comes from")
     options = parser.parse_args()
 
@@ -26,6 +27,8 @@ def main() -> None:
         module, path = options.archive
         del sources[module][0]["url"]
         sources[module][0]["path"] = path
+    manifest["modules"] = [module for module in manifest["modules"]
+                           if module["name"] != options.without]
     if options.git:
         own[0] = {"type": "git", "url": options.git, "branch": "HEAD"}
     else:

@@ -18,6 +18,7 @@ import pytest
 from support import Claude, Gemini, OpenCode, programs, wait_for
 from support.app import APP_ID
 from support.flatpak import FlatpakApp, PortalDesktop
+from support.project import add_remote, commit_steps, find_worktree, git, run_in_turn
 from support.steps import choose_agent
 
 
@@ -250,6 +251,36 @@ def test_with_the_override_the_demo_starts_by_itself(app, allowed):
     assert_chats(app)
     app.quit()
     wait_for(lambda: not find_agents(app), "the agent to end")
+
+
+def test_with_the_override_a_change_is_finished_on_the_host(app, allowed):
+    commit_steps(allowed.folder)
+    remote = add_remote(allowed.folder)
+    app.launch("--agent", "opencode", "--folder", str(allowed.folder), "--worktree")
+    app.resize(1270, 780)
+    run_in_turn(app, "echo agent >>steps")
+    tree = find_worktree(allowed.folder, "task-1")
+
+    app.press("Terminal")
+    app.find("Shell")
+    app.enter("sleep 999")
+    wait_for(lambda: b"sleep\000999\0" in read_processes("cmdline").values(), "the command")
+    app.keys("ctrl+c")
+    app.enter("tty -s && echo hand >notes")
+    wait_for((tree / "notes").exists, "the shell, on a terminal of its own")
+
+    app.press("Review Changes")
+    app.press("Uncommitted Changes")
+    app.wait_for_text("in 2 listed files")
+    app.fill("Commit Message", "Both")
+    app.press("Commit")
+    app.press("Push")
+    app.wait_for_text("Pushed")
+    app.press("Merge…")
+    app.press("Merge")
+    app.wait_for_text("Merged into “main”")
+    assert git(remote, "show", "task-1:notes") == "hand"
+    assert (allowed.folder / "steps").read_text().endswith("agent\n")
 
 
 def test_a_folder_is_chosen_through_the_portal(app, allowed, tmp_path):
