@@ -62,6 +62,7 @@ ags_hunks_mix (AgsChangedFile *file, GArray *chosen, gboolean keeps_chosen, cons
   Reader old = { before->str, before->str + before->len, 1 };
   Reader new = { after->str, after->str + after->len, 1 };
   GString *mixed = g_string_new (NULL);
+  int growth = 0;
 
   /* Between hunks the versions are the same, so each hunk is taken with all that leads up to it. */
   for (guint hunk = 0, end; hunk < file->lines->len; hunk = end)
@@ -74,7 +75,12 @@ ags_hunks_mix (AgsChangedFile *file, GArray *chosen, gboolean keeps_chosen, cons
         {
           last_old = ags_changed_file_get_line (file, i)->old_number ?: last_old;
           last_new = ags_changed_file_get_line (file, i)->new_number ?: last_new;
+          growth += (ags_changed_file_get_line (file, i)->kind == AGS_LINE_ADDED)
+                    - (ags_changed_file_get_line (file, i)->kind == AGS_LINE_REMOVED);
         }
+      /* One with no context may have lines on one side alone. */
+      last_old = last_old ?: last_new - growth;
+      last_new = last_new ?: last_old + growth;
       read_until (&old, last_old + 1, is_kept ? NULL : mixed);
       read_until (&new, last_new + 1, is_kept ? mixed : NULL);
     }

@@ -27,6 +27,7 @@ typedef struct
   char *execution_id;
   char *prompt; /* of that execution */
   gboolean can_undo;
+  gboolean files_refused;
 } Pending;
 
 static char *
@@ -77,10 +78,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pending, pending_unref)
 static gboolean
 report (Pending *pending, const GError *error)
 {
-  if (pending->window == NULL || !gtk_widget_get_realized (GTK_WIDGET (pending->window)))
+  gboolean is_open =
+      pending->window != NULL && gtk_widget_get_realized (GTK_WIDGET (pending->window));
+
+  pending->files_refused = is_open && error != NULL && error->domain == AGS_GIT_ERROR;
+  if (!is_open)
     return FALSE;
 
-  if (error != NULL && error->domain == AGS_GIT_ERROR)
+  if (pending->files_refused)
     ags_outcome_show_error (GTK_WIDGET (pending->window->toasts), _ ("Could Not Restore the Files"),
                             error);
   else if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -288,12 +293,17 @@ carry_over_action (GtkWidget *widget, const char *name, GVariant *parameter)
     ags_fiber_start (NULL, carry_over, widget);
 }
 
+static void offer_undo (Pending *pending, guint seconds);
+
 static void
 undone_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (Pending) pending = user_data;
   g_autoptr (AgsSession) session = finish (pending, engine, result);
 
+  /* It may be the only way back to the user’s own changes, so it stays until it is dismissed. */
+  if (pending->files_refused)
+    offer_undo (pending, 0);
   if (session != NULL && pending->prompt != NULL
       && ags_window_get_session (pending->window) == session
       && ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_UNDO_REVERT))
@@ -308,12 +318,12 @@ undo_clicked_cb (Pending *pending)
 }
 
 static void
-offer_undo (Pending *pending)
+offer_undo (Pending *pending, guint seconds)
 {
   AdwToast *toast = adw_toast_new (_ ("Session reverted"));
 
   adw_toast_set_button_label (toast, _ ("_Undo"));
-  adw_toast_set_timeout (toast, UNDO_SECONDS);
+  adw_toast_set_timeout (toast, seconds);
   g_object_set_data_full (G_OBJECT (toast), "ags-pending", g_rc_box_acquire (pending),
                           pending_unref);
   g_signal_connect_swapped (toast, "button-clicked", G_CALLBACK (undo_clicked_cb), pending);
@@ -332,7 +342,7 @@ reverted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (ags_engine_offers (AGS_ENGINE (engine), session, AGS_CAN_REVERT))
     go_back (pending, session);
   if (pending->can_undo)
-    offer_undo (pending);
+    offer_undo (pending, UNDO_SECONDS);
 }
 
 static void

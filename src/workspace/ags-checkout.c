@@ -20,6 +20,7 @@ struct _AgsCheckout
   AgsGit git;
   char *repository;
   char *project;
+  GHashTable *folders;
   AgsRecorder *recorder;
   AgsFuture *lock;
 
@@ -33,6 +34,7 @@ struct _AgsCheckout
   char *base;
   guint n_unmerged;
   gboolean has_remote;
+  gboolean is_pushed;
   AgsTally tally;
   AgsJournal *turns;
 };
@@ -97,6 +99,11 @@ sum_up (gpointer data)
       turns = ags_journal_read (self->store, self->git.folder, FALSE, NULL);
       self->has_remote = ags_git_do (&self->git, NULL, NULL, "[ \"$(git remote)\" ]", NULL);
 
+      self->is_pushed =
+          self->has_remote
+          && ags_git_do (&self->git, NULL, NULL,
+                         "[ \"$(git for-each-ref --points-at=HEAD \"refs/remotes/*/$1\")\" ]",
+                         snapshot->branch ?: "", NULL);
       ags_set_string (&self->base, base != NULL ? base[0] : NULL);
       self->n_unmerged = base != NULL ? g_ascii_strtoull (base[2], NULL, 10) : 0;
       self->tally = tally;
@@ -211,6 +218,7 @@ ags_checkout_finalize (GObject *object)
   g_free (self->git.git_dir);
   g_free (self->repository);
   g_free (self->project);
+  g_hash_table_unref (self->folders);
   g_clear_pointer (&self->snapshot, ags_snapshot_unref);
   g_clear_error (&self->problem);
   g_free (self->filters);
@@ -232,6 +240,16 @@ ags_checkout_class_init (AgsCheckoutClass *klass)
 static void
 ags_checkout_init (AgsCheckout *self)
 {
+  self->folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+}
+
+/* Takes and returns a reference. */
+static AgsCheckout *
+note_folder (AgsCheckout *self, const char *prefix)
+{
+  if (*prefix != '\0')
+    g_hash_table_add (self->folders, g_strndup (prefix, strlen (prefix) - 1));
+  return self;
 }
 
 AgsCheckout *
@@ -260,7 +278,7 @@ ags_checkout_open (AgsStore *store, AgsHost *host, const char *folder, char **pr
     *prefix = g_strdup (fields[3]);
   self = g_hash_table_lookup (get_registry (store), fields[1]);
   if (self != NULL && g_str_equal (self->git.folder, fields[0]))
-    return g_object_ref (self);
+    return note_folder (g_object_ref (self), fields[3]);
 
   self = g_object_new (AGS_TYPE_CHECKOUT, NULL);
   self->store = g_object_ref (store);
@@ -271,7 +289,7 @@ ags_checkout_open (AgsStore *store, AgsHost *host, const char *folder, char **pr
                                                           : g_strdup (fields[2]);
   self->recorder = ags_recorder_new (store, &self->git, self->repository);
   g_hash_table_replace (get_registry (store), self->git.git_dir, self);
-  return self;
+  return note_folder (self, fields[3]);
 }
 
 const AgsGit *
@@ -290,6 +308,12 @@ const char *
 ags_checkout_get_project (AgsCheckout *self)
 {
   return self->project;
+}
+
+GHashTable *
+ags_checkout_get_folders (AgsCheckout *self)
+{
+  return self->folders;
 }
 
 const char *
@@ -338,6 +362,12 @@ gboolean
 ags_checkout_has_remote (AgsCheckout *self)
 {
   return self->has_remote;
+}
+
+gboolean
+ags_checkout_is_pushed (AgsCheckout *self)
+{
+  return self->is_pushed;
 }
 
 AgsTally

@@ -26,6 +26,8 @@ AgsStore *ags_checkout_get_store (AgsCheckout *self);
 const char *ags_checkout_get_project (AgsCheckout *self);
 const char *ags_checkout_get_repository (AgsCheckout *self);
 gboolean ags_checkout_is_worktree (AgsCheckout *self);
+/* The set of those below its top that it has been opened for, in which sessions work. */
+GHashTable *ags_checkout_get_folders (AgsCheckout *self);
 
 /* From the last look. One of them is NULL, or both before the first. */
 AgsSnapshot *ags_checkout_get_snapshot (AgsCheckout *self);
@@ -37,6 +39,8 @@ guint ags_checkout_get_revision (AgsCheckout *self);
 const char *ags_checkout_get_base (AgsCheckout *self);
 guint ags_checkout_count_unmerged (AgsCheckout *self);
 gboolean ags_checkout_has_remote (AgsCheckout *self);
+/* To a branch of the same name, which need not be its upstream. */
+gboolean ags_checkout_is_pushed (AgsCheckout *self);
 /* Of a worktree, all that its branch has changed; otherwise what is uncommitted. */
 AgsTally ags_checkout_get_tally (AgsCheckout *self);
 /* Another session that is at work here, or has changes here that no commit has followed; or NULL.

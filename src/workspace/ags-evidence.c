@@ -12,6 +12,7 @@
 
 typedef struct
 {
+  char *diff;
   gboolean is_done;
   gboolean explains_a_change;
 } Edit;
@@ -24,6 +25,13 @@ struct _AgsEvidence
   gint64 commands_from;
   int has_stray_edit; /* negative until it is worked out */
 };
+
+static void
+free_edit (gpointer data)
+{
+  g_free (((Edit *) data)->diff);
+  g_free (data);
+}
 
 static gboolean
 awaits_answer (AgsKeyedList *parts, const AgsPartRecord *call)
@@ -76,6 +84,7 @@ add_edit (AgsEvidence *self, const AgsPartRecord *call, const char *folder, cons
   g_autoptr (GArray) files = ags_diff_parse (call->diff ?: "");
   Edit *edit = g_new0 (Edit, 1);
 
+  edit->diff = g_strdup (call->diff ?: "");
   edit->is_done = call->state != AGS_PART_STATE_FAILED;
   g_ptr_array_add (self->edits, edit);
   if (!ags_is_empty (call->title))
@@ -113,7 +122,7 @@ ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *fold
   AgsKeyedList *parts = ags_execution_get_parts (execution);
   AgsEvidence *self = g_new (AgsEvidence, 1);
 
-  *self = (AgsEvidence){ g_ptr_array_new_with_free_func (g_free),
+  *self = (AgsEvidence){ g_ptr_array_new_with_free_func (free_edit),
                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                 (GDestroyNotify) g_ptr_array_unref),
                          FALSE, G_MAXINT64, -1 };
@@ -164,4 +173,16 @@ ags_evidence_judge (AgsEvidence *self, const char *path, gint64 changed_at)
   if (self->ran_commands && (changed_at == 0 || changed_at >= self->commands_from))
     return AGS_CLAIM_COMMAND;
   return edits != NULL || has_stray_edit (self) ? AGS_CLAIM_VAGUE : AGS_CLAIM_NONE;
+}
+
+GPtrArray *
+ags_evidence_list_diffs (AgsEvidence *self, const char *path)
+{
+  GPtrArray *edits = g_hash_table_lookup (self->named, path);
+  GPtrArray *diffs = edits != NULL && !self->ran_commands ? g_ptr_array_new () : NULL;
+
+  for (guint i = 0; diffs != NULL && i < edits->len; i++)
+    if (((Edit *) edits->pdata[i])->is_done)
+      g_ptr_array_add (diffs, ((Edit *) edits->pdata[i])->diff);
+  return diffs;
 }

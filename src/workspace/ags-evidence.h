@@ -33,4 +33,7 @@ void ags_evidence_note_change (AgsEvidence *self, const char *path);
 /* @changed_at is in milliseconds since the epoch, or 0 if that is not known. */
 AgsClaim ags_evidence_judge (AgsEvidence *self, const char *path, gint64 changed_at);
 
+/* What its editing tools report of a file that it has a claim to. NULL if it may have done more. */
+GPtrArray *ags_evidence_list_diffs (AgsEvidence *self, const char *path);
+
 G_END_DECLS

@@ -12,6 +12,7 @@
 #define EXIT_NO_FOLDER 97
 #define EXIT_NO_GIT 98
 
+/* A partial clone would fetch what it lacks, with whatever program its settings name. */
 /* clang-format off */
 static const char prelude[] =
   "cd -- \"$1\" 2>/dev/null || exit " G_STRINGIFY (EXIT_NO_FOLDER) "\n"
@@ -21,7 +22,7 @@ static const char prelude[] =
   "unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_DIFF_OPTS\n"
   "export GIT_TERMINAL_PROMPT=0 GIT_EDITOR=true\n"
   "git () {\n"
-  "  command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.safecrlf=false"
+  "  GIT_ALLOW_PROTOCOL=none command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.safecrlf=false"
   "    -c core.quotePath=false -c core.bigFileThreshold=8m -c diff.suppressBlankEmpty=false"
   "    ${GIT_INDEX_FILE:+-c core.splitIndex=false} \"$@\"\n"
   "}\n"
@@ -161,4 +162,12 @@ ags_git_list_names (GPtrArray *names)
   if (n_more > 0)
     g_string_append_printf (list, ngettext ("and %u more", "and %u more", n_more), n_more);
   return g_utf8_make_valid (g_strchomp (list->str), -1);
+}
+
+gboolean
+ags_fail_as_stale (const char *path, GError **error)
+{
+  return ags_git_fail (
+      error, AGS_GIT_ERROR_STALE,
+      _ ("“%s” has changed since it was shown, so nothing was done. Have another look."), path);
 }

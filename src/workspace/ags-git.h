@@ -56,4 +56,7 @@ gboolean ags_git_fail (GError **error, AgsGitError code, const char *format, ...
 /* Valid text, with a line for each of the first few of @names. */
 char *ags_git_list_names (GPtrArray *names);
 
+/* Sets AGS_GIT_ERROR_STALE for @path, and returns FALSE. */
+gboolean ags_fail_as_stale (const char *path, GError **error);
+
 G_END_DECLS

@@ -65,8 +65,7 @@ read_files (gpointer data)
   while ((file = read_record (output, &offset, by_name)) != NULL)
     {
       file->stage = reading->stage;
-      file->is_conflicted = g_ptr_array_find_with_equal_func (reading->snapshot->conflicted,
-                                                              file->path, g_str_equal, NULL);
+      file->is_conflicted = ags_snapshot_has_conflict (reading->snapshot, file->path);
       g_ptr_array_add (reading->files, file);
     }
   return NULL;
@@ -120,6 +119,44 @@ add_files (GPtrArray *all, const AgsGit *git, const AgsListingRequest *request, 
   return files != NULL;
 }
 
+/* One that is resolved as it was on our side still has to be staged. */
+static gboolean
+add_unchanged_conflicts (GPtrArray *files, const AgsGit *git, const AgsSnapshot *snapshot,
+                         GError **error)
+{
+  g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) missing = ags_file_edits_new ();
+  g_autoptr (GHashTable) versions = NULL;
+
+  for (guint i = 0; i < files->len; i++)
+    if (AGS_LISTED_FILE (files->pdata[i])->is_conflicted)
+      g_hash_table_add (listed, AGS_LISTED_FILE (files->pdata[i])->path);
+  for (guint i = 0; i < snapshot->conflicted->len; i++)
+    if (!g_hash_table_contains (listed, snapshot->conflicted->pdata[i]))
+      ags_file_edits_add (missing, snapshot->conflicted->pdata[i], "", "");
+  if (missing->len > 0
+      && (versions = ags_tree_look_up (git, snapshot->work_tree, missing, error)) == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < missing->len; i++)
+    {
+      const char *path = ((AgsFileEdit *) missing->pdata[i])->path;
+      const char *version = g_hash_table_lookup (versions, path);
+      g_autofree char *name = g_utf8_make_valid (path, -1);
+      g_autoptr (AgsChangedFile) blank = ags_changed_file_new_unchanged (name, "", 0);
+      AgsListedFile *file = ags_listed_file_new (blank);
+
+      file->path = g_strdup (path);
+      file->old_path = g_strdup (path);
+      file->before = g_strdup (version);
+      file->after = g_strdup (version);
+      file->stage = AGS_STAGE_UNSTAGED;
+      file->is_conflicted = TRUE;
+      g_ptr_array_add (files, file);
+    }
+  return TRUE;
+}
+
 /* A turn’s files are shown as it left them, and a session’s as they are now. */
 static GStrv
 make_own_trees (const AgsGit *git, const AgsListingRequest *request, const AgsJournal *journal,
@@ -165,7 +202,8 @@ add_scope (GPtrArray *files, AgsCheckout *checkout, const AgsListingRequest *req
       return add_files (files, git, request, (Reading){ snapshot, AGS_STAGE_STAGED },
                         (const char *[]){ snapshot->head_tree, snapshot->index_tree }, error)
              && add_files (files, git, request, (Reading){ snapshot, AGS_STAGE_UNSTAGED },
-                           (const char *[]){ snapshot->index_tree, snapshot->work_tree }, error);
+                           (const char *[]){ snapshot->index_tree, snapshot->work_tree }, error)
+             && add_unchanged_conflicts (files, git, snapshot, error);
     case AGS_SCOPE_BRANCH:
       found = ags_checkout_find_base (checkout, snapshot);
       return add_files (

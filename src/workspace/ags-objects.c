@@ -8,6 +8,7 @@
 
 #include "base/ags-util.h"
 #include "diff/ags-changed-file.h"
+#include "diff/ags-hunks.h"
 
 #define MAX_CONFLICT_LINES 60
 #define MODE_LENGTH 6
@@ -33,6 +34,16 @@ static char *
 make_version (const char *mode, const char *id)
 {
   return g_str_has_prefix (mode, "000000") ? g_strdup ("") : g_strdup_printf ("%.6s %s", mode, id);
+}
+
+/* The version with that content, and the mode of @like. */
+static char *
+write_blob (const AgsGit *git, const GString *content, const char *like, GError **error)
+{
+  g_autofree char *id =
+      ags_git_ask (git, content, error, "git hash-object -w --no-filters --stdin", NULL);
+
+  return id != NULL ? make_version (like, id) : NULL;
 }
 
 static char *
@@ -234,10 +245,10 @@ ags_tree_look_up (const AgsGit *git, const char *tree, GPtrArray *edits, GError 
       if (g_hash_table_insert (versions, g_strdup (edit->path), g_strdup ("")))
         ags_git_add_field (paths, "", edit->path);
     }
-  output = ags_git_run (
-      git, paths, error,
-      "xargs -0 -r git -c core.fsmonitor=false --literal-pathspecs ls-tree -r -z \"$1\" --", tree,
-      NULL);
+  output = ags_git_run (git, paths, error,
+                        "GIT_ALLOW_PROTOCOL=none xargs -0 -r git -c core.fsmonitor=false"
+                        " --literal-pathspecs ls-tree -r -z \"$1\" --",
+                        tree, NULL);
   if (output == NULL)
     return NULL;
 
@@ -284,15 +295,6 @@ ags_blobs_read (const AgsGit *git, GPtrArray *versions, GError **error)
 }
 
 char *
-ags_blob_write (const AgsGit *git, const GString *content, const char *like, GError **error)
-{
-  g_autofree char *id =
-      ags_git_ask (git, content, error, "git hash-object -w --no-filters --stdin", NULL);
-
-  return id != NULL ? make_version (like, id) : NULL;
-}
-
-char *
 ags_versions_merge (const AgsGit *git, const char *base, const char *ours, const char *theirs,
                     GError **error)
 {
@@ -300,14 +302,14 @@ ags_versions_merge (const AgsGit *git, const char *base, const char *ours, const
 
   if (g_str_equal (ours, base) || g_str_equal (ours, theirs))
     return g_strdup (theirs);
-  /* Of a file that has been deleted since, there is nothing left to change. */
-  if (g_str_equal (base, theirs) || *ours == '\0')
+  if (g_str_equal (base, theirs))
     return g_strdup (ours);
 
   if (!ags_version_is_file (base) || !ags_version_is_file (ours) || !ags_version_is_file (theirs))
     {
       ags_git_fail (error, AGS_GIT_ERROR_CONFLICT, "%s",
                     *theirs == '\0' ? _ ("It would be deleted, but has changed since.")
+                    : *ours == '\0' ? _ ("It has been deleted or moved since.")
                                     : _ ("It has been replaced since."));
       return NULL;
     }
@@ -321,4 +323,23 @@ ags_versions_merge (const AgsGit *git, const char *base, const char *ours, const
   return id != NULL ? make_version (
              ags_version_get_mode (ours) == ags_version_get_mode (base) ? theirs : ours, id)
                     : NULL;
+}
+
+char *
+ags_versions_mix (const AgsGit *git, const AgsFileEdit *edit, AgsChangedFile *diff, GArray *hunks,
+                  gboolean keeps_chosen, GError **error)
+{
+  g_autoptr (GPtrArray) versions = g_ptr_array_new ();
+  g_autoptr (GHashTable) blobs = NULL;
+  g_autoptr (GString) mixed = NULL;
+
+  g_ptr_array_add (versions, edit->before);
+  g_ptr_array_add (versions, edit->after);
+  blobs = ags_blobs_read (git, versions, error);
+  if (blobs == NULL || (g_hash_table_size (blobs) < 2 && !ags_fail_as_stale (edit->path, error)))
+    return NULL;
+
+  mixed = ags_hunks_mix (diff, hunks, keeps_chosen, g_hash_table_lookup (blobs, edit->before),
+                         g_hash_table_lookup (blobs, edit->after));
+  return write_blob (git, mixed, keeps_chosen ? edit->before : edit->after, error);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "diff/ags-changed-file.h"
 #include "model/ags-records.h"
 #include "workspace/ags-git.h"
 
@@ -49,12 +50,14 @@ GHashTable *ags_tree_look_up (const AgsGit *git, const char *tree, GPtrArray *ed
 
 /* Version → GString, for each of @versions whose blob the repository has. */
 GHashTable *ags_blobs_read (const AgsGit *git, GPtrArray *versions, GError **error);
-/* The version with that content, and the mode of @like. */
-char *ags_blob_write (const AgsGit *git, const GString *content, const char *like, GError **error);
 
 /* @ours, with the change from @base to @theirs. The message of an AGS_GIT_ERROR_CONFLICT shows the
  * lines that clash, or says what else does. */
 char *ags_versions_merge (const AgsGit *git, const char *base, const char *ours, const char *theirs,
                           GError **error);
+
+/* The version between those of @edit that ags_hunks_mix () makes. */
+char *ags_versions_mix (const AgsGit *git, const AgsFileEdit *edit, AgsChangedFile *diff,
+                        GArray *hunks, gboolean keeps_chosen, GError **error);
 
 G_END_DECLS

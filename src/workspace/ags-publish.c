@@ -18,6 +18,13 @@ static const char remote_script[] =
     "done\n"
     "echo " NO_REMOTE;
 
+static const char push_script[] =
+    "case $(git config push.default):$(git config \"branch.$2.remote\") in\n"
+    "  \"upstream:$1\" | \"tracking:$1\") there=$(git config \"branch.$2.merge\" || true) ;;\n"
+    "  *) there= ;;\n"
+    "esac\n"
+    "command git push $3 -- \"$1\" \"refs/heads/$2:${there:-refs/heads/$2}\" 2>&1";
+
 /* An older Git fails in another way, and then the merge itself finds out. */
 static const char conflicts_script[] =
     "said=$(command git -c core.quotePath=false merge-tree --write-tree --name-only --no-messages"
@@ -32,7 +39,7 @@ static const char merge_script[] =
     "  there=$own/merge.$$\n"
     "  trap 'git worktree remove --force \"$there\"' EXIT\n"
     "  trap 'exit 1' TERM\n"
-    "  git worktree add -q -- \"$there\" \"$1\"\n"
+    "  command git -c core.hooksPath=/dev/null worktree add -q -- \"$there\" \"$1\"\n"
     "fi\n"
     "merging () { git -C \"$there\" rev-parse -q --verify MERGE_HEAD >/dev/null; }\n"
     "merging && was_merging=1 || was_merging=\n"
@@ -179,9 +186,8 @@ ags_publish_push (AgsCheckout *checkout, GError **error)
         error, AGS_GIT_ERROR_REFUSED, "%s",
         _ ("This repository has no remote to push to, or several and none called “origin”."));
   else if (remote != NULL)
-    said = make_text (ags_git_ask (
-        git, NULL, error, "command git push $3 -- \"$1\" \"refs/heads/$2:refs/heads/$2\" 2>&1",
-        remote, now->branch, now->upstream == NULL ? "--set-upstream" : "", NULL));
+    said = make_text (ags_git_ask (git, NULL, error, push_script, remote, now->branch,
+                                   now->upstream == NULL ? "--set-upstream" : "", NULL));
 
   ags_checkout_refresh (checkout);
   return said;

@@ -21,7 +21,8 @@ char *ags_publish_commit (AgsCheckout *checkout, const AgsSnapshot *shown, GHash
 GPtrArray *ags_publish_list_uncommitted (AgsCheckout *checkout, const AgsSnapshot *shown,
                                          GHashTable *listed, GError **error);
 
-/* To the branch of the same name. It never forces. */
+/* To the branch of the same name, unless the user’s push.default says “upstream”. It never forces.
+ */
 char *ags_publish_push (AgsCheckout *checkout, GError **error);
 
 /* Wherever @base is checked out. The message of an AGS_GIT_ERROR_CONFLICT is a list of the files,

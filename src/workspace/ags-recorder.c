@@ -6,8 +6,11 @@
 
 #include "base/ags-util.h"
 #include "workspace/ags-evidence.h"
+#include "workspace/ags-excess.h"
 
 #define REFS "refs/agent-shell/"
+
+static const char hold_script[] = "git update-ref \"" REFS "$1/$2\" \"$2\"";
 
 struct _AgsRecorder
 {
@@ -17,6 +20,7 @@ struct _AgsRecorder
 
   gboolean is_loaded;
   char *tree;
+  GPtrArray *left_out; /* of that, if it is known */
   gint64 marked_at;
   gint64 marking_at;
   GPtrArray *turns;
@@ -139,10 +143,33 @@ gather_evidence (AgsOpenTurn *turn, GPtrArray *edits)
   return evidence;
 }
 
-/* To the turns with the strongest claim. */
+/* What its editing tools do not report may be by hand, or by a formatter that the agent runs. */
 static void
-assign (AgsRecorder *self, const AgsFileEdit *edit, gint64 changed_at, AgsEvidence **evidence,
-        ChangeFunc func, gpointer data)
+assign_surely (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, AgsEvidence *evidence,
+               ChangeFunc func, gpointer data)
+{
+  g_autoptr (GPtrArray) diffs = ags_evidence_list_diffs (evidence, edit->path);
+  g_autofree char *between = diffs != NULL ? ags_excess_find (self->git, edit, diffs) : NULL;
+
+  if (between != NULL)
+    {
+      /* No tree holds it. */
+      ags_git_do (self->git, NULL, NULL, hold_script, turn->record->name,
+                  ags_version_get_id (between), NULL);
+      func (turn, &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, between, FALSE },
+            data);
+    }
+  if (g_strcmp0 (between, edit->after) != 0)
+    func (turn,
+          &(AgsChangeRecord){ 0, turn->record, edit->path, between ?: edit->before, edit->after,
+                              TRUE },
+          data);
+}
+
+/* To the turns with the strongest claim, none of which is stronger than @limit. */
+static void
+assign (AgsRecorder *self, const AgsFileEdit *edit, gint64 changed_at, AgsClaim limit,
+        AgsEvidence **evidence, ChangeFunc func, gpointer data)
 {
   g_autofree AgsClaim *claims = g_new (AgsClaim, self->turns->len);
   AgsClaim strongest = AGS_CLAIM_VAGUE;
@@ -152,9 +179,9 @@ assign (AgsRecorder *self, const AgsFileEdit *edit, gint64 changed_at, AgsEviden
     {
       claims[i] = evidence[i] != NULL ? ags_evidence_judge (evidence[i], edit->path, changed_at)
                                       : AGS_CLAIM_VAGUE;
-      /* That is when people edit by hand. */
-      if (((AgsOpenTurn *) self->turns->pdata[i])->is_waiting)
-        claims[i] = MIN (claims[i], AGS_CLAIM_VAGUE);
+      /* A wait is when people edit by hand. */
+      claims[i] = MIN (
+          claims[i], ((AgsOpenTurn *) self->turns->pdata[i])->is_waiting ? AGS_CLAIM_VAGUE : limit);
       n_strongest = claims[i] > strongest ? 1 : n_strongest + (claims[i] == strongest);
       strongest = MAX (strongest, claims[i]);
     }
@@ -163,12 +190,26 @@ assign (AgsRecorder *self, const AgsFileEdit *edit, gint64 changed_at, AgsEviden
     {
       AgsOpenTurn *turn = self->turns->pdata[i];
 
-      if (claims[i] == strongest)
+      if (claims[i] == strongest && n_strongest == 1 && strongest > AGS_CLAIM_VAGUE)
+        assign_surely (self, turn, edit, evidence[i], func, data);
+      else if (claims[i] == strongest)
         func (turn,
-              &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, edit->after,
-                                  n_strongest == 1 && strongest > AGS_CLAIM_VAGUE },
+              &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, edit->after, FALSE },
               data);
     }
+}
+
+/* It was ignored or too large, and no longer is, or has been staged. A file that came along with
+ * its folder has an old time too, but is among the @deleted versions. */
+static gboolean
+only_seems_new (AgsRecorder *self, const AgsFileEdit *edit, const gint64 *time, GHashTable *deleted)
+{
+  return *edit->before == '\0'
+         && ((time != NULL && *time <= self->marked_at
+              && !g_hash_table_contains (deleted, edit->after))
+             || (self->left_out != NULL
+                 && g_ptr_array_find_with_equal_func (self->left_out, edit->path, g_str_equal,
+                                                      NULL)));
 }
 
 static gboolean
@@ -189,6 +230,7 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
             gpointer data, GError **error)
 {
   g_autoptr (GHashTable) excused = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) deleted = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) times = NULL;
   g_autoptr (GPtrArray) edits = NULL;
   g_autofree AgsEvidence **evidence = NULL;
@@ -202,6 +244,9 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
   if (edits == NULL)
     return may_be_pruned;
   times = read_times (self, edits);
+  for (guint i = 0; i < edits->len; i++)
+    if (*((AgsFileEdit *) edits->pdata[i])->after == '\0')
+      g_hash_table_add (deleted, ((AgsFileEdit *) edits->pdata[i])->before);
 
   for (guint i = 0; users != NULL && i < users->len; i++)
     g_hash_table_add (excused, ((AgsFileEdit *) users->pdata[i])->path);
@@ -216,10 +261,10 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
       /* It has come to be ignored, or has grown too large. */
       gboolean only_seems_deleted = *edit->after == '\0' && time != NULL;
 
-      /* A file that came along with its folder has an old time. */
       if (!only_seems_deleted && !g_hash_table_contains (excused, edit->path))
-        assign (self, edit, time != NULL && *time > self->marked_at ? *time : 0, evidence, func,
-                data);
+        assign (self, edit, time != NULL && *time > self->marked_at ? *time : 0,
+                only_seems_new (self, edit, time, deleted) ? AGS_CLAIM_VAGUE : AGS_CLAIM_EDIT,
+                evidence, func, data);
     }
 
   for (guint i = 0; i < self->turns->len; i++)
@@ -295,6 +340,7 @@ ags_recorder_free (AgsRecorder *self)
 {
   g_ptr_array_unref (self->turns);
   g_free (self->tree);
+  g_clear_pointer (&self->left_out, g_ptr_array_unref);
   g_free (self);
 }
 
@@ -330,12 +376,13 @@ ags_recorder_record (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *
       AgsOpenTurn *turn = self->turns->pdata[i];
 
       if (*turn->record->tree == '\0' && turn->edits->len > 0)
-        ags_git_do (self->git, NULL, NULL, "git update-ref \"" REFS "$1/$2\" \"$2\"",
-                    turn->record->name, self->tree, NULL);
+        ags_git_do (self->git, NULL, NULL, hold_script, turn->record->name, self->tree, NULL);
       g_hash_table_foreach_steal (turn->settling, settle, turn->settled);
       turn->lacks_checkpoint = FALSE;
     }
   ags_set_string (&self->tree, snapshot->work_tree);
+  g_clear_pointer (&self->left_out, g_ptr_array_unref);
+  self->left_out = g_ptr_array_ref (snapshot->left_out);
   self->marked_at = self->marking_at;
   if (!ags_recorder_save (self, snapshot, error))
     return FALSE;

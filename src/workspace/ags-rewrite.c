@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
-#include "diff/ags-hunks.h"
 #include "workspace/ags-writer.h"
 
 struct _AgsRewrite
@@ -15,6 +14,8 @@ struct _AgsRewrite
   AgsCheckout *checkout;
   gboolean is_in_index;
   GPtrArray *edits;
+  GPtrArray *staged; /* of one on the disk: what it does to the index too */
+  GHashTable *permissions;
   GArray *reverted; /* the keys of changes in the journal */
 };
 
@@ -25,13 +26,19 @@ clear (gpointer data)
 
   g_object_unref (self->checkout);
   g_ptr_array_unref (self->edits);
+  g_ptr_array_unref (self->staged);
+  g_hash_table_unref (self->permissions);
   g_array_unref (self->reverted);
 }
 
 static AgsRewrite *
 new_rewrite (AgsCheckout *checkout, gboolean is_in_index)
 {
-  AgsRewrite self = { g_object_ref (checkout), is_in_index, ags_file_edits_new (),
+  AgsRewrite self = { g_object_ref (checkout),
+                      is_in_index,
+                      ags_file_edits_new (),
+                      ags_file_edits_new (),
+                      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                       g_array_new (FALSE, FALSE, sizeof (gint64)) };
 
   return g_rc_box_dup (sizeof self, &self);
@@ -43,17 +50,76 @@ get_git (AgsRewrite *self)
   return ags_checkout_get_git (self->checkout);
 }
 
+static gboolean
+write_files (AgsRewrite *self, GPtrArray *edits, GError **error)
+{
+  return ags_write_files (get_git (self), edits, self->permissions,
+                          ags_checkout_get_folders (self->checkout), error);
+}
+
+/* After a failure halfway, of which there would be no Undo. */
+static void
+roll_back (AgsRewrite *self)
+{
+  g_autoptr (AgsSnapshot) snapshot = ags_snapshot_take (get_git (self), NULL);
+  g_autoptr (GHashTable) now =
+      snapshot != NULL ? ags_tree_look_up (get_git (self), snapshot->work_tree, self->edits, NULL)
+                       : NULL;
+  g_autoptr (GPtrArray) back = ags_file_edits_new ();
+
+  for (guint i = 0; now != NULL && i < self->edits->len; i++)
+    {
+      const AgsFileEdit *edit = self->edits->pdata[i];
+
+      if (g_str_equal (g_hash_table_lookup (now, edit->path), edit->after))
+        ags_file_edits_add (back, edit->path, edit->after, edit->before);
+    }
+  write_files (self, back, NULL);
+  ags_write_index (get_git (self), self->staged, FALSE, NULL);
+}
+
 /* Under a hold. The second checkpoint keeps a running turn from being blamed for it. */
 static gboolean
 carry_out (AgsRewrite *self, GError **error)
 {
-  gboolean is_written = self->is_in_index
-                            ? ags_write_index (get_git (self), self->edits, TRUE, error)
-                            : ags_write_files (get_git (self), self->edits, error);
-  g_autoptr (AgsSnapshot) after = ags_checkout_mark (
-      self->checkout, is_written && !self->is_in_index ? self->edits : NULL, NULL);
+  gboolean is_written =
+      ags_write_index (get_git (self), self->is_in_index ? self->edits : self->staged, TRUE, error);
+  g_autoptr (AgsSnapshot) after = NULL;
 
+  if (is_written && !self->is_in_index && !(is_written = write_files (self, self->edits, error)))
+    roll_back (self);
+  after = ags_checkout_mark (self->checkout, is_written && !self->is_in_index ? self->edits : NULL,
+                             NULL);
   return is_written;
+}
+
+/* Or the next commit would hold what has just been taken out of the files. */
+static gboolean
+include_staged (AgsRewrite *self, const AgsSnapshot *snapshot, GError **error)
+{
+  g_autoptr (GHashTable) committed = NULL;
+  g_autoptr (GHashTable) staged = NULL;
+
+  if (g_str_equal (snapshot->head_tree, snapshot->index_tree))
+    return TRUE;
+
+  committed = ags_tree_look_up (get_git (self), snapshot->head_tree, self->edits, error);
+  staged = committed != NULL
+               ? ags_tree_look_up (get_git (self), snapshot->index_tree, self->edits, error)
+               : NULL;
+  for (guint i = 0; staged != NULL && i < self->edits->len; i++)
+    {
+      const AgsFileEdit *edit = self->edits->pdata[i];
+      const char *version = g_hash_table_lookup (staged, edit->path);
+      g_autofree char *wanted = NULL;
+
+      if (!g_str_equal (version, g_hash_table_lookup (committed, edit->path))
+          && !ags_snapshot_has_conflict (snapshot, edit->path))
+        wanted = ags_versions_merge (get_git (self), edit->before, version, edit->after, NULL);
+      if (wanted != NULL && !g_str_equal (wanted, version))
+        ags_file_edits_add (self->staged, edit->path, version, wanted);
+    }
+  return staged != NULL;
 }
 
 static void
@@ -76,26 +142,6 @@ clear_pick (gpointer data)
 
   g_object_unref (pick->file);
   g_clear_pointer (&pick->hunks, g_array_unref);
-}
-
-static char *
-mix (const AgsGit *git, const AgsPick *pick, gboolean keeps_chosen, GError **error)
-{
-  g_autoptr (GPtrArray) versions = g_ptr_array_new ();
-  g_autoptr (GHashTable) blobs = NULL;
-  g_autoptr (GString) mixed = NULL;
-  AgsListedFile *file = pick->file;
-
-  g_ptr_array_add (versions, file->before);
-  g_ptr_array_add (versions, file->after);
-  blobs = ags_blobs_read (git, versions, error);
-  if (blobs == NULL || (g_hash_table_size (blobs) < 2 && !ags_fail_as_stale (file->path, error)))
-    return NULL;
-
-  mixed = ags_hunks_mix (file->diff, pick->hunks, keeps_chosen,
-                         g_hash_table_lookup (blobs, file->before),
-                         g_hash_table_lookup (blobs, file->after));
-  return ags_blob_write (git, mixed, keeps_chosen ? file->before : file->after, error);
 }
 
 /* From its old version to its new, or with @is_backward the other way. */
@@ -124,7 +170,8 @@ add_pick (AgsRewrite *self, AgsRewriteKind kind, const AgsPick *pick, GError **e
       return TRUE;
     }
 
-  mixed = mix (get_git (self), pick, kind == AGS_REWRITE_STAGE, error);
+  mixed = ags_versions_mix (get_git (self), &(AgsFileEdit){ file->path, file->before, file->after },
+                            file->diff, pick->hunks, kind == AGS_REWRITE_STAGE, error);
   if (mixed != NULL)
     ags_file_edits_add (self->edits, file->path,
                         kind == AGS_REWRITE_STAGE ? file->before : file->after, mixed);
@@ -159,9 +206,10 @@ group_by_path (GPtrArray *edits)
   return groups;
 }
 
-/* Adds to @self what takes @edits back out of @tree, and to @conflicts what stands in the way. */
+/* Adds to @wanted what takes @edits back out of @tree, and to @conflicts what stands in the way. */
 static gboolean
-take_back (AgsRewrite *self, const char *tree, GPtrArray *edits, GString *conflicts, GError **error)
+take_back (AgsRewrite *self, GPtrArray *wanted, const char *tree, GPtrArray *edits,
+           GString *conflicts, GError **error)
 {
   g_autoptr (GHashTable) now = ags_tree_look_up (get_git (self), tree, edits, error);
   g_autoptr (GPtrArray) groups = group_by_path (edits);
@@ -190,7 +238,7 @@ take_back (AgsRewrite *self, const char *tree, GPtrArray *edits, GString *confli
           return FALSE;
         }
       else if (!g_str_equal (version, g_hash_table_lookup (now, path)))
-        ags_file_edits_add (self->edits, path, g_hash_table_lookup (now, path), version);
+        ags_file_edits_add (wanted, path, g_hash_table_lookup (now, path), version);
     }
   return now != NULL;
 }
@@ -253,7 +301,7 @@ work_out_revert (AgsCheckout *checkout, const AgsJournal *journal, const AgsSnap
 
   return (reach == AGS_REVERT_ALL_FILES
               ? restore (self, snapshot->work_tree, edits, error)
-              : take_back (self, snapshot->work_tree, edits, conflicts, error))
+              : take_back (self, self->edits, snapshot->work_tree, edits, conflicts, error))
              ? g_steal_pointer (&self)
              : NULL;
 }
@@ -320,6 +368,7 @@ ags_rewrite_picks (AgsCheckout *checkout, AgsRewriteKind kind, GArray *picks, GE
                            self->is_in_index ? snapshot->index_tree : snapshot->work_tree,
                            self->edits, FALSE, error)
       || !ags_check_versions (get_git (self), snapshot->work_tree, shown, FALSE, error)
+      || (!self->is_in_index && !include_staged (self, snapshot, error))
       || !carry_out (self, error))
     return NULL;
   return g_steal_pointer (&self);
@@ -380,7 +429,8 @@ ags_rewrite_revert (AgsCheckout *checkout, AgsSession *session, const char *exec
                                                        execution_id, reach, conflicts, error)
                                     : NULL;
 
-  if (self == NULL || !check_conflicts (conflicts, error) || !carry_out (self, error))
+  if (self == NULL || !check_conflicts (conflicts, error) || !include_staged (self, snapshot, error)
+      || !carry_out (self, error))
     return NULL;
   mark_reverted (self, TRUE);
   return g_steal_pointer (&self);
@@ -395,14 +445,21 @@ ags_rewrite_undo (AgsRewrite *self, GError **error)
   g_autoptr (AgsSnapshot) snapshot =
       hold != NULL ? ags_checkout_mark (self->checkout, NULL, error) : NULL;
 
+  g_hash_table_unref (undoing->permissions);
+  undoing->permissions = g_hash_table_ref (self->permissions);
   if (snapshot == NULL
-      || !take_back (undoing, self->is_in_index ? snapshot->index_tree : snapshot->work_tree,
-                     self->edits, conflicts, error)
-      || !check_conflicts (conflicts, error) || !carry_out (undoing, error))
+      || !take_back (undoing, undoing->edits,
+                     self->is_in_index ? snapshot->index_tree : snapshot->work_tree, self->edits,
+                     conflicts, error)
+      || !check_conflicts (conflicts, error)
+      /* What is staged has moved on, if that conflicts. */
+      || !take_back (undoing, undoing->staged, snapshot->index_tree, self->staged, conflicts, error)
+      || !carry_out (undoing, error))
     return FALSE;
 
   /* Once is enough. */
   g_ptr_array_set_size (self->edits, 0);
+  g_ptr_array_set_size (self->staged, 0);
   mark_reverted (self, FALSE);
   g_array_set_size (self->reverted, 0);
   return TRUE;

@@ -271,3 +271,9 @@ ags_snapshot_is_clean (const AgsSnapshot *self)
   return g_str_equal (self->head_tree, self->index_tree)
          && g_str_equal (self->head_tree, self->work_tree);
 }
+
+gboolean
+ags_snapshot_has_conflict (const AgsSnapshot *self, const char *path)
+{
+  return g_ptr_array_find_with_equal_func (self->conflicted, path, g_str_equal, NULL);
+}

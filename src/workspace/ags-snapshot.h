@@ -44,6 +44,7 @@ void ags_snapshot_unref (AgsSnapshot *self);
 gboolean ags_snapshot_equal (const AgsSnapshot *self, const AgsSnapshot *other);
 
 gboolean ags_snapshot_is_clean (const AgsSnapshot *self);
+gboolean ags_snapshot_has_conflict (const AgsSnapshot *self, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsSnapshot, ags_snapshot_unref)
 

@@ -9,23 +9,28 @@
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
 
-/* Not in our own data folder, which people delete to start afresh. */
+/* Not in our own data folder, which people delete to start afresh. No folder is used twice, since
+ * the sessions of one that was removed would then work in the new one. */
 static const char place_script[] =
     "places=${XDG_DATA_HOME:-$HOME/.local/share}/agent-shell-worktrees/$1\n"
     "(umask 077; mkdir -p \"$places\")\n"
     "places=$(cd \"$places\" && pwd -P)\n"
+    "used=$(git rev-parse --git-common-dir)/agent-shell/used\n"
+    "mkdir -p \"$used\"\n"
+    "is_taken() { [ -e \"$places/$1\" ] || [ -e \"$used/$1\" ]; }\n"
     "branch=$2 number=0\n"
     "while [ -z \"$2\" ]; do\n"
     "  branch=task-$((number += 1))\n"
-    "  [ -e \"$places/$branch\" ] || [ \"$(git for-each-ref \"refs/heads/$branch\" "
+    "  is_taken $branch || [ \"$(git for-each-ref \"refs/heads/$branch\" "
     "\"refs/remotes/*/$branch\")\" ] || break\n"
     "done\n"
     "name=$(printf %s \"$branch\" | tr / -) number=1\n"
-    "folder=$places/$name\n"
-    "while [ -e \"$folder\" ]; do folder=$places/$name-$((number += 1)); done\n"
+    "folder=$name\n"
+    "while is_taken \"$folder\"; do folder=$name-$((number += 1)); done\n"
     "git branch --no-track -- \"$branch\" \"refs/heads/$3\"\n"
     "git config \"branch.$branch.agentShellBase\" \"$3\"\n"
-    "printf '%s\\0' \"$branch\" \"$folder\"";
+    ": >\"$used/$folder\"\n"
+    "printf '%s\\0' \"$branch\" \"$places/$folder\"";
 
 /* What the new one has checked out stays as it is. */
 static const char copy_script[] = "into=$1; shift; IFS=\n"
@@ -34,6 +39,17 @@ static const char copy_script[] = "into=$1; shift; IFS=\n"
                                   "  mkdir -p \"$into/${file%/*}\"\n"
                                   "  cp -pR \"$file\" \"$into/$file\"\n"
                                   "done; done";
+
+/* As Git’s status, with what that overlooks: files that it was told not to look at, and commits in
+ * submodules, whose repositories go with the worktree. */
+static const char losses_script[] =
+    "git --no-optional-locks status --porcelain -z --no-renames --ignored"
+    " --untracked-files=normal --ignore-submodules=none\n"
+    "git ls-files -z -v | LC_ALL=C sed -zn 's/^[a-zS] //p' | xargs -0 -r sh -c"
+    " 'for file; do [ ! -e \"./$file\" ] || printf \"!! %s\\0\" \"$file\"; done' sh\n"
+    "git submodule -q foreach --recursive 'git log --no-show-signature --format=\"%h %s\" HEAD"
+    " --branches --not --remotes | while read -r commit; do"
+    " printf \"SM %s: %s\\0\" \"$displaypath\" \"$commit\"; done' || true";
 
 typedef struct
 {
@@ -222,10 +238,7 @@ ags_worktree_plan_removal (AgsStore *store, AgsHost *host, const char *project, 
   removal->is_missing = g_error_matches (failure, AGS_GIT_ERROR, AGS_GIT_ERROR_NO_FOLDER);
   snapshot = checkout != NULL ? ags_checkout_look (checkout, &failure) : NULL;
   if (snapshot != NULL)
-    status = ags_git_run (ags_checkout_get_git (checkout), NULL, &failure,
-                          "git --no-optional-locks status --porcelain -z --no-renames --ignored"
-                          "  --untracked-files=normal --ignore-submodules=none",
-                          NULL);
+    status = ags_git_run (ags_checkout_get_git (checkout), NULL, &failure, losses_script, NULL);
   if (status == NULL && !removal->is_missing)
     {
       g_propagate_error (error, g_steal_pointer (&failure));

@@ -5,6 +5,7 @@
 #include "workspace/ags-writer.h"
 
 #include <glib/gi18n.h>
+#include <sys/stat.h>
 
 #include "diff/ags-changed-file.h"
 
@@ -36,24 +37,70 @@ is_rules (const AgsFileEdit *edit)
   return g_str_equal (edit->path, ".gitignore") || g_str_has_suffix (edit->path, "/.gitignore");
 }
 
-/* No snapshot shows a file that is ignored or very large. */
+/* No snapshot shows a file that is ignored or very large, or more of its permissions than one bit.
+ */
 static gboolean
-check_vacant (const AgsGit *git, GPtrArray *edits, GError **error)
+survey (const AgsGit *git, GPtrArray *edits, GHashTable *permissions, GError **error)
 {
+  g_autoptr (GHashTable) vacant = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) paths = g_string_new (NULL);
-  g_autoptr (GString) taken = NULL;
+  g_autoptr (GString) found = NULL;
+  const char *record;
 
   for (guint i = 0; i < edits->len; i++)
-    if (*((AgsFileEdit *) edits->pdata[i])->before == '\0')
-      ags_git_add_field (paths, "./", ((AgsFileEdit *) edits->pdata[i])->path);
-  taken = ags_git_run (git, paths, error,
-                       "xargs -0 -r sh -c 'find \"$@\" -prune ! -type d -print0; true' sh", NULL);
+    {
+      const AgsFileEdit *edit = edits->pdata[i];
 
-  if (taken != NULL && taken->len > 0)
-    return ags_git_fail (error, AGS_GIT_ERROR_STALE,
-                         _ ("“%s” is in the way, so nothing was changed."),
-                         taken->str + strlen ("./"));
-  return taken != NULL;
+      ags_git_add_field (paths, "./", edit->path);
+      if (*edit->before == '\0')
+        g_hash_table_add (vacant, edit->path);
+    }
+  found = ags_git_run (
+      git, paths, error,
+      "xargs -0 -r sh -c 'find \"$@\" -prune ! -type d -printf \"%y%m %p\\0\"; true' sh", NULL);
+
+  for (gsize offset = 0; found != NULL && (record = ags_git_next_field (found, &offset)) != NULL;)
+    {
+      const char *path = strchr (record, '/') + 1;
+
+      if (g_hash_table_contains (vacant, path))
+        return ags_git_fail (error, AGS_GIT_ERROR_STALE,
+                             _ ("“%s” is in the way, so nothing was changed."), path);
+      if (*record == 'f')
+        g_hash_table_insert (permissions, g_strdup (path),
+                             GUINT_TO_POINTER (g_ascii_strtoull (record + 1, NULL, 8)));
+    }
+  return found != NULL;
+}
+
+/* A filter may keep a part of a file out of Git, as one does with the output in a notebook. */
+static gboolean
+check_restorable (const AgsGit *git, GPtrArray *edits, GError **error)
+{
+  g_autoptr (GString) entries = g_string_new (NULL);
+  g_autofree char *lossy = NULL;
+
+  for (guint i = 0; i < edits->len; i++)
+    if (ags_version_is_file (((AgsFileEdit *) edits->pdata[i])->before))
+      ags_file_edit_add_entry (edits->pdata[i], FALSE, entries);
+  lossy = ags_git_ask (
+      git, entries, error,
+      "own_index; git update-index -z --index-info\n"
+      "git ls-files -z ':(exclude,attr:!filter)' >\"$own/filtered.$$\"\n"
+      "[ -s \"$own/filtered.$$\" ] || exit 0\n"
+      "trap 'rm -rf \"$own\"/*.$$' EXIT\n"
+      "git checkout-index -z --stdin \"--prefix=$own/again.$$/\" <\"$own/filtered.$$\"\n"
+      "xargs -0 sh -c 'for file; do cmp -s \"./$file\" \"$0/$file\" || exec printf %s \"$file\"; "
+      "done'"
+      " \"$own/again.$$\" <\"$own/filtered.$$\"",
+      NULL);
+
+  return lossy != NULL
+         && (*lossy == '\0'
+             || ags_git_fail (error, AGS_GIT_ERROR_REFUSED,
+                              _ ("“%s” holds more than its Git filter keeps. That would be lost, "
+                                 "so nothing was changed."),
+                              lossy));
 }
 
 /* The set of paths whose line ends Git converts. */
@@ -94,8 +141,63 @@ choose_pass (const AgsFileEdit *edit, GHashTable *converted)
   return g_hash_table_contains (converted, edit->path) ? PASS_CRLF : PASS_LF;
 }
 
+static void
+remove_empty_folders (const AgsGit *git, GPtrArray *edits, GHashTable *kept)
+{
+  g_autoptr (GString) folders = g_string_new (NULL);
+
+  for (guint i = 0; i < edits->len; i++)
+    {
+      const AgsFileEdit *edit = edits->pdata[i];
+      g_autofree char *folder = g_strdup (*edit->after == '\0' ? edit->path : "");
+
+      for (char *slash; (slash = strrchr (folder, '/')) != NULL;)
+        {
+          *slash = '\0';
+          if (g_hash_table_contains (kept, folder))
+            break;
+          ags_git_add_field (folders, "./", folder);
+        }
+    }
+  ags_git_do (git, folders, NULL, "LC_ALL=C sort -zru | xargs -0 -r rmdir", NULL);
+}
+
+/* Git makes each file anew, as the umask has it. */
+static void
+restore_permissions (const AgsGit *git, GPtrArray *edits, GHashTable *permissions)
+{
+  g_autoptr (GHashTable) by_mode =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  GHashTableIter iter;
+  gpointer key, names;
+
+  for (guint i = 0; i < edits->len; i++)
+    {
+      const AgsFileEdit *edit = edits->pdata[i];
+      guint mode = GPOINTER_TO_UINT (g_hash_table_lookup (permissions, edit->path));
+
+      if (mode == 0 || !ags_version_is_file (edit->after))
+        continue;
+      if ((ags_version_get_mode (edit->after) & S_IXUSR) != (mode & S_IXUSR))
+        mode = mode & S_IXUSR ? mode & ~0111 : mode | (mode & 0444) >> 2;
+      if (!g_hash_table_contains (by_mode, GUINT_TO_POINTER (mode)))
+        g_hash_table_insert (by_mode, GUINT_TO_POINTER (mode), g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (by_mode, GUINT_TO_POINTER (mode)), edit->path);
+    }
+
+  for (g_hash_table_iter_init (&iter, by_mode); g_hash_table_iter_next (&iter, &key, &names);)
+    {
+      g_autofree char *mode = g_strdup_printf ("%o", GPOINTER_TO_UINT (key));
+      g_autoptr (GString) paths = g_string_new (NULL);
+
+      for (guint i = 0; i < ((GPtrArray *) names)->len; i++)
+        ags_git_add_field (paths, "./", ((GPtrArray *) names)->pdata[i]);
+      ags_git_do (git, paths, NULL, "xargs -0 chmod \"$1\"", mode, NULL);
+    }
+}
+
 static gboolean
-delete_files (const AgsGit *git, GPtrArray *edits, GError **error)
+delete_files (const AgsGit *git, GPtrArray *edits, GHashTable *kept_folders, GError **error)
 {
   g_autoptr (GHashTable) spared = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) paths = g_string_new (NULL);
@@ -108,7 +210,8 @@ delete_files (const AgsGit *git, GPtrArray *edits, GError **error)
   if (paths->len == 0)
     return TRUE;
 
-  ignored = ags_git_run (git, paths, error, "git check-ignore -z --stdin || [ $? = 1 ]", NULL);
+  ignored =
+      ags_git_run (git, paths, error, "git check-ignore --no-index -z --stdin || [ $? = 1 ]", NULL);
   if (ignored == NULL)
     return FALSE;
   for (gsize offset = 0; (path = ags_git_next_field (ignored, &offset)) != NULL;)
@@ -124,16 +227,15 @@ delete_files (const AgsGit *git, GPtrArray *edits, GError **error)
       else if (*edit->after == '\0')
         ags_git_add_field (paths, "./", edit->path);
     }
-  return ags_git_do (
-      git, paths, error,
-      "xargs -0 -r sh -c 'rm -f \"$@\" || exit; for file; do"
-      "  [ \"${file%/*}\" = \"$last\" ] || rmdir -p \"${file%/*}\" 2>/dev/null; last=${file%/*};"
-      "done' sh",
-      NULL);
+  if (!ags_git_do (git, paths, error, "xargs -0 -r rm -f", NULL))
+    return FALSE;
+  remove_empty_folders (git, edits, kept_folders);
+  return TRUE;
 }
 
 gboolean
-ags_write_files (const AgsGit *git, GPtrArray *edits, GError **error)
+ags_write_files (const AgsGit *git, GPtrArray *edits, GHashTable *permissions,
+                 GHashTable *kept_folders, GError **error)
 {
   g_autoptr (GHashTable) converted = NULL;
 
@@ -146,8 +248,9 @@ ags_write_files (const AgsGit *git, GPtrArray *edits, GError **error)
           || ags_version_get_mode (edit->after) == AGS_MODE_SUBMODULE)
         g_ptr_array_remove_index_fast (edits, i - 1);
     }
-  if (!check_vacant (git, edits, error)
-      || (converted = check_unchanged (git, edits, error)) == NULL)
+  if (!survey (git, edits, permissions, error)
+      || (converted = check_unchanged (git, edits, error)) == NULL
+      || !check_restorable (git, edits, error))
     return FALSE;
 
   for (Pass pass = 0; pass < N_PASSES; pass++)
@@ -158,10 +261,11 @@ ags_write_files (const AgsGit *git, GPtrArray *edits, GError **error)
         if (choose_pass (edits->pdata[i], converted) == pass)
           ags_file_edit_add_entry (edits->pdata[i], TRUE, entries);
       if (entries->len > 0
-          && !(pass == PASS_DELETIONS ? delete_files (git, edits, error)
+          && !(pass == PASS_DELETIONS ? delete_files (git, edits, kept_folders, error)
                                       : ags_git_do (git, entries, error, scripts[pass], NULL)))
         return FALSE;
     }
+  restore_permissions (git, edits, permissions);
   return TRUE;
 }
 
@@ -169,10 +273,22 @@ gboolean
 ags_write_index (const AgsGit *git, GPtrArray *edits, gboolean is_after, GError **error)
 {
   g_autoptr (GString) entries = g_string_new (NULL);
+  g_autoptr (GString) absent = g_string_new (NULL);
 
   for (guint i = 0; i < edits->len; i++)
-    ags_file_edit_add_entry (edits->pdata[i], is_after, entries);
-  return ags_git_do (git, entries, error, "git update-index -z --index-info", NULL);
+    {
+      const AgsFileEdit *edit = edits->pdata[i];
+
+      /* A conflict that is resolved by deleting the file has no version to name. */
+      if (*edit->before == '\0' && *edit->after == '\0')
+        ags_git_add_field (absent, "", edit->path);
+      ags_file_edit_add_entry (edit, is_after, entries);
+    }
+  return (entries->len == 0
+          || ags_git_do (git, entries, error, "git update-index -z --index-info", NULL))
+         && (absent->len == 0
+             || ags_git_do (git, absent, error, "git update-index -z --force-remove --stdin",
+                            NULL));
 }
 
 gboolean
@@ -190,12 +306,4 @@ ags_check_versions (const AgsGit *git, const char *tree, GPtrArray *edits, gbool
         return ags_fail_as_stale (edit->path, error);
     }
   return now != NULL;
-}
-
-gboolean
-ags_fail_as_stale (const char *path, GError **error)
-{
-  return ags_git_fail (
-      error, AGS_GIT_ERROR_STALE,
-      _ ("“%s” has changed since it was shown, so nothing was done. Have another look."), path);
 }

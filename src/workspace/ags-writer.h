@@ -9,16 +9,17 @@ G_BEGIN_DECLS
 /* Puts versions of files on the disk or in the index. @edits are AgsFileEdit. */
 
 /* Writes nothing, and fails with AGS_GIT_ERROR_STALE, unless each file is as its edit found it. It
- * never deletes an ignored file or touches a submodule: such edits are taken out of @edits. */
-gboolean ags_write_files (const AgsGit *git, GPtrArray *edits, GError **error);
+ * never deletes an ignored file or touches a submodule: such edits are taken out of @edits.
+ *
+ * @permissions maps paths, which it owns, to modes. It gets those of the files that are there, and
+ * each file that is written gets its own. Folders that are left empty go, but for @kept_folders. */
+gboolean ags_write_files (const AgsGit *git, GPtrArray *edits, GHashTable *permissions,
+                          GHashTable *kept_folders, GError **error);
 
 gboolean ags_write_index (const AgsGit *git, GPtrArray *edits, gboolean is_after, GError **error);
 
 /* Fails in that way unless @tree has each file as it is on that side of its edit. */
 gboolean ags_check_versions (const AgsGit *git, const char *tree, GPtrArray *edits,
                              gboolean is_after, GError **error);
-
-/* Sets that error for @path, and returns FALSE. */
-gboolean ags_fail_as_stale (const char *path, GError **error);
 
 G_END_DECLS

@@ -171,16 +171,29 @@ repo_begin_turn (Repo *repo, guint session)
   return id;
 }
 
-void
-repo_call_tool (Repo *repo, guint session, AgsTool tool, const char *path)
+static void
+put_call (Repo *repo, guint session, AgsTool tool, const char *path, const char *diff)
 {
   AgsExecution *execution = repo->turns[session]->execution;
   g_autofree char *id = g_strdup_printf ("call-%u", ++repo->n_ids);
 
   ags_execution_put_part (execution,
                           &(AgsPartRecord){ id, ags_execution_get_id (execution), AGS_PART_TOOL,
-                                            AGS_PART_STATE_DONE, tool, .title = path },
+                                            AGS_PART_STATE_DONE, tool, .title = path,
+                                            .diff = diff },
                           NULL);
+}
+
+void
+repo_call_tool (Repo *repo, guint session, AgsTool tool, const char *path)
+{
+  put_call (repo, session, tool, path, NULL);
+}
+
+void
+repo_report_edit (Repo *repo, guint session, const char *path, const char *diff)
+{
+  put_call (repo, session, AGS_TOOL_EDIT, path, diff);
 }
 
 void

@@ -31,6 +31,7 @@ void repo_reopen (Repo *repo);
 const char *repo_begin_turn (Repo *repo, guint session);
 /* Tells of a call that has ended. */
 void repo_call_tool (Repo *repo, guint session, AgsTool tool, const char *path);
+void repo_report_edit (Repo *repo, guint session, const char *path, const char *diff);
 void repo_set_waiting (Repo *repo, guint session, gboolean is_waiting);
 void repo_end_turn (Repo *repo, guint session);
 /* A whole turn, with one command. */

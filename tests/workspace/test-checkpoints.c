@@ -230,6 +230,22 @@ test_need_a_repository (Repo *repo)
   assert_failure (error, AGS_GIT_ERROR_NO_REPOSITORY, "not in a Git repository");
 }
 
+static void
+test_looking_fetches_nothing (Repo *repo)
+{
+  g_autoptr (AgsSnapshot) snapshot = NULL;
+  g_autoptr (GPtrArray) files = NULL;
+
+  repo_run (repo, "git config remote.origin.promisor true; git config remote.origin.url .\n"
+                  "git config remote.origin.uploadpack 'touch ~/ran; false'\n"
+                  "rm .git/objects/$(git rev-parse HEAD:a | sed 's|..|&/|'); echo more >>a");
+  files = ags_listing_make (repo->checkout,
+                            &(AgsListingRequest){ AGS_SCOPE_UNCOMMITTED, repo->sessions[0] },
+                            &snapshot, NULL);
+  g_assert_null (files);
+  repo_run (repo, "[ ! -e ~/ran ]");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -252,5 +268,6 @@ main (int argc, char **argv)
   repo_add_test ("/checkpoints/are-pruned-with-their-session", test_are_pruned_with_their_session);
   repo_add_test ("/checkpoints/need-a-repository", test_need_a_repository);
 
+  repo_add_test ("/checkpoints/looking-fetches-nothing", test_looking_fetches_nothing);
   return g_test_run ();
 }

@@ -256,6 +256,41 @@ test_a_worktree_deleted_by_hand (Repo *repo)
   g_assert_cmpstr (repo_run (repo, "git worktree list | wc -l; git branch | wc -l"), ==, "1\n1");
 }
 
+static void
+test_a_push_goes_where_the_user_has_said (Repo *repo)
+{
+  repo_run (repo, "git init -q --bare ../far; git remote add origin ../far\n"
+                  "git push -q origin main:feature; git checkout -qb fix origin/feature\n"
+                  "git config push.default upstream; git commit -q --allow-empty -m Fix");
+  g_free (ags_publish_push (repo->checkout, NULL));
+  g_assert_cmpstr (repo_run (repo, "git -C ../far branch '--format=%(refname:short) %(subject)'"),
+                   ==, "feature Fix");
+}
+
+static void
+test_removal_names_what_status_overlooks (Repo *repo)
+{
+  AgsProject project = { TRUE, (char *) "", (char *) "", (char *) "", (char *) "" };
+  AgsHost *host = ags_checkout_get_git (repo->checkout)->host;
+  g_autofree char *first = NULL, *second = NULL;
+  g_autoptr (AgsRemoval) removal = NULL;
+
+  repo_run (repo, "git config --global protocol.file.allow always; git clone -q . ../lib\n"
+                  "git submodule -q add ../lib lib; git commit -qm Lib");
+  first = ags_worktree_create (repo->checkout, &project, "", NULL);
+  repo_run (repo, "cd \"$(git branch --list task-1 '--format=%(worktreepath)')\"\n"
+                  "git submodule -q update --init; git -C lib commit -q --allow-empty -m Inside\n"
+                  "git commit -qam Bump; git update-index --skip-worktree a; echo local >>a");
+  repo_run (repo, "git merge -q task-1");
+  removal = ags_worktree_plan_removal (repo->store, host, repo->folder, first, NULL);
+  g_assert_true (g_pattern_match_simple ("lib: * Inside", removal->uncommitted));
+  g_assert_cmpstr (removal->ignored, ==, "a");
+
+  g_assert_true (ags_worktree_remove (repo->store, host, repo->folder, removal, NULL));
+  second = ags_worktree_create (repo->checkout, &project, "", NULL);
+  g_assert_true (g_str_has_suffix (second, "/task-2"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -273,5 +308,9 @@ main (int argc, char **argv)
   repo_add_test ("/publishing/removal-names-all-that-goes", test_removal_names_all_that_goes);
   repo_add_test ("/publishing/a-worktree-deleted-by-hand", test_a_worktree_deleted_by_hand);
 
+  repo_add_test ("/publishing/a-push-goes-where-the-user-has-said",
+                 test_a_push_goes_where_the_user_has_said);
+  repo_add_test ("/publishing/removal-names-what-status-overlooks",
+                 test_removal_names_what_status_overlooks);
   return g_test_run ();
 }

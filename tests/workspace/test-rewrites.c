@@ -2,11 +2,6 @@
 
 #include "ags-test-repository.h"
 
-#define N_FILES 3
-#define N_STEPS 40
-#define QUICK_SEEDS 3
-#define SLOW_SEEDS 150
-
 static AgsRewrite *
 rewrite (Repo *repo, AgsRewriteKind kind, guint nth_file, int nth_hunk, GError **error)
 {
@@ -145,265 +140,129 @@ test_what_has_changed_since_is_refused (Repo *repo)
   g_assert_cmpstr (list_uncommitted (repo), ==, "a: -1/u +since/u +shown/u");
 }
 
-/* The property: each line that the user wrote is on the disk, unless the user has discarded it, and
- * not undone that. No line that the user deleted
- * comes back by itself. Every line is different from every other. */
-
-typedef struct
+static void
+test_what_an_edit_does_not_report_is_kept (Repo *repo)
 {
-  AgsRewrite *rewrite;
-  GHashTable *taken; /* lines that it removed */
-} Done;
+  const char *id = repo_begin_turn (repo, 0);
 
-typedef struct
-{
-  Repo *repo;
-  GRand *random;
-  guint n_lines;
-  GHashTable *owed;    /* lines that must be there */
-  GHashTable *deleted; /* lines that must not */
-  GHashTable *removed; /* by an agent too, so that taking that back restores them */
-  GPtrArray *turns;
-  GArray *done;
-  guint n_reverts, n_undos;
-} Game;
+  repo_run (repo, "sed -i '1i hand' a; sed -i '/^9$/d;s/^25$/  ours/' a");
+  repo_report_edit (repo, 0, "a", "@@ -25 +25 @@\n-25\n+ours\n");
+  repo_end_turn (repo, 0);
+  repo_run (repo, "git gc -q --prune=now");
+  g_assert_cmpstr (list_uncommitted (repo), ==, "a: +hand/? -9/? -25/s +  ours/s");
 
-static const char *const paths[N_FILES] = { "a", "b c", "d" };
-
-static int
-roll (Game *game, int n)
-{
-  return g_rand_int_range (game->random, 0, n);
-}
-
-static GHashTable *
-read_lines (Game *game)
-{
-  GHashTable *all = g_hash_table_new (NULL, NULL);
-
-  for (int i = 0; i < N_FILES; i++)
-    {
-      g_autofree char *text = repo_read (game->repo, paths[i]);
-      g_auto (GStrv) lines = g_strsplit (text ?: "", "\n", -1);
-
-      for (GStrv line = lines; *line != NULL; line++)
-        g_hash_table_add (all, (char *) g_intern_string (*line));
-    }
-  return all;
-}
-
-/* Inserts, replaces or deletes a line. An agent leaves the user’s lines alone. */
-static const char *
-edit (Game *game, gboolean by_hand)
-{
-  const char *path = paths[roll (game, N_FILES)];
-  g_autofree char *text = repo_read (game->repo, path);
-  g_auto (GStrv) lines = g_strsplit (g_strchomp (text ?: (text = g_strdup (""))), "\n", -1);
-  g_autofree char *fresh = g_strdup_printf ("%s %u", by_hand ? "hand" : "agent", ++game->n_lines);
-  g_autoptr (GString) edited = g_string_new (NULL);
-  int n_lines = (int) g_strv_length (lines), place = roll (game, n_lines + 1),
-      kind = roll (game, 3);
-  gboolean removes =
-      kind > 0 && place < n_lines && (by_hand || !g_str_has_prefix (lines[place], "hand"));
-
-  for (int i = 0; i <= n_lines; i++)
-    {
-      if (i == place && !(removes && kind == 2))
-        g_string_append_printf (edited, "%s\n", fresh);
-      if (i < n_lines && !(i == place && removes))
-        g_string_append_printf (edited, "%s\n", lines[i]);
-    }
-  repo_write (game->repo, path, edited->str);
-
-  if (by_hand && removes)
-    {
-      g_hash_table_remove (game->owed, g_intern_string (lines[place]));
-      if (!g_hash_table_contains (game->removed, g_intern_string (lines[place])))
-        g_hash_table_add (game->deleted, (char *) g_intern_string (lines[place]));
-    }
-  if (!by_hand && removes)
-    g_hash_table_add (game->removed, (char *) g_intern_string (lines[place]));
-  if (by_hand && !(removes && kind == 2))
-    g_hash_table_add (game->owed, (char *) g_intern_string (fresh));
-  return path;
+  ags_rewrite_unref (revert (repo, id, NULL));
+  g_assert_cmpstr (list_uncommitted (repo), ==, "a: +hand/? -9/?");
 }
 
 static void
-play_turn (Game *game)
+test_staging_a_file_does_not_make_it_the_sessions (Repo *repo)
 {
-  guint session = roll (game, 4) == 0;
-  const char *id = repo_begin_turn (game->repo, session);
+  const char *id;
 
-  for (int steps = 1 + roll (game, 2); steps > 0; steps--)
-    {
-      if (roll (game, 2))
-        {
-          repo_set_waiting (game->repo, session, TRUE);
-          edit (game, TRUE);
-          repo_set_waiting (game->repo, session, FALSE);
-        }
-      repo_call_tool (game->repo, session, roll (game, 2) ? AGS_TOOL_EDIT : AGS_TOOL_COMMAND,
-                      edit (game, FALSE));
-    }
-  repo_end_turn (game->repo, session);
-  if (session == 0)
-    g_ptr_array_add (game->turns, (char *) id);
+  repo_run (repo, "echo .env >.git/info/exclude; echo key >.env; truncate -s 11M data");
+  id = repo_run_turn (repo, 0, "echo >>data; git add -f .env data");
+  ags_rewrite_unref (revert (repo, id, NULL));
+  repo_run (repo, "[ -s .env ] && [ -s data ]");
+
+  ags_rewrite_unref (
+      ags_rewrite_revert (repo->checkout, repo->sessions[0], id, AGS_REVERT_ALL_FILES, NULL));
+  g_assert_cmpstr (repo_run (repo, "cat .env"), ==, "key");
 }
 
 static void
-assert_lines (GHashTable *expected, GHashTable *lines, gboolean are_there)
+test_what_is_taken_back_is_no_longer_staged (Repo *repo)
 {
-  g_autoptr (GList) all = g_hash_table_get_keys (expected);
+  const char *id = repo_run_turn (repo, 0, "sed -i 's/^2$/good/;s/^25$/bad/' a; git add a");
+  g_autoptr (GPtrArray) files = repo_list (repo, AGS_SCOPE_SESSION, NULL);
+  g_autoptr (GArray) picks = repo_pick (files->pdata[0], 1);
+  g_autoptr (AgsRewrite) done =
+      ags_rewrite_picks (repo->checkout, AGS_REWRITE_DISCARD, picks, NULL);
 
-  for (GList *link = all; link != NULL; link = link->next)
-    if (g_hash_table_contains (lines, link->data) != are_there)
-      g_error ("“%s” %s", (char *) link->data, are_there ? "is lost" : "has come back");
+  g_assert_cmpstr (list_uncommitted (repo), ==, "staged a: -2/s +good/s");
+  g_assert_true (ags_rewrite_undo (done, NULL));
+  g_assert_cmpstr (list_uncommitted (repo), ==, "staged a: -2/s +good/s -25/s +bad/s");
+
+  repo_run_turn (repo, 0, "git mv a b");
+  ags_rewrite_unref (revert (repo, id, NULL));
+  g_assert_cmpstr (repo_run (repo, "git status -s"), ==, "");
 }
 
 static void
-play_discard (Game *game)
+test_a_failure_halfway_is_rolled_back (Repo *repo)
 {
-  g_autoptr (GPtrArray) files =
-      repo_list (game->repo, roll (game, 2) ? AGS_SCOPE_UNCOMMITTED : AGS_SCOPE_SESSION, NULL);
-  AgsListedFile *file = files->len > 0 ? files->pdata[roll (game, (int) files->len)] : NULL;
-  g_autoptr (GArray) picks = file != NULL ? repo_pick (file, roll (game, 4) - 1) : NULL;
-  GArray *hunks = picks != NULL && ags_rewrite_is_divisible (file)
-                      ? g_array_index (picks, AgsPick, 0).hunks
-                      : NULL;
-  g_autoptr (GError) error = NULL;
-  Done done;
-
-  if (file == NULL)
-    return;
-
-  /* It may take only what the user was shown and has picked. */
-  done = (Done){ ags_rewrite_picks (game->repo->checkout, AGS_REWRITE_DISCARD, picks, &error),
-                 g_hash_table_new (NULL, NULL) };
-  g_assert_no_error (error);
-  for (guint start = hunks != NULL ? g_array_index (hunks, guint, 0) : 0, i = start;
-       i < file->diff->lines->len; i++)
-    {
-      const AgsDiffLine *line = ags_changed_file_get_line (file->diff, i);
-      const char *text = g_intern_string (line->text);
-
-      if (hunks != NULL && i > start && line->kind == AGS_LINE_HUNK)
-        break;
-      if (line->kind == AGS_LINE_ADDED && g_hash_table_remove (game->owed, text))
-        g_hash_table_add (done.taken, (char *) text);
-      if (line->kind == AGS_LINE_REMOVED)
-        g_hash_table_remove (game->deleted, text);
-    }
-  g_array_append_val (game->done, done);
-}
-
-static void
-check_refusal (Game *game, const GError *error, const char *before)
-{
-  g_assert_error (error, AGS_GIT_ERROR, AGS_GIT_ERROR_CONFLICT);
-  g_assert_cmpstr (repo_run (game->repo, "cksum *"), ==, before);
-}
-
-static void
-play_revert (Game *game)
-{
-  const char *before = repo_run (game->repo, "cksum *");
-  g_autoptr (GError) error = NULL;
-  Done done = { 0 };
-
-  if (game->turns->len == 0)
-    return;
-
-  done.rewrite = revert (
-      game->repo,
-      game->turns->pdata[game->turns->len - 1 - roll (game, MIN (3, (int) game->turns->len))],
-      &error);
-  if (done.rewrite == NULL)
-    {
-      check_refusal (game, error, before);
-      return;
-    }
-
-  game->n_reverts += before != repo_run (game->repo, "cksum *");
-  done.taken = g_hash_table_new (NULL, NULL);
-  g_array_append_val (game->done, done);
-}
-
-static void
-play_undo (Game *game)
-{
-  Done *last = game->done->len > 0 ? &g_array_index (game->done, Done, game->done->len - 1) : NULL;
-  const char *before = repo_run (game->repo, "cksum *");
-  g_autoptr (GList) taken = last != NULL ? g_hash_table_get_keys (last->taken) : NULL;
+  const char *id = repo_run_turn (repo, 0, "rm a; echo ours >new");
   g_autoptr (GError) error = NULL;
 
-  if (last == NULL)
-    return;
-
-  if (!ags_rewrite_undo (last->rewrite, &error))
-    {
-      check_refusal (game, error, before);
-      return;
-    }
-
-  for (GList *link = taken; link != NULL; link = link->next)
-    if (!g_hash_table_contains (game->deleted, link->data))
-      g_hash_table_add (game->owed, link->data);
-  game->n_undos++;
-  g_array_remove_index (game->done, game->done->len - 1);
+  repo_run (repo, "mkdir a; touch a/mine");
+  g_assert_null (revert (repo, id, &error));
+  assert_failure (error, AGS_GIT_ERROR_FAILED, "already exists");
+  g_assert_cmpstr (repo_run (repo, "cat new a/mine"), ==, "ours");
 }
 
 static void
-clear_done (gpointer data)
+test_what_a_filter_leaves_out_is_not_lost (Repo *repo)
 {
-  ags_rewrite_unref (((Done *) data)->rewrite);
-  g_hash_table_unref (((Done *) data)->taken);
+  g_autoptr (GError) error = NULL;
+
+  repo_run (repo, "git config --global filter.strip.clean 'grep -v ^output'\n"
+                  "echo 'a filter=strip' >.git/info/attributes; echo one >>a");
+  ags_rewrite_unref (rewrite (repo, AGS_REWRITE_DISCARD, 0, 0, NULL));
+  repo_run (repo, "echo two >>a; echo output >>a");
+  g_assert_null (rewrite (repo, AGS_REWRITE_DISCARD, 0, 0, &error));
+  assert_failure (error, AGS_GIT_ERROR_REFUSED, "“a” holds more");
+  g_assert_cmpstr (repo_run (repo, "tail -n 3 a"), ==, "30\ntwo\noutput");
 }
 
 static void
-play (Game *game, guint seed)
+test_private_files_stay_private (Repo *repo)
 {
-  g_autoptr (GRand) random = game->random = g_rand_new_with_seed (seed);
-  g_autoptr (GHashTable) owed = game->owed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) deleted = game->deleted = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) removed = game->removed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) turns = game->turns = g_ptr_array_new ();
-  g_autoptr (GArray) done = game->done = g_array_new (FALSE, FALSE, sizeof (Done));
+  g_autoptr (AgsRewrite) done = NULL;
 
-  g_test_message ("Seed %u", seed);
-  g_array_set_clear_func (done, clear_done);
-  repo_run (game->repo, "seq 100 139 >a; seq 200 239 >'b c'; rm -f d; git add -A; git commit -q "
-                        "--allow-empty -m Round");
-
-  for (int step = 0; step < N_STEPS; step++)
-    {
-      static void (*const moves[]) (Game *) = { play_turn,   play_turn, play_discard, play_revert,
-                                                play_revert, play_undo, NULL };
-      void (*move) (Game *) = moves[roll (game, G_N_ELEMENTS (moves))];
-      g_autoptr (GHashTable) lines = NULL;
-
-      if (move != NULL)
-        move (game);
-      else
-        edit (game, TRUE);
-
-      lines = read_lines (game);
-      assert_lines (owed, lines, TRUE);
-      assert_lines (deleted, lines, FALSE);
-    }
+  repo_run (repo, "echo more >>a; echo secret >key; chmod 700 a; chmod 600 key");
+  ags_rewrite_unref (rewrite (repo, AGS_REWRITE_DISCARD, 0, -1, NULL));
+  done = rewrite (repo, AGS_REWRITE_DISCARD, 0, -1, NULL);
+  g_assert_true (ags_rewrite_undo (done, NULL));
+  g_assert_cmpstr (repo_run (repo, "stat -c %a a key"), ==, "600\n600");
 }
 
 static void
-test_no_hand_edit_is_ever_lost (Repo *repo)
+test_undo_waits_for_a_file_that_has_moved (Repo *repo)
 {
-  Game game = { repo };
+  g_autoptr (AgsRewrite) done =
+      (repo_run (repo, "echo hand >>a"), rewrite (repo, AGS_REWRITE_DISCARD, 0, 0, NULL));
+  g_autoptr (GError) error = NULL;
 
-  for (guint seed = 1; seed <= (g_test_slow () ? SLOW_SEEDS : QUICK_SEEDS); seed++)
-    play (&game, seed);
+  repo_run (repo, "mv a b");
+  g_assert_false (ags_rewrite_undo (done, &error));
+  assert_failure (error, AGS_GIT_ERROR_CONFLICT, "deleted or moved");
+  repo_run (repo, "mv b a");
+  g_assert_true (ags_rewrite_undo (done, NULL));
+  g_assert_cmpstr (list_uncommitted (repo), ==, "a: +hand/u");
+}
 
-  g_test_message ("%u reverts changed files, and there were %u undos", game.n_reverts,
-                  game.n_undos);
-  g_assert_cmpuint (game.n_reverts, >, 0);
-  g_assert_cmpuint (game.n_undos, >, 0);
+static void
+test_the_folder_of_a_session_stays (Repo *repo)
+{
+  const char *folder = repo_run (repo, "mkdir -p p/q; cd p/q; pwd");
+  g_autoptr (AgsCheckout) same = ags_checkout_open (
+      repo->store, ags_checkout_get_git (repo->checkout)->host, folder, NULL, NULL);
+
+  ags_rewrite_unref (
+      revert (repo, repo_run_turn (repo, 0, "mkdir p/q/r; echo new >p/q/r/s"), NULL));
+  g_assert_cmpstr (repo_run (repo, "find p"), ==, "p\np/q");
+}
+
+static void
+test_a_conflict_that_is_discarded_can_be_staged (Repo *repo)
+{
+  repo_run (repo, "echo 1 >b; git add b; git commit -qm b; git checkout -qb other\n"
+                  "echo x >>a; echo x >>b; git commit -qam x; git checkout -q -\n"
+                  "echo y >>a; rm b; git commit -qam y; git merge other || true");
+  for (int i = 0; i < 4; i++)
+    ags_rewrite_unref (
+        rewrite (repo, i < 2 ? AGS_REWRITE_DISCARD : AGS_REWRITE_STAGE, 0, -1, NULL));
+  g_assert_cmpstr (repo_run (repo, "git ls-files -u; git status -s"), ==, "");
 }
 
 int
@@ -421,7 +280,22 @@ main (int argc, char **argv)
   repo_add_test ("/rewrites/line-ends-stay-as-they-are", test_line_ends_stay_as_they_are);
   repo_add_test ("/rewrites/what-has-changed-since-is-refused",
                  test_what_has_changed_since_is_refused);
-  repo_add_test ("/rewrites/no-hand-edit-is-ever-lost", test_no_hand_edit_is_ever_lost);
 
+  repo_add_test ("/rewrites/what-an-edit-does-not-report-is-kept",
+                 test_what_an_edit_does_not_report_is_kept);
+  repo_add_test ("/rewrites/staging-a-file-does-not-make-it-the-sessions",
+                 test_staging_a_file_does_not_make_it_the_sessions);
+  repo_add_test ("/rewrites/what-is-taken-back-is-no-longer-staged",
+                 test_what_is_taken_back_is_no_longer_staged);
+  repo_add_test ("/rewrites/a-failure-halfway-is-rolled-back",
+                 test_a_failure_halfway_is_rolled_back);
+  repo_add_test ("/rewrites/what-a-filter-leaves-out-is-not-lost",
+                 test_what_a_filter_leaves_out_is_not_lost);
+  repo_add_test ("/rewrites/private-files-stay-private", test_private_files_stay_private);
+  repo_add_test ("/rewrites/undo-waits-for-a-file-that-has-moved",
+                 test_undo_waits_for_a_file_that_has_moved);
+  repo_add_test ("/rewrites/the-folder-of-a-session-stays", test_the_folder_of_a_session_stays);
+  repo_add_test ("/rewrites/a-conflict-that-is-discarded-can-be-staged",
+                 test_a_conflict_that_is_discarded_can_be_staged);
   return g_test_run ();
 }

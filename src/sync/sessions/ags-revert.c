@@ -11,6 +11,7 @@
 
 /* On the session, since its conversation may be let go while Undo is still offered. */
 #define REWRITE_KEY "ags-last-revert"
+#define MESSAGES_ARE_BACK_KEY "ags-messages-are-back"
 
 static AgsBackend *
 get_backend (AgsConversation *conversation)
@@ -86,6 +87,7 @@ ags_revert_carry_out (AgsConversation *conversation, const char *execution_id, A
 
   g_object_set_data_full (G_OBJECT (session), REWRITE_KEY, rewrite,
                           rewrite != NULL ? (GDestroyNotify) ags_rewrite_unref : NULL);
+  g_object_set_data (G_OBJECT (session), MESSAGES_ARE_BACK_KEY, NULL);
   rewrite = NULL;
   return TRUE;
 }
@@ -98,10 +100,17 @@ ags_revert_undo (AgsConversation *conversation, const char *execution_id, GError
   AgsTopic topic = ags_topic_of (session);
   g_autoptr (GError) failure = NULL;
 
-  if (ags_conversation_offers (conversation, AGS_CAN_UNDO_REVERT))
-    ags_backend_undo_revert (get_backend (conversation), &topic, execution_id, &failure);
+  if (ags_conversation_offers (conversation, AGS_CAN_UNDO_REVERT)
+      && g_object_get_data (G_OBJECT (session), MESSAGES_ARE_BACK_KEY) == NULL
+      && ags_backend_undo_revert (get_backend (conversation), &topic, execution_id, &failure))
+    g_object_set_data (G_OBJECT (session), MESSAGES_ARE_BACK_KEY, session);
   if (rewrite != NULL && !ags_rewrite_undo (rewrite, error))
-    return FALSE;
+    {
+      /* For when what is in its way has gone. */
+      g_object_set_data_full (G_OBJECT (session), REWRITE_KEY, g_steal_pointer (&rewrite),
+                              (GDestroyNotify) ags_rewrite_unref);
+      return FALSE;
+    }
   if (failure == NULL)
     return TRUE;
 

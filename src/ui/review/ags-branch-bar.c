@@ -62,7 +62,7 @@ update (AgsBranchBar *self)
       snapshot != NULL && snapshot->head != NULL && ags_publish_find_obstacle (snapshot) == NULL;
   guint n_unmerged = is_ready ? ags_checkout_count_unmerged (checkout) : 0;
   gboolean can_push =
-      is_ready && ags_checkout_has_remote (checkout)
+      is_ready && ags_checkout_has_remote (checkout) && !ags_checkout_is_pushed (checkout)
       && (snapshot->upstream != NULL ? snapshot->ahead > 0
                                      : n_unmerged > 0 || ags_checkout_get_base (checkout) == NULL);
   g_autofree char *base =
