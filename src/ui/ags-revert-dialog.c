@@ -71,7 +71,7 @@ create_list (const AgsRevertPlan *plan, gboolean leaves_all)
   add_section (box, leaves_all ? _ ("Changed by this session") : _ ("Will be restored"), plan->own,
                FALSE);
   add_section (box,
-               plan->is_by_hunk ? _ ("Hold changes that are not known to be this session’s")
+               plan->is_by_hunk ? _ ("May hold changes by others")
                                 : _ ("May hold changes by others, or by a command"),
                plan->others, plan->has_unnamed);
   if (plan->conflicts != NULL)
@@ -89,7 +89,7 @@ describe_files (const AgsRevertPlan *plan, gboolean leaves_all)
         "This agent restores all of these files or none, so “Revert” leaves them all as they are.");
 
   if (plan->conflicts != NULL)
-    return _ ("Later changes are in the way of this session’s, so “Revert” cannot keep them.");
+    return _ ("Later changes overlap this session’s, so those cannot be reverted alone.");
   if (ags_revert_plan_has_others (plan) && plan->is_by_hunk)
     return _ ("“Revert” takes back only this session’s changes, and keeps the rest.");
   if (ags_revert_plan_has_others (plan))
