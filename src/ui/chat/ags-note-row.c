@@ -83,9 +83,9 @@ offer_run (AgsNoteRow *self, AgsExecution *execution)
                                     ags_execution_get_id (execution));
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button),
                                   is_cut_off ? "chat.continue" : "chat.run");
+  gtk_box_insert_child_after (GTK_BOX (self), self->run_button, GTK_WIDGET (self->label));
   if (is_cut_off)
     ags_widget_follow_action (self->run_button, self->run_button);
-  gtk_box_insert_child_after (GTK_BOX (self), self->run_button, GTK_WIDGET (self->label));
 }
 
 static void

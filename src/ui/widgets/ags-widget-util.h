@@ -18,7 +18,8 @@ void ags_label_show_text (GtkLabel *label, const char *text);
 /* An icon that only repeats what the text beside it says. */
 GtkWidget *ags_decorative_icon_new (const char *icon_name);
 
-/* Shows @widget only while the action of @button is enabled. */
+/* Shows @widget only while the action of @button is enabled. Give it its parent first: GTK
+ * aborts if a widget shows itself while it is being added to one that is mapped. */
 void ags_widget_follow_action (GtkWidget *widget, GtkWidget *button);
 
 /* A small flat one, with @name as its tooltip too. */
