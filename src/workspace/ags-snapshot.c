@@ -29,8 +29,9 @@ static const char status_script[] =
     "done\n"
     "GIT_INDEX_FILE=$own/index\n"
     "rm -f \"$own/index.lock\"\n"
-    "git status --porcelain=v2 -z --branch --no-renames --untracked-files=all"
-    "  --ignore-submodules=dirty";
+    "git -c status.showUntrackedFiles=all"
+    " -c \"core.untrackedCache=$(git config core.untrackedCache || echo true)\""
+    " status --porcelain=v2 -z --branch --no-renames --ignore-submodules=dirty";
 
 static const char unfit_script[] =
     "xargs -0 sh -c '"
@@ -39,23 +40,37 @@ static const char unfit_script[] =
         AGS_MAX_UNTRACKED_MIB) " << 20))c -print0;"
                                "  true' sh";
 
-/* Each line of its input starts with the letter of the step that it is for. */
+/* Each line of its input starts with the letter of the step that it is for. To write a large index
+ * takes as long as the status, so the changed files get a small one, and fast-import grafts them on
+ * to the tree. */
 static const char trees_script[] =
     "own_index\n"
-    "[ ! -e \"$own/index\" ] || cp -p \"$own/index\" \"$GIT_INDEX_FILE\"\n"
     "cat >\"$own/steps.$$\"\n"
-    "step () {\n"
+    "step() {\n"
     "  LC_ALL=C sed -n \"s/^$1//p\" \"$own/steps.$$\" >\"$own/step.$$\"\n"
     "  shift\n"
     "  [ ! -s \"$own/step.$$\" ] || git update-index \"$@\" <\"$own/step.$$\"\n"
     "}\n"
     "if [ \"$1\" ]; then git rev-parse \"$1^{tree}\"; else git mktree </dev/null; fi\n"
-    "step U --index-info\n"
-    "tree=$(git write-tree)\n"
+    "if [ \"$2\" ]; then\n"
+    "  cp -p \"$own/index\" \"$GIT_INDEX_FILE\"\n"
+    "  step U --index-info\n"
+    "  tree=$(git write-tree)\n"
+    "  rm \"$GIT_INDEX_FILE\"\n"
+    "else tree=$(GIT_INDEX_FILE=$own/index; git write-tree); fi\n"
     "echo \"$tree\"\n"
-    "step D --force-remove --stdin\n"
+    "[ -s \"$own/steps.$$\" ] || { echo \"$tree\"; exit; }\n"
+    "step '[IU]' --index-info\n"
     "step M --add --remove --replace --stdin\n"
-    "if [ -s \"$own/steps.$$\" ]; then git write-tree; else echo \"$tree\"; fi";
+    "git ls-files --stage >\"$own/step.$$\"\n"
+    "commit=$({\n"
+    "  printf '%s\\n' 'commit refs/agent-shell/none' 'mark :1' 'committer <> 0 +0000' 'data 0'"
+    "    \"M 040000 $tree \\\"\\\"\"\n"
+    "  LC_ALL=C sed -n 's/^[DM]/D /p' \"$own/steps.$$\"\n"
+    "  LC_ALL=C sed 's/ 0\t/ /; s/^/M /' \"$own/step.$$\"\n"
+    "  printf '%s\\n' '' 'get-mark :1' 'reset refs/agent-shell/none'\n"
+    "} | git fast-import --quiet)\n"
+    "git rev-parse \"$commit^{tree}\"";
 
 typedef struct
 {
@@ -124,8 +139,16 @@ read_record (Reading *reading, const char *record)
     g_ptr_array_add (g_str_has_suffix (last, "/") ? reading->snapshot->left_out
                                                   : reading->untracked,
                      g_strdup (last));
+  else if (*record == '1' && g_str_has_suffix (words[1], "D"))
+    add_step (reading->steps, "D", last);
   else if (*record == '1' && !g_str_has_suffix (words[1], "."))
-    add_step (reading->steps, g_str_has_suffix (words[1], "D") ? "D" : "M", last);
+    {
+      /* Git goes by a file’s entry for its line ends, and where the disk has no modes. */
+      g_autofree char *entry = g_strdup_printf ("I%s %s\t", words[4], words[7]);
+
+      add_step (reading->steps, entry, last);
+      add_step (reading->steps, "M", last);
+    }
   else if (*record == 'u')
     {
       g_autofree char *ours = g_strdup_printf ("U%s %s\t", words[4], words[8]);
@@ -227,7 +250,8 @@ ags_snapshot_take (const AgsGit *git, GError **error)
   ags_fiber_run_in_thread (read_status, &reading);
   if (!add_untracked (git, &reading, error))
     return NULL;
-  answer = ags_git_ask (git, steps, error, trees_script, self->head ?: "", NULL);
+  answer = ags_git_ask (git, steps, error, trees_script, self->head ?: "",
+                        self->conflicted->len > 0 ? "conflicted" : "", NULL);
   if (answer == NULL)
     return NULL;
 
