@@ -8,12 +8,13 @@ import time
 import pytest
 
 from bench import stalls
+from bench.screen import MARK
 from support.project import AS_IF_ELSEWHERE, commit_steps, run_in_turn
 
 pytestmark = pytest.mark.parametrize("piped", ["claude"], indirect=True)
 
 N_FOLDERS, N_FILES, N_ROUNDS = 500, 100, 9
-CHANGE = "sed -i s/e/E/ part-7/*"
+CHANGE = "sed -i s/e/E/ part-7/*; cat ../mark >>first"
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_a_turn(piped, project, plain_app, tag, environment):
           f"{describe(sending)}, Allow until the command has run {describe(allowing)}")
 
 
-def test_review(piped, project, plain_app):
+def test_review(piped, project, plain_app, screen):
     def press(*keys):
         for key in keys:
             app.keys(key)
@@ -76,15 +77,13 @@ def test_review(piped, project, plain_app):
             (project / "part-7/0.c").write_text(str(number))
             time.sleep(2)
 
-    def is_listed():
-        return (files := app.look_for("Changed Files")) and files.children
-
     def time_opening():
-        opening = clock(lambda: app.keys("ctrl+d"), is_listed)
+        opening = clock(lambda: (app.keys("ctrl+d"), screen.wait_for_mark()), lambda: True)
         press("ctrl+d")
         return opening
 
     app = plain_app
+    (project.parent / "mark").write_text(MARK)
     start(app, piped)
     window = app.front()
     app.send(f"[[run {CHANGE}]]")
@@ -94,6 +93,6 @@ def test_review(piped, project, plain_app):
     stalls.measure("Review opens for the first time", window, lambda: press("ctrl+d"))
     stalls.measure("It follows the disk", window, edit_by_hand)
     stalls.measure("A hunk is discarded, and that is undone", window,
-                   lambda: press("n", "Delete", "ctrl+z", "ctrl+d"))
+                   lambda: press("n", "n", "n", "Delete", "ctrl+z", "ctrl+d"))
     stalls.measure("It opens again", window, lambda: press("ctrl+d", "ctrl+d"))
-    print("Review lists them after", describe([time_opening() for _ in range(N_ROUNDS)]))
+    print("Their lines are on the screen after", describe([time_opening() for _ in range(N_ROUNDS)]))

@@ -22,6 +22,7 @@ struct _AgsChangeRow
   GtkLabel *stage;
   GtkLabel *authors;
   AgsCounts *counts;
+  char *tooltip;
 };
 
 G_DEFINE_FINAL_TYPE (AgsChangeRow, ags_change_row, GTK_TYPE_BOX)
@@ -39,9 +40,28 @@ show_path (AgsChangeRow *self, const char *path)
   gtk_label_set_attributes (self->path, attributes);
 }
 
+/* To set a tooltip is a round trip to the display, for each row. */
+static gboolean
+ags_change_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                              GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, AGS_CHANGE_ROW (widget)->tooltip);
+  return TRUE;
+}
+
+static void
+ags_change_row_finalize (GObject *object)
+{
+  g_free (AGS_CHANGE_ROW (object)->tooltip);
+
+  G_OBJECT_CLASS (ags_change_row_parent_class)->finalize (object);
+}
+
 static void
 ags_change_row_class_init (AgsChangeRowClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = ags_change_row_finalize;
+  GTK_WIDGET_CLASS (klass)->query_tooltip = ags_change_row_query_tooltip;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "changerow");
 }
 
@@ -56,6 +76,7 @@ ags_change_row_init (AgsChangeRow *self)
                                 "xalign", 1.0, NULL);
   self->counts = g_object_new (AGS_TYPE_COUNTS, NULL);
 
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   gtk_widget_add_css_class (GTK_WIDGET (self->status), "status");
   gtk_widget_set_css_classes (GTK_WIDGET (self->stage),
                               (const char *[]){ "status", "accent", NULL });
@@ -75,14 +96,14 @@ ags_change_row_show (AgsChangeRow *self, AgsListedFile *file, gboolean is_brief)
   g_autofree char *authors = ags_file_name_authors (file, NULL, file->stage == AGS_STAGE_NONE);
   g_autofree char *described = g_strjoin (" ", title, ags_file_get_status (file), NULL);
   g_autofree char *subject = g_strjoin (" ", described, stage, NULL);
-  g_autofree char *tooltip = g_strjoin ("\n", title, authors, NULL);
 
   show_path (self, title);
   ags_label_show_text (self->status, ags_file_get_status (file));
   ags_label_show_text (self->stage, stage);
   gtk_label_set_label (self->authors, is_brief ? "" : authors ?: "");
   ags_counts_set (self->counts, file->diff->added, file->diff->removed);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), tooltip);
+  g_free (self->tooltip);
+  self->tooltip = g_strjoin ("\n", title, authors, NULL);
 
   return ags_counts_describe (self->counts, subject);
 }

@@ -11,6 +11,7 @@
 #include "ui/review/ags-diff-slot.h"
 #include "ui/review/ags-tab-stop.h"
 #include "ui/widgets/ags-list-update.h"
+#include "ui/widgets/ags-ramp.h"
 #include "ui/widgets/ags-widget-util.h"
 
 /* A list only guesses where a distant row is, and comes nearer with each frame. */
@@ -31,6 +32,7 @@ struct _AgsDiffList
 
   GtkListView *view;
   GListStore *sections;
+  GtkSliceListModel *ramp; /* belongs to the selection */
   GtkSelectionModel *selection;
   AgsReviewNotes *notes;
   gboolean is_split;
@@ -121,6 +123,7 @@ jump (AgsDiffList *self, Jump target)
 static void
 go_to (AgsDiffList *self, Jump target)
 {
+  ags_ramp_finish (self->ramp);
   if (target.position >= count_rows (self->selection))
     return;
   gtk_selection_model_select_item (self->selection, target.position, TRUE);
@@ -281,6 +284,7 @@ select_file_cb (GtkWidget *widget, GVariant *arguments, gpointer data)
   guint start;
   g_autoptr (AgsDiffSection) section = dup_section_at (self, get_focus (self), &start);
 
+  ags_ramp_finish (self->ramp);
   if (section != NULL)
     gtk_selection_model_select_range (self->selection, start, count_rows (section), TRUE);
   return TRUE;
@@ -294,6 +298,7 @@ step_cb (GtkWidget *widget, GVariant *arguments, gpointer direction)
   guint position = self->jump_tick != 0 ? self->jump.position : get_focus (self), start = 0;
   g_autoptr (AgsDiffSection) section = NULL;
 
+  ags_ramp_finish (self->ramp);
   while (position < count_rows (self->selection)
          && (position += GPOINTER_TO_INT (direction)) < count_rows (self->selection))
     {
@@ -344,6 +349,9 @@ ags_diff_list_dispose (GObject *object)
 {
   AgsDiffList *self = AGS_DIFF_LIST (object);
 
+  /* To free its rows takes as long again as to take them out of the window. */
+  if (self->selection != NULL)
+    g_idle_add_once (g_object_unref, g_object_ref (self->view));
   G_OBJECT_CLASS (ags_diff_list_parent_class)->dispose (object);
 
   g_clear_handle_id (&self->report_source, g_source_remove);
@@ -374,8 +382,9 @@ ags_diff_list_init (AgsDiffList *self)
   GtkWidget *window;
 
   self->sections = g_list_store_new (AGS_TYPE_DIFF_SECTION);
-  self->selection = GTK_SELECTION_MODEL (gtk_multi_selection_new (
-      G_LIST_MODEL (gtk_flatten_list_model_new (G_LIST_MODEL (g_object_ref (self->sections))))));
+  self->ramp = ags_ramp_new (
+      G_LIST_MODEL (gtk_flatten_list_model_new (G_LIST_MODEL (g_object_ref (self->sections)))));
+  self->selection = GTK_SELECTION_MODEL (gtk_multi_selection_new (G_LIST_MODEL (self->ramp)));
   self->view = g_object_new (GTK_TYPE_LIST_VIEW, "enable-rubberband", TRUE, "factory", factory,
                              "model", self->selection, NULL);
   window = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
@@ -473,5 +482,6 @@ ags_diff_list_go_to_file (AgsDiffList *self, guint index, gboolean takes_focus)
 void
 ags_diff_list_go_to_line (AgsDiffList *self, guint number)
 {
+  ags_ramp_finish (self->ramp);
   go_to (self, (Jump){ MIN (number, count_rows (self->selection)) - 1, 0.3, TRUE });
 }

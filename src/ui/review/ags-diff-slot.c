@@ -23,6 +23,8 @@
 struct _AgsDiffSlot
 {
   AdwBin parent_instance;
+
+  AgsDiffItem *item;
 };
 
 G_DEFINE_FINAL_TYPE (AgsDiffSlot, ags_diff_slot, ADW_TYPE_BIN)
@@ -200,20 +202,7 @@ mark_author (AgsDiffSlot *self, AgsDiffItem *item)
 }
 
 static void
-ags_diff_slot_class_init (AgsDiffSlotClass *klass)
-{
-  AGS_SIGNAL (klass, "act", 1, G_TYPE_STRING);
-
-  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "diffslot");
-}
-
-static void
-ags_diff_slot_init (AgsDiffSlot *self)
-{
-}
-
-void
-ags_diff_slot_show (AgsDiffSlot *self, AgsDiffItem *item)
+show (AgsDiffSlot *self, AgsDiffItem *item)
 {
   AgsListedFile *file = ags_diff_section_get_file (item->section);
   AgsDiffItemKind kind = item->place.kind;
@@ -227,6 +216,36 @@ ags_diff_slot_show (AgsDiffSlot *self, AgsDiffItem *item)
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))),
                                   GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, authors ?: "", -1);
+}
+
+static void
+ags_diff_slot_finalize (GObject *object)
+{
+  g_clear_object (&AGS_DIFF_SLOT (object)->item);
+
+  G_OBJECT_CLASS (ags_diff_slot_parent_class)->finalize (object);
+}
+
+static void
+ags_diff_slot_class_init (AgsDiffSlotClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ags_diff_slot_finalize;
+  AGS_SIGNAL (klass, "act", 1, G_TYPE_STRING);
+
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "diffslot");
+}
+
+static void
+ags_diff_slot_init (AgsDiffSlot *self)
+{
+}
+
+void
+ags_diff_slot_show (AgsDiffSlot *self, AgsDiffItem *item)
+{
+  /* GTK 4.8 binds a row again whenever it moves or is selected. */
+  if (g_set_object (&self->item, item))
+    show (self, item);
 }
 
 void

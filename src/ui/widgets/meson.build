@@ -6,6 +6,7 @@ widgets_sources = files(
   'ags-image-dialog.c',
   'ags-image-loader.c',
   'ags-list-update.c',
+  'ags-ramp.c',
   'ags-side-pane.c',
   'ags-text-field.c',
   'ags-text.c',

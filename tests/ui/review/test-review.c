@@ -29,12 +29,29 @@ put_edit (Pane *pane, const char *id, const char *path, AgsPartState state)
             .diff = DIFF ("/somewhere/else"), .state = state);
 }
 
+/* They come a few at a time. */
+static void
+wait_for_rows (Pane *pane)
+{
+  GtkWidget *view = pane_find_type (pane, AGS_TYPE_DIFF_LIST);
+
+  while (view != NULL && !GTK_IS_LIST_VIEW (view))
+    view = gtk_widget_get_first_child (view);
+  while (view != NULL
+         && gtk_slice_list_model_get_size (GTK_SLICE_LIST_MODEL (gtk_multi_selection_get_model (
+                GTK_MULTI_SELECTION (gtk_list_view_get_model (GTK_LIST_VIEW (view))))))
+                < G_MAXINT)
+    g_main_context_iteration (NULL, TRUE);
+  pane_wait_for_frame (pane);
+}
+
 static void
 open_on (Pane *pane, const char *diff, const char *text)
 {
   ags_fake_changes_set (pane->conversation, diff, 0);
   gtk_widget_activate_action (pane_find_type (pane, AGS_TYPE_PANES), "chat.show-changes", "s", "");
   wait_for_text (pane, text);
+  wait_for_rows (pane);
 }
 
 static GtkListView *
@@ -183,7 +200,7 @@ test_huge_file (Pane *pane, gconstpointer data)
 
   open_on (pane, diff->str, "1 file changed");
   pane_click (pane, "Side by Side");
-  pane_wait_for_frame (pane);
+  wait_for_rows (pane);
   adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (get_lines (pane)));
   gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
   pane_wait_for_frame (pane);
