@@ -5,7 +5,7 @@ import pytest
 
 from support.app import NEW_GTK
 from support.matrix import full_only
-from support.project import AS_IF_ELSEWHERE, find_line, wait_for_draft, wait_for_files
+from support.project import AS_IF_ELSEWHERE, find_line, move_to, wait_for_draft, wait_for_files
 from support.server import picture
 from support.service import wait_for
 
@@ -83,8 +83,8 @@ def test_odd_files_open(app, opencode, tag):
         app.wait(lambda: remark in app.find("Changed Lines").read(), f"“{remark}”")
     app.click(rows[huge])
     find_line(app, "Added line 1: 1")
-    app.keys("Tab", "End", "p", "p", "Up")
-    find_line(app, "Added line 50000: 50000")
+    app.keys("Tab", "End")
+    move_to(app, find_line(app, "Added line 50000: 50000"), "Up")
     app.keys("Return")
     wait_for_draft(app, f"`{tag}.c:50000`")
     for path in opencode.folder.glob(f"{tag}*"):
