@@ -128,8 +128,8 @@ spawn (AgsHost *host, const char *const *argv, gboolean takes_input, GError **er
 void
 ags_outcome_clear (AgsOutcome *outcome)
 {
-  g_autoptr (GString) output = g_steal_pointer (&outcome->output);
-  g_autoptr (GString) errors = g_steal_pointer (&outcome->errors);
+  G_GNUC_UNUSED g_autoptr (GString) output = g_steal_pointer (&outcome->output);
+  G_GNUC_UNUSED g_autoptr (GString) errors = g_steal_pointer (&outcome->errors);
 }
 
 gboolean

@@ -173,7 +173,7 @@ static void
 refresh (gpointer data)
 {
   g_autoptr (AgsCheckout) self = g_object_ref (data);
-  g_autoptr (AgsHold) hold = ags_checkout_hold (self, NULL);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (self, NULL);
   g_autoptr (AgsSnapshot) snapshot = NULL;
 
   self->is_refresh_due = FALSE;

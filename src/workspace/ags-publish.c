@@ -84,7 +84,7 @@ make_text (char *said)
 {
   g_autofree char *taken = said;
 
-  return said != NULL ? g_utf8_make_valid (said, -1) : NULL;
+  return taken != NULL ? g_utf8_make_valid (taken, -1) : NULL;
 }
 
 /* Unless the commit was made after all, before it was cancelled. */

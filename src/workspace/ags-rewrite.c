@@ -229,10 +229,10 @@ take_back (AgsRewrite *self, GPtrArray *wanted, const char *tree, GPtrArray *edi
           version = ags_versions_merge (get_git (self), edit->after, ours, edit->before, &failure);
         }
 
-      if (g_error_matches (failure, AGS_GIT_ERROR, AGS_GIT_ERROR_CONFLICT))
+      if (failure != NULL && g_error_matches (failure, AGS_GIT_ERROR, AGS_GIT_ERROR_CONFLICT))
         g_string_append_printf (conflicts, "%s%s\n%s", conflicts->len > 0 ? "\n\n" : "", path,
                                 failure->message);
-      else if (failure != NULL)
+      else if (version == NULL)
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;

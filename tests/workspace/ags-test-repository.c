@@ -16,7 +16,7 @@ typedef struct
 static const char *
 keep (char *text)
 {
-  g_autofree char *taken = text;
+  G_GNUC_UNUSED g_autofree char *taken = text;
 
   return g_intern_string (text);
 }
@@ -160,7 +160,7 @@ repo_begin_turn (Repo *repo, guint session)
 {
   AgsRecorder *recorder = ags_checkout_get_recorder (repo->checkout);
   const char *id = keep (g_strdup_printf ("turn-%u", ++repo->n_ids));
-  g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
   g_autoptr (AgsSnapshot) snapshot = NULL;
 
   mark (repo, &snapshot);
@@ -199,7 +199,7 @@ repo_report_edit (Repo *repo, guint session, const char *path, const char *diff)
 void
 repo_set_waiting (Repo *repo, guint session, gboolean is_waiting)
 {
-  g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
   g_autoptr (AgsSnapshot) snapshot = NULL;
 
   mark (repo, &snapshot);
@@ -209,7 +209,7 @@ repo_set_waiting (Repo *repo, guint session, gboolean is_waiting)
 void
 repo_end_turn (Repo *repo, guint session)
 {
-  g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (repo->checkout, NULL);
   g_autoptr (AgsSnapshot) snapshot = NULL;
 
   mark (repo, &snapshot);

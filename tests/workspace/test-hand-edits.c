@@ -249,11 +249,11 @@ clear_done (gpointer data)
 static void
 play (Game *game, guint seed)
 {
-  g_autoptr (GRand) random = game->random = g_rand_new_with_seed (seed);
+  G_GNUC_UNUSED g_autoptr (GRand) random = game->random = g_rand_new_with_seed (seed);
   g_autoptr (GHashTable) owed = game->owed = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) deleted = game->deleted = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) removed = game->removed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) turns = game->turns = g_ptr_array_new ();
+  G_GNUC_UNUSED g_autoptr (GHashTable) removed = game->removed = g_hash_table_new (NULL, NULL);
+  G_GNUC_UNUSED g_autoptr (GPtrArray) turns = game->turns = g_ptr_array_new ();
   g_autoptr (GArray) done = game->done = g_array_new (FALSE, FALSE, sizeof (Done));
 
   g_test_message ("Seed %u", seed);

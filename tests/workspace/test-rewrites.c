@@ -245,7 +245,7 @@ static void
 test_the_folder_of_a_session_stays (Repo *repo)
 {
   const char *folder = repo_run (repo, "mkdir -p p/q; cd p/q; pwd");
-  g_autoptr (AgsCheckout) same = ags_checkout_open (
+  G_GNUC_UNUSED g_autoptr (AgsCheckout) same = ags_checkout_open (
       repo->store, ags_checkout_get_git (repo->checkout)->host, folder, NULL, NULL);
 
   ags_rewrite_unref (

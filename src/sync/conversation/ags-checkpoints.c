@@ -266,7 +266,7 @@ end (AgsCheckpoints *self, AgsCheckout *checkout)
 static void
 take_step (AgsCheckpoints *self, AgsCheckout *checkout)
 {
-  g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, NULL);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, NULL);
   Step step = choose_step (self, checkout);
 
   if (step == STEP_BEGIN_LATE)

@@ -258,7 +258,7 @@ list (AgsReview *self, Listing *listing)
     list_in_checkout (self, checkout, listing);
   if (listing->files == NULL && !ags_fiber_is_cancelled ())
     list_elsewhere (self, conversation, listing);
-  return !ags_fiber_is_cancelled ();
+  return listing->files != NULL && !ags_fiber_is_cancelled ();
 }
 
 static void refresh (AgsReview *self);
@@ -396,7 +396,7 @@ watch (gpointer data)
     {
       AgsCheckout *checkout = ags_workplace_get_checkout (workplace);
       gint64 start = g_get_monotonic_time ();
-      g_autoptr (AgsSnapshot) snapshot =
+      G_GNUC_UNUSED g_autoptr (AgsSnapshot) snapshot =
           checkout != NULL ? ags_checkout_look (checkout, NULL) : NULL;
 
       rest = MAX (WATCH_INTERVAL_MS,

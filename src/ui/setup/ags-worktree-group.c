@@ -126,7 +126,7 @@ start (gpointer data)
   g_autoptr (AgsWorktreeGroup) self = g_object_ref (((Start *) data)->group);
   g_autoptr (AgsFormDialog) dialog = g_object_ref (get_dialog (self));
   AgsTaskPlace place = *((Start *) data)->place;
-  g_autoptr (GObject) owner =
+  G_GNUC_UNUSED g_autoptr (GObject) owner =
       g_object_ref (place.server != NULL ? G_OBJECT (place.server) : G_OBJECT (place.agent));
   g_autofree char *folder = g_strdup (place.folder), *branch = NULL;
   g_autoptr (AgsProject) project = NULL;
