@@ -265,6 +265,19 @@ test_a_conflict_that_is_discarded_can_be_staged (Repo *repo)
   g_assert_cmpstr (repo_run (repo, "git ls-files -u; git status -s"), ==, "");
 }
 
+static void
+test_a_sparse_checkout_stays_sparse (Repo *repo)
+{
+  const char *id;
+
+  repo_run (repo, "mkdir in out; echo 1 | tee in/f >out/f; git add .; git commit -qm More\n"
+                  "git sparse-checkout set --sparse-index in");
+  id = repo_run_turn (repo, 0, "echo 2 >>in/f; mkdir far; echo 3 >far/f");
+  g_assert_cmpstr (list_uncommitted (repo), ==, "far/f: +3/s\nin/f: +2/s");
+  ags_rewrite_unref (revert (repo, id, NULL));
+  g_assert_cmpstr (repo_run (repo, "git status -s; ls"), ==, "a\nin");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -297,5 +310,6 @@ main (int argc, char **argv)
   repo_add_test ("/rewrites/the-folder-of-a-session-stays", test_the_folder_of_a_session_stays);
   repo_add_test ("/rewrites/a-conflict-that-is-discarded-can-be-staged",
                  test_a_conflict_that_is_discarded_can_be_staged);
+  repo_add_test ("/rewrites/a-sparse-checkout-stays-sparse", test_a_sparse_checkout_stays_sparse);
   return g_test_run ();
 }
