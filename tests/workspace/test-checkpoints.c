@@ -246,6 +246,26 @@ test_looking_fetches_nothing (Repo *repo)
   repo_run (repo, "[ ! -e ~/ran ]");
 }
 
+static void
+test_need_git (Repo *repo)
+{
+  g_autofree char *path = g_strdup (g_getenv ("PATH"));
+  g_autoptr (AgsCheckout) checkout = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (g_file_test ("/usr/local/bin/git", G_FILE_TEST_EXISTS))
+    {
+      g_test_skip ("Git is where the app looks whatever PATH says");
+      return;
+    }
+
+  g_setenv ("PATH", repo->home, TRUE);
+  checkout = ags_checkout_open (repo->store, ags_native_host_get (), repo->folder, NULL, &error);
+  g_setenv ("PATH", path, TRUE);
+  g_assert_null (checkout);
+  assert_failure (error, AGS_GIT_ERROR_NO_GIT, "“git” is not installed");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -269,5 +289,6 @@ main (int argc, char **argv)
   repo_add_test ("/checkpoints/need-a-repository", test_need_a_repository);
 
   repo_add_test ("/checkpoints/looking-fetches-nothing", test_looking_fetches_nothing);
+  repo_add_test ("/checkpoints/need-git", test_need_git);
   return g_test_run ();
 }
