@@ -95,4 +95,4 @@ def test_review(piped, project, plain_app, screen):
     stalls.measure("A hunk is discarded, and that is undone", window,
                    lambda: press("n", "n", "n", "Delete", "ctrl+z", "ctrl+d"))
     stalls.measure("It opens again", window, lambda: press("ctrl+d", "ctrl+d"))
-    print("Their lines are on the screen after", describe([time_opening() for _ in range(N_ROUNDS)]))
+    print("Their lines show after", describe([time_opening() for _ in range(N_ROUNDS)]))
