@@ -8,6 +8,9 @@
 
 G_BEGIN_DECLS
 
+/* Of what the user may quote in a message at once. */
+#define AGS_MAX_QUOTE_BYTES 100000
+
 /* @text is one line. */
 void ags_append_code_span (GString *out, const char *text);
 /* Ends with a newline. */

@@ -43,7 +43,7 @@ get_author (Inquiry *self, const AgsChangeRecord *change)
   AgsAuthor author = { is_own ? AGS_AUTHOR_THIS_SESSION : AGS_AUTHOR_OTHER_SESSION, turn->server_id,
                        turn->session_id, turn->title, turn->execution_id };
 
-  if (!change->is_sure || turn->session_id == NULL)
+  if (change->certainty == AGS_CERTAINTY_DOUBTFUL || turn->session_id == NULL)
     return &unknown;
   if (!g_hash_table_contains (self->authors, turn))
     g_hash_table_insert (self->authors, (gpointer) turn, g_memdup2 (&author, sizeof author));
@@ -87,7 +87,8 @@ add_changes (Inquiry *self, GArray *chain, AgsListedFile *file, GPtrArray *chang
 
       /* Each turn that may have made it has a record. */
       if (last != NULL && g_str_equal (last->before, change->before)
-          && g_str_equal (last->after, change->after) && !change->is_sure)
+          && g_str_equal (last->after, change->after)
+          && change->certainty == AGS_CERTAINTY_DOUBTFUL)
         continue;
       add_step (chain, file, change->before,
                 last == NULL && (first > 0 || self->has_unseen_turns) ? &unknown : &user);

@@ -127,6 +127,19 @@ ags_file_edits_join (GPtrArray *edits)
   return joined;
 }
 
+GString *
+ags_file_edits_survey (const AgsGit *git, GPtrArray *edits, const char *facts, GError **error)
+{
+  g_autoptr (GString) paths = g_string_new (NULL);
+
+  for (guint i = 0; i < edits->len; i++)
+    ags_git_add_field (paths, "./", ((AgsFileEdit *) edits->pdata[i])->path);
+  return ags_git_run (
+      git, paths, error,
+      "xargs -0 -r sh -c 'find \"$@\" -prune ! -type d -printf \"$0 %p\\0\"; true' \"$1\"", facts,
+      NULL);
+}
+
 guint
 ags_version_get_mode (const char *version)
 {

@@ -26,6 +26,10 @@ void ags_file_edits_add (GPtrArray *edits, const char *path, const char *before,
 
 /* One edit for each path, from before the first of @edits to after the last. */
 GPtrArray *ags_file_edits_join (GPtrArray *edits);
+/* A field “FACTS ./PATH” for each of their files that is on the disk. @facts is for find -printf.
+ */
+GString *ags_file_edits_survey (const AgsGit *git, GPtrArray *edits, const char *facts,
+                                GError **error);
 
 guint ags_version_get_mode (const char *version);
 const char *ags_version_get_id (const char *version);

@@ -43,21 +43,12 @@ static gboolean
 survey (const AgsGit *git, GPtrArray *edits, GHashTable *permissions, GError **error)
 {
   g_autoptr (GHashTable) vacant = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) paths = g_string_new (NULL);
-  g_autoptr (GString) found = NULL;
+  g_autoptr (GString) found = ags_file_edits_survey (git, edits, "%y%m", error);
   const char *record;
 
   for (guint i = 0; i < edits->len; i++)
-    {
-      const AgsFileEdit *edit = edits->pdata[i];
-
-      ags_git_add_field (paths, "./", edit->path);
-      if (*edit->before == '\0')
-        g_hash_table_add (vacant, edit->path);
-    }
-  found = ags_git_run (
-      git, paths, error,
-      "xargs -0 -r sh -c 'find \"$@\" -prune ! -type d -printf \"%y%m %p\\0\"; true' sh", NULL);
+    if (*((AgsFileEdit *) edits->pdata[i])->before == '\0')
+      g_hash_table_add (vacant, ((AgsFileEdit *) edits->pdata[i])->path);
 
   for (gsize offset = 0; found != NULL && (record = ags_git_next_field (found, &offset)) != NULL;)
     {

@@ -9,6 +9,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
+#include "sync/conversation/ags-notebook.h"
 #include "sync/link/ags-timing.h"
 
 #define MAX_PROMPT_MIB 1
@@ -37,7 +38,7 @@ struct _AgsConversation
   AgsAgentSetup *setup;
   AgsWorkplace *workplace;
   AgsCheckpoints *checkpoints;
-  AgsReviewNotes *notes;
+  AgsNotebook *notebook;
 
   guint n_viewers;
   gboolean restored;
@@ -353,16 +354,6 @@ pass_on_problem (AgsConversation *self, const char *message)
 }
 
 static void
-save_notes (AgsConversation *self)
-{
-  g_autoptr (GVariant) notes = ags_review_notes_serialize (self->notes);
-  AgsWrite *write = ags_write_new ();
-
-  ags_write_notes (write, self->session, notes);
-  ags_write_commit (write, self->store, NULL, NULL, NULL);
-}
-
-static void
 stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsConversation *self = user_data;
@@ -384,9 +375,7 @@ stored_session_read (GObject *source, GAsyncResult *result, gpointer user_data)
   ags_draft_restore (self->draft, stored);
   ags_outbox_restore (self->outbox, stored->outbox);
   ags_permissions_restore (self->permissions, stored->grants);
-  ags_review_notes_restore (self->notes, stored->notes);
-  AGS_WATCH (self, self->notes, "changed", save_notes);
-  AGS_WATCH (self, self->store, "replaced", save_notes);
+  ags_notebook_open (self->notebook, stored->notes);
   ags_subscription_set_cursor (self->subscription, stored->cursor);
 
   self->restored = TRUE;
@@ -465,7 +454,7 @@ ags_conversation_finalize (GObject *object)
   AgsConversation *self = AGS_CONVERSATION (object);
 
   ags_conversation_end (self, FALSE);
-  g_object_unref (self->notes);
+  g_object_unref (self->notebook);
   g_object_unref (self->checkpoints);
   g_object_unref (self->workplace);
   g_object_unref (self->setup);
@@ -540,7 +529,7 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   self->transcript = ags_history_get_transcript (self->history);
   self->workplace = ags_workplace_new (server, session, supervisor, store);
   self->checkpoints = ags_checkpoints_new (session, self->transcript, self->workplace);
-  self->notes = ags_review_notes_new ();
+  self->notebook = ags_notebook_new (session, store, ags_supervisor_get_clock (supervisor));
   self->controls = ags_controls_new (session, self->history, self->checkpoints, supervisor);
   subscribe (self);
   self->draft = ags_draft_new (session, self->history, supervisor, store, self->cancellable);
@@ -650,7 +639,7 @@ ags_conversation_get_checkpoints (AgsConversation *self)
 AgsReviewNotes *
 ags_conversation_get_notes (AgsConversation *self)
 {
-  return self->notes;
+  return ags_notebook_get_notes (self->notebook);
 }
 
 AgsSubscription *
@@ -923,4 +912,5 @@ ags_conversation_end (AgsConversation *self, gboolean save)
   ags_courier_set_link (self->courier, NULL);
   ags_checkpoints_end (self->checkpoints);
   ags_history_close (self->history, save);
+  ags_notebook_close (self->notebook, save);
 }

@@ -10,6 +10,7 @@ conversation_sources = files(
   'ags-draft.c',
   'ags-export.c',
   'ags-history.c',
+  'ags-notebook.c',
   'ags-outbox.c',
   'ags-permissions.c',
   'ags-scrollback.c',

@@ -106,10 +106,10 @@ has_trust (Task *self, const char *folder)
 }
 
 static void
-set_place (Task *self, AgsSession *session, const char *project)
+set_place (AgsEngine *engine, AgsSession *session, const char *project)
 {
   ags_session_set_place (session, g_variant_new ("(ssuu)", project, "", 0, 0));
-  ags_write_commit_place (session, ags_engine_get_store (self->engine));
+  ags_write_commit_place (session, ags_engine_get_store (engine));
 }
 
 static AgsSession *
@@ -141,7 +141,7 @@ start_here (Task *self, const AgsProject *project, const char *branch, GError **
   connection = ags_engine_get_session_connection (self->engine, session);
   if (self->is_trusted && connection != NULL && ags_connection_get_gate (connection) != NULL)
     ags_folder_gate_trust (ags_connection_get_gate (connection), home);
-  set_place (self, session, home);
+  set_place (self->engine, session, home);
   return session;
 }
 
@@ -158,7 +158,7 @@ start_on_server (Task *self, GError **error)
     folder = ags_backend_make_worktree (self->backend, &(AgsTopic){ NULL, self->folder }, error);
   session = folder != NULL ? open_session (self, folder, self->is_trusted, error) : NULL;
   if (session != NULL)
-    set_place (self, session, self->folder);
+    set_place (self->engine, session, self->folder);
   return session;
 }
 
@@ -301,7 +301,6 @@ ags_engine_remove_worktree (AgsEngine *engine, AgsSession *session, const AgsRem
                                error))
     return FALSE;
 
-  ags_session_set_place (session, g_variant_new ("(ssuu)", project, "", 0, 0));
-  ags_write_commit_place (session, ags_engine_get_store (engine));
+  set_place (engine, session, project);
   return TRUE;
 }

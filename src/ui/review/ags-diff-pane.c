@@ -8,11 +8,10 @@
 
 #include "base/ags-property.h"
 #include "diff/ags-diff-quote.h"
+#include "markdown/ags-fence.h"
 #include "ui/blocks/ags-outcome.h"
 #include "ui/review/ags-comment-editor.h"
 #include "ui/review/ags-file-words.h"
-
-#define MAX_QUOTE_BYTES 100000
 
 struct _AgsDiffPane
 {
@@ -75,11 +74,11 @@ static char *
 dup_quote (AgsDiffPane *self, GArray *spans)
 {
   g_autofree char *quote = ags_diff_spans_join (spans, ags_diff_quote, "\n");
-  g_autofree char *limit = g_format_size (MAX_QUOTE_BYTES);
+  g_autofree char *limit = g_format_size (AGS_MAX_QUOTE_BYTES);
   /* Translators: %s is a size, such as “100 kB”. */
   g_autofree char *refusal = g_strdup_printf (_ ("Select fewer lines: a quote can hold %s"), limit);
 
-  if (strlen (quote) <= MAX_QUOTE_BYTES)
+  if (strlen (quote) <= AGS_MAX_QUOTE_BYTES)
     return g_steal_pointer (&quote);
   gtk_widget_activate_action (GTK_WIDGET (self), "win.show-toast", "s", refusal);
   return NULL;

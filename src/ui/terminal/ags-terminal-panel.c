@@ -13,8 +13,6 @@
 #include "sync/conversation/ags-workplace.h"
 #include "ui/terminal/ags-terminal.h"
 
-#define MAX_QUOTE_BYTES 100000
-
 typedef struct
 {
   AgsTerminal *terminal;
@@ -203,7 +201,7 @@ quote_action (GtkWidget *widget, const char *action, GVariant *parameter)
       ags_terminal_dup_selection (get_tab (get_desk (AGS_TERMINAL_PANEL (widget)))->terminal);
   g_autoptr (GString) quote = g_string_new (NULL);
 
-  if (text != NULL && strlen (text) > MAX_QUOTE_BYTES)
+  if (text != NULL && strlen (text) > AGS_MAX_QUOTE_BYTES)
     gtk_widget_activate_action (widget, "win.show-toast", "s",
                                 _ ("That is too much to quote. Select less."));
   else if (text != NULL)
