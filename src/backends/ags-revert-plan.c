@@ -11,6 +11,7 @@ ags_revert_plan_new (void)
 
   self->own = g_ptr_array_new_with_free_func (g_free);
   self->others = g_ptr_array_new_with_free_func (g_free);
+  self->presumed = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -19,6 +20,7 @@ ags_revert_plan_free (AgsRevertPlan *self)
 {
   g_ptr_array_unref (self->own);
   g_ptr_array_unref (self->others);
+  g_ptr_array_unref (self->presumed);
   g_free (self->conflicts);
   g_free (self);
 }

@@ -18,12 +18,19 @@ typedef enum
 
 typedef struct
 {
+  AgsRevertReach reach;
+  GStrv spared; /* NULL, or those of a plan’s presumed files that are to stay as they are */
+} AgsRevertChoice;
+
+typedef struct
+{
   GPtrArray *own;          /* paths */
   GPtrArray *others;       /* paths that only AGS_REVERT_ALL_FILES restores */
   gboolean has_unnamed;    /* there are more such files than the server names */
   gboolean is_indivisible; /* while there are others, AGS_REVERT_OWN_FILES restores nothing */
 
   /* Of a plan from our checkpoints. */
+  GPtrArray *presumed; /* restored like its own, but shown to be so only by a command’s time */
   gboolean is_by_hunk; /* others’ changes to the session’s own files stay */
   char *conflicts;     /* what keeps AGS_REVERT_OWN_FILES from being done at all, or NULL */
 

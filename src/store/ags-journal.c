@@ -74,10 +74,11 @@ read_journal (AgsSql *sql, gpointer query)
   if (!with_changes)
     return journal;
 
-  row = ags_sql_query (sql,
-                       "SELECT changes.key, turn, path, old, new, is_sure, is_reverted FROM changes"
-                       "  JOIN turns ON turns.key = turn WHERE checkout = ?1 ORDER BY changes.key",
-                       g_variant_new ("(s)", checkout));
+  row =
+      ags_sql_query (sql,
+                     "SELECT changes.key, turn, path, old, new, certainty, is_reverted FROM changes"
+                     "  JOIN turns ON turns.key = turn WHERE checkout = ?1 ORDER BY changes.key",
+                     g_variant_new ("(s)", checkout));
   while (ags_sql_next (sql, row))
     {
       AgsChangeRecord change = { NUMBER (0),
@@ -86,7 +87,7 @@ read_journal (AgsSql *sql, gpointer query)
                                      ?: TEXT (2),
                                  TEXT (3),
                                  TEXT (4),
-                                 NUMBER (5) != 0,
+                                 NUMBER (5),
                                  NUMBER (6) != 0 };
 
       g_ptr_array_add (journal->changes, g_memdup2 (&change, sizeof change));
@@ -217,10 +218,10 @@ ags_write_change (AgsWrite *write, const AgsChangeRecord *change)
   g_autofree char *path = g_uri_escape_string (change->path, "/", FALSE);
 
   ags_write_add (write,
-                 "INSERT INTO changes (turn, path, old, new, is_sure)"
+                 "INSERT INTO changes (turn, path, old, new, certainty)"
                  "  SELECT key, ?2, ?3, ?4, ?5 FROM turns WHERE name = ?1",
-                 "(ssssb)", change->turn->name, path, change->before, change->after,
-                 change->is_sure);
+                 "(ssssu)", change->turn->name, path, change->before, change->after,
+                 change->certainty);
 }
 
 void

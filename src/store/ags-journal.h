@@ -28,6 +28,14 @@ typedef struct
   AgsTally tally;
 } AgsTurnRecord;
 
+/* That a turn made a change. These numbers are stored. */
+typedef enum
+{
+  AGS_CERTAINTY_DOUBTFUL, /* it may as well be somebody else’s */
+  AGS_CERTAINTY_PRESUMED, /* it was made while the turn ran a command */
+  AGS_CERTAINTY_SHOWN,
+} AgsCertainty;
+
 /* Between two checkpoints. A version is as for AgsFileEdit. */
 typedef struct
 {
@@ -36,7 +44,7 @@ typedef struct
   char *path;
   char *before;
   char *after;
-  gboolean is_sure; /* otherwise it may as well be somebody else’s */
+  AgsCertainty certainty;
   gboolean is_reverted;
 } AgsChangeRecord;
 

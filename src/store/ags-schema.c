@@ -117,7 +117,7 @@ static const char *const migrations[] = {
   /* `path` is escaped as in a URI, since a name need not be text. */
   "CREATE TABLE changes ("
   "  key INTEGER PRIMARY KEY, turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,"
-  "  path TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL, is_sure INTEGER NOT NULL,"
+  "  path TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL, certainty INTEGER NOT NULL,"
   "  is_reverted INTEGER NOT NULL DEFAULT 0);"
   "CREATE INDEX changes_by_turn ON changes (turn);"
   "CREATE TABLE projects ("

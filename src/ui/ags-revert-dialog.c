@@ -9,16 +9,34 @@
 #include "ui/blocks/ags-code-view.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define MAX_FILES 200
 #define MAX_HEIGHT 240
+#define SPARED_KEY "ags-spared"
+#define PATH_KEY "ags-path"
+
+static void
+add_heading (GtkBox *box, const char *heading)
+{
+  GtkWidget *title = ags_wrapping_label_new (heading, "caption-heading");
+
+  gtk_widget_set_margin_top (title, gtk_widget_get_first_child (GTK_WIDGET (box)) != NULL ? 8 : 0);
+  gtk_box_append (box, title);
+}
+
+static GtkWidget *
+create_names (const char *names)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", names, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                       PANGO_ELLIPSIZE_START, "max-width-chars", 1, NULL);
+}
 
 static void
 add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_unnamed)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   guint n_more = paths->len - MIN (paths->len, MAX_FILES);
-  GtkWidget *title, *list;
 
   for (guint i = 0; i < MIN (paths->len, MAX_FILES); i++)
     {
@@ -35,13 +53,43 @@ add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_un
   if (text->len == 0)
     return;
 
-  title = g_object_new (GTK_TYPE_LABEL, "label", heading, "xalign", 0.0, "ellipsize",
-                        PANGO_ELLIPSIZE_END, NULL);
-  list = g_object_new (GTK_TYPE_LABEL, "label", g_strchomp (text->str), "xalign", 0.0, "ellipsize",
-                       PANGO_ELLIPSIZE_START, "max-width-chars", 1, "margin-bottom", 8, NULL);
-  gtk_widget_add_css_class (title, "caption-heading");
-  gtk_box_append (box, title);
-  gtk_box_append (box, list);
+  add_heading (box, heading);
+  gtk_box_append (box, create_names (g_strchomp (text->str)));
+}
+
+static void
+toggled_cb (GtkCheckButton *check, GHashTable *spared)
+{
+  const char *path = g_object_get_data (G_OBJECT (check), PATH_KEY);
+
+  if (gtk_check_button_get_active (check))
+    g_hash_table_remove (spared, path);
+  else
+    g_hash_table_add (spared, g_strdup (path));
+}
+
+/* Nothing tells a command’s write from a save in an editor at that time, but the user knows. */
+static void
+add_presumed (GtkBox *box, GPtrArray *paths, GHashTable *spared)
+{
+  guint n_more = paths->len - MIN (paths->len, MAX_FILES);
+  g_autofree char *more = g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
+
+  if (paths->len > 0)
+    add_heading (box, _ ("Changed while its commands ran. Untick any that you edited."));
+  for (guint i = 0; i < paths->len - n_more; i++)
+    {
+      g_autofree char *name = ags_text_reveal_command (paths->pdata[i]);
+      GtkWidget *check =
+          g_object_new (GTK_TYPE_CHECK_BUTTON, "active", TRUE, "child", create_names (name), NULL);
+
+      ags_widget_set_accessible_label (check, name);
+      g_object_set_data_full (G_OBJECT (check), PATH_KEY, g_strdup (paths->pdata[i]), g_free);
+      g_signal_connect (check, "toggled", G_CALLBACK (toggled_cb), spared);
+      gtk_box_append (box, check);
+    }
+  if (n_more > 0)
+    gtk_box_append (box, create_names (more));
 }
 
 static GtkWidget *
@@ -51,7 +99,6 @@ create_conflicts (const char *conflicts)
 
   ags_code_view_set_caption (AGS_CODE_VIEW (view), _ ("Conflicts"));
   ags_code_view_set_text (AGS_CODE_VIEW (view), conflicts);
-  gtk_widget_set_margin_bottom (view, 8);
   return view;
 }
 
@@ -64,18 +111,19 @@ describe_undoing (const AgsRevertPlan *plan)
 }
 
 static GtkWidget *
-create_list (const AgsRevertPlan *plan, gboolean leaves_all)
+create_list (const AgsRevertPlan *plan, gboolean leaves_all, GHashTable *spared)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 4));
 
+  if (plan->conflicts != NULL)
+    gtk_box_append (box, create_conflicts (plan->conflicts));
   add_section (box, leaves_all ? _ ("Changed by this session") : _ ("Will be restored"), plan->own,
                FALSE);
+  add_presumed (box, plan->presumed, spared);
   add_section (box,
                plan->is_by_hunk ? _ ("May hold changes by others")
                                 : _ ("May hold changes by others, or by a command"),
                plan->others, plan->has_unnamed);
-  if (plan->conflicts != NULL)
-    gtk_box_prepend (box, create_conflicts (plan->conflicts));
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
                        GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
                        MAX_HEIGHT, "overlay-scrolling", FALSE, NULL);
@@ -95,8 +143,9 @@ describe_files (const AgsRevertPlan *plan, gboolean leaves_all)
   if (ags_revert_plan_has_others (plan))
     return _ ("“Revert” restores only the files that this session alone has edited.");
 
-  return plan->own->len > 0 ? _ ("This session’s edits since then will be undone.")
-                            : _ ("No files will change.");
+  return plan->own->len + plan->presumed->len > 0
+             ? _ ("This session’s edits since then will be undone.")
+             : _ ("No files will change.");
 }
 
 GObject *
@@ -111,13 +160,24 @@ ags_revert_dialog_present (GtkWidget *parent, const AgsRevertPlan *plan)
                      : _ ("This message and all that follows it will be removed."),
                  describe_files (plan, leaves_all), describe_undoing (plan), NULL);
   GObject *dialog = ags_compat_confirm (parent, _ ("Revert to This Message?"), body, _ ("_Revert"));
+  GHashTable *spared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (has_others || plan->own->len > 0 || plan->conflicts != NULL)
-    g_object_set (dialog, "extra-child", create_list (plan, leaves_all), NULL);
+  g_object_set_data_full (dialog, SPARED_KEY, spared, (GDestroyNotify) g_hash_table_unref);
+  if (has_others || plan->own->len + plan->presumed->len > 0 || plan->conflicts != NULL)
+    g_object_set (dialog, "extra-child", create_list (plan, leaves_all, spared), NULL);
   if (plan->conflicts != NULL)
     ags_compat_refuse_confirmation (dialog);
   if (has_others)
     ags_compat_add_confirmation (dialog, "all", _ ("Revert _All Files"));
 
   return dialog;
+}
+
+GStrv
+ags_revert_dialog_list_spared (GObject *dialog)
+{
+  g_autofree gpointer *paths =
+      g_hash_table_get_keys_as_array (g_object_get_data (dialog, SPARED_KEY), NULL);
+
+  return g_strdupv ((GStrv) paths);
 }

@@ -346,13 +346,16 @@ reverted_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-revert_answered_cb (Pending *pending, const char *response)
+revert_answered_cb (Pending *pending, const char *response, GObject *dialog)
 {
+  g_auto (GStrv) spared = ags_revert_dialog_list_spared (dialog);
+  AgsRevertChoice choice = { g_str_equal (response, "all") ? AGS_REVERT_ALL_FILES
+                                                           : AGS_REVERT_OWN_FILES,
+                             spared };
+
   if (!g_str_equal (response, "cancel"))
     ags_engine_revert_async (pending->window->engine, pending->session, pending->execution_id,
-                             g_str_equal (response, "all") ? AGS_REVERT_ALL_FILES
-                                                           : AGS_REVERT_OWN_FILES,
-                             reverted_cb, g_rc_box_acquire (pending));
+                             &choice, reverted_cb, g_rc_box_acquire (pending));
 }
 
 static void

@@ -7,12 +7,19 @@
 #include "base/ags-util.h"
 #include "diff/ags-diff.h"
 
-/* A tool may start before its agent says so. */
-#define LEAD_MS 1000
+/* A tool may start before its agent says so, and what it started may write a little after. */
+#define SLACK_MS 1000
+
+typedef struct
+{
+  gint64 from;
+  gint64 until;
+} Span;
 
 typedef struct
 {
   char *diff;
+  Span span;
   gboolean is_done;
   gboolean explains_a_change;
 } Edit;
@@ -20,9 +27,8 @@ typedef struct
 struct _AgsEvidence
 {
   GPtrArray *edits;
-  GHashTable *named; /* path → the Edits that name it */
-  gboolean ran_commands;
-  gint64 commands_from;
+  GHashTable *named;  /* path → the Edits that name it */
+  GArray *commands;   /* the Span of each */
   int has_stray_edit; /* negative until it is worked out */
 };
 
@@ -31,6 +37,33 @@ free_edit (gpointer data)
 {
   g_free (((Edit *) data)->diff);
   g_free (data);
+}
+
+static Span
+get_span (const AgsPartRecord *call)
+{
+  return (Span){ call->started_at - SLACK_MS,
+                 call->ended_at > 0 ? call->ended_at + SLACK_MS : G_MAXINT64 };
+}
+
+static gboolean
+may_hold (const Span *span, gint64 time)
+{
+  return time == 0 || (time >= span->from && time <= span->until);
+}
+
+/* A file only tells when it was last written, so an earlier command may have written it too. */
+static AgsClaim
+judge_commands (AgsEvidence *self, gint64 changed_at)
+{
+  AgsClaim claim = AGS_CLAIM_NONE;
+
+  for (guint i = 0; i < self->commands->len; i++)
+    if (may_hold (&g_array_index (self->commands, Span, i), changed_at))
+      return AGS_CLAIM_COMMAND;
+    else if (g_array_index (self->commands, Span, i).from <= changed_at)
+      claim = AGS_CLAIM_VAGUE;
+  return claim;
 }
 
 static gboolean
@@ -85,6 +118,7 @@ add_edit (AgsEvidence *self, const AgsPartRecord *call, const char *folder, cons
   Edit *edit = g_new0 (Edit, 1);
 
   edit->diff = g_strdup (call->diff ?: "");
+  edit->span = get_span (call);
   edit->is_done = call->state != AGS_PART_STATE_FAILED;
   g_ptr_array_add (self->edits, edit);
   if (!ags_is_empty (call->title))
@@ -125,7 +159,7 @@ ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *fold
   *self = (AgsEvidence){ g_ptr_array_new_with_free_func (free_edit),
                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                 (GDestroyNotify) g_ptr_array_unref),
-                         FALSE, G_MAXINT64, -1 };
+                         g_array_new (FALSE, FALSE, sizeof (Span)), -1 };
   for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
     {
       const AgsPartRecord *call = ags_part_get_record (ags_keyed_list_get (parts, i));
@@ -137,10 +171,7 @@ ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *fold
       if (call->tool == AGS_TOOL_EDIT)
         add_edit (self, call, folder, prefix);
       else
-        {
-          self->ran_commands = TRUE;
-          self->commands_from = MIN (self->commands_from, call->started_at - LEAD_MS);
-        }
+        g_array_append_vals (self->commands, (Span[]){ get_span (call) }, 1);
     }
   return self;
 }
@@ -150,6 +181,7 @@ ags_evidence_free (AgsEvidence *self)
 {
   g_hash_table_unref (self->named);
   g_ptr_array_unref (self->edits);
+  g_array_unref (self->commands);
   g_free (self);
 }
 
@@ -170,18 +202,30 @@ ags_evidence_judge (AgsEvidence *self, const char *path, gint64 changed_at)
   for (guint i = 0; edits != NULL && i < edits->len; i++)
     if (((Edit *) edits->pdata[i])->is_done)
       return AGS_CLAIM_EDIT;
-  if (self->ran_commands && (changed_at == 0 || changed_at >= self->commands_from))
-    return AGS_CLAIM_COMMAND;
-  return edits != NULL || has_stray_edit (self) ? AGS_CLAIM_VAGUE : AGS_CLAIM_NONE;
+  return MAX (judge_commands (self, changed_at),
+              edits != NULL || has_stray_edit (self) ? AGS_CLAIM_VAGUE : AGS_CLAIM_NONE);
+}
+
+AgsClaim
+ags_evidence_judge_excess (AgsEvidence *self, const char *path, gint64 changed_at)
+{
+  GPtrArray *edits = g_hash_table_lookup (self->named, path);
+  AgsClaim claim = judge_commands (self, changed_at);
+
+  /* Its own edit then hides when the file was written before. */
+  for (guint i = 0; claim == AGS_CLAIM_VAGUE && i < edits->len; i++)
+    if (may_hold (&((Edit *) edits->pdata[i])->span, changed_at))
+      claim = AGS_CLAIM_COMMAND;
+  return MAX (claim, AGS_CLAIM_VAGUE);
 }
 
 GPtrArray *
 ags_evidence_list_diffs (AgsEvidence *self, const char *path)
 {
   GPtrArray *edits = g_hash_table_lookup (self->named, path);
-  GPtrArray *diffs = edits != NULL && !self->ran_commands ? g_ptr_array_new () : NULL;
+  GPtrArray *diffs = g_ptr_array_new ();
 
-  for (guint i = 0; diffs != NULL && i < edits->len; i++)
+  for (guint i = 0; i < edits->len; i++)
     if (((Edit *) edits->pdata[i])->is_done)
       g_ptr_array_add (diffs, ((Edit *) edits->pdata[i])->diff);
   return diffs;

@@ -12,7 +12,7 @@ typedef enum
 {
   AGS_CLAIM_NONE,
   AGS_CLAIM_VAGUE,   /* it may have, and nothing shows it */
-  AGS_CLAIM_COMMAND, /* it ran something that can change any file */
+  AGS_CLAIM_COMMAND, /* it was running something that can change any file */
   AGS_CLAIM_EDIT,    /* one of its editing tools named the file */
 } AgsClaim;
 
@@ -33,7 +33,8 @@ void ags_evidence_note_change (AgsEvidence *self, const char *path);
 /* @changed_at is in milliseconds since the epoch, or 0 if that is not known. */
 AgsClaim ags_evidence_judge (AgsEvidence *self, const char *path, gint64 changed_at);
 
-/* What its editing tools report of a file that it has a claim to. NULL if it may have done more. */
+/* For a file that it has AGS_CLAIM_EDIT to: what its tools report, and its claim to the rest. */
 GPtrArray *ags_evidence_list_diffs (AgsEvidence *self, const char *path);
+AgsClaim ags_evidence_judge_excess (AgsEvidence *self, const char *path, gint64 changed_at);
 
 G_END_DECLS

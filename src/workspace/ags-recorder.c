@@ -4,6 +4,7 @@
 
 #include "workspace/ags-recorder.h"
 
+#include "base/ags-fiber.h"
 #include "base/ags-util.h"
 #include "workspace/ags-evidence.h"
 #include "workspace/ags-excess.h"
@@ -24,6 +25,7 @@ struct _AgsRecorder
   gint64 marked_at;
   gint64 marking_at;
   GPtrArray *turns;
+  GHashTable *excesses; /* since the last checkpoint; see find_excess () */
 };
 
 typedef void (*ChangeFunc) (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer data);
@@ -105,15 +107,8 @@ static GHashTable *
 read_times (AgsRecorder *self, GPtrArray *edits)
 {
   GHashTable *times = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autoptr (GString) paths = g_string_new (NULL);
-  g_autoptr (GString) found = NULL;
+  g_autoptr (GString) found = ags_file_edits_survey (self->git, edits, "%C@", NULL);
   const char *record;
-
-  for (guint i = 0; i < edits->len; i++)
-    ags_git_add_field (paths, "./", ((AgsFileEdit *) edits->pdata[i])->path);
-  found = ags_git_run (
-      self->git, paths, NULL,
-      "xargs -0 -r sh -c 'find \"$@\" -prune ! -type d -printf \"%C@ %p\\0\"; true' sh", NULL);
 
   for (gsize offset = 0; found != NULL && (record = ags_git_next_field (found, &offset)) != NULL;)
     {
@@ -143,27 +138,49 @@ gather_evidence (AgsOpenTurn *turn, GPtrArray *edits)
   return evidence;
 }
 
-/* What its editing tools do not report may be by hand, or by a formatter that the agent runs. */
-static void
-assign_surely (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, AgsEvidence *evidence,
-               ChangeFunc func, gpointer data)
+/* Review asks about the same files again whenever any file changes. */
+static const char *
+find_excess (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, AgsEvidence *evidence)
 {
   g_autoptr (GPtrArray) diffs = ags_evidence_list_diffs (evidence, edit->path);
-  g_autofree char *between = diffs != NULL ? ags_excess_find (self->git, edit, diffs) : NULL;
+  g_autofree char *key =
+      g_strdup_printf ("%s %u %s %s", turn->record->name, diffs->len, edit->after, edit->path);
+  char *between;
 
-  if (between != NULL)
+  if (g_hash_table_lookup_extended (self->excesses, key, NULL, (gpointer *) &between))
+    return between;
+
+  between = ags_excess_find (self->git, edit, diffs);
+  if (!ags_fiber_is_cancelled ())
+    g_hash_table_insert (self->excesses, g_steal_pointer (&key), between);
+  else
+    g_clear_pointer (&between, g_free);
+  return between;
+}
+
+/* What its editing tools do not report may be by a command, by hand, or by a formatter. */
+static void
+assign_edited (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, gint64 changed_at,
+               AgsEvidence *evidence, ChangeFunc func, gpointer data)
+{
+  const char *between = find_excess (self, turn, edit, evidence);
+  AgsChangeRecord change = { 0,           turn->record,       edit->path, edit->before,
+                             edit->after, AGS_CERTAINTY_SHOWN };
+
+  if (between != NULL
+      && ags_evidence_judge_excess (evidence, edit->path, changed_at) == AGS_CLAIM_COMMAND)
+    change.certainty = AGS_CERTAINTY_PRESUMED;
+  else if (between != NULL)
     {
+      change.before = (char *) between;
       /* No tree holds it. */
       ags_git_do (self->git, NULL, NULL, hold_script, turn->record->name,
                   ags_version_get_id (between), NULL);
-      func (turn, &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, between, FALSE },
+      func (turn, &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, change.before },
             data);
     }
-  if (g_strcmp0 (between, edit->after) != 0)
-    func (turn,
-          &(AgsChangeRecord){ 0, turn->record, edit->path, between ?: edit->before, edit->after,
-                              TRUE },
-          data);
+  if (!g_str_equal (change.before, change.after))
+    func (turn, &change, data);
 }
 
 /* To the turns with the strongest claim, none of which is stronger than @limit. */
@@ -190,11 +207,14 @@ assign (AgsRecorder *self, const AgsFileEdit *edit, gint64 changed_at, AgsClaim 
     {
       AgsOpenTurn *turn = self->turns->pdata[i];
 
-      if (claims[i] == strongest && n_strongest == 1 && strongest > AGS_CLAIM_VAGUE)
-        assign_surely (self, turn, edit, evidence[i], func, data);
+      if (claims[i] == strongest && n_strongest == 1 && strongest == AGS_CLAIM_EDIT)
+        assign_edited (self, turn, edit, changed_at, evidence[i], func, data);
       else if (claims[i] == strongest)
         func (turn,
-              &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, edit->after, FALSE },
+              &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, edit->after,
+                                  n_strongest == 1 && strongest == AGS_CLAIM_COMMAND
+                                      ? AGS_CERTAINTY_PRESUMED
+                                      : AGS_CERTAINTY_DOUBTFUL },
               data);
     }
 }
@@ -299,7 +319,7 @@ static void
 foresee_change (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer data)
 {
   AgsJournal *journal = data;
-  AgsChangeRecord copy = { 0, NULL, NULL, NULL, NULL, change->is_sure };
+  AgsChangeRecord copy = { 0, NULL, NULL, NULL, NULL, change->certainty };
 
   for (guint i = journal->turns->len; i > 0 && copy.turn == NULL; i--)
     if (g_str_equal (((AgsTurnRecord *) journal->turns->pdata[i - 1])->name, turn->record->name))
@@ -329,8 +349,9 @@ settle (gpointer id, gpointer value, gpointer settled)
 AgsRecorder *
 ags_recorder_new (AgsStore *store, const AgsGit *git, const char *repository)
 {
-  AgsRecorder self = { store, git, repository,
-                       .turns = g_ptr_array_new_with_free_func (free_turn) };
+  AgsRecorder self = { store, git, repository, .turns = g_ptr_array_new_with_free_func (free_turn),
+                       .excesses =
+                           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
 
   return g_memdup2 (&self, sizeof self);
 }
@@ -339,6 +360,7 @@ void
 ags_recorder_free (AgsRecorder *self)
 {
   g_ptr_array_unref (self->turns);
+  g_hash_table_unref (self->excesses);
   g_free (self->tree);
   g_clear_pointer (&self->left_out, g_ptr_array_unref);
   g_free (self);
@@ -381,6 +403,7 @@ ags_recorder_record (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *
       turn->lacks_checkpoint = FALSE;
     }
   ags_set_string (&self->tree, snapshot->work_tree);
+  g_hash_table_remove_all (self->excesses);
   g_clear_pointer (&self->left_out, g_ptr_array_unref);
   self->left_out = g_ptr_array_ref (snapshot->left_out);
   self->marked_at = self->marking_at;

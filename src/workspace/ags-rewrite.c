@@ -270,14 +270,12 @@ restore (AgsRewrite *self, const char *tree, GPtrArray *edits, GError **error)
   return now != NULL;
 }
 
-static AgsRewrite *
-work_out_revert (AgsCheckout *checkout, const AgsJournal *journal, const AgsSnapshot *snapshot,
-                 AgsSession *session, const char *execution_id, AgsRevertReach reach,
-                 GString *conflicts, GError **error)
+/* What @session changed in the turn of that execution and since, and still stands. */
+static GPtrArray *
+list_changes (const AgsJournal *journal, AgsSession *session, const char *execution_id)
 {
-  g_autoptr (AgsRewrite) self = new_rewrite (checkout, FALSE);
   g_autoptr (GHashTable) turns = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) edits = ags_file_edits_new ();
+  GPtrArray *changes = g_ptr_array_new ();
 
   for (guint i = 0; i < journal->turns->len; i++)
     {
@@ -290,16 +288,35 @@ work_out_revert (AgsCheckout *checkout, const AgsJournal *journal, const AgsSnap
 
   for (guint i = 0; i < journal->changes->len; i++)
     {
-      const AgsChangeRecord *change = journal->changes->pdata[i];
+      AgsChangeRecord *change = journal->changes->pdata[i];
 
-      if (!g_hash_table_contains (turns, change->turn) || change->is_reverted
-          || !(change->is_sure || reach == AGS_REVERT_ALL_FILES))
+      if (g_hash_table_contains (turns, change->turn) && !change->is_reverted)
+        g_ptr_array_add (changes, change);
+    }
+  return changes;
+}
+
+static AgsRewrite *
+work_out_revert (AgsCheckout *checkout, GPtrArray *changes, const AgsSnapshot *snapshot,
+                 const AgsRevertChoice *choice, GString *conflicts, GError **error)
+{
+  g_autoptr (AgsRewrite) self = new_rewrite (checkout, FALSE);
+  g_autoptr (GPtrArray) edits = ags_file_edits_new ();
+
+  for (guint i = 0; i < changes->len; i++)
+    {
+      const AgsChangeRecord *change = changes->pdata[i];
+      g_autofree char *shown = g_utf8_make_valid (change->path, -1);
+
+      if ((change->certainty == AGS_CERTAINTY_DOUBTFUL && choice->reach != AGS_REVERT_ALL_FILES)
+          || ags_strv_has (choice->spared, shown))
         continue;
+
       ags_file_edits_add (edits, change->path, change->before, change->after);
       g_array_append_val (self->reverted, change->key);
     }
 
-  return (reach == AGS_REVERT_ALL_FILES
+  return (choice->reach == AGS_REVERT_ALL_FILES
               ? restore (self, snapshot->work_tree, edits, error)
               : take_back (self, self->edits, snapshot->work_tree, edits, conflicts, error))
              ? g_steal_pointer (&self)
@@ -378,18 +395,21 @@ AgsRevertPlan *
 ags_rewrite_plan_revert (AgsCheckout *checkout, AgsSession *session, const char *execution_id,
                          GError **error)
 {
+  g_autoptr (GHashTable) presumed = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) outcomes = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) conflicts = g_string_new (NULL);
   g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, error);
   g_autoptr (AgsSnapshot) snapshot = NULL;
   g_autoptr (AgsJournal) journal = hold != NULL ? mark_and_read (checkout, &snapshot, error) : NULL;
+  g_autoptr (GPtrArray) changes =
+      journal != NULL ? list_changes (journal, session, execution_id) : NULL;
   g_autoptr (AgsRewrite) own =
-      journal != NULL ? work_out_revert (checkout, journal, snapshot, session, execution_id,
-                                         AGS_REVERT_OWN_FILES, conflicts, error)
+      changes != NULL ? work_out_revert (
+          checkout, changes, snapshot, &(AgsRevertChoice){ AGS_REVERT_OWN_FILES }, conflicts, error)
                       : NULL;
   g_autoptr (AgsRewrite) all =
-      own != NULL ? work_out_revert (checkout, journal, snapshot, session, execution_id,
-                                     AGS_REVERT_ALL_FILES, NULL, error)
+      own != NULL ? work_out_revert (checkout, changes, snapshot,
+                                     &(AgsRevertChoice){ AGS_REVERT_ALL_FILES }, NULL, error)
                   : NULL;
   AgsRevertPlan *plan;
 
@@ -399,12 +419,16 @@ ags_rewrite_plan_revert (AgsCheckout *checkout, AgsSession *session, const char 
   plan = ags_revert_plan_new ();
   plan->is_by_hunk = TRUE;
   plan->conflicts = conflicts->len > 0 ? g_utf8_make_valid (conflicts->str, -1) : NULL;
+  for (guint i = 0; i < changes->len; i++)
+    if (((AgsChangeRecord *) changes->pdata[i])->certainty == AGS_CERTAINTY_PRESUMED)
+      g_hash_table_add (presumed, ((AgsChangeRecord *) changes->pdata[i])->path);
   for (guint i = 0; i < own->edits->len; i++)
     {
       AgsFileEdit *edit = own->edits->pdata[i];
 
       g_hash_table_insert (outcomes, edit->path, edit->after);
-      g_ptr_array_add (plan->own, g_utf8_make_valid (edit->path, -1));
+      g_ptr_array_add (g_hash_table_contains (presumed, edit->path) ? plan->presumed : plan->own,
+                       g_utf8_make_valid (edit->path, -1));
     }
   for (guint i = 0; i < all->edits->len; i++)
     {
@@ -418,16 +442,17 @@ ags_rewrite_plan_revert (AgsCheckout *checkout, AgsSession *session, const char 
 
 AgsRewrite *
 ags_rewrite_revert (AgsCheckout *checkout, AgsSession *session, const char *execution_id,
-                    AgsRevertReach reach, GError **error)
+                    const AgsRevertChoice *choice, GError **error)
 {
   g_autoptr (GString) conflicts = g_string_new (NULL);
   g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, error);
   g_autoptr (AgsSnapshot) snapshot = NULL;
   g_autoptr (AgsJournal) journal = hold != NULL ? mark_and_read (checkout, &snapshot, error) : NULL;
-  g_autoptr (AgsRewrite) self = journal != NULL
-                                    ? work_out_revert (checkout, journal, snapshot, session,
-                                                       execution_id, reach, conflicts, error)
-                                    : NULL;
+  g_autoptr (GPtrArray) changes =
+      journal != NULL ? list_changes (journal, session, execution_id) : NULL;
+  g_autoptr (AgsRewrite) self =
+      changes != NULL ? work_out_revert (checkout, changes, snapshot, choice, conflicts, error)
+                      : NULL;
 
   if (self == NULL || !check_conflicts (conflicts, error) || !include_staged (self, snapshot, error)
       || !carry_out (self, error))

@@ -40,7 +40,8 @@ AgsRewrite *ags_rewrite_picks (AgsCheckout *checkout, AgsRewriteKind kind, GArra
 AgsRevertPlan *ags_rewrite_plan_revert (AgsCheckout *checkout, AgsSession *session,
                                         const char *execution_id, GError **error);
 AgsRewrite *ags_rewrite_revert (AgsCheckout *checkout, AgsSession *session,
-                                const char *execution_id, AgsRevertReach reach, GError **error);
+                                const char *execution_id, const AgsRevertChoice *choice,
+                                GError **error);
 
 /* It keeps what has changed since. Where that clashes, it writes nothing. */
 gboolean ags_rewrite_undo (AgsRewrite *self, GError **error);

@@ -77,3 +77,21 @@ def test_going_further_is_a_choice_of_its_own(app, server, tag, environment):
     app.press("Revert All Files")
     app.wait(lambda: "Over" in app.find("Message").text, "the prompt")
     assert own.read_text() == shared.read_text() == LINES
+
+
+def test_a_file_saved_while_a_command_ran_can_be_kept(app, server, tag):
+    made, saved = server.folder / f"{tag}-made", server.folder / f"{tag}-saved"
+    open_session(app, server, tag)
+    app.send(f"[[run touch {made.name}; until test -e {saved.name}; do sleep 0.1; done]]"
+             "[[say Over]]")
+    app.press_in("Conversation", "Allow Once")
+    app.wait(made.exists, "the command")
+    saved.write_text("by hand")
+    wait_for_reply(app, "Over")
+
+    from_last_message(app, "Revert to Here…")
+    app.click(app.find(saved.name, roles={"check box"}))
+    app.wait(lambda: not app.find(saved.name, roles={"check box"}).has_state("checked"), "no tick")
+    app.press("Revert")
+    app.wait(lambda: not made.exists(), "the revert")
+    assert saved.read_text() == "by hand"

@@ -92,6 +92,28 @@ test_spare_what_was_written_before_a_command_began (Repo *repo)
 }
 
 static void
+test_doubt_what_was_written_after_a_command_ended (Repo *repo)
+{
+  gint64 long_ago = g_get_real_time () / 1000 - 5000;
+  const char *id = repo_begin_turn (repo, 0);
+
+  repo_run (repo, "sleep 0.02; echo hand >b; sed -i 's/^2$/tool/;s/^20$/hand/' a");
+  ags_execution_put_part (repo->turns[0]->execution,
+                          &(AgsPartRecord){ "command", id, AGS_PART_TOOL, AGS_PART_STATE_DONE,
+                                            AGS_TOOL_COMMAND, .started_at = long_ago,
+                                            .ended_at = long_ago },
+                          NULL);
+  ags_execution_put_part (repo->turns[0]->execution,
+                          &(AgsPartRecord){ "edit", id, AGS_PART_TOOL, AGS_PART_STATE_DONE,
+                                            AGS_TOOL_EDIT, .title = "a",
+                                            .diff = "--- a\n+++ a\n@@ -2 +2 @@\n-2\n+tool\n",
+                                            .started_at = long_ago, .ended_at = long_ago },
+                          NULL);
+  repo_end_turn (repo, 0);
+  assert_listed (repo, UNCOMMITTED, NULL, "a: -2/s +tool/s -20/? +hand/?\nb: +hand/?");
+}
+
+static void
 test_say_when_they_cannot_know (Repo *repo)
 {
   repo_begin_turn (repo, 0);
@@ -144,8 +166,8 @@ test_show_odd_files (Repo *repo)
   g_assert_cmpuint (FILE (10)->new_mode, ==, AGS_MODE_LINK);
   g_assert_cmpstr (FILE (11)->path, ==, "資料/größe.md");
 
-  ags_rewrite_unref (
-      ags_rewrite_revert (repo->checkout, repo->sessions[0], "turn-1", AGS_REVERT_OWN_FILES, NULL));
+  ags_rewrite_unref (ags_rewrite_revert (repo->checkout, repo->sessions[0], "turn-1",
+                                         &(AgsRevertChoice){ AGS_REVERT_OWN_FILES }, NULL));
   g_assert_cmpstr (repo_run (repo, "git status --porcelain; ls"), ==,
                    " M sub\na\ncrlf\nmode\nold\nsub\ntype");
 }
@@ -279,6 +301,8 @@ main (int argc, char **argv)
                  test_give_a_turn_only_what_it_accounts_for);
   repo_add_test ("/checkpoints/spare-what-was-written-before-a-command-began",
                  test_spare_what_was_written_before_a_command_began);
+  repo_add_test ("/checkpoints/doubt-what-was-written-after-a-command-ended",
+                 test_doubt_what_was_written_after_a_command_ended);
   repo_add_test ("/checkpoints/say-when-they-cannot-know", test_say_when_they_cannot_know);
   repo_add_test ("/checkpoints/show-odd-files", test_show_odd_files);
   repo_add_test ("/checkpoints/leave-out-what-is-huge-or-ignored",

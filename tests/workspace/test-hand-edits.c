@@ -35,7 +35,8 @@ static const char *const paths[N_FILES] = { "a", "b c", "d" };
 static AgsRewrite *
 revert (Repo *repo, const char *id, GError **error)
 {
-  return ags_rewrite_revert (repo->checkout, repo->sessions[0], id, AGS_REVERT_OWN_FILES, error);
+  return ags_rewrite_revert (repo->checkout, repo->sessions[0], id,
+                             &(AgsRevertChoice){ AGS_REVERT_OWN_FILES }, error);
 }
 
 static int

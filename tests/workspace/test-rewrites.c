@@ -14,7 +14,8 @@ rewrite (Repo *repo, AgsRewriteKind kind, guint nth_file, int nth_hunk, GError *
 static AgsRewrite *
 revert (Repo *repo, const char *id, GError **error)
 {
-  return ags_rewrite_revert (repo->checkout, repo->sessions[0], id, AGS_REVERT_OWN_FILES, error);
+  return ags_rewrite_revert (repo->checkout, repo->sessions[0], id,
+                             &(AgsRevertChoice){ AGS_REVERT_OWN_FILES }, error);
 }
 
 static const char *
@@ -45,6 +46,30 @@ test_revert_keeps_the_rest_of_a_file (Repo *repo)
 }
 
 static void
+test_files_that_only_a_command_explains_can_be_spared (Repo *repo)
+{
+  const char *spared[] = { "a", "hand", NULL };
+  const char *id = repo_begin_turn (repo, 0);
+  g_autoptr (AgsRevertPlan) plan = NULL;
+
+  repo_run (repo, "sed -i 's/^2$/tool/;s/^20$/hand/' a; touch command hand tool");
+  repo_report_edit (repo, 0, "a", "--- a\n+++ a\n@@ -2 +2 @@\n-2\n+tool\n");
+  repo_call_tool (repo, 0, AGS_TOOL_EDIT, "tool");
+  repo_call_tool (repo, 0, AGS_TOOL_COMMAND, NULL);
+  repo_end_turn (repo, 0);
+
+  plan = ags_rewrite_plan_revert (repo->checkout, repo->sessions[0], id, NULL);
+  g_assert_cmpuint (plan->own->len, ==, 1);
+  g_assert_cmpstr (plan->own->pdata[0], ==, "tool");
+  g_assert_cmpuint (plan->presumed->len, ==, 3);
+
+  ags_rewrite_unref (ags_rewrite_revert (repo->checkout, repo->sessions[0], id,
+                                         &(AgsRevertChoice){ AGS_REVERT_OWN_FILES, (GStrv) spared },
+                                         NULL));
+  g_assert_cmpstr (repo_run (repo, "ls; grep hand a"), ==, "a\nhand\nhand");
+}
+
+static void
 test_a_conflict_is_shown_and_nothing_written (Repo *repo)
 {
   const char *id = repo_run_turn (repo, 0, "sed -i s/^8$/ours/ a; echo new >b");
@@ -59,7 +84,8 @@ test_a_conflict_is_shown_and_nothing_written (Repo *repo)
   assert_failure (error, AGS_GIT_ERROR_CONFLICT, "improved");
   repo_run (repo, "grep -q improved a; [ -e b ]");
 
-  done = ags_rewrite_revert (repo->checkout, repo->sessions[0], id, AGS_REVERT_ALL_FILES, NULL);
+  done = ags_rewrite_revert (repo->checkout, repo->sessions[0], id,
+                             &(AgsRevertChoice){ AGS_REVERT_ALL_FILES }, NULL);
   g_assert_cmpstr (list_uncommitted (repo), ==, "");
   g_assert_true (ags_rewrite_undo (done, NULL));
   repo_run (repo, "grep -q improved a");
@@ -165,8 +191,8 @@ test_staging_a_file_does_not_make_it_the_sessions (Repo *repo)
   ags_rewrite_unref (revert (repo, id, NULL));
   repo_run (repo, "[ -s .env ] && [ -s data ]");
 
-  ags_rewrite_unref (
-      ags_rewrite_revert (repo->checkout, repo->sessions[0], id, AGS_REVERT_ALL_FILES, NULL));
+  ags_rewrite_unref (ags_rewrite_revert (repo->checkout, repo->sessions[0], id,
+                                         &(AgsRevertChoice){ AGS_REVERT_ALL_FILES }, NULL));
   g_assert_cmpstr (repo_run (repo, "cat .env"), ==, "key");
 }
 
@@ -283,6 +309,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
+  repo_add_test ("/rewrites/files-that-only-a-command-explains-can-be-spared",
+                 test_files_that_only_a_command_explains_can_be_spared);
   repo_add_test ("/rewrites/revert-keeps-the-rest-of-a-file", test_revert_keeps_the_rest_of_a_file);
   repo_add_test ("/rewrites/a-conflict-is-shown-and-nothing-written",
                  test_a_conflict_is_shown_and_nothing_written);

@@ -61,8 +61,8 @@ ags_revert_plan (AgsConversation *conversation, const char *execution_id, GError
 }
 
 gboolean
-ags_revert_carry_out (AgsConversation *conversation, const char *execution_id, AgsRevertReach reach,
-                      GError **error)
+ags_revert_carry_out (AgsConversation *conversation, const char *execution_id,
+                      const AgsRevertChoice *choice, GError **error)
 {
   AgsSession *session = ags_conversation_get_session (conversation);
   AgsCheckout *checkout = choose_checkout (conversation, execution_id, error);
@@ -71,14 +71,14 @@ ags_revert_carry_out (AgsConversation *conversation, const char *execution_id, A
 
   /* The files go first, since an agent that can undo its revert remembers how it found them. */
   if (checkout != NULL)
-    rewrite = ags_rewrite_revert (checkout, session, execution_id, reach, error);
+    rewrite = ags_rewrite_revert (checkout, session, execution_id, choice, error);
   if (*error != NULL)
     return FALSE;
 
   topic = ags_topic_of (session);
   if (ags_conversation_offers (conversation, AGS_CAN_REVERT)
       && !ags_backend_revert (get_backend (conversation), &topic, execution_id,
-                              rewrite != NULL ? AGS_REVERT_NO_FILES : reach, error))
+                              rewrite != NULL ? AGS_REVERT_NO_FILES : choice->reach, error))
     {
       if (rewrite != NULL)
         ags_rewrite_undo (rewrite, NULL);

@@ -13,7 +13,7 @@ G_BEGIN_DECLS
 AgsRevertPlan *ags_revert_plan (AgsConversation *conversation, const char *execution_id,
                                 GError **error);
 gboolean ags_revert_carry_out (AgsConversation *conversation, const char *execution_id,
-                               AgsRevertReach reach, GError **error);
+                               const AgsRevertChoice *choice, GError **error);
 gboolean ags_revert_undo (AgsConversation *conversation, const char *execution_id, GError **error);
 
 G_END_DECLS

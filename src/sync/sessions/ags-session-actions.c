@@ -17,7 +17,6 @@ typedef enum
   VERB_DELETE,
   VERB_PLAN_REVERT,
   VERB_REVERT,
-  VERB_REVERT_ALL,
   VERB_UNDO_REVERT,
   VERB_FORK,
 } Verb;
@@ -27,6 +26,7 @@ typedef struct
   Verb verb;
   AgsSession *session;
   const char *execution_id;
+  AgsRevertChoice choice;
   AgsConnection *connection;
   AgsConversation *conversation; /* for a revert */
 } Act;
@@ -105,10 +105,7 @@ ask_server (Act *act, GError **error)
     case VERB_DELETE:
       return ags_backend_remove (backend, &topic, error);
     case VERB_REVERT:
-    case VERB_REVERT_ALL:
-      return ags_revert_carry_out (
-          act->conversation, act->execution_id,
-          act->verb == VERB_REVERT ? AGS_REVERT_OWN_FILES : AGS_REVERT_ALL_FILES, error);
+      return ags_revert_carry_out (act->conversation, act->execution_id, &act->choice, error);
     case VERB_UNDO_REVERT:
       return ags_revert_undo (act->conversation, act->execution_id, error);
     case VERB_SETTLE:
@@ -130,7 +127,7 @@ take_effect (AgsEngine *engine, Act *act)
   else if (act->conversation != NULL
            && !ags_conversation_offers (act->conversation, AGS_CAN_REVERT))
     return;
-  else if (act->verb == VERB_REVERT || act->verb == VERB_REVERT_ALL)
+  else if (act->verb == VERB_REVERT)
     {
       drop_reverted (act);
       read_anew (act);
@@ -173,7 +170,8 @@ run_act (gpointer engine, gpointer data, GError **error)
   g_autofree char *execution_id = g_strdup (given->execution_id);
   g_autoptr (AgsConnection) connection = NULL;
   g_autoptr (AgsConversation) conversation = NULL;
-  Act act = { given->verb, session, execution_id };
+  g_auto (GStrv) spared = g_strdupv (given->choice.spared);
+  Act act = { given->verb, session, execution_id, { given->choice.reach, spared } };
   gboolean is_only_here =
       act.verb == VERB_DELETE && ags_session_get_presence (session) != AGS_SESSION_ON_SERVER;
 
@@ -295,10 +293,11 @@ ags_engine_plan_revert_finish (AgsEngine *engine, GAsyncResult *result, GError *
 
 void
 ags_engine_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
-                         AgsRevertReach reach, GAsyncReadyCallback callback, gpointer user_data)
+                         const AgsRevertChoice *choice, GAsyncReadyCallback callback,
+                         gpointer user_data)
 {
-  begin (engine, reach == AGS_REVERT_ALL_FILES ? VERB_REVERT_ALL : VERB_REVERT, session,
-         execution_id, callback, user_data);
+  ags_fiber_run_async (engine, run_act, &(Act){ VERB_REVERT, session, execution_id, *choice },
+                       g_object_unref, NULL, callback, user_data);
 }
 
 void

@@ -36,7 +36,7 @@ AgsRevertPlan *ags_engine_plan_revert_finish (AgsEngine *engine, GAsyncResult *r
                                               GError **error);
 /* Takes back that execution and the later ones, and restores files. */
 void ags_engine_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
-                              AgsRevertReach reach, GAsyncReadyCallback callback,
+                              const AgsRevertChoice *choice, GAsyncReadyCallback callback,
                               gpointer user_data);
 void ags_engine_undo_revert_async (AgsEngine *engine, AgsSession *session, const char *execution_id,
                                    GAsyncReadyCallback callback, gpointer user_data);
