@@ -581,7 +581,7 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
   if (self->terminals != NULL)
     ags_terminal_panel_set_conversation (self->terminals, conversation);
   gtk_widget_set_visible (self->chat, !has_only_details (self));
-  gtk_widget_set_visible (self->split, conversation != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->panes), conversation != NULL);
 }
 
 AgsViewState *
@@ -597,15 +597,17 @@ ags_chat_view_get_panes (AgsChatView *self)
 }
 
 AgsTerminalPanel *
-ags_chat_view_get_terminals (AgsChatView *self)
+ags_chat_view_reach_terminals (AgsChatView *self)
 {
+  ags_panes_uncover (self->panes);
   if (self->terminals == NULL)
     {
       self->terminals = g_object_new (AGS_TYPE_TERMINAL_PANEL, NULL);
       ags_terminal_panel_set_conversation (self->terminals, self->conversation);
       gtk_paned_set_end_child (GTK_PANED (self->split), GTK_WIDGET (self->terminals));
-      gtk_paned_set_position (GTK_PANED (self->split),
-                              (int) (gtk_widget_get_height (self->split) * (1 - TERMINAL_SHARE)));
+      gtk_paned_set_position (
+          GTK_PANED (self->split),
+          (int) (gtk_widget_get_height (GTK_WIDGET (self)) * (1 - TERMINAL_SHARE)));
     }
   return self->terminals;
 }

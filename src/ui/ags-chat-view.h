@@ -24,7 +24,8 @@ G_DECLARE_FINAL_TYPE (AgsChatView, ags_chat_view, AGS, CHAT_VIEW, AdwBin)
 void ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation);
 AgsViewState *ags_chat_view_get_view_state (AgsChatView *self);
 AgsPanes *ags_chat_view_get_panes (AgsChatView *self);
-AgsTerminalPanel *ags_chat_view_get_terminals (AgsChatView *self);
+/* Closes a pane that covers them. */
+AgsTerminalPanel *ags_chat_view_reach_terminals (AgsChatView *self);
 /* To the composer, which takes the focus. */
 void ags_chat_view_add_text (AgsChatView *self, const char *text);
 /* Takes it out again, if the draft still ends in it. */

@@ -19,8 +19,10 @@
 static void
 add_heading (GtkBox *box, const char *heading)
 {
-  GtkWidget *title = ags_wrapping_label_new (heading, "caption-heading");
+  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", heading, "xalign", 0.0, "ellipsize",
+                                   PANGO_ELLIPSIZE_END, NULL);
 
+  gtk_widget_add_css_class (title, "caption-heading");
   gtk_widget_set_margin_top (title, gtk_widget_get_first_child (GTK_WIDGET (box)) != NULL ? 8 : 0);
   gtk_box_append (box, title);
 }
@@ -76,7 +78,7 @@ add_presumed (GtkBox *box, GPtrArray *paths, GHashTable *spared)
   g_autofree char *more = g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
 
   if (paths->len > 0)
-    add_heading (box, _ ("Changed while its commands ran. Untick any that you edited."));
+    add_heading (box, _ ("Changed while its commands ran"));
   for (guint i = 0; i < paths->len - n_more; i++)
     {
       g_autofree char *name = ags_text_reveal_command (paths->pdata[i]);
@@ -153,12 +155,17 @@ ags_revert_dialog_present (GtkWidget *parent, const AgsRevertPlan *plan)
 {
   gboolean has_others = ags_revert_plan_has_others (plan);
   gboolean leaves_all = has_others && plan->is_indivisible;
+  g_autofree char *files = g_strjoin (" ", describe_files (plan, leaves_all),
+                                      plan->presumed->len > 0 && plan->conflicts == NULL
+                                          ? _ ("Untick any file that you edited.")
+                                          : NULL,
+                                      NULL);
   g_autofree char *body =
       g_strjoin (" ",
                  plan->keeps_messages
                      ? _ ("This agent cannot forget messages, so they stay, and it is not told.")
                      : _ ("This message and all that follows it will be removed."),
-                 describe_files (plan, leaves_all), describe_undoing (plan), NULL);
+                 files, describe_undoing (plan), NULL);
   GObject *dialog = ags_compat_confirm (parent, _ ("Revert to This Message?"), body, _ ("_Revert"));
   GHashTable *spared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 

@@ -148,7 +148,7 @@ static void
 run_sign_in_cb (AgsWindow *self, AgsLocalAgent *agent, const char *title, const char *command)
 {
   GObject *terminal =
-      ags_terminal_panel_run (ags_chat_view_get_terminals (self->chat_view), title, command);
+      ags_terminal_panel_run (ags_chat_view_reach_terminals (self->chat_view), title, command);
 
   if (terminal == NULL)
     return;
@@ -311,7 +311,7 @@ changes_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 terminal_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ags_terminal_panel_toggle (ags_chat_view_get_terminals (AGS_WINDOW (widget)->chat_view));
+  ags_terminal_panel_toggle (ags_chat_view_reach_terminals (AGS_WINDOW (widget)->chat_view));
 }
 
 static void
