@@ -21,10 +21,10 @@ class WindowScene(Scene):
         """Once a launch, since searching the whole window would blur the times."""
         self.rows = self._pane = self.app.find("Conversation")
         self.composer = self.app.find("Message")
-        while self.composer not in self.app.wait(lambda: self._pane.walk(LISTS), "the pane"):
+        # All that is below the header bar, which includes the banner.
+        header = self.app.find("Session Menu")
+        while header not in self.app.wait(lambda: self._pane.parent.walk(LISTS), "the pane"):
             self._pane = self._pane.parent
-        # The banner also spans the details of an execution.
-        self._pane = self._pane.parent.parent
         return self
 
     def switch_to(self, session, title):
