@@ -5,11 +5,11 @@ import pytest
 from gi.repository import Gio, GLib
 
 from support.accessible import Vanished
-from support.app import BUTTONS
+from support.app import BUTTONS, CHECK_BOXES
 from support.faults import PROMPT, REFUSAL
 from support.matrix import full_only
 
-CONTROLS = (*BUTTONS, "check box", "combo box", "entry", "link", "list box", "menu item",
+CONTROLS = (*BUTTONS, *CHECK_BOXES, "combo box", "entry", "link", "list box", "menu item",
             "password text", "radio button", "spin button", "switch", "text", "text box")
 MAX_TAB_STOPS = 60
 

@@ -9,8 +9,8 @@ from support import OpenCode
 from support.local import install
 from support.matrix import full_only
 from support.project import (AS_IF_ELSEWHERE, STEPS, add_remote, commit_steps, find_line,
-                             find_worktree, git, has_focus, move_to, run_in_turn, wait_for_draft,
-                             wait_for_files)
+                             find_worktree, git, has_focus, move_to, peek, run_in_turn,
+                             wait_for_draft, wait_for_files)
 from support.steps import from_last_message
 
 pytestmark = pytest.mark.parametrize("piped", ["claude"], indirect=True)
@@ -127,9 +127,9 @@ def test_review_tells_who_wrote_what_and_revert_keeps_the_rest(project, app):
 
     from_last_message(app, "Revert to Here…")
     app.press("Revert")
-    app.wait(lambda: steps.read_text() == STEPS.replace("step 14", "by hand"), "the revert")
+    app.wait(lambda: peek(steps) == STEPS.replace("step 14", "by hand"), "the revert")
     app.press("Undo")
-    app.wait(lambda: "three" in steps.read_text(), "the undoing")
+    app.wait(lambda: "three" in peek(steps), "the undoing")
     assert "by hand" in steps.read_text()
 
     assert git(project, "for-each-ref", "refs/agent-shell")

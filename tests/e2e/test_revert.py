@@ -3,8 +3,9 @@
 
 import pytest
 
+from support.app import CHECK_BOXES
 from support.matrix import full_only
-from support.project import AS_IF_ELSEWHERE
+from support.project import AS_IF_ELSEWHERE, peek
 from support.steps import from_last_message, open_session, wait_for_reply
 
 LINES = "".join(f"    line {number}\n" for number in range(20))
@@ -48,7 +49,7 @@ def test_revert_takes_back_its_own_hunks_and_can_be_undone(app, server, tag):
     assert shared.read_text() == LINES.replace("line 18", "by hand")
 
     app.press("Undo")
-    app.wait(lambda: "edited" in own.read_text() and "edited" in shared.read_text(), "the edits")
+    app.wait(lambda: "edited" in peek(own) and "edited" in peek(shared), "the edits")
     assert "by hand" in shared.read_text()
 
 
@@ -90,8 +91,8 @@ def test_a_file_saved_while_a_command_ran_can_be_kept(app, server, tag):
     wait_for_reply(app, "Over")
 
     from_last_message(app, "Revert to Here…")
-    app.click(app.find(saved.name, roles={"check box"}))
-    app.wait(lambda: not app.find(saved.name, roles={"check box"}).has_state("checked"), "no tick")
+    app.click(app.find(saved.name, roles=CHECK_BOXES))
+    app.wait(lambda: not app.find(saved.name, roles=CHECK_BOXES).has_state("checked"), "no tick")
     app.press("Revert")
     app.wait(lambda: not made.exists(), "the revert")
     assert saved.read_text() == "by hand"

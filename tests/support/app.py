@@ -18,6 +18,7 @@ from .service import TIMEOUT, wait_for
 APP_ID = "org.example.AgentShell"
 LISTS = ("Sessions", "Needs You", "Conversation", "Timeline", "Waterfall", "Changed Lines")
 BUTTONS = ("push button", "button", "toggle button")
+CHECK_BOXES = ("check box", "checkbox")
 DIALOGS = ("dialog", "alert dialog")
 DIALOG_DEPTH = 3
 NEW_GTK = (4, 22)

@@ -34,6 +34,14 @@ def find_worktree(folder, branch):
     return Path(git(folder, "branch", "--list", branch, "--format=%(worktreepath)"))
 
 
+def peek(file):
+    """Its text, or none in the moment between Git's removing it and writing it anew."""
+    try:
+        return file.read_text()
+    except FileNotFoundError:
+        return ""
+
+
 def run_in_turn(app, command):
     app.send(f"[[run {command}]]")
     app.press_in("Conversation", "Allow Once")

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a user does with a server's row in the sidebar."""
 
+from support.app import CHECK_BOXES
+
 
 def choose(app, name, item, key=None):
     """From the menu of a server's row, by its mnemonic."""
@@ -14,7 +16,7 @@ def remove(app, name, erase=False):
     choose(app, name, "Remove…")
     app.wait_for_text("Erase its history")
     if erase:
-        [box] = app.front().find_roles(["check box", "checkbox"])
+        [box] = app.front().find_roles(CHECK_BOXES)
         app.wait_for_window()
         app.keys("alt+e")
         app.wait(lambda: box.has_state("checked"), "the check mark")
