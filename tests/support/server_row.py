@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a user does with a server's row in the sidebar."""
 
-from support.app import CHECK_BOXES
+from .app import CHECK_BOXES
 
 
 def choose(app, name, item, key=None):
