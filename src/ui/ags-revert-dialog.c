@@ -15,6 +15,7 @@
 #define MAX_HEIGHT 240
 #define SPARED_KEY "ags-spared"
 #define PATH_KEY "ags-path"
+#define UNSHOWN_KEY "ags-unshown"
 
 static void
 add_heading (GtkBox *box, const char *heading)
@@ -70,28 +71,57 @@ toggled_cb (GtkCheckButton *check, GHashTable *spared)
     g_hash_table_add (spared, g_strdup (path));
 }
 
-/* Nothing tells a command’s write from a save in an editor at that time, but the user knows. */
+/* A page at a time, since a command may have written thousands. */
 static void
-add_presumed (GtkBox *box, GPtrArray *paths, GHashTable *spared)
+show_more_cb (GtkWidget *more, GHashTable *spared)
 {
-  guint n_more = paths->len - MIN (paths->len, MAX_FILES);
-  g_autofree char *more = g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
+  GPtrArray *unshown = g_object_get_data (G_OBJECT (more), UNSHOWN_KEY);
+  guint n_more = unshown->len - MIN (unshown->len, MAX_FILES);
+  g_autofree char *label =
+      g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
 
-  if (paths->len > 0)
-    add_heading (box, _ ("Changed while its commands ran"));
-  for (guint i = 0; i < paths->len - n_more; i++)
+  /* Not to a new row, which has no place yet: the list would scroll to its top. */
+  if (gtk_widget_is_focus (more))
+    gtk_widget_grab_focus (gtk_widget_get_prev_sibling (more));
+
+  for (guint i = 0; i < unshown->len - n_more; i++)
     {
-      g_autofree char *name = ags_text_reveal_command (paths->pdata[i]);
+      g_autofree char *name = ags_text_reveal_command (unshown->pdata[i]);
       GtkWidget *check =
           g_object_new (GTK_TYPE_CHECK_BUTTON, "active", TRUE, "child", create_names (name), NULL);
 
       ags_widget_set_accessible_label (check, name);
-      g_object_set_data_full (G_OBJECT (check), PATH_KEY, g_strdup (paths->pdata[i]), g_free);
+      g_object_set_data_full (G_OBJECT (check), PATH_KEY, g_strdup (unshown->pdata[i]), g_free);
       g_signal_connect (check, "toggled", G_CALLBACK (toggled_cb), spared);
-      gtk_box_append (box, check);
+      gtk_widget_insert_before (check, gtk_widget_get_parent (more), more);
     }
-  if (n_more > 0)
-    gtk_box_append (box, create_names (more));
+
+  g_ptr_array_remove_range (unshown, 0, unshown->len - n_more);
+  gtk_button_set_label (GTK_BUTTON (more), label);
+  gtk_widget_set_visible (more, n_more > 0);
+}
+
+/* Nothing tells a command’s write from a save in an editor at that time, but the user knows. */
+static void
+add_presumed (GtkBox *box, GPtrArray *paths, GHashTable *spared)
+{
+  GPtrArray *unshown;
+  GtkWidget *more;
+
+  if (paths->len == 0)
+    return;
+
+  unshown = g_ptr_array_new_full (paths->len, g_free);
+  for (guint i = 0; i < paths->len; i++)
+    g_ptr_array_add (unshown, g_strdup (paths->pdata[i]));
+
+  more = gtk_button_new ();
+  g_object_set_data_full (G_OBJECT (more), UNSHOWN_KEY, unshown,
+                          (GDestroyNotify) g_ptr_array_unref);
+  g_signal_connect (more, "clicked", G_CALLBACK (show_more_cb), spared);
+  add_heading (box, _ ("Changed while its commands ran"));
+  gtk_box_append (box, more);
+  show_more_cb (more, spared);
 }
 
 static GtkWidget *

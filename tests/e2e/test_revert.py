@@ -5,7 +5,7 @@ import pytest
 
 from support.app import CHECK_BOXES
 from support.matrix import full_only
-from support.project import AS_IF_ELSEWHERE, peek
+from support.project import AS_IF_ELSEWHERE, move_to, peek, run_in_turn
 from support.steps import from_last_message, open_session, wait_for_reply
 
 LINES = "".join(f"    line {number}\n" for number in range(20))
@@ -96,3 +96,20 @@ def test_a_file_saved_while_a_command_ran_can_be_kept(app, server, tag):
     app.press("Revert")
     app.wait(lambda: not made.exists(), "the revert")
     assert saved.read_text() == "by hand"
+
+
+def test_any_of_very_many_files_can_be_kept(app, server, tag):
+    kept = server.folder / f"{tag}-202"
+    open_session(app, server, tag)
+    run_in_turn(app, f"seq -f {tag}-%03g 202 | xargs touch")
+
+    from_last_message(app, "Revert to Here…")
+    app.press("and 2 more")
+    last = app.find(kept.name, roles=CHECK_BOXES)
+    app.find(f"{tag}-201", roles=CHECK_BOXES)
+    assert "more" not in app.text()
+    move_to(app, last, "shift+Tab")
+    app.keys("space")
+    app.wait(lambda: not last.has_state("checked"), "no tick")
+    app.press("Revert")
+    app.wait(lambda: list(server.folder.glob(f"{tag}-*")) == [kept], "the revert")
