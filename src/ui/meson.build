@@ -2,9 +2,12 @@ subdir('blocks')
 subdir('chat')
 subdir('composer')
 subdir('connection')
+subdir('drawings')
 subdir('execution')
+subdir('inbox')
 subdir('review')
 subdir('search')
+subdir('selection')
 subdir('servers')
 subdir('setup')
 subdir('sidebar')
@@ -52,9 +55,12 @@ ui_lib = static_library('ags-ui',
   chat_sources,
   composer_sources,
   connection_sources,
+  drawings_sources,
   execution_sources,
+  inbox_sources,
   review_sources,
   search_sources,
+  selection_sources,
   servers_sources,
   setup_sources,
   sidebar_sources,

@@ -1,0 +1,1 @@
+drawings_sources = files()

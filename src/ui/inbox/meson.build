@@ -1,0 +1,1 @@
+inbox_sources = files()
