@@ -15,6 +15,7 @@ pane_tests = [['scrolling', files('test-scrolling.c')], ['chat-view', files('tes
 subdir('composer')
 subdir('review')
 subdir('search')
+subdir('selection')
 
 unit_tests += [
   ['ui', 'announcer', files('test-announcer.c', 'ags-fake-conversation.c'), chat_test_dep],

@@ -7,6 +7,7 @@ widgets_sources = files(
   'ags-image-loader.c',
   'ags-list-update.c',
   'ags-ramp.c',
+  'ags-shown-text.c',
   'ags-side-pane.c',
   'ags-text-field.c',
   'ags-text.c',
