@@ -4,6 +4,7 @@
 
 #include "model/ags-server.h"
 
+#include "base/ags-bidi.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 
@@ -71,7 +72,7 @@ ags_server_new (const AgsServerRecord *record)
   self->record = *record;
   self->record.id = g_strdup (record->id);
   self->record.kind = g_strdup (record->kind);
-  self->record.name = g_strdup (record->name);
+  self->record.name = ags_bidi_drop_controls (g_strdup (record->name));
   self->record.address = g_strdup (record->address);
   self->record.folder = g_strdup (record->folder);
   self->record.certificate = g_strdup (record->certificate);
@@ -98,6 +99,7 @@ ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
 
   ags_set_strv (&self->record.trusted_folders, record->trusted_folders);
   ags_set_string (&self->record.name, record->name);
+  ags_bidi_drop_controls (self->record.name);
   ags_set_string (&self->record.address, record->address);
   ags_set_string (&self->record.certificate, record->certificate);
   self->record.has_secret = record->has_secret;

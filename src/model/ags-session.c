@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "base/ags-property.h"
 
 #define MAX_TITLE_CHARACTERS 200
@@ -51,7 +52,9 @@ make_one_line (const char *text)
       n_characters++;
     }
 
-  return line->len > 0 ? g_strdup (line->str) : NULL;
+  ags_bidi_drop_controls (line->str);
+  g_strstrip (line->str);
+  return *line->str != '\0' ? g_strdup (line->str) : NULL;
 }
 
 static gboolean

@@ -372,6 +372,12 @@ ags_engine_get_known_agents (AgsEngine *self)
   return self->agents;
 }
 
+AgsClock *
+ags_engine_get_clock (AgsEngine *self)
+{
+  return self->clock;
+}
+
 AgsPolicy *
 ags_engine_get_policy (AgsEngine *self)
 {

@@ -55,6 +55,7 @@ gboolean ags_engine_has_set_aside (AgsEngine *self);
 /* Writes what is unsaved, and stops our own agents. Blocks briefly: for the way out. */
 void ags_engine_shut_down (AgsEngine *self);
 
+AgsClock *ags_engine_get_clock (AgsEngine *self);
 AgsPolicy *ags_engine_get_policy (AgsEngine *self);
 
 /* Of AgsServer, oldest first. */

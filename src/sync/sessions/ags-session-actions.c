@@ -209,8 +209,8 @@ begin (AgsEngine *engine, Verb verb, AgsSession *session, const char *execution_
 AgsAttention *
 ags_engine_new_attention (AgsEngine *engine)
 {
-  g_autoptr (AgsClock) clock = ags_clock_new ();
-  AgsAttention *attention = ags_attention_new (ags_engine_get_servers (engine), clock);
+  AgsAttention *attention =
+      ags_attention_new (ags_engine_get_servers (engine), ags_engine_get_clock (engine));
 
   g_signal_connect_object (attention, "marked", G_CALLBACK (save), engine, G_CONNECT_SWAPPED);
   return attention;

@@ -6,12 +6,13 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "base/ags-util.h"
 
 static char *
-remove_breaks (char *text)
+make_plain (char *text)
 {
-  return g_strdelimit (text, "\n\r\t\v\f", ' ');
+  return ags_bidi_drop_controls (g_strdelimit (text, "\n\r\t\v\f", ' '));
 }
 
 char *
@@ -20,7 +21,7 @@ ags_folder_get_name (const char *folder)
   if (ags_is_empty (folder))
     return g_strdup (_ ("Unknown Folder"));
 
-  return remove_breaks (g_path_get_basename (folder));
+  return make_plain (g_path_get_basename (folder));
 }
 
 char *
@@ -37,8 +38,8 @@ ags_folder_get_label (AgsServer *server, const char *folder)
       const char *rest = folder + strlen (home);
 
       if (*rest == '\0' || *rest == G_DIR_SEPARATOR)
-        return remove_breaks (g_strconcat ("~", rest, NULL));
+        return make_plain (g_strconcat ("~", rest, NULL));
     }
 
-  return remove_breaks (g_strdup (folder));
+  return make_plain (g_strdup (folder));
 }

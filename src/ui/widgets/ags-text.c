@@ -8,6 +8,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
+
 /* More than any indentation or gap between paragraphs. */
 #define MAX_BLANKS 24
 #define MAX_BLANK_LINES 2
@@ -86,16 +88,6 @@ ags_text_reveal_controls (const char *text)
   return g_string_free (shown, FALSE);
 }
 
-static gboolean
-is_right_to_left (gunichar character)
-{
-  return (character >= 0x0590 && character <= 0x08FF)
-         || (character >= 0xFB1D && character <= 0xFDFF)
-         || (character >= 0xFE70 && character <= 0xFEFC)
-         || (character >= 0x10800 && character <= 0x10FFF)
-         || (character >= 0x1E800 && character <= 0x1EFFF);
-}
-
 /* Returns how much of @text it has dealt with. */
 static gsize
 append_blanks (GString *shown, const char *text)
@@ -141,9 +133,9 @@ ags_text_reveal_command (const char *text)
       gunichar character = g_utf8_get_char (at);
 
       /* Between two marks, a word takes neither its neighbours nor its line along. */
-      if (is_right_to_left (character) != was_right_to_left)
+      if (ags_bidi_is_right_to_left (character) != was_right_to_left)
         g_string_append (shown, LEFT_TO_RIGHT_MARK);
-      was_right_to_left = is_right_to_left (character);
+      was_right_to_left = ags_bidi_is_right_to_left (character);
 
       if (*at == ' ' || *at == '\t' || *at == '\n')
         at += append_blanks (shown, at);
