@@ -72,6 +72,7 @@ typedef struct
   const char *choice; /* of an approval */
   GVariant *answers;  /* of a question: AGS_ANSWERS_TYPE, or NULL to decline it */
   const char *execution_id;
+  const char *reason; /* for a refusal, in the user’s words; or NULL */
 } AgsAnswer;
 
 /* What the next prompt would run on. */

@@ -12,6 +12,7 @@
 #include "sync/conversation/ags-scrollback.h"
 #include "sync/conversation/ags-workplace.h"
 #include "ui/chat/ags-announcer.h"
+#include "ui/chat/ags-answer-actions.h"
 #include "ui/chat/ags-notice-banner.h"
 #include "ui/chat/ags-transcript-view.h"
 #include "ui/chat/ags-turn-seeker.h"
@@ -223,60 +224,6 @@ rescue_focus (AgsChatView *self)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
-/* By its ids, so that a late click finds nothing rather than a newer request. */
-static AgsPart *
-find_open_request (AgsChatView *self, const char *execution_id, const char *part_id)
-{
-  AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
-  AgsExecution *execution =
-      ags_keyed_list_lookup (ags_transcript_get_executions (transcript), execution_id);
-  AgsPart *part = NULL;
-
-  if (execution != NULL)
-    part = ags_keyed_list_lookup (ags_execution_get_parts (execution), part_id);
-
-  return part != NULL && ags_part_is_open_request (part) && !ags_part_get_answering (part) ? part
-                                                                                           : NULL;
-}
-
-static void
-answer_action (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  AgsChatView *self = AGS_CHAT_VIEW (widget);
-  g_autoptr (GVariant) answer = NULL;
-  AgsAnswer given = { 0 };
-  const char *execution_id, *part_id;
-  AgsPart *request;
-
-  g_variant_get (parameter, "(&s&sv)", &execution_id, &part_id, &answer);
-  request = find_open_request (self, execution_id, part_id);
-  if (request == NULL)
-    return;
-
-  rescue_focus (self);
-  if (g_variant_is_of_type (answer, G_VARIANT_TYPE_STRING))
-    given.choice = g_variant_get_string (answer, NULL);
-  else if (g_variant_is_of_type (answer, AGS_ANSWERS_TYPE))
-    given.answers = answer;
-  ags_controls_answer (ags_conversation_get_controls (self->conversation), request, &given);
-}
-
-static void
-grant_action (GtkWidget *widget, const char *action, GVariant *ids)
-{
-  AgsChatView *self = AGS_CHAT_VIEW (widget);
-  const char *execution_id, *part_id;
-  AgsPart *request;
-
-  g_variant_get (ids, "(&s&s)", &execution_id, &part_id);
-  request = find_open_request (self, execution_id, part_id);
-  if (request == NULL)
-    return;
-
-  rescue_focus (self);
-  ags_permissions_grant (ags_conversation_get_permissions (self->conversation), request);
-}
-
 static void
 continue_action (GtkWidget *widget, const char *action, GVariant *execution_id)
 {
@@ -451,10 +398,6 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
 
   AGS_PROPERTY (klass, "conversation", AGS_TYPE_CONVERSATION, get_conversation);
 
-  /* An execution, a request, and a choice's id, a question's answers or anything else to decline.
-   */
-  gtk_widget_class_install_action (widget_class, "chat.answer", "(ssv)", answer_action);
-  gtk_widget_class_install_action (widget_class, "chat.grant", "(ss)", grant_action);
   gtk_widget_class_install_action (widget_class, "chat.continue", "s", continue_action);
   gtk_widget_class_install_action (widget_class, "chat.resend", "s", resend_action);
   gtk_widget_class_install_action (widget_class, "chat.run", "s", run_action);
@@ -512,8 +455,6 @@ stop_listening (AgsChatView *self)
 
   g_signal_handlers_disconnect_by_data (self->conversation, self);
   g_signal_handlers_disconnect_by_data (ags_conversation_get_controls (self->conversation), self);
-  g_signal_handlers_disconnect_by_data (ags_conversation_get_permissions (self->conversation),
-                                        self);
   g_signal_handlers_disconnect_by_data (ags_transcript_get_executions (transcript), self);
   g_signal_handlers_disconnect_by_data (
       ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation)), self);
@@ -553,7 +494,6 @@ start_listening (AgsChatView *self)
   bind_action (self, self->conversation, "can-resend");
   bind_action (self, self->conversation, "can-continue");
   bind_action (self, controls, "can-steer");
-  bind_action (self, ags_conversation_get_permissions (self->conversation), "can-grant");
   update_rows (self);
   update_page (self);
   update_neighbor (self);
@@ -574,6 +514,7 @@ ags_chat_view_set_conversation (AgsChatView *self, AgsConversation *conversation
     start_listening (self);
 
   g_object_notify (G_OBJECT (self), "conversation");
+  ags_answer_actions_install (GTK_WIDGET (self), conversation);
   ags_transcript_view_set_rows (self->transcript_view, self->rows);
   ags_composer_set_conversation (self->composer, conversation);
   ags_find_bar_set_conversation (self->find_bar, conversation);

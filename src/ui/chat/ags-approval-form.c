@@ -28,7 +28,10 @@ struct _AgsApprovalForm
 {
   GtkBox parent_instance;
 
+  AgsRow *row;
   GtkWidget *buttons;
+  GtkWidget *reason_button; /* or NULL */
+  GtkEditable *reason;      /* NULL until it is asked for */
 };
 
 G_DEFINE_FINAL_TYPE (AgsApprovalForm, ags_approval_form, GTK_TYPE_BOX)
@@ -116,7 +119,7 @@ add_grant (AgsApprovalForm *self, AgsExecution *execution, const AgsPartRecord *
   button = ags_choice_button_new (_ (usual_labels[AGS_CHOICE_ALLOW_ALWAYS]), TRUE);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ss)",
                                     ags_execution_get_id (execution), record->id);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "chat.grant");
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "answer.grant");
   gtk_widget_set_parent (button, self->buttons);
   add_scope (self, button, describe_grant (record->tool));
   ags_widget_follow_action (button, button);
@@ -145,8 +148,8 @@ add_choices_of_kind (AgsApprovalForm *self, GVariant *choices, AgsChoiceKind wan
       short_label = ags_text_shorten (*label != '\0' ? label : id, MAX_LABEL_BYTES, 1);
       own_label = ags_text_reveal_controls (short_label);
       button = ags_choice_button_new (is_usual ? _ (usual_labels[wanted]) : own_label, is_usual);
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "v", g_variant_new_string (id));
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "request.answer");
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", id);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "approval.choose");
       gtk_widget_set_parent (button, self->buttons);
 
       if (is_first && wanted == AGS_CHOICE_ALLOW_ONCE)
@@ -154,6 +157,72 @@ add_choices_of_kind (AgsApprovalForm *self, GVariant *choices, AgsChoiceKind wan
       if (*scope != '\0')
         add_scope (self, button, scope);
       is_first = FALSE;
+    }
+}
+
+static void
+choose (AgsApprovalForm *self, const char *id)
+{
+  g_autofree char *reason =
+      g_strstrip (g_strdup (self->reason != NULL ? gtk_editable_get_text (self->reason) : ""));
+
+  gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v",
+                              g_variant_new ("(ss)", id, reason));
+}
+
+static void
+choose_action (GtkWidget *widget, const char *action, GVariant *id)
+{
+  choose (AGS_APPROVAL_FORM (widget), g_variant_get_string (id, NULL));
+}
+
+static void
+reason_activated_cb (AgsApprovalForm *self)
+{
+  ags_approval_form_choose (self, AGS_CHOICE_REJECT);
+}
+
+/* It is kept as the answer to one question, so that it outlasts this widget. */
+static void
+save_reason (AgsApprovalForm *self)
+{
+  ags_view_state_set_answers (
+      ags_row_get_view_state (self->row), ags_row_get_subject (self->row),
+      g_variant_new_parsed ("[[%s]]", gtk_editable_get_text (self->reason)));
+}
+
+static void
+show_reason (AgsApprovalForm *self, const char *text)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text",
+                                   _ ("Why, or what to do instead"), NULL);
+
+  self->reason = GTK_EDITABLE (entry);
+  ags_widget_set_accessible_label (entry, _ ("Reason"));
+  g_signal_connect_swapped (entry, "changed", G_CALLBACK (save_reason), self);
+  g_signal_connect_swapped (entry, "activate", G_CALLBACK (reason_activated_cb), self);
+  gtk_box_append (GTK_BOX (self), entry);
+}
+
+static void
+offer_reason (AgsApprovalForm *self)
+{
+  GVariant *saved = ags_view_state_get_answers (ags_row_get_view_state (self->row),
+                                                ags_row_get_subject (self->row));
+
+  self->reason_button = ags_choice_button_new (_ ("Reject _With a Reason…"), TRUE);
+  gtk_widget_add_css_class (self->reason_button, "flat");
+  g_signal_connect_swapped (self->reason_button, "clicked",
+                            G_CALLBACK (ags_approval_form_ask_reason), self);
+  gtk_widget_set_parent (self->reason_button, self->buttons);
+
+  if (saved != NULL)
+    {
+      g_autoptr (GVariant) answer = g_variant_get_child_value (saved, 0);
+      const char *text;
+
+      g_variant_get_child (answer, 0, "&s", &text);
+      show_reason (self, text);
     }
 }
 
@@ -166,9 +235,22 @@ ags_approval_form_grab_focus (GtkWidget *widget)
 }
 
 static void
+ags_approval_form_finalize (GObject *object)
+{
+  g_object_unref (AGS_APPROVAL_FORM (object)->row);
+
+  G_OBJECT_CLASS (ags_approval_form_parent_class)->finalize (object);
+}
+
+static void
 ags_approval_form_class_init (AgsApprovalFormClass *klass)
 {
-  GTK_WIDGET_CLASS (klass)->grab_focus = ags_approval_form_grab_focus;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_approval_form_finalize;
+  widget_class->grab_focus = ags_approval_form_grab_focus;
+
+  gtk_widget_class_install_action (widget_class, "approval.choose", "s", choose_action);
 }
 
 static void
@@ -183,6 +265,7 @@ ags_approval_form_new (AgsRow *row)
   AgsApprovalForm *self = g_object_new (AGS_TYPE_APPROVAL_FORM, "orientation",
                                         GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
 
+  self->row = g_object_ref (row);
   add_subject (self, record);
   self->buttons = ags_wrap_box_new ();
   gtk_box_append (GTK_BOX (self), self->buttons);
@@ -193,7 +276,32 @@ ags_approval_form_new (AgsRow *row)
       add_grant (self, ags_row_get_execution (row), record);
       add_choices_of_kind (self, record->details, AGS_CHOICE_OTHER);
       add_choices_of_kind (self, record->details, AGS_CHOICE_REJECT);
+      if (ags_find_choice (record->details, AGS_CHOICE_REJECT) != NULL)
+        offer_reason (self);
     }
 
   return GTK_WIDGET (self);
+}
+
+gboolean
+ags_approval_form_choose (AgsApprovalForm *self, AgsChoiceKind kind)
+{
+  const char *id =
+      ags_find_choice (ags_part_get_record (ags_row_get_subject (self->row))->details, kind);
+
+  if (id != NULL)
+    choose (self, id);
+  return id != NULL;
+}
+
+gboolean
+ags_approval_form_ask_reason (AgsApprovalForm *self)
+{
+  if (self->reason_button == NULL)
+    return FALSE;
+
+  if (self->reason == NULL)
+    show_reason (self, "");
+  gtk_widget_grab_focus (GTK_WIDGET (self->reason));
+  return TRUE;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What an approval asks for, and its choices. Activates "request.answer" with a choice's id. */
+/* What an approval asks for, and its choices. Activates "request.answer" with a choice's id and
+ * the reason for it. */
 
 #pragma once
 
@@ -14,5 +15,9 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsApprovalForm, ags_approval_form, AGS, APPROVAL_FORM, GtkBox)
 
 GtkWidget *ags_approval_form_new (AgsRow *row);
+
+/* Each returns whether there is such a choice. */
+gboolean ags_approval_form_choose (AgsApprovalForm *self, AgsChoiceKind kind);
+gboolean ags_approval_form_ask_reason (AgsApprovalForm *self);
 
 G_END_DECLS

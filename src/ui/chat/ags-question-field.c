@@ -220,3 +220,22 @@ ags_question_field_set_answer (AgsQuestionField *self, GVariant *answer)
     else if (self->entry != NULL)
       gtk_editable_set_text (self->entry, *text);
 }
+
+gboolean
+ags_question_field_is_multiple (AgsQuestionField *self)
+{
+  return self->is_multiple;
+}
+
+gboolean
+ags_question_field_pick (AgsQuestionField *self, guint index)
+{
+  GtkToggleButton *button = index < self->buttons->len ? self->buttons->pdata[index] : NULL;
+
+  if (button == NULL)
+    return FALSE;
+
+  gtk_toggle_button_set_active (button,
+                                !self->is_multiple || !gtk_toggle_button_get_active (button));
+  return TRUE;
+}

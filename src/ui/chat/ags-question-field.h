@@ -18,5 +18,8 @@ AgsQuestionField *ags_question_field_new (GVariant *question);
 /* The labels chosen and the text typed: a floating "as", empty if there is no answer yet. */
 GVariant *ags_question_field_get_answer (AgsQuestionField *self);
 void ags_question_field_set_answer (AgsQuestionField *self, GVariant *answer);
+gboolean ags_question_field_is_multiple (AgsQuestionField *self);
+/* Chooses an option; where several may be, toggles it. Returns whether there is one at @index. */
+gboolean ags_question_field_pick (AgsQuestionField *self, guint index);
 
 G_END_DECLS

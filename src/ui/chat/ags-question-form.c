@@ -49,10 +49,24 @@ submit (AgsQuestionForm *self)
                                 ags_view_state_get_answers (self->view_state, self->part));
 }
 
-static void
-decline (AgsQuestionForm *self)
+static guint
+find_current_field (AgsQuestionForm *self)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v", g_variant_new ("()"));
+  GVariant *answers = ags_view_state_get_answers (self->view_state, self->part);
+  guint index;
+
+  if (g_ptr_array_find (self->fields, gtk_widget_get_focus_child (GTK_WIDGET (self)), &index))
+    return index;
+
+  for (index = 0; index + 1 < self->fields->len; index++)
+    {
+      g_autoptr (GVariant) answer = g_variant_get_child_value (answers, index);
+
+      if (g_variant_n_children (answer) == 0)
+        break;
+    }
+
+  return index;
 }
 
 static void
@@ -138,9 +152,36 @@ ags_question_form_new (AgsRow *row)
 
   self->submit_button = add_button (self, buttons, _ ("_Submit"), G_CALLBACK (submit));
   gtk_widget_add_css_class (self->submit_button, "suggested-action");
-  add_button (self, buttons, _ ("_Decline"), G_CALLBACK (decline));
+  add_button (self, buttons, _ ("_Decline"), G_CALLBACK (ags_question_form_decline));
   gtk_box_append (GTK_BOX (self), buttons);
 
   save_answers (self);
   return GTK_WIDGET (self);
+}
+
+void
+ags_question_form_decline (AgsQuestionForm *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "request.answer", "v", g_variant_new ("()"));
+}
+
+gboolean
+ags_question_form_pick (AgsQuestionForm *self, guint index)
+{
+  guint current = find_current_field (self);
+  AgsQuestionField *field = current < self->fields->len ? self->fields->pdata[current] : NULL;
+
+  if (field == NULL || !ags_question_field_pick (field, index))
+    return FALSE;
+
+  if (ags_question_field_is_multiple (field))
+    gtk_widget_grab_focus (current + 1 < self->fields->len
+                                   || !gtk_widget_get_sensitive (self->submit_button)
+                               ? GTK_WIDGET (field)
+                               : self->submit_button);
+  else if (current + 1 < self->fields->len)
+    gtk_widget_grab_focus (self->fields->pdata[current + 1]);
+  else
+    submit (self);
+  return TRUE;
 }

@@ -15,4 +15,9 @@ G_DECLARE_FINAL_TYPE (AgsQuestionForm, ags_question_form, AGS, QUESTION_FORM, Gt
 
 GtkWidget *ags_question_form_new (AgsRow *row);
 
+void ags_question_form_decline (AgsQuestionForm *self);
+/* Picks an option of the question that has the focus, and moves on to what comes next. Without the
+ * focus, that is the first one unanswered. Returns whether there is such an option. */
+gboolean ags_question_form_pick (AgsQuestionForm *self, guint index);
+
 G_END_DECLS

@@ -53,10 +53,7 @@ show_request (AgsRequestCard *self)
   ags_widget_set_accessible_label (GTK_WIDGET (self), heading);
   adw_bin_set_child (self->form, is_question ? ags_question_form_new (self->row)
                                              : ags_approval_form_new (self->row));
-
-  gtk_widget_set_can_target (GTK_WIDGET (self->form), FALSE);
-  g_clear_handle_id (&self->guard_id, g_source_remove);
-  self->guard_id = g_timeout_add_once (CLICK_GUARD_MS, end_guard_cb, self);
+  ags_request_card_hold (self);
 }
 
 static void
@@ -79,12 +76,24 @@ update (AgsRequestCard *self)
   ags_widget_set_css_class (GTK_WIDGET (self->status), "error", problem != NULL);
 }
 
+/* NULL unless it is of @type, and takes an answer now. */
+static gpointer
+get_ready_form (AgsRequestCard *self, GType type)
+{
+  GtkWidget *form = adw_bin_get_child (self->form);
+
+  return self->guard_id == 0 && gtk_widget_is_sensitive (form)
+                 && G_TYPE_CHECK_INSTANCE_TYPE (form, type)
+             ? form
+             : NULL;
+}
+
 static void
 answer_action (GtkWidget *widget, const char *action, GVariant *boxed_answer)
 {
   AgsRow *row = AGS_REQUEST_CARD (widget)->row;
 
-  gtk_widget_activate_action (widget, "chat.answer", "(ss@v)",
+  gtk_widget_activate_action (widget, "answer.give", "(ss@v)",
                               ags_execution_get_id (ags_row_get_execution (row)),
                               ags_part_get_id (ags_row_get_subject (row)), boxed_answer);
 }
@@ -150,4 +159,49 @@ ags_request_card_new (AgsRow *row)
   self->row = ags_row_watch (row, G_CALLBACK (update), self);
   update (self);
   return GTK_WIDGET (self);
+}
+
+void
+ags_request_card_hold (AgsRequestCard *self)
+{
+  gtk_widget_set_can_target (GTK_WIDGET (self->form), FALSE);
+  g_clear_handle_id (&self->guard_id, g_source_remove);
+  self->guard_id = g_timeout_add_once (CLICK_GUARD_MS, end_guard_cb, self);
+}
+
+gboolean
+ags_request_card_allow_once (AgsRequestCard *self)
+{
+  AgsApprovalForm *form = get_ready_form (self, AGS_TYPE_APPROVAL_FORM);
+
+  return form != NULL && ags_approval_form_choose (form, AGS_CHOICE_ALLOW_ONCE);
+}
+
+gboolean
+ags_request_card_reject (AgsRequestCard *self)
+{
+  AgsApprovalForm *approval = get_ready_form (self, AGS_TYPE_APPROVAL_FORM);
+  AgsQuestionForm *question = get_ready_form (self, AGS_TYPE_QUESTION_FORM);
+
+  if (question == NULL)
+    return approval != NULL && ags_approval_form_choose (approval, AGS_CHOICE_REJECT);
+
+  ags_question_form_decline (question);
+  return TRUE;
+}
+
+gboolean
+ags_request_card_ask_reason (AgsRequestCard *self)
+{
+  AgsApprovalForm *form = get_ready_form (self, AGS_TYPE_APPROVAL_FORM);
+
+  return form != NULL && ags_approval_form_ask_reason (form);
+}
+
+gboolean
+ags_request_card_pick_option (AgsRequestCard *self, guint number)
+{
+  AgsQuestionForm *form = get_ready_form (self, AGS_TYPE_QUESTION_FORM);
+
+  return form != NULL && number > 0 && ags_question_form_pick (form, number - 1);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* An open approval or question. It answers through the action "chat.answer". */
+/* An open approval or question. It answers through the AgsAnswerActions of an ancestor. */
 
 #pragma once
 
@@ -14,5 +14,18 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsRequestCard, ags_request_card, AGS, REQUEST_CARD, GtkBox)
 
 GtkWidget *ags_request_card_new (AgsRow *row);
+
+/* Has it take no answer for a moment, as it does by itself when it appears. */
+void ags_request_card_hold (AgsRequestCard *self);
+
+/* For answers with one key. Each returns FALSE, and does nothing, if the card has no such choice,
+ * is held, or is sending an answer. */
+gboolean ags_request_card_allow_once (AgsRequestCard *self);
+/* Declines a question. */
+gboolean ags_request_card_reject (AgsRequestCard *self);
+/* Gives the focus to the field for the reason of a rejection. */
+gboolean ags_request_card_ask_reason (AgsRequestCard *self);
+/* @number counts from 1. It submits once each question has its one option. */
+gboolean ags_request_card_pick_option (AgsRequestCard *self, guint number);
 
 G_END_DECLS

@@ -1,5 +1,6 @@
 chat_sources = files(
   'ags-announcer.c',
+  'ags-answer-actions.c',
   'ags-approval-form.c',
   'ags-comment-cards.c',
   'ags-file-row.c',

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* One event of a timeline: a line, which opens when it is selected or asks something.
- * It relies on the actions "chat.answer" and "chat.open-link". */
+ * It relies on AgsAnswerActions, and on the action "chat.open-link". */
 
 #pragma once
 
