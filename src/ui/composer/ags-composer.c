@@ -347,6 +347,13 @@ ags_composer_take_drops (AgsComposer *self, GtkWidget *area)
   ags_attachment_tray_take_drops (self->tray, area);
 }
 
+gboolean
+ags_composer_take_key (AgsComposer *self, GtkEventControllerKey *controller)
+{
+  return gtk_widget_is_drawable (GTK_WIDGET (self)) && gtk_widget_grab_focus (GTK_WIDGET (self))
+         && gtk_event_controller_key_forward (controller, GTK_WIDGET (self->text_view));
+}
+
 void
 ags_composer_take_back (AgsComposer *self, AgsOutgoing *outgoing)
 {

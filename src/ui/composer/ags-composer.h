@@ -20,6 +20,8 @@ void ags_composer_add_text (AgsComposer *self, const char *text);
 void ags_composer_remove_text (AgsComposer *self, const char *text);
 /* Files that are dropped anywhere on @area are attached. */
 void ags_composer_take_drops (AgsComposer *self, GtkWidget *area);
+/* Takes the focus, with the cursor where it was, and the key press that @controller is handling. */
+gboolean ags_composer_take_key (AgsComposer *self, GtkEventControllerKey *controller);
 /* Puts a prompt of the outbox back, attachments and all. */
 void ags_composer_take_back (AgsComposer *self, AgsOutgoing *outgoing);
 
