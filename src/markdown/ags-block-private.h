@@ -28,6 +28,7 @@ struct _AgsBlock
 {
   GObject parent_instance;
   AgsBlockContent content;
+  gboolean open;
   /* Neighbours in a run, not owned. */
   AgsBlock *previous;
   AgsBlock *next;

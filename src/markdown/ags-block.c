@@ -130,6 +130,12 @@ ags_block_get_language (AgsBlock *self)
   return self->content.language != NULL ? self->content.language : "";
 }
 
+gboolean
+ags_block_is_open (AgsBlock *self)
+{
+  return self->open;
+}
+
 const AgsLevel *
 ags_block_get_levels (AgsBlock *self, guint *n_levels)
 {

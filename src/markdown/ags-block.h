@@ -9,6 +9,11 @@ G_BEGIN_DECLS
 #define AGS_BLOCK_MAX_LEVELS 8
 #define AGS_BLOCK_MAX_COLUMNS 32
 
+/* The language of a code block that is a formula. Its text is TeX, without delimiters. */
+#define AGS_LANGUAGE_MATH "math"
+/* In markup, opens the span around the source of a formula, delimiters included. */
+#define AGS_FORMULA_TAG "<span lang=\"x-tex\">"
+
 typedef enum
 {
   AGS_BLOCK_PARAGRAPH,
@@ -55,6 +60,8 @@ const char *ags_block_get_markup (AgsBlock *self);
 guint ags_block_get_heading_level (AgsBlock *self);
 /* The first word after the opening fence, or an empty string. */
 const char *ags_block_get_language (AgsBlock *self);
+/* Whether the text so far ends inside this code or formula, or the run that it is part of. */
+gboolean ags_block_is_open (AgsBlock *self);
 
 /* Outermost first. */
 const AgsLevel *ags_block_get_levels (AgsBlock *self, guint *n_levels);

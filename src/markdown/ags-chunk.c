@@ -2,33 +2,10 @@
 
 #include "config.h"
 
-/* cmark-gfm expects this from its own config.h, in whose place it gets ours. */
-#include <stdbool.h>
-
-#include <cmark-gfm-core-extensions.h>
-
 #include "markdown/ags-chunk.h"
 
-static cmark_node *
-parse (GString *text)
-{
-  /* Not “tasklist”: it misses tasks in quotes, and ticks any whose line has an “[x]” further on. */
-  static const char *const extensions[] = { "table", "strikethrough", "autolink" };
-  /* Agents write “~” for “about” and for the home folder, so one alone strikes nothing out. */
-  cmark_parser *parser =
-      cmark_parser_new (CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
-  cmark_node *root;
-
-  cmark_gfm_core_extensions_ensure_registered ();
-  for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
-    cmark_parser_attach_syntax_extension (parser, cmark_find_syntax_extension (extensions[i]));
-
-  cmark_parser_feed (parser, text->str, text->len);
-  root = cmark_parser_finish (parser);
-  cmark_parser_free (parser);
-
-  return root;
-}
+#include "markdown/ags-dialect.h"
+#include "markdown/ags-display-maths.h"
 
 static void
 restore_numbers (cmark_node *root, GArray *numbers)
@@ -59,7 +36,8 @@ ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble
   AgsChunkTree *tree = g_new0 (AgsChunkTree, 1);
   gsize preamble_length;
 
-  tree->text = g_string_new (preamble);
+  tree->text = g_string_new ("\n");
+  g_string_append (tree->text, preamble != NULL ? preamble : "");
   preamble_length = tree->text->len;
   if (chunk->context != NULL)
     g_string_append (tree->text, chunk->context);
@@ -78,7 +56,7 @@ ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble
       offset += strcspn (tree->text->str + offset, "\n") + 1;
     }
 
-  tree->root = parse (tree->text);
+  tree->root = ags_dialect_parse (tree->text->str, tree->text->len);
   if (chunk->numbers != NULL)
     restore_numbers (tree->root, chunk->numbers);
 
@@ -109,6 +87,37 @@ ags_chunk_tree_is_blank_line (AgsChunkTree *tree, int line)
   const char *text = ags_chunk_tree_get_line (tree, line);
 
   return text[strspn (text, " \t>")] == '\n';
+}
+
+gboolean
+ags_chunk_tree_ends_in_open_code (AgsChunkTree *tree)
+{
+  cmark_node *code = ags_node_find_last_leaf (tree->root);
+  int last_line = tree->line_offsets->len;
+  int n_lines = 0;
+  int length;
+  int offset;
+  char fence;
+
+  if (ags_display_maths_get_opener (code) != NULL)
+    return !ags_display_maths_is_closed (code) && cmark_node_get_end_line (code) == last_line;
+  if (!cmark_node_get_fenced (code, &length, &offset, &fence))
+    return FALSE;
+
+  /* The last line is the closing fence, unless it is part of the code. */
+  for (const char *c = cmark_node_get_literal (code); *c != '\0'; c++)
+    n_lines += *c == '\n';
+
+  return cmark_node_get_start_line (code) + n_lines == last_line;
+}
+
+cmark_node *
+ags_node_find_last_leaf (cmark_node *node)
+{
+  while (ags_node_is_container (node) && cmark_node_last_child (node) != NULL)
+    node = cmark_node_last_child (node);
+
+  return node;
 }
 
 gboolean

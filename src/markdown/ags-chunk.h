@@ -53,7 +53,10 @@ void ags_chunk_tree_free (AgsChunkTree *tree);
 /* The line runs to a newline or the end of the text. One that does not exist is empty. */
 const char *ags_chunk_tree_get_line (AgsChunkTree *tree, int line);
 gboolean ags_chunk_tree_is_blank_line (AgsChunkTree *tree, int line);
+/* In code or a formula that lacks its closing fence. */
+gboolean ags_chunk_tree_ends_in_open_code (AgsChunkTree *tree);
 
+cmark_node *ags_node_find_last_leaf (cmark_node *node);
 gboolean ags_node_is_table (cmark_node *node);
 /* The document, a quote, a list or an item. */
 gboolean ags_node_is_container (cmark_node *node);

@@ -8,6 +8,7 @@
 #include <cmark-gfm-core-extensions.h>
 
 #include "markdown/ags-block-private.h"
+#include "markdown/ags-display-maths.h"
 #include "markdown/ags-flatten.h"
 #include "markdown/ags-inlines.h"
 
@@ -185,8 +186,9 @@ fill (Flattener *self, cmark_node *node, AgsBlockContent *content)
   switch (cmark_node_get_type (node))
     {
     case CMARK_NODE_CODE_BLOCK:
-      info = cmark_node_get_fence_info (node);
       content->kind = AGS_BLOCK_CODE;
+      info = ags_display_maths_get_opener (node) != NULL ? AGS_LANGUAGE_MATH
+                                                         : cmark_node_get_fence_info (node);
       content->language = g_utf8_make_valid (info, strcspn (info, " \t"));
       content->text = dup_literal (node, inlines->skip);
       return strlen (cmark_node_get_literal (node)) > strlen (AGS_CHUNK_PLACEHOLDER "\n");

@@ -80,6 +80,14 @@ add_code (AgsInlines *self, const char *code, gboolean may_link)
 }
 
 static void
+add_formula (AgsInlines *self, const char *source)
+{
+  g_string_append (self->markup, AGS_FORMULA_TAG);
+  ags_inlines_add_text (self, source);
+  g_string_append (self->markup, "</span>");
+}
+
+static void
 add_linked_text (AgsInlines *self, const char *text)
 {
   gsize start, end;
@@ -150,7 +158,8 @@ ags_inlines_add_children (AgsInlines *self, cmark_node *parent)
           break;
 
         case CMARK_NODE_HTML_INLINE:
-          ags_inlines_add_text (self, cmark_node_get_literal (node));
+          (*cmark_node_get_literal (node) != '<' ? add_formula : ags_inlines_add_text) (
+              self, cmark_node_get_literal (node));
           break;
 
         /* Every line break shows, as in a comment on GitHub. */

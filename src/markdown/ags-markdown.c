@@ -3,16 +3,19 @@
 #include "config.h"
 
 #include "markdown/ags-block-private.h"
+#include "markdown/ags-dialect.h"
 #include "markdown/ags-flatten.h"
 #include "markdown/ags-markdown.h"
 #include "markdown/ags-references.h"
 #include "markdown/ags-splitter.h"
 
+#define CONTROL_PICTURES 0x2400
+
 struct _AgsMarkdown
 {
   GObject parent_instance;
 
-  /* The text, with newlines as its only line ends and without NUL. */
+  /* The text, with newlines as its only line ends and without NUL or the parser’s own bytes. */
   GString *source;
   gboolean after_return;
 
@@ -22,6 +25,8 @@ struct _AgsMarkdown
 
   GPtrArray *blocks;
   guint n_finished_blocks;
+  /* The blocks from here on are code that lacks its closing fence. */
+  guint first_open_block;
 };
 
 static void ags_markdown_list_model_init (GListModelInterface *iface);
@@ -37,13 +42,16 @@ append_normalized (GString *source, const char *text, gsize length, gboolean *af
     {
       if (*text == '\0')
         g_string_append (source, "\uFFFD");
+      else if ((guchar) *text <= AGS_LAST_RESERVED_BYTE)
+        g_string_append_unichar (source, CONTROL_PICTURES + *text);
       else if (*text != '\n' || !*after_return)
         g_string_append_c (source, *text == '\r' ? '\n' : *text);
       *after_return = *text == '\r';
     }
 }
 
-static void
+/* Returns whether the chunk ends in open code. */
+static gboolean
 render (AgsMarkdown *self, const AgsChunk *chunk, GPtrArray *blocks)
 {
   const char *source = self->source->str;
@@ -51,6 +59,8 @@ render (AgsMarkdown *self, const AgsChunk *chunk, GPtrArray *blocks)
   g_autoptr (AgsChunkTree) tree = ags_chunk_parse (chunk, source, preamble);
 
   ags_flatten (chunk, tree, blocks);
+
+  return ags_chunk_tree_ends_in_open_code (tree);
 }
 
 /* The open chunk, without a character that has only partly arrived. */
@@ -77,25 +87,30 @@ is_misleading (const char *line, AgsBlock *last_block)
   if (ags_block_get_kind (last_block) == AGS_BLOCK_HEADING)
     return g_str_equal (line, "-") || g_str_equal (line, "- ");
 
+  if (g_str_equal (ags_block_get_language (last_block), AGS_LANGUAGE_MATH)
+      && (g_str_equal (line, "$") || g_str_equal (line, "\\")))
+    return TRUE;
+
   return ags_block_get_kind (last_block) == AGS_BLOCK_CODE
          && (g_str_equal (line, "`") || g_str_equal (line, "``"));
 }
 
-static void
+static gboolean
 render_open_chunk (AgsMarkdown *self, AgsChunk chunk, GPtrArray *blocks)
 {
   gsize line_start = self->splitter.line_start;
   guint first = blocks->len;
-
-  render (self, &chunk, blocks);
+  gboolean ends_open = render (self, &chunk, blocks);
 
   if (blocks->len > first && line_start > chunk.start
       && is_misleading (self->source->str + line_start, blocks->pdata[blocks->len - 1]))
     {
       g_ptr_array_set_size (blocks, first);
       chunk.end = line_start;
-      render (self, &chunk, blocks);
+      ends_open = render (self, &chunk, blocks);
     }
+
+  return ends_open;
 }
 
 static void
@@ -159,10 +174,35 @@ count_common_suffix (GPtrArray *old, GPtrArray *fresh)
   return suffix;
 }
 
+/* Only the blocks from @start on have changed. */
+static void
+mark_open (AgsMarkdown *self, guint start, gboolean ends_open, GPtrArray *changed)
+{
+  guint first = self->blocks->len;
+
+  if (ends_open && first > 0)
+    for (first--; first > 0 && ags_block_is_continuation (self->blocks->pdata[first]);)
+      first = first <= start && self->first_open_block < first ? self->first_open_block : first - 1;
+
+  if (first != self->first_open_block)
+    start = MIN (start, MIN (first, self->first_open_block));
+  self->first_open_block = first;
+
+  for (guint i = start; i < self->blocks->len; i++)
+    {
+      AgsBlock *block = self->blocks->pdata[i];
+
+      if (block->open != (i >= first))
+        g_ptr_array_add (changed, g_object_ref (block));
+      block->open = i >= first;
+    }
+}
+
 /* Makes the blocks from @start on read like @fresh, in place as far as they go. The last @n_kept
  * already do. */
 static void
-replace_blocks (AgsMarkdown *self, guint start, GPtrArray *fresh, guint n_kept, GPtrArray *changed)
+replace_blocks (AgsMarkdown *self, guint start, GPtrArray *fresh, guint n_kept, gboolean ends_open,
+                GPtrArray *changed)
 {
   guint n_updated = MIN (self->blocks->len - start, fresh->len) - n_kept;
   guint position = start + n_updated;
@@ -180,6 +220,7 @@ replace_blocks (AgsMarkdown *self, guint start, GPtrArray *fresh, guint n_kept, 
 
   for (guint i = start; i < self->blocks->len; i++)
     ags_block_follow (self->blocks->pdata[i], i > 0 ? self->blocks->pdata[i - 1] : NULL);
+  mark_open (self, start, ends_open, changed);
 
   if (n_removed > 0 || n_added > 0)
     g_list_model_items_changed (G_LIST_MODEL (self), position, n_removed, n_added);
@@ -197,6 +238,7 @@ update (AgsMarkdown *self, gboolean rewritten)
   GHashTableIter iter;
   gpointer index;
   AgsChunk open;
+  gboolean ends_open;
 
   ags_splitter_advance (&self->splitter, self->source, self->chunks);
   open = get_open_chunk (self);
@@ -221,11 +263,11 @@ update (AgsMarkdown *self, gboolean rewritten)
       self->n_finished_blocks = start + fresh->len;
       chunk->n_blocks = self->n_finished_blocks - chunk->first_block;
     }
-  render_open_chunk (self, open, fresh);
+  ends_open = render_open_chunk (self, open, fresh);
 
   mark_continued (self, start, fresh, changed);
   replace_blocks (self, start, fresh, rewritten ? count_common_suffix (self->blocks, fresh) : 0,
-                  changed);
+                  ends_open, changed);
   for (guint i = 0; i < changed->len; i++)
     ags_block_emit_changed (changed->pdata[i]);
 }

@@ -7,6 +7,7 @@
 
 #include <cmark-gfm-core-extensions.h>
 
+#include "markdown/ags-display-maths.h"
 #include "markdown/ags-splitter.h"
 
 /* At checkpoints that the text fixes, the open chunk is parsed and cut before its last block, which
@@ -124,10 +125,19 @@ reopen_code (AgsChunkTree *tree, cmark_node *code, const char *indent, GString *
 {
   int last_line = tree->line_offsets->len;
   const char *info = cmark_node_get_fence_info (code);
-  int n_lines = 0;
+  const char *opener = ags_display_maths_get_opener (code);
   int length;
   int offset;
   char fence;
+
+  if (opener != NULL)
+    {
+      if (!ags_chunk_tree_ends_in_open_code (tree))
+        return FALSE;
+
+      g_string_append_printf (context, "%s%s\n%s", indent, opener, indent);
+      return TRUE;
+    }
 
   if (!cmark_node_get_fenced (code, &length, &offset, &fence))
     {
@@ -138,10 +148,7 @@ reopen_code (AgsChunkTree *tree, cmark_node *code, const char *indent, GString *
       return TRUE;
     }
 
-  /* The last line is the closing fence, unless it is part of the code. */
-  for (const char *c = cmark_node_get_literal (code); *c != '\0'; c++)
-    n_lines += *c == '\n';
-  if (cmark_node_get_start_line (code) + n_lines != last_line)
+  if (!ags_chunk_tree_ends_in_open_code (tree))
     return FALSE;
 
   g_string_append_printf (context, "%s%*s", indent, offset, "");
@@ -223,15 +230,6 @@ reopen_leaf (AgsChunkTree *tree, cmark_node *leaf, gsize row_length, const char 
     }
 }
 
-static cmark_node *
-find_last_leaf (cmark_node *node)
-{
-  while (ags_node_is_container (node) && cmark_node_last_child (node) != NULL)
-    node = cmark_node_last_child (node);
-
-  return node;
-}
-
 static void
 cut (AgsSplitter *self, const char *source, AgsChunk *next, GArray *chunks)
 {
@@ -250,7 +248,7 @@ cut_before_last_block (AgsSplitter *self, const char *source, AgsChunkTree *tree
 {
   g_autoptr (GString) context = g_string_new (NULL);
   g_autoptr (GString) indent = g_string_new (NULL);
-  cmark_node *node = find_last_leaf (tree->root);
+  cmark_node *node = ags_node_find_last_leaf (tree->root);
   cmark_node *previous = cmark_node_previous (node);
   AgsChunk next = { 0 };
   gsize offset;
@@ -268,6 +266,11 @@ cut_before_last_block (AgsSplitter *self, const char *source, AgsChunkTree *tree
 
   line = cmark_node_get_start_line (node);
   if (previous == NULL || line < 1 || line > (int) tree->line_offsets->len)
+    return FALSE;
+
+  /* Text may follow a formula on the line that closes it. */
+  if (ags_display_maths_get_opener (previous) != NULL && ags_display_maths_is_closed (previous)
+      && cmark_node_get_end_line (previous) == line)
     return FALSE;
 
   offset = ags_chunk_tree_get_line (tree, line) - tree->text->str;
@@ -310,7 +313,7 @@ cut_inside_last_block (AgsSplitter *self, const char *source, AgsChunkTree *tree
 {
   g_autoptr (GString) context = g_string_new (NULL);
   g_autoptr (GString) indent = g_string_new (NULL);
-  cmark_node *leaf = find_last_leaf (tree->root);
+  cmark_node *leaf = ags_node_find_last_leaf (tree->root);
   gboolean at_line_end = source[self->scanned - 1] == '\n';
   gsize position = at_line_end ? self->scanned - 1 : find_break (source, self->scanned);
   AgsChunk next = { .start = at_line_end ? self->scanned : position };

@@ -1,12 +1,15 @@
 markdown_sources = files(
   'ags-block.c',
   'ags-chunk.c',
+  'ags-dialect.c',
+  'ags-display-maths.c',
   'ags-fence.c',
   'ags-file-link.c',
   'ags-flatten.c',
   'ags-inlines.c',
   'ags-markdown.c',
   'ags-references.c',
+  'ags-spans.c',
   'ags-splitter.c',
 )
 

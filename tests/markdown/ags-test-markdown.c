@@ -77,8 +77,8 @@ describe_block (AgsBlock *block, GString *out)
       g_string_append (out, ags_block_get_markup (block));
       break;
     case AGS_BLOCK_CODE:
-      g_string_append_printf (out, "code(%s) %s", ags_block_get_language (block),
-                              ags_block_get_text (block));
+      g_string_append_printf (out, "%scode(%s) %s", ags_block_is_open (block) ? "open " : "",
+                              ags_block_get_language (block), ags_block_get_text (block));
       break;
     case AGS_BLOCK_TABLE:
       describe_table (block, out);
@@ -154,4 +154,27 @@ ags_test_assert_streams (const char *text, int max_piece)
   actual = ags_test_describe (streamed);
   g_assert_cmpstr (actual, ==, expected);
   g_assert_cmpuint (n_items, ==, g_list_model_get_n_items (G_LIST_MODEL (whole)));
+}
+
+void
+ags_test_assert_reads (const char *source, const char *blocks)
+{
+  for (gsize split = 0; split < strlen (source); split++)
+    {
+      g_autoptr (AgsMarkdown) markdown = ags_markdown_new ();
+      g_autofree char *actual = NULL;
+
+      ags_markdown_append (markdown, source, split);
+      ags_markdown_append (markdown, source + split, -1);
+      actual = ags_test_describe (markdown);
+      if (!g_str_equal (actual, blocks))
+        {
+          g_test_message ("Split at %zu:\n%s\nreads as:\n%sand not as:\n%s", split, source, actual,
+                          blocks);
+          g_test_fail ();
+          return;
+        }
+    }
+
+  ags_test_assert_streams (source, 1);
 }

@@ -15,4 +15,7 @@ char *ags_test_describe (AgsMarkdown *markdown);
  */
 void ags_test_assert_streams (const char *text, int max_piece);
 
+/* Asserts what @source reads as: whole, byte by byte, and in two pieces split at every byte. */
+void ags_test_assert_reads (const char *source, const char *blocks);
+
 G_END_DECLS

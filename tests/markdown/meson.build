@@ -6,5 +6,6 @@ unit_tests += [
   ['markdown', 'diff', files('test-diff.c'), diff_dep],
   ['markdown', 'examples', files('test-examples.c', 'ags-test-markdown.c'), markdown_test_deps],
   ['markdown', 'file-links', files('test-file-links.c'), markdown_test_deps],
+  ['markdown', 'maths', files('test-maths.c', 'ags-test-markdown.c'), markdown_test_deps],
   ['markdown', 'making-diffs', files('test-making-diffs.c'), diff_dep],
 ]

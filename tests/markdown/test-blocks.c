@@ -41,7 +41,7 @@ static const Case cases[] = {
   { "invalid-utf8", "é\xff!", "é\uFFFD!\n" },
   { "half-a-character", "a\xe2\x82", "a\n" },
   { "half-a-marker", "a\n- ", "a\n" },
-  { "half-a-fence", "```\na\n``", "code() a\n" },
+  { "half-a-fence", "```\na\n``", "open code() a\n" },
 };
 
 /* A block of @head and many times @unit, whose text has @unit_text for each. */
@@ -63,6 +63,7 @@ static const LongCase long_cases[] = {
   { "code", "````c\na", "\n\n```\n  # b", "a", "\n\n```\n  # b" },
   { "code-line", "```\na", " b; ", "a", " b; " },
   { "nested-code", "1. > ```\n   > a", "\n   >  b", "a", "\n b" },
+  { "formula", "- $$\n  a", "\n\n  - b", "a", "\n\n- b" },
   { "indented-code", "    a", "\n     b", "a", "\n b" },
   { "table", "a|b\n-|-:", "\n1|2", "a\tb", "\n1\t2" },
   { "nested-table", "- a|b\n  -|-:", "\n  |1|2|", "a\tb", "\n1\t2" },
