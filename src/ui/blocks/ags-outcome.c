@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "ui/blocks/ags-code-view.h"
 #include "ui/widgets/ags-compat.h"
 #include "workspace/ags-git.h"
@@ -14,7 +15,7 @@
 #define MIN_WIDTH 260
 #define BUTTON_SECONDS 10
 #define LAST_TOAST_KEY "ags-last-toast"
-#define OVERLAY_KEY "ags-overlay"
+#define OVERLAYS_KEY "ags-overlays"
 
 typedef struct
 {
@@ -67,9 +68,19 @@ void
 ags_outcome_attract_toasts (AdwToastOverlay *overlay, gboolean attracts)
 {
   g_autoptr (GtkWidget) stage = ags_outcome_ref_stage (GTK_WIDGET (overlay));
+  GSList *overlays = g_slist_remove (g_object_steal_data (G_OBJECT (stage), OVERLAYS_KEY), overlay);
 
-  if (attracts || g_object_get_data (G_OBJECT (stage), OVERLAY_KEY) == overlay)
-    g_object_set_data (G_OBJECT (stage), OVERLAY_KEY, attracts ? overlay : NULL);
+  g_object_set_data_full (G_OBJECT (stage), OVERLAYS_KEY,
+                          attracts ? g_slist_prepend (overlays, overlay) : overlays,
+                          (GDestroyNotify) g_slist_free);
+}
+
+void
+ags_outcome_add_toast (GtkWidget *stage, AdwToast *toast)
+{
+  GSList *overlays = g_object_get_data (G_OBJECT (stage), OVERLAYS_KEY);
+
+  adw_toast_overlay_add_toast (overlays != NULL ? overlays->data : stage, toast);
 }
 
 GtkWidget *
@@ -109,7 +120,8 @@ void
 ags_outcome_toast (GtkWidget *stage, const char *text, const char *label, AgsOutcomeFunc func,
                    gpointer data, GDestroyNotify free_data)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  g_autofree char *shown = ags_bidi_isolate_quoted (text);
+  g_autofree char *markup = g_markup_escape_text (shown, -1);
   g_autoptr (AdwToast) toast = adw_toast_new (markup);
 
   if (label != NULL)
@@ -128,6 +140,5 @@ ags_outcome_toast (GtkWidget *stage, const char *text, const char *label, AgsOut
     adw_toast_dismiss (g_object_get_data (G_OBJECT (stage), LAST_TOAST_KEY));
   g_object_set_data_full (G_OBJECT (stage), LAST_TOAST_KEY, g_object_ref (toast), g_object_unref);
   g_signal_connect_object (toast, "dismissed", G_CALLBACK (dismissed_cb), stage, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (g_object_get_data (G_OBJECT (stage), OVERLAY_KEY) ?: stage,
-                               g_steal_pointer (&toast));
+  ags_outcome_add_toast (stage, g_steal_pointer (&toast));
 }

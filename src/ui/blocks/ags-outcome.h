@@ -25,8 +25,10 @@ void ags_outcome_toast (GtkWidget *stage, const char *text, const char *label, A
                         gpointer data, GDestroyNotify free_data);
 
 /* For a pane whose buttons the window’s toasts would cover: those above go to its own @overlay,
- * from when that is mapped until it is unmapped. */
+ * from when that is mapped until it is unmapped. The last to ask gets them. */
 void ags_outcome_attract_toasts (AdwToastOverlay *overlay, gboolean attracts);
+/* Takes @toast, for whichever overlay of an open stage that is. */
+void ags_outcome_add_toast (GtkWidget *stage, AdwToast *toast);
 
 /* For a dialog’s "extra-child": text that scrolls rather than make it large. */
 GtkWidget *ags_output_view_new (const char *caption, const char *output);
