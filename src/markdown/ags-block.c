@@ -191,6 +191,12 @@ ags_block_is_continued (AgsBlock *self)
   return self->content.continued;
 }
 
+const char *
+ags_block_get_joint (AgsBlock *self)
+{
+  return self->content.joint;
+}
+
 AgsBlock *
 ags_block_get_first_of_run (AgsBlock *self)
 {

@@ -77,6 +77,8 @@ const char *ags_block_get_cell_markup (AgsBlock *self, guint row, guint column);
 /* A very long paragraph, code block or table comes as a run of blocks. */
 gboolean ags_block_is_continuation (AgsBlock *self);
 gboolean ags_block_is_continued (AgsBlock *self);
+/* What stands between a continuation and the block before it, or NULL. */
+const char *ags_block_get_joint (AgsBlock *self);
 AgsBlock *ags_block_get_first_of_run (AgsBlock *self);
 char *ags_block_dup_whole_text (AgsBlock *self);
 
