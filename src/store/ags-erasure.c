@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "store/ags-index.h"
+
 static gboolean
 empty_journal (AgsSql *sql, GError **error)
 {
@@ -28,8 +30,8 @@ take_step (AgsDatabase *database, AgsSql *sql, AgsErasureStep step, GError **err
   switch (step)
     {
     case AGS_ERASURE_REWRITE:
-      /* The index keeps what was deleted until it is merged. */
-      ags_sql_run_script (sql, "INSERT INTO search (search) VALUES ('optimize'); VACUUM");
+      ags_index_purge (sql);
+      ags_sql_run_script (sql, "VACUUM");
       ags_sql_run (sql, "INSERT OR IGNORE INTO erasure VALUES (?1)",
                    g_variant_new ("(u)", AGS_ERASURE_EMPTY_JOURNAL));
       return ags_sql_check (sql, error);

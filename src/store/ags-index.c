@@ -5,7 +5,7 @@
 #include "store/ags-index.h"
 
 #include "model/ags-records.h"
-#include "store/ags-needle.h"
+#include "store/ags-fold.h"
 
 #define MAX_RUN 3
 /* Two characters on each side of a space. Without these, a phrase of common words rules out little.
@@ -19,6 +19,7 @@
 /* Whatever is asked of the store next waits for one batch. */
 #define BATCH_PARTS 500
 #define BATCH_BYTES (96 * 1024)
+#define BATCH_PAGES 256
 
 typedef int (*TokenFunc) (void *context, int flags, const char *token, int length, int start,
                           int end);
@@ -60,24 +61,18 @@ add_run (TokenFunc add_token, void *context, const gunichar *last, int n_charact
 
 /* Deleting a part takes the same tokens as indexing it did, so a change here needs a new index. */
 static int
-tokenize (Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, int length,
-          TokenFunc add_token)
+add_runs (const char *folded, const char *end, TokenFunc add_token, void *context)
 {
   guint64 recent[1 << RECENT_BITS] = { 0 };
   gunichar last[JOINT] = { 0 }; /* the newest first */
   int code = SQLITE_OK;
 
-  if (flags & FTS5_TOKENIZE_QUERY)
-    return add_token (context, 0, text, length, 0, length);
-  if (text == NULL || !g_utf8_validate_len (text, length, NULL))
-    return SQLITE_OK;
-
-  for (const char *at = text; at < text + length && code == SQLITE_OK; at = g_utf8_next_char (at))
+  for (const char *at = folded; at < end && code == SQLITE_OK; at = g_utf8_next_char (at))
     {
       guint64 run = 0;
 
       memmove (last + 1, last, sizeof last - sizeof *last);
-      last[0] = ags_fold_character (g_utf8_get_char (at));
+      last[0] = g_utf8_get_char (at);
 
       for (int n = 0; n < MAX_RUN && last[n] != 0 && code == SQLITE_OK; n++)
         {
@@ -91,6 +86,23 @@ tokenize (Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, 
     }
 
   return code;
+}
+
+static int
+tokenize (Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, int length,
+          TokenFunc add_token)
+{
+  g_autofree char *terminated = NULL;
+  g_autofree char *folded = NULL;
+
+  if (flags & FTS5_TOKENIZE_QUERY)
+    return add_token (context, 0, text, length, 0, length);
+  if (text == NULL || !g_utf8_validate_len (text, length, NULL))
+    return SQLITE_OK;
+
+  terminated = g_strndup (text, length);
+  folded = ags_fold_text (terminated);
+  return add_runs (folded, folded + strlen (folded), add_token, context);
 }
 
 static int
@@ -116,25 +128,27 @@ add_long_term (void *match, int flags, const char *token, int length, int start,
              : add_term (match, flags, token, length, start, end);
 }
 
-void
-ags_index_register (AgsSql *sql)
+/* Dropping it at once would have to visit every page. Returns whether there was one. */
+static gboolean
+dismantle_retired (AgsSql *sql)
 {
-  static fts5_tokenizer tokenizer = { create_tokenizer, delete_tokenizer, tokenize };
-  sqlite3_stmt *row = ags_sql_query (sql, "SELECT fts5(?1)", NULL);
-  fts5_api *api = NULL;
+  if (!ags_sql_query_number (sql, "SELECT 1 FROM sqlite_schema WHERE name = 'retired_search'",
+                             NULL))
+    return FALSE;
 
-  if (row != NULL)
-    sqlite3_bind_pointer (row, 1, &api, "fts5_api_ptr", NULL);
-  while (ags_sql_next (sql, row))
-    if (api != NULL)
-      api->xCreateTokenizer (api, "runs", &tokenizer, &tokenizer, NULL);
-
-  /* Or a REPLACE would delete its old row behind the back of the triggers. */
-  ags_sql_run_script (sql, "PRAGMA recursive_triggers = ON");
+  /* The rows up to 10 are FTS5's own account of the rest, which it reads to drop the table. */
+  ags_sql_run_script (sql, "PRAGMA synchronous = NORMAL");
+  ags_sql_run (sql,
+               "DELETE FROM retired_search_data WHERE id IN"
+               "  (SELECT id FROM retired_search_data WHERE id > 10 LIMIT ?1)",
+               g_variant_new ("(u)", BATCH_PAGES));
+  if (ags_sql_query_number (sql, "SELECT changes()", NULL) == 0)
+    ags_sql_run_script (sql, "DROP TABLE retired_search");
+  return TRUE;
 }
 
-gboolean
-ags_index_advance (AgsSql *sql)
+static gboolean
+index_batch (AgsSql *sql)
 {
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (gint64));
   sqlite3_stmt *row = ags_sql_query (
@@ -169,17 +183,51 @@ ags_index_advance (AgsSql *sql)
       ags_sql_run_script (sql, "COMMIT");
     }
 
+  return n_done > 0;
+}
+
+void
+ags_index_register (AgsSql *sql)
+{
+  static fts5_tokenizer tokenizer = { create_tokenizer, delete_tokenizer, tokenize };
+  sqlite3_stmt *row = ags_sql_query (sql, "SELECT fts5(?1)", NULL);
+  fts5_api *api = NULL;
+
+  if (row != NULL)
+    sqlite3_bind_pointer (row, 1, &api, "fts5_api_ptr", NULL);
+  while (ags_sql_next (sql, row))
+    if (api != NULL)
+      api->xCreateTokenizer (api, "runs", &tokenizer, &tokenizer, NULL);
+
+  /* Or a REPLACE would delete its old row behind the back of the triggers. */
+  ags_sql_run_script (sql, "PRAGMA recursive_triggers = ON");
+}
+
+gboolean
+ags_index_advance (AgsSql *sql)
+{
+  /* In this order, so that the new index takes the room of the old. */
+  gboolean has_worked = dismantle_retired (sql) || index_batch (sql);
+
   /* After a failure the parts are still found, only more slowly, and the next job tries again. */
-  return ags_sql_check (sql, NULL) && n_done > 0;
+  return ags_sql_check (sql, NULL) && has_worked;
+}
+
+void
+ags_index_purge (AgsSql *sql)
+{
+  ags_sql_run_script (sql, "DROP TABLE IF EXISTS retired_search;"
+                           "INSERT INTO search (search) VALUES ('optimize')");
 }
 
 char *
 ags_index_build_query (const char *query)
 {
-  glong length = MIN (g_utf8_strlen (query, -1), MAX_QUERY_CHARACTERS);
+  g_autofree char *folded = ags_fold_text (query);
+  glong length = MIN (g_utf8_strlen (folded, -1), MAX_QUERY_CHARACTERS);
   GString *match = g_string_new (NULL);
 
-  tokenize (NULL, match, 0, query, g_utf8_offset_to_pointer (query, length) - query,
-            length < MAX_RUN ? add_term : add_long_term);
+  add_runs (folded, g_utf8_offset_to_pointer (folded, length),
+            length < MAX_RUN ? add_term : add_long_term, match);
   return g_string_free (match, FALSE);
 }

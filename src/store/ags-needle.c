@@ -4,9 +4,6 @@
 
 #include "store/ags-needle.h"
 
-#define FIRST_FULL_WIDTH 0xFF01
-#define LAST_FULL_WIDTH 0xFF5E
-
 struct _AgsNeedle
 {
   gunichar *characters;
@@ -14,55 +11,55 @@ struct _AgsNeedle
   guint8 may_begin[256];
 };
 
-static inline gunichar
-fold_ascii (gunichar c)
+/* Moves @wanted past @folded, from its character @first on. Returns whether they agree. */
+static inline gboolean
+take (const gunichar **wanted, const AgsFolded *folded, guint first)
 {
-  if (c >= 'A' && c <= 'Z')
-    return c - 'A' + 'a';
+  for (guint i = first; i < folded->length && **wanted != 0; i++, ++*wanted)
+    if (folded->characters[i] != **wanted)
+      return FALSE;
 
-  return c >= '\t' && c <= '\r' ? ' ' : c;
+  return TRUE;
 }
 
+/* The end of @wanted, if @text begins with it. */
 static const char *
-match_at (const AgsNeedle *self, const char *text)
+match_rest (const gunichar *wanted, const char *text)
 {
-  for (const gunichar *wanted = self->characters; *wanted != 0; wanted++)
-    {
-      guchar byte = *text;
+  AgsFolded folded;
 
-      if (*wanted
-          != (byte < 0x80 ? fold_ascii (byte) : ags_fold_character (g_utf8_get_char (text))))
-        return NULL;
-      text = g_utf8_next_char (text);
-    }
+  while (*wanted != 0)
+    if (*text == '\0')
+      return NULL;
+    else if (ags_fold_is_plain (text))
+      {
+        if (ags_fold_ascii (*text++) != *wanted++)
+          return NULL;
+      }
+    else
+      {
+        text = ags_fold_next (text, &folded);
+        if (!take (&wanted, &folded, 0))
+          return NULL;
+      }
 
   return text;
 }
 
-gunichar
-ags_fold_character (gunichar c)
+/* A match may begin or end inside a character that folds to several, and then covers all of it. */
+static inline const char *
+match_from (const AgsNeedle *self, const AgsFolded *folded, const char *rest)
 {
-  if (c < 0x80)
-    return fold_ascii (c);
-  if (c >= FIRST_FULL_WIDTH && c <= LAST_FULL_WIDTH)
-    return fold_ascii (c - FIRST_FULL_WIDTH + '!');
+  for (guint first = 0; first < folded->length; first++)
+    {
+      const gunichar *wanted = self->characters;
+      const char *end = take (&wanted, folded, first) ? match_rest (wanted, rest) : NULL;
 
-  /* By way of the capital, which the two forms of sigma share. */
-  return g_unichar_isspace (c) ? ' ' : g_unichar_tolower (g_unichar_toupper (c));
-}
+      if (end != NULL)
+        return end;
+    }
 
-char *
-ags_fold_text (const char *text)
-{
-  GString *folded = g_string_sized_new (strlen (text));
-
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    if ((guchar) *text < 0x80)
-      g_string_append_c (folded, fold_ascii (*text));
-    else
-      g_string_append_unichar (folded, ags_fold_character (g_utf8_get_char (text)));
-
-  return g_string_free (folded, FALSE);
+  return NULL;
 }
 
 AgsNeedle *
@@ -77,7 +74,10 @@ ags_needle_new (const char *query)
   self = g_new (AgsNeedle, 1);
   self->characters = g_utf8_to_ucs4_fast (folded, -1, NULL);
   for (guint byte = 0; byte < G_N_ELEMENTS (self->may_begin); byte++)
-    self->may_begin[byte] = byte >= 0xC0 || (byte < 0x80 && fold_ascii (byte) == *self->characters);
+    self->may_begin[byte] = byte == 0 || byte >= 0x80 || ags_fold_ascii (byte) == *self->characters;
+  /* With a combining stroke, these are ≮, ≠ and ≯. */
+  if (*self->characters >= 0x80)
+    self->may_begin['<'] = self->may_begin['='] = self->may_begin['>'] = TRUE;
 
   return self;
 }
@@ -92,9 +92,28 @@ ags_needle_free (AgsNeedle *self)
 const char *
 ags_needle_find (const AgsNeedle *self, const char *text, const char **end)
 {
-  for (; text != NULL && *text != '\0'; text++)
-    if (self->may_begin[(guchar) *text] && (*end = match_at (self, text)) != NULL)
-      return text;
+  for (const char *rest; text != NULL; text = rest)
+    {
+      AgsFolded folded;
+
+      while (!self->may_begin[(guchar) *text])
+        text++;
+      if (*text == '\0')
+        break;
+
+      if (ags_fold_is_plain (text))
+        {
+          rest = text + 1;
+          *end = match_rest (self->characters, text);
+        }
+      else
+        {
+          rest = ags_fold_next (text, &folded);
+          *end = match_from (self, &folded, rest);
+        }
+      if (*end != NULL)
+        return text;
+    }
 
   return NULL;
 }

@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* What it means for a text to match: every search in the app goes by this. No character is special.
- * Case, the kind of a space and the width of a Latin letter make no difference. */
+ * Whatever folds alike matches. */
 
 #pragma once
 
-#include <glib.h>
+#include "store/ags-fold.h"
 
 G_BEGIN_DECLS
 
 typedef struct _AgsNeedle AgsNeedle;
-
-/* The one character that stands for all that match @c. */
-gunichar ags_fold_character (gunichar c);
-char *ags_fold_text (const char *text);
 
 /* NULL if @query is empty or blank. */
 AgsNeedle *ags_needle_new (const char *query);

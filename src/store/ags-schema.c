@@ -123,6 +123,14 @@ static const char *const migrations[] = {
   "CREATE TABLE projects ("
   "  folder TEXT NOT NULL PRIMARY KEY, uses_worktrees INTEGER NOT NULL DEFAULT 0, base TEXT,"
   "  copied TEXT, setup TEXT, trusted_filters TEXT);",
+
+  /* Folding drops accents from here on. The pragma keeps the triggers on the name `search`. */
+  "PRAGMA legacy_alter_table = ON;"
+  "ALTER TABLE search RENAME TO retired_search;"
+  "PRAGMA legacy_alter_table = OFF;"
+  "CREATE VIRTUAL TABLE search USING fts5 ("
+  "  searchable, content = '', columnsize = 0, detail = none, tokenize = runs);"
+  "INSERT OR IGNORE INTO unindexed SELECT key FROM parts;",
 };
 
 gboolean

@@ -9,8 +9,11 @@ unit_tests += [['store', 'store', files('test-store.c') + store_fixture, test_st
 
 unit_tests += [['store', 'search', files('test-search.c') + store_fixture, test_store_dep]]
 
-# Written by the release that had that schema. Never make one again with later code.
+unit_tests += [['store', 'folding', files('test-folding.c'), store_dep]]
+
+# Each store was written by the code that had its schema. Never make one again with later code.
 released = declare_dependency(
-  compile_args: '-DSCHEMA_2_PATH="@0@"'.format(meson.current_source_dir() / 'schema-2.db'),
+  compile_args: '-DSTORES_DIR="@0@"'.format(meson.current_source_dir()),
 )
 unit_tests += [['store', 'keeping', files('test-keeping.c') + store_fixture, [test_store_dep, released]]]
+unit_tests += [['store', 'reindexing', files('test-reindexing.c') + store_fixture, [test_store_dep, released]]]

@@ -95,7 +95,7 @@ test_released_database_opens_whole (Fixture *f, gconstpointer data)
   AgsKeyedList *parts;
   gsize length;
 
-  g_assert_true (g_file_get_contents (SCHEMA_2_PATH, &contents, &length, NULL));
+  g_assert_true (g_file_get_contents (STORES_DIR "/schema-2.db", &contents, &length, NULL));
   replace_file (f, contents, length);
   g_assert_cmpint (ask (f, "PRAGMA user_version"), ==, 2);
 

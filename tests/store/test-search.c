@@ -104,13 +104,15 @@ test_finds_any_text (Fixture *f, gconstpointer data)
     { "d", "東京でお茶を飲む" },
     { "e", "foo bar, x NEAR\nthe ΟΔΟΣ" },
     { "f", "abc bcd Über ＧＴＫ 🍵" },
+    { "g", "Größe, re\u0301sume\u0301: か\u3099" },
   };
   static const char *const queries[][2] = {
-    { "\"", "a" },   { "*", "b" },         { "AND", "a" },  { "-x", "b" },     { "foo(bar)", "b" },
-    { "foo", "be" }, { "\"TEA\" a", "a" }, { "%_", "b" },   { "'", "" },       { "near the", "e" },
-    { "茶", "cd" },  { "绿茶", "c" },      { "東京", "d" }, { "を飲む", "d" }, { "茶绿", "" },
-    { "οδος", "e" }, { "üBER", "f" },      { "gtk", "f" },  { "🍵", "f" },      { "abcd", "" },
-    { "aid", "a" },  { "a:b ^c", "" },     { " ", "" },     { "", "" },
+    { "\"", "a" },   { "*", "b" },          { "AND", "a" },  { "-x", "b" },     { "foo(bar)", "b" },
+    { "foo", "be" }, { "\"TEA\" a", "a" },  { "%_", "b" },   { "'", "" },       { "near the", "e" },
+    { "茶", "cd" },  { "绿茶", "c" },       { "東京", "d" }, { "を飲む", "d" }, { "茶绿", "" },
+    { "οδος", "e" }, { "üBER", "f" },       { "gtk", "f" },  { "🍵", "f" },      { "abcd", "" },
+    { "aid", "a" },  { "a:b ^c", "" },      { " ", "" },     { "", "" },        { "grosse", "g" },
+    { "ß", "g" },    { "résumé: が", "g" }, { "か", "" },    { "uber", "f" },
   };
 
   /* First by reading the parts, and then by the index. */
