@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/widgets/ags-compat.h"
@@ -135,20 +136,17 @@ show_pick (Row *row, const AgsPick *pick, GDateTime *now)
   const char *title = ags_session_get_title (pick->session);
   g_autofree char *time = describe_time (pick->time, now);
   g_autofree char *folder = ags_folder_get_name (session->folder);
-  g_autoptr (GString) place = g_string_new (ags_server_get_record (pick->server)->name);
+  g_autofree char *place = AGS_BIDI_JOIN (
+      ags_server_get_record (pick->server)->name, ags_is_empty (session->folder) ? NULL : folder,
+      session->shelf == AGS_SHELF_ARCHIVED ? _ ("Archived") : NULL);
   g_autofree char *description = NULL;
-
-  if (!ags_is_empty (session->folder))
-    g_string_append_printf (place, " · %s", folder);
-  if (session->shelf == AGS_SHELF_ARCHIVED)
-    g_string_append_printf (place, " · %s", _ ("Archived"));
 
   ags_label_show_text (row->title, title);
   ags_label_show_text (row->time, time);
-  ags_label_show_text (row->place, place->str);
+  ags_label_show_text (row->place, place);
   show_snippet (row, pick);
 
-  description = g_strjoin ("\n", place->str, pick->snippet, NULL);
+  description = g_strjoin ("\n", place, pick->snippet, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row->widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   title, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
   clear_row (row);

@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
+
 #if ADW_CHECK_VERSION(1, 4, 0)
 
 /* Its animation divides by the sidebar’s width, which is 0 until the first layout. */
@@ -186,11 +188,20 @@ ags_compat_close_dialog (GtkWidget *content)
 
 #endif
 
+static gpointer
+create_alert (const char *heading, const char *body)
+{
+  g_autofree char *shown_heading = ags_bidi_isolate_quoted (heading);
+  g_autofree char *shown_body = ags_bidi_isolate_quoted (body);
+
+  return g_object_new (ALERT_TYPE, "heading", shown_heading, "body", shown_body, NULL);
+}
+
 GObject *
 ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
                     const char *confirm_label)
 {
-  gpointer dialog = g_object_new (ALERT_TYPE, "heading", heading, "body", body, NULL);
+  gpointer dialog = create_alert (heading, body);
 
   alert_add_response (dialog, "cancel", _ ("_Cancel"));
   alert_add_response (dialog, "confirm", confirm_label);
@@ -203,7 +214,7 @@ ags_compat_confirm (GtkWidget *parent, const char *heading, const char *body,
 GObject *
 ags_compat_alert (GtkWidget *parent, const char *heading, const char *body)
 {
-  gpointer dialog = g_object_new (ALERT_TYPE, "heading", heading, "body", body, NULL);
+  gpointer dialog = create_alert (heading, body);
 
   alert_add_response (dialog, "cancel", _ ("_Close"));
   g_object_set (dialog, "default-response", "cancel", "close-response", "cancel", NULL);

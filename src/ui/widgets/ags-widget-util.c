@@ -4,6 +4,7 @@
 
 #include "ui/widgets/ags-widget-util.h"
 
+#include "base/ags-bidi.h"
 #include "base/ags-util.h"
 
 void
@@ -27,8 +28,10 @@ ags_wrapping_label_new (const char *text, const char *css_class)
 void
 ags_label_show_text (GtkLabel *label, const char *text)
 {
+  g_autofree char *shown = ags_bidi_isolate_quoted (text ?: "");
+
   gtk_widget_set_visible (GTK_WIDGET (label), !ags_is_empty (text));
-  gtk_label_set_label (label, text != NULL ? text : "");
+  gtk_label_set_label (label, shown);
 }
 
 GtkWidget *
@@ -72,10 +75,12 @@ void
 ags_status_page_show (AdwStatusPage *page, const char *icon_name, const char *title,
                       const char *description)
 {
-  g_autofree char *markup = g_markup_escape_text (description ?: "", -1);
+  g_autofree char *shown_title = ags_bidi_isolate_quoted (title);
+  g_autofree char *shown_description = ags_bidi_isolate_quoted (description ?: "");
+  g_autofree char *markup = g_markup_escape_text (shown_description, -1);
 
   adw_status_page_set_icon_name (page, icon_name);
-  adw_status_page_set_title (page, title);
+  adw_status_page_set_title (page, shown_title);
   adw_status_page_set_description (page, markup);
 }
 
