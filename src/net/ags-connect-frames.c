@@ -28,7 +28,7 @@ check_header (AgsConnectFrames *self, GError **error)
     g_propagate_error (error, ags_error_new_unreadable ());
   else if (get_payload_size (self) > MAX_MESSAGE_SIZE)
     g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
-                 _ ("The server’s answer is larger than the limit of %d MiB."),
+                 _ ("The agent’s answer is larger than the limit of %d MiB."),
                  AGS_CONNECT_MAX_MESSAGE_MIB);
   else
     return TRUE;

@@ -55,13 +55,13 @@ describe (AgsError code)
     case AGS_ERROR_BUSY:
       return _ ("The server is busy.");
     case AGS_ERROR_GONE:
-      return _ ("The server could not find what was asked for.");
+      return _ ("The agent could not find what was asked for.");
     case AGS_ERROR_LIMIT:
       return _ ("This is larger than the server’s limit on one message.");
     case AGS_ERROR_REFUSED:
       return _ ("The server refused the request.");
     case AGS_ERROR_UNSUPPORTED:
-      return _ ("The server does not support this.");
+      return _ ("The agent does not support this.");
     default:
       return _ ("The server ran into a problem.");
     }

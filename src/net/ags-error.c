@@ -158,7 +158,7 @@ GError *
 ags_error_new_unreadable (void)
 {
   return g_error_new_literal (AGS_ERROR, AGS_ERROR_SERVER,
-                              _ ("The server’s answer could not be understood."));
+                              _ ("The agent’s answer could not be understood."));
 }
 
 GError *

@@ -147,7 +147,7 @@ static void
 fail_too_large (AgsHttpExchange *self)
 {
   fail (self, g_error_new (AGS_ERROR, AGS_ERROR_LIMIT,
-                           _ ("The server’s answer is larger than the limit of %d MiB."),
+                           _ ("The agent’s answer is larger than the limit of %d MiB."),
                            AGS_HTTP_MAX_RESPONSE_MIB));
 }
 

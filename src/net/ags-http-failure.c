@@ -214,9 +214,9 @@ from_any_status (SoupMessage *message)
     case SOUP_STATUS_REQUEST_TIMEOUT:
     case STATUS_TOO_MANY_REQUESTS:
     case STATUS_CLIENT_CLOSED:
-      return failure (AGS_ERROR_BUSY, _ ("The server is busy (HTTP %u)."), status);
+      return failure (AGS_ERROR_BUSY, _ ("The agent is busy (HTTP %u)."), status);
     case SOUP_STATUS_REQUEST_ENTITY_TOO_LARGE:
-      return failure (AGS_ERROR_LIMIT, _ ("The request is larger than the server accepts."));
+      return failure (AGS_ERROR_LIMIT, _ ("The request is larger than the agent accepts."));
     default:
       return SOUP_STATUS_IS_REDIRECTION (status) ? from_redirect (message) : NULL;
     }
@@ -243,15 +243,15 @@ from_server_status (guint status)
     {
     case SOUP_STATUS_NOT_FOUND:
     case SOUP_STATUS_GONE:
-      return failure (AGS_ERROR_GONE, _ ("The server could not find what was asked for."));
+      return failure (AGS_ERROR_GONE, _ ("The agent could not find what was asked for."));
     case SOUP_STATUS_NOT_IMPLEMENTED:
-      return failure (AGS_ERROR_UNSUPPORTED, _ ("The server does not support this."));
+      return failure (AGS_ERROR_UNSUPPORTED, _ ("The agent does not support this."));
     case SOUP_STATUS_SERVICE_UNAVAILABLE:
-      return failure (AGS_ERROR_BUSY, _ ("The server is busy (HTTP %u)."), status);
+      return failure (AGS_ERROR_BUSY, _ ("The agent is busy (HTTP %u)."), status);
     default:
       if (SOUP_STATUS_IS_CLIENT_ERROR (status))
-        return failure (AGS_ERROR_REFUSED, _ ("The server refused the request (HTTP %u)."), status);
-      return failure (AGS_ERROR_SERVER, _ ("The server ran into a problem (HTTP %u)."), status);
+        return failure (AGS_ERROR_REFUSED, _ ("The agent refused the request (HTTP %u)."), status);
+      return failure (AGS_ERROR_SERVER, _ ("The agent ran into a problem (HTTP %u)."), status);
     }
 }
 
@@ -269,7 +269,7 @@ ags_http_failure_from_connecting (SoupMessage *message, const GError *cause,
 
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED))
     return failure (AGS_ERROR_UNREACHABLE,
-                    _ ("%s refused the connection. Check that the server is running."), server);
+                    _ ("%s refused the connection. Check that the agent is running."), server);
 
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     return failure (AGS_ERROR_UNREACHABLE, _ ("Connecting to %s timed out."), server);

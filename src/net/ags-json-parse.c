@@ -221,13 +221,13 @@ set_error (GError **error, ScanResult result)
 {
   if (result == SCAN_TOO_DEEP)
     g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
-                 _ ("The server sent data nested more than %d levels deep."), AGS_JSON_MAX_DEPTH);
+                 _ ("The agent sent data nested more than %d levels deep."), AGS_JSON_MAX_DEPTH);
   else if (result == SCAN_UNFINISHED)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_DROPPED,
-                         _ ("The server’s answer was cut short."));
+                         _ ("The agent’s answer was cut short."));
   else
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_SERVER,
-                         _ ("The server sent data that could not be read."));
+                         _ ("The agent sent data that could not be read."));
 }
 
 static JsonNode *

@@ -220,7 +220,7 @@ ags_sse_parser_feed (AgsSseParser *self, const char **bytes, const char *end, GE
       if (self->data->len + self->line->len + (stop - *bytes) > MAX_PENDING_SIZE)
         {
           g_set_error (error, AGS_ERROR, AGS_ERROR_LIMIT,
-                       _ ("The server sent an update larger than the limit of %d MiB."),
+                       _ ("The agent sent an update larger than the limit of %d MiB."),
                        AGS_SSE_MAX_EVENT_MIB);
           return AGS_SSE_FAILED;
         }

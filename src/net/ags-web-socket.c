@@ -116,7 +116,7 @@ error_cb (AgsWebSocket *self, const GError *cause)
   g_signal_handlers_disconnect_by_data (self->connection, self);
   if (g_error_matches (cause, SOUP_WEBSOCKET_ERROR, SOUP_WEBSOCKET_CLOSE_TOO_BIG))
     self->ending = g_error_new (AGS_ERROR, AGS_ERROR_LIMIT,
-                                _ ("The server’s answer is larger than the limit of %d MiB."),
+                                _ ("The agent’s answer is larger than the limit of %d MiB."),
                                 AGS_WEB_SOCKET_MAX_MESSAGE_MIB);
   else
     self->ending = ags_http_failure_from_transfer (self->message, NULL);

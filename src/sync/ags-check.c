@@ -143,7 +143,7 @@ suggest (AgsCheck *self, const GError *error)
   if (g_error_matches (error, AGS_ERROR, AGS_ERROR_TLS))
     return _ ("Check the server’s TLS settings.");
   if (server_answered)
-    return _ ("Look in the server’s log for the reason, or try again in a moment.");
+    return _ ("Look in the agent’s log for the reason, or try again in a moment.");
   if (self->step == AGS_CHECK_EVENTS)
     return _ ("A proxy is probably buffering the server’s updates. Turn off its buffering and "
               "compression for this server; in nginx, set “proxy_buffering off”.");
@@ -189,7 +189,7 @@ deadline_passed (gpointer user_data)
 
   fail_with (self, AGS_ERROR_TIMED_OUT,
              self->step == AGS_CHECK_EVENTS
-                 ? _ ("The server answers requests, but its updates do not get through.")
+                 ? _ ("The agent answers requests, but its updates do not get through.")
                  : _ ("There was no answer in time."));
 }
 
@@ -212,7 +212,7 @@ stream_ended (AgsCheck *self, const GError *error)
 {
   if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED))
     /* Translators: that is, no live updates. */
-    end (self, AGS_VERDICT_SKIPPED, _ ("This server sends none, so it is asked for news instead."));
+    end (self, AGS_VERDICT_SKIPPED, _ ("This agent sends none, so it is asked for news instead."));
   else if (error == NULL || g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
     end (self, AGS_VERDICT_UNTESTED, _ ("Cannot be tested on this session. Open another one."));
   else
@@ -227,7 +227,7 @@ try_events (AgsCheck *self)
 
   if (!on_list && session.id == NULL)
     {
-      end (self, AGS_VERDICT_UNTESTED, _ ("Cannot be tested until this server has a session."));
+      end (self, AGS_VERDICT_UNTESTED, _ ("Cannot be tested until this agent has a session."));
       return;
     }
 
@@ -323,7 +323,7 @@ walk (gpointer data)
 
   /* Translators: %s is a kind of agent, such as OpenCode. */
   found = g_strdup_printf (_ ("%s answers."), ags_backend_get_protocol (self->backend)->name);
-  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The server lets you in."));
+  note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED, _ ("The agent lets you in."));
   note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, found);
   if (begin (self, AGS_CHECK_EVENTS))
     try_events (self);

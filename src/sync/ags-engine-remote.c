@@ -177,7 +177,8 @@ require_connection (GTask *task)
       ags_engine_get_connection (g_task_get_source_object (task), connecting->edited);
 
   if (connection == NULL)
-    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s", _ ("The server was removed."));
+    g_task_return_new_error (task, AGS_ERROR, AGS_ERROR_GONE, "%s",
+                             _ ("The agent was removed from the sidebar."));
   return connection;
 }
 

@@ -37,7 +37,8 @@ require_server (Request *request, GError **error)
   if (ags_engine_get_connection (request->engine, request->server) != NULL)
     return TRUE;
 
-  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("The server was removed."));
+  g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                       _ ("The agent was removed from the sidebar."));
   return FALSE;
 }
 
@@ -141,7 +142,7 @@ ask_for_default_folder (AgsBackend *backend, GError **error)
 
   if (folders != NULL && folders[0] == NULL)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                         _ ("The server has no folder to work in."));
+                         _ ("The agent has no folder to work in."));
   return folders != NULL ? g_strdup (folders[0]) : NULL;
 }
 

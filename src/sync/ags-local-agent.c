@@ -89,7 +89,7 @@ static void
 progressed (guint n_packages, gpointer self)
 {
   g_autofree char *detail = g_strdup_printf (
-      ngettext ("%u package fetched", "%u packages fetched", n_packages), n_packages);
+      ngettext ("%'u package fetched", "%'u packages fetched", n_packages), n_packages);
 
   if (!ags_fiber_is_cancelled ())
     set_state (self, AGS_AGENT_INSTALLING, detail);

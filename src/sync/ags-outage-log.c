@@ -65,7 +65,7 @@ find_cause (AgsSubscription *link, gboolean is_list)
     {
       ags_subscription_get_notice (link, &notice);
       return notice.kind == AGS_NOTICE_RECONNECTING ? g_error_new_literal (
-                 AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("The server did not answer."))
+                 AGS_ERROR, AGS_ERROR_TIMED_OUT, _ ("The agent did not answer."))
                                                     : NULL;
     }
 

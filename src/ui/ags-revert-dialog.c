@@ -49,7 +49,7 @@ add_section (GtkBox *box, const char *heading, GPtrArray *paths, gboolean has_un
     }
 
   if (n_more > 0)
-    g_string_append_printf (text, ngettext ("and %u more", "and %u more", n_more), n_more);
+    g_string_append_printf (text, ngettext ("and %'u more", "and %'u more", n_more), n_more);
   else if (has_unnamed)
     g_string_append (text, _ ("Files that the agent does not name"));
 
@@ -78,7 +78,7 @@ show_more_cb (GtkWidget *more, GHashTable *spared)
   GPtrArray *unshown = g_object_get_data (G_OBJECT (more), UNSHOWN_KEY);
   guint n_more = unshown->len - MIN (unshown->len, MAX_FILES);
   g_autofree char *label =
-      g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
+      g_strdup_printf (ngettext ("and %'u more", "and %'u more", n_more), n_more);
 
   /* Not to a new row, which has no place yet: the list would scroll to its top. */
   if (gtk_widget_is_focus (more))

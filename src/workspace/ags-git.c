@@ -160,7 +160,7 @@ ags_git_list_names (GPtrArray *names)
   for (guint i = 0; i < names->len - n_more; i++)
     g_string_append_printf (list, "%s\n", (char *) names->pdata[i]);
   if (n_more > 0)
-    g_string_append_printf (list, ngettext ("and %u more", "and %u more", n_more), n_more);
+    g_string_append_printf (list, ngettext ("and %'u more", "and %'u more", n_more), n_more);
   return g_utf8_make_valid (g_strchomp (list->str), -1);
 }
 

@@ -63,7 +63,7 @@ static AgsCheckout *
 fail_as_elsewhere (GError **error)
 {
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                       _ ("The server’s folder is not a Git repository on this computer."));
+                       _ ("The session’s folder is not a Git repository on this computer."));
   return NULL;
 }
 

@@ -113,7 +113,7 @@ event_cb (AgsOpencodeFeed *feed, const AgsSseEvent *event)
   else if (ags_json_is (object, "type", "server.instance.disposed"))
     {
       g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_RESYNC,
-                           _ ("The server reloaded the session’s folder."));
+                           _ ("The agent reloaded the session’s folder."));
       ended_cb (self, error);
     }
   else if (object != NULL)

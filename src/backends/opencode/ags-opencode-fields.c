@@ -111,7 +111,7 @@ void
 ags_opencode_ask_for_snapshot (GError **error)
 {
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC,
-                       _ ("The conversation was changed on the server."));
+                       _ ("The conversation was changed elsewhere."));
 }
 
 gint64

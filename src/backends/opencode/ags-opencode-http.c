@@ -81,7 +81,7 @@ gboolean
 ags_opencode_refuse_folder (GError **error, const char *folder)
 {
   g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-               _ ("The server has no folder “%s”, or cannot read it."), folder);
+               _ ("There is no folder “%s”, or the agent cannot read it."), folder);
   return FALSE;
 }
 

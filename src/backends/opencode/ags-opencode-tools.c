@@ -261,7 +261,7 @@ static const char *
 explain_permission (const AgsPartRecord *record)
 {
   if (record->tool == AGS_TOOL_AGENT)
-    return _ ("A sub-agent follows the server’s own rules, which may let it run commands and edit "
+    return _ ("A sub-agent follows the agent’s own rules, which may let it run commands and edit "
               "files without asking.");
   if (g_strcmp0 (record->name, "external_directory") == 0)
     return _ ("This lies outside the session’s folder.");

@@ -29,7 +29,7 @@ read_back_to (AgsBackend *backend, const AgsTopic *topic, const char *turn, guin
     return g_steal_pointer (&history);
 
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                       _ ("The server no longer has this message."));
+                       _ ("The agent no longer has this message."));
   return NULL;
 }
 

@@ -243,7 +243,7 @@ ags_qwen_catalog_fetch (AgsQwenCatalog *self, GError **error)
   /* A list without some workspaces would say that their sessions are gone. */
   if (ags_json_array (capabilities, "workspaces") == NULL)
     {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC, _ ("The server is still starting."));
+      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_RESYNC, _ ("The agent is still starting."));
       return NULL;
     }
 

@@ -134,7 +134,7 @@ GError *
 ags_qwen_error_new_unloaded (void)
 {
   return g_error_new_literal (AGS_ERROR, AGS_ERROR_RESYNC,
-                              _ ("The server has to load this session again."));
+                              _ ("The agent has to load this session again."));
 }
 
 void
@@ -161,7 +161,7 @@ ags_qwen_error_explain (const GError *error)
 
   if (ags_json_int (body, "code", 0) == AUTHENTICATION_REQUIRED)
     return reword (error, AGS_ERROR_REFUSED,
-                   _ ("Qwen Code is not signed in to a model provider. Run “qwen” on the server "
+                   _ ("Qwen Code is not signed in to a model provider. Run “qwen” on its computer "
                       "and type “/auth”."));
 
   if (ags_qwen_error_is_archived (error))
@@ -177,7 +177,7 @@ ags_qwen_error_explain (const GError *error)
       || ags_error_has_code (error, "session_id_conflict")
       || ags_error_has_code (error, "session_archiving")
       || ags_error_has_code (error, "session_closing"))
-    return reword (error, AGS_ERROR_RESYNC, _ ("The server is still loading this session."));
+    return reword (error, AGS_ERROR_RESYNC, _ ("The agent is still loading this session."));
 
   return g_error_copy (error);
 }

@@ -56,7 +56,7 @@ choose_model (const Send *send, JsonObject *context, const char *model, GError *
   if (!ags_json_find (ags_json_array (context, "state.models.availableModels"), "modelId", model))
     {
       g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                           _ ("The server no longer has the chosen model. Choose another."));
+                           _ ("The agent no longer has the chosen model. Choose another."));
       return FALSE;
     }
 

@@ -43,7 +43,7 @@ ags_qwen_archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived,
     return TRUE;
 
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                       _ ("The server no longer has this session."));
+                       _ ("The agent no longer has this session."));
   return FALSE;
 }
 

@@ -135,7 +135,7 @@ look_up_id (AgsBackend *backend, const char *name, GError **error)
 
   if (!g_hash_table_contains (ids, name))
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
-                         _ ("The server no longer has this session."));
+                         _ ("The agent no longer has this session."));
   return g_hash_table_lookup (ids, name);
 }
 

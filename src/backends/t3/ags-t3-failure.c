@@ -75,7 +75,7 @@ GError *
 ags_t3_failure_of_missing_thread (void)
 {
   return g_error_new_literal (AGS_ERROR, AGS_ERROR_GONE,
-                              _ ("The server no longer has this session."));
+                              _ ("The agent no longer has this session."));
 }
 
 gboolean

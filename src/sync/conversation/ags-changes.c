@@ -20,13 +20,13 @@ list_changes (gpointer conversation, gpointer execution_id, GError **error)
 
   if (!ags_conversation_offers (conversation, AGS_CAN_LIST_CHANGES))
     g_set_error_literal (&failure, AGS_ERROR, AGS_ERROR_UNSUPPORTED,
-                         _ ("This server does not list changes"));
+                         _ ("This agent does not list changes"));
   /* A session with no turn may not be on the server yet. */
   else if (ags_conversation_is_loaded (conversation) && ags_keyed_list_get_size (turns) == 0)
     return g_strdup ("");
   else if (!ags_supervisor_is_connected (supervisor))
     g_set_error_literal (&failure, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED,
-                         _ ("The server cannot be reached"));
+                         _ ("The agent cannot be reached"));
   else
     diff = ags_backend_list_changes (ags_supervisor_get_backend (supervisor), &topic, execution_id,
                                      &failure);

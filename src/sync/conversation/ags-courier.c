@@ -296,7 +296,7 @@ handle_absence (AgsCourier *self, AgsOutgoing *prompt)
     {
       self->n_server_failures++;
       g_free (problem);
-      problem = g_strdup (_ ("The server accepted this message, but did not run it."));
+      problem = g_strdup (_ ("The agent accepted this message, but did not run it."));
     }
 
   ags_outgoing_set_in_doubt (prompt, FALSE);

@@ -146,7 +146,7 @@ take_older (AgsHistory *self, AgsBatch *page, AgsStoredSession *stored, GError *
   else if (stored != NULL && stored->executions->len == 0
            && ags_transcript_get_older (self->transcript) != NULL)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                         _ ("The server no longer has this session."));
+                         _ ("The agent no longer has this session."));
   else if (stored != NULL)
     ags_transcript_prepend_stored (self->transcript, stored->executions, stored->more);
 }

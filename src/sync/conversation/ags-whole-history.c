@@ -55,11 +55,11 @@ explain_silence (AgsConversation *conversation)
     case AGS_NOTICE_NONE:
       return NULL;
     case AGS_NOTICE_GONE:
-      return _ ("The server no longer has this session.");
+      return _ ("The agent no longer has this session.");
     case AGS_NOTICE_SIGN_IN:
-      return _ ("The server asks you to sign in.");
+      return _ ("The agent asks you to sign in.");
     default:
-      return notice->cause != NULL ? notice->cause : _ ("The server cannot be reached.");
+      return notice->cause != NULL ? notice->cause : _ ("The agent cannot be reached.");
     }
 }
 

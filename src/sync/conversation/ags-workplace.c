@@ -96,11 +96,10 @@ read_from_server (AgsWorkplace *self, const char *path, GError **error)
 
   if (!ags_backend_reads_files (get_backend (self)))
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                         _ ("This server does not show its files."));
+                         _ ("This agent does not show its files."));
   else if ((text = ags_backend_peek (get_backend (self), path, error)) != NULL && *text == '\0')
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The server has no text in “%s”."),
-                   path);
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no text in “%s”."), path);
       g_clear_pointer (&text, g_free);
     }
   return text != NULL ? g_bytes_new_take (text, strlen (text)) : NULL;

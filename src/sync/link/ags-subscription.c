@@ -377,7 +377,7 @@ stream_ended (AgsSubscription *self, const GError *error)
   if (error == NULL && is_in_turn && !is_log (self))
     {
       g_autoptr (GError) early = g_error_new_literal (
-          AGS_ERROR, AGS_ERROR_DROPPED, _ ("The server ended its events in mid-turn."));
+          AGS_ERROR, AGS_ERROR_DROPPED, _ ("The agent ended its events in mid-turn."));
 
       fail (self, early);
     }
@@ -414,7 +414,7 @@ stage_timer_fired (gpointer user_data)
     }
 
   error = g_error_new_literal (AGS_ERROR, AGS_ERROR_TIMED_OUT,
-                               _ ("The server’s events did not arrive in time."));
+                               _ ("The agent’s events did not arrive in time."));
   fail (self, error);
 }
 

@@ -62,11 +62,12 @@ locate (Task *self, AgsEngine *engine, const AgsTaskPlace *place, GError **error
     self->checkout =
         ags_checkout_open (store, ags_get_computer (), self->folder, &self->prefix, error);
   else if (held == NULL)
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE, _ ("The server was removed."));
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                         _ ("The agent was removed from the sidebar."));
   else if (!ags_protocol_of (self->server)->any_folder
            || ags_server_get_record (self->server)->origin == AGS_ORIGIN_DEMO)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                         _ ("This server works only in its own folders."));
+                         _ ("This agent works only in its own folders."));
   else if (ags_connection_prepare (held, error))
     {
       self->backend = g_object_ref (ags_connection_get_backend (held));

@@ -80,7 +80,7 @@ announce_ending (AgsAnnouncer *self)
       announce (self, _ ("Interrupted before it finished"), NULL);
       break;
     case AGS_PHASE_NOT_RUN:
-      announce (self, _ ("The server stored this message, but never ran it"), NULL);
+      announce (self, _ ("The agent stored this message, but never ran it"), NULL);
       break;
     default:
       break;

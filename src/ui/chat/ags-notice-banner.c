@@ -42,7 +42,7 @@ static const struct
   [AGS_NOTICE_GAVE_UP] = { "dialog-warning-symbolic", N_ ("Could not connect"), NULL, &retry },
   [AGS_NOTICE_SIGN_IN] = { "dialog-password-symbolic", N_ ("Sign in again"),
                            N_ ("The server no longer accepts your password or token"), &sign_in },
-  [AGS_NOTICE_GONE] = { "dialog-warning-symbolic", N_ ("The server no longer has this session"),
+  [AGS_NOTICE_GONE] = { "dialog-warning-symbolic", N_ ("The agent no longer has this session"),
                         N_ ("This is the copy on this computer") },
   [AGS_NOTICE_NEEDS_COMMAND] = { "ags-terminal-symbolic", N_ ("The agent is not running"),
                                  N_ ("It has to be started from a terminal"), &show_command },

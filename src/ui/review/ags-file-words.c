@@ -96,7 +96,7 @@ ags_file_dup_remark (AgsListedFile *file)
     return g_strjoin ("\n", _ ("Binary file, or one too large to compare"), describe_mode (diff),
                       NULL);
   if (diff->is_withheld)
-    return g_strdup (_ ("The server does not give this file’s lines"));
+    return g_strdup (_ ("The agent does not give this file’s lines"));
   if (describe_mode (diff) != NULL || diff->lines->len > 0)
     return g_strdup (describe_mode (diff));
   if (diff->status == AGS_FILE_RENAMED)

@@ -56,7 +56,7 @@ dup_note (AgsReview *review, AgsConversation *conversation)
       return is_own ? NULL : dup_left_out (ags_review_get_snapshot (review));
     case AGS_REVIEW_LISTED:
       return g_strdup (is_own && !ags_conversation_offers (conversation, AGS_CAN_TRACK_COMMANDS)
-                           ? _ ("This server does not track changes made by commands.")
+                           ? _ ("This agent does not track changes made by commands.")
                            : NULL);
     default:
       if (ags_review_get_files (review)->len == 0)
@@ -81,10 +81,10 @@ explain_lack (AgsReview *review)
     {
     case AGS_SCOPE_TURN:
       return is_seen ? _ ("This turn has changed no files")
-                     : _ ("The server lists no changed files for this turn");
+                     : _ ("The agent lists no changed files for this turn");
     case AGS_SCOPE_SESSION:
       return is_seen ? _ ("This session has changed no files")
-                     : _ ("The server lists no changed files for this session");
+                     : _ ("The agent lists no changed files for this session");
     case AGS_SCOPE_UNCOMMITTED:
       return _ ("Everything is committed");
     default:

@@ -114,9 +114,9 @@ update_labels (AgsFindBar *self)
 
   if (number > 0)
     /* Translators: the number of a match, and how many there are. */
-    text = g_strdup_printf (_ ("%1$u of %2$u"), number, count);
+    text = g_strdup_printf (_ ("%1$'u of %2$'u"), number, count);
   else if (self->matches != NULL)
-    text = g_strdup_printf (ngettext ("%u match", "%u matches", count), count);
+    text = g_strdup_printf (ngettext ("%'u match", "%'u matches", count), count);
 
   if (self->matches != NULL && get_older_problem (self) != NULL)
     /* Translators: %s is the reason. */

@@ -134,7 +134,7 @@ ags_opencode1_options_choose_agent (AgsOpencode1Settings *settings, GVariant *ch
 
   settings->agent = ags_opencode1_settings_find_agent (settings, name);
   if (settings->agent == NULL)
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no agent “%s”."), name);
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("OpenCode has no agent “%s”."), name);
 
   return settings->agent != NULL;
 }
@@ -154,7 +154,7 @@ ags_opencode1_options_choose_model (AgsOpencode1Settings *settings, GVariant *ch
       ags_opencode1_settings_set_model (settings, ids[0], ids[0] != NULL ? ids[1] : NULL);
       if (ags_opencode1_settings_get_model (settings) == NULL)
         {
-          g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no model “%s”."),
+          g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent has no model “%s”."),
                        model);
           return FALSE;
         }

@@ -121,7 +121,7 @@ store (Delivery *self, AgsOpencode1Order *order, GError **error)
   else if (has_files && ags_error_excuse (error, AGS_ERROR_REFUSED))
     g_set_error_literal (
         error, AGS_ERROR, AGS_ERROR_REFUSED,
-        _ ("The server refused the attachments. An image may be damaged, or too large."));
+        _ ("The agent refused the attachments. An image may be damaged, or too large."));
 
   return message != NULL;
 }
@@ -173,7 +173,7 @@ run_command (Delivery *self, AgsOpencode1Order *order, GError **error)
   set_stored (self, NULL);
   g_set_error_literal (
       error, AGS_ERROR, AGS_ERROR_REFUSED,
-      _ ("The server could not run this command. Check the agent and the model that it names."));
+      _ ("OpenCode could not run this command. Check the agent and the model that it names."));
   return FALSE;
 }
 

@@ -131,7 +131,7 @@ ags_opencode2_definition_list_unasked (AgsOpencode2Definition *self, AgsOpencode
 
   if (self->is_unknown)
     g_string_append_printf (lines, "%s\n",
-                            _ ("Whatever this command does, which the server does not say"));
+                            _ ("Whatever this command does, which the agent does not say"));
   if (self->is_delegated && ags_opencode2_rules_let_escape (settings, agent, asking))
     {
       /* Translators: %s is the name of an agent. */

@@ -181,8 +181,8 @@ ags_opencode2_make_worktree (AgsBackend *backend, const AgsTopic *topic, GError 
     return NULL;
   if (ags_json_is (location, "project.id", "global"))
     {
-      ags_opencode_refuse (
-          error, _ ("The server knows of no Git repository with commits in that folder."));
+      ags_opencode_refuse (error,
+                           _ ("The agent knows of no Git repository with commits in that folder."));
       return NULL;
     }
 
@@ -193,6 +193,6 @@ ags_opencode2_make_worktree (AgsBackend *backend, const AgsTopic *topic, GError 
       error);
   folder = ags_json_string (made, "data.directory") ?: ags_json_string (made, "directory");
   if (made != NULL && folder == NULL)
-    ags_opencode_refuse (error, _ ("The server did not say where the worktree is."));
+    ags_opencode_refuse (error, _ ("The agent did not say where the worktree is."));
   return g_strdup (folder);
 }

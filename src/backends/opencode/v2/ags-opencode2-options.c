@@ -173,8 +173,7 @@ ags_opencode2_options_choose_agent (AgsOpencode2Settings *settings, GVariant *ch
   if (id != NULL && !ags_json_is (settings->agent, "id", id))
     settings->agent = ags_opencode2_settings_find_agent (settings, id);
   if (settings->agent == NULL)
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no agent “%s”."),
-                 id ?: "");
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("OpenCode has no agent “%s”."), id ?: "");
 
   return settings->agent != NULL;
 }
@@ -199,7 +198,7 @@ ags_opencode2_options_choose_model (AgsOpencode2Settings *settings, GVariant *ch
   if (ags_opencode2_settings_get_model (settings) == NULL)
     {
       if (changes)
-        g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The server has no model “%s”."),
+        g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent has no model “%s”."),
                      model);
       return !changes;
     }

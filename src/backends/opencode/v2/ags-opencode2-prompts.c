@@ -199,7 +199,7 @@ deliver (Delivery *self, AgsOpencode2Settings *settings, GError **error)
 
   if (!ags_opencode2_order_matches (self->prompt, self->stored))
     return ags_opencode_refuse (
-        error, _ ("The server already holds another message in place of this one."));
+        error, _ ("The agent already holds another message in place of this one."));
 
   /* A repeat would do no more than wake the session, and start whatever is parked there. */
   if (self->stored != NULL && !self->is_lone_herald)

@@ -160,7 +160,7 @@ describe_remark (JsonObject *message)
   const char *description = ags_json_string (message, "description");
 
   if (ags_json_is (message, "metadata.notice", "restart"))
-    return g_strdup (_ ("The server restarted, and took this turn up again."));
+    return g_strdup (_ ("The agent restarted, and took this turn up again."));
   if (description != NULL
       && (ags_json_has (message, "metadata.jobID") || ags_json_has (message, "metadata.childID")))
     /* Translators: %s is a command, or the task of a sub-agent. */

@@ -37,7 +37,7 @@ static gboolean
 require_nothing_parked (JsonArray *inbox, GError **error)
 {
   return ags_json_find (inbox, "type", "user") == NULL
-         || ags_opencode_refuse (error, _ ("This would also start a message that the server has "
+         || ags_opencode_refuse (error, _ ("This would also start a message that the agent has "
                                            "stored and not run. Run that first, or revert to it."));
 }
 
