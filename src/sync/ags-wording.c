@@ -48,6 +48,19 @@ name_cause (const GError *error)
 }
 
 const char *
+ags_describe_agent (AgsServer *server)
+{
+  const AgsServerRecord *record = ags_server_get_record (server);
+  const char *agent = ags_protocol_of (server)->name;
+  gboolean is_users_own = record->origin == AGS_ORIGIN_LOCAL && record->address != NULL;
+
+  if (is_users_own || record->origin == AGS_ORIGIN_DEMO || strstr (record->name, agent) != NULL)
+    return NULL;
+
+  return agent;
+}
+
+const char *
 ags_describe_state (AgsServer *server)
 {
   gboolean remote = ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE;

@@ -11,6 +11,8 @@
 
 G_BEGIN_DECLS
 
+/* The agent behind it; NULL if its name says that already. */
+const char *ags_describe_agent (AgsServer *server);
 const char *ags_describe_state (AgsServer *server);
 /* The same, but it also tells when only some of what is followed has been lost. */
 const char *ags_describe_health (AgsServer *server, gboolean is_out);

@@ -26,6 +26,7 @@ struct _AgsApplication
   char *secret;
   AgsEngine *engine;
   AgsAttention *attention;
+  AgsNotifier *notifier;
   GSettings *settings;
   guint signal_sources[2];
 
@@ -140,7 +141,9 @@ loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
     }
 
   self->attention = ags_engine_new_attention (self->engine);
-  ags_notifier_connect (G_APPLICATION (self), self->attention);
+  self->notifier = ags_notifier_new (self->engine, self->attention);
+  AGS_WATCH (self, self->notifier, "send", g_application_send_notification);
+  AGS_WATCH (self, self->notifier, "withdraw", g_application_withdraw_notification);
   if (self->settings != NULL)
     {
       ags_preferences_bind (self->settings, ags_engine_get_policy (self->engine));
@@ -182,6 +185,21 @@ open_session_cb (GSimpleAction *action, GVariant *ids, gpointer user_data)
   g_clear_pointer (&self->session_ids, g_variant_unref);
   self->session_ids = g_variant_ref (ids);
   g_application_activate (G_APPLICATION (self));
+}
+
+/* One that has gone stale leads to the session instead. */
+static void
+allow_cb (GSimpleAction *action, GVariant *target, gpointer user_data)
+{
+  AgsApplication *self = user_data;
+  const char *server_id, *session_id;
+
+  if (self->notifier != NULL && ags_notifier_allow (self->notifier, target))
+    return;
+
+  g_variant_get (target, "(&s&ss)", &server_id, &session_id, NULL);
+  g_action_group_activate_action (G_ACTION_GROUP (self), "open-session",
+                                  g_variant_new ("(ss)", server_id, session_id));
 }
 
 static void
@@ -233,6 +251,7 @@ ags_application_startup (GApplication *application)
   static const GActionEntry actions[] = {
     { "about", about_cb },
     { "quit", quit_cb },
+    { "allow", allow_cb, AGS_ALLOW_TARGET },
     /* These take the ids of a server and a session. */
     { "open-session", open_session_cb, "(ss)" },
     { "open-window", open_window_cb, "(ss)" },
@@ -304,6 +323,7 @@ ags_application_shutdown (GApplication *application)
   while (get_window (self) != NULL)
     gtk_window_destroy (GTK_WINDOW (get_window (self)));
   g_clear_pointer (&self->waiting_window, gtk_window_destroy);
+  g_clear_object (&self->notifier);
   g_clear_object (&self->attention);
   if (self->loaded)
     ags_engine_shut_down (self->engine);

@@ -29,11 +29,26 @@ static const struct
   { NC_ ("shortcut", "Previous Session"),
     { "<Control>Page_Up", "<Alt>Up" },
     "win.previous-session" },
+  { NC_ ("shortcut", "Next Waiting Session"), { "<Control>j" }, "win.next-waiting" },
+
+  { NC_ ("shortcut", "Needs You") },
+  { NC_ ("shortcut", "Show All That Waits"), { "<Control><Shift>j" }, "win.show-inbox" },
+  { NC_ ("shortcut", "Next Request"), { "Down" } },
+  { NC_ ("shortcut", "Previous Request"), { "Up" } },
+  { NC_ ("shortcut", "Allow Once"), { "y" } },
+  { NC_ ("shortcut", "Reject, Decline or Dismiss"), { "n" } },
+  { NC_ ("shortcut", "Reject with a Reason"), { "r" } },
+  { NC_ ("shortcut", "Choose an Answer"), { "1...9" } },
+  { NC_ ("shortcut", "Open the Session"), { "Return" } },
 
   { NC_ ("shortcut", "Conversation") },
   { NC_ ("shortcut", "Send"), { "Return" } },
   { NC_ ("shortcut", "New Line"), { "<Shift>Return" } },
   { NC_ ("shortcut", "Steer the Running Turn"), { "<Control>Return" } },
+  { NC_ ("shortcut", "Stop"), { "<Control>period" } },
+  { NC_ ("shortcut", "Choose a Model"), { "<Control>m" } },
+  { NC_ ("shortcut", "Choose a Mode"), { "<Control><Shift>m" } },
+  { NC_ ("shortcut", "Paste as Text"), { "<Control><Shift>v" } },
   { NC_ ("shortcut", "Recall an Earlier Message"), { "Up" } },
   { NC_ ("shortcut", "Go to an Approval or Question"), { "<Shift>Tab" } },
   { NC_ ("shortcut", "Go Back to Writing"), { "Escape" } },
@@ -41,6 +56,9 @@ static const struct
   { NC_ ("shortcut", "Review Changes"), { "<Control>d" }, "win.toggle-changes" },
   { NC_ ("shortcut", "Find"), { "<Control>f" }, "win.find" },
   { NC_ ("shortcut", "Select Text"), { "<Control>t" }, "win.select-text" },
+  { NC_ ("shortcut", "Select Text with the Keyboard"), { "F7" } },
+  { NC_ ("shortcut", "Copy the Selection"), { "<Control>c" } },
+  { NC_ ("shortcut", "Copy the Selection as Markdown"), { "<Control><Shift>c" } },
   { NC_ ("shortcut", "Export as Markdown"), { "<Control>s" }, "win.export('markdown')" },
 
   { NC_ ("shortcut", "Review") },
@@ -97,19 +115,39 @@ ags_shortcuts_install (GtkApplication *application, gboolean for_terminal)
           for_terminal && is_for_shell (shortcuts[i].keys[0]) ? none : shortcuts[i].keys);
 }
 
+/* Where GTK has no translation for a key, it shows the name that X gave it. */
+static void
+respell_keys (GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget))
+    {
+      g_autofree char *name = g_strdup (gtk_label_get_text (GTK_LABEL (widget)));
+
+      gtk_label_set_text (GTK_LABEL (widget), g_str_equal (name, "Return")
+                                                  ? C_ ("key", "Enter")
+                                                  : g_strdelimit (name, "_", ' '));
+    }
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    respell_keys (child);
+}
+
 static GtkWidget *
 create_row (const char *title, const char *keys)
 {
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
+  GtkWidget *caps = ags_compat_shortcut_label_new (keys);
   g_autofree char *spoken = NULL;
   GdkModifierType modifiers;
   guint key;
 
-  gtk_accelerator_parse (keys, &key, &modifiers);
-  spoken = gtk_accelerator_get_label (key, modifiers);
+  /* Otherwise it is a range. */
+  spoken = gtk_accelerator_parse (keys, &key, &modifiers) ? gtk_accelerator_get_label (key, modifiers) : g_strdup (keys);
+  respell_keys (caps);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken,
                                   -1);
-  adw_action_row_add_suffix (ADW_ACTION_ROW (row), ags_compat_shortcut_label_new (keys));
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), caps);
   return row;
 }
 

@@ -293,7 +293,31 @@ open_session_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 focus_composer_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ags_window_enter_session (AGS_WINDOW (widget), ags_window_get_session (AGS_WINDOW (widget)));
+  AgsWindow *self = AGS_WINDOW (widget);
+
+  ags_window_enter_session (self, self->inbox != NULL ? ags_engine_get_last_session (self->engine)
+                                                      : ags_window_get_session (self));
+}
+
+static void
+inbox_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ags_window_enter_inbox (AGS_WINDOW (widget));
+}
+
+static void
+next_waiting_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsSession *next = ags_attention_find_next (self->attention, ags_window_get_session (self));
+
+  if (next == NULL)
+    ags_window_show_toast (self, _ ("No session is waiting"));
+  else
+    {
+      ags_window_enter_session (self, next);
+      gtk_widget_activate_action (GTK_WIDGET (self->chat_view), "chat.show-latest", NULL);
+    }
 }
 
 static void
@@ -436,6 +460,8 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     { "win.new-session", NULL, new_session_action },
     { "win.next-session", NULL, step_action },
     { "win.previous-session", NULL, step_action },
+    { "win.next-waiting", NULL, next_waiting_action },
+    { "win.show-inbox", NULL, inbox_action },
     { "win.focus-composer", NULL, focus_composer_action },
     { "win.toggle-details", NULL, details_action },
     { "win.toggle-changes", NULL, changes_action },

@@ -26,10 +26,12 @@ struct _AgsWindow
   GMenu *session_section;
   GtkWidget *menu_button;
   GtkLabel *storage_problem;
+  GtkBox *pages;
   GtkWidget *welcome_page;
   GtkWidget *empty_page;
   AgsOpeningPage *opener;
   AgsChatView *chat_view;
+  GtkWidget *inbox; /* only while it is shown */
 
   AgsEngine *engine;
   AgsAttention *attention;
@@ -50,5 +52,6 @@ void ags_window_install_actions (GtkWidgetClass *widget_class);
 void ags_window_install_session_actions (GtkWidgetClass *widget_class);
 /* Shows @session, and gets the sidebar and the focus ready for writing in it. */
 void ags_window_enter_session (AgsWindow *self, AgsSession *session);
+void ags_window_enter_inbox (AgsWindow *self);
 
 G_END_DECLS

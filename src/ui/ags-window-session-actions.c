@@ -155,7 +155,7 @@ archived_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   adw_toast_set_action_target (toast, "(ss)", ags_session_get_server_id (session),
                                ags_session_get_id (session));
   adw_toast_set_action_name (toast, "session.unarchive");
-  adw_toast_overlay_add_toast (pending->window->toasts, toast);
+  ags_outcome_add_toast (GTK_WIDGET (pending->window->toasts), toast);
   ags_worktree_removal_offer (pending->window->content, AGS_ENGINE (engine), session, FALSE);
 }
 
@@ -327,7 +327,7 @@ offer_undo (Pending *pending, guint seconds)
   g_object_set_data_full (G_OBJECT (toast), "ags-pending", g_rc_box_acquire (pending),
                           pending_unref);
   g_signal_connect_swapped (toast, "button-clicked", G_CALLBACK (undo_clicked_cb), pending);
-  adw_toast_overlay_add_toast (pending->window->toasts, toast);
+  ags_outcome_add_toast (GTK_WIDGET (pending->window->toasts), toast);
 }
 
 static void

@@ -6,11 +6,14 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "base/ags-property.h"
 #include "sync/conversation/ags-workplace.h"
 #include "ui/ags-background.h"
 #include "ui/ags-quitting.h"
 #include "ui/ags-shortcuts.h"
+#include "ui/blocks/ags-outcome.h"
+#include "ui/inbox/ags-inbox-page.h"
 #include "ui/setup/ags-welcome-page.h"
 #include "ui/sidebar/ags-session-menu.h"
 #include "ui/terminal/ags-terminal.h"
@@ -58,7 +61,7 @@ update_header_bar (AgsWindow *self)
 
   adw_header_bar_set_show_start_title_buttons (self->header_bar, !beside_sidebar);
   gtk_widget_set_visible (self->sidebar_button, has_servers (self));
-  gtk_widget_set_visible (self->new_session_button, has_servers (self) && !beside_sidebar);
+  gtk_widget_set_visible (self->new_session_button, has_servers (self) && !beside_sidebar && !self->collapsed);
   gtk_widget_set_visible (self->menu_button, !has_servers (self));
   /* For F10, while the main menu is away with the sidebar. */
   gtk_menu_button_set_primary (GTK_MENU_BUTTON (self->session_button), !self->show_sidebar);
@@ -118,7 +121,7 @@ describe_place (AgsConversation *conversation)
   /* The end is what a narrow window cuts off, and a worktree is known by its branch. */
   folder = ags_folder_get_label (server, ags_session_get_project (session));
   branch = ags_conversation_dup_branch (conversation);
-  return branch != NULL ? g_strjoin (" · ", branch, folder, NULL) : g_steal_pointer (&folder);
+  return AGS_BIDI_JOIN (branch, folder);
 }
 
 static gboolean
@@ -142,8 +145,11 @@ offers (AgsWindow *self, AgsCapabilities capability)
 static void
 update_in_view (AgsWindow *self)
 {
-  if (self->attention != NULL && gtk_window_is_active (GTK_WINDOW (self)))
-    ags_attention_set_in_view (self->attention, ags_window_get_session (self));
+  if (self->attention == NULL || !gtk_window_is_active (GTK_WINDOW (self)))
+    return;
+
+  ags_attention_set_in_view (self->attention, ags_window_get_session (self));
+  ags_attention_set_inbox_in_view (self->attention, self->inbox != NULL);
 }
 
 static void
@@ -167,7 +173,7 @@ update_for_session (AgsWindow *self)
                                               "win.find",           "win.copy-conversation",
                                               "win.select-text",    "win.export",
                                               "win.focus-composer" };
-  const char *title = NULL;
+  const char *title = self->inbox != NULL ? _ ("Needs You") : NULL;
   g_autofree char *place = NULL;
   gboolean is_chat = FALSE, is_editable = FALSE;
 
@@ -182,7 +188,7 @@ update_for_session (AgsWindow *self)
     }
 
   gtk_widget_set_visible (self->session_button, self->conversation != NULL);
-  gtk_widget_set_visible (self->details_button, is_editable);
+  gtk_widget_set_visible (self->details_button, is_editable && !self->collapsed);
   for (gsize i = 0; i < G_N_ELEMENTS (chat_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), chat_actions[i], is_chat);
   gtk_widget_action_set_enabled (
@@ -196,7 +202,7 @@ update_for_session (AgsWindow *self)
 
   adw_window_title_set_title (self->title, title != NULL ? title : "");
   adw_window_title_set_subtitle (self->title, place != NULL ? place : "");
-  gtk_window_set_title (GTK_WINDOW (self), title != NULL ? title : g_get_application_name ());
+  gtk_window_set_title (GTK_WINDOW (self), self->conversation != NULL ? title : g_get_application_name ());
 }
 
 /* Not a GtkStack: in GTK 4.8, screen readers find the buttons of its hidden pages too. */
@@ -204,7 +210,7 @@ static void
 update_page (AgsWindow *self)
 {
   gboolean opening = ags_opening_page_is_active (self->opener);
-  gboolean vacant = self->conversation == NULL && !opening;
+  gboolean vacant = self->conversation == NULL && !opening && self->inbox == NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self->chat_view), self->conversation != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->opener), opening);
@@ -214,11 +220,23 @@ update_page (AgsWindow *self)
 }
 
 static void
+close_inbox (AgsWindow *self)
+{
+  if (self->inbox == NULL)
+    return;
+
+  gtk_box_remove (self->pages, g_steal_pointer (&self->inbox));
+  ags_sidebar_mark_inbox (self->sidebar, FALSE);
+  update_in_view (self);
+}
+
+static void
 set_session (AgsWindow *self, AgsSession *session)
 {
   AgsConversation *previous = self->conversation;
   AgsKeyedList *siblings = NULL;
 
+  close_inbox (self);
   if (session == (previous != NULL ? ags_conversation_get_session (previous) : NULL))
     return;
 
@@ -272,12 +290,13 @@ servers_changed_cb (AgsWindow *self)
 {
   static const char *const actions[] = {
     "win.new-session",    "win.choose-folder", "win.connection-details",
-    "win.toggle-sidebar", "win.search",        "win.switch-session"
+    "win.toggle-sidebar", "win.search",        "win.switch-session",
+    "win.show-inbox", "win.next-waiting"
   };
 
-  if (self->conversation != NULL
+  if (!has_servers (self) || (self->conversation != NULL
       && ags_engine_get_connection (self->engine, ags_conversation_get_server (self->conversation))
-             == NULL)
+             == NULL))
     set_session (self, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
@@ -325,6 +344,7 @@ active_changed_cb (AgsWindow *self)
     ags_engine_wake (self->engine);
 
   ags_attention_set_in_view (self->attention, NULL);
+  ags_attention_set_inbox_in_view (self->attention, FALSE);
   for (GList *l = gtk_application_get_windows (application); l != NULL; l = l->next)
     update_in_view (l->data);
 }
@@ -401,7 +421,7 @@ set_collapsed (AgsWindow *self, gboolean collapsed)
 
   self->collapsed = collapsed;
   g_object_notify (G_OBJECT (self), "collapsed");
-  ags_workplace_buttons_show (self->workplace_buttons, self->conversation, collapsed);
+  update_for_session (self);
   settle_sidebar (self);
 }
 
@@ -473,6 +493,7 @@ ags_window_class_init (AgsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, session_section);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, storage_problem);
+  gtk_widget_class_bind_template_child (widget_class, AgsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, welcome_page);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, empty_page);
   gtk_widget_class_bind_template_child (widget_class, AgsWindow, opener);
@@ -558,6 +579,24 @@ ags_window_enter_session (AgsWindow *self, AgsSession *session)
   gtk_widget_grab_focus (GTK_WIDGET (self->chat_view));
 }
 
+void
+ags_window_enter_inbox (AgsWindow *self)
+{
+  if (self->inbox == NULL)
+    {
+      ags_window_show_session (self, NULL);
+      self->inbox = ags_inbox_page_new (self->engine, self->attention,
+                                        ags_chat_view_get_view_state (self->chat_view));
+      gtk_box_append (self->pages, self->inbox);
+      ags_sidebar_mark_inbox (self->sidebar, TRUE);
+      update_in_view (self);
+      update_page (self);
+    }
+
+  settle_sidebar (self);
+  gtk_widget_grab_focus (self->inbox);
+}
+
 AgsSession *
 ags_window_get_session (AgsWindow *self)
 {
@@ -598,7 +637,8 @@ ags_window_get_opener (AgsWindow *self)
 void
 ags_window_show_toast (AgsWindow *self, const char *text)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  g_autofree char *shown = ags_bidi_isolate_quoted (text);
+  g_autofree char *markup = g_markup_escape_text (shown, -1);
 
-  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+  ags_outcome_add_toast (GTK_WIDGET (self->toasts), adw_toast_new (markup));
 }

@@ -12,6 +12,9 @@
     <file>execution/ags-timeline.ui</file>
     <file>execution/ags-waterfall.ui</file>
     <file>execution/execution.css</file>
+    <file>inbox/ags-inbox-entry.ui</file>
+    <file>inbox/ags-inbox-page.ui</file>
+    <file>inbox/inbox.css</file>
     <file>setup/ags-agent-chooser.ui</file>
     <file>setup/ags-agent-dialog.ui</file>
     <file>setup/ags-choice.ui</file>
@@ -37,6 +40,7 @@
   <!-- So that the icons are found in any prefix. -->
   <gresource prefix="/org/example/AgentShell/icons">
     <file alias="scalable/actions/ags-archive-symbolic.svg">sidebar/ags-archive-symbolic.svg</file>
+    <file alias="scalable/actions/ags-inbox-symbolic.svg">inbox/ags-inbox-symbolic.svg</file>
     <file>scalable/apps/org.example.AgentShell.svg</file>
     <file alias="scalable/apps/org.example.AgentShell-symbolic.svg">symbolic/apps/org.example.AgentShell-symbolic.svg</file>
   </gresource>

@@ -28,6 +28,7 @@ struct _AgsAttention
   GHashTable *watches; /* AgsSession → Watch */
   GListStore *needy;
   AgsSession *in_view;
+  gboolean is_inbox_in_view;
 };
 
 G_DEFINE_FINAL_TYPE (AgsAttention, ags_attention, G_TYPE_OBJECT)
@@ -107,11 +108,10 @@ has_moved_on (AgsAttention *self, AgsSession *session, Watch *watch)
 }
 
 static void
-look_at (AgsAttention *self, AgsSession *session)
+look_at (AgsAttention *self, AgsSession *session, gboolean is_seen)
 {
   Watch *watch = g_hash_table_lookup (self->watches, session);
   AgsSessionMarks before = ags_session_get_marks (session), marks = before;
-  gboolean is_seen = session == self->in_view;
   gboolean alerts;
 
   marks.noted_status = find_status (session);
@@ -143,7 +143,7 @@ look_at (AgsAttention *self, AgsSession *session)
   if ((before.noted_status == AGS_STATUS_NEEDS_YOU && marks.noted_status != AGS_STATUS_NEEDS_YOU)
       || (before.is_unread && !marks.is_unread))
     withdraw (self, session, watch);
-  if (alerts)
+  if (alerts && !(watch->is_needy && self->is_inbox_in_view))
     {
       watch->has_alert = TRUE;
       g_signal_emit (self, alert_signal, 0, session);
@@ -153,7 +153,7 @@ look_at (AgsAttention *self, AgsSession *session)
 static void
 session_notified (AgsSession *session, GParamSpec *property, AgsAttention *self)
 {
-  look_at (self, session);
+  look_at (self, session, session == self->in_view);
 }
 
 static gboolean
@@ -191,7 +191,7 @@ sessions_changed (AgsKeyedList *sessions, guint position, guint n_removed, guint
       g_hash_table_insert (self->watches, g_object_ref (session), g_new0 (Watch, 1));
       g_signal_connect_object (session, "notify", G_CALLBACK (session_notified), self,
                                G_CONNECT_DEFAULT);
-      look_at (self, session);
+      look_at (self, session, session == self->in_view);
     }
 }
 
@@ -266,6 +266,28 @@ ags_attention_get_needy (AgsAttention *self)
   return G_LIST_MODEL (self->needy);
 }
 
+AgsSession *
+ags_attention_find_next (AgsAttention *self, AgsSession *session)
+{
+  GListModel *needy = G_LIST_MODEL (self->needy);
+  g_autoptr (AgsSession) next = NULL;
+  guint position = 0;
+
+  if (session != NULL && g_list_store_find (self->needy, session, &position))
+    position = (position + 1) % g_list_model_get_n_items (needy);
+
+  next = g_list_model_get_item (needy, position);
+  return next;
+}
+
+gboolean
+ags_attention_is_needy (AgsAttention *self, AgsSession *session)
+{
+  Watch *watch = g_hash_table_lookup (self->watches, session);
+
+  return watch != NULL && watch->is_needy;
+}
+
 void
 ags_attention_set_in_view (AgsAttention *self, AgsSession *session)
 {
@@ -273,6 +295,19 @@ ags_attention_set_in_view (AgsAttention *self, AgsSession *session)
 
   if (left != NULL)
     keep_quiet (self, left);
-  if (g_set_object (&self->in_view, session) && g_hash_table_contains (self->watches, session))
-    look_at (self, session);
+  if (g_set_object (&self->in_view, session))
+    ags_attention_mark_seen (self, session);
+}
+
+void
+ags_attention_set_inbox_in_view (AgsAttention *self, gboolean is_in_view)
+{
+  self->is_inbox_in_view = is_in_view;
+}
+
+void
+ags_attention_mark_seen (AgsAttention *self, AgsSession *session)
+{
+  if (g_hash_table_contains (self->watches, session))
+    look_at (self, session, TRUE);
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "ui/widgets/ags-folder-names.h"
 
 struct _AgsFolderRow
@@ -55,6 +56,7 @@ ags_folder_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
   g_autofree char *path = is_folder ? ags_folder_get_label (server, folder) : g_strdup ("");
   /* Translators: %s is the name of a folder. */
   g_autofree char *offer = g_strdup_printf (_ ("New Session in “%s”"), name);
+  g_autofree char *tooltip = ags_bidi_isolate_quoted (offer);
 
   gtk_image_set_from_icon_name (self->icon, is_folder ? "folder-symbolic" : special->icon_name);
   gtk_widget_set_visible (self->new_button, is_folder);
@@ -65,7 +67,7 @@ ags_folder_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->new_button), "(ss)",
                                     ags_server_get_id (server), folder);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->new_button), "win.new-session-in");
-  gtk_widget_set_tooltip_text (self->new_button, offer);
+  gtk_widget_set_tooltip_text (self->new_button, tooltip);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->new_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   offer, -1);
 }

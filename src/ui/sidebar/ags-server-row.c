@@ -14,6 +14,8 @@ struct _AgsServerRow
 {
   AgsSidebarRow parent_instance;
 
+  GtkLabel *title;
+  GtkLabel *aside;
   GtkButton *remedy_button;
   GtkMenuButton *menu_button;
 };
@@ -78,6 +80,19 @@ choose_remedy_cb (AgsSidebarRow *row, AgsServerState state, const char *offered_
 }
 
 static void
+show_names (AgsServerRow *self, AgsServer *server)
+{
+  const AgsServerRecord *record = ags_server_get_record (server);
+  const char *agent = ags_describe_agent (server);
+  g_autofree char *host = g_strconcat ("://", record->name, NULL);
+  /* An address tells less than the agent does, and a name of the user’s more. */
+  gboolean leads_with_agent = agent != NULL && g_str_has_suffix (record->address ?: "", host);
+
+  ags_label_show_text (self->title, leads_with_agent ? agent : record->name);
+  ags_label_show_text (self->aside, leads_with_agent ? record->name : agent);
+}
+
+static void
 ags_server_row_describe (AgsSidebarRow *row)
 {
   AgsServer *server = ags_sidebar_row_get_server (row);
@@ -85,6 +100,7 @@ ags_server_row_describe (AgsSidebarRow *row)
   /* Translators: %s is the name of a server. */
   g_autofree char *menu_label = g_strdup_printf (_ ("Menu of “%s”"), name);
 
+  show_names (AGS_SERVER_ROW (row), server);
   ags_sidebar_row_describe (row, name, ags_describe_state (server));
   ags_widget_set_accessible_label (GTK_WIDGET (AGS_SERVER_ROW (row)->menu_button), menu_label);
 }
@@ -126,6 +142,8 @@ ags_server_row_class_init (AgsServerRowClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/sidebar/ags-server-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsServerRow, title);
+  gtk_widget_class_bind_template_child (widget_class, AgsServerRow, aside);
   gtk_widget_class_bind_template_child (widget_class, AgsServerRow, remedy_button);
   gtk_widget_class_bind_template_child (widget_class, AgsServerRow, menu_button);
   gtk_widget_class_bind_template_callback (widget_class, describe_state_cb);

@@ -6,7 +6,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
+#include "base/ags-util.h"
 #include "ui/blocks/ags-counts.h"
+#include "ui/sidebar/ags-age-label.h"
 #include "ui/widgets/ags-widget-util.h"
 
 struct _AgsSessionRow
@@ -14,6 +17,7 @@ struct _AgsSessionRow
   AgsSidebarRow parent_instance;
 
   GtkBox *lines;
+  AgsAgeLabel *age;
   GtkWidget *place; /* only while it is shown */
 };
 
@@ -68,17 +72,18 @@ show_dot_cb (AgsSessionRow *self, gboolean is_unread)
 static char *
 show_place (AgsSessionRow *self, GVariant *place)
 {
-  const char *branch = "";
+  g_autofree char *branch = NULL;
   guint added, removed;
   AgsCounts *counts;
 
   g_clear_pointer (&self->place, gtk_widget_unparent);
   if (place != NULL)
-    g_variant_get (place, "(&s&suu)", NULL, &branch, &added, &removed);
-  gtk_widget_set_margin_top (GTK_WIDGET (self->lines), *branch != '\0' ? 4 : 0);
-  if (*branch == '\0')
+    g_variant_get (place, "(&ssuu)", NULL, &branch, &added, &removed);
+  gtk_widget_set_margin_top (GTK_WIDGET (self->lines), ags_is_empty (branch) ? 0 : 4);
+  if (ags_is_empty (branch))
     return NULL;
 
+  ags_bidi_drop_controls (branch);
   counts = g_object_new (AGS_TYPE_COUNTS, NULL);
   ags_counts_set (counts, added, removed);
   self->place = g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes",
@@ -105,6 +110,7 @@ ags_session_row_describe (AgsSidebarRow *row)
   g_autofree char *place = show_place (AGS_SESSION_ROW (row), ags_session_get_place (session));
   g_autofree char *description = g_strstrip (g_strjoin ("\n", place ?: "", mark, unread, NULL));
 
+  ags_age_label_set_date (AGS_SESSION_ROW (row)->age, ags_session_get_record (session)->updated_at);
   ags_sidebar_row_describe (row, ags_session_get_title (session), description);
 }
 
@@ -139,4 +145,14 @@ static void
 ags_session_row_init (AgsSessionRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ags_session_row_new (AgsClock *clock)
+{
+  AgsSessionRow *self = g_object_new (AGS_TYPE_SESSION_ROW, NULL);
+
+  self->age = AGS_AGE_LABEL (ags_age_label_new (clock));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->age));
+  return GTK_WIDGET (self);
 }

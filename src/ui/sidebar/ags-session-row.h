@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* An AgsSession: its title, and a mark for its status. */
+/* An AgsSession: its title, its age, and a mark for its status. */
 
 #pragma once
 
+#include "sync/link/ags-clock.h"
 #include "ui/sidebar/ags-sidebar-row.h"
 
 G_BEGIN_DECLS
 
 #define AGS_TYPE_SESSION_ROW (ags_session_row_get_type ())
 G_DECLARE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS, SESSION_ROW, AgsSidebarRow)
+
+GtkWidget *ags_session_row_new (AgsClock *clock);
 
 G_END_DECLS

@@ -5,6 +5,7 @@
 #include "ui/sidebar/ags-sidebar-model.h"
 
 #include "base/ags-property.h"
+#include "ui/widgets/ags-folder-names.h"
 #include "ui/widgets/ags-list-update.h"
 
 /* What is kept of a server from one update to the next. */
@@ -20,6 +21,7 @@ struct _AgsSidebarModel
 
   AgsKeyedList *servers;
   GHashTable *sections; /* AgsServer → Section */
+  GHashTable *turn_starts; /* AgsSession → its updated-at as its present turn began */
   GListStore *rows;
   AgsSession *selected;
   guint update_source;
@@ -47,6 +49,15 @@ typedef enum
   GROUP_ARCHIVED,
 } Group;
 
+/* The rows of one folder. */
+typedef struct
+{
+  AgsHeading *heading;
+  Group group;
+  char *name_key;
+  GPtrArray *sessions;
+} Block;
+
 static Group
 get_group (AgsSession *session)
 {
@@ -71,20 +82,56 @@ get_folder (AgsSession *session)
   return headings[get_group (session)] ?: ags_session_get_project (session) ?: "";
 }
 
-static int
-compare_sessions (gconstpointer a, gconstpointer b)
+static gint64
+get_placing_time (AgsSidebarModel *self, AgsSession *session)
 {
-  const AgsSessionRecord *first = ags_session_get_record (*(AgsSession *const *) a);
-  const AgsSessionRecord *second = ags_session_get_record (*(AgsSession *const *) b);
-  int order =
-      (int) get_group (*(AgsSession *const *) a) - (int) get_group (*(AgsSession *const *) b);
+  const gint64 *turn_start = g_hash_table_lookup (self->turn_starts, session);
 
-  if (order != 0)
-    return order;
-  if (first->updated_at != second->updated_at)
-    return first->updated_at > second->updated_at ? -1 : 1;
+  return turn_start != NULL ? *turn_start : ags_session_get_record (session)->updated_at;
+}
 
-  return strcmp (first->id, second->id);
+static int
+compare_sessions (gconstpointer a, gconstpointer b, gpointer self)
+{
+  AgsSession *first = *(AgsSession *const *) a, *second = *(AgsSession *const *) b;
+  gint64 first_time = get_placing_time (self, first), second_time = get_placing_time (self, second);
+
+  if (first_time != second_time)
+    return first_time > second_time ? -1 : 1;
+
+  return strcmp (ags_session_get_id (first), ags_session_get_id (second));
+}
+
+static void
+free_block (gpointer data)
+{
+  Block *block = data;
+
+  g_free (block->name_key);
+  g_ptr_array_unref (block->sessions);
+  g_free (block);
+}
+
+static int
+compare_blocks (gconstpointer a, gconstpointer b)
+{
+  const Block *first = *(Block *const *) a, *second = *(Block *const *) b;
+  int order = (int) first->group - (int) second->group ?: strcmp (first->name_key, second->name_key);
+
+  return order
+             ?: strcmp (ags_heading_get_folder (first->heading),
+                        ags_heading_get_folder (second->heading));
+}
+
+static Block *
+create_block (AgsHeading *heading, Group group)
+{
+  g_autofree char *name = ags_folder_get_name (ags_heading_get_folder (heading));
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *folded = g_utf8_casefold (valid, -1);
+  Block block = { heading, group, g_utf8_collate_key_for_filename (folded, -1), g_ptr_array_new () };
+
+  return g_memdup2 (&block, sizeof block);
 }
 
 static AgsHeading *
@@ -114,35 +161,35 @@ static void
 add_folders (AgsSidebarModel *self, Section *section, GPtrArray *rows)
 {
   AgsKeyedList *list = ags_server_get_sessions (ags_heading_get_server (section->heading));
-  g_autoptr (GPtrArray) sessions = g_ptr_array_sized_new (ags_keyed_list_get_size (list));
-  /* A block is the rows of one folder. */
-  g_autoptr (GPtrArray) blocks =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) blocks = g_ptr_array_new_with_free_func (free_block);
   g_autoptr (GHashTable) block_of = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < ags_keyed_list_get_size (list); i++)
-    g_ptr_array_add (sessions, ags_keyed_list_get (list, i));
-  g_ptr_array_sort (sessions, compare_sessions);
-
-  for (guint i = 0; i < sessions->len; i++)
     {
-      AgsHeading *heading = ensure_folder_heading (self, section, get_folder (sessions->pdata[i]));
-      GPtrArray *block = g_hash_table_lookup (block_of, heading);
+      AgsSession *session = ags_keyed_list_get (list, i);
+      AgsHeading *heading = ensure_folder_heading (self, section, get_folder (session));
+      Block *block = g_hash_table_lookup (block_of, heading);
 
       if (block == NULL)
         {
-          block = g_ptr_array_new ();
-          g_ptr_array_add (block, heading);
+          block = create_block (heading, get_group (session));
           g_ptr_array_add (blocks, block);
           g_hash_table_insert (block_of, heading, block);
         }
 
       if (ags_heading_is_expanded (heading))
-        g_ptr_array_add (block, sessions->pdata[i]);
+        g_ptr_array_add (block->sessions, session);
     }
 
+  g_ptr_array_sort (blocks, compare_blocks);
   for (guint i = 0; i < blocks->len; i++)
-    g_ptr_array_extend (rows, blocks->pdata[i], NULL, NULL);
+    {
+      Block *block = blocks->pdata[i];
+
+      g_ptr_array_sort_with_data (block->sessions, compare_sessions, self);
+      g_ptr_array_add (rows, block->heading);
+      g_ptr_array_extend (rows, block->sessions, NULL, NULL);
+    }
 }
 
 static void
@@ -180,6 +227,22 @@ queue_update (AgsSidebarModel *self)
     self->update_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_cb, self, NULL);
 }
 
+/* A request, like any step of a turn, gives its session a later time. */
+static void
+follow_turn (AgsSidebarModel *self, AgsSession *session)
+{
+  AgsStatus status = ags_session_get_status (session);
+  gint64 time = ags_session_get_record (session)->updated_at;
+
+  if (status == AGS_STATUS_IDLE || status == AGS_STATUS_FAILED)
+    {
+      if (g_hash_table_remove (self->turn_starts, session))
+        queue_update (self);
+    }
+  else if (status != AGS_STATUS_UNKNOWN && !g_hash_table_contains (self->turn_starts, session))
+    g_hash_table_insert (self->turn_starts, g_object_ref (session), g_memdup2 (&time, sizeof time));
+}
+
 /* One handler for all its properties, as sessions come by the thousand. */
 static void
 session_notified_cb (AgsSession *session, GParamSpec *property, AgsSidebarModel *self)
@@ -189,6 +252,18 @@ session_notified_cb (AgsSession *session, GParamSpec *property, AgsSidebarModel 
 
   if (g_strv_contains (placing, property->name))
     queue_update (self);
+  else if (g_str_equal (property->name, "status"))
+    follow_turn (self, session);
+}
+
+static gboolean
+is_unlisted (gpointer session, gpointer time, gpointer servers)
+{
+  AgsServer *server = ags_keyed_list_lookup (servers, ags_session_get_server_id (session));
+
+  return server == NULL
+         || ags_keyed_list_lookup (ags_server_get_sessions (server), ags_session_get_id (session))
+                != session;
 }
 
 static void
@@ -196,9 +271,14 @@ sessions_changed_cb (AgsKeyedList *sessions, guint position, guint n_removed, gu
                      AgsSidebarModel *self)
 {
   for (guint i = position; i < position + n_added; i++)
-    g_signal_connect_object (ags_keyed_list_get (sessions, i), "notify",
-                             G_CALLBACK (session_notified_cb), self, G_CONNECT_DEFAULT);
+    {
+      g_signal_connect_object (ags_keyed_list_get (sessions, i), "notify",
+                               G_CALLBACK (session_notified_cb), self, G_CONNECT_DEFAULT);
+      follow_turn (self, ags_keyed_list_get (sessions, i));
+    }
 
+  if (n_removed > 0)
+    g_hash_table_foreach_remove (self->turn_starts, is_unlisted, self->servers);
   queue_update (self);
 }
 
@@ -318,6 +398,7 @@ ags_sidebar_model_finalize (GObject *object)
   g_clear_handle_id (&self->update_source, g_source_remove);
   g_clear_object (&self->selected);
   g_object_unref (self->rows);
+  g_hash_table_unref (self->turn_starts);
   g_hash_table_unref (self->sections);
   g_object_unref (self->servers);
 
@@ -336,6 +417,7 @@ static void
 ags_sidebar_model_init (AgsSidebarModel *self)
 {
   self->sections = g_hash_table_new_full (NULL, NULL, NULL, section_free);
+  self->turn_starts = g_hash_table_new_full (NULL, NULL, g_object_unref, g_free);
   self->rows = g_list_store_new (G_TYPE_OBJECT);
   AGS_WATCH (self, self->rows, "items-changed", g_list_model_items_changed);
 }

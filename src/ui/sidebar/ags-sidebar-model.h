@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The rows of the sidebar: an AgsHeading for each server, under it one for each folder, and under
- * those the AgsSessions. Folders and sessions come newest first.
+ * those the AgsSessions. Folders come by name, and sessions newest first; but one keeps the place
+ * that it took as its turn began, until that ends.
  *
  * As a GtkSelectionModel it selects a session, wherever that moves. A view's request to select
  * another is only passed on, by emitting "select-requested" (AgsSession). */

@@ -10,6 +10,8 @@
 #include "ui/sidebar/ags-session-menu.h"
 #include "ui/sidebar/ags-session-row.h"
 #include "ui/sidebar/ags-sidebar-model.h"
+#include "ui/widgets/ags-figures.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* A list view guesses where a far row is, and guesses better once it has been there. */
 #define N_SCROLLS 3
@@ -19,8 +21,10 @@ struct _AgsSidebar
   AdwBin parent_instance;
 
   GtkMenuButton *menu_button;
-  GtkWidget *needy_box;
+  GtkWidget *needy_scroller;
   GtkListView *needy_view;
+  GtkWidget *inbox_button;
+  GtkLabel *needy_count;
   GtkListView *list_view;
   GtkWidget *popover;
 
@@ -28,6 +32,7 @@ struct _AgsSidebar
   AgsSidebarModel *model;
   guint n_scrolls_left;
   guint scroll_tick;
+  double held_offset;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSidebar, ags_sidebar, ADW_TYPE_BIN)
@@ -61,12 +66,46 @@ row_clicked_cb (GtkGestureClick *gesture, int n_presses, double x, double y, Gtk
                               gtk_list_item_get_position (list_item));
 }
 
+static GtkAdjustment *
+get_adjustment (AgsSidebar *self)
+{
+  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->list_view));
+}
+
+static void
+laid_out_cb (AgsSidebar *self, GdkFrameClock *clock)
+{
+  g_signal_handlers_disconnect_by_func (clock, laid_out_cb, self);
+  if (self->scroll_tick == 0)
+    gtk_adjustment_set_value (get_adjustment (self), self->held_offset);
+}
+
+/* Given another height, a list view holds still around a row, which is rarely the top one. */
+static void
+hold_still (AgsSidebar *self)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (self));
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  self->held_offset = gtk_adjustment_get_value (get_adjustment (self));
+  g_signal_handlers_disconnect_by_func (clock, laid_out_cb, self);
+  g_signal_connect_object (clock, "layout", G_CALLBACK (laid_out_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
 static void
 update_needy (AgsSidebar *self)
 {
-  gtk_widget_set_visible (
-      self->needy_box,
-      g_list_model_get_n_items (G_LIST_MODEL (gtk_list_view_get_model (self->needy_view))) > 0);
+  guint count =
+      g_list_model_get_n_items (G_LIST_MODEL (gtk_list_view_get_model (self->needy_view)));
+  g_autofree char *figure = count > 0 ? ags_format_count (count) : NULL;
+
+  hold_still (self);
+  ags_label_show_text (self->needy_count, figure);
+  ags_widget_set_css_class (GTK_WIDGET (self->needy_view), "empty", count == 0);
+  gtk_widget_set_can_focus (self->needy_scroller, count > 0);
 }
 
 /* @widget is a row, the list view’s widget around one, or something inside. */
@@ -135,7 +174,7 @@ get_row_type (gpointer item)
 }
 
 static void
-bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item)
+bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item, AgsSidebar *self)
 {
   gpointer item = gtk_list_item_get_item (list_item);
   GtkWidget *row = gtk_list_item_get_child (list_item);
@@ -144,7 +183,8 @@ bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item)
     {
       GtkGesture *click = gtk_gesture_click_new ();
 
-      row = g_object_new (get_row_type (item), NULL);
+      row = AGS_IS_SESSION (item) ? ags_session_row_new (ags_engine_get_clock (self->engine))
+ : g_object_new (get_row_type (item), NULL);
       g_signal_connect_object (click, "released", G_CALLBACK (row_clicked_cb), list_item,
                                G_CONNECT_DEFAULT);
       gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (click));
@@ -184,9 +224,7 @@ scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 
       /* The list holds still around the row last scrolled to. At the top that must be the first,
        * or new sessions would push the server's heading out of view. */
-      if (gtk_widget_get_height (list_view) > 0
-          && gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (list_view)))
-                 == 0)
+      if (gtk_widget_get_height (list_view) > 0 && gtk_adjustment_get_value (get_adjustment (self)) == 0)
         gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", 0);
     }
 
@@ -272,7 +310,9 @@ ags_sidebar_class_init (AgsSidebarClass *klass)
                                                "/org/example/AgentShell/sidebar/ags-sidebar.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsSidebar, menu_button);
   gtk_widget_class_bind_template_child (widget_class, AgsSidebar, list_view);
-  gtk_widget_class_bind_template_child (widget_class, AgsSidebar, needy_box);
+  gtk_widget_class_bind_template_child (widget_class, AgsSidebar, needy_scroller);
+  gtk_widget_class_bind_template_child (widget_class, AgsSidebar, needy_count);
+  gtk_widget_class_bind_template_child (widget_class, AgsSidebar, inbox_button);
   gtk_widget_class_bind_template_child (widget_class, AgsSidebar, needy_view);
   gtk_widget_class_bind_template_callback (widget_class, long_pressed_cb);
   gtk_widget_class_bind_template_callback (widget_class, right_clicked_cb);
@@ -295,11 +335,11 @@ ags_sidebar_set_engine (AgsSidebar *self, AgsEngine *engine, AgsAttention *atten
 
   g_return_if_fail (self->model == NULL);
 
+  self->engine = g_object_ref (engine);
   gtk_list_view_set_model (self->needy_view, GTK_SELECTION_MODEL (needy));
   AGS_WATCH (self, needy, "items-changed", update_needy);
   update_needy (self);
 
-  self->engine = g_object_ref (engine);
   self->model = ags_sidebar_model_new (ags_engine_get_servers (engine));
   AGS_WATCH (self, self->model, "select-requested", select_requested_cb);
   gtk_list_view_set_model (self->list_view, GTK_SELECTION_MODEL (self->model));
@@ -310,6 +350,12 @@ ags_sidebar_set_selected (AgsSidebar *self, AgsSession *session)
 {
   ags_sidebar_model_set_selected (self->model, session);
   scroll_to_selected (self);
+}
+
+void
+ags_sidebar_mark_inbox (AgsSidebar *self, gboolean is_shown)
+{
+  ags_widget_set_css_class (self->inbox_button, "current", is_shown);
 }
 
 AgsSession *

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The list of all servers' sessions, under those that need the user. It emits "selected"
+/* The list of all servers' sessions, over those that need the user. It emits "selected"
  * (AgsSession) as the user moves through the list, and "activated" (AgsSession) for a click or
  * Enter. */
 
@@ -21,6 +21,7 @@ void ags_sidebar_set_engine (AgsSidebar *self, AgsEngine *engine, AgsAttention *
 
 /* Marks @session, which may be NULL, and brings it into view. */
 void ags_sidebar_set_selected (AgsSidebar *self, AgsSession *session);
+void ags_sidebar_mark_inbox (AgsSidebar *self, gboolean is_shown);
 /* The session after (1) or before (-1) the selected one; NULL if there are none. */
 AgsSession *ags_sidebar_get_neighbor (AgsSidebar *self, int direction);
 

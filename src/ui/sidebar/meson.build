@@ -1,4 +1,5 @@
 sidebar_sources = files(
+  'ags-age-label.c',
   'ags-folder-row.c',
   'ags-heading.c',
   'ags-server-row.c',
