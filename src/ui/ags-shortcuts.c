@@ -143,7 +143,9 @@ create_row (const char *title, const char *keys)
   guint key;
 
   /* Otherwise it is a range. */
-  spoken = gtk_accelerator_parse (keys, &key, &modifiers) ? gtk_accelerator_get_label (key, modifiers) : g_strdup (keys);
+  spoken = gtk_accelerator_parse (keys, &key, &modifiers)
+               ? gtk_accelerator_get_label (key, modifiers)
+               : g_strdup (keys);
   respell_keys (caps);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken,
                                   -1);

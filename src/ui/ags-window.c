@@ -61,7 +61,8 @@ update_header_bar (AgsWindow *self)
 
   adw_header_bar_set_show_start_title_buttons (self->header_bar, !beside_sidebar);
   gtk_widget_set_visible (self->sidebar_button, has_servers (self));
-  gtk_widget_set_visible (self->new_session_button, has_servers (self) && !beside_sidebar && !self->collapsed);
+  gtk_widget_set_visible (self->new_session_button,
+                          has_servers (self) && !beside_sidebar && !self->collapsed);
   gtk_widget_set_visible (self->menu_button, !has_servers (self));
   /* For F10, while the main menu is away with the sidebar. */
   gtk_menu_button_set_primary (GTK_MENU_BUTTON (self->session_button), !self->show_sidebar);
@@ -202,7 +203,8 @@ update_for_session (AgsWindow *self)
 
   adw_window_title_set_title (self->title, title != NULL ? title : "");
   adw_window_title_set_subtitle (self->title, place != NULL ? place : "");
-  gtk_window_set_title (GTK_WINDOW (self), self->conversation != NULL ? title : g_get_application_name ());
+  gtk_window_set_title (GTK_WINDOW (self),
+                        self->conversation != NULL ? title : g_get_application_name ());
 }
 
 /* Not a GtkStack: in GTK 4.8, screen readers find the buttons of its hidden pages too. */
@@ -289,14 +291,15 @@ static void
 servers_changed_cb (AgsWindow *self)
 {
   static const char *const actions[] = {
-    "win.new-session",    "win.choose-folder", "win.connection-details",
-    "win.toggle-sidebar", "win.search",        "win.switch-session",
-    "win.show-inbox", "win.next-waiting"
+    "win.new-session", "win.choose-folder",  "win.connection-details", "win.toggle-sidebar",
+    "win.search",      "win.switch-session", "win.show-inbox",         "win.next-waiting"
   };
 
-  if (!has_servers (self) || (self->conversation != NULL
-      && ags_engine_get_connection (self->engine, ags_conversation_get_server (self->conversation))
-             == NULL))
+  if (!has_servers (self)
+      || (self->conversation != NULL
+          && ags_engine_get_connection (self->engine,
+                                        ags_conversation_get_server (self->conversation))
+                 == NULL))
     set_session (self, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)

@@ -37,7 +37,8 @@ struct _AgsInboxEntry
   gboolean was_dealt_with;
 };
 
-/* As a shortcut manager, it keeps its card’s mnemonics from working while the focus is elsewhere. */
+/* As a shortcut manager, it keeps its card’s mnemonics from working while the focus is elsewhere.
+ */
 G_DEFINE_FINAL_TYPE_WITH_CODE (AgsInboxEntry, ags_inbox_entry, GTK_TYPE_BOX,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SHORTCUT_MANAGER, NULL))
 

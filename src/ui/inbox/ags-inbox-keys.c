@@ -376,7 +376,7 @@ ags_inbox_keys_finalize (GObject *object)
 {
   AgsInboxKeys *self = AGS_INBOX_KEYS (object);
 
-    ags_timer_stop (&self->click_timer);
+  ags_timer_stop (&self->click_timer);
   g_object_unref (self->clock);
   g_object_unref (self->window_signals);
 

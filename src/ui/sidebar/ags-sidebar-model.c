@@ -20,7 +20,7 @@ struct _AgsSidebarModel
   GObject parent_instance;
 
   AgsKeyedList *servers;
-  GHashTable *sections; /* AgsServer → Section */
+  GHashTable *sections;    /* AgsServer → Section */
   GHashTable *turn_starts; /* AgsSession → its updated-at as its present turn began */
   GListStore *rows;
   AgsSession *selected;
@@ -116,7 +116,8 @@ static int
 compare_blocks (gconstpointer a, gconstpointer b)
 {
   const Block *first = *(Block *const *) a, *second = *(Block *const *) b;
-  int order = (int) first->group - (int) second->group ?: strcmp (first->name_key, second->name_key);
+  int order =
+      (int) first->group - (int) second->group ?: strcmp (first->name_key, second->name_key);
 
   return order
              ?: strcmp (ags_heading_get_folder (first->heading),
@@ -129,7 +130,8 @@ create_block (AgsHeading *heading, Group group)
   g_autofree char *name = ags_folder_get_name (ags_heading_get_folder (heading));
   g_autofree char *valid = g_utf8_make_valid (name, -1);
   g_autofree char *folded = g_utf8_casefold (valid, -1);
-  Block block = { heading, group, g_utf8_collate_key_for_filename (folded, -1), g_ptr_array_new () };
+  Block block = { heading, group, g_utf8_collate_key_for_filename (folded, -1),
+                  g_ptr_array_new () };
 
   return g_memdup2 (&block, sizeof block);
 }

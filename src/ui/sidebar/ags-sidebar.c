@@ -184,7 +184,7 @@ bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item, AgsSidebar *
       GtkGesture *click = gtk_gesture_click_new ();
 
       row = AGS_IS_SESSION (item) ? ags_session_row_new (ags_engine_get_clock (self->engine))
- : g_object_new (get_row_type (item), NULL);
+                                  : g_object_new (get_row_type (item), NULL);
       g_signal_connect_object (click, "released", G_CALLBACK (row_clicked_cb), list_item,
                                G_CONNECT_DEFAULT);
       gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (click));
@@ -224,7 +224,8 @@ scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 
       /* The list holds still around the row last scrolled to. At the top that must be the first,
        * or new sessions would push the server's heading out of view. */
-      if (gtk_widget_get_height (list_view) > 0 && gtk_adjustment_get_value (get_adjustment (self)) == 0)
+      if (gtk_widget_get_height (list_view) > 0
+          && gtk_adjustment_get_value (get_adjustment (self)) == 0)
         gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", 0);
     }
 
