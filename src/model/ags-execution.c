@@ -145,6 +145,9 @@ outlives_server_copy (gpointer item, gpointer user_data)
       return TRUE;
     }
 
+  if (record->kind == AGS_PART_NOTICE && record->tool == AGS_TOOL_DECISION)
+    return TRUE;
+
   if (record->kind == AGS_PART_RETRY
       || (record->kind == AGS_PART_PROMPT && has_prompt (reconciling->theirs, record->text)))
     return FALSE;

@@ -58,10 +58,12 @@ typedef enum
   AGS_PART_APPROVAL, /* as a tool, but its text is Markdown; details: AGS_CHOICES_TYPE */
   AGS_PART_QUESTION, /* details: AGS_QUESTIONS_TYPE */
   AGS_PART_ERROR, /* text: why the turn failed; input: the end of the agent’s log, if it is ours */
-  AGS_PART_RETRY,  /* text: why the server tries the model again; ended_at: when it will */
-  AGS_PART_NOTICE, /* text: a remark of the server's, such as a compaction */
-  AGS_PART_STEP,   /* one request to the model; title: the model */
-  AGS_PART_EVENT,  /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
+  AGS_PART_RETRY, /* text: why the server tries the model again; ended_at: when it will */
+  /* text: a remark of the server's, such as a compaction. With AGS_TOOL_DECISION it is ours, and
+   * says why the user rejected a request */
+  AGS_PART_NOTICE,
+  AGS_PART_STEP,  /* one request to the model; title: the model */
+  AGS_PART_EVENT, /* of a workflow's log. name: its task; details: AGS_EVENT_TYPE */
   /* A file that came with the prompt before it, or from the agent. title: its name, if it has one;
    * name: its media type; input: of an image, its bytes in base64, where the server gives them */
   AGS_PART_FILE,
@@ -92,7 +94,14 @@ typedef enum
   AGS_TOOL_AGENT,    /* title: the sub-agent's task; input: its prompt; link: its session */
   AGS_TOOL_QUESTION, /* title: the question; text: the answer */
   AGS_TOOL_DECISION, /* no tool, but a workflow that asks a person; title: what it asks */
+  AGS_TOOL_PLAN,     /* puts a plan to the user. title: its first line; text: it, as Markdown */
 } AgsTool;
+
+static inline gboolean
+ags_tool_gives_markdown (AgsTool tool)
+{
+  return tool == AGS_TOOL_AGENT || tool == AGS_TOOL_PLAN;
+}
 
 typedef enum
 {

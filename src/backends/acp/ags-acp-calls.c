@@ -4,6 +4,7 @@
 
 #include "backends/acp/ags-acp-calls.h"
 
+#include "backends/acp/ags-acp-proposals.h"
 #include "backends/acp/ags-acp-tools.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
@@ -13,6 +14,7 @@ typedef struct
   char *id;
   JsonObject *members;
   gboolean has_row;
+  guint number; /* in the order of their starts */
   gboolean is_rejected;
   gboolean is_streaming; /* its last update was a chunk of text */
 } Call;
@@ -143,6 +145,31 @@ follows_on (Call *call, JsonObject *update)
   return was_streaming && call->is_streaming;
 }
 
+/* What the latest edit of this turn left in that file, or NULL. */
+static const char *
+find_written_text (AgsAcpCalls *self, const char *path)
+{
+  const char *text = NULL;
+  GHashTableIter iter;
+  guint latest = 0;
+  Call *call;
+
+  g_hash_table_iter_init (&iter, self->calls);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &call))
+    {
+      JsonObject *edit = ags_json_find (ags_json_array (call->members, "content"), "path", path);
+
+      if (edit != NULL && call->number >= latest
+          && ags_json_is (call->members, "status", "completed"))
+        {
+          latest = call->number;
+          text = ags_json_string (edit, "newText");
+        }
+    }
+
+  return text;
+}
+
 AgsAcpCalls *
 ags_acp_calls_new (const char *folder)
 {
@@ -168,7 +195,7 @@ ags_acp_calls_update (AgsAcpCalls *self, AgsPartRecord part, JsonObject *update,
 {
   const char *id = ags_json_string (update, "toolCallId");
   Call *call = id != NULL ? g_hash_table_lookup (self->calls, id) : NULL;
-  const char *terminal_id;
+  const char *terminal_id, *plan_path;
   Terminal *terminal = NULL;
 
   if (id == NULL)
@@ -179,12 +206,16 @@ ags_acp_calls_update (AgsAcpCalls *self, AgsPartRecord part, JsonObject *update,
     part.started_at = 0;
   else
     {
-      call = g_memdup2 (&(Call){ g_strdup (id), json_object_new (), part.kind == AGS_PART_TOOL },
+      call = g_memdup2 (&(Call){ g_strdup (id), json_object_new (), part.kind == AGS_PART_TOOL,
+                                 g_hash_table_size (self->calls) },
                         sizeof (Call));
       g_hash_table_insert (self->calls, call->id, call);
     }
 
   merge (call, update);
+  plan_path = ags_acp_proposal_get_path (call->members);
+  if (plan_path != NULL && !ags_json_has (call->members, "rawInput.plan"))
+    ags_json_set_string (call->members, "rawInput.plan", find_written_text (self, plan_path));
   if (!call->has_row || call->is_rejected)
     return call->members;
 

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/acp/ags-acp-proposals.h"
 #include "backends/ags-questions.h"
 #include "base/ags-util.h"
 #include "diff/ags-diff.h"
@@ -75,6 +76,10 @@ static const Tool *
 find_tool (JsonObject *call)
 {
   static const Tool other = { NULL, AGS_TOOL_OTHER };
+  static const Tool proposal = { NULL, AGS_TOOL_PLAN };
+
+  if (ags_acp_is_proposal (call))
+    return &proposal;
 
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
     if (g_strcmp0 (get_name (call), tools[i].name) == 0
@@ -236,6 +241,19 @@ summarize_command (Summary *summary, JsonObject *call, gboolean is_whole, const 
     g_clear_pointer (&summary->folder, g_free);
 }
 
+static void
+summarize_proposal (Summary *summary, AgsPartRecord *part, JsonObject *call)
+{
+  const char *plan = ags_json_string (call, "rawInput.plan");
+  g_autofree char *first_line = plan != NULL ? ags_acp_proposal_dup_title (plan) : NULL;
+
+  part->tool = AGS_TOOL_PLAN;
+  part->name = get_name (call);
+  part->title = summary->title =
+      ags_acp_make_title (first_line ?: ags_acp_proposal_get_path (call));
+  part->text = plan;
+}
+
 /* A call's arguments are empty at first. */
 static void
 summarize (Summary *summary, AgsPartRecord *part, JsonObject *call, gboolean is_whole,
@@ -244,6 +262,12 @@ summarize (Summary *summary, AgsPartRecord *part, JsonObject *call, gboolean is_
   JsonObject *arguments = ags_json_object (call, "rawInput");
   gboolean has_arguments = arguments != NULL && json_object_get_size (arguments) > 0;
   const Tool *tool = find_tool (call);
+
+  if (tool->tool == AGS_TOOL_PLAN)
+    {
+      summarize_proposal (summary, part, call);
+      return;
+    }
 
   if (has_arguments || is_whole)
     {
@@ -278,15 +302,15 @@ summarize (Summary *summary, AgsPartRecord *part, JsonObject *call, gboolean is_
 }
 
 /* An agent’s own “always” is written to the user's settings, or changes the level of asking. Only
- * the approval of a plan is meant to do that, and its choices say so. */
+ * a switch of mode is meant to do that, and its choices say so. */
 static GVariant *
-make_choices (JsonArray *options, gboolean is_plan, gboolean can_grant)
+make_choices (JsonArray *options, gboolean is_switch, gboolean can_grant)
 {
   const char *once = ags_json_string (ags_json_find (options, "kind", "allow_once"), "optionId");
   const char *reject = ags_json_string (ags_json_find (options, "kind", "reject_once"), "optionId");
   GVariantBuilder choices;
 
-  if (!is_plan && once != NULL && reject != NULL)
+  if (!is_switch && once != NULL && reject != NULL)
     return ags_new_usual_choices (once, reject, can_grant);
 
   if (ags_json_find (options, "optionId", AGS_QWEN_OPTION_ALLOW) != NULL)
@@ -336,10 +360,13 @@ ags_acp_put_tool (AgsBatch *batch, AgsPartRecord part, JsonObject *call, gboolea
   if (ags_json_is (call, "status", "in_progress"))
     part.state = AGS_PART_STATE_ACTIVE;
   if (part.state != AGS_PART_STATE_UNKNOWN)
-    part.text = output = dup_output (call);
+    output = dup_output (call);
   if (part.state == AGS_PART_STATE_FAILED && output != NULL
       && g_regex_match_simple (REJECTION_PATTERN, output, 0, 0))
     part.state = AGS_PART_STATE_REJECTED;
+  /* What an agent says of a plan’s fate is worded for the model. */
+  if (part.tool != AGS_TOOL_PLAN || part.state == AGS_PART_STATE_FAILED)
+    part.text = output ?: part.text;
   if (ags_json_int (call, "rawOutput.exitCode", 0) != 0)
     part.details = g_variant_new_int64 (ags_json_int (call, "rawOutput.exitCode", 0));
 
@@ -367,12 +394,18 @@ ags_acp_put_request (AgsBatch *batch, AgsPartRecord part, JsonObject *request, J
 
   summarize (&summary, &part, call, is_whole, folder);
   part.kind = AGS_PART_APPROVAL;
+  if (part.tool == AGS_TOOL_PLAN)
+    {
+      part.details = ags_acp_proposal_new_choices (ags_json_array (request, "options"));
+      ags_batch_put_part (batch, &part);
+      return;
+    }
+
   part.details =
       make_choices (ags_json_array (request, "options"), ags_json_is (call, "kind", "switch_mode"),
                     summary.is_exact || !is_whole);
   part.title = part.title ?: ags_json_string (request, "title");
-  part.text = ags_json_string (call, "rawInput.plan");
-  if (part.text != NULL || part.diff != NULL)
+  if (part.diff != NULL)
     part.input = part.tool == AGS_TOOL_COMMAND ? part.input : NULL;
   if (part.tool == AGS_TOOL_AGENT)
     part.text = _ ("This sub-agent will edit files without asking. It asks before commands.");

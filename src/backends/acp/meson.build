@@ -10,6 +10,7 @@ backend_sources += files(
   'ags-acp-peer.c',
   'ags-acp-profile.c',
   'ags-acp-prompt.c',
+  'ags-acp-proposals.c',
   'ags-acp-prose.c',
   'ags-acp-replay.c',
   'ags-acp-requests.c',
