@@ -48,9 +48,9 @@ keep_prompt (Call *call, const AgsPromptRecord *prompt)
 static const AgsAnswer *
 keep_answer (Call *call, const AgsAnswer *answer)
 {
-  call->answer =
-      (AgsAnswer){ keep (call, answer->request_id), answer->kind, keep (call, answer->choice),
-                   keep_variant (answer->answers), keep (call, answer->execution_id) };
+  call->answer = (AgsAnswer){ keep (call, answer->request_id),   answer->kind,
+                              keep (call, answer->choice),       keep_variant (answer->answers),
+                              keep (call, answer->execution_id), keep (call, answer->reason) };
   return &call->answer;
 }
 

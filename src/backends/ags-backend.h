@@ -119,6 +119,7 @@ typedef enum
   AGS_CAN_LIST_CHECKOUT = 1 << 19,
   AGS_CAN_MAKE_WORKTREES = 1 << 20,
   AGS_CAN_RUN_SHELLS = 1 << 21,
+  AGS_CAN_TAKE_REASONS = 1 << 22, /* a refusal’s reason reaches the model with the answer */
 } AgsCapabilities;
 
 typedef enum
@@ -148,6 +149,10 @@ typedef struct
   /* Our store is the record: the list and the snapshots name only what the backend has seen. */
   gboolean keeps_no_history;
   gboolean cannot_rename;
+  /* A prompt that has the agent sum the session up, even before it has listed its commands; or
+   * NULL. And whether it heeds instructions after that. */
+  const char *compact_command;
+  gboolean heeds_compact_instructions;
 } AgsTraits;
 
 /* Where a server is, and what it takes to be let in. */

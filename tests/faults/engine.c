@@ -139,8 +139,9 @@ do_approve (Driver *self)
   AgsPart *request =
       ags_keyed_list_lookup (ags_execution_get_parts (execution), argument (self, "request"));
 
-  ags_controls_answer (ags_conversation_get_controls (self->conversation), request,
-                       &(AgsAnswer){ .choice = argument (self, "choice") });
+  ags_controls_answer (
+      ags_conversation_get_controls (self->conversation), request,
+      &(AgsAnswer){ .choice = argument (self, "choice"), .reason = argument (self, "reason") });
 }
 
 static void

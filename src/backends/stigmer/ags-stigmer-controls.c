@@ -211,13 +211,14 @@ answer_workflow (AgsBackend *backend, const AgsAnswer *answer, GError **error)
   if (call_id != NULL)
     return ags_stigmer_tell (backend, AGS_STIGMER_WORKFLOWS ("Command", "submitApproval"),
                              ags_stigmer_request ("executionId", answer->execution_id, "toolCallId",
-                                                  call_id, "action", answer->choice, NULL),
+                                                  call_id, "action", answer->choice, "comment",
+                                                  answer->reason, NULL),
                              error);
 
   return ags_stigmer_tell (backend, AGS_STIGMER_WORKFLOWS ("Command", "submitWorkflowTaskApproval"),
                            ags_stigmer_request ("executionId", answer->execution_id, "taskName",
                                                 ags_json_string (event, "taskName"), "outcome",
-                                                answer->choice, NULL),
+                                                answer->choice, "comment", answer->reason, NULL),
                            error);
 }
 

@@ -191,6 +191,7 @@ send_answer (gpointer data)
       is_refusal (request, &answering->answer) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE;
   AgsAnswer answer = answering->answer;
   g_autofree char *choice = g_strdup (answer.choice);
+  g_autofree char *reason = g_strdup (answer.reason);
   g_autoptr (GVariant) answers = answer.answers != NULL ? g_variant_ref (answer.answers) : NULL;
   g_autoptr (GError) error = NULL;
   gboolean is_gone;
@@ -203,11 +204,18 @@ send_answer (gpointer data)
 
   topic = ags_topic_of (self->session);
   epoch = ags_supervisor_get_epoch (self->supervisor);
-  answer = (AgsAnswer){ ags_part_get_id (request), answer.kind, choice, answers,
-                        ags_part_get_record (request)->execution_id };
+  answer = (AgsAnswer){ ags_part_get_id (request),
+                        answer.kind,
+                        choice,
+                        answers,
+                        ags_part_get_record (request)->execution_id,
+                        reason };
   ags_backend_answer (ags_supervisor_get_backend (self->supervisor), &topic, &answer, &error);
   if (ags_fiber_is_cancelled ())
     return;
+
+  if (error == NULL)
+    g_signal_emit_by_name (self, "answered", request);
 
   is_gone = g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE);
   if (error == NULL || is_gone)
@@ -253,6 +261,8 @@ ags_controls_class_init (AgsControlsClass *klass)
   AGS_DERIVED_PROPERTY (klass, "can-steer", G_TYPE_BOOLEAN, ags_controls_can_steer);
   AGS_DERIVED_PROPERTY (klass, "commanding", G_TYPE_BOOLEAN, ags_controls_is_commanding);
   AGS_SIGNAL (klass, "acted", 0);
+  AGS_SIGNAL (klass, "answering", 2, AGS_TYPE_PART, G_TYPE_STRING);
+  AGS_SIGNAL (klass, "answered", 1, AGS_TYPE_PART);
   AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
 }
 
@@ -353,6 +363,18 @@ ags_controls_is_commanding (AgsControls *self)
   return self->is_commanding;
 }
 
+gboolean
+ags_controls_takes_prompts (AgsControls *self)
+{
+  return ags_session_takes_prompts (self->session);
+}
+
+gboolean
+ags_controls_answers_carry_reasons (AgsControls *self)
+{
+  return offers (self, AGS_CAN_TAKE_REASONS) || !ags_controls_takes_prompts (self);
+}
+
 void
 ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer)
 {
@@ -362,6 +384,11 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
     return;
 
   whole.kind = ags_part_get_record (request)->kind;
+  if (ags_is_empty (whole.reason) || !is_refusal (request, &whole))
+    whole.reason = NULL;
+  g_signal_emit_by_name (self, "answering", request, whole.reason);
+  if (!ags_controls_answers_carry_reasons (self))
+    whole.reason = NULL;
 
   ags_fiber_start (self->cancellable, send_answer, &(Answering){ self, request, whole });
   ags_part_set_answering (request, TRUE, NULL);

@@ -6,6 +6,8 @@
  *
  * Signals:
  *   acted ()                A command has left or been answered, which may have changed the turn.
+ *   answering (AgsPart, const char *)  An answer sets out. A refusal may have a reason.
+ *   answered (AgsPart)      The server has taken it, and the request is about to close.
  *   problem (const char *)  A command had no effect, and there is no row left to say so. */
 
 #pragma once
@@ -35,7 +37,12 @@ gboolean ags_controls_can (AgsControls *self, AgsExecution *execution, AgsComman
 void ags_controls_command (AgsControls *self, AgsExecution *execution, AgsCommand command);
 gboolean ags_controls_is_commanding (AgsControls *self);
 
-/* @answer needs only its choice or its answers. Progress and failure show on @request. */
+gboolean ags_controls_takes_prompts (AgsControls *self);
+/* Otherwise a refusal’s reason is left out of the answer. */
+gboolean ags_controls_answers_carry_reasons (AgsControls *self);
+
+/* @answer needs only its choice and reason, or its answers. Progress and failure show on @request.
+ */
 void ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answer);
 /* Allows it once, for a grant, without it ever being the user's to answer. */
 void ags_controls_allow_granted (AgsControls *self, AgsPart *request);

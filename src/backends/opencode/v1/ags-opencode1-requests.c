@@ -56,7 +56,10 @@ ags_opencode1_answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswe
     return FALSE;
 
   if (is_approval)
-    ags_json_set_string (body, "reply", answer->choice);
+    {
+      ags_json_set_string (body, "reply", answer->choice);
+      ags_json_set_string (body, "message", answer->reason);
+    }
   else if (!declines)
     json_object_set_member (body, "answers", json_gvariant_serialize (answer->answers));
 

@@ -22,6 +22,7 @@
  * take it up again at its next start. */
 #define SKIPPED                                                                                    \
   "The user does not allow this. Go on without it, and do not try another way to do it."
+#define REASONED "The user rejected this, and says: "
 #define FORBIDDEN "Permission denied: this agent may not do that."
 #define DECLINED "The user declined to answer."
 
@@ -157,6 +158,8 @@ answer_approval (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *an
 {
   g_auto (GStrv) words = g_strsplit (answer->choice ?: "", " ", 2);
   const char *id = answer->request_id;
+  g_autofree char *reasoned =
+      answer->reason != NULL ? g_strconcat (REASONED, answer->reason, NULL) : NULL;
 
   /* Such a card is left from version 1. */
   if (g_strv_length (words) != 2)
@@ -165,8 +168,8 @@ answer_approval (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *an
       return FALSE;
     }
 
-  if (g_str_equal (words[0], AGS_OPENCODE2_SKIP))
-    return reply (backend, words[1], id, SKIPPED, error);
+  if (reasoned != NULL || g_str_equal (words[0], AGS_OPENCODE2_SKIP))
+    return reply (backend, words[1], id, reasoned ?: SKIPPED, error);
   if (!g_str_equal (words[0], AGS_OPENCODE2_ALLOW))
     return reject (backend, topic->id, words[1], id, error);
   if (!g_str_equal (words[1], topic->id))
