@@ -10,13 +10,8 @@
 #include "ui/review/ags-columns.h"
 #include "ui/widgets/ags-compat.h"
 
-#define LINE_PADDING 2
-#define SIDE_PADDING 6
-#define MIN_DIGITS 2
 #define MIN_COLUMNS 4
-#define TINT_ALPHA 0.13F
-#define SHADE_ALPHA 0.04F
-#define DIM_ALPHA 0.6F
+#define BORDER_ALPHA 0.13F
 
 typedef struct
 {
@@ -82,38 +77,19 @@ to_pixels (AgsDiffRow *self, int n_columns)
   return PANGO_PIXELS_CEIL (n_columns * self->column_width);
 }
 
-static int
-count_digits (AgsDiffRow *self)
-{
-  int n_digits = 0;
-
-  for (guint rest = ags_diff_text_get_file (self->text)->highest_number; rest > 0; rest /= 10)
-    n_digits++;
-  return MAX (n_digits, MIN_DIGITS);
-}
-
-static gboolean
-has_both_numbers (AgsDiffRow *self)
-{
-  AgsChangedFile *file = ags_diff_text_get_file (self->text);
-
-  return self->n_cells == 1 && !ags_changed_file_is_one_sided (file)
-         && file->added + file->removed > 0;
-}
-
 /* Up to the text: the numbers and the sign, each with a space after it. */
 static int
 get_gutter_width (AgsDiffRow *self)
 {
-  int n_columns = (count_digits (self) + 1) * (has_both_numbers (self) ? 2 : 1) + 2;
+  int n_columns = ags_diff_text_count_gutter_columns (self->text, self->n_cells == 2);
 
-  return SIDE_PADDING + to_pixels (self, n_columns);
+  return AGS_DIFF_SIDE_PADDING + to_pixels (self, n_columns);
 }
 
 static int
 get_room (AgsDiffRow *self, int width)
 {
-  return MAX (width / (int) self->n_cells - get_gutter_width (self) - SIDE_PADDING,
+  return MAX (width / (int) self->n_cells - get_gutter_width (self) - AGS_DIFF_SIDE_PADDING,
               to_pixels (self, MIN_COLUMNS));
 }
 
@@ -174,39 +150,15 @@ paint_layout (GtkSnapshot *snapshot, PangoLayout *layout, int x, int y, const Gd
   gtk_snapshot_restore (snapshot);
 }
 
-static void
-append_number (AgsDiffRow *self, GString *gutter, guint number)
-{
-  /* With no digits demanded, 0 prints as none. */
-  g_string_append_printf (gutter, "%*.0u ", count_digits (self), number);
-}
-
 static PangoLayout *
 create_gutter (AgsDiffRow *self, const Cell *cell)
 {
-  const AgsDiffLine *line = get_line (self, cell);
-  g_autoptr (GString) gutter = g_string_new (NULL);
+  AgsDiffSide side = self->n_cells == 1    ? AGS_DIFF_SIDE_BOTH
+                     : cell == self->cells ? AGS_DIFF_SIDE_OLD
+                                           : AGS_DIFF_SIDE_NEW;
+  g_autofree char *gutter = ags_diff_text_dup_gutter (self->text, cell->index, side);
 
-  if (self->n_cells == 2)
-    append_number (self, gutter, cell == self->cells ? line->old_number : line->new_number);
-  else if (!has_both_numbers (self))
-    append_number (self, gutter, line->new_number ?: line->old_number);
-  else
-    {
-      append_number (self, gutter, line->old_number);
-      append_number (self, gutter, line->new_number);
-    }
-
-  if (line->kind != AGS_LINE_CONTEXT)
-    g_string_append (gutter, line->kind == AGS_LINE_ADDED ? "+" : "−");
-  return gtk_widget_create_pango_layout (GTK_WIDGET (self), gutter->str);
-}
-
-static GdkRGBA
-fade (GdkRGBA color, float alpha)
-{
-  color.alpha *= alpha;
-  return color;
+  return gtk_widget_create_pango_layout (GTK_WIDGET (self), gutter);
 }
 
 static void
@@ -214,23 +166,24 @@ paint_cell (AgsDiffRow *self, GtkSnapshot *snapshot, Cell *cell, int x, int widt
 {
   GtkWidget *widget = GTK_WIDGET (self);
   const AgsDiffLine *line = get_line (self, cell);
-  GdkRGBA color = ags_compat_get_color (widget, NULL), dim = fade (color, DIM_ALPHA);
+  GdkRGBA color = ags_compat_get_color (widget, NULL),
+          dim = ags_diff_fade (color, AGS_DIFF_DIM_ALPHA);
   gboolean is_code = line != NULL;
-  GdkRGBA tint = is_code ? ags_diff_get_tint (line->kind, TINT_ALPHA) : fade (color, SHADE_ALPHA);
+  GdkRGBA tint = ags_diff_get_background (line, color);
   g_autoptr (PangoLayout) gutter = is_code ? create_gutter (self, cell) : NULL;
 
   if (line == NULL || line->kind != AGS_LINE_CONTEXT)
     gtk_snapshot_append_color (snapshot, &tint,
                                &GRAPHENE_RECT_INIT (x, 0, width, gtk_widget_get_height (widget)));
   if (gutter != NULL)
-    paint_layout (snapshot, gutter, x + SIDE_PADDING, LINE_PADDING, &dim);
+    paint_layout (snapshot, gutter, x + AGS_DIFF_SIDE_PADDING, AGS_DIFF_LINE_PADDING, &dim);
   if (line != NULL)
     {
       g_autoptr (PangoAttrList) colors = ags_diff_text_dup_colors (self->text, cell->index);
       g_autoptr (PangoLayout) layout =
           create_layout (self, cell, get_room (self, gtk_widget_get_width (widget)), colors);
 
-      paint_layout (snapshot, layout, x + get_gutter_width (self), LINE_PADDING, &color);
+      paint_layout (snapshot, layout, x + get_gutter_width (self), AGS_DIFF_LINE_PADDING, &color);
     }
 }
 
@@ -262,7 +215,7 @@ ags_diff_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
 
   paint_cell (self, snapshot, &self->cells[1], width / 2, width - width / 2);
-  border = fade (ags_compat_get_color (widget, NULL), TINT_ALPHA);
+  border = ags_diff_fade (ags_compat_get_color (widget, NULL), BORDER_ALPHA);
   gtk_snapshot_append_color (
       snapshot, &border, &GRAPHENE_RECT_INIT (width >> 1, 0, 1, gtk_widget_get_height (widget)));
 }
@@ -286,7 +239,7 @@ ags_diff_row_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
       height = MAX (height, cell_height);
     }
 
-  *minimum = *natural = PANGO_PIXELS_CEIL (height) + 2 * LINE_PADDING;
+  *minimum = *natural = PANGO_PIXELS_CEIL (height) + 2 * AGS_DIFF_LINE_PADDING;
 }
 
 static GtkSizeRequestMode

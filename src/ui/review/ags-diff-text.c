@@ -16,6 +16,9 @@
 #define MAX_HIGHLIGHTED_BYTES 300
 #define MIN_PIECE_LINES 80
 #define MAX_PIECE_LINES 300
+#define MIN_DIGITS 2
+#define TINT_ALPHA 0.13F
+#define SHADE_ALPHA 0.04F
 #define MARK_ALPHA 0.3F
 #define REMARK_ALPHA 0.55F
 
@@ -33,6 +36,7 @@ struct _AgsDiffText
   GObject parent_instance;
 
   AgsChangedFile *file;
+  gsize line_limit;
   GtkSourceBuffer *buffer; /* NULL for plain text */
   GArray *pieces;
   GHashTable *syntax; /* a line’s index → PangoAttrList */
@@ -61,7 +65,7 @@ measure_line (AgsDiffText *self, const AgsDiffLine *line)
 static gsize
 measure_shown (AgsDiffText *self, const AgsDiffLine *line)
 {
-  return ags_text_measure_start (line->text, MIN (measure_line (self, line), MAX_LINE_BYTES), 1);
+  return ags_text_measure_start (line->text, MIN (measure_line (self, line), self->line_limit), 1);
 }
 
 static char *
@@ -230,6 +234,14 @@ get_syntax (AgsDiffText *self, guint index)
   return g_hash_table_lookup (self->syntax, GUINT_TO_POINTER (index));
 }
 
+static GdkRGBA
+get_tint (AgsLineKind kind, float alpha)
+{
+  /* From GNOME’s palette. */
+  return kind == AGS_LINE_ADDED ? (GdkRGBA){ 0.18F, 0.76F, 0.49F, alpha }
+                                : (GdkRGBA){ 0.93F, 0.2F, 0.23F, alpha };
+}
+
 static void
 mark_words (AgsDiffText *self, const AgsDiffLine *line, const char *code, PangoAttrList *list)
 {
@@ -237,7 +249,7 @@ mark_words (AgsDiffText *self, const AgsDiffLine *line, const char *code, PangoA
   g_autofree char *other = dup_code (self, line->partner);
   g_autoptr (GArray) ranges =
       ags_find_changed_words (is_added ? other : code, is_added ? code : other, is_added);
-  GdkRGBA tint = ags_diff_get_tint (line->kind, MARK_ALPHA);
+  GdkRGBA tint = get_tint (line->kind, MARK_ALPHA);
   /* Some of the syntax’s colours are hard to read on a mark. */
   guint16 ink = adw_style_manager_get_dark (adw_style_manager_get_default ()) ? G_MAXUINT16 : 0;
 
@@ -253,6 +265,29 @@ mark_words (AgsDiffText *self, const AgsDiffLine *line, const char *code, PangoA
       add_attribute (list, pango_attr_background_alpha_new (to_pango (tint.alpha)), range.start,
                      range.end);
     }
+}
+
+static int
+count_digits (AgsDiffText *self)
+{
+  int n_digits = 0;
+
+  for (guint rest = self->file->highest_number; rest > 0; rest /= 10)
+    n_digits++;
+  return MAX (n_digits, MIN_DIGITS);
+}
+
+static gboolean
+has_both_numbers (AgsDiffText *self)
+{
+  return !ags_changed_file_is_one_sided (self->file) && self->file->added + self->file->removed > 0;
+}
+
+static void
+append_number (AgsDiffText *self, GString *gutter, guint number)
+{
+  /* With no digits demanded, 0 prints as none. */
+  g_string_append_printf (gutter, "%*.0u ", count_digits (self), number);
 }
 
 static void
@@ -279,6 +314,7 @@ ags_diff_text_class_init (AgsDiffTextClass *klass)
 static void
 ags_diff_text_init (AgsDiffText *self)
 {
+  self->line_limit = MAX_LINE_BYTES;
   self->pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
   self->syntax = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) pango_attr_list_unref);
 }
@@ -303,6 +339,12 @@ AgsChangedFile *
 ags_diff_text_get_file (AgsDiffText *self)
 {
   return self->file;
+}
+
+void
+ags_diff_text_set_line_limit (AgsDiffText *self, gsize n_bytes)
+{
+  self->line_limit = n_bytes;
 }
 
 char *
@@ -341,10 +383,45 @@ ags_diff_text_dup_colors (AgsDiffText *self, guint index)
   return list;
 }
 
-GdkRGBA
-ags_diff_get_tint (AgsLineKind kind, float alpha)
+char *
+ags_diff_text_dup_gutter (AgsDiffText *self, guint index, AgsDiffSide side)
 {
-  /* From GNOME’s palette. */
-  return kind == AGS_LINE_ADDED ? (GdkRGBA){ 0.18F, 0.76F, 0.49F, alpha }
-                                : (GdkRGBA){ 0.93F, 0.2F, 0.23F, alpha };
+  const AgsDiffLine *line = get_line (self, index);
+  GString *gutter = g_string_new (NULL);
+
+  if (side != AGS_DIFF_SIDE_BOTH)
+    append_number (self, gutter, side == AGS_DIFF_SIDE_OLD ? line->old_number : line->new_number);
+  else if (!has_both_numbers (self))
+    append_number (self, gutter, line->new_number ?: line->old_number);
+  else
+    {
+      append_number (self, gutter, line->old_number);
+      append_number (self, gutter, line->new_number);
+    }
+
+  if (line->kind != AGS_LINE_CONTEXT)
+    g_string_append (gutter, line->kind == AGS_LINE_ADDED ? "+" : "−");
+  return g_string_free (gutter, FALSE);
+}
+
+int
+ags_diff_text_count_gutter_columns (AgsDiffText *self, gboolean is_split)
+{
+  return (count_digits (self) + 1) * (!is_split && has_both_numbers (self) ? 2 : 1) + 2;
+}
+
+GdkRGBA
+ags_diff_get_background (const AgsDiffLine *line, GdkRGBA ink)
+{
+  if (line == NULL || line->kind == AGS_LINE_HUNK)
+    return ags_diff_fade (ink, SHADE_ALPHA);
+
+  return get_tint (line->kind, line->kind == AGS_LINE_CONTEXT ? 0 : TINT_ALPHA);
+}
+
+GdkRGBA
+ags_diff_fade (GdkRGBA color, float alpha)
+{
+  color.alpha *= alpha;
+  return color;
 }
