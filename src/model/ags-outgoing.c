@@ -130,7 +130,8 @@ ags_outgoing_needs_choice (AgsOutgoing *self)
 gboolean
 ags_outgoing_goes_by_itself (AgsOutgoing *self)
 {
-  return !ags_outgoing_needs_choice (self) && self->record.state != AGS_OUTGOING_LEAVING;
+  return !ags_outgoing_needs_choice (self) && self->record.state != AGS_OUTGOING_LEAVING
+         && self->record.state != AGS_OUTGOING_DELIVERED;
 }
 
 gboolean

@@ -23,6 +23,7 @@ typedef enum
   AGS_OUTGOING_HELD,        /* likewise, since what it was queued behind did not go well */
   AGS_OUTGOING_UNASKED,     /* likewise, since it would do what the problem says without asking */
   AGS_OUTGOING_LEAVING,     /* it was taken back, and the disk has yet to say so. Never stored. */
+  AGS_OUTGOING_DELIVERED,   /* it has become a turn, and is kept only in case that fails */
 } AgsOutgoingState;
 
 typedef struct

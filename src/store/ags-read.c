@@ -295,12 +295,12 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
       "SELECT id, title, folder, model, updated_at, presence,"
       "  draft != '' OR notes IS NOT NULL"
       "    OR key IN (SELECT session FROM attachments WHERE outgoing IS NULL),"
-      "  key IN (SELECT session FROM outbox),"
+      "  key IN (SELECT session FROM outbox WHERE state != ?2),"
       "  opened > 0 AND opened = (SELECT max(opened) FROM sessions), is_workflow,"
       "  shelf, is_pinned, is_unread, noted_status,"
       "  EXISTS (SELECT 1 FROM executions WHERE session = sessions.key), is_inherited, place "
       "FROM sessions WHERE server = ?1",
-      g_variant_new ("(s)", ags_server_get_id (server)));
+      g_variant_new ("(su)", ags_server_get_id (server), AGS_OUTGOING_DELIVERED));
 
   while (ags_sql_next (sql, row))
     {

@@ -11,8 +11,10 @@
 #include "sync/ags-engine.h"
 #include "sync/conversation/ags-scrollback.h"
 #include "sync/conversation/ags-workplace.h"
+#include "ui/blocks/ags-outcome.h"
 #include "ui/chat/ags-announcer.h"
 #include "ui/chat/ags-answer-actions.h"
+#include "ui/chat/ags-empty-page.h"
 #include "ui/chat/ags-notice-banner.h"
 #include "ui/chat/ags-transcript-view.h"
 #include "ui/chat/ags-turn-seeker.h"
@@ -32,7 +34,6 @@ struct _AgsChatView
   GtkLabel *neighbor;
   GtkWidget *chat;
   AgsTranscriptView *transcript_view;
-  AdwStatusPage *page;
   AgsNoticeBanner *banner;
   AgsComposer *composer;
   AgsFindBar *find_bar;
@@ -59,70 +60,6 @@ has_only_details (AgsChatView *self)
 {
   return self->conversation != NULL
          && !ags_session_takes_prompts (ags_conversation_get_session (self->conversation));
-}
-
-static void
-show_empty_page (AgsChatView *self)
-{
-  AgsSession *session = ags_conversation_get_session (self->conversation);
-  AgsServer *server = ags_conversation_get_server (self->conversation);
-  const char *folder = ags_session_get_record (session)->folder;
-  g_autofree char *name = NULL;
-  g_autofree char *title = NULL;
-
-  if (ags_server_get_record (server)->origin == AGS_ORIGIN_DEMO)
-    {
-      ags_status_page_show (
-          self->page, "ags-agent-symbolic", _ ("Scripted Demo"),
-          _ ("Send any message to watch a real agent follow a script in a scratch folder. "
-             "No account is needed."));
-      return;
-    }
-
-  if (ags_is_empty (folder))
-    {
-      ags_status_page_show (self->page, "ags-agent-symbolic", _ ("New Session"),
-                            _ ("Send a message to begin"));
-      return;
-    }
-
-  name = g_path_get_basename (folder);
-  /* Translators: %s is the name of a folder. */
-  title = g_strdup_printf (_ ("Start Working in “%s”"), name);
-  ags_status_page_show (self->page, "ags-agent-symbolic", title,
-                        g_str_equal (name, folder) ? "" : folder);
-}
-
-static void
-update_page (AgsChatView *self)
-{
-  AgsConversation *conversation = self->conversation;
-  AgsTranscript *transcript = ags_conversation_get_transcript (conversation);
-  AgsNoticeKind notice = ags_conversation_get_notice (conversation)->kind;
-  gboolean is_empty = ags_conversation_is_restored (conversation)
-                      && ags_keyed_list_get_size (ags_transcript_get_executions (transcript)) == 0
-                      && ags_keyed_list_get_size (
-                             ags_outbox_get_prompts (ags_conversation_get_outbox (conversation)))
-                             == 0;
-
-  gtk_widget_set_visible (GTK_WIDGET (self->page), is_empty);
-  if (!is_empty)
-    return;
-
-  if (notice == AGS_NOTICE_GONE || notice == AGS_NOTICE_CANNOT_RESUME)
-    ags_status_page_show (self->page, "action-unavailable-symbolic", _ ("Session Not Found"),
-                          _ ("It may have been deleted. Start a new session to carry on."));
-  else if (ags_conversation_is_loaded (conversation))
-    show_empty_page (self);
-  else if (notice == AGS_NOTICE_UNTRUSTED)
-    ags_status_page_show (self->page, "folder-symbolic", _ ("Folder Not Trusted"),
-                          _ ("The session will appear once you trust its folder."));
-  else if (notice == AGS_NOTICE_NONE || notice == AGS_NOTICE_BUFFERED)
-    ags_status_page_show (self->page, "content-loading-symbolic", _ ("Loading Session"), "");
-  else
-    ags_status_page_show (self->page, "network-offline-symbolic", _ ("Could Not Load Session"),
-                          _ ("It will appear once the server can be reached. "
-                             "Messages that you send now wait until then."));
 }
 
 static const char *
@@ -192,6 +129,13 @@ problem_cb (AgsChatView *self, const char *problem)
   gtk_widget_activate_action (GTK_WIDGET (self), "win.show-toast", "s", problem);
 }
 
+/* The window’s would cover the composer. */
+static void
+toasts_mapped_cb (AdwToastOverlay *toasts)
+{
+  ags_outcome_attract_toasts (toasts, gtk_widget_get_mapped (GTK_WIDGET (toasts)));
+}
+
 static void
 load_older (AgsChatView *self)
 {
@@ -225,10 +169,15 @@ rescue_focus (AgsChatView *self)
 }
 
 static void
-continue_action (GtkWidget *widget, const char *action, GVariant *execution_id)
+resume_action (GtkWidget *widget, const char *action, GVariant *execution_id)
 {
-  rescue_focus (AGS_CHAT_VIEW (widget));
-  ags_conversation_continue (AGS_CHAT_VIEW (widget)->conversation);
+  AgsChatView *self = AGS_CHAT_VIEW (widget);
+
+  rescue_focus (self);
+  ags_resumer_resume (
+      ags_conversation_get_resumer (self->conversation), g_variant_get_string (execution_id, NULL),
+      g_str_equal (action, "chat.repeat") ? AGS_RESUME_REPEAT : AGS_RESUME_CONTINUE);
+  ags_transcript_view_jump_to_end (self->transcript_view);
 }
 
 static AgsOutgoing *
@@ -398,7 +347,8 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
 
   AGS_PROPERTY (klass, "conversation", AGS_TYPE_CONVERSATION, get_conversation);
 
-  gtk_widget_class_install_action (widget_class, "chat.continue", "s", continue_action);
+  gtk_widget_class_install_action (widget_class, "chat.continue", "s", resume_action);
+  gtk_widget_class_install_action (widget_class, "chat.repeat", "s", resume_action);
   gtk_widget_class_install_action (widget_class, "chat.resend", "s", resend_action);
   gtk_widget_class_install_action (widget_class, "chat.run", "s", run_action);
   gtk_widget_class_install_action (widget_class, "chat.discard", "s", discard_action);
@@ -417,6 +367,7 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
                                        NULL);
 
   g_type_ensure (AGS_TYPE_COMPOSER);
+  g_type_ensure (AGS_TYPE_EMPTY_PAGE);
   g_type_ensure (AGS_TYPE_FIND_BAR);
   g_type_ensure (AGS_TYPE_NOTICE_BANNER);
   g_type_ensure (AGS_TYPE_PANES);
@@ -429,10 +380,10 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, panes);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, neighbor);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, chat);
-  gtk_widget_class_bind_template_child (widget_class, AgsChatView, page);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, banner);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, composer);
   gtk_widget_class_bind_template_child (widget_class, AgsChatView, find_bar);
+  gtk_widget_class_bind_template_callback (widget_class, toasts_mapped_cb);
   gtk_widget_class_bind_template_callback (widget_class, load_older);
   gtk_widget_class_bind_template_callback (widget_class, load_newer);
   gtk_widget_class_bind_template_callback (widget_class, leave_stretch);
@@ -451,13 +402,9 @@ ags_chat_view_init (AgsChatView *self)
 static void
 stop_listening (AgsChatView *self)
 {
-  AgsTranscript *transcript = ags_conversation_get_transcript (self->conversation);
-
   g_signal_handlers_disconnect_by_data (self->conversation, self);
   g_signal_handlers_disconnect_by_data (ags_conversation_get_controls (self->conversation), self);
-  g_signal_handlers_disconnect_by_data (ags_transcript_get_executions (transcript), self);
-  g_signal_handlers_disconnect_by_data (
-      ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation)), self);
+  g_signal_handlers_disconnect_by_data (ags_conversation_get_resumer (self->conversation), self);
   ags_notice_banner_set_notice (self->banner, &(AgsNotice){ AGS_NOTICE_NONE });
   g_signal_handlers_disconnect_by_data (ags_conversation_get_workplace (self->conversation), self);
   g_clear_object (&self->seeker);
@@ -485,17 +432,12 @@ start_listening (AgsChatView *self)
   AGS_WATCH (self, self->conversation, "problem", problem_cb);
   AGS_WATCH (self, self->conversation, "notify::current", update_rows);
   AGS_WATCH (self, controls, "notify::stopping", update_rows);
-  AGS_WATCH (self, self->conversation, "notify::restored", update_page);
-  AGS_WATCH (self, self->conversation, "notify::loaded", update_page);
-  AGS_WATCH (self, self->conversation, "notify::notice", update_page);
-  AGS_WATCH (self, ags_transcript_get_executions (transcript), "items-changed", update_page);
-  AGS_WATCH (self, outbox, "items-changed", update_page);
   AGS_WATCH (self, ags_conversation_get_workplace (self->conversation), "changed", update_neighbor);
   bind_action (self, self->conversation, "can-resend");
-  bind_action (self, self->conversation, "can-continue");
+  bind_action (self, ags_conversation_get_resumer (self->conversation), "can-continue");
+  bind_action (self, ags_conversation_get_resumer (self->conversation), "can-repeat");
   bind_action (self, controls, "can-steer");
   update_rows (self);
-  update_page (self);
   update_neighbor (self);
 }
 

@@ -15,7 +15,7 @@ test_conversation_dep = declare_dependency(
   link_with: static_library('test-conversation', 'ags-test-conversation.c', dependencies: test_sync_dep),
   dependencies: test_sync_dep,
 )
-foreach name : ['composing', 'conversation', 'holding', 'naming', 'record', 'scrollback']
+foreach name : ['composing', 'conversation', 'holding', 'naming', 'record', 'resuming', 'scrollback']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name)) + isolated_dirs, test_conversation_dep]]
 endforeach
 

@@ -24,6 +24,7 @@ DEFINE_PART (AgsAgentSetup, ags_agent_setup)
 DEFINE_PART (AgsOutbox, ags_outbox)
 DEFINE_PART (AgsControls, ags_controls)
 DEFINE_PART (AgsPermissions, ags_permissions)
+DEFINE_PART (AgsResumer, ags_resumer)
 
 DEFINE_GETTER (AgsServer *, ags_conversation_get_server, AgsConversation, self->server)
 DEFINE_GETTER (AgsSession *, ags_conversation_get_session, AgsConversation, self->session)
@@ -34,12 +35,13 @@ DEFINE_GETTER (AgsAgentSetup *, ags_conversation_get_setup, AgsConversation, sel
 DEFINE_GETTER (AgsOutbox *, ags_conversation_get_outbox, AgsConversation, self->parts.outbox)
 DEFINE_GETTER (AgsControls *, ags_conversation_get_controls, AgsConversation, self->parts.controls)
 DEFINE_GETTER (AgsPermissions *, ags_conversation_get_permissions, AgsConversation, self->parts.permissions)
+DEFINE_GETTER (AgsResumer *, ags_conversation_get_resumer, AgsConversation, self->parts.resumer)
 DEFINE_GETTER (gboolean, ags_conversation_is_restored, AgsConversation, self->is_restored)
 DEFINE_GETTER (gboolean, ags_conversation_is_loaded, AgsConversation, self->is_loaded)
 DEFINE_GETTER (gboolean, ags_conversation_is_current, AgsConversation, self->is_current)
 DEFINE_GETTER (const AgsNotice *, ags_conversation_get_notice, AgsConversation, &self->notice)
 DEFINE_GETTER (AgsFeed, ags_conversation_get_feed, AgsConversation, AGS_FEED_LIVE)
-DEFINE_GETTER (gint64, ags_conversation_get_time, AgsConversation, 0)
+DEFINE_GETTER (gint64, ags_conversation_get_time, AgsConversation, g_get_real_time () / 1000 + self->clock_offset)
 DEFINE_GETTER (static AgsExecution *, get_live, AgsConversation, ags_transcript_get_live (self->transcript))
 DEFINE_GETTER (static gboolean, is_true, GObject, TRUE)
 DEFINE_GETTER (const char *, ags_history_get_older_problem, AgsHistory, OWNER->older_problem)
@@ -57,6 +59,8 @@ DEFINE_GETTER (static gboolean, can_stop, AgsControls, get_live (OWNER) != NULL)
 DEFINE_GETTER (gboolean, ags_controls_is_stopping, AgsControls, OWNER->is_stopping)
 DEFINE_GETTER (gboolean, ags_controls_is_commanding, AgsControls, FALSE)
 DEFINE_GETTER (GVariant *, ags_permissions_get_grants, AgsPermissions, OWNER->grants)
+DEFINE_GETTER (static gboolean, can_repeat, AgsResumer, OWNER->offer == AGS_RESUME_REPEAT)
+DEFINE_GETTER (static gboolean, can_continue, AgsResumer, OWNER->offer == AGS_RESUME_CONTINUE)
 /* clang-format on */
 
 static void
@@ -106,6 +110,13 @@ ags_permissions_class_init (AgsPermissionsClass *klass)
 }
 
 static void
+ags_resumer_class_init (AgsResumerClass *klass)
+{
+  AGS_DERIVED_PROPERTY (klass, "can-repeat", G_TYPE_BOOLEAN, can_repeat);
+  AGS_DERIVED_PROPERTY (klass, "can-continue", G_TYPE_BOOLEAN, can_continue);
+}
+
+static void
 ags_conversation_finalize (GObject *object)
 {
   AgsConversation *self = AGS_CONVERSATION (object);
@@ -116,6 +127,7 @@ ags_conversation_finalize (GObject *object)
   g_assert_finalize_object (self->parts.outbox);
   g_assert_finalize_object (self->parts.controls);
   g_assert_finalize_object (self->parts.permissions);
+  g_assert_finalize_object (self->parts.resumer);
   g_object_unref (self->server);
   g_object_unref (self->session);
   g_object_unref (self->transcript);
@@ -143,7 +155,6 @@ ags_conversation_class_init (AgsConversationClass *klass)
   AGS_DERIVED_PROPERTY (klass, "loaded", G_TYPE_BOOLEAN, ags_conversation_is_loaded);
   AGS_DERIVED_PROPERTY (klass, "current", G_TYPE_BOOLEAN, ags_conversation_is_current);
   AGS_DERIVED_PROPERTY (klass, "live", AGS_TYPE_EXECUTION, get_live);
-  AGS_PROPERTY (klass, "can-continue", G_TYPE_BOOLEAN, is_true);
   AGS_PROPERTY (klass, "can-resend", G_TYPE_BOOLEAN, is_true);
   AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
   AGS_SIGNAL (klass, "needs-user", 0);
@@ -164,6 +175,7 @@ ags_conversation_init (AgsConversation *self)
   (self->parts.outbox = g_object_new (AGS_TYPE_OUTBOX, NULL))->conversation = self;
   (self->parts.controls = g_object_new (AGS_TYPE_CONTROLS, NULL))->conversation = self;
   (self->parts.permissions = g_object_new (AGS_TYPE_PERMISSIONS, NULL))->conversation = self;
+  (self->parts.resumer = g_object_new (AGS_TYPE_RESUMER, NULL))->conversation = self;
 }
 
 AgsConversation *
@@ -187,6 +199,7 @@ ags_fake_conversation_changed (AgsConversation *self)
   ags_notify_changes (self->parts.setup);
   ags_notify_changes (self->parts.controls);
   ags_notify_changes (self->parts.permissions);
+  ags_notify_changes (self->parts.resumer);
   ags_notify_changes (self);
   g_object_notify (G_OBJECT (self->parts.history), "older-problem");
   if (ags_transcript_get_status (self->transcript) == AGS_STATUS_NEEDS_YOU)
@@ -244,9 +257,9 @@ ags_conversation_send_finish (AgsConversation *self, GAsyncResult *result, GErro
 }
 
 void
-ags_conversation_continue (AgsConversation *self)
+ags_resumer_resume (AgsResumer *self, const char *execution_id, AgsResume way)
 {
-  NOTE (self, "continue\n");
+  NOTE (OWNER, "%s %s\n", way == AGS_RESUME_REPEAT ? "repeat" : "continue", execution_id);
 }
 
 void

@@ -28,6 +28,7 @@ struct _AgsConversation
     AgsOutbox *outbox;
     AgsControls *controls;
     AgsPermissions *permissions;
+    AgsResumer *resumer;
   } parts;
 
   gboolean is_restored;
@@ -38,6 +39,8 @@ struct _AgsConversation
   gboolean is_loading_newer;
   const char *older_problem;
   AgsNotice notice;
+  AgsResume offer;
+  gint64 clock_offset;
   const AgsSetup *setup;
   AgsCapabilities capabilities;
   const AgsUsage *usage;

@@ -36,6 +36,7 @@ struct _AgsConversation
   AgsControls *controls;
   AgsPermissions *permissions;
   AgsAgentSetup *setup;
+  AgsResumer *resumer;
   AgsWorkplace *workplace;
   AgsCheckpoints *checkpoints;
   AgsNotebook *notebook;
@@ -114,15 +115,6 @@ is_taking_in (AgsConversation *self)
   return ags_outbox_is_adding (self->outbox) || ags_draft_is_reading (self->draft);
 }
 
-static gboolean
-can_continue (AgsConversation *self)
-{
-  AgsExecution *last = ags_keyed_list_get_last (ags_transcript_get_executions (self->transcript));
-
-  return last != NULL && ags_execution_get_phase (last) == AGS_PHASE_CUT_OFF && !is_taking_in (self)
-         && ags_outbox_get_next (self->outbox) == NULL;
-}
-
 /* Never for a mere delta. */
 static void
 notify_changes (AgsConversation *self)
@@ -138,6 +130,7 @@ notify_changes (AgsConversation *self)
   ags_notify_changes (self->controls);
   ags_notify_changes (self->permissions);
   ags_notify_changes (self->setup);
+  ags_resumer_follow (self->resumer);
   ags_notify_changes (self);
 
   if (get_status (self) == AGS_STATUS_NEEDS_YOU)
@@ -402,6 +395,7 @@ add_prompt (gpointer source, gpointer data, GError **error)
   /* The draft goes in the same transaction, so that a crash leaves the text in one place. */
   AgsWrite *write = ags_write_new ();
   g_autoptr (GVariant) attachments = ags_draft_take (self->draft, write);
+  const char *title = text;
 
   if (!ags_outbox_add (self->outbox, text, options, attachments,
                        prompt->steers && ags_controls_can_steer (self->controls), write, error))
@@ -412,24 +406,15 @@ add_prompt (gpointer source, gpointer data, GError **error)
     }
 
   ags_draft_note_taken (self->draft, attachments);
+  if (*text == '\0' && attachments != NULL)
+    g_variant_get_child (attachments, 0, "(&s&s@ay)", &title, NULL, NULL);
   if (!has_ended (self))
     update_session (self, &(AgsSessionRecord){
                               .id = ags_session_get_id (self->session),
-                              .title = ags_session_has_title (self->session) ? NULL : text,
+                              .title = ags_session_has_title (self->session) ? NULL : title,
                               .updated_at = ags_conversation_get_time (self),
                           });
   return self;
-}
-
-static void
-add_continuation (gpointer data)
-{
-  g_autoptr (AgsConversation) self = g_object_ref (data);
-  g_autoptr (GError) error = NULL;
-
-  /* Translators: a message to an agent whose reply was cut off. */
-  if (!ags_conversation_say (self, _ ("Continue where you left off."), NULL, &error))
-    pass_on_problem (self, error->message);
 }
 
 static gpointer
@@ -457,6 +442,7 @@ ags_conversation_finalize (GObject *object)
   g_object_unref (self->notebook);
   g_object_unref (self->checkpoints);
   g_object_unref (self->workplace);
+  g_object_unref (self->resumer);
   g_object_unref (self->setup);
   g_object_unref (self->permissions);
   g_object_unref (self->controls);
@@ -497,7 +483,6 @@ ags_conversation_class_init (AgsConversationClass *klass)
   AGS_DERIVED_PROPERTY (klass, "live", AGS_TYPE_EXECUTION, get_live);
   AGS_DERIVED_PROPERTY (klass, "status", G_TYPE_UINT, get_status);
   AGS_DERIVED_PROPERTY (klass, "busy", G_TYPE_BOOLEAN, ags_conversation_is_busy);
-  AGS_DERIVED_PROPERTY (klass, "can-continue", G_TYPE_BOOLEAN, can_continue);
   AGS_DERIVED_PROPERTY (klass, "can-resend", G_TYPE_BOOLEAN, can_resend);
   AGS_SIGNAL (klass, "problem", 1, G_TYPE_STRING);
   AGS_SIGNAL (klass, "needs-user", 0);
@@ -540,6 +525,8 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
       ags_permissions_new (session, self->history, self->controls, supervisor, store);
   self->setup = ags_agent_setup_new (session, self->history, self->outbox, self->courier,
                                      self->permissions, supervisor, self->cancellable);
+  self->resumer =
+      ags_resumer_new (session, self->transcript, self->outbox, self->courier, self->setup);
   notify_changes (self);
 
   AGS_WATCH (self, list, "changed", link_changed);
@@ -563,6 +550,8 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
   AGS_WATCH (self, self->setup, "notify::chosen", notify_changes);
   AGS_WATCH (self, self->setup, "described", move_on);
   AGS_WATCH (self, self->setup, "problem", pass_on_problem);
+  AGS_WATCH (self, self->resumer, "acted", notify_changes);
+  AGS_WATCH (self, self->resumer, "problem", pass_on_problem);
 
   ags_timer_init (&self->restore_timer, ags_supervisor_get_clock (supervisor),
                   (AgsTimerFunc) read_stored_session, self);
@@ -622,6 +611,12 @@ AgsPermissions *
 ags_conversation_get_permissions (AgsConversation *self)
 {
   return self->permissions;
+}
+
+AgsResumer *
+ags_conversation_get_resumer (AgsConversation *self)
+{
+  return self->resumer;
 }
 
 AgsWorkplace *
@@ -783,13 +778,6 @@ ags_conversation_say (AgsConversation *self, const char *text, AgsWrite *write, 
 
   notify_changes (self);
   return is_added;
-}
-
-void
-ags_conversation_continue (AgsConversation *self)
-{
-  if (can_continue (self))
-    ags_fiber_start (NULL, add_continuation, self);
 }
 
 void

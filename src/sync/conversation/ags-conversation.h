@@ -4,7 +4,7 @@
  * parts through which the user acts. It has their derived properties looked at when its own are.
  *
  * Properties: server, session, draft, setup, outbox, controls, permissions; restored, loaded,
- * current, notice, feed, capabilities, live, status, busy, can-continue, can-resend.
+ * current, notice, feed, capabilities, live, status, busy, can-resend.
  *
  * Signals:
  *   problem (const char *)  Something had no effect, and there is no row to say so.
@@ -19,6 +19,7 @@
 #include "model/ags-server.h"
 #include "sync/conversation/ags-agent-setup.h"
 #include "sync/conversation/ags-draft.h"
+#include "sync/conversation/ags-resumer.h"
 
 G_BEGIN_DECLS
 
@@ -43,6 +44,7 @@ AgsAgentSetup *ags_conversation_get_setup (AgsConversation *self);
 AgsOutbox *ags_conversation_get_outbox (AgsConversation *self);
 AgsControls *ags_conversation_get_controls (AgsConversation *self);
 AgsPermissions *ags_conversation_get_permissions (AgsConversation *self);
+AgsResumer *ags_conversation_get_resumer (AgsConversation *self);
 AgsWorkplace *ags_conversation_get_workplace (AgsConversation *self);
 AgsCheckpoints *ags_conversation_get_checkpoints (AgsConversation *self);
 AgsReviewNotes *ags_conversation_get_notes (AgsConversation *self);
@@ -77,8 +79,6 @@ gboolean ags_conversation_check_length (const char *text, GError **error);
 gboolean ags_conversation_say (AgsConversation *self, const char *text, AgsWrite *write,
                                GError **error);
 
-/* Asks the agent to go on with a turn that was cut off, and leaves the draft alone. */
-void ags_conversation_continue (AgsConversation *self);
 /* Stops the execution that is live now, and holds the prompts behind it. */
 void ags_conversation_stop (AgsConversation *self);
 /* A notice's Retry: resubscribes, and never resends. */

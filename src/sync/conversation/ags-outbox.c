@@ -22,6 +22,7 @@ struct _AgsOutbox
   AgsStore *store;
 
   AgsKeyedList *prompts;
+  AgsOutgoing *delivered; /* on disk only if it has attachments, which no transcript keeps */
   guint n_adding;
   char *stopped; /* the execution that the user last stopped */
 };
@@ -67,11 +68,8 @@ find_execution (AgsOutbox *self, AgsOutgoing *prompt)
 }
 
 static void
-write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback,
-               gpointer user_data)
+let_go (AgsOutbox *self, AgsOutgoing *prompt)
 {
-  AgsWrite *write = ags_write_new ();
-
   if (prompt == ags_outbox_get_next (self))
     ags_courier_start_afresh (self->courier);
 
@@ -79,6 +77,14 @@ write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callbac
    */
   ags_history_save (self->history);
   ags_courier_abandon (self->courier, prompt);
+}
+
+static void
+write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callback,
+               gpointer user_data)
+{
+  AgsWrite *write = ags_write_new ();
+
   ags_write_outgoing_removal (write, self->session, prompt);
   ags_write_commit (write, self->store, NULL, callback, user_data);
 }
@@ -86,7 +92,17 @@ write_removal (AgsOutbox *self, AgsOutgoing *prompt, GAsyncReadyCallback callbac
 static void
 drop (AgsOutbox *self, AgsOutgoing *prompt)
 {
-  write_removal (self, prompt, NULL, NULL);
+  AgsOutgoingRecord record = *record_of (prompt);
+
+  let_go (self, prompt);
+  ags_outbox_forget_delivered (self);
+  record.state = AGS_OUTGOING_DELIVERED;
+  record.in_doubt = FALSE;
+  self->delivered = ags_outgoing_new (&record);
+  if (record.attachments != NULL)
+    ags_write_commit_outgoing (self->session, self->delivered, self->store);
+  else
+    write_removal (self, prompt, NULL, NULL);
   ags_keyed_list_remove (self->prompts, prompt);
 }
 
@@ -245,7 +261,7 @@ label_waiting (AgsOutbox *self, AgsSubscription *link)
         hand_to_user (self, prompt,
                       ags_outgoing_is_under_way (prompt) ? AGS_OUTGOING_UNCONFIRMED
                                                          : AGS_OUTGOING_FAILED,
-                      _ ("The server no longer has this session."));
+                      _ ("The agent no longer has this session."));
       else if (record->state == AGS_OUTGOING_SENT)
         continue;
       else if (is_reachable && is_overdue (self, prompt))
@@ -308,6 +324,7 @@ ags_outbox_finalize (GObject *object)
   AgsOutbox *self = AGS_OUTBOX (object);
 
   g_object_unref (self->prompts);
+  g_clear_object (&self->delivered);
   g_free (self->stopped);
   g_object_unref (self->session);
   g_object_unref (self->history);
@@ -379,14 +396,46 @@ ags_outbox_get_next (AgsOutbox *self)
   return first;
 }
 
+AgsOutgoing *
+ags_outbox_get_delivered (AgsOutbox *self, AgsExecution *execution)
+{
+  AgsPart *first = ags_keyed_list_get (ags_execution_get_parts (execution), 0);
+
+  if (self->delivered == NULL || find_execution (self, self->delivered) == execution)
+    return self->delivered;
+
+  /* Not every server can still say which execution it is. */
+  return first != NULL && ags_part_get_record (first)->kind == AGS_PART_PROMPT
+                 && g_str_equal (ags_part_get_record (first)->text,
+                                 record_of (self->delivered)->text)
+                 && g_strcmp0 (ags_execution_get_id (execution), record_of (self->delivered)->after)
+                        != 0
+             ? self->delivered
+             : NULL;
+}
+
+void
+ags_outbox_forget_delivered (AgsOutbox *self)
+{
+  if (self->delivered != NULL && record_of (self->delivered)->attachments != NULL)
+    write_removal (self, self->delivered, NULL, NULL);
+  g_clear_object (&self->delivered);
+}
+
 void
 ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts)
 {
-  for (guint i = 0; i < prompts->len; i++)
+  for (guint i = prompts->len; i > 0; i--)
     {
-      AgsOutgoing *prompt = prompts->pdata[i];
+      AgsOutgoing *prompt = prompts->pdata[i - 1];
 
-      if (!ags_outgoing_needs_choice (prompt) && record_of (prompt)->state != AGS_OUTGOING_SENT)
+      if (record_of (prompt)->state == AGS_OUTGOING_DELIVERED)
+        {
+          ags_outbox_forget_delivered (self);
+          self->delivered = g_ptr_array_steal_index (prompts, i - 1);
+        }
+      else if (!ags_outgoing_needs_choice (prompt)
+               && record_of (prompt)->state != AGS_OUTGOING_SENT)
         ags_outgoing_set_state (prompt, AGS_OUTGOING_WAITING, NULL);
     }
 
@@ -502,6 +551,7 @@ ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt)
   task = g_task_new (self, NULL, NULL, NULL);
   g_task_set_source_tag (task, ags_outbox_remove);
   g_task_set_task_data (task, g_object_ref (prompt), g_object_unref);
+  let_go (self, prompt);
   write_removal (self, prompt, removed, task);
   ags_outgoing_set_state (prompt, AGS_OUTGOING_LEAVING, NULL);
   ags_outbox_advance (self);

@@ -28,6 +28,10 @@ AgsKeyedList *ags_outbox_get_prompts (AgsOutbox *self);
 /* The prompt that goes next or is on its way, or NULL. */
 AgsOutgoing *ags_outbox_get_next (AgsOutbox *self);
 
+/* The last prompt that arrived, as it was sent, if that is what began @execution; or NULL. */
+AgsOutgoing *ags_outbox_get_delivered (AgsOutbox *self, AgsExecution *execution);
+void ags_outbox_forget_delivered (AgsOutbox *self);
+
 void ags_outbox_restore (AgsOutbox *self, GPtrArray *prompts);
 void ags_outbox_advance (AgsOutbox *self);
 

@@ -228,7 +228,7 @@ show_ending (AgsNoteRow *self)
       break;
     case AGS_PHASE_NOT_RUN:
       show (self, "ending", "dialog-warning-symbolic",
-            _ ("The server stored this message, but never ran it"));
+            _ ("The agent stored this message, but never ran it"));
       break;
     case AGS_PHASE_CUT_OFF:
       show (self, "ending", "dialog-warning-symbolic", _ ("Cut off at the model’s length limit"));

@@ -3,6 +3,7 @@ chat_sources = files(
   'ags-answer-actions.c',
   'ags-approval-form.c',
   'ags-comment-cards.c',
+  'ags-empty-page.c',
   'ags-file-row.c',
   'ags-message-menu.c',
   'ags-note-row.c',
