@@ -10,6 +10,7 @@
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/conversation/ags-notebook.h"
+#include "sync/conversation/ags-reasons.h"
 #include "sync/link/ags-timing.h"
 
 #define MAX_PROMPT_MIB 1
@@ -36,6 +37,7 @@ struct _AgsConversation
   AgsControls *controls;
   AgsPermissions *permissions;
   AgsAgentSetup *setup;
+  AgsReasons *reasons;
   AgsResumer *resumer;
   AgsWorkplace *workplace;
   AgsCheckpoints *checkpoints;
@@ -443,6 +445,7 @@ ags_conversation_finalize (GObject *object)
   g_object_unref (self->checkpoints);
   g_object_unref (self->workplace);
   g_object_unref (self->resumer);
+  g_object_unref (self->reasons);
   g_object_unref (self->setup);
   g_object_unref (self->permissions);
   g_object_unref (self->controls);
@@ -527,6 +530,7 @@ ags_conversation_new (AgsServer *server, AgsSession *session, AgsSupervisor *sup
                                      self->permissions, supervisor, self->cancellable);
   self->resumer =
       ags_resumer_new (session, self->transcript, self->outbox, self->courier, self->setup);
+  self->reasons = ags_reasons_new (self->history, self->controls, self->outbox, self->setup);
   notify_changes (self);
 
   AGS_WATCH (self, list, "changed", link_changed);

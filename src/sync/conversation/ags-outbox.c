@@ -492,6 +492,41 @@ ags_outbox_add (AgsOutbox *self, const char *text, GVariant *options, GVariant *
   return TRUE;
 }
 
+AgsOutgoing *
+ags_outbox_reserve (AgsOutbox *self, const char *text, GVariant *options, AgsOutgoingState state)
+{
+  g_autofree char *id = ags_backend_new_prompt_id (ags_supervisor_get_backend (self->supervisor));
+  AgsOutgoing *prompt = ags_outgoing_new (&(AgsOutgoingRecord){
+      .id = id,
+      .text = (char *) text,
+      .options = options,
+      .state = state,
+      .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
+  });
+
+  self->n_adding++;
+  ags_write_commit_outgoing (self->session, prompt, self->store);
+  return prompt;
+}
+
+void
+ags_outbox_end_reservation (AgsOutbox *self, AgsOutgoing *prompt, AgsReservationEnd end)
+{
+  /* The conversation must not look finished before the prompt is on its way. */
+  if (end == AGS_RESERVATION_SEND)
+    {
+      hold_all (self);
+      ags_keyed_list_append (self->prompts, prompt);
+      ags_outbox_resend (self, prompt);
+    }
+
+  self->n_adding--;
+  if (end == AGS_RESERVATION_SHOW)
+    ags_keyed_list_append (self->prompts, prompt);
+  else if (end == AGS_RESERVATION_DROP)
+    write_removal (self, prompt, NULL, NULL);
+}
+
 gboolean
 ags_outbox_is_adding (AgsOutbox *self)
 {

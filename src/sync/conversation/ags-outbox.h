@@ -17,6 +17,13 @@
 
 G_BEGIN_DECLS
 
+typedef enum
+{
+  AGS_RESERVATION_DROP,
+  AGS_RESERVATION_SHOW, /* as it is, for the user to choose */
+  AGS_RESERVATION_SEND, /* and hold those that were written before */
+} AgsReservationEnd;
+
 #define AGS_TYPE_OUTBOX (ags_outbox_get_type ())
 G_DECLARE_FINAL_TYPE (AgsOutbox, ags_outbox, AGS, OUTBOX, GObject)
 
@@ -39,6 +46,11 @@ void ags_outbox_advance (AgsOutbox *self);
  * one transaction with @write, which it takes. */
 gboolean ags_outbox_add (AgsOutbox *self, const char *text, GVariant *options,
                          GVariant *attachments, gboolean steers, AgsWrite *write, GError **error);
+/* Returns a prompt that is on disk alone, in a @state that needs a choice, until the next call. */
+AgsOutgoing *ags_outbox_reserve (AgsOutbox *self, const char *text, GVariant *options,
+                                 AgsOutgoingState state);
+void ags_outbox_end_reservation (AgsOutbox *self, AgsOutgoing *prompt, AgsReservationEnd end);
+/* Or holds a reservation. */
 gboolean ags_outbox_is_adding (AgsOutbox *self);
 
 /* For a prompt that needs a choice. */

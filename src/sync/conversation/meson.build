@@ -13,6 +13,7 @@ conversation_sources = files(
   'ags-notebook.c',
   'ags-outbox.c',
   'ags-permissions.c',
+  'ags-reasons.c',
   'ags-resumer.c',
   'ags-scrollback.c',
   'ags-whole-history.c',

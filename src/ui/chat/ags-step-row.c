@@ -10,7 +10,7 @@
 #include "diff/ags-diff.h"
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-counts.h"
-#include "ui/blocks/ags-diff-view.h"
+#include "ui/chat/ags-patch-view.h"
 #include "ui/chat/ags-plain-text.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
@@ -108,7 +108,8 @@ show_tool (AgsStepRow *self, const AgsPartRecord *record)
   ags_label_show_text (self->title, title);
   gtk_label_set_ellipsize (self->title, is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
   ags_widget_set_css_class (GTK_WIDGET (self->title), "literal",
-                            record->tool != AGS_TOOL_AGENT && record->tool != AGS_TOOL_QUESTION);
+                            !ags_tool_gives_markdown (record->tool)
+                                && record->tool != AGS_TOOL_QUESTION);
 }
 
 static void
@@ -204,15 +205,15 @@ show_details (AgsStepRow *self, const AgsPartRecord *record)
       gtk_box_append (GTK_BOX (self), self->details);
     }
 
-  if (record->tool == AGS_TOOL_AGENT)
+  if (ags_tool_gives_markdown (record->tool))
     {
       show_task (self, record);
       return;
     }
 
   show_input (self, record);
-  if (ensure_section (self, &self->diff, record->diff, ags_diff_view_new))
-    ags_diff_view_set_text (AGS_DIFF_VIEW (self->diff), record->diff, record->title);
+  if (ensure_section (self, &self->diff, record->diff, ags_patch_view_new))
+    ags_patch_view_set_text (AGS_PATCH_VIEW (self->diff), record->diff, record->title);
   show_output (self, record);
 }
 
@@ -257,9 +258,9 @@ update (AgsStepRow *self)
   gtk_accessible_update_state (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_STATE_EXPANDED,
                                expanded, -1);
 
-  if (self->is_task != (record->tool == AGS_TOOL_AGENT))
+  if (self->is_task != (ags_tool_gives_markdown (record->tool)))
     hide_details (self);
-  self->is_task = record->tool == AGS_TOOL_AGENT;
+  self->is_task = ags_tool_gives_markdown (record->tool);
 
   if (expanded && has_details && record->kind == AGS_PART_TOOL)
     show_details (self, record);

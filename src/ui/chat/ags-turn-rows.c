@@ -87,7 +87,8 @@ get_block_kind (AgsTurnRows *self, AgsPart *part, AgsRowKind *kind)
       return ags_view_state_is_expanded (self->view_state, part);
     case AGS_PART_TOOL:
       *kind = AGS_ROW_ASIDE;
-      return record->tool == AGS_TOOL_AGENT && ags_view_state_is_expanded (self->view_state, part);
+      return ags_tool_gives_markdown (record->tool)
+             && ags_view_state_is_expanded (self->view_state, part);
     default:
       return FALSE;
     }

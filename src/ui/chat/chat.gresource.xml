@@ -8,6 +8,7 @@
     <file preprocess="xml-stripblanks">ags-request-card.ui</file>
     <file preprocess="xml-stripblanks">ags-step-row.ui</file>
     <file preprocess="xml-stripblanks">ags-transcript-view.ui</file>
+    <file>cards.css</file>
     <file>chat.css</file>
   </gresource>
   <gresource prefix="/org/example/AgentShell/icons/scalable/actions">

@@ -21,6 +21,7 @@ static const AgsToolLooks looks[] = {
                           N_ ("Allow a question?") },
   [AGS_TOOL_DECISION] = { "dialog-question-symbolic", NC_ ("tool", "Ask"),
                           N_ ("The workflow needs your decision") },
+  [AGS_TOOL_PLAN] = { "view-list-symbolic", NC_ ("tool", "Plan"), N_ ("Go ahead with this plan?") },
 };
 
 const AgsToolLooks *
