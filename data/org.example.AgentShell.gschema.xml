@@ -23,6 +23,11 @@
       <summary>Width of Review</summary>
       <description>The part of the width that changes and files take, beside the conversation.</description>
     </key>
+    <key name="project-defaults" type="a(ssa{ss})">
+      <default>[]</default>
+      <summary>Defaults of projects</summary>
+      <description>For an agent and a project’s folder, the model and the level of asking that new sessions start with.</description>
+    </key>
     <key name="run-in-background" type="b">
       <default>false</default>
       <summary>Run in the background</summary>

@@ -194,3 +194,41 @@ ags_engine_retry_agent (AgsEngine *engine, AgsLocalAgent *agent)
     if (ags_local_agent_runs (agent, ags_keyed_list_get (servers, i)))
       ags_engine_retry (engine, ags_keyed_list_get (servers, i));
 }
+
+static gboolean
+is_in_folder (AgsSession *session, const char *folder)
+{
+  return g_strcmp0 (ags_session_get_project (session), folder) == 0
+         || g_strcmp0 (ags_session_get_record (session)->folder, folder) == 0;
+}
+
+AgsServer *
+ags_engine_find_last_server (AgsEngine *engine, const char *folder)
+{
+  AgsKeyedList *servers = ags_engine_get_servers (engine);
+  AgsServer *last = NULL;
+  gint64 last_time = -1;
+
+  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
+    {
+      AgsServer *server = ags_keyed_list_get (servers, i);
+      AgsKeyedList *sessions = ags_server_get_sessions (server);
+
+      if (folder != NULL && ags_server_get_record (server)->origin != AGS_ORIGIN_LOCAL)
+        continue;
+
+      for (guint j = 0; j < ags_keyed_list_get_size (sessions); j++)
+        {
+          AgsSession *session = ags_keyed_list_get (sessions, j);
+          gint64 time = ags_session_get_record (session)->updated_at;
+
+          if (time > last_time && (folder == NULL || is_in_folder (session, folder)))
+            {
+              last = server;
+              last_time = time;
+            }
+        }
+    }
+
+  return last;
+}

@@ -20,6 +20,10 @@ void ags_engine_retry_agent (AgsEngine *engine, AgsLocalAgent *agent);
 /* The folders that they have worked in, those of @first before the rest. */
 GStrv ags_engine_list_local_folders (AgsEngine *engine, AgsServer *first);
 
+/* The server of the latest session in @folder’s project on this computer, or NULL. With no @folder,
+ * that of the latest session anywhere. No reference. */
+AgsServer *ags_engine_find_last_server (AgsEngine *engine, const char *folder);
+
 /* For fibers. Adds an agent by its command once that has answered, or changes the one that runs
  * @edited. Gives a reference to its server. */
 AgsServer *ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name,

@@ -66,6 +66,7 @@ class App:
             "GDK_DEBUG": "gl-disable",
             "GDK_DISABLE": "gl",
             "GSK_RENDERER": "cairo",
+            "GTK_IM_MODULE": "gtk-im-context-simple",
         }
         (self.home / ".config/gtk-4.0").mkdir(parents=True, exist_ok=True)
         (self.home / ".config/gtk-4.0/settings.ini").write_text(GTK_SETTINGS)

@@ -17,6 +17,8 @@ static const AgsRecipient server = { .name = "Agent",
                                      .max_attachment_size = 1024,
                                      .accepts_media_type = accepts };
 
+static GString *remarks;
+
 static GFile *
 get_file (const char *name)
 {
@@ -40,7 +42,7 @@ assert_attached (GFile *taken, const char *name, const char *media_type, const c
 {
   g_autoptr (GFile) file = taken;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GVariant) attachment = ags_attachment_read (&server, file, NULL, &error);
+  g_autoptr (GVariant) attachment = ags_attachment_read (&server, file, remarks, NULL, &error);
   g_autoptr (GVariant) bytes = NULL;
   const char *its_name, *its_type;
 
@@ -58,7 +60,7 @@ assert_refused (const AgsRecipient *recipient, GFile *taken, const char *cause)
   g_autofree char *name = g_file_get_basename (file);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ags_attachment_read (recipient, file, NULL, &error));
+  g_assert_null (ags_attachment_read (recipient, file, remarks, NULL, &error));
   g_assert_nonnull (strstr (error->message, name));
   g_assert_nonnull (strstr (error->message, cause));
 }
@@ -81,6 +83,28 @@ test_text_becomes_utf8 (void)
       assert_attached (write_file ("A.TXT", data, size), "A.TXT", "text/plain",
                        BYTES ("Grün 茶 🍵\r\n"));
     }
+}
+
+static void
+test_text_from_windows (void)
+{
+  g_autofree char *rows = g_strnfill (900, '\n');
+  g_autofree char *saved = g_strconcat (rows, "S\xf8ren;\x93tea\x94;5 \x80\r\n", NULL);
+  g_autofree char *meant = g_strconcat (rows, "Søren;“tea”;5 €\r\n", NULL);
+
+  g_string_truncate (remarks, 0);
+  assert_attached (write_file ("unicode.csv", meant, strlen (meant)), "unicode.csv", "text/plain",
+                   meant, strlen (meant));
+  assert_attached (write_file ("a.csv", saved, strlen (saved)), "a.csv", "text/plain", meant,
+                   strlen (meant));
+  g_assert_cmpstr (remarks->str, ==, "“a.csv” was read as Windows-1252.\n");
+}
+
+static void
+test_empty_files_are_taken (void)
+{
+  assert_attached (write_file ("nothing", BYTES ("")), "nothing", "text/plain", NULL, 0);
+  assert_attached (write_file ("mark", BYTES ("\xef\xbb\xbf")), "mark", "text/plain", NULL, 0);
 }
 
 static void
@@ -112,9 +136,8 @@ test_refusals_name_their_cause (void)
   assert_refused (&server, folder, "is a folder");
   assert_refused (&server, pipe, "not an ordinary file");
   assert_refused (&server, get_file ("missing"), "cannot be read");
-  assert_refused (&server, write_file ("nothing", BYTES ("")), "is empty");
-  assert_refused (&server, write_file ("mark", BYTES ("\xef\xbb\xbf")), "is empty");
-  assert_refused (&server, write_file ("latin", BYTES ("Gr\xfcn")), "unknown encoding");
+  assert_refused (&server, write_file ("other", BYTES ("\x81\x8d")), "unknown encoding");
+  assert_refused (&server, write_file ("packed", BYTES ("\1\2\xfc\x9c")), "does not take");
   assert_refused (&server, write_file ("paper", BYTES ("%PDF-1.7")),
                   "Agent does not take (application/pdf)");
   assert_refused (&server, write_file ("blob", BYTES ("\1\0\2\0\xff")), "does not take");
@@ -135,8 +158,11 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  remarks = g_string_new (NULL);
 
   g_test_add_func ("/attachment/text-becomes-utf8", test_text_becomes_utf8);
+  g_test_add_func ("/attachment/text-from-windows", test_text_from_windows);
+  g_test_add_func ("/attachment/empty-files-are-taken", test_empty_files_are_taken);
   g_test_add_func ("/attachment/images-are-known-by-content", test_images_are_known_by_content);
   g_test_add_func ("/attachment/odd-names-stay", test_odd_names_stay);
   g_test_add_func ("/attachment/refusals-name-their-cause", test_refusals_name_their_cause);

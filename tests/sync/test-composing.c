@@ -49,7 +49,7 @@ test_attachments_stay_with_the_draft (Fixture *f, gconstpointer data)
   attach (f, "a", "1");
   attach (f, "b", "2");
   attach (f, "c", "3");
-  g_assert_false (attach (f, "empty", ""));
+  g_assert_false (attach (f, "garbled", "\x81"));
   ags_draft_detach (
       ags_conversation_get_draft (f->conversation),
       ags_draft_get_attachments (ags_conversation_get_draft (f->conversation))->pdata[1]);

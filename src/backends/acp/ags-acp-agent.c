@@ -76,6 +76,8 @@ set_profile (AgsAcpAgent *self, const AgsAcpProfile *profile)
     .plan_only = profile->plan_level,
     .accepts_media_type = ags_acp_accepts_text_and_images,
     .keeps_no_history = TRUE,
+    .compact_command = profile->compact_command,
+    .heeds_compact_instructions = profile->heeds_compact_instructions,
   };
 }
 

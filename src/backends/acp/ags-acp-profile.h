@@ -26,7 +26,9 @@ typedef struct
   AgsProtocol protocol;   /* with no kind, users can only add it by its command */
   /* Until it has said what it can do. */
   AgsCapabilities usual_capabilities;
-  gboolean lists_nothing; /* so it is not started to be asked */
+  gboolean lists_nothing;      /* so it is not started to be asked */
+  const char *compact_command; /* these two are as in AgsTraits */
+  gboolean heeds_compact_instructions;
 
   const AgsAcpLevel *levels; /* the one that asks most first; NULL if we cannot vouch for any */
   const char *strict_level;

@@ -169,6 +169,8 @@ static const AgsTraits traits = {
   .plan_only = "plan",
   .max_attachment_size = AGS_QWEN_MAX_UPLOAD_SIZE,
   .accepts_media_type = ags_qwen_accepts_media_type,
+  .compact_command = "/compress",
+  .heeds_compact_instructions = TRUE,
 };
 
 static void

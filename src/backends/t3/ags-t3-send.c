@@ -42,18 +42,16 @@ upload (AgsBackend *backend, JsonObject *start, const char *name, const char *ty
   g_autoptr (JsonObject) attachment = json_object_new ();
   g_autoptr (JsonObject) address = NULL;
   g_autoptr (JsonObject) receipt = NULL;
+  g_autoptr (GBytes) blank_line = NULL;
   g_autofree char *named_as_text = NULL;
 
   /* The server would store it as “.bin”, which OpenCode refuses to read. */
   if (g_str_has_prefix (type, "text/") && !g_regex_match_simple (EXTENSION_PATTERN, name, 0, 0))
     name = named_as_text = g_strconcat (name, ".txt", NULL);
 
+  /* It refuses a file of no bytes. */
   if (g_bytes_get_size (bytes) == 0)
-    {
-      g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                   _ ("T3 Code does not take “%s”, because it is empty."), name);
-      return FALSE;
-    }
+    bytes = blank_line = g_bytes_new_static ("\n", 1);
 
   ags_json_set_string (attachment, "type",
                        g_regex_match_simple ("^image/(gif|jpeg|png|webp)$", type, 0, 0) ? "image"

@@ -20,6 +20,7 @@ struct _AgsAgentSetup
   AgsPermissions *permissions;
   AgsSupervisor *supervisor;
   GCancellable *cancellable;
+  AgsPreset *preset;
   gboolean is_shown;
   gint64 next_warm_up;
   gboolean owes_level; /* to a process that may take up work in the background */
@@ -198,6 +199,39 @@ tighten_outbox (AgsAgentSetup *self, const char *value)
             ags_outbox_change_option (self->outbox, key, NULL, value);
           asks_less |= g_str_equal (level, value);
         }
+    }
+}
+
+static void
+choose (AgsAgentSetup *self, const char *key, const char *value)
+{
+  self->has_unsent_choice = TRUE;
+  self->wants_asking |= g_str_equal (key, AGS_OPTION_ASKING);
+  self->owes_level |= g_str_equal (key, AGS_OPTION_ASKING);
+  ags_history_set_option (self->history, key, value);
+}
+
+static void
+take_defaults (AgsAgentSetup *self)
+{
+  static const char *const keys[] = { AGS_OPTION_MODEL, AGS_OPTION_ASKING };
+
+  /* With no link, what was chosen earlier has not been read yet. */
+  if (self->preset == NULL || is_created (self) || ags_courier_get_link (self->courier) == NULL
+      || ags_outbox_is_adding (self->outbox)
+      || ags_keyed_list_get_size (ags_outbox_get_prompts (self->outbox)) > 0)
+    return;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      const char *chosen = ags_get_chosen (get_chosen (self), keys[i]);
+      const char *value = ags_preset_revise (self->preset, keys[i], chosen,
+                                             self->description ? self->description->options : NULL);
+
+      if (g_strcmp0 (value, chosen) == 0)
+        continue;
+      choose (self, keys[i], value);
+      ags_notify_changes (self);
     }
 }
 
@@ -392,6 +426,7 @@ ags_agent_setup_finalize (GObject *object)
   g_object_unref (self->permissions);
   g_object_unref (self->supervisor);
   g_object_unref (self->cancellable);
+  g_clear_object (&self->preset);
   g_free (self->last_ended);
   g_clear_pointer (&self->description, ags_setup_free);
   g_clear_pointer (&self->agreed, g_variant_unref);
@@ -442,6 +477,33 @@ ags_agent_setup_new (AgsSession *session, AgsHistory *history, AgsOutbox *outbox
   return self;
 }
 
+AgsPreset *
+ags_agent_setup_get_preset (AgsAgentSetup *self)
+{
+  return self->preset;
+}
+
+void
+ags_agent_setup_use_defaults (AgsAgentSetup *self, AgsDefaults *defaults, AgsServer *server)
+{
+  if (self->preset != NULL)
+    return;
+
+  self->preset = ags_preset_new (defaults, server, self->session);
+  AGS_WATCH (self, self->session, "notify::place", take_defaults);
+  take_defaults (self);
+}
+
+void
+ags_agent_setup_pass_model_on (AgsAgentSetup *self)
+{
+  g_autoptr (GVariant) present = list_present_values (self->description);
+
+  if (self->preset != NULL)
+    ags_preset_note_model (self->preset, ags_get_chosen (get_chosen (self), AGS_OPTION_MODEL),
+                           ags_get_chosen (present, AGS_OPTION_MODEL));
+}
+
 const AgsSetup *
 ags_agent_setup_get_description (AgsAgentSetup *self)
 {
@@ -477,6 +539,7 @@ ags_agent_setup_ask (AgsAgentSetup *self)
 
   if (has_come_to_rest (self))
     ags_agent_setup_expire (self);
+  take_defaults (self);
 
   if (!ags_session_takes_prompts (self->session) || link == NULL
       || !ags_subscription_is_caught_up (link))
@@ -559,10 +622,9 @@ ags_agent_setup_get_option (AgsAgentSetup *self, const char *key)
 void
 ags_agent_setup_set_option (AgsAgentSetup *self, const char *key, const char *value)
 {
-  self->has_unsent_choice = TRUE;
-  self->wants_asking |= g_str_equal (key, AGS_OPTION_ASKING);
-  self->owes_level |= g_str_equal (key, AGS_OPTION_ASKING);
-  ags_history_set_option (self->history, key, value);
+  choose (self, key, value);
+  if (self->preset != NULL)
+    ags_preset_note_choice (self->preset, key, value);
   if (g_str_equal (key, AGS_OPTION_ASKING))
     tighten_outbox (self, value);
   ags_agent_setup_ask (self);
@@ -592,6 +654,7 @@ ags_agent_setup_settle_options (AgsAgentSetup *self)
   if (is_next_value (self, AGS_OPTION_ASKING, strict))
     ags_history_set_option (self->history, AGS_OPTION_ASKING, strict);
   self->has_unsent_choice = FALSE;
+  ags_agent_setup_pass_model_on (self);
 
   options = get_chosen (self);
   options = options != NULL ? g_variant_ref (options) : NULL;

@@ -13,6 +13,7 @@
 
 #include "sync/conversation/ags-outbox.h"
 #include "sync/conversation/ags-permissions.h"
+#include "sync/conversation/ags-preset.h"
 
 G_BEGIN_DECLS
 
@@ -23,6 +24,12 @@ G_DECLARE_FINAL_TYPE (AgsAgentSetup, ags_agent_setup, AGS, AGENT_SETUP, GObject)
 AgsAgentSetup *ags_agent_setup_new (AgsSession *session, AgsHistory *history, AgsOutbox *outbox,
                                     AgsCourier *courier, AgsPermissions *permissions,
                                     AgsSupervisor *supervisor, GCancellable *cancellable);
+
+/* NULL until the session has been opened in a window. */
+AgsPreset *ags_agent_setup_get_preset (AgsAgentSetup *self);
+void ags_agent_setup_use_defaults (AgsAgentSetup *self, AgsDefaults *defaults, AgsServer *server);
+/* Has the project’s next session start on this one’s model. */
+void ags_agent_setup_pass_model_on (AgsAgentSetup *self);
 
 /* Each is NULL until the server has said. Both are asked for on opening, and as turns end. */
 const AgsSetup *ags_agent_setup_get_description (AgsAgentSetup *self);

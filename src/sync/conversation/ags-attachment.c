@@ -8,7 +8,6 @@
 
 #include "net/ags-error.h"
 
-#define MAX_SIZE ((gsize) 20 << 20)
 #define TEXT "text/plain"
 
 #define MARK(bytes) bytes, sizeof (bytes) - 1
@@ -56,7 +55,9 @@ find_mark (const Mark *mark, GBytes *bytes)
 static gsize
 get_limit (const AgsRecipient *server)
 {
-  return server->max_attachment_size > 0 ? MIN (server->max_attachment_size, MAX_SIZE) : MAX_SIZE;
+  return server->max_attachment_size > 0
+             ? MIN (server->max_attachment_size, AGS_MAX_ATTACHMENT_SIZE)
+             : AGS_MAX_ATTACHMENT_SIZE;
 }
 
 static gboolean
@@ -74,27 +75,45 @@ check_size (const AgsRecipient *server, const char *name, guint64 size, GError *
   return FALSE;
 }
 
-/* NULL unless they are Unicode text. Any other encoding could only be guessed. */
-static GBytes *
-decode (GBytes *bytes)
+/* Whether they hold a byte that no text has in an encoding of one or two bytes a character. */
+static gboolean
+is_binary (const char *data, gsize size)
 {
-  const Mark *encoding = find_mark (encodings, bytes);
+  for (gsize i = 0; i < size; i++)
+    if ((guchar) data[i] < ' ' && !g_ascii_isspace (data[i]) && data[i] != '\x1a'
+        && data[i] != '\x1b')
+      return TRUE;
+
+  return FALSE;
+}
+
+/* NULL unless they are text. */
+static GBytes *
+decode (GBytes *bytes, const char **code_page)
+{
+  const Mark *mark = find_mark (encodings, bytes);
+  const char *encoding = mark->meaning;
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
   g_autofree char *text = NULL;
 
-  if (encoding->meaning == NULL)
-    return size == 0 || g_utf8_validate_len (data, size, NULL) ? g_bytes_ref (bytes) : NULL;
+  if (encoding == NULL && (size == 0 || g_utf8_validate_len (data, size, NULL)))
+    return g_bytes_ref (bytes);
+  if (encoding == NULL && is_binary (data, size))
+    return NULL;
+  if (encoding == NULL)
+    /* Translators: the encoding in which Windows saves text in your language, as iconv names it. */
+    encoding = *code_page = C_ ("code page", "Windows-1252");
 
-  text = g_convert (data + encoding->length, (gssize) (size - encoding->length), "UTF-8",
-                    encoding->meaning, NULL, &size, NULL);
+  text = g_convert (data + mark->length, (gssize) (size - mark->length), "UTF-8", encoding, NULL,
+                    &size, NULL);
   if (text == NULL || !g_utf8_validate_len (text, size, NULL))
     return NULL;
 
   return g_bytes_new_take (g_steal_pointer (&text), size);
 }
 
-/* Of bytes that are not Unicode text. NULL if they are text all the same. */
+/* Of bytes that cannot be decoded. NULL if they are text all the same. */
 static char *
 guess_media_type (const char *name, GBytes *bytes)
 {
@@ -102,17 +121,19 @@ guess_media_type (const char *name, GBytes *bytes)
   const guchar *data = g_bytes_get_data (bytes, &size);
   g_autofree char *type = g_content_type_guess (name, data, size, NULL);
 
-  if (memchr (data, '\0', size) == NULL || g_content_type_is_a (type, TEXT))
+  if (!is_binary ((const char *) data, size) || g_content_type_is_a (type, TEXT))
     return NULL;
 
   return g_content_type_get_mime_type (type) ?: g_strdup ("application/octet-stream");
 }
 
 GVariant *
-ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes, GError **error)
+ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes, GString *remarks,
+                    GError **error)
 {
+  const char *code_page = NULL;
   const char *format = find_mark (formats, bytes)->meaning;
-  g_autoptr (GBytes) text = format == NULL ? decode (bytes) : NULL;
+  g_autoptr (GBytes) text = format == NULL ? decode (bytes, &code_page) : NULL;
   g_autofree char *type = text != NULL     ? g_strdup (TEXT)
                           : format != NULL ? g_strdup (format)
                                            : guess_media_type (name, bytes);
@@ -121,11 +142,15 @@ ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes,
   if (!check_size (server, name, g_bytes_get_size (content), error))
     return NULL;
 
-  if (g_bytes_get_size (content) == 0)
-    /* Translators: %s is the name of a file. */
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("“%s” is empty."), name);
-  else if (type == NULL
-           && memchr (g_bytes_get_data (bytes, NULL), '\0', g_bytes_get_size (bytes)) != NULL)
+  if (text != NULL && code_page != NULL)
+    {
+      /* Translators: the name of a file, then of an encoding. */
+      g_string_append_printf (remarks, _ ("“%1$s” was read as %2$s."), name, code_page);
+      g_string_append_c (remarks, '\n');
+    }
+
+  if (type == NULL
+      && memchr (g_bytes_get_data (bytes, NULL), '\0', g_bytes_get_size (bytes)) != NULL)
     g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
                  /* Translators: %s is the name of a file. */
                  _ ("“%s” is text with null bytes. Save it as UTF-8 without them first."), name);
@@ -163,8 +188,8 @@ read_bytes (GFile *file, gsize limit, GCancellable *cancellable, GError **error)
 }
 
 GVariant *
-ags_attachment_read (const AgsRecipient *server, GFile *file, GCancellable *cancellable,
-                     GError **error)
+ags_attachment_read (const AgsRecipient *server, GFile *file, GString *remarks,
+                     GCancellable *cancellable, GError **error)
 {
   g_autofree char *basename = g_file_get_basename (file);
   g_autofree char *name = g_filename_display_name (basename != NULL ? basename : "");
@@ -188,7 +213,7 @@ ags_attachment_read (const AgsRecipient *server, GFile *file, GCancellable *canc
                    reason);
     }
   else if (check_size (server, name, g_bytes_get_size (bytes), error))
-    return ags_attachment_new (server, name, bytes, error);
+    return ags_attachment_new (server, name, bytes, remarks, error);
 
   return NULL;
 }

@@ -39,6 +39,7 @@ typedef struct
 
   GPtrArray *attachments;
   GString *refusals; /* a line for each */
+  GString *remarks;  /* likewise */
 } Reading;
 
 G_DEFINE_FINAL_TYPE (AgsDraft, ags_draft, G_TYPE_OBJECT)
@@ -59,6 +60,7 @@ free_reading (gpointer data)
   g_clear_pointer (&reading->bytes, g_bytes_unref);
   g_ptr_array_unref (reading->attachments);
   g_string_free (reading->refusals, TRUE);
+  g_string_free (reading->remarks, TRUE);
   g_free (reading);
 }
 
@@ -109,12 +111,14 @@ read_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (reading->bytes != NULL)
     note_outcome (reading,
-                  ags_attachment_new (&reading->server, reading->name, reading->bytes, &error),
+                  ags_attachment_new (&reading->server, reading->name, reading->bytes,
+                                      reading->remarks, &error),
                   &error);
 
   for (GSList *file = reading->files; file != NULL; file = file->next)
     if (!note_outcome (reading,
-                       ags_attachment_read (&reading->server, file->data, cancellable, &error),
+                       ags_attachment_read (&reading->server, file->data, reading->remarks,
+                                            cancellable, &error),
                        &error))
       break;
 
@@ -184,6 +188,7 @@ read_done (GObject *source, GAsyncResult *result, gpointer user_data)
     attachments_changed (self);
   ags_notify_changes (self);
 
+  g_task_set_task_data (task, g_strchomp (g_strdup (reading->remarks->str)), g_free);
   if (reading->refusals->len > 0)
     g_task_return_error (task, g_error_new_literal (AGS_ERROR, AGS_ERROR_REFUSED,
                                                     g_strchomp (reading->refusals->str)));
@@ -211,6 +216,7 @@ start_reading (AgsDraft *self, Reading *reading, GAsyncReadyCallback callback, g
   reading->server = get_recipient (ags_supervisor_get_backend (self->supervisor));
   reading->attachments = new_list ();
   reading->refusals = g_string_new (NULL);
+  reading->remarks = g_string_new (NULL);
 
   self->n_readings++;
   g_task_set_task_data (worker, reading, free_reading);
@@ -337,6 +343,14 @@ ags_draft_attach_finish (AgsDraft *self, GAsyncResult *result, GError **error)
   g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
 
   return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+const char *
+ags_draft_get_remarks (AgsDraft *self, GAsyncResult *result)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), "");
+
+  return g_task_get_task_data (G_TASK (result));
 }
 
 gboolean

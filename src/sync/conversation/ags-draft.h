@@ -12,6 +12,8 @@
 
 G_BEGIN_DECLS
 
+#define AGS_MAX_PROMPT_SIZE ((gsize) 1 << 20)
+
 #define AGS_TYPE_DRAFT (ags_draft_get_type ())
 G_DECLARE_FINAL_TYPE (AgsDraft, ags_draft, AGS, DRAFT, GObject)
 
@@ -33,6 +35,8 @@ void ags_draft_attach_files_async (AgsDraft *self, GSList *files, GAsyncReadyCal
 void ags_draft_attach_bytes_async (AgsDraft *self, const char *name, GBytes *bytes,
                                    GAsyncReadyCallback callback, gpointer user_data);
 gboolean ags_draft_attach_finish (AgsDraft *self, GAsyncResult *result, GError **error);
+/* What the user should know of the files that were taken, a line each; or "". */
+const char *ags_draft_get_remarks (AgsDraft *self, GAsyncResult *result);
 gboolean ags_draft_is_reading (AgsDraft *self);
 void ags_draft_detach (AgsDraft *self, GVariant *attachment);
 

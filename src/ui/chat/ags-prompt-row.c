@@ -81,6 +81,7 @@ show_text (AgsPromptRow *self, const char *text)
   g_clear_pointer (&self->text, gtk_widget_unparent);
   self->text = comments ?: ags_plain_text_new (text, _ ("Prompt"));
   gtk_box_prepend (GTK_BOX (self->bubble), self->text);
+  gtk_widget_set_visible (self->text, !ags_is_empty (text));
   gtk_widget_set_halign (self->bubble, is_long ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   if (self->menu != NULL)
     {
@@ -207,6 +208,8 @@ update (AgsPromptRow *self)
   if (ags_row_get_kind (self->row) == AGS_ROW_PROMPT)
     {
       show_text (self, ags_part_get_record (subject)->text);
+      /* Its files have rows of their own. */
+      gtk_widget_set_visible (self->bubble, gtk_widget_get_visible (self->text));
       return;
     }
 

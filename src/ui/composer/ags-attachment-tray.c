@@ -40,6 +40,12 @@ can_attach (AgsAttachmentTray *self)
   return self->draft != NULL && ags_draft_can_attach (self->draft);
 }
 
+static gboolean
+is_filled (AgsAttachmentTray *self)
+{
+  return self->draft != NULL && ags_draft_get_attachments (self->draft)->len > 0;
+}
+
 /* Returns a reference, for the callback that calls end_work (). */
 static gpointer
 begin_work (AgsAttachmentTray *self)
@@ -53,25 +59,21 @@ begin_work (AgsAttachmentTray *self)
 static void
 end_work (AgsAttachmentTray *self, const GError *error)
 {
-  g_autofree char *text = NULL;
-
   self->n_pending--;
   ags_notify_changes (self);
-  if (error == NULL || self->draft == NULL)
-    return;
-
-  text = ags_text_shorten (error->message, MAX_REFUSAL_BYTES, MAX_REFUSAL_LINES);
-  gtk_label_set_label (self->refusal_label, text);
-  gtk_widget_set_visible (self->refusal, TRUE);
-  ags_compat_announce (GTK_WIDGET (self), text);
+  if (error != NULL && self->draft != NULL)
+    ags_attachment_tray_show_refusal (self, error->message);
 }
 
 static void
 attached_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (AgsAttachmentTray) self = user_data;
+  const char *remarks = ags_draft_get_remarks (AGS_DRAFT (source), result);
   g_autoptr (GError) error = NULL;
 
+  if (*remarks != '\0')
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-toast", "s", remarks);
   ags_draft_attach_finish (AGS_DRAFT (source), result, &error);
   end_work (self, error);
 }
@@ -192,20 +194,75 @@ remove_cb (AgsAttachmentTray *self, GtkWidget *button)
                     g_object_get_data (G_OBJECT (gtk_widget_get_parent (button)), ATTACHMENT_KEY));
 }
 
+/* Translators: the file name of a long text that was pasted or dropped. */
+#define PASTED_TEXT _ ("Pasted Text")
+
+static gboolean
+has_attachment_called (AgsAttachmentTray *self, const char *wanted)
+{
+  GPtrArray *attachments = ags_draft_get_attachments (self->draft);
+
+  for (guint i = 0; i < attachments->len; i++)
+    {
+      const char *name;
+
+      g_variant_get (attachments->pdata[i], "(&s&s@ay)", &name, NULL, NULL);
+      if (g_str_equal (name, wanted))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* What could be a message, if @attachment is a text that was pasted; or NULL. */
+static GBytes *
+get_pasted_text (GVariant *attachment)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  const char *name, *media_type;
+
+  g_variant_get (attachment, "(&s&s@ay)", &name, &media_type, &bytes);
+  if (!g_str_has_prefix (name, PASTED_TEXT) || !g_str_equal (media_type, "text/plain")
+      || g_variant_get_size (bytes) > AGS_MAX_PROMPT_SIZE)
+    return NULL;
+
+  return g_variant_get_data_as_bytes (bytes);
+}
+
+static void
+unpack_cb (AgsAttachmentTray *self, GtkWidget *button)
+{
+  g_autoptr (GBytes) text = get_pasted_text (
+      g_object_get_data (G_OBJECT (gtk_widget_get_parent (button)), ATTACHMENT_KEY));
+
+  g_signal_emit_by_name (self, "unpacked", text);
+  remove_cb (self, button);
+}
+
+static void
+add_button (AgsAttachmentTray *self, GtkWidget *chip, const char *icon_name, const char *label,
+            GCallback clicked)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "has-frame", FALSE,
+                                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+
+  ags_widget_set_accessible_label (button, label);
+  gtk_widget_add_css_class (button, "circular");
+  g_signal_connect_swapped (button, "clicked", clicked, self);
+  gtk_box_append (GTK_BOX (chip), button);
+}
+
 static GtkWidget *
 create_chip (AgsAttachmentTray *self, GVariant *attachment)
 {
   GtkWidget *chip = ags_attachment_chip_new (attachment);
   /* Translators: %s is the name of an attached file. */
   g_autofree char *label = g_strdup_printf (_ ("Remove “%s”"), gtk_widget_get_tooltip_text (chip));
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
-                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+  g_autoptr (GBytes) text = get_pasted_text (attachment);
 
-  ags_widget_set_accessible_label (button, label);
-  gtk_widget_add_css_class (button, "circular");
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (remove_cb), self);
-  gtk_box_append (GTK_BOX (chip), button);
+  if (text != NULL)
+    add_button (self, chip, "insert-text-symbolic", _ ("Insert as Text"), G_CALLBACK (unpack_cb));
+  add_button (self, chip, "window-close-symbolic", label, G_CALLBACK (remove_cb));
   g_object_set_data_full (G_OBJECT (chip), ATTACHMENT_KEY, g_variant_ref (attachment),
                           (GDestroyNotify) g_variant_unref);
   return chip;
@@ -232,6 +289,7 @@ show_attachments (AgsAttachmentTray *self)
   for (; n_shown < n_wanted; n_shown++)
     gtk_box_append (GTK_BOX (self->chips), create_chip (self, attachments->pdata[n_shown]));
   gtk_widget_set_visible (self->strip, n_wanted > 0);
+  ags_notify_changes (self);
 }
 
 static void
@@ -264,6 +322,8 @@ ags_attachment_tray_class_init (AgsAttachmentTrayClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ags_attachment_tray_dispose;
 
   AGS_DERIVED_PROPERTY (klass, "idle", G_TYPE_BOOLEAN, ags_attachment_tray_is_idle);
+  AGS_DERIVED_PROPERTY (klass, "filled", G_TYPE_BOOLEAN, is_filled);
+  AGS_SIGNAL (klass, "unpacked", 1, G_TYPE_BYTES);
 
   gtk_widget_class_set_css_name (widget_class, "attachmenttray");
   gtk_widget_class_set_template_from_resource (
@@ -323,9 +383,50 @@ ags_attachment_tray_take_pastes (AgsAttachmentTray *self, GtkTextView *text_view
 }
 
 gboolean
+ags_attachment_tray_attach_text (AgsAttachmentTray *self, GBytes *text)
+{
+  g_autofree char *name = g_strconcat (PASTED_TEXT, ".txt", NULL);
+
+  if (!can_attach (self))
+    return FALSE;
+
+  for (guint number = 2; has_attachment_called (self, name); number++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s %u.txt", PASTED_TEXT, number);
+    }
+
+  ags_draft_attach_bytes_async (self->draft, name, text, attached_cb, begin_work (self));
+  return TRUE;
+}
+
+void
+ags_attachment_tray_hold (AgsAttachmentTray *self)
+{
+  begin_work (self);
+}
+
+void
+ags_attachment_tray_release (AgsAttachmentTray *self)
+{
+  end_work (self, NULL);
+  g_object_unref (self);
+}
+
+gboolean
 ags_attachment_tray_is_idle (AgsAttachmentTray *self)
 {
   return self->n_pending == 0;
+}
+
+void
+ags_attachment_tray_show_refusal (AgsAttachmentTray *self, const char *reason)
+{
+  g_autofree char *text = ags_text_shorten (reason, MAX_REFUSAL_BYTES, MAX_REFUSAL_LINES);
+
+  gtk_label_set_label (self->refusal_label, text);
+  gtk_widget_set_visible (self->refusal, TRUE);
+  ags_compat_announce (GTK_WIDGET (self), text);
 }
 
 void

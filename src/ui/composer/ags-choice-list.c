@@ -28,23 +28,14 @@ G_DEFINE_FINAL_TYPE (AgsChoiceList, ags_choice_list, GTK_TYPE_BOX)
 
 static guint chosen_signal;
 
-/* Each word of the search, in any order. */
 static gboolean
 matches (gpointer item, gpointer user_data)
 {
   AgsChoiceList *self = user_data;
-  g_autofree char *search =
-      g_utf8_casefold (gtk_editable_get_text (GTK_EDITABLE (self->entry)), -1);
-  g_autofree char *both = g_strjoin (" ", gtk_string_object_get_string (item),
-                                     g_object_get_data (item, VALUE_KEY), NULL);
-  g_autofree char *text = g_utf8_casefold (both, -1);
-  g_auto (GStrv) words = g_strsplit (search, " ", -1);
 
-  for (guint i = 0; words[i] != NULL; i++)
-    if (strstr (text, words[i]) == NULL)
-      return FALSE;
-
-  return TRUE;
+  return ags_choice_matches (g_object_get_data (item, VALUE_KEY),
+                             gtk_string_object_get_string (item),
+                             gtk_editable_get_text (GTK_EDITABLE (self->entry)));
 }
 
 static void

@@ -8,6 +8,8 @@
 
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "store/ags-needle.h"
+#include "ui/composer/ags-own-commands.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -133,20 +135,34 @@ show_rows (AgsCompleter *self)
 }
 
 static void
+add_command (AgsCompleter *self, const char *name, const char *description, gboolean by_prefix)
+{
+  g_autofree char *wanted = ags_fold_text (self->word + 1);
+  g_autofree char *folded = ags_fold_text (name);
+  const char *match = strstr (folded, wanted);
+
+  if (match != NULL && (match == folded) == by_prefix)
+    add_row (self, "/", name, description);
+}
+
+static void
 add_commands (AgsCompleter *self, GVariant *commands, gboolean by_prefix)
 {
-  g_autofree char *wanted = g_utf8_casefold (self->word + 1, -1);
-  const char *name, *description;
-  GVariantIter iter;
+  const AgsOwnCommand *own;
 
-  g_variant_iter_init (&iter, commands);
-  while (self->n_rows < MAX_ROWS && g_variant_iter_next (&iter, "(&s&s)", &name, &description))
+  for (guint i = 0; (own = ags_own_command_get (i)) != NULL; i++)
+    add_command (self, own->name, _ (own->description), by_prefix);
+
+  for (gsize i = 0;
+       commands != NULL && i < g_variant_n_children (commands) && self->n_rows < MAX_ROWS; i++)
     {
-      g_autofree char *folded = g_utf8_casefold (name, -1);
-      const char *match = strstr (folded, wanted);
+      g_autofree char *text = NULL;
+      const char *name, *description;
 
-      if (match != NULL && (match == folded) == by_prefix)
-        add_row (self, "/", name, description);
+      g_variant_get_child (commands, i, "(&s&s)", &name, &description);
+      text = g_strconcat ("/", name, NULL);
+      if (ags_own_command_parse (text, NULL) == NULL)
+        add_command (self, name, description, by_prefix);
     }
 }
 
@@ -155,13 +171,11 @@ show_commands (AgsCompleter *self)
 {
   const AgsSetup *setup =
       ags_agent_setup_get_description (ags_conversation_get_setup (self->conversation));
+  GVariant *commands = setup != NULL ? setup->commands : NULL;
 
   clear_rows (self);
-  if (setup != NULL && setup->commands != NULL)
-    {
-      add_commands (self, setup->commands, TRUE);
-      add_commands (self, setup->commands, FALSE);
-    }
+  add_commands (self, commands, TRUE);
+  add_commands (self, commands, FALSE);
   show_rows (self);
 }
 
@@ -315,10 +329,14 @@ ags_completer_handle_key (AgsCompleter *self, guint keyval)
     case GDK_KEY_KP_Down:
       select_row (self, (index + 1) % self->n_rows);
       return TRUE;
-    case GDK_KEY_Tab:
     case GDK_KEY_Return:
     case GDK_KEY_KP_Enter:
     case GDK_KEY_ISO_Enter:
+      /* One of ours needs nothing after its name. */
+      if (index == 0 && ags_own_command_parse (self->word, NULL) != NULL)
+        return FALSE;
+      G_GNUC_FALLTHROUGH;
+    case GDK_KEY_Tab:
       accept_row (self, row);
       return TRUE;
     case GDK_KEY_Escape:

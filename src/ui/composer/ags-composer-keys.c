@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The keys that mean more in the composer than in any text view. */
+/* The keys that mean more in the composer than in any text view, and those that it takes from
+ * the whole window. */
 
 #include "config.h"
 
@@ -104,4 +105,82 @@ ags_composer_handle_key (GtkEventController *controller, guint keyval, guint key
     default:
       return GDK_EVENT_PROPAGATE;
     }
+}
+
+/* A terminal has its own use for the keys, and a dialog within the window bars what it covers. */
+static gboolean
+is_within_reach (AgsComposer *self)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  for (GtkWidget *widget = GTK_WIDGET (self); widget != NULL;
+       widget = gtk_widget_get_parent (widget))
+    if (!gtk_widget_get_can_focus (widget))
+      return FALSE;
+
+  return self->conversation != NULL
+         && (focus == NULL || !g_str_equal (gtk_widget_get_css_name (focus), "vte-terminal"));
+}
+
+static gboolean
+stop_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  AgsComposer *self = user_data;
+
+  if (!is_within_reach (self))
+    return FALSE;
+
+  if (gtk_widget_get_visible (self->stop_button) && gtk_widget_get_sensitive (self->stop_button))
+    g_signal_emit_by_name (self->stop_button, "clicked");
+  /* Even with nothing to stop, or a press just too late would open the emoji chooser. */
+  return TRUE;
+}
+
+static gboolean
+open_options (AgsComposer *self, const char *key, const char *other_key)
+{
+  if (!is_within_reach (self))
+    return FALSE;
+
+  if (!ags_options_button_open (self->options_button, key)
+      && (other_key == NULL || !ags_options_button_open (self->options_button, other_key)))
+    gtk_widget_error_bell (GTK_WIDGET (self));
+  return TRUE;
+}
+
+static gboolean
+choose_model_cb (GtkWidget *widget, GVariant *arguments, gpointer self)
+{
+  return open_options (self, AGS_OPTION_MODEL, NULL);
+}
+
+static gboolean
+choose_mode_cb (GtkWidget *widget, GVariant *arguments, gpointer self)
+{
+  return open_options (self, AGS_OPTION_MODE, AGS_OPTION_ASKING);
+}
+
+void
+ags_composer_add_window_keys (AgsComposer *self)
+{
+  static const struct
+  {
+    const char *keys;
+    GtkShortcutFunc activate;
+  } shortcuts[] = {
+    { "<Control>period", stop_cb },
+    { "<Control>m", choose_model_cb },
+    { "<Control><Shift>m", choose_mode_cb },
+  };
+  /* Before text fields, which have another use for the first. */
+  GtkEventController *controller =
+      g_object_new (GTK_TYPE_SHORTCUT_CONTROLLER, "scope", GTK_SHORTCUT_SCOPE_GLOBAL,
+                    "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_shortcut_controller_add_shortcut (
+        GTK_SHORTCUT_CONTROLLER (controller),
+        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (shortcuts[i].keys),
+                          gtk_callback_action_new (shortcuts[i].activate, self, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
 }

@@ -6,6 +6,7 @@
 #include "ui/composer/ags-completer.h"
 #include "ui/composer/ags-composer.h"
 #include "ui/composer/ags-options-button.h"
+#include "ui/composer/ags-paster.h"
 #include "ui/composer/ags-recall.h"
 #include "ui/composer/ags-usage-meter.h"
 
@@ -29,6 +30,7 @@ struct _AgsComposer
   GtkWidget *stop_button;
   GtkWidget *send_button;
 
+  AgsPaster *paster;
   AgsConversation *conversation;
   GSignalGroup *conversation_signals;
   GSignalGroup *draft_signals;
@@ -51,6 +53,8 @@ void ags_composer_submit (AgsComposer *self, gboolean steers);
 /* Lets what is being sent finish by itself, as the composer turns to another conversation. */
 void ags_composer_leave_sending (AgsComposer *self);
 
+/* Those that work wherever the focus is. */
+void ags_composer_add_window_keys (AgsComposer *self);
 gboolean ags_composer_handle_key (GtkEventController *controller, guint keyval, guint keycode,
                                   GdkModifierType state, AgsComposer *self);
 

@@ -7,6 +7,7 @@
 #include "ui/composer/ags-composer-private.h"
 
 #include "base/ags-util.h"
+#include "ui/composer/ags-own-commands.h"
 #include "ui/widgets/ags-text.h"
 
 typedef struct
@@ -94,21 +95,12 @@ finish_sending (AgsSending *sending)
   g_free (sending);
 }
 
+/* Of the first press, which it frees. */
 static void
-sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+clear_away (AgsSending *sending)
 {
-  AgsSending *sending = user_data;
   g_autofree Press *press = g_queue_pop_head (&sending->presses);
   g_autofree char *sent = press->text;
-  g_autoptr (GError) error = NULL;
-
-  if (!ags_conversation_send_finish (sending->conversation, result, &error))
-    {
-      gtk_widget_activate_action (GTK_WIDGET (sending->composer), "win.show-toast", "s",
-                                  error->message);
-      finish_sending (sending);
-      return;
-    }
 
   for (GList *link = sending->presses.head; link != NULL; link = link->next)
     keep_addition (&((Press *) link->data)->text, sent);
@@ -119,19 +111,65 @@ sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       delete_sent_text (sending->composer, sent);
       bring_back_draft (sending->composer);
-      g_signal_emit_by_name (sending->composer, "sent");
+    }
+}
+
+static void
+sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsSending *sending = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (!ags_conversation_send_finish (sending->conversation, result, &error))
+    {
+      gtk_widget_activate_action (GTK_WIDGET (sending->composer), "win.show-toast", "s",
+                                  error->message);
+      finish_sending (sending);
+      return;
     }
 
+  clear_away (sending);
+  if (sending->left_behind == NULL)
+    g_signal_emit_by_name (sending->composer, "sent");
   send_next (sending);
+}
+
+/* One that cannot be carried out stays in the draft, with all that follows it. */
+static void
+run_command (AgsSending *sending, const AgsOwnCommand *command, const char *argument)
+{
+  AgsComposer *self = sending->composer;
+  g_autoptr (GError) error = NULL;
+
+  if (sending->left_behind == NULL
+      && command->run (sending->conversation, self->options_button, argument, &error))
+    {
+      clear_away (sending);
+      /* It has turned the composer to another conversation. */
+      if (sending->left_behind != NULL)
+        ags_draft_set_text (ags_conversation_get_draft (sending->conversation),
+                            sending->left_behind);
+      send_next (sending);
+      return;
+    }
+
+  if (error != NULL)
+    ags_attachment_tray_show_refusal (self->tray, error->message);
+  finish_sending (sending);
 }
 
 static void
 send_next (AgsSending *sending)
 {
+  GPtrArray *attachments =
+      ags_draft_get_attachments (ags_conversation_get_draft (sending->conversation));
   g_autofree char *prompt = NULL;
+  g_autofree char *argument = NULL;
+  const AgsOwnCommand *command;
   Press *press;
 
-  while ((press = g_queue_peek_head (&sending->presses)) != NULL && ags_text_is_blank (press->text))
+  while ((press = g_queue_peek_head (&sending->presses)) != NULL && ags_text_is_blank (press->text)
+         && attachments->len == 0)
     free_press (g_queue_pop_head (&sending->presses));
 
   if (press == NULL)
@@ -140,7 +178,14 @@ send_next (AgsSending *sending)
       return;
     }
 
-  prompt = g_strchomp (g_strdup (press->text));
+  command = ags_own_command_parse (press->text, &argument);
+  if (command != NULL)
+    {
+      run_command (sending, command, argument);
+      return;
+    }
+
+  prompt = g_strchomp (g_strdup (ags_text_is_blank (press->text) ? "" : press->text));
   ags_conversation_send_async (sending->conversation, prompt + strspn (prompt, "\n"), press->steers,
                                sent_cb, sending);
 }

@@ -50,6 +50,12 @@ are_both (AgsComposer *self, gboolean a, gboolean b)
   return a && b;
 }
 
+static gboolean
+can_send (AgsComposer *self, gboolean has_message, gboolean has_attachments, gboolean is_idle)
+{
+  return (has_message || has_attachments) && is_idle;
+}
+
 static void
 preedit_changed_cb (AgsComposer *self, const char *preedit)
 {
@@ -164,6 +170,7 @@ ags_composer_dispose (GObject *object)
 
   if (self->conversation != NULL)
     ags_composer_set_conversation (self, NULL);
+  g_clear_object (&self->paster);
   g_clear_object (&self->conversation_signals);
   g_clear_object (&self->draft_signals);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_COMPOSER);
@@ -220,6 +227,7 @@ ags_composer_class_init (AgsComposerClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, is_filled);
   gtk_widget_class_bind_template_callback (widget_class, is_not);
   gtk_widget_class_bind_template_callback (widget_class, are_both);
+  gtk_widget_class_bind_template_callback (widget_class, can_send);
   gtk_widget_class_bind_template_callback (widget_class, ags_note_describe_setup);
   gtk_widget_class_bind_template_callback (widget_class, ags_note_choose_icon);
   gtk_widget_class_bind_template_callback (widget_class, ags_note_choose_style);
@@ -232,6 +240,8 @@ ags_composer_init (AgsComposer *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   ags_completer_set_text_view (self->completer, self->text_view);
   ags_attachment_tray_take_pastes (self->tray, self->text_view);
+  self->paster = ags_paster_new (self->text_view, self->tray);
+  ags_composer_add_window_keys (self);
   ags_composer_text_changed (self);
   AGS_WATCH (self, self->buffer, "end-user-action", typed_cb);
   AGS_WATCH (self, gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
@@ -289,6 +299,7 @@ ags_composer_set_conversation (AgsComposer *self, AgsConversation *conversation)
   AgsAgentSetup *setup = conversation != NULL ? ags_conversation_get_setup (conversation) : NULL;
 
   ags_composer_leave_sending (self);
+  ags_paster_cancel (self->paster);
   g_clear_pointer (&self->recall, ags_recall_free);
 
   self->has_read_draft = FALSE;
@@ -357,7 +368,8 @@ ags_composer_take_key (AgsComposer *self, GtkEventControllerKey *controller)
 void
 ags_composer_take_back (AgsComposer *self, AgsOutgoing *outgoing)
 {
-  ags_composer_add_text (self, ags_outgoing_get_record (outgoing)->text);
+  if (!ags_is_empty (ags_outgoing_get_record (outgoing)->text))
+    ags_composer_add_text (self, ags_outgoing_get_record (outgoing)->text);
   ags_draft_attach_again (ags_conversation_get_draft (self->conversation),
                           ags_outgoing_get_record (outgoing)->attachments);
 }

@@ -4,14 +4,16 @@
 
 #include "ui/composer/ags-option.h"
 
-static const char *
-find_label (GVariant *choices, const char *wanted)
+#include "store/ags-needle.h"
+
+const char *
+ags_option_get_label (const AgsOption *self, const char *wanted)
 {
-  for (gsize i = 0; i < g_variant_n_children (choices); i++)
+  for (gsize i = 0; i < g_variant_n_children (self->choices); i++)
     {
       const char *value, *label;
 
-      g_variant_get_child (choices, i, "(&s&s)", &value, &label);
+      g_variant_get_child (self->choices, i, "(&s&s)", &value, &label);
       if (g_str_equal (value, wanted))
         return label;
     }
@@ -39,12 +41,27 @@ ags_option_get (AgsAgentSetup *setup, gsize index)
   g_variant_get (self.variant, "(&s&s&s@a(ss))", &self.key, &self.title, &self.value,
                  &self.choices);
   self.value = ags_agent_setup_get_option (setup, self.key) ?: self.value;
-  self.label = find_label (self.choices, self.value);
+  self.label = ags_option_get_label (&self, self.value);
   running = ags_get_chosen (ags_agent_setup_get_running (setup), self.key);
   if (running != NULL && !g_str_equal (running, self.value))
-    self.running_label = find_label (self.choices, running);
+    self.running_label = ags_option_get_label (&self, running);
 
   return self;
+}
+
+AgsOption
+ags_option_find (AgsAgentSetup *setup, const char *key)
+{
+  for (gsize i = 0; i < ags_count_options (setup); i++)
+    {
+      AgsOption option = ags_option_get (setup, i);
+
+      if (g_str_equal (option.key, key))
+        return option;
+      ags_option_clear (&option);
+    }
+
+  return (AgsOption){ .value = "", .label = "" };
 }
 
 void
@@ -52,4 +69,19 @@ ags_option_clear (AgsOption *self)
 {
   g_clear_pointer (&self->variant, g_variant_unref);
   g_clear_pointer (&self->choices, g_variant_unref);
+}
+
+gboolean
+ags_choice_matches (const char *value, const char *label, const char *search)
+{
+  g_autofree char *wanted = ags_fold_text (search);
+  g_autofree char *both = g_strjoin (" ", label, value, NULL);
+  g_autofree char *text = ags_fold_text (both);
+  g_auto (GStrv) words = g_strsplit (wanted, " ", -1);
+
+  for (guint i = 0; words[i] != NULL; i++)
+    if (strstr (text, words[i]) == NULL)
+      return FALSE;
+
+  return TRUE;
 }

@@ -22,7 +22,14 @@ typedef struct
 
 gsize ags_count_options (AgsAgentSetup *setup);
 AgsOption ags_option_get (AgsAgentSetup *setup, gsize index);
+/* With no variant if the agent does not offer it. */
+AgsOption ags_option_find (AgsAgentSetup *setup, const char *key);
+/* That of the choice with @value; or that itself, if there is none. */
+const char *ags_option_get_label (const AgsOption *self, const char *value);
 void ags_option_clear (AgsOption *self);
+
+/* Whether a choice has each word of @search, in any order. */
+gboolean ags_choice_matches (const char *value, const char *label, const char *search);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsOption, ags_option_clear)
 

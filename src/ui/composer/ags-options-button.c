@@ -182,3 +182,19 @@ ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *co
   if (conversation != NULL)
     update (self);
 }
+
+gboolean
+ags_options_button_open (AgsOptionsButton *self, const char *key)
+{
+  g_auto (AgsOption) option =
+      ags_option_find (ags_conversation_get_setup (self->conversation), key);
+  GtkPopover *popover = gtk_menu_button_get_popover (self->button);
+
+  if (option.variant == NULL)
+    return FALSE;
+
+  if (popover == NULL || !gtk_widget_get_visible (GTK_WIDGET (popover)))
+    gtk_menu_button_popup (self->button);
+  ags_options_popover_go_to (AGS_OPTIONS_POPOVER (gtk_menu_button_get_popover (self->button)), key);
+  return TRUE;
+}

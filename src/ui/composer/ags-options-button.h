@@ -15,5 +15,7 @@ G_DECLARE_FINAL_TYPE (AgsOptionsButton, ags_options_button, AGS, OPTIONS_BUTTON,
 
 /* NULL for none. */
 void ags_options_button_set_conversation (AgsOptionsButton *self, AgsConversation *conversation);
+/* Opens the choices at that option. Returns whether the agent has it. */
+gboolean ags_options_button_open (AgsOptionsButton *self, const char *key);
 
 G_END_DECLS

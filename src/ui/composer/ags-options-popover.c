@@ -9,6 +9,7 @@
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/composer/ags-choice-list.h"
+#include "ui/composer/ags-default-level.h"
 #include "ui/composer/ags-grant-list.h"
 #include "ui/widgets/ags-widget-util.h"
 
@@ -47,22 +48,6 @@ set_key (gpointer field, const AgsOption *option)
   g_object_set_data_full (field, OPTION_KEY, g_strdup (option->key), g_free);
 }
 
-/* With no variant if the server has withdrawn it. */
-static AgsOption
-get_option (AgsOptionsPopover *self, gpointer field)
-{
-  for (gsize i = 0; i < ags_count_options (self->setup); i++)
-    {
-      AgsOption option = ags_option_get (self->setup, i);
-
-      if (g_str_equal (option.key, get_key (field)))
-        return option;
-      ags_option_clear (&option);
-    }
-
-  return (AgsOption){ .value = "", .label = "" };
-}
-
 static void
 update (AgsOptionsPopover *self)
 {
@@ -73,7 +58,7 @@ update (AgsOptionsPopover *self)
   for (guint i = 0; i < self->buttons->len; i++)
     {
       gpointer button = self->buttons->pdata[i];
-      g_auto (AgsOption) option = get_option (self, button);
+      g_auto (AgsOption) option = ags_option_find (self->setup, get_key (button));
       const char *value = g_object_get_data (button, VALUE_KEY);
       const char *label = *option.label != '\0' ? option.label : _ ("Default");
 
@@ -139,7 +124,7 @@ create_title (AgsOptionsPopover *self, const char *title)
 static void
 open_list_cb (AgsOptionsPopover *self, GtkWidget *button)
 {
-  g_auto (AgsOption) option = get_option (self, button);
+  g_auto (AgsOption) option = ags_option_find (self->setup, get_key (button));
   GtkWidget *list;
 
   if (option.variant == NULL)
@@ -180,7 +165,6 @@ create_entry (AgsOptionsPopover *self, const AgsOption *option)
   GtkWidget *entry =
       g_object_new (GTK_TYPE_ENTRY, "text", option->value, "placeholder-text", _ ("Default"), NULL);
 
-  set_key (entry, option);
   ags_widget_set_accessible_label (entry, option->title);
   g_signal_connect_swapped (entry, "changed", G_CALLBACK (text_changed_cb), self);
   g_signal_connect_swapped (entry, "activate", G_CALLBACK (gtk_popover_popdown), self);
@@ -240,6 +224,7 @@ ensure_field (AgsOptionsPopover *self, const AgsOption *option)
       return field;
 
   field = create_field (self, option);
+  set_key (field, option);
   g_object_set_data_full (G_OBJECT (field), SHAPE_KEY, g_strdup (shape->str), g_free);
   gtk_box_append (self->fields, ags_wrapping_label_new (option->title, "caption-heading"));
   gtk_box_append (self->fields, field);
@@ -318,6 +303,9 @@ ags_options_popover_new (AgsConversation *conversation)
   self->fields = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->fields));
 
+  if (ags_agent_setup_get_preset (self->setup) != NULL)
+    gtk_box_append (GTK_BOX (box), ags_default_level_new (self->setup));
+
   self->exceptions = GTK_LABEL (ags_wrapping_label_new (NULL, "exceptions"));
   /* The popover is as high as this is at its least width. */
   gtk_label_set_width_chars (self->exceptions, NOTE_WIDTH_CHARS);
@@ -335,4 +323,32 @@ ags_options_popover_new (AgsConversation *conversation)
   AGS_WATCH (self, self->setup, "notify", setup_changed_cb);
   setup_changed_cb (self);
   return GTK_WIDGET (self);
+}
+
+void
+ags_options_popover_go_to (AgsOptionsPopover *self, const char *key)
+{
+  GtkWidget *field = gtk_widget_get_first_child (GTK_WIDGET (self->fields));
+
+  while (field != NULL && g_strcmp0 (get_key (field), key) != 0)
+    field = gtk_widget_get_next_sibling (field);
+
+  if (GTK_IS_BUTTON (field))
+    {
+      open_list_cb (self, field);
+      return;
+    }
+
+  gtk_stack_set_visible_child (self->stack, self->overview);
+  if (GTK_IS_BOX (field))
+    for (GtkWidget *choice = gtk_widget_get_last_child (field); choice != NULL;
+         choice = gtk_widget_get_prev_sibling (choice))
+      {
+        field = choice;
+        if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (choice)))
+          break;
+      }
+
+  if (field != NULL)
+    gtk_widget_grab_focus (field);
 }

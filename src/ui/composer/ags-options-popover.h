@@ -14,5 +14,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsOptionsPopover, ags_options_popover, AGS, OPTIONS_POPOVER, GtkPopover)
 
 GtkWidget *ags_options_popover_new (AgsConversation *conversation);
+/* Gives the focus to the present choice of that option, or to the search of its list. */
+void ags_options_popover_go_to (AgsOptionsPopover *self, const char *key);
 
 G_END_DECLS

@@ -24,6 +24,8 @@ struct _AgsAgentChooser
 
   AgsEngine *engine;
   GPtrArray *items; /* an option’s value is its index here */
+  gboolean is_users_choice;
+  gboolean is_choosing;
   gboolean is_guessing;
   gpointer guess;
 };
@@ -46,7 +48,9 @@ choose (AgsAgentChooser *self, gpointer item)
 
   if (g_ptr_array_find (self->items, item, &index))
     value = g_strdup_printf ("%u", index);
+  self->is_choosing = TRUE;
   ags_options_choose (self->options, value);
+  self->is_choosing = FALSE;
 }
 
 static gboolean
@@ -56,7 +60,7 @@ is_missing (gpointer item)
 }
 
 static void
-chosen_cb (AgsAgentChooser *self)
+show_choice (AgsAgentChooser *self)
 {
   gpointer item = get_chosen (self);
   const AgsProtocol *missing = is_missing (item) ? ags_local_agent_get_protocol (item) : NULL;
@@ -67,6 +71,13 @@ chosen_cb (AgsAgentChooser *self)
   if (needs_command)
     ags_command_view_set_command (self->install_command, missing->install_command);
   g_signal_emit_by_name (self, "changed");
+}
+
+static void
+chosen_cb (AgsAgentChooser *self)
+{
+  self->is_users_choice |= !self->is_choosing;
+  show_choice (self);
 }
 
 static void
@@ -90,7 +101,7 @@ state_changed_cb (AgsAgentChooser *self, GParamSpec *pspec, AgsLocalAgent *agent
   self->is_guessing &= ags_local_agent_get_state (agent) != AGS_AGENT_INSTALLING;
   guess (self);
   if (agent == get_chosen (self))
-    chosen_cb (self);
+    show_choice (self);
 }
 
 static void
@@ -131,6 +142,7 @@ added_cb (AgsAgentChooser *self, AgsServer *server)
 
   add_agent (self, agent);
   choose (self, agent);
+  self->is_users_choice = TRUE;
 }
 
 static void
@@ -203,6 +215,23 @@ ags_agent_chooser_fill (AgsAgentChooser *self, AgsEngine *engine, gboolean has_s
   self->is_guessing = get_chosen (self) == NULL;
   guess (self);
   check_agents (self);
+}
+
+void
+ags_agent_chooser_follow_folder (AgsAgentChooser *self, const char *folder)
+{
+  AgsLocalAgent *last;
+
+  if (self->is_users_choice || self->is_choosing || folder == NULL
+      || ags_agent_chooser_get_agent (self) == NULL)
+    return;
+
+  last = ags_engine_get_agent_of (self->engine, ags_engine_find_last_server (self->engine, folder));
+  if (last != NULL && !is_missing (last))
+    {
+      self->is_guessing = FALSE;
+      choose (self, last);
+    }
 }
 
 AgsLocalAgent *

@@ -26,4 +26,8 @@ AgsServer *ags_agent_chooser_get_server (AgsAgentChooser *self);
 /* Whether something is chosen that may start. */
 gboolean ags_agent_chooser_is_complete (AgsAgentChooser *self);
 
+/* Turns from one agent of this computer to the one that last worked in @folder, unless the user has
+ * picked one. */
+void ags_agent_chooser_follow_folder (AgsAgentChooser *self, const char *folder);
+
 G_END_DECLS

@@ -15,6 +15,8 @@ struct _AgsLocalDialog
   AgsAgentChooser *agents;
   AgsWorktreeGroup *worktree;
   AgsFolderEntry *folder;
+
+  gboolean follows_folder; /* unless it was opened for one agent */
 };
 
 G_DEFINE_FINAL_TYPE (AgsLocalDialog, ags_local_dialog, AGS_TYPE_FORM_DIALOG)
@@ -24,6 +26,8 @@ field_changed_cb (AgsLocalDialog *self)
 {
   g_autofree char *folder = ags_folder_entry_get_path (self->folder);
 
+  if (self->follows_folder)
+    ags_agent_chooser_follow_folder (self->agents, folder);
   ags_worktree_group_set_place (
       self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
       &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents), NULL, folder });
@@ -79,5 +83,7 @@ ags_local_dialog_new (AgsEngine *engine, AgsLocalAgent *agent, const char *folde
 
   gtk_editable_set_text (GTK_EDITABLE (self->folder), folder);
   ags_agent_chooser_fill (self->agents, engine, FALSE, agent);
+  self->follows_folder = agent == NULL;
+  field_changed_cb (self);
   return dialog;
 }

@@ -26,7 +26,8 @@ struct _AgsNewSessionDialog
   AgsFolderEntry *other_folder;
 
   AgsServer *first;
-  gpointer place; /* whose folders are shown: a server, or the engine for this computer */
+  gboolean follows_folder; /* not at first, if it was opened for one agent */
+  gpointer place;          /* whose folders are shown: a server, or the engine for this computer */
   GCancellable *listing;
 };
 
@@ -53,11 +54,21 @@ update_complete (AgsNewSessionDialog *self)
 }
 
 static void
+folder_changed (AgsNewSessionDialog *self)
+{
+  g_autofree char *folder = get_folder (self);
+
+  if (self->follows_folder)
+    ags_agent_chooser_follow_folder (self->agents, folder);
+  update_complete (self);
+}
+
+static void
 folder_chosen_cb (AgsNewSessionDialog *self)
 {
   if (ags_options_get_chosen (self->folders) != NULL)
     gtk_editable_set_text (GTK_EDITABLE (self->other_folder), "");
-  update_complete (self);
+  folder_changed (self);
 }
 
 static void
@@ -65,7 +76,7 @@ folder_typed_cb (AgsNewSessionDialog *self)
 {
   if (*gtk_editable_get_text (GTK_EDITABLE (self->other_folder)) != '\0')
     ags_options_choose (self->folders, NULL);
-  update_complete (self);
+  folder_changed (self);
 }
 
 static void
@@ -230,7 +241,8 @@ ags_new_session_dialog_new (AgsEngine *engine, AgsServer *server)
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_NEW_SESSION_DIALOG, engine);
   AgsNewSessionDialog *self = AGS_NEW_SESSION_DIALOG (dialog);
 
-  self->first = g_object_ref (server ?: ags_keyed_list_get (ags_engine_get_servers (engine), 0));
+  self->first = g_object_ref (server ?: ags_engine_find_last_server (engine, NULL) ?: ags_keyed_list_get (ags_engine_get_servers (engine), 0));
   ags_agent_chooser_fill (self->agents, engine, TRUE, self->first);
+  self->follows_folder = TRUE;
   return dialog;
 }

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What each agent’s new sessions start with in each project.
+ *
+ * Properties: projects, which is writable: [(agent, the project’s folder, AGS_CHOSEN_TYPE)]. */
+
+#pragma once
+
+#include "model/ags-server.h"
+
+G_BEGIN_DECLS
+
+#define AGS_TYPE_DEFAULTS (ags_defaults_get_type ())
+G_DECLARE_FINAL_TYPE (AgsDefaults, ags_defaults, AGS, DEFAULTS, GObject)
+
+AgsDefaults *ags_defaults_new (void);
+
+/* The value of an option, or NULL for none. It lasts until the next change. */
+const char *ags_defaults_get (AgsDefaults *self, AgsServer *server, const char *project,
+                              const char *key);
+void ags_defaults_set (AgsDefaults *self, AgsServer *server, const char *project, const char *key,
+                       const char *value);
+
+G_END_DECLS
