@@ -21,6 +21,7 @@ struct _AgsEngine
   AgsStore *store;
   AgsClock *clock;
   AgsPolicy *policy;
+  AgsDefaults *defaults;
 
   AgsKeyedList *servers;
   GHashTable *connections; /* by the server's id */
@@ -261,6 +262,7 @@ ags_engine_finalize (GObject *object)
   g_object_unref (self->store);
   g_object_unref (self->clock);
   g_object_unref (self->policy);
+  g_object_unref (self->defaults);
   g_free (self->data_directory);
   g_free (self->repair);
 
@@ -282,6 +284,7 @@ static void
 ags_engine_init (AgsEngine *self)
 {
   self->policy = ags_policy_new ();
+  self->defaults = ags_defaults_new ();
   self->agents = g_ptr_array_new_with_free_func (g_object_unref);
   self->servers = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->removed = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
@@ -384,6 +387,12 @@ ags_engine_get_policy (AgsEngine *self)
   return self->policy;
 }
 
+AgsDefaults *
+ags_engine_get_defaults (AgsEngine *self)
+{
+  return self->defaults;
+}
+
 AgsKeyedList *
 ags_engine_get_servers (AgsEngine *self)
 {
@@ -484,6 +493,8 @@ ags_engine_open (AgsEngine *self, AgsSession *session)
   g_return_val_if_fail (connection != NULL, NULL);
 
   conversation = ags_connection_open (connection, session);
+  ags_agent_setup_use_defaults (ags_conversation_get_setup (conversation), self->defaults,
+                                ags_connection_get_server (connection));
   if (g_set_object (&self->last_session, session))
     {
       write = ags_write_new ();

@@ -57,6 +57,7 @@ void ags_engine_shut_down (AgsEngine *self);
 
 AgsClock *ags_engine_get_clock (AgsEngine *self);
 AgsPolicy *ags_engine_get_policy (AgsEngine *self);
+AgsDefaults *ags_engine_get_defaults (AgsEngine *self);
 
 /* Of AgsServer, oldest first. */
 AgsKeyedList *ags_engine_get_servers (AgsEngine *self);

@@ -35,7 +35,7 @@ def finish_turn(app, reply):
 
 
 def test_pasted_files_are_kept_and_reach_the_model(app, server, model, tag, tmp_path):
-    files = {"Nötes & <b>.TXT": NOTES.encode("utf-16"), "latin.txt": "Grün".encode("latin-1"),
+    files = {"Nötes & <b>.TXT": NOTES.encode("utf-16"), "prices.csv": "Café;3 €".encode("cp1252"),
              "spare": b"Unwanted", "empty.md": b"", "unmarked.txt": "Tea".encode("utf-16-le")}
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
@@ -50,8 +50,8 @@ def test_pasted_files_are_kept_and_reach_the_model(app, server, model, tag, tmp_
         app.find("Remove “Pasted Image.png”")
     with donor(app, "files", *(tmp_path / name for name in [*files, "folder"])):
         app.keys("ctrl+v")
-        for cause in ("“latin.txt” is text in an unknown", "“empty.md” is empty", "is a folder",
-                      "“unmarked.txt” is text with null bytes"):
+        for cause in ("is a folder", "“unmarked.txt” is text with null bytes",
+                      "“prices.csv” was read as Windows-1252"):
             app.wait_for_text(cause)
     app.press("Remove “spare”")
     app.wait_until_gone("Remove “spare”")
@@ -59,10 +59,12 @@ def test_pasted_files_are_kept_and_reach_the_model(app, server, model, tag, tmp_
 
     app.open(server, session)
     app.find("Remove “Nötes & <b>.TXT”")
+    app.find("Remove “empty.md”")
     app.press("Send")
     finish_turn(app, "w0 w1")
     texts, [image] = model.given(tag)
     assert server.count_attached(NOTES, texts) == 1 and "Unwanted" not in "".join(texts)
+    assert server.count_attached("Café;3 €", texts) == 1
     assert image.startswith(b"\x89PNG") and model.runs(tag) == 1
     assert not app.look_for("Remove “Pasted Image.png”")
 
@@ -102,6 +104,62 @@ def test_dropped_and_picked_files_come_back_with_an_edit(app, server, model, tag
     finish_turn(app, "w0 w1 w2")
     given = "".join(model.given(tag)[0])
     assert given.count("It was dropped.") == given.count("It was picked.") == 1
+
+
+def assert_sends_a_paste_alone(app, agent, tag, tmp_path):
+    text = f"{tag}\n" + "Grün 茶\n" * 400
+    (tmp_path / "log").write_text(text)
+    (tmp_path / "empty").touch()
+    with donor(app, "text", tmp_path / "log"):
+        app.keys("ctrl+v")
+        app.find("Remove “Pasted Text.txt”")
+    with donor(app, "files", tmp_path / "empty"):
+        app.keys("ctrl+v")
+        app.find("Remove “empty”")
+    assert app.find("Message").text == ""
+
+    app.keys("Return")
+    app.wait_until_gone("Remove “empty”")
+    app.wait(lambda: "Sen" not in app.conversation() and app.look_for(
+        "Message Menu", within=app.find("Conversation")), "the turn")
+    app.wait_until_idle()
+    assert "Pasted Text.txt" in app.conversation() and "empty" in app.conversation()
+    # T3 Code gives its agent only the path.
+    texts = agent.model.given("Pasted Text" if agent.kind == "t3" else tag)[0]
+    assert agent.count_attached(text, texts) == 1 if agent.kind == "t3" else "".join(
+        texts).count("Grün 茶") == 400
+
+
+def test_a_long_paste_is_sent_with_no_text(app, server, tag, tmp_path):
+    app.open(server)
+    assert_sends_a_paste_alone(app, server, tag, tmp_path)
+
+
+@full_only
+def test_a_long_paste_reaches_an_agent_over_pipes(app, piped, tag, tmp_path):
+    app.environment.update(piped.environment)
+    app.launch("--agent", piped.kind, "--folder", str(piped.folder))
+    app.find("Message")
+    assert_sends_a_paste_alone(app, piped, tag, tmp_path)
+
+
+@full_only
+def test_long_text_by_middle_click_and_by_drop(app, opencode, tmp_path):
+    (tmp_path / "log").write_text("line\n" * 400)
+    (tmp_path / "word").write_text("short")
+    app.open(opencode)
+    window = app.window
+    with donor(app, "text", tmp_path / "log") as source:
+        app.click(app.find("Message"), button=2)
+        app.find("Remove “Pasted Text.txt”")
+        app.wait(lambda: drag(app, source, window, "Remove “Pasted Text 2.txt”"), "the drop")
+    app.desktop.xdotool("windowactivate", "--sync", window)
+    with donor(app, "text", tmp_path / "word"):
+        app.click(app.find("Message"), button=2)
+        wait_for_draft(app, "short")
+    with donor(app, "text", tmp_path / "log"):
+        app.keys("ctrl+shift+v")
+        wait_for_draft(app, "short" + "line\n" * 400)
 
 
 def test_steering_goes_ahead_of_the_queue(app, server, model, tag):
@@ -197,7 +255,7 @@ def test_model_and_compaction_on_qwen(app, qwen, tag):
 def test_completion_and_recall(app, server):
     app.open(server, server.create_session())
     app.find("Options")
-    # T3 Code offers its own commands, and not those of OpenCode.
+    # T3 Code does not offer the commands of OpenCode.
     command, about = ("compact", "/compact") if server.kind == "t3" else ("greet", "Say hello")
     app.type(f"/{command[:3]}")
     app.wait_for_text(about)

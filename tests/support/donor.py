@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Another program, which has copied something and lets it be dragged: donor.py image|files PATH…"""
+"""Another program, which has copied something and lets it be dragged: donor.py KIND PATH…
+
+The kind is image, text or files.
+"""
 
 import contextlib
 import subprocess
@@ -31,6 +34,9 @@ def main(kind, *paths):
     files = [Gio.File.new_for_path(path) for path in paths]
     if kind == "image":
         content = Gdk.ContentProvider.new_for_bytes("image/png", files[0].load_bytes()[0])
+    elif kind == "text":
+        content = Gdk.ContentProvider.new_for_bytes("text/plain;charset=utf-8",
+                                                    files[0].load_bytes()[0])
     else:
         uris = "".join(f"{file.get_uri()}\r\n" for file in files)
         content = Gdk.ContentProvider.new_for_bytes("text/uri-list", GLib.Bytes(uris.encode()))
@@ -38,6 +44,7 @@ def main(kind, *paths):
     window = Gtk.Window(title="Donor", decorated=False, default_width=100, default_height=100)
     window.add_controller(Gtk.DragSource(content=content))
     window.get_clipboard().set_content(content)
+    window.get_primary_clipboard().set_content(content)
     window.present()
     GLib.MainLoop().run()
 

@@ -135,9 +135,8 @@ check_folder (AgsBackend *backend, const char *typed, GError **error)
   if (g_strv_contains ((const char *const *) folders, tidy))
     return g_steal_pointer (&tidy);
 
-  g_set_error (
-      error, AGS_ERROR, AGS_ERROR_REFUSED,
-      _ ("“%s” is not a trusted workspace of this server. Add it on Qwen Code’s web page."), typed);
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+               _ ("“%s” is not a trusted workspace. Add it on Qwen Code’s web page."), typed);
   return NULL;
 }
 

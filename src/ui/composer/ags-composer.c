@@ -338,12 +338,13 @@ ags_composer_remove_text (AgsComposer *self, const char *text)
 void
 ags_composer_add_text (AgsComposer *self, const char *text)
 {
+  g_autofree char *before = ags_composer_dup_text (self);
   GtkTextIter end;
 
   gtk_text_buffer_get_end_iter (self->buffer, &end);
   gtk_text_buffer_begin_user_action (self->buffer);
-  if (!gtk_text_iter_is_start (&end))
-    gtk_text_buffer_insert (self->buffer, &end, "\n\n", -1);
+  if (*before != '\0' && !g_str_has_suffix (before, "\n\n"))
+    gtk_text_buffer_insert (self->buffer, &end, g_str_has_suffix (before, "\n") ? "\n" : "\n\n", -1);
   gtk_text_buffer_insert (self->buffer, &end, text, -1);
   gtk_text_buffer_end_user_action (self->buffer);
   ags_completer_dismiss (self->completer);
