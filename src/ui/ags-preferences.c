@@ -84,6 +84,26 @@ ags_preferences_bind (GSettings *settings, AgsPolicy *policy)
     g_settings_bind (settings, keys[i], policy, keys[i], G_SETTINGS_BIND_DEFAULT);
 }
 
+static gboolean
+get_variant (GValue *value, GVariant *variant, gpointer user_data)
+{
+  g_value_set_variant (value, variant);
+  return TRUE;
+}
+
+static GVariant *
+set_variant (const GValue *value, const GVariantType *type, gpointer user_data)
+{
+  return g_value_dup_variant (value);
+}
+
+void
+ags_preferences_bind_defaults (GSettings *settings, AgsDefaults *defaults)
+{
+  g_settings_bind_with_mapping (settings, "project-defaults", defaults, "projects",
+                                G_SETTINGS_BIND_DEFAULT, get_variant, set_variant, NULL, NULL);
+}
+
 void
 ags_preferences_present (GtkWidget *parent, GSettings *settings, AgsPolicy *policy)
 {

@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+#include "sync/conversation/ags-defaults.h"
 #include "sync/link/ags-policy.h"
 
 G_BEGIN_DECLS
@@ -15,6 +16,7 @@ G_DECLARE_FINAL_TYPE (AgsPreferences, ags_preferences, AGS, PREFERENCES, AdwPref
 GSettings *ags_preferences_open (void);
 /* Has @policy follow @settings, and saves its changes there. */
 void ags_preferences_bind (GSettings *settings, AgsPolicy *policy);
+void ags_preferences_bind_defaults (GSettings *settings, AgsDefaults *defaults);
 void ags_preferences_present (GtkWidget *parent, GSettings *settings, AgsPolicy *policy);
 
 G_END_DECLS
