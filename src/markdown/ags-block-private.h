@@ -12,7 +12,12 @@ typedef struct
   char *text;
   char *markup;
   char *language;
+  GStrv pictures;
   guint heading_level;
+  /* Around it, even past the limit of levels. */
+  guint8 n_details;
+  guint8 is_summary;
+  guint8 starts_expanded;
   gboolean tight;
   guint n_levels;
   AgsLevel levels[AGS_BLOCK_MAX_LEVELS];
@@ -29,6 +34,8 @@ struct _AgsBlock
   GObject parent_instance;
   AgsBlockContent content;
   gboolean open;
+  gboolean toggled;
+  GPtrArray *folded;
   /* Neighbours in a run, not owned. */
   AgsBlock *previous;
   AgsBlock *next;

@@ -23,6 +23,13 @@ cells_equal (GPtrArray *a, GPtrArray *b)
   return TRUE;
 }
 
+static gboolean
+pictures_equal (GStrv a, GStrv b)
+{
+  return a == NULL || b == NULL ? a == b
+                                : g_strv_equal ((const char *const *) a, (const char *const *) b);
+}
+
 static void
 ags_block_finalize (GObject *object)
 {
@@ -35,6 +42,8 @@ ags_block_finalize (GObject *object)
   g_free (self->content.text);
   g_free (self->content.markup);
   g_free (self->content.language);
+  g_strfreev (self->content.pictures);
+  g_clear_pointer (&self->folded, g_ptr_array_unref);
   g_clear_pointer (&self->content.cells, g_ptr_array_unref);
 
   G_OBJECT_CLASS (ags_block_parent_class)->finalize (object);
@@ -62,7 +71,9 @@ ags_block_equal (AgsBlock *self, AgsBlock *other)
 
   return a->kind == b->kind && a->heading_level == b->heading_level && a->tight == b->tight
          && a->continued == b->continued && a->n_levels == b->n_levels
-         && a->n_columns == b->n_columns
+         && a->n_columns == b->n_columns && a->n_details == b->n_details
+         && a->is_summary == b->is_summary && a->starts_expanded == b->starts_expanded
+         && pictures_equal (a->pictures, b->pictures)
          && memcmp (a->levels, b->levels, a->n_levels * sizeof (AgsLevel)) == 0
          && memcmp (a->aligns, b->aligns, a->n_columns) == 0 && g_strcmp0 (a->joint, b->joint) == 0
          && g_strcmp0 (a->text, b->text) == 0 && g_strcmp0 (a->markup, b->markup) == 0
@@ -100,6 +111,14 @@ ags_block_emit_changed (AgsBlock *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
+const char *
+ags_alert_get_keyword (AgsAlert alert)
+{
+  static const char *const keywords[] = { NULL, "NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION" };
+
+  return keywords[alert];
+}
+
 AgsBlockKind
 ags_block_get_kind (AgsBlock *self)
 {
@@ -134,6 +153,40 @@ gboolean
 ags_block_is_open (AgsBlock *self)
 {
   return self->open;
+}
+
+const char *const *
+ags_block_get_pictures (AgsBlock *self)
+{
+  return (const char *const *) self->content.pictures;
+}
+
+gboolean
+ags_block_is_summary (AgsBlock *self)
+{
+  return self->content.is_summary;
+}
+
+gboolean
+ags_block_get_expanded (AgsBlock *self)
+{
+  return self->content.starts_expanded != self->toggled;
+}
+
+void
+ags_block_set_expanded (AgsBlock *self, gboolean expanded)
+{
+  if (!expanded == !ags_block_get_expanded (self))
+    return;
+
+  self->toggled = !self->toggled;
+  ags_block_emit_changed (self);
+}
+
+GPtrArray *
+ags_block_get_folded (AgsBlock *self)
+{
+  return self->folded;
 }
 
 const AgsLevel *

@@ -13,6 +13,8 @@ G_BEGIN_DECLS
 #define AGS_LANGUAGE_MATH "math"
 /* In markup, opens the span around the source of a formula, delimiters included. */
 #define AGS_FORMULA_TAG "<span lang=\"x-tex\">"
+/* A line break in a cell, in its markup and in the text of its table. */
+#define AGS_CELL_BREAK "\u2028"
 
 typedef enum
 {
@@ -30,15 +32,32 @@ typedef enum
   AGS_LEVEL_NUMBER,
   AGS_LEVEL_TASK,
   AGS_LEVEL_TASK_DONE,
+  /* What a summary folds away. The summary itself is outside it, and it never opens. */
+  AGS_LEVEL_DETAILS,
 } AgsLevelKind;
 
-/* A quote or a list item that holds the block. */
+typedef enum
+{
+  AGS_ALERT_NONE,
+  AGS_ALERT_NOTE,
+  AGS_ALERT_TIP,
+  AGS_ALERT_IMPORTANT,
+  AGS_ALERT_WARNING,
+  AGS_ALERT_CAUTION,
+} AgsAlert;
+
+/* As in “[!NOTE]”. */
+const char *ags_alert_get_keyword (AgsAlert alert);
+
+/* A quote, a list item or details that hold the block. */
 typedef struct
 {
   AgsLevelKind kind;
   int number;
   /* The block is the first in it, so an item shows its marker here. */
   gboolean opens;
+  /* Of a quote. */
+  AgsAlert alert;
 } AgsLevel;
 
 typedef enum
@@ -55,13 +74,23 @@ G_DECLARE_FINAL_TYPE (AgsBlock, ags_block, AGS, BLOCK, GObject)
 AgsBlockKind ags_block_get_kind (AgsBlock *self);
 /* A table’s text has tabs between cells and a line for each row. */
 const char *ags_block_get_text (AgsBlock *self);
-/* Markup for a GtkLabel. Empty unless this is a paragraph or a heading. */
+/* Markup for a GtkLabel. Empty unless this is a paragraph or a heading. Amid right-to-left letters
+ * it has directional marks that the text has not. */
 const char *ags_block_get_markup (AgsBlock *self);
 guint ags_block_get_heading_level (AgsBlock *self);
 /* The first word after the opening fence, or an empty string. */
 const char *ags_block_get_language (AgsBlock *self);
 /* Whether the text so far ends inside this code or formula, or the run that it is part of. */
 gboolean ags_block_is_open (AgsBlock *self);
+/* The paths of the images in it that are not on the web, or NULL. */
+const char *const *ags_block_get_pictures (AgsBlock *self);
+
+/* The paragraph or heading that details start with. Its text may be empty. */
+gboolean ags_block_is_summary (AgsBlock *self);
+gboolean ags_block_get_expanded (AgsBlock *self);
+void ags_block_set_expanded (AgsBlock *self, gboolean expanded);
+/* The blocks that this summary hid at the last ags_markdown_fold(), or NULL. */
+GPtrArray *ags_block_get_folded (AgsBlock *self);
 
 /* Outermost first. */
 const AgsLevel *ags_block_get_levels (AgsBlock *self, guint *n_levels);

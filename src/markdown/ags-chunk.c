@@ -4,34 +4,17 @@
 
 #include "markdown/ags-chunk.h"
 
-#include "markdown/ags-dialect.h"
 #include "markdown/ags-display-maths.h"
-
-static void
-restore_numbers (cmark_node *root, GArray *numbers)
-{
-  g_autoptr (cmark_iter) iter = cmark_iter_new (root);
-  cmark_event_type event;
-  guint n_restored = 0;
-
-  while (n_restored < numbers->len && (event = cmark_iter_next (iter)) != CMARK_EVENT_DONE)
-    {
-      cmark_node *node = cmark_iter_get_node (iter);
-
-      if (event == CMARK_EVENT_ENTER && cmark_node_get_type (node) == CMARK_NODE_LIST)
-        cmark_node_set_list_start (node, g_array_index (numbers, int, n_restored++));
-    }
-}
 
 void
 ags_chunk_clear (AgsChunk *chunk)
 {
   g_clear_pointer (&chunk->context, g_free);
-  g_clear_pointer (&chunk->numbers, g_array_unref);
 }
 
 AgsChunkTree *
-ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble)
+ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble,
+                 AgsReading reading)
 {
   AgsChunkTree *tree = g_new0 (AgsChunkTree, 1);
   gsize preamble_length;
@@ -56,9 +39,8 @@ ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble
       offset += strcspn (tree->text->str + offset, "\n") + 1;
     }
 
-  tree->root = ags_dialect_parse (tree->text->str, tree->text->len);
-  if (chunk->numbers != NULL)
-    restore_numbers (tree->root, chunk->numbers);
+  tree->root =
+      ags_dialect_parse (tree->text->str, tree->first_line - chunk->n_container_lines, reading);
 
   return tree;
 }

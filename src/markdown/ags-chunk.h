@@ -5,11 +5,40 @@
 #include <cmark-gfm.h>
 
 #include "markdown/ags-block.h"
+#include "markdown/ags-dialect.h"
 
 G_BEGIN_DECLS
 
 /* Stands in the context for the part of a block that came before the chunk. */
 #define AGS_CHUNK_PLACEHOLDER "x"
+
+typedef enum
+{
+  AGS_STAGE_BODY,
+  AGS_STAGE_BEFORE_SUMMARY,
+  AGS_STAGE_IN_SUMMARY,
+  /* Its text is placed, and its closing tag is to come. */
+  AGS_STAGE_AFTER_SUMMARY,
+} AgsStage;
+
+typedef struct
+{
+  /* Of the last item: what it shows, and what the source has. */
+  int number;
+  int written;
+  AgsAlert alert;
+} AgsCarriedLevel;
+
+/* What a chunk must know of those before it, and cannot be told in Markdown. */
+typedef struct
+{
+  AgsCarriedLevel levels[AGS_BLOCK_MAX_LEVELS];
+  /* For each of the open details, the number of quotes and items around it. */
+  guint8 details[AGS_BLOCK_MAX_LEVELS];
+  guint8 n_details;
+  guint8 starts_expanded;
+  AgsStage stage;
+} AgsCarried;
 
 /* A stretch of the source that is parsed by itself. Its context is made-up Markdown, parsed before
  * it, that puts the parser back inside whatever was open where the chunk starts. */
@@ -24,8 +53,9 @@ typedef struct
   guint n_container_lines;
   const char *joint;
   AgsBlockKind resumed;
-  /* The number that each open list has reached, outermost first, or NULL. */
-  GArray *numbers;
+  /* If the chunk starts with a further item of a list, the level of that, counting from 1. */
+  guint continued_list;
+  AgsCarried carried;
   gboolean after_blank_line;
   /* The next chunk takes over in the middle of a line. */
   gboolean interrupted;
@@ -48,7 +78,8 @@ typedef struct
 void ags_chunk_clear (AgsChunk *chunk);
 
 /* @preamble is whole lines to parse before the context, ending in a blank one, or NULL. */
-AgsChunkTree *ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble);
+AgsChunkTree *ags_chunk_parse (const AgsChunk *chunk, const char *source, const char *preamble,
+                               AgsReading reading);
 void ags_chunk_tree_free (AgsChunkTree *tree);
 /* The line runs to a newline or the end of the text. One that does not exist is empty. */
 const char *ags_chunk_tree_get_line (AgsChunkTree *tree, int line);

@@ -27,7 +27,9 @@ void
 ags_append_code_span (GString *out, const char *text)
 {
   g_autofree char *fence = make_fence (text, 1);
-  const char *padding = strlen (fence) > 1 ? " " : "";
+  gboolean is_padded =
+      *text == ' ' && g_str_has_suffix (text, " ") && text[strspn (text, " ")] != '\0';
+  const char *padding = strlen (fence) > 1 || is_padded ? " " : "";
 
   g_string_append_printf (out, "%s%s%s%s%s", fence, padding, text, padding, fence);
 }

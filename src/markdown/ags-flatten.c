@@ -7,126 +7,95 @@
 
 #include <cmark-gfm-core-extensions.h>
 
-#include "markdown/ags-block-private.h"
 #include "markdown/ags-display-maths.h"
 #include "markdown/ags-flatten.h"
 #include "markdown/ags-inlines.h"
-
-#define TASK_BOX_LENGTH 4
+#include "markdown/ags-nesting.h"
 
 typedef struct
 {
   const AgsChunk *chunk;
-  AgsChunkTree *tree;
   GPtrArray *blocks;
-  GArray *levels;
-  /* The number of the item that ended last. */
-  int last_number;
+  AgsNesting nesting;
+  AgsInlines inlines;
   /* The next leaf is the one that the context reopens. */
   gboolean resuming;
-  AgsInlines inlines;
+
+  /* Of the leaf at hand. */
+  int line;
+  const char *joint;
 } Flattener;
 
-static char *
-take_string (GString *string)
+static AgsBlock *
+append_block (Flattener *self, AgsBlockContent content)
 {
-  char *text = g_strdup (string->str);
+  AgsBlock *block = g_object_new (AGS_TYPE_BLOCK, NULL);
 
-  g_string_truncate (string, 0);
+  block->content = content;
+  ags_nesting_place (&self->nesting, self->line, &block->content);
+  g_ptr_array_add (self->blocks, block);
 
-  return text;
+  return block;
 }
 
-/* The box at the start of @item, read from the source, where an escaped bracket is not one. */
-static gboolean
-read_task_box (Flattener *self, cmark_node *item, AgsLevelKind *kind)
+/* Details that have no summary get an empty one. */
+static void
+ensure_summary (Flattener *self)
 {
-  cmark_node *paragraph = cmark_node_first_child (item);
-  const char *text = cmark_node_get_literal (cmark_node_first_child (paragraph));
-  const char *line = ags_chunk_tree_get_line (self->tree, cmark_node_get_start_line (item));
+  if (ags_nesting_lacks_summary (&self->nesting))
+    append_block (self, (AgsBlockContent){ .kind = AGS_BLOCK_PARAGRAPH });
+}
 
-  if (cmark_node_get_type (paragraph) != CMARK_NODE_PARAGRAPH || text == NULL
-      || line[strspn (line, " \t>-+*.)0123456789")] != '[')
-    return FALSE;
+/* Takes what @content has. */
+static void
+add_block (Flattener *self, AgsBlockContent content)
+{
+  gboolean is_prose = content.kind == AGS_BLOCK_PARAGRAPH || content.kind == AGS_BLOCK_HEADING;
 
-  if (text[0] != '[' || text[1] == '\0' || strchr (" xX", text[1]) == NULL || text[2] != ']'
-      || (text[3] != ' ' && text[3] != '\t'))
-    return FALSE;
+  if (!is_prose || self->nesting.carried->stage != AGS_STAGE_IN_SUMMARY)
+    ensure_summary (self);
 
-  *kind = text[1] == ' ' ? AGS_LEVEL_TASK : AGS_LEVEL_TASK_DONE;
-
-  return TRUE;
+  if (content.kind == self->chunk->resumed)
+    content.joint = self->joint;
+  content.pictures = ags_inlines_take_pictures (&self->inlines);
+  append_block (self, content);
 }
 
 static void
-push_level (Flattener *self, cmark_node *node)
+add_row (Flattener *self, cmark_node *row, AgsBlockContent *content)
 {
-  cmark_node *list = cmark_node_parent (node);
-  AgsLevel level = { .kind = AGS_LEVEL_QUOTE, .opens = TRUE };
+  cmark_node *cell = cmark_node_first_child (row);
 
-  if (cmark_node_get_type (node) == CMARK_NODE_ITEM)
+  for (guint i = 0; i < content->n_columns; i++)
     {
-      level.kind = AGS_LEVEL_BULLET;
-      if (cmark_node_get_list_type (list) == CMARK_ORDERED_LIST)
+      if (content->cells->len > 0)
+        g_string_append_c (self->inlines.text, i > 0 ? '\t' : '\n');
+
+      /* Columns past the limit share the last one. */
+      while (cell != NULL)
         {
-          level.kind = AGS_LEVEL_NUMBER;
-          level.number = cmark_node_previous (node) != NULL ? self->last_number + 1
-                                                            : cmark_node_get_list_start (list);
+          for (cmark_node *child = cmark_node_first_child (cell); child != NULL;
+               child = cmark_node_next (child))
+            ags_inlines_add_node (&self->inlines, child);
+          cell = cmark_node_next (cell);
+          if (i + 1 < content->n_columns)
+            break;
+          if (cmark_node_first_child (cell) != NULL)
+            ags_inlines_add_text (&self->inlines, " | ");
         }
-      if (read_task_box (self, node, &level.kind))
-        self->inlines.skip = TASK_BOX_LENGTH;
-    }
-
-  g_array_append_val (self->levels, level);
-}
-
-static void
-pop_level (Flattener *self)
-{
-  self->last_number = g_array_index (self->levels, AgsLevel, self->levels->len - 1).number;
-  g_array_set_size (self->levels, self->levels->len - 1);
-}
-
-static void
-place (Flattener *self, int line, AgsBlockContent *content)
-{
-  gboolean after_blank_line = line == self->tree->first_line
-                                  ? self->chunk->after_blank_line
-                                  : ags_chunk_tree_is_blank_line (self->tree, line - 1);
-
-  for (guint i = 0; i < self->levels->len; i++)
-    {
-      AgsLevel *level = &g_array_index (self->levels, AgsLevel, i);
-
-      /* Past the limit, the innermost level takes the last place. */
-      content->n_levels = MIN (i + 1, AGS_BLOCK_MAX_LEVELS);
-      content->levels[content->n_levels - 1] = *level;
-      content->tight |= level->kind != AGS_LEVEL_QUOTE && !after_blank_line;
-      level->opens = FALSE;
-
-      /* A task’s box shows once. Its other blocks read the same in any chunk. */
-      if (level->kind == AGS_LEVEL_TASK || level->kind == AGS_LEVEL_TASK_DONE)
-        level->kind = level->number > 0 ? AGS_LEVEL_NUMBER : AGS_LEVEL_BULLET;
+      g_ptr_array_add (content->cells, ags_inlines_take_markup (&self->inlines));
     }
 }
 
 static void
-fill_table (Flattener *self, cmark_node *table, AgsBlockContent *content)
+add_table (Flattener *self, cmark_node *table)
 {
   const guint8 *aligns = cmark_gfm_extensions_get_table_alignments (table);
   cmark_node *row = cmark_node_first_child (table);
-  GString *text = self->inlines.text;
-
-  content->kind = AGS_BLOCK_TABLE;
-  content->cells = g_ptr_array_new_with_free_func (g_free);
-  content->n_columns = MIN (cmark_gfm_extensions_get_table_columns (table), AGS_BLOCK_MAX_COLUMNS);
-  for (guint i = 0; i < content->n_columns; i++)
-    content->aligns[i] = aligns[i] == 'c'   ? AGS_ALIGN_CENTER
-                         : aligns[i] == 'r' ? AGS_ALIGN_END
-                                            : AGS_ALIGN_START;
+  AgsBlockContent content = { .kind = AGS_BLOCK_TABLE };
 
   /* The context has an empty header, and a row with the placeholder. */
-  if (self->resuming && self->chunk->resumed == AGS_BLOCK_TABLE)
+  if (self->joint != NULL && self->chunk->resumed == AGS_BLOCK_TABLE)
     {
       row = cmark_node_next (row);
       if (*self->chunk->joint == '\n')
@@ -135,39 +104,30 @@ fill_table (Flattener *self, cmark_node *table, AgsBlockContent *content)
           self->inlines.skip = 0;
         }
     }
+  if (row == NULL)
+    return;
 
+  content.cells = g_ptr_array_new_with_free_func (g_free);
+  content.n_columns = MIN (cmark_gfm_extensions_get_table_columns (table), AGS_BLOCK_MAX_COLUMNS);
+  for (guint i = 0; i < content.n_columns; i++)
+    content.aligns[i] = aligns[i] == 'c'   ? AGS_ALIGN_CENTER
+                        : aligns[i] == 'r' ? AGS_ALIGN_END
+                                           : AGS_ALIGN_START;
+
+  self->inlines.is_cell = TRUE;
   for (; row != NULL; row = cmark_node_next (row))
-    {
-      cmark_node *cell = cmark_node_first_child (row);
+    add_row (self, row, &content);
+  self->inlines.is_cell = FALSE;
 
-      if (content->cells->len > 0)
-        g_string_append_c (text, '\n');
-
-      for (guint i = 0; i < content->n_columns; i++)
-        {
-          if (i > 0)
-            g_string_append_c (text, '\t');
-
-          /* Columns past the limit share the last one. */
-          while (cell != NULL)
-            {
-              ags_inlines_add_children (&self->inlines, cell);
-              cell = cmark_node_next (cell);
-              if (i + 1 < content->n_columns)
-                break;
-              if (cmark_node_first_child (cell) != NULL)
-                ags_inlines_add_text (&self->inlines, " | ");
-            }
-          g_ptr_array_add (content->cells, take_string (self->inlines.markup));
-        }
-    }
+  content.text = ags_inlines_take_text (&self->inlines);
+  add_block (self, content);
 }
 
 /* The text of a code or HTML block, from @start and without the newline that ends it. */
 static char *
 dup_literal (cmark_node *node, gsize start)
 {
-  const char *literal = cmark_node_get_literal (node);
+  g_autofree char *literal = ags_dialect_dup_literal (node);
   gsize length = strlen (literal) - g_str_has_suffix (literal, "\n");
 
   start = MIN (start, length);
@@ -175,103 +135,160 @@ dup_literal (cmark_node *node, gsize start)
   return g_utf8_make_valid (literal + start, length - start);
 }
 
-/* Returns whether there is anything to show of a resumed block. */
-static gboolean
-fill (Flattener *self, cmark_node *node, AgsBlockContent *content)
+static void
+add_code (Flattener *self, cmark_node *node)
 {
-  AgsInlines *inlines = &self->inlines;
-  g_autofree char *html = NULL;
-  const char *info;
+  const char *info = ags_display_maths_get_opener (node) != NULL ? AGS_LANGUAGE_MATH
+                                                                 : cmark_node_get_fence_info (node);
 
-  switch (cmark_node_get_type (node))
+  if (self->joint != NULL
+      && strlen (cmark_node_get_literal (node)) <= strlen (AGS_CHUNK_PLACEHOLDER "\n"))
+    return;
+
+  add_block (self, (AgsBlockContent){
+                       .kind = AGS_BLOCK_CODE,
+                       .language = g_utf8_make_valid (info, strcspn (info, " \t")),
+                       .text = dup_literal (node, self->inlines.skip),
+                   });
+}
+
+/* Makes a block of the text so far. One that is cut or resumed may have nothing to show. */
+static void
+end_prose (Flattener *self, cmark_node *node)
+{
+  AgsBlockContent content = { .heading_level = cmark_node_get_heading_level (node) };
+
+  if (self->inlines.text->len > 0 || (self->joint == NULL && !self->inlines.trims))
     {
-    case CMARK_NODE_CODE_BLOCK:
-      content->kind = AGS_BLOCK_CODE;
-      info = ags_display_maths_get_opener (node) != NULL ? AGS_LANGUAGE_MATH
-                                                         : cmark_node_get_fence_info (node);
-      content->language = g_utf8_make_valid (info, strcspn (info, " \t"));
-      content->text = dup_literal (node, inlines->skip);
-      return strlen (cmark_node_get_literal (node)) > strlen (AGS_CHUNK_PLACEHOLDER "\n");
-
-    case CMARK_NODE_THEMATIC_BREAK:
-      content->kind = AGS_BLOCK_RULE;
-      return TRUE;
-
-    case CMARK_NODE_HTML_BLOCK:
-      html = dup_literal (node, self->resuming ? strlen ("<p>\n") : 0);
-      ags_inlines_add_text (inlines, html);
-      break;
-
-    case CMARK_NODE_HEADING:
-      content->kind = AGS_BLOCK_HEADING;
-      content->heading_level = cmark_node_get_heading_level (node);
-      ags_inlines_add_children (inlines, node);
-      break;
-
-    default:
-      if (ags_node_is_table (node))
-        fill_table (self, node, content);
-      else
-        ags_inlines_add_children (inlines, node);
-      break;
+      content.kind = content.heading_level > 0 ? AGS_BLOCK_HEADING : AGS_BLOCK_PARAGRAPH;
+      content.markup = ags_inlines_take_markup (&self->inlines);
+      content.text = ags_inlines_take_text (&self->inlines);
+      add_block (self, content);
     }
 
-  content->text = take_string (inlines->text);
-  content->markup = take_string (inlines->markup);
+  g_string_truncate (self->inlines.markup, 0);
+  self->joint = NULL;
+}
 
-  return *content->text != '\0';
+/* Returns the length of the tag at @at if that divides the text of @node, and 0 otherwise. */
+static gsize
+take_tag (Flattener *self, cmark_node *node, const char *text, const char *at)
+{
+  gsize length = 0;
+  AgsTag tag = ags_read_tag (text, at, &length);
+
+  if (!ags_nesting_takes_tag (&self->nesting, tag)
+      || (tag == AGS_TAG_SUMMARY && self->inlines.text->len > 0))
+    return 0;
+
+  ags_inlines_trim (&self->inlines);
+  end_prose (self, node);
+  if (tag != AGS_TAG_SUMMARY)
+    ensure_summary (self);
+  ags_nesting_apply_tag (&self->nesting, tag);
+
+  return length;
+}
+
+static void
+add_html (Flattener *self, cmark_node *node)
+{
+  g_autofree char *html = dup_literal (node, self->joint != NULL ? strlen ("<p>\n") : 0);
+
+  for (const char *at = html; *at != '\0';)
+    {
+      gsize length = take_tag (self, node, html, at);
+
+      if (length == 0)
+        {
+          g_autofree char *text = g_strndup (at, length = 1 + strcspn (at + 1, "<"));
+
+          ags_inlines_add_text (&self->inlines, text);
+        }
+      at += length;
+    }
+
+  end_prose (self, node);
+}
+
+static void
+add_prose (Flattener *self, cmark_node *node)
+{
+  gboolean is_heading = cmark_node_get_type (node) == CMARK_NODE_HEADING;
+  gboolean underlines_tag;
+
+  self->inlines.is_strong = is_heading;
+  for (cmark_node *child = cmark_node_first_child (node); child != NULL;
+       child = cmark_node_next (child))
+    {
+      const char *raw = cmark_node_get_literal (child);
+
+      if (cmark_node_get_type (child) != CMARK_NODE_HTML_INLINE
+          || take_tag (self, node, raw, raw) == 0)
+        ags_inlines_add_node (&self->inlines, child);
+    }
+  self->inlines.is_strong = FALSE;
+
+  underlines_tag = is_heading && self->inlines.trims && self->inlines.text->len == 0
+                   && cmark_node_get_end_line (node) > self->line;
+  end_prose (self, node);
+  if (underlines_tag)
+    add_block (self, (AgsBlockContent){ .kind = AGS_BLOCK_RULE });
 }
 
 static void
 add_leaf (Flattener *self, cmark_node *node)
 {
-  g_autoptr (AgsBlock) block = g_object_new (AGS_TYPE_BLOCK, NULL);
-  AgsBlockContent *content = &block->content;
-  const char *joint = self->resuming ? self->chunk->joint : NULL;
-  int line = cmark_node_get_start_line (node);
-  gboolean shows;
+  AgsChunkTree *tree = self->nesting.tree;
 
   /* A table that interrupts a paragraph takes over its position. */
-  if (line == 0)
-    line = cmark_node_get_start_line (cmark_node_next (node));
-
-  place (self, line, content);
-  if (line < self->tree->first_line)
-    return;
-
-  if (joint != NULL)
+  self->line =
+      cmark_node_get_start_line (node) ?: cmark_node_get_start_line (cmark_node_next (node));
+  if (self->line < tree->first_line)
     {
-      /* The space at which prose was broken goes between the blocks. */
-      if (self->chunk->resumed != AGS_BLOCK_CODE
-          && self->tree->text->str[self->tree->source_offset] == ' ')
-        joint = " ";
-      self->inlines.skip = strlen (AGS_CHUNK_PLACEHOLDER) + strlen (joint);
+      ags_nesting_pass (&self->nesting);
+      return;
     }
 
-  shows = fill (self, node, content) || joint == NULL;
-  if (content->kind == self->chunk->resumed)
-    content->joint = joint;
+  self->joint = self->resuming ? self->chunk->joint : NULL;
+  if (self->joint != NULL)
+    {
+      /* The space at which prose was broken goes between the blocks. */
+      if (self->chunk->resumed != AGS_BLOCK_CODE && tree->text->str[tree->source_offset] == ' ')
+        self->joint = " ";
+      self->inlines.skip = strlen (AGS_CHUNK_PLACEHOLDER) + strlen (self->joint);
+    }
+
+  if (cmark_node_get_type (node) == CMARK_NODE_CODE_BLOCK)
+    add_code (self, node);
+  else if (cmark_node_get_type (node) == CMARK_NODE_THEMATIC_BREAK)
+    add_block (self, (AgsBlockContent){ .kind = AGS_BLOCK_RULE });
+  else if (cmark_node_get_type (node) == CMARK_NODE_HTML_BLOCK)
+    add_html (self, node);
+  else if (ags_node_is_table (node))
+    add_table (self, node);
+  else
+    add_prose (self, node);
 
   self->resuming = FALSE;
   self->inlines.skip = 0;
-  if (shows)
-    g_ptr_array_add (self->blocks, g_steal_pointer (&block));
+  self->inlines.trims = FALSE;
 }
 
-void
+AgsCarried
 ags_flatten (const AgsChunk *chunk, AgsChunkTree *tree, GPtrArray *blocks)
 {
   g_autoptr (cmark_iter) iter = cmark_iter_new (tree->root);
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (AgsLevel));
   g_autoptr (GString) markup = g_string_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
+  AgsCarried carried = chunk->carried;
   Flattener self = {
     .chunk = chunk,
-    .tree = tree,
     .blocks = blocks,
-    .levels = levels,
-    .resuming = chunk->joint != NULL,
+    .nesting = { chunk, tree, levels, &carried },
     .inlines = { markup, text, .link_budget = 2048 + 16 * (chunk->end - chunk->start) },
+    .resuming = chunk->joint != NULL,
   };
   cmark_event_type event;
 
@@ -288,12 +305,14 @@ ags_flatten (const AgsChunk *chunk, AgsChunkTree *tree, GPtrArray *blocks)
       else if (type == CMARK_NODE_DOCUMENT || type == CMARK_NODE_LIST)
         continue;
       else if (event == CMARK_EVENT_EXIT)
-        pop_level (&self);
+        ags_nesting_leave (&self.nesting);
       else
         {
-          push_level (&self, node);
+          self.inlines.skip = ags_nesting_enter (&self.nesting, node);
           if (cmark_node_first_child (node) == NULL)
             add_leaf (&self, node);
         }
     }
+
+  return carried;
 }

@@ -7,6 +7,7 @@
 G_BEGIN_DECLS
 
 /* Adds a new AgsBlock to @blocks for each leaf of @tree, the parse of @chunk. */
-void ags_flatten (const AgsChunk *chunk, AgsChunkTree *tree, GPtrArray *blocks);
+/* Returns what the next chunk starts with. */
+AgsCarried ags_flatten (const AgsChunk *chunk, AgsChunkTree *tree, GPtrArray *blocks);
 
 G_END_DECLS

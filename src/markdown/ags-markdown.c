@@ -3,7 +3,6 @@
 #include "config.h"
 
 #include "markdown/ags-block-private.h"
-#include "markdown/ags-dialect.h"
 #include "markdown/ags-flatten.h"
 #include "markdown/ags-markdown.h"
 #include "markdown/ags-references.h"
@@ -21,12 +20,15 @@ struct _AgsMarkdown
 
   AgsSplitter splitter;
   GArray *chunks;
+  /* Into the open chunk. */
+  AgsCarried carried;
   AgsReferences *references;
 
   GPtrArray *blocks;
   guint n_finished_blocks;
   /* The blocks from here on are code that lacks its closing fence. */
   guint first_open_block;
+  gboolean has_had_details;
 };
 
 static void ags_markdown_list_model_init (GListModelInterface *iface);
@@ -52,13 +54,13 @@ append_normalized (GString *source, const char *text, gsize length, gboolean *af
 
 /* Returns whether the chunk ends in open code. */
 static gboolean
-render (AgsMarkdown *self, const AgsChunk *chunk, GPtrArray *blocks)
+render (AgsMarkdown *self, const AgsChunk *chunk, GPtrArray *blocks, AgsCarried *next)
 {
   const char *source = self->source->str;
   g_autofree char *preamble = ags_references_dup_preamble (self->references, chunk, source);
-  g_autoptr (AgsChunkTree) tree = ags_chunk_parse (chunk, source, preamble);
+  g_autoptr (AgsChunkTree) tree = ags_chunk_parse (chunk, source, preamble, AGS_READ_ALL);
 
-  ags_flatten (chunk, tree, blocks);
+  *next = ags_flatten (chunk, tree, blocks);
 
   return ags_chunk_tree_ends_in_open_code (tree);
 }
@@ -100,14 +102,15 @@ render_open_chunk (AgsMarkdown *self, AgsChunk chunk, GPtrArray *blocks)
 {
   gsize line_start = self->splitter.line_start;
   guint first = blocks->len;
-  gboolean ends_open = render (self, &chunk, blocks);
+  AgsCarried next;
+  gboolean ends_open = render (self, &chunk, blocks, &next);
 
   if (blocks->len > first && line_start > chunk.start
       && is_misleading (self->source->str + line_start, blocks->pdata[blocks->len - 1]))
     {
       g_ptr_array_set_size (blocks, first);
       chunk.end = line_start;
-      ends_open = render (self, &chunk, blocks);
+      ends_open = render (self, &chunk, blocks, &next);
     }
 
   return ends_open;
@@ -128,8 +131,9 @@ static void
 redraw_chunk (AgsMarkdown *self, const AgsChunk *chunk, GPtrArray *changed)
 {
   g_autoptr (GPtrArray) fresh = g_ptr_array_new_with_free_func (g_object_unref);
+  AgsCarried next;
 
-  render (self, chunk, fresh);
+  render (self, chunk, fresh, &next);
   for (guint i = 0; i < MIN (fresh->len, chunk->n_blocks); i++)
     {
       AgsBlock *block = self->blocks->pdata[chunk->first_block + i];
@@ -258,12 +262,17 @@ update (AgsMarkdown *self, gboolean rewritten)
     {
       AgsChunk *chunk = &g_array_index (self->chunks, AgsChunk, i);
 
-      render (self, chunk, fresh);
+      chunk->carried = self->carried;
+      render (self, chunk, fresh, &self->carried);
       chunk->first_block = self->n_finished_blocks;
       self->n_finished_blocks = start + fresh->len;
       chunk->n_blocks = self->n_finished_blocks - chunk->first_block;
     }
+  open.carried = self->carried;
   ends_open = render_open_chunk (self, open, fresh);
+
+  for (guint i = 0; i < fresh->len; i++)
+    self->has_had_details |= ags_block_is_summary (fresh->pdata[i]);
 
   mark_continued (self, start, fresh, changed);
   replace_blocks (self, start, fresh, rewritten ? count_common_suffix (self->blocks, fresh) : 0,
@@ -368,8 +377,34 @@ ags_markdown_set_text (AgsMarkdown *self, const char *text)
       g_array_set_size (self->chunks, 0);
       ags_references_free (self->references);
       self->references = ags_references_new ();
+      self->carried = (AgsCarried){ 0 };
       self->n_finished_blocks = 0;
     }
 
   update (self, rewritten);
+}
+
+gboolean
+ags_markdown_may_fold (AgsMarkdown *self)
+{
+  return self->has_had_details;
+}
+
+void
+ags_markdown_fold (AgsMarkdown *self)
+{
+  AgsBlock *summary = NULL;
+
+  for (guint i = 0; i < self->blocks->len; i++)
+    {
+      AgsBlock *block = self->blocks->pdata[i];
+
+      g_clear_pointer (&block->folded, g_ptr_array_unref);
+      if (summary != NULL && block->content.n_details > summary->content.n_details)
+        g_ptr_array_add (summary->folded, g_object_ref (block));
+      else if (block->content.is_summary && !ags_block_get_expanded (block))
+        (summary = block)->folded = g_ptr_array_new_with_free_func (g_object_unref);
+      else
+        summary = NULL;
+    }
 }

@@ -19,4 +19,9 @@ void ags_markdown_append (AgsMarkdown *self, const char *text, gssize length);
 /* Keeps the blocks that stay the same. A text that extends the current one is only appended to. */
 void ags_markdown_set_text (AgsMarkdown *self, const char *text);
 
+/* FALSE as long as it has had no details. */
+gboolean ags_markdown_may_fold (AgsMarkdown *self);
+/* Tells each summary that shows, and is not expanded, which blocks it hides. They stay items. */
+void ags_markdown_fold (AgsMarkdown *self);
+
 G_END_DECLS

@@ -4,6 +4,10 @@
 
 #include "markdown/ags-references.h"
 
+#include "markdown/ags-file-link.h"
+#include "markdown/ags-respell.h"
+#include "markdown/ags-spans.h"
+
 #define MAX_LABEL_BYTES 999
 #define MAX_PREAMBLE_BYTES 32768
 
@@ -62,6 +66,16 @@ find_labels (const AgsChunk *chunk, const char *source, const char *suffix)
   return labels;
 }
 
+/* Not a footnote, nor a line such as “[ERROR]: failed”. */
+static gboolean
+is_definition (const char *label, const char *address)
+{
+  g_autofree char *file =
+      strchr (address, '/') != NULL ? ags_file_link_from_destination (address) : NULL;
+
+  return *label != '^' && (file != NULL || ags_is_web_address (address));
+}
+
 /* cmark does not list definitions, so it is given a link to each candidate to resolve. */
 static GHashTable *
 find_definitions (const AgsChunk *chunk, const char *source)
@@ -79,13 +93,13 @@ find_definitions (const AgsChunk *chunk, const char *source)
   for (guint i = 0; i < labels->len; i++)
     g_string_append_printf (probes, "[?][%s]\n\n", (char *) labels->pdata[i]);
 
-  tree = ags_chunk_parse (chunk, source, probes->str);
+  tree = ags_chunk_parse (chunk, source, probes->str, AGS_READ_DEFINITIONS);
   probe = cmark_node_first_child (tree->root);
   for (guint i = 0; i < labels->len; i++, probe = cmark_node_next (probe))
     {
       const char *address = cmark_node_get_url (cmark_node_first_child (probe));
 
-      if (address != NULL)
+      if (address != NULL && is_definition (labels->pdata[i], address))
         g_hash_table_insert (definitions, g_strdup (labels->pdata[i]), g_strdup (address));
     }
 
@@ -203,11 +217,16 @@ ags_references_dup_preamble (AgsReferences *self, const AgsChunk *chunk, const c
   for (guint i = 0; i < labels->len && preamble->len < MAX_PREAMBLE_BYTES; i++)
     {
       const char *address = look_up (self, labels->pdata[i]);
+      g_autofree char *label = NULL;
+      g_autofree char *respelled = NULL;
 
       if (address == NULL)
         continue;
 
-      g_string_append_printf (preamble, "[%s]: <", (char *) labels->pdata[i]);
+      /* It must be spelled as it is where it is used. */
+      label = g_strdup_printf ("[%s]", (char *) labels->pdata[i]);
+      respelled = ags_respell (label, FALSE);
+      g_string_append_printf (preamble, "%s: <", respelled);
       for (const char *c = address; *c != '\0'; c++)
         if (*c == '\\')
           g_string_append (preamble, "\\\\");

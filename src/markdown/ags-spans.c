@@ -4,17 +4,15 @@
 
 #include "markdown/ags-spans.h"
 
-#include <string.h>
-
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define OPERATORS "=+-*/<>^_|"
 /* As in cmark. */
 #define MAX_BACKTICKS 80
 
 static gboolean
-is_one_of (char c, const char *set)
+has_prefix (const char *text, const char *prefix)
 {
-  return c != '\0' && strchr (set, c) != NULL;
+  return g_ascii_strncasecmp (text, prefix, strlen (prefix)) == 0;
 }
 
 static gboolean
@@ -48,13 +46,14 @@ reads_as_prose (const char *tex, gsize length)
 
       if (g_unichar_iswide (g_utf8_get_char_validated (tex + i, length - i)))
         return TRUE;
-      if (i == 0 || !g_ascii_isspace (tex[i - 1]) || (i > 1 && is_one_of (tex[i - 2], OPERATORS)))
+      if (i == 0 || !g_ascii_isspace (tex[i - 1])
+          || (i > 1 && ags_is_one_of (tex[i - 2], OPERATORS)))
         continue;
 
       while (end < length && (g_ascii_isalpha (tex[end]) || (guchar) tex[end] >= 0x80))
         end++;
       if (g_utf8_strlen (tex + i, end - i) > 1 && !is_function (tex + i, end - i)
-          && !is_one_of (tex[end + (tex[end] == ' ')], OPERATORS) && tex[end] != '(')
+          && !ags_is_one_of (tex[end + (tex[end] == ' ')], OPERATORS) && tex[end] != '(')
         return TRUE;
     }
 
@@ -79,7 +78,7 @@ is_between_single_dollars (const char *tex, gsize length)
     return (length == 3 ? g_ascii_isalpha (tex[1]) : ags_looks_like_tex (tex, length))
            && !g_ascii_isalnum (*after);
 
-  if (is_one_of (tex[0], " \t@?#*!,;:/\"')]") || is_one_of (tex[length - 1], " \t\"(/:,~"))
+  if (ags_is_one_of (tex[0], " \t@?#*!,;:/\"')]") || ags_is_one_of (tex[length - 1], " \t\"(/:,~"))
     return FALSE;
 
   /* The second sign starts a price or a variable of its own, unless this is “$n$th” or “$x$s”. */
@@ -89,7 +88,7 @@ is_between_single_dollars (const char *tex, gsize length)
 
   return !g_ascii_isdigit (*after) && *after != '{'
          && (has_command (tex, length)
-             || !(is_one_of (*after, "($") || (*after == '_' && g_ascii_isalpha (after[1]))));
+             || !(ags_is_one_of (*after, "($") || (*after == '_' && g_ascii_isalpha (after[1]))));
 }
 
 static gsize
@@ -110,7 +109,7 @@ measure_dollars (char before, const char *at)
     return 0;
 
   if (n_signs == 1 ? !is_between_single_dollars (tex, end - tex)
-                   : is_one_of (tex[0], ",.;:/\"')") || is_one_of (end[-1], "/\"("))
+                   : ags_is_one_of (tex[0], ",.;:/\"')") || ags_is_one_of (end[-1], "/\"("))
     return 0;
 
   return end + n_signs - at;
@@ -133,11 +132,12 @@ measure_brackets (char before, const char *at)
     return 0;
 
   if (ags_looks_like_tex (tex, length) || is_padded (tex, length))
-    return is_one_of (before, "^\\") || (before == '/' && is_one_of (end[2], "/\\")) ? 0
-                                                                                     : length + 4;
+    return ags_is_one_of (before, "^\\") || (before == '/' && ags_is_one_of (end[2], "/\\"))
+               ? 0
+               : length + 4;
 
   /* What is left may be a reference, a word in parentheses, or a group in a regular expression. */
-  if (closer == ']' || g_ascii_isalnum (before) || is_one_of (before, "/^\\")
+  if (closer == ']' || g_ascii_isalnum (before) || ags_is_one_of (before, "/^\\")
       || (strspn (tex, LETTERS) == length && length > 4) || g_str_has_prefix (tex, ".*"))
     return 0;
 
@@ -170,7 +170,7 @@ ags_measure_formula (const char *text, const char *at)
   if (at[0] == '$')
     return measure_dollars (before, at);
 
-  return at[0] == '\\' && is_one_of (at[1], "([") ? measure_brackets (before, at) : 0;
+  return at[0] == '\\' && ags_is_one_of (at[1], "([") ? measure_brackets (before, at) : 0;
 }
 
 gboolean
@@ -180,12 +180,12 @@ ags_looks_like_tex (const char *tex, gsize length)
     return FALSE;
 
   for (gsize i = 1; i < length; i++)
-    if (is_one_of (tex[i], "=^<>") || (tex[i] == '+' && i + 1 < length)
+    if (ags_is_one_of (tex[i], "=^<>") || (tex[i] == '+' && i + 1 < length)
         || (tex[i] == '_' && (i == 1 || !g_ascii_isalnum (tex[i - 2]))))
       return TRUE;
 
   /* Not a class of a regular expression, such as “\d+”. */
-  return has_command (tex, length) && !(length <= 3 && is_one_of (tex[length - 1], "+*"));
+  return has_command (tex, length) && !(length <= 3 && ags_is_one_of (tex[length - 1], "+*"));
 }
 
 const char *
@@ -196,4 +196,90 @@ ags_find_formula_end (const char *tex, const char *delimiter)
       return tex;
 
   return NULL;
+}
+
+gboolean
+ags_is_web_address (const char *text)
+{
+  return has_prefix (text, "http:") || has_prefix (text, "https:") || has_prefix (text, "mailto:");
+}
+
+/* Letters of any script may start a part of an address, but do not follow on from ASCII ones: no
+ * space need come between it and the rest of a sentence in Chinese. */
+static gboolean
+continues_address (const char *at)
+{
+  gunichar c = g_utf8_get_char (at);
+
+  if (c < 0x80)
+    return g_ascii_isgraph (c) && !ags_is_one_of (c, "<>`\"") && !g_str_has_prefix (at, "**")
+           && !g_str_has_prefix (at, "~~");
+
+  return (g_unichar_isalnum (c) || g_unichar_ismark (c))
+         && !(g_unichar_type (c) == G_UNICODE_OTHER_LETTER
+              && (g_ascii_isalnum (at[-1]) || ags_is_one_of (at[-1], ",;)")));
+}
+
+gsize
+ags_measure_address (const char *text, const char *at)
+{
+  gsize prefix = has_prefix (at, "https://")  ? strlen ("https://")
+                 : has_prefix (at, "http://") ? strlen ("http://")
+                 : has_prefix (at, "www.")    ? strlen ("www.")
+                                              : 0;
+  const char *end = at + prefix;
+  int depth = 0;
+
+  if (prefix == 0 || !(g_unichar_isalnum (g_utf8_get_char (end)) || *end == '[')
+      || (at > text
+          && (g_ascii_isalnum (at[-1])
+              || (prefix == strlen ("www.") && ags_is_one_of (at[-1], "./\\@-")))))
+    return 0;
+
+  for (const char *c = end; continues_address (c); c = g_utf8_next_char (c))
+    {
+      depth += ags_is_one_of (*c, "([") - ags_is_one_of (*c, ")]");
+      if (depth < 0)
+        break;
+      if (!ags_is_one_of (*c, "?!.,:;*_~'\\(["))
+        end = g_utf8_next_char (c);
+    }
+
+  return end > at + prefix ? end - at : 0;
+}
+
+AgsTag
+ags_read_tag (const char *text, const char *at, gsize *length)
+{
+  static const char *const names[] = {
+    [AGS_TAG_BREAK] = "<br",
+    [AGS_TAG_DETAILS] = "<details",
+    [AGS_TAG_SUMMARY] = "<summary",
+    [AGS_TAG_END_SUMMARY] = "</summary",
+    [AGS_TAG_END_DETAILS] = "</details",
+  };
+  const char *end = *at == '<' ? at + 1 + strcspn (at + 1, "<>\n") : at;
+  const char *rest;
+  AgsTag tag = AGS_TAG_BREAK;
+
+  if (*at != '<' || *end != '>')
+    return AGS_TAG_NONE;
+
+  while (tag < G_N_ELEMENTS (names)
+         && !(has_prefix (at, names[tag]) && ags_is_one_of (at[strlen (names[tag])], " />")))
+    tag++;
+
+  *length = end + 1 - at;
+  if (tag != AGS_TAG_DETAILS)
+    return tag < G_N_ELEMENTS (names) ? tag : AGS_TAG_NONE;
+
+  /* Not where a sentence speaks of the element. */
+  rest = end + 1 + strspn (end + 1, " \t");
+  while (at > text && ags_is_one_of (at[-1], " \t"))
+    at--;
+  if (!has_prefix (rest, "<summary")
+      && ((*rest != '\n' && *rest != '\0') || (at > text && at[-1] != '\n')))
+    return AGS_TAG_NONE;
+
+  return g_strstr_len (at, end - at, " open") != NULL ? AGS_TAG_OPEN_DETAILS : AGS_TAG_DETAILS;
 }

@@ -50,17 +50,6 @@ measure_opening (const char *line, cmark_node *container, gboolean *needs_space)
   return *needs_space ? marker_end : content;
 }
 
-static int
-get_item_number (cmark_node *item)
-{
-  int number = cmark_node_get_list_start (cmark_node_parent (item));
-
-  while ((item = cmark_node_previous (item)) != NULL)
-    number++;
-
-  return number;
-}
-
 /* Starts the context of @next with the containers around @node, and sets @indent to what a line
  * needs to stay inside them. Absurdly deep ones are left to close. */
 static void
@@ -68,6 +57,7 @@ reopen_containers (AgsChunkTree *tree, cmark_node *node, AgsChunk *next, GString
                    GString *indent)
 {
   g_autoptr (GPtrArray) path = g_ptr_array_new ();
+  guint depth = 0;
   int previous_line = 0;
   gsize previous_length = 0;
 
@@ -84,19 +74,16 @@ reopen_containers (AgsChunkTree *tree, cmark_node *node, AgsChunk *next, GString
       gboolean needs_space;
       gsize length;
 
-      if (cmark_node_get_type (step) == CMARK_NODE_ITEM)
-        {
-          int number = get_item_number (step);
-
-          if (next->numbers == NULL)
-            next->numbers = g_array_new (FALSE, FALSE, sizeof (int));
-          g_array_append_val (next->numbers, number);
-        }
-      else if (cmark_node_get_type (step) != CMARK_NODE_BLOCK_QUOTE)
+      if (cmark_node_get_type (step) != CMARK_NODE_ITEM
+          && cmark_node_get_type (step) != CMARK_NODE_BLOCK_QUOTE)
         continue;
 
+      depth++;
       if (step == node)
-        break;
+        {
+          next->continued_list = cmark_node_get_type (step) == CMARK_NODE_ITEM ? depth : 0;
+          break;
+        }
 
       length = measure_opening (text, step, &needs_space);
       if (length > MAX_OPENING_BYTES)
@@ -354,7 +341,7 @@ check (AgsSplitter *self, const char *source, gboolean at_line_end, GArray *chun
       g_autoptr (AgsChunkTree) tree = NULL;
 
       self->open.end = self->scanned;
-      tree = ags_chunk_parse (&self->open, source, NULL);
+      tree = ags_chunk_parse (&self->open, source, NULL, AGS_READ_BLOCKS);
       was_cut = cut_before_last_block (self, source, tree, chunks);
       if (!was_cut && is_too_long (self, at_line_end))
         cut_inside_last_block (self, source, tree, chunks);

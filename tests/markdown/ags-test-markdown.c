@@ -5,6 +5,8 @@
 #include <pango/pango.h>
 
 #include "ags-test-markdown.h"
+#include "markdown/ags-direction.h"
+#include "markdown/ags-write-blocks.h"
 
 /* Returns the text of @markup. Links are GtkLabel’s addition, so they become spans for Pango. */
 static char *
@@ -27,6 +29,18 @@ parse_markup (const char *markup)
   g_assert_no_error (error);
 
   return text;
+}
+
+static void
+assert_same_but_for_marks (const char *shown, const char *text)
+{
+  for (; *shown != '\0'; shown = g_utf8_next_char (shown))
+    if (g_utf8_get_char (shown) == g_utf8_get_char (text))
+      text = g_utf8_next_char (text);
+    else
+      g_assert_true (ags_is_direction_mark (g_utf8_get_char (shown)));
+
+  g_assert_cmpstr (text, ==, "");
 }
 
 static void
@@ -57,7 +71,12 @@ describe_block (AgsBlock *block, GString *out)
   g_assert_true (g_utf8_validate (ags_block_get_text (block), -1, NULL));
 
   for (guint i = 0; i < n_levels; i++)
-    if (!levels[i].opens)
+    if (levels[i].kind == AGS_LEVEL_DETAILS)
+      g_string_append (out, ": ");
+    else if (levels[i].alert != AGS_ALERT_NONE)
+      g_string_append_printf (out, "%s%c ", ags_alert_get_keyword (levels[i].alert),
+                              levels[i].opens ? '>' : '|');
+    else if (!levels[i].opens)
       g_string_append (out, levels[i].kind == AGS_LEVEL_QUOTE ? "| " : "_ ");
     else if (levels[i].kind == AGS_LEVEL_NUMBER)
       g_string_append_printf (out, "%d. ", levels[i].number);
@@ -66,6 +85,8 @@ describe_block (AgsBlock *block, GString *out)
 
   g_string_append (out, ags_block_is_tight (block) ? "^" : "");
   g_string_append (out, ags_block_is_continuation (block) ? "…" : "");
+  if (ags_block_is_summary (block))
+    g_string_append (out, ags_block_get_expanded (block) ? "▼" : "▶");
 
   switch (ags_block_get_kind (block))
     {
@@ -73,7 +94,7 @@ describe_block (AgsBlock *block, GString *out)
       g_string_append_printf (out, "h%u ", ags_block_get_heading_level (block));
       G_GNUC_FALLTHROUGH;
     case AGS_BLOCK_PARAGRAPH:
-      g_assert_cmpstr (text, ==, ags_block_get_text (block));
+      assert_same_but_for_marks (text, ags_block_get_text (block));
       g_string_append (out, ags_block_get_markup (block));
       break;
     case AGS_BLOCK_CODE:
@@ -87,6 +108,10 @@ describe_block (AgsBlock *block, GString *out)
       g_string_append (out, "rule");
       break;
     }
+
+  for (const char *const *path = ags_block_get_pictures (block); path != NULL && *path != NULL;
+       path++)
+    g_string_append_printf (out, " picture(%s)", *path);
 
   g_string_append (out, ags_block_is_continued (block) ? "…\n" : "\n");
 }
@@ -177,4 +202,36 @@ ags_test_assert_reads (const char *source, const char *blocks)
     }
 
   ags_test_assert_streams (source, 1);
+  ags_test_assert_writes_back (source);
+}
+
+char *
+ags_test_write (AgsMarkdown *markdown, guint first, guint n_blocks, gsize start, gsize end)
+{
+  g_autoptr (GPtrArray) blocks = g_ptr_array_new ();
+
+  for (guint i = first;
+       i < g_list_model_get_n_items (G_LIST_MODEL (markdown)) && blocks->len < n_blocks; i++)
+    g_ptr_array_add (blocks, ags_test_get_block (markdown, i));
+
+  return ags_blocks_to_markdown ((AgsBlock **) blocks->pdata, blocks->len, start, end);
+}
+
+void
+ags_test_assert_writes_back (const char *source)
+{
+  g_autoptr (AgsMarkdown) markdown = ags_test_parse (source);
+  g_autofree char *written = ags_test_write (markdown, 0, G_MAXUINT, 0, G_MAXSIZE);
+  g_autofree char *ended = g_strconcat (written, "\n", NULL);
+  g_autoptr (AgsMarkdown) again = ags_test_parse (ended);
+  g_autofree char *expected = ags_test_describe (markdown);
+  g_autofree char *actual = ags_test_describe (again);
+
+  /* Code that was open is closed now. */
+  if (strstr (expected, "open code") == NULL && !g_str_equal (actual, expected))
+    {
+      g_test_message ("%s\nis written as:\n%s\nwhich reads as:\n%sand not as:\n%s", source, written,
+                      actual, expected);
+      g_test_fail ();
+    }
 }

@@ -15,7 +15,12 @@ char *ags_test_describe (AgsMarkdown *markdown);
  */
 void ags_test_assert_streams (const char *text, int max_piece);
 
-/* Asserts what @source reads as: whole, byte by byte, and in two pieces split at every byte. */
+/* Asserts what @source reads as: whole, byte by byte, and in two pieces split at every byte.
+ * It must write back, too. */
 void ags_test_assert_reads (const char *source, const char *blocks);
+
+char *ags_test_write (AgsMarkdown *markdown, guint first, guint n_blocks, gsize start, gsize end);
+/* Asserts that the blocks of @source, written as Markdown, read as the same blocks. */
+void ags_test_assert_writes_back (const char *source);
 
 G_END_DECLS
