@@ -23,7 +23,7 @@ name_cause (const GError *error)
   switch (error->code)
     {
     case AGS_ERROR_UNREACHABLE:
-      return _ ("Server unreachable");
+      return _ ("Unreachable");
     case AGS_ERROR_DROPPED:
       return _ ("Connection dropped");
     case AGS_ERROR_TIMED_OUT:
@@ -32,7 +32,7 @@ name_cause (const GError *error)
     case AGS_ERROR_NOT_AN_AGENT:
       return _ ("Something else answered");
     case AGS_ERROR_BUSY:
-      return _ ("Server busy");
+      return _ ("Busy");
     case AGS_ERROR_AUTH:
       return _ ("Sign-in refused");
     case AGS_ERROR_TLS:
@@ -41,7 +41,7 @@ name_cause (const GError *error)
       return _ ("Limit exceeded");
     case AGS_ERROR_SERVER:
     case AGS_ERROR_RESYNC:
-      return _ ("Server error");
+      return _ ("Internal error");
     default:
       return _ ("Request refused");
     }
@@ -153,11 +153,11 @@ ags_describe_catch_up (const AgsCatchUp *catch_up)
   guint n;
 
   if ((n = catch_up->n_turns) > 0)
-    g_ptr_array_add (items, g_strdup_printf (ngettext ("%u new turn", "%u new turns", n), n));
+    g_ptr_array_add (items, g_strdup_printf (ngettext ("%'u new turn", "%'u new turns", n), n));
   if ((n = catch_up->n_characters) > 0)
     g_ptr_array_add (
         items,
-        g_strdup_printf (ngettext ("%u character of reply", "%u characters of reply", n), n));
+        g_strdup_printf (ngettext ("%'u character of reply", "%'u characters of reply", n), n));
   if ((n = catch_up->n_approvals) > 0)
     g_ptr_array_add (items, g_strdup_printf (ngettext ("%u approval", "%u approvals", n), n));
   if ((n = catch_up->n_questions) > 0)

@@ -347,7 +347,7 @@ open_turn_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   if (session == NULL)
     {
-      ags_window_show_toast (self, _ ("That session’s server has been removed."));
+      ags_window_show_toast (self, _ ("That session’s agent has been removed from the sidebar."));
       return;
     }
 

@@ -135,7 +135,7 @@ def test_the_report_holds_no_secret_and_no_conversation(app, server, proxy, tag)
     app.keys("ctrl+v")
     report = app.wait(lambda: composer.text, "the report to be pasted")
 
-    for part in ["GTK 4.", proxy.url, "Connection dropped", "Failed. Server error (HTTP 500)"]:
+    for part in ["GTK 4.", proxy.url, "Connection dropped", "Failed. Internal error (HTTP 500)"]:
         assert part in report
     for private in [server.secret, tag, "w0", session]:
         assert private not in report

@@ -263,7 +263,7 @@ test_report (Fixture *f, gconstpointer data)
 
   g_assert_nonnull (strstr (report, "Toolkit 1, GLib 2."));
   g_assert_nonnull (strstr (report, "Address: https://agent.invalid:8443/...\n"));
-  g_assert_nonnull (strstr (report, "Server error. Ongoing\n"));
+  g_assert_nonnull (strstr (report, "Internal error. Ongoing\n"));
   g_assert_null (strstr (report, "hush"));
   g_assert_null (strstr (report, get_newest (f).cause->message));
 }

@@ -105,8 +105,8 @@ append_blanks (GString *shown, const char *text)
   if (n_breaks > MAX_BLANK_LINES + 1)
     {
       g_string_append_c (shown, '\n');
-      g_string_append_printf (shown, ngettext ("⟨%u blank line⟩", "⟨%u blank lines⟩", n_breaks - 1),
-                              n_breaks - 1);
+      g_string_append_printf (
+          shown, ngettext ("⟨%'u blank line⟩", "⟨%'u blank lines⟩", n_breaks - 1), n_breaks - 1);
       return last_break;
     }
 
@@ -114,7 +114,7 @@ append_blanks (GString *shown, const char *text)
     width += text[i] == '\t' ? 4 : 1;
 
   if (width > MAX_BLANKS)
-    g_string_append_printf (shown, ngettext ("⟨%u space⟩", "⟨%u spaces⟩", n_spaces), n_spaces);
+    g_string_append_printf (shown, ngettext ("⟨%'u space⟩", "⟨%'u spaces⟩", n_spaces), n_spaces);
   else
     g_string_append_len (shown, text, MAX (n_spaces, 1));
 
