@@ -37,7 +37,7 @@ static const struct
   { NC_ ("shortcut", "Previous Request"), { "Up" } },
   { NC_ ("shortcut", "Allow Once"), { "y" } },
   { NC_ ("shortcut", "Reject, Decline or Dismiss"), { "n" } },
-  { NC_ ("shortcut", "Reject with a Reason"), { "r" } },
+  { NC_ ("shortcut", "Reject With a Reason"), { "r" } },
   { NC_ ("shortcut", "Choose an Answer"), { "1...9" } },
   { NC_ ("shortcut", "Open the Session"), { "Return" } },
 

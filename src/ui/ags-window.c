@@ -172,8 +172,7 @@ update_for_session (AgsWindow *self)
 {
   static const char *const chat_actions[] = { "win.toggle-details", "win.toggle-changes",
                                               "win.find",           "win.copy-conversation",
-                                              "win.select-text",    "win.export",
-                                              "win.focus-composer" };
+                                              "win.select-text",    "win.export" };
   const char *title = self->inbox != NULL ? _ ("Needs You") : NULL;
   g_autofree char *place = NULL;
   gboolean is_chat = FALSE, is_editable = FALSE;
@@ -192,6 +191,8 @@ update_for_session (AgsWindow *self)
   gtk_widget_set_visible (self->details_button, is_editable && !self->collapsed);
   for (gsize i = 0; i < G_N_ELEMENTS (chat_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), chat_actions[i], is_chat);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.focus-composer",
+                                 is_chat || self->inbox != NULL);
   gtk_widget_action_set_enabled (
       GTK_WIDGET (self), "win.rename-session",
       is_editable && ags_engine_can_rename (self->engine, ags_window_get_session (self)));

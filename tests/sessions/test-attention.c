@@ -105,6 +105,16 @@ test_nothing_in_view_alerts (Fixture *f, gconstpointer data)
 }
 
 static void
+test_the_inbox_in_view_stands_for_alerts (Fixture *f, gconstpointer data)
+{
+  ags_attention_set_inbox_in_view (f->attention, TRUE);
+  BECOME (NEEDS_YOU);
+  EXPECT ("", TRUE, 1);
+  BECOME (IDLE);
+  EXPECT ("-+", TRUE, 0);
+}
+
+static void
 test_failure_lasts_until_seen (Fixture *f, gconstpointer data)
 {
   BECOME (WORKING);

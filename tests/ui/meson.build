@@ -16,6 +16,7 @@ subdir('composer')
 subdir('review')
 subdir('search')
 subdir('selection')
+subdir('window')
 
 unit_tests += [
   ['ui', 'announcer', files('test-announcer.c', 'ags-fake-conversation.c'), chat_test_dep],

@@ -109,11 +109,34 @@ test_order (Fixture *fixture, gconstpointer data)
   other = add_server (fixture, "two");
   add_session (other, "d", NULL, 99);
   ags_session_update (get_session (fixture, "b"), &(AgsSessionRecord){ .updated_at = 40 });
-  assert_rows (fixture, "[one] /y: b /x: c a [two] : d");
+  assert_rows (fixture, "[one] /x: c a /y: b [two] : d");
 
   ags_keyed_list_remove (ags_server_get_sessions (fixture->server), get_session (fixture, "b"));
   ags_keyed_list_remove (fixture->servers, other);
   assert_rows (fixture, "[one] /x: c a");
+}
+
+static void
+test_folders_go_by_name (Fixture *fixture, gconstpointer data)
+{
+  add_session (fixture->server, "d", "/z/App10", 40);
+  add_session (fixture->server, "e", "/zz/app9", 5);
+  assert_rows (fixture, "[one] /zz/app9: e /z/App10: d /x: c a /y: b");
+}
+
+static void
+test_a_turn_keeps_its_place (Fixture *fixture, gconstpointer data)
+{
+  AgsSession *session = get_session (fixture, "a");
+
+  ags_session_set_status (session, AGS_STATUS_WORKING);
+  ags_session_update (session, &(AgsSessionRecord){ .updated_at = 40 });
+  ags_session_set_status (session, AGS_STATUS_NEEDS_YOU);
+  ags_session_set_status (session, AGS_STATUS_UNKNOWN);
+  assert_rows (fixture, "[one] /x: c a /y: b");
+
+  ags_session_set_status (session, AGS_STATUS_IDLE);
+  assert_rows (fixture, "[one] /x: a c /y: b");
 }
 
 static void
@@ -210,6 +233,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add ("/sidebar/order", Fixture, NULL, set_up, test_order, tear_down);
+  g_test_add ("/sidebar/folders", Fixture, NULL, set_up, test_folders_go_by_name, tear_down);
+  g_test_add ("/sidebar/turn", Fixture, NULL, set_up, test_a_turn_keeps_its_place, tear_down);
   g_test_add ("/sidebar/selection-follows", Fixture, NULL, set_up, test_selection_follows,
               tear_down);
   g_test_add ("/sidebar/neighbors", Fixture, NULL, set_up, test_neighbors, tear_down);
