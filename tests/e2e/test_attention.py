@@ -2,8 +2,10 @@
 """Sessions that are not in view: “Needs You”, unread marks and real notifications."""
 
 import pytest
+from gi.repository import GLib
 
 from support import wait_for
+from support.app import APP_ID
 from support.matrix import full_only
 
 WAITING = "The agent is waiting for you"
@@ -29,7 +31,7 @@ def test_a_request_is_notified_once_and_withdrawn_when_answered_elsewhere(
     title = f"<b>{tag}</b> &amp;"
     other, gate = server.create_session(title), server.model.gate()
     app.open(server, url=proxy.url)
-    server.prompt(other, f"[[run touch {tag}]]{gate}")
+    server.prompt(other, f"[[run true && touch {tag}]]{gate}")
     app.wait(lambda: title in needy(app), "the session that needs us")
     wait_for(lambda: notifications.bodies(title), "a notification")
     wait_for_mark(app, title, "Needs you\nUnread")
@@ -52,6 +54,34 @@ def test_a_request_is_notified_once_and_withdrawn_when_answered_elsewhere(
     notifications.click()
     app.wait_for_conversation("Done.")
     wait_for_mark(app, title, "")
+
+
+def test_a_notification_allows_only_the_command_that_it_shows(app, server, notifications, tag):
+    def allow(target):
+        app.desktop.call(APP_ID, "org.freedesktop.Application", "ActivateAction",
+                         GLib.Variant("(sava{sv})", ("allow", [target], {})))
+
+    def wait_for_offer(name):
+        words = f"Run “touch {name}” in {server.folder.name}?"
+        wait_for(lambda: words in notifications.bodies(tag), "the offer")
+        return notifications.last_offer()
+
+    mine, other, gate = server.create_session(), server.create_session(tag), server.model.gate()
+    app.open(server, mine)
+    server.prompt(other, f"[[run touch {tag}]]{gate}[[run touch {tag}2]]")
+    allow(first := wait_for_offer(tag))
+    wait_for((server.folder / tag).exists, "the command")
+    wait_for_mark(app, tag, "Working\nUnread")
+
+    gate.open()
+    second = wait_for_offer(f"{tag}2")
+    for stale in (first, second):
+        allow(stale)
+        app.find("Allow Once", within=app.find("Conversation"))
+        app.quit()
+        app.open(server, mine)
+    assert server.asks(other) and not (server.folder / f"{tag}2").exists()
+    server.abort(other)
 
 
 def test_a_failure_needs_you_until_it_is_seen_even_after_a_relaunch(app, server, tag):

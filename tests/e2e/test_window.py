@@ -22,6 +22,12 @@ def find_row(app, name):
     return app.find(name, within=app.find("Sessions"))
 
 
+def list_folder(app, folder):
+    """The names of the rows from its first session on."""
+    rows = app.sessions()
+    return [name for name, _ in rows[rows.index((folder.name, str(folder))) + 1:]]
+
+
 def wait_for_selected(app, name):
     app.wait(lambda: get_selected(app) == [name], f"“{name}” to be selected")
 
@@ -76,13 +82,13 @@ def test_sessions_are_sorted_and_can_be_stepped_through(app, opencode, tag):
     titles = [f"<b>{tag}</b> & {number}" for number in range(3)]
     sessions = [opencode.create_session(title) for title in titles]
     app.open(opencode, sessions[1])
-    app.wait(lambda: [name for name, _ in app.sessions()[2:5]] == titles[::-1], "newest first")
+    app.wait(lambda: list_folder(app, opencode.folder)[:3] == titles[::-1], "newest first")
     wait_for_selected(app, titles[1])
 
     app.keys("ctrl+Next")
     app.wait_for_text(titles[0])
     opencode.converse(sessions[1], "[[words 2]]")
-    app.wait(lambda: app.sessions()[2][0] == titles[1], "the session to move up")
+    app.wait(lambda: list_folder(app, opencode.folder)[0] == titles[1], "the session to move up")
     assert get_selected(app) == [titles[0]]
 
     app.click(find_row(app, titles[1]))

@@ -179,6 +179,7 @@ main (int argc, char **argv)
 
   ADD ("/attention/request-alerts-once", test_request_alerts_once);
   ADD ("/attention/nothing-in-view-alerts", test_nothing_in_view_alerts);
+  ADD ("/attention/inbox-in-view", test_the_inbox_in_view_stands_for_alerts);
   ADD ("/attention/failure-lasts-until-seen", test_failure_lasts_until_seen);
   ADD ("/attention/old-failure-is-no-news", test_old_failure_is_no_news);
   ADD ("/attention/lagging-list-repeats-nothing", test_lagging_list_repeats_nothing);

@@ -33,6 +33,10 @@ class Notifications:
         shown = re.findall(r"summary: '(.*)'\n\tbody: '(.*)'", self.log.read_text())
         return [body for title, body in shown if title == summary]
 
+    def last_offer(self):
+        """The target of the latest button that allows."""
+        return GLib.Variant.parse(None, re.findall(r"app\.allow(\(.*\))", self.log.read_text())[-1])
+
     @property
     def n_open(self):
         counts = self._desktop.call(NOTIFICATIONS, "org.freedesktop.DBus.Properties", "GetAll",

@@ -4,6 +4,8 @@
 
 #include "ags-test-window.h"
 
+#include <glib/gstdio.h>
+
 #include "ags-test-store.h"
 #include "sync/ags-engine-private.h"
 
@@ -55,8 +57,9 @@ set_up (Desk *self, gconstpointer data)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
+  self->directory = g_dir_make_tmp ("ags-window-XXXXXX", NULL);
   self->clock = ags_fake_clock_new ();
-  self->engine = ags_engine_new_with_clock (g_get_user_data_dir (), self->clock);
+  self->engine = ags_engine_new_with_clock (self->directory, self->clock);
   ags_fake_clock_set_store (self->clock, ags_engine_get_store (self->engine));
   ags_engine_load_async (self->engine, ags_test_keep_result, &result);
   ags_engine_load_finish (self->engine, ags_test_wait (&result));
@@ -68,6 +71,21 @@ set_up (Desk *self, gconstpointer data)
   ags_window_set_engine (AGS_WINDOW (self->window), self->engine, self->attention);
   gtk_window_present (GTK_WINDOW (self->window));
   desk_pass (self, 2000);
+}
+
+static void
+remove_directory (const char *path)
+{
+  g_autoptr (GDir) directory = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  while ((name = g_dir_read_name (directory)) != NULL)
+    {
+      g_autofree char *file = g_build_filename (path, name, NULL);
+
+      g_remove (file);
+    }
+  g_assert_no_errno (g_rmdir (path));
 }
 
 static void
@@ -93,6 +111,8 @@ tear_down (Desk *self, gconstpointer data)
   g_assert_finalize_object (self->attention);
   g_assert_finalize_object (self->engine);
   g_object_unref (self->clock);
+  remove_directory (self->directory);
+  g_free (self->directory);
 }
 
 static void

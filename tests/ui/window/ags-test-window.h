@@ -13,6 +13,7 @@
 
 typedef struct
 {
+  char *directory;
   AgsClock *clock;
   AgsEngine *engine;
   AgsAttention *attention;

@@ -171,7 +171,7 @@ test_a_second_press_is_not_for_the_next (Desk *desk, gconstpointer data)
 {
   ask_everywhere (desk);
   tap (desk, GDK_KEY_y);
-  EXPECT_ANSWERS (0, "answer:ls ");
+  EXPECT_ANSWERS (0, "answer:ls");
   EXPECT_ENTRIES ("b*c");
   g_assert_false (gtk_widget_get_can_target (find_type (desk->window, "AgsInboxList")));
 
@@ -182,7 +182,7 @@ test_a_second_press_is_not_for_the_next (Desk *desk, gconstpointer data)
   rest (desk);
   g_assert_true (gtk_widget_get_can_target (find_type (desk->window, "AgsInboxList")));
   tap (desk, GDK_KEY_n);
-  EXPECT_ANSWERS (1, "answer:ls ");
+  EXPECT_ANSWERS (1, "answer:ls");
   EXPECT_ENTRIES ("c*");
 }
 
@@ -248,7 +248,7 @@ test_only_what_is_in_view_is_allowed (Desk *desk, gconstpointer data)
   EXPECT_ANSWERS (0, "");
   rest (desk);
   tap (desk, GDK_KEY_y);
-  EXPECT_ANSWERS (0, "answer:ls ");
+  EXPECT_ANSWERS (0, "answer:ls");
 }
 
 static void
@@ -369,7 +369,7 @@ test_brief_requests (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
 
   desk_add_test ("/inbox/gathers", test_gathers);
   desk_add_test ("/inbox/second-press", test_a_second_press_is_not_for_the_next);

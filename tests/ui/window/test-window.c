@@ -213,7 +213,7 @@ test_keys_have_plain_names (Desk *desk, gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
 
   desk_add_test ("/window/sidebar-holds-still", test_sidebar_holds_still);
   desk_add_test ("/window/next-waiting", test_next_waiting);
