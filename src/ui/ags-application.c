@@ -147,6 +147,7 @@ loaded_cb (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (self->settings != NULL)
     {
       ags_preferences_bind (self->settings, ags_engine_get_policy (self->engine));
+      ags_preferences_bind_defaults (self->settings, ags_engine_get_defaults (self->engine));
       ags_background_follow (G_APPLICATION (self), self->settings);
     }
 

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-property.h"
+#include "base/ags-util.h"
 #include "sync/sessions/ags-needs.h"
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/inbox/ags-brief-request.h"
@@ -151,6 +152,18 @@ send_offer (Offer *offer)
   notify (offer->notifier, offer->session, offer);
 }
 
+/* An agent may ask first, and tell the rest of the call a moment later. */
+static gboolean
+is_settled (Offer *offer)
+{
+  g_autoptr (GPtrArray) requests = ags_needs_list_requests (offer->needs);
+  const AgsPartRecord *only = requests->len == 1 ? ags_part_get_record (requests->pdata[0]) : NULL;
+
+  return ags_needs_are_known (offer->needs)
+         && (only == NULL || only->tool != AGS_TOOL_COMMAND || !ags_is_empty (only->text)
+             || ags_find_choice (only->details, AGS_CHOICE_ALLOW_ALWAYS) != NULL);
+}
+
 /* Not from within a conversation’s own signal. */
 static void
 review_soon (Offer *offer)
@@ -180,8 +193,7 @@ review (gpointer data)
           && !is_as_shown (offer))
         give_up (offer);
     }
-  else if (ags_needs_are_known (offer->needs)
-           || ags_clock_get_time (offer->notifier->clock) >= offer->deadline)
+  else if (is_settled (offer) || ags_clock_get_time (offer->notifier->clock) >= offer->deadline)
     send_offer (offer);
   else
     ags_timer_start_at (&offer->timer, offer->deadline);

@@ -35,7 +35,8 @@ class Notifications:
 
     def last_offer(self):
         """The target of the latest button that allows."""
-        return GLib.Variant.parse(None, re.findall(r"app\.allow(\(.*\))", self.log.read_text())[-1])
+        targets = re.findall(r"app\.allow\((.*)\)", self.log.read_text())
+        return GLib.Variant.parse(None, targets[-1])
 
     @property
     def n_open(self):

@@ -30,7 +30,8 @@ describe_entries (Desk *desk)
   for (GtkWidget *entry = find_type (desk->window, "AgsInboxEntry"); entry != NULL;
        entry = gtk_widget_get_next_sibling (entry))
     g_string_append_printf (
-        words, "%s%s", ags_session_get_title (ags_inbox_entry_get_session (AGS_INBOX_ENTRY (entry))),
+        words, "%s%s",
+        ags_session_get_title (ags_inbox_entry_get_session (AGS_INBOX_ENTRY (entry))),
         gtk_widget_is_focus (entry) ? "*" : "");
 
   return g_string_free (words, FALSE);
@@ -102,9 +103,9 @@ push (Desk *desk, guint key)
 
       if (gtk_keyval_trigger_get_keyval (GTK_KEYVAL_TRIGGER (gtk_shortcut_get_trigger (shortcut)))
           == key)
-        is_taken = gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut), 0,
-                                                 get_page (desk),
-                                                 gtk_shortcut_get_arguments (shortcut));
+        is_taken =
+            gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut), 0, get_page (desk),
+                                          gtk_shortcut_get_arguments (shortcut));
     }
 
   desk_pass (desk, 0);
@@ -221,8 +222,8 @@ test_a_card_that_moves_is_held (Desk *desk, gconstpointer data)
   ask_everywhere (desk);
   tap (desk, GDK_KEY_Down);
   desk_put (desk, 0, AGS_PHASE_RUNNING, &(AgsPartRecord){ .id = "ls", .input = "ls\n-a\n-l" });
-  g_assert_false (takes_clicks (find_type (gtk_root_get_focus (GTK_ROOT (desk->window)),
-                                           "AgsRequestCard")));
+  g_assert_false (
+      takes_clicks (find_type (gtk_root_get_focus (GTK_ROOT (desk->window)), "AgsRequestCard")));
 }
 
 static void
@@ -282,6 +283,7 @@ test_a_reason_takes_letters (Desk *desk, gconstpointer data)
 static void
 test_a_failure_stays_until_dismissed (Desk *desk, gconstpointer data)
 {
+  desk_put (desk, 0, AGS_PHASE_RUNNING, &(AgsPartRecord){ .id = "p", .kind = AGS_PART_PROMPT });
   desk_put (desk, 0, AGS_PHASE_FAILED,
             &(AgsPartRecord){ .id = "x", .kind = AGS_PART_ERROR, .text = "No <credit>" });
   desk_ask (desk, 1, "ls");
@@ -307,8 +309,8 @@ test_many_take_turns (Desk *desk, gconstpointer data)
       g_autoptr (AgsSession) session =
           ags_session_new (ags_server_get_id (desk->servers[0]), &(AgsSessionRecord){ id, "x" });
 
-      ags_session_set_marks (session, (AgsSessionMarks){ .is_unread = TRUE,
-                                                         .noted_status = AGS_STATUS_FAILED });
+      ags_session_set_marks (
+          session, (AgsSessionMarks){ .is_unread = TRUE, .noted_status = AGS_STATUS_FAILED });
       ags_keyed_list_append (ags_server_get_sessions (desk->servers[0]), session);
     }
   ags_server_set_state (desk->servers[0], AGS_SERVER_STOPPED, NULL);

@@ -139,9 +139,9 @@ test_a_narrow_title_has_room (Desk *desk, gconstpointer data)
 
   ags_session_update (desk->sessions[0], &(AgsSessionRecord){ .title = title });
   show (desk, 0);
-  label = find_text (gtk_widget_get_parent (gtk_widget_get_parent (
-                         find_type (desk->window, "AgsChatView"))),
-                     title);
+  label = find_text (
+      gtk_widget_get_parent (gtk_widget_get_parent (find_type (desk->window, "AgsChatView"))),
+      title);
   desk_resize (desk, 400, 600);
   desk_pass (desk, 0);
   g_assert_cmpint (gtk_widget_get_width (label), >=, 190);
