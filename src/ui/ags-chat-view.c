@@ -16,6 +16,7 @@
 #include "ui/chat/ags-answer-actions.h"
 #include "ui/chat/ags-empty-page.h"
 #include "ui/chat/ags-notice-banner.h"
+#include "ui/chat/ags-plan-strip.h"
 #include "ui/chat/ags-transcript-view.h"
 #include "ui/chat/ags-turn-seeker.h"
 #include "ui/composer/ags-composer.h"
@@ -371,6 +372,7 @@ ags_chat_view_class_init (AgsChatViewClass *klass)
   g_type_ensure (AGS_TYPE_FIND_BAR);
   g_type_ensure (AGS_TYPE_NOTICE_BANNER);
   g_type_ensure (AGS_TYPE_PANES);
+  g_type_ensure (AGS_TYPE_PLAN_STRIP);
   g_type_ensure (AGS_TYPE_TRANSCRIPT_VIEW);
   gtk_widget_class_set_css_name (widget_class, "chatview");
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -407,6 +409,7 @@ stop_listening (AgsChatView *self)
   g_signal_handlers_disconnect_by_data (ags_conversation_get_resumer (self->conversation), self);
   ags_notice_banner_set_notice (self->banner, &(AgsNotice){ AGS_NOTICE_NONE });
   g_signal_handlers_disconnect_by_data (ags_conversation_get_workplace (self->conversation), self);
+  ags_view_state_set_clock (self->view_state, NULL, NULL);
   g_clear_object (&self->seeker);
   g_clear_object (&self->rows);
   g_clear_object (&self->scrollback);
@@ -420,6 +423,8 @@ start_listening (AgsChatView *self)
   AgsKeyedList *outbox = ags_outbox_get_prompts (ags_conversation_get_outbox (self->conversation));
   AgsControls *controls = ags_conversation_get_controls (self->conversation);
 
+  ags_view_state_set_clock (self->view_state, (AgsTimeFunc) ags_conversation_get_time,
+                            self->conversation);
   if (!has_only_details (self))
     self->rows = ags_row_model_new (transcript, outbox, self->view_state);
   self->scrollback = ags_scrollback_new (self->conversation);

@@ -4,7 +4,9 @@
 
 #include "ags-test-turns.h"
 #include "markdown/ags-block.h"
+#include "ui/chat/ags-progress.h"
 #include "ui/chat/ags-row-model.h"
+#include "ui/chat/ags-step-run.h"
 #include "ui/widgets/ags-text.h"
 
 typedef struct
@@ -87,6 +89,9 @@ name_row (AgsRow *row)
     case AGS_ROW_BLOCK:
     case AGS_ROW_ASIDE:
       return ags_block_get_text (subject);
+    case AGS_ROW_RUN:
+      g_object_set_data_full (G_OBJECT (row), "name", ags_step_run_describe (subject), g_free);
+      return g_object_get_data (G_OBJECT (row), "name");
     case AGS_ROW_OUTGOING:
       return ags_outgoing_get_id (subject);
     default:
@@ -267,7 +272,7 @@ test_request (Fixture *f, gconstpointer data)
   assert_rows (f, "^|other|ask");
 
   PUT_PART (f->transcript, .id = "ask", .state = AGS_PART_STATE_DONE);
-  assert_rows (f, "^|tool|other|Working…");
+  assert_rows (f, "^|2 steps under way|Working…");
 }
 
 static void
@@ -342,6 +347,183 @@ test_older (Fixture *f, gconstpointer data)
   assert_rows (f, "");
 }
 
+#define PUT_CALL(f, name, kind_of_tool, how, ...)                                                  \
+  PUT_PART ((f)->transcript, .id = name, .kind = AGS_PART_TOOL, .tool = AGS_TOOL_##kind_of_tool,   \
+            .state = AGS_PART_STATE_##how, __VA_ARGS__)
+
+static void
+test_runs_fold (Fixture *f, gconstpointer data)
+{
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_PART (f->transcript, .id = "hm", .kind = AGS_PART_REASONING, .text = "Hm",
+            .state = AGS_PART_STATE_DONE);
+  PUT_CALL (f, "a", READ, DONE, .title = "x.c");
+  assert_rows (f, "^|hm|a|Working…");
+  PUT_PART (f->transcript, .id = "model", .kind = AGS_PART_STEP);
+  PUT_CALL (f, "b", COMMAND, ACTIVE);
+  assert_rows (f, "^|Read 1 file|Working…");
+
+  PUT_CALL (f, "b", COMMAND, DONE);
+  PUT_CALL (f, "c", READ, DONE, .title = "x.c");
+  PUT_CALL (f, "d", READ, DONE, .title = "y.c");
+  PUT_CALL (f, "e", COMMAND, DONE);
+  PUT_PART (f->transcript, .id = "reply", .kind = AGS_PART_TEXT, .text = "So");
+  PUT_CALL (f, "f", EDIT, DONE, .title = "x.c");
+  PUT_CALL (f, "g", UNKNOWN, DONE);
+  assert_rows (f, "^|Read 2 files, ran 2 commands|So|Edited 1 file, used 1 tool|Working…");
+
+  ags_row_set_expanded (get_row (f->rows, 3), TRUE);
+  PUT_CALL (f, "h", SEARCH, ACTIVE);
+  assert_rows (f, "^|Read 2 files, ran 2 commands|So|Edited 1 file, used 1 tool|f|g|h|Working…");
+
+  ags_row_set_expanded (get_row (f->rows, 5), TRUE);
+  ags_row_set_expanded (get_row (f->rows, 3), FALSE);
+  assert_rows (f, "^|Read 2 files, ran 2 commands|So|Edited 1 file, used 1 tool|Working…");
+}
+
+static void
+test_runs_hide_no_trouble (Fixture *f, gconstpointer data)
+{
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_CALL (f, "a", COMMAND, DONE);
+  PUT_CALL (f, "b", COMMAND, DONE);
+  PUT_CALL (f, "failed", COMMAND, ACTIVE);
+  PUT_CALL (f, "exit", COMMAND, ACTIVE);
+  PUT_CALL (f, "rejected", COMMAND, ACTIVE);
+  PUT_CALL (f, "c", COMMAND, DONE);
+  PUT_CALL (f, "cut", COMMAND, ACTIVE);
+  PUT_PART (f->transcript, .id = "ask", .kind = AGS_PART_APPROVAL, .link = "rejected");
+  assert_rows (f, "^|Ran 3 commands|ask");
+
+  PUT_CALL (f, "failed", COMMAND, FAILED);
+  PUT_CALL (f, "exit", COMMAND, DONE, .details = g_variant_new_int64 (3));
+  PUT_CALL (f, "rejected", COMMAND, REJECTED);
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_INTERRUPTED);
+  assert_rows (f, "^|Ran 2 commands|failed|exit|rejected|c|cut|$");
+}
+
+static void
+test_open_steps_stay (Fixture *f, gconstpointer data)
+{
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_CALL (f, "a", COMMAND, DONE);
+  assert_rows (f, "^|a|Working…");
+  ags_row_set_expanded (get_row (f->rows, 1), TRUE);
+  PUT_CALL (f, "b", COMMAND, ACTIVE);
+  PUT_CALL (f, "c", COMMAND, DONE);
+  PUT_CALL (f, "d", COMMAND, DONE);
+  assert_rows (f, "^|a|Ran 2 commands|Working…");
+
+  /* Nor does it go from under the pointer that closes it. */
+  ags_row_set_expanded (get_row (f->rows, 1), FALSE);
+  assert_rows (f, "^|a|Ran 2 commands|Working…");
+
+  ags_row_set_expanded (get_row (f->rows, 2), TRUE);
+  PUT_CALL (f, "b", COMMAND, FAILED);
+  assert_rows (f, "^|a|b|Ran 2 commands|c|d|Working…");
+}
+
+static void
+test_long_run_is_not_read_again (Fixture *f, gconstpointer data)
+{
+  AgsPart *first;
+
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  first = PUT_CALL (f, "first", COMMAND, DONE);
+  PUT_CALL (f, "second", COMMAND, DONE);
+  ags_row_model_flush (f->rows);
+
+  /* Behind the rows’ back, so that it shows only if they look at it again. */
+  ((AgsPartRecord *) ags_part_get_record (first))->tool = AGS_TOOL_READ;
+  f->n_rows_touched = 0;
+  for (guint i = 0; i < 900; i++)
+    {
+      g_autofree char *id = g_strdup_printf ("%u", i);
+
+      PUT_CALL (f, id, COMMAND, ACTIVE);
+      ags_row_model_flush (f->rows);
+      PUT_CALL (f, id, COMMAND, DONE);
+      ags_row_model_flush (f->rows);
+    }
+
+  assert_rows (f, "^|Ran 902 commands|Working…");
+  g_assert_cmpuint (f->n_rows_touched, ==, 0);
+}
+
+static void
+change_at_random (Fixture *f, AgsExecution *turn)
+{
+  static const AgsPartKind kinds[] = { AGS_PART_TOOL, AGS_PART_TOOL,    AGS_PART_REASONING,
+                                       AGS_PART_TOOL, AGS_PART_STEP,    AGS_PART_TOOL,
+                                       AGS_PART_TEXT, AGS_PART_APPROVAL };
+  guint n = g_test_rand_int_range (0, 24);
+  g_autofree char *id = g_strdup_printf ("%u", n);
+  g_autofree char *other = g_strdup_printf ("%d", g_test_rand_int_range (0, 6));
+  AgsRow *row = ags_row_model_get (f->rows, n % 4);
+
+  if (g_test_rand_int_range (0, 8) == 0)
+    ags_execution_remove_part (turn, id, NULL);
+  else if (g_test_rand_int_range (0, 8) == 0 && row != NULL
+           && ags_row_get_kind (row) == AGS_ROW_RUN)
+    ags_row_set_expanded (row, !ags_row_get_expanded (row));
+  else
+    PUT_PART (f->transcript, .id = id, .kind = kinds[n % G_N_ELEMENTS (kinds)], .title = other,
+              .link = other, .tool = AGS_TOOL_READ, .text = g_test_rand_bit () ? id : NULL,
+              .state = g_test_rand_int_range (AGS_PART_STATE_ACTIVE, g_test_rand_bit ()
+                                                                         ? AGS_PART_STATE_FAILED
+                                                                         : AGS_PART_STATE_CUT));
+}
+
+static void
+test_runs_do_not_depend_on_history (Fixture *f, gconstpointer data)
+{
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  for (guint i = 0; i < 3000; i++)
+    {
+      g_autoptr (AgsRowModel) fresh = NULL;
+
+      do
+        change_at_random (f, ags_transcript_get_live (f->transcript));
+      while (g_test_rand_bit ());
+      ags_row_model_flush (f->rows);
+      g_free (describe (f));
+
+      fresh = ags_row_model_new (f->transcript, f->outbox, f->view_state);
+      ags_row_model_set_state (fresh, &(AgsRowModelState){ .is_current = TRUE });
+      ags_row_model_flush (fresh);
+      g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (fresh)), ==,
+                        g_list_model_get_n_items (G_LIST_MODEL (f->rows)));
+      for (guint j = 0; ags_row_model_get (fresh, j) != NULL; j++)
+        g_assert_cmpstr (name_row (get_row (f->rows, j)), ==, name_row (get_row (fresh, j)));
+    }
+}
+
+static void
+test_progress (Fixture *f, gconstpointer data)
+{
+  AgsProgress *progress;
+
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_CALL (f, "slow", COMMAND, ACTIVE);
+  assert_rows (f, "^|slow|Working…");
+  progress = ags_row_get_subject (get_row (f->rows, 2));
+  g_assert_null (ags_progress_get_step (progress));
+  g_assert_cmpint (ags_progress_get_elapsed (progress), ==, -1);
+
+  PUT_CALL (f, "quick", READ, ACTIVE);
+  ags_row_model_flush (f->rows);
+  g_assert_cmpstr (ags_progress_get_step (progress)->id, ==, "quick");
+  PUT_CALL (f, "quick", READ, DONE);
+  ags_row_model_flush (f->rows);
+  g_assert_cmpstr (ags_progress_get_step (progress)->id, ==, "slow");
+
+  ags_test_put_turn (f->transcript, "turn", AGS_PHASE_PAUSED);
+  assert_rows (f, "^|Read 1 file|Paused");
+  g_assert_null (ags_progress_get_step (progress));
+  ags_row_model_set_state (f->rows, &(AgsRowModelState){ .is_current = FALSE });
+  assert_rows (f, "^|slow|quick");
+}
+
 static void
 test_reveal_controls (void)
 {
@@ -403,6 +585,12 @@ main (int argc, char **argv)
   add ("/rows/endings-say-something", test_endings);
   add ("/rows/outbox", test_outbox);
   add ("/rows/older-history", test_older);
+  add ("/runs/fold-and-unfold", test_runs_fold);
+  add ("/runs/hide-no-trouble", test_runs_hide_no_trouble);
+  add ("/runs/open-steps-stay", test_open_steps_stay);
+  add ("/runs/long-one-is-not-read-again", test_long_run_is_not_read_again);
+  add ("/runs/do-not-depend-on-the-order-of-changes", test_runs_do_not_depend_on_history);
+  add ("/progress/names-the-step-under-way", test_progress);
   g_test_add_func ("/text/reveal-controls", test_reveal_controls);
   g_test_add_func ("/text/shorten", test_shorten);
   g_test_add_func ("/text/find-addition", test_find_addition);

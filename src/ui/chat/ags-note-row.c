@@ -23,7 +23,8 @@ struct _AgsNoteRow
   GtkWidget *button;
   GtkWidget *details_button;
   GtkWidget *changes_button;
-  GtkWidget *run_button;
+  GtkWidget *ways_on[2];
+  AgsPhase offered_for;
   GtkToggleButton *log_button;
 
   AgsRow *row;
@@ -66,26 +67,41 @@ offer_details (AgsNoteRow *self, AgsExecution *execution)
   gtk_box_append (GTK_BOX (self), self->details_button);
 }
 
-static void
-offer_run (AgsNoteRow *self, AgsExecution *execution)
+static GtkWidget *
+offer_way_on (AgsNoteRow *self, const char *label, const char *action)
 {
-  gboolean is_cut_off = ags_execution_get_phase (execution) == AGS_PHASE_CUT_OFF;
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, NULL);
 
-  g_clear_pointer (&self->run_button, gtk_widget_unparent);
-  if (ags_execution_get_phase (execution) != AGS_PHASE_NOT_RUN && !is_cut_off)
+  gtk_widget_add_css_class (button, "small");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s",
+                                    ags_execution_get_id (ags_row_get_execution (self->row)));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+  gtk_box_insert_child_after (GTK_BOX (self), button, GTK_WIDGET (self->label));
+  ags_widget_follow_action (button, button);
+  return button;
+}
+
+/* Which of Retry and Continue shows is up to their actions. */
+static void
+offer_ways_on (AgsNoteRow *self, AgsPhase phase)
+{
+  if (phase != AGS_PHASE_NOT_RUN && !ags_row_is_latest (self->row))
+    phase = AGS_PHASE_COMPLETED;
+  if (phase == self->offered_for)
     return;
 
-  self->run_button =
-      g_object_new (GTK_TYPE_BUTTON, "label", is_cut_off ? _ ("Continue") : _ ("Run Now"), "valign",
-                    GTK_ALIGN_CENTER, NULL);
-  gtk_widget_add_css_class (self->run_button, "small");
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->run_button), "s",
-                                    ags_execution_get_id (execution));
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button),
-                                  is_cut_off ? "chat.continue" : "chat.run");
-  gtk_box_insert_child_after (GTK_BOX (self), self->run_button, GTK_WIDGET (self->label));
-  if (is_cut_off)
-    ags_widget_follow_action (self->run_button, self->run_button);
+  self->offered_for = phase;
+  g_clear_pointer (&self->ways_on[0], gtk_widget_unparent);
+  g_clear_pointer (&self->ways_on[1], gtk_widget_unparent);
+
+  if (phase == AGS_PHASE_NOT_RUN)
+    self->ways_on[0] = offer_way_on (self, _ ("Run Now"), "chat.run");
+  else if (phase != AGS_PHASE_COMPLETED)
+    {
+      self->ways_on[0] = offer_way_on (self, _ ("Retry"), "chat.repeat");
+      self->ways_on[1] = offer_way_on (self, _ ("Continue"), "chat.continue");
+    }
 }
 
 static void
@@ -133,7 +149,8 @@ static char *
 describe_retry (AgsRow *row, const AgsPartRecord *record, const char *reason)
 {
   const AgsExecutionRecord *turn = ags_execution_get_record (ags_row_get_execution (row));
-  g_autofree char *time = ags_text_name_time (record->ended_at);
+  g_autofree char *time = ags_text_name_time (
+      ags_view_state_to_local_time (ags_row_get_view_state (row), record->ended_at));
   /* Translators: %s is a time, such as “at 15:32”. */
   g_autofree char *later =
       time != NULL ? g_strdup_printf (_ ("The model will be tried again %s"), time) : NULL;
@@ -243,7 +260,7 @@ show_ending (AgsNoteRow *self)
       show (self, "completed", NULL, NULL);
     }
 
-  offer_run (self, execution);
+  offer_ways_on (self, ags_execution_get_phase (execution));
   offer_details (self, execution);
   offer_changes (self, execution);
   for (guint i = ags_keyed_list_get_size (parts); i > 0; i--)
@@ -268,11 +285,8 @@ update (AgsNoteRow *self)
     case AGS_ROW_REMARK:
       show_remark (self);
       break;
-    case AGS_ROW_ENDING:
-      show_ending (self);
-      break;
     default:
-      show (self, "activity", "ags-working-symbolic", ags_row_get_message (self->row));
+      show_ending (self);
     }
 }
 

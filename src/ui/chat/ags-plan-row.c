@@ -42,6 +42,7 @@ create_step (const char *text, AgsStepState state)
 
   gtk_widget_set_valign (icon, GTK_ALIGN_START);
   ags_widget_set_accessible_label (icon, _ (looks[state].name));
+  gtk_widget_add_css_class (step, "plan-step");
   gtk_widget_add_css_class (step, looks[state].css_class);
   gtk_box_append (GTK_BOX (step), icon);
   gtk_box_append (GTK_BOX (step), ags_wrapping_label_new (shown, NULL));
@@ -52,27 +53,11 @@ static void
 update (AgsPlanRow *self)
 {
   GVariant *steps = ags_part_get_record (ags_row_get_subject (self->row))->details;
-  guint n_steps = 0, n_done = 0;
-  g_autofree char *heading = NULL;
-  GVariantIter iter;
-  const char *text;
-  guint32 state;
+  g_autofree char *heading = ags_plan_describe (steps);
 
   ags_widget_remove_children (GTK_WIDGET (self));
-
-  g_variant_iter_init (&iter, steps);
-  for (guint i = 0; g_variant_iter_next (&iter, "(&su)", &text, &state); i++)
-    {
-      n_steps += state != AGS_STEP_DROPPED;
-      n_done += state == AGS_STEP_DONE;
-      if (i < MAX_STEPS)
-        gtk_box_append (
-            GTK_BOX (self),
-            create_step (text, state < G_N_ELEMENTS (looks) ? state : AGS_STEP_PENDING));
-    }
-
-  heading = g_strdup_printf (_ ("Plan · %u of %u done"), n_done, n_steps);
-  gtk_box_prepend (GTK_BOX (self), ags_wrapping_label_new (heading, "caption-heading"));
+  gtk_box_append (GTK_BOX (self), ags_wrapping_label_new (heading, "caption-heading"));
+  ags_plan_list_steps (steps, GTK_BOX (self));
 }
 
 static void
@@ -105,4 +90,34 @@ ags_plan_row_new (AgsRow *row)
   self->row = ags_row_watch (row, G_CALLBACK (update), self);
   update (self);
   return GTK_WIDGET (self);
+}
+
+char *
+ags_plan_describe (GVariant *steps)
+{
+  guint n_steps = 0, n_done = 0;
+  GVariantIter iter;
+  guint32 state;
+
+  g_variant_iter_init (&iter, steps);
+  while (g_variant_iter_next (&iter, "(&su)", NULL, &state))
+    {
+      n_steps += state != AGS_STEP_DROPPED;
+      n_done += state == AGS_STEP_DONE;
+    }
+
+  return g_strdup_printf (_ ("Plan · %u of %u done"), n_done, n_steps);
+}
+
+void
+ags_plan_list_steps (GVariant *steps, GtkBox *box)
+{
+  GVariantIter iter;
+  const char *text;
+  guint32 state;
+
+  g_variant_iter_init (&iter, steps);
+  for (guint i = 0; i < MAX_STEPS && g_variant_iter_next (&iter, "(&su)", &text, &state); i++)
+    gtk_box_append (box,
+                    create_step (text, state < G_N_ELEMENTS (looks) ? state : AGS_STEP_PENDING));
 }

@@ -15,4 +15,8 @@ G_DECLARE_FINAL_TYPE (AgsPlanRow, ags_plan_row, AGS, PLAN_ROW, GtkBox)
 
 GtkWidget *ags_plan_row_new (AgsRow *row);
 
+/* @steps is of AGS_PLAN_TYPE. */
+char *ags_plan_describe (GVariant *steps);
+void ags_plan_list_steps (GVariant *steps, GtkBox *box);
+
 G_END_DECLS

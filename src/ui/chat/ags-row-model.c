@@ -4,15 +4,12 @@
 
 #include "ui/chat/ags-row-model.h"
 
-#include <glib/gi18n.h>
-
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "model/ags-outgoing.h"
+#include "ui/chat/ags-progress.h"
+#include "ui/chat/ags-step-run.h"
 #include "ui/chat/ags-turn-rows.h"
-#include "ui/widgets/ags-text.h"
-
-#define QUIET_AFTER_MS 30000
 
 /* The rows are the head, each turn's, and the tail: the activity and the outbox. */
 struct _AgsRowModel
@@ -27,14 +24,14 @@ struct _AgsRowModel
   gboolean is_stopping;
   char *older_problem;
   const char *unreported_waits;
-  gint64 changed_at;
-  guint quiet_source;
+  AgsProgress *progress;
 
   GPtrArray *rows;
   AgsRow *head; /* NULL while there is no turn and no prompt */
   GPtrArray *turns;
   guint n_tail_rows;
   gboolean has_newer;
+  AgsRow *latest_ending; /* or NULL */
   AgsRow *activity;
   GHashTable *outgoing_rows; /* AgsOutgoing → AgsRow */
 
@@ -95,7 +92,7 @@ invalidate_turn (AgsTurnRows *turn, gpointer user_data)
 {
   AgsRowModel *self = user_data;
 
-  self->changed_at = g_get_monotonic_time ();
+  ags_progress_note_news (self->progress);
   g_hash_table_add (self->stale_turns, turn);
   invalidate (self);
 }
@@ -111,13 +108,13 @@ static void
 toggled_cb (AgsRowModel *self, AgsPart *part)
 {
   for (guint i = 0; i < self->turns->len; i++)
-    ags_turn_rows_invalidate_part (self->turns->pdata[i], part);
+    ags_turn_rows_note_toggle (self->turns->pdata[i], part);
 }
 
 static void
 executions_changed_cb (AgsRowModel *self, guint position)
 {
-  self->changed_at = g_get_monotonic_time ();
+  ags_progress_note_news (self->progress);
   self->n_unmoved_turns = MIN (self->n_unmoved_turns, position);
   invalidate (self);
 }
@@ -168,10 +165,10 @@ count_rows (AgsRowModel *self, guint turn)
 }
 
 static gboolean
-update_turn (AgsRowModel *self, AgsTurnRows *turn)
+update_turn (AgsRowModel *self, AgsTurnRows *turn, guint *n_kept)
 {
   return g_hash_table_remove (self->stale_turns, turn)
-         && ags_turn_rows_update (turn, self->is_current);
+         && ags_turn_rows_update (turn, self->is_current, n_kept);
 }
 
 /* Makes the turns from @first on those of the transcript. Their rows begin at @start. */
@@ -182,7 +179,7 @@ replace_turns (AgsRowModel *self, guint first, guint start)
   g_autoptr (GHashTable) old = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   AgsRow *first_kept = NULL;
-  guint old_index = start, new_index = 0;
+  guint old_index = start, new_index = 0, n_kept;
   GHashTableIter iter;
   gpointer turn;
 
@@ -205,7 +202,7 @@ replace_turns (AgsRowModel *self, guint first, guint start)
           g_ptr_array_find (self->rows, first_kept, &old_index);
         }
 
-      update_turn (self, turn);
+      update_turn (self, turn, &n_kept);
       g_ptr_array_add (self->turns, turn);
       g_ptr_array_extend (rows, ags_turn_rows_get (turn), NULL, NULL);
     }
@@ -239,12 +236,14 @@ flush_turns (AgsRowModel *self)
   for (guint i = n_unmoved; i > 0 && g_hash_table_size (self->stale_turns) > 0; i--)
     {
       AgsTurnRows *turn = self->turns->pdata[i - 1];
-      guint n_old = count_rows (self, i - 1);
+      guint n_old = count_rows (self, i - 1), n_kept;
 
       start -= n_old;
-      if (update_turn (self, turn))
-        replace_rows (self, start, n_old, ags_turn_rows_get (turn)->pdata,
-                      count_rows (self, i - 1));
+      if (update_turn (self, turn, &n_kept))
+        replace_rows (self, start + n_kept, n_old - n_kept,
+                      n_kept < count_rows (self, i - 1) ? ags_turn_rows_get (turn)->pdata + n_kept
+                                                        : NULL,
+                      count_rows (self, i - 1) - n_kept);
     }
 }
 
@@ -288,84 +287,31 @@ flush_head (AgsRowModel *self)
                has_older ? self->older_problem : NULL);
 }
 
-/* The turn's last part, if that is of this kind and still under way. */
-static const AgsPartRecord *
-get_awaited (AgsExecution *live, AgsPartKind kind)
+static AgsTurnRows *
+find_turn (AgsRowModel *self, AgsExecution *execution)
 {
-  AgsPart *last = ags_keyed_list_get_last (ags_execution_get_parts (live));
-  const AgsPartRecord *record = last != NULL ? ags_part_get_record (last) : NULL;
+  for (guint i = self->turns->len; execution != NULL && i > 0; i--)
+    if (ags_turn_rows_get_execution (self->turns->pdata[i - 1]) == execution)
+      return self->turns->pdata[i - 1];
 
-  return record != NULL && record->kind == kind && record->state == AGS_PART_STATE_ACTIVE ? record
-                                                                                          : NULL;
-}
-
-/* NULL unless the turn waits for another try of the model. */
-static char *
-describe_wait (AgsExecution *live)
-{
-  const AgsPartRecord *record = get_awaited (live, AGS_PART_RETRY);
-  g_autofree char *time = NULL;
-
-  if (record == NULL)
-    return NULL;
-
-  time = ags_text_name_time (record->ended_at);
-  /* Translators: %s is a time, such as “at 15:32”. */
-  return time != NULL ? g_strdup_printf (_ ("Waiting for the next try %s"), time) : NULL;
+  return NULL;
 }
 
 static void
-quiet_cb (gpointer user_data)
+flush_latest_ending (AgsRowModel *self)
 {
-  AgsRowModel *self = user_data;
+  AgsRow *ending = self->turns->len > 0 && !self->has_newer
+                       ? ags_turn_rows_get_ending (self->turns->pdata[self->turns->len - 1])
+                       : NULL;
 
-  self->quiet_source = 0;
-  invalidate (self);
-}
+  if (ending == self->latest_ending)
+    return;
 
-static gboolean
-waits_for_own_tool (AgsExecution *live)
-{
-  const AgsPartRecord *record = get_awaited (live, AGS_PART_TOOL);
-
-  return record != NULL && record->tool != AGS_TOOL_AGENT;
-}
-
-static const char *
-describe_work (AgsRowModel *self, AgsExecution *live)
-{
-  gint64 left = QUIET_AFTER_MS - (g_get_monotonic_time () - self->changed_at) / 1000;
-
-  if (self->unreported_waits != NULL && !waits_for_own_tool (live))
-    {
-      if (left <= 0)
-        return self->unreported_waits;
-      if (self->quiet_source == 0)
-        self->quiet_source = g_timeout_add_once ((guint) left, quiet_cb, self);
-    }
-
-  return _ ("Working…");
-}
-
-static const char *
-describe_activity (AgsRowModel *self)
-{
-  AgsExecution *live = ags_transcript_get_live (self->transcript);
-
-  if (live == NULL || !self->is_current)
-    return NULL;
-  if (self->is_stopping)
-    return _ ("Stopping…");
-
-  switch (ags_execution_get_phase (live))
-    {
-    case AGS_PHASE_WAITING:
-      return NULL;
-    case AGS_PHASE_PAUSED:
-      return _ ("Paused");
-    default:
-      return describe_work (self, live);
-    }
+  if (self->latest_ending != NULL)
+    ags_row_set_latest (self->latest_ending, FALSE);
+  g_set_object (&self->latest_ending, ending);
+  if (ending != NULL)
+    ags_row_set_latest (ending, TRUE);
 }
 
 static gboolean
@@ -407,9 +353,10 @@ static void
 flush_tail (AgsRowModel *self)
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
-  AgsExecution *live = ags_transcript_get_live (self->transcript);
-  const char *activity = describe_activity (self);
-  g_autofree char *wait = activity != NULL && !self->is_stopping ? describe_wait (live) : NULL;
+  AgsTurnRows *live =
+      self->is_current ? find_turn (self, ags_transcript_get_live (self->transcript)) : NULL;
+  g_autofree char *activity =
+      ags_progress_follow (self->progress, live, self->is_stopping, self->unreported_waits);
   guint n_old = self->n_tail_rows;
 
   g_hash_table_foreach_remove (self->outgoing_rows, has_left_outbox, self);
@@ -418,7 +365,7 @@ flush_tail (AgsRowModel *self)
   add_outgoing_rows (self, rows, TRUE);
   if (activity != NULL)
     {
-      set_message (self->activity, TRUE, wait ?: activity);
+      ags_row_update (self->activity, TRUE, activity);
       g_ptr_array_add (rows, self->activity);
     }
   add_outgoing_rows (self, rows, FALSE);
@@ -435,13 +382,14 @@ ags_row_model_finalize (GObject *object)
 {
   AgsRowModel *self = AGS_ROW_MODEL (object);
 
-  g_clear_handle_id (&self->quiet_source, g_source_remove);
   g_ptr_array_unref (self->rows);
   g_ptr_array_unref (self->turns);
   g_hash_table_unref (self->stale_turns);
   g_hash_table_unref (self->outgoing_rows);
   g_clear_object (&self->head);
+  g_clear_object (&self->latest_ending);
   g_object_unref (self->activity);
+  g_object_unref (self->progress);
   g_object_unref (self->transcript);
   g_object_unref (self->newest);
   g_object_unref (self->outbox);
@@ -467,7 +415,6 @@ ags_row_model_init (AgsRowModel *self)
   self->turns = g_ptr_array_new_with_free_func ((GDestroyNotify) ags_turn_rows_free);
   self->stale_turns = g_hash_table_new (NULL, NULL);
   self->outgoing_rows = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
-  self->activity = ags_row_new (AGS_ROW_ACTIVITY, NULL, NULL);
   self->is_stale = TRUE;
 }
 
@@ -479,8 +426,11 @@ ags_row_model_new (AgsTranscript *transcript, AgsKeyedList *outbox, AgsViewState
   self->newest = g_object_ref (transcript);
   self->outbox = g_object_ref (outbox);
   self->view_state = g_object_ref (view_state);
+  self->progress = ags_progress_new (view_state);
+  self->activity = ags_row_new (AGS_ROW_ACTIVITY, NULL, self->progress);
 
   show_transcript (self, transcript);
+  AGS_WATCH (self, self->progress, "quiet", invalidate);
   AGS_WATCH (self, view_state, "toggled", toggled_cb);
   AGS_WATCH (self, outbox, "items-changed", invalidate);
   return self;
@@ -532,11 +482,40 @@ ags_row_model_get (AgsRowModel *self, guint position)
 GPtrArray *
 ags_row_model_get_turn_rows (AgsRowModel *self, AgsExecution *execution)
 {
-  for (guint i = 0; i < self->turns->len; i++)
-    if (ags_turn_rows_get_execution (self->turns->pdata[i]) == execution)
-      return ags_turn_rows_get (self->turns->pdata[i]);
+  AgsTurnRows *turn = find_turn (self, execution);
 
-  return NULL;
+  return turn != NULL ? ags_turn_rows_get (turn) : NULL;
+}
+
+GPtrArray *
+ags_row_model_list_unfolded (AgsRowModel *self, AgsExecution *execution)
+{
+  GPtrArray *shown = execution != NULL ? ags_row_model_get_turn_rows (self, execution) : self->rows;
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; shown != NULL && i < shown->len; i++)
+    {
+      AgsRow *row = shown->pdata[i];
+
+      g_ptr_array_add (rows, row);
+      if (ags_row_get_kind (row) == AGS_ROW_RUN && !ags_row_get_expanded (row))
+        g_ptr_array_extend (rows, ags_step_run_get_steps (ags_row_get_subject (row)), NULL, NULL);
+    }
+
+  return rows;
+}
+
+void
+ags_row_model_uncover (AgsRowModel *self, AgsRow *row)
+{
+  AgsTurnRows *turn = find_turn (self, ags_row_get_execution (row));
+  AgsRow *run = turn != NULL ? ags_turn_rows_get_run (turn, ags_row_get_subject (row)) : NULL;
+
+  if (run == NULL || ags_row_get_expanded (run))
+    return;
+
+  ags_row_set_expanded (run, TRUE);
+  ags_row_model_flush (self);
 }
 
 gboolean
@@ -560,6 +539,7 @@ ags_row_model_flush (AgsRowModel *self)
   self->has_newer = self->transcript != self->newest;
   flush_turns (self);
   flush_head (self);
+  flush_latest_ending (self);
   flush_tail (self);
 
   /* A very long text takes several flushes. */

@@ -36,6 +36,12 @@ gboolean ags_row_model_find (AgsRowModel *self, AgsRow *row, guint *position);
 AgsRow *ags_row_model_get (AgsRowModel *self, guint position);
 GPtrArray *ags_row_model_get_turn_rows (AgsRowModel *self, AgsExecution *execution);
 
+/* The rows of a turn, or all for NULL, with the steps that runs hide. The array holds no
+ * references. */
+GPtrArray *ags_row_model_list_unfolded (AgsRowModel *self, AgsExecution *execution);
+/* Unfolds the run that hides @row, if one does, and flushes. */
+void ags_row_model_uncover (AgsRowModel *self, AgsRow *row);
+
 gboolean ags_row_model_is_stale (AgsRowModel *self);
 /* Whether the next flush brings turns at the start. */
 gboolean ags_row_model_lacks_first_turn (AgsRowModel *self);

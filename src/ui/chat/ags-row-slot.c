@@ -5,11 +5,13 @@
 #include "ui/chat/ags-row-slot.h"
 
 #include "ui/blocks/ags-block-view.h"
+#include "ui/chat/ags-activity-row.h"
 #include "ui/chat/ags-file-row.h"
 #include "ui/chat/ags-note-row.h"
 #include "ui/chat/ags-plan-row.h"
 #include "ui/chat/ags-prompt-row.h"
 #include "ui/chat/ags-request-card.h"
+#include "ui/chat/ags-run-row.h"
 #include "ui/chat/ags-step-row.h"
 #include "ui/widgets/ags-widget-util.h"
 
@@ -81,6 +83,10 @@ get_view (AgsRowSlot *self)
       return ags_prompt_row_new (self->row);
     case AGS_ROW_STEP:
       return ags_step_row_new (self->row);
+    case AGS_ROW_RUN:
+      return ags_run_row_new (self->row);
+    case AGS_ROW_ACTIVITY:
+      return ags_activity_row_new (self->row);
     case AGS_ROW_FILE:
       return ags_file_row_new (self->row);
     case AGS_ROW_PLAN:

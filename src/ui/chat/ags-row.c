@@ -6,6 +6,7 @@
 
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "ui/chat/ags-step-run.h"
 
 struct _AgsRow
 {
@@ -18,11 +19,13 @@ struct _AgsRow
   char *message;
   gboolean busy;
   gboolean expanded;
+  gboolean is_latest;
 };
 
 G_DEFINE_FINAL_TYPE (AgsRow, ags_row, G_TYPE_OBJECT)
 
 static guint changed_signal;
+static guint query_attention_signal;
 
 static void
 ags_row_finalize (GObject *object)
@@ -43,6 +46,9 @@ ags_row_class_init (AgsRowClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_row_finalize;
 
   changed_signal = AGS_SIGNAL (klass, "changed", 0);
+  query_attention_signal =
+      g_signal_new ("query-attention", AGS_TYPE_ROW, G_SIGNAL_RUN_LAST, 0,
+                    g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 0);
 }
 
 static void
@@ -123,8 +129,33 @@ ags_row_update (AgsRow *self, gboolean busy, const char *message)
 }
 
 gboolean
+ags_row_is_latest (AgsRow *self)
+{
+  return self->is_latest;
+}
+
+void
+ags_row_set_latest (AgsRow *self, gboolean is_latest)
+{
+  self->is_latest = is_latest;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+ags_row_has_attention (AgsRow *self)
+{
+  gboolean has_attention = FALSE;
+
+  g_signal_emit (self, query_attention_signal, 0, &has_attention);
+  return has_attention;
+}
+
+gboolean
 ags_row_get_expanded (AgsRow *self)
 {
+  if (self->kind == AGS_ROW_RUN)
+    return ags_step_run_is_open (AGS_STEP_RUN (self->subject));
+
   return self->view_state != NULL
              ? ags_view_state_is_expanded (self->view_state, AGS_PART (self->subject))
              : self->expanded;
@@ -133,7 +164,9 @@ ags_row_get_expanded (AgsRow *self)
 void
 ags_row_set_expanded (AgsRow *self, gboolean expanded)
 {
-  if (self->view_state != NULL)
+  if (self->kind == AGS_ROW_RUN)
+    ags_step_run_set_open (AGS_STEP_RUN (self->subject), expanded);
+  else if (self->view_state != NULL)
     ags_view_state_set_expanded (self->view_state, AGS_PART (self->subject), expanded);
   else if (self->expanded != expanded)
     {

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* One item of the conversation's list. It emits "changed" at most once a frame, so widgets listen
- * to it rather than to its subject. */
+ * to it rather than to its subject.
+ *
+ * Before a step is folded away, its row emits "query-attention". A handler returns TRUE if the
+ * reader is looking at it, and then it stays. */
 
 #pragma once
 
@@ -24,9 +27,10 @@ typedef enum
   AGS_ROW_QUESTION, /* AgsPart */
   AGS_ROW_REMARK,   /* AgsPart: an error, a retry or a notice */
   AGS_ROW_ENDING,   /* how its execution ended */
-  AGS_ROW_ACTIVITY, /* the agent is at work */
+  AGS_ROW_ACTIVITY, /* AgsProgress: the agent is at work */
   AGS_ROW_OUTGOING, /* AgsOutgoing */
   AGS_ROW_FILE,     /* AgsPart */
+  AGS_ROW_RUN,      /* AgsStepRun. Its steps follow it while it is expanded */
 } AgsRowKind;
 
 #define AGS_TYPE_ROW (ags_row_get_type ())
@@ -51,6 +55,12 @@ gboolean ags_row_is_busy (AgsRow *self);
 const char *ags_row_get_message (AgsRow *self);
 /* Emits "changed". */
 void ags_row_update (AgsRow *self, gboolean busy, const char *message);
+
+/* Whether it is the ending of the session’s newest turn. */
+gboolean ags_row_is_latest (AgsRow *self);
+void ags_row_set_latest (AgsRow *self, gboolean is_latest);
+
+gboolean ags_row_has_attention (AgsRow *self);
 
 /* Kept in the view state, if it has one. */
 gboolean ags_row_get_expanded (AgsRow *self);

@@ -6,17 +6,17 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "diff/ags-diff.h"
 #include "ui/blocks/ags-code-view.h"
 #include "ui/blocks/ags-counts.h"
 #include "ui/chat/ags-patch-view.h"
 #include "ui/chat/ags-plain-text.h"
-#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
 #include "ui/widgets/ags-widget-util.h"
 
-#define MAX_TITLE_BYTES 240
+#define END_TOLERANCE 1.5
 
 struct _AgsStepRow
 {
@@ -98,18 +98,11 @@ show_tool (AgsStepRow *self, const AgsPartRecord *record)
 {
   const AgsToolLooks *looks = ags_tool_get_looks (record->tool);
   gboolean is_path = record->tool == AGS_TOOL_READ || record->tool == AGS_TOOL_EDIT;
-  g_autofree char *subject = ags_tool_dup_subject (record);
-  g_autofree char *title = ags_text_shorten (subject, MAX_TITLE_BYTES, 1);
 
   offer_file (self, record,
               is_path && record->state == AGS_PART_STATE_DONE && !ags_is_empty (record->title));
   gtk_image_set_from_icon_name (self->icon, looks->icon);
-  ags_label_show_text (self->verb, ags_tool_get_verb (record->tool));
-  ags_label_show_text (self->title, title);
-  gtk_label_set_ellipsize (self->title, is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
-  ags_widget_set_css_class (GTK_WIDGET (self->title), "literal",
-                            !ags_tool_gives_markdown (record->tool)
-                                && record->tool != AGS_TOOL_QUESTION);
+  ags_tool_show (record, self->verb, self->title);
 }
 
 static void
@@ -252,6 +245,10 @@ update (AgsStepRow *self)
                                                                               : NULL,
                                                 NULL });
   name_button (self);
+  ags_widget_set_css_class (
+      GTK_WIDGET (self), "unfolded",
+      ags_view_state_get_fold (ags_row_get_view_state (self->row), ags_row_get_subject (self->row))
+          == AGS_FOLD_OPEN);
 
   gtk_image_set_from_icon_name (self->arrow, expanded ? "pan-down-symbolic" : "pan-end-symbolic");
   gtk_widget_set_visible (GTK_WIDGET (self->arrow), has_details);
@@ -266,6 +263,22 @@ update (AgsStepRow *self)
     show_details (self, record);
   else
     hide_details (self);
+}
+
+/* At the end of the list, the reader expects things to move. */
+static gboolean
+has_attention (GtkWidget *widget)
+{
+  GtkWidget *list = gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW);
+  GtkAdjustment *place;
+
+  if (list == NULL || !gtk_widget_get_mapped (widget))
+    return FALSE;
+
+  place = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (list));
+  return gtk_widget_get_focus_child (widget) != NULL
+         || gtk_adjustment_get_value (place) + gtk_adjustment_get_page_size (place)
+                < gtk_adjustment_get_upper (place) - END_TOLERANCE;
 }
 
 static void
@@ -311,6 +324,7 @@ ags_step_row_new (AgsRow *row)
   AgsStepRow *self = g_object_new (AGS_TYPE_STEP_ROW, NULL);
 
   self->row = ags_row_watch (row, G_CALLBACK (update), self);
+  AGS_WATCH (self, row, "query-attention", has_attention);
   update (self);
   return GTK_WIDGET (self);
 }

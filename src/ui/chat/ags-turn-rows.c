@@ -5,15 +5,40 @@
 #include "ui/chat/ags-turn-rows.h"
 
 #include "ui/chat/ags-prose-rows.h"
+#include "ui/chat/ags-step-run.h"
 
-typedef struct
+#define MIN_CALLS_IN_RUN 2
+#define NOWHERE G_MAXUINT
+
+/* What a part is to a run of steps. */
+typedef enum
+{
+  ROLE_UNSEEN, /* it has no row in its place */
+  ROLE_STEP,   /* it can be folded away */
+  ROLE_BREAK,
+} Role;
+
+typedef struct _PartRows PartRows;
+
+struct _PartRows
 {
   AgsTurnRows *turn;
   AgsPart *part;
   AgsRow *row;         /* or NULL */
   AgsProseRows *prose; /* or NULL */
-} PartRows;
+  AgsRow *run_row;     /* of a run that it begins or once began, or NULL */
+  guint index;
 
+  /* As it was last listed. */
+  Role role;
+  guint first_row;
+  AgsRow *run; /* that it is in or, if unseen, amid; or NULL */
+  AgsTool tool;
+  guint covered; /* of an open request: the index of the call that it stands for, or NOWHERE */
+};
+
+/* Rows are listed afresh only from the first part that has changed, which is nearly always the
+ * last. Open requests and the ending follow those of the parts. */
 struct _AgsTurnRows
 {
   AgsExecution *execution;
@@ -23,11 +48,17 @@ struct _AgsTurnRows
 
   GHashTable *parts;       /* AgsPart → PartRows */
   GHashTable *stale_parts; /* PartRows */
-  gboolean order_is_stale;
+  GHashTable *requests;    /* PartRows, of the open ones */
+  GHashTable *busy_steps;  /* PartRows */
+  GPtrArray *order;        /* PartRows */
+  guint first_moved;       /* in that, or NOWHERE */
+  guint first_changed;     /* likewise */
+  guint n_listed;
   gboolean is_current;
 
   AgsRow *ending;
   GPtrArray *rows;
+  guint n_part_rows;
 };
 
 static gboolean
@@ -94,6 +125,18 @@ get_block_kind (AgsTurnRows *self, AgsPart *part, AgsRowKind *kind)
     }
 }
 
+static PartRows *
+get_entry (AgsTurnRows *self, guint index)
+{
+  return self->order->pdata[index];
+}
+
+static void
+note_change (AgsTurnRows *self, guint index)
+{
+  self->first_changed = MIN (self->first_changed, index);
+}
+
 static void
 invalidate_part (PartRows *entry)
 {
@@ -102,10 +145,17 @@ invalidate_part (PartRows *entry)
 }
 
 static void
-invalidate_order (AgsTurnRows *self)
+invalidate_ending (AgsTurnRows *self)
 {
-  self->order_is_stale = TRUE;
+  note_change (self, self->order->len);
   self->on_stale (self, self->user_data);
+}
+
+static void
+invalidate_order (AgsTurnRows *self, guint position)
+{
+  self->first_moved = MIN (self->first_moved, position);
+  invalidate_ending (self);
 }
 
 static PartRows *
@@ -115,6 +165,7 @@ part_rows_new (AgsTurnRows *turn, AgsPart *part)
 
   entry->turn = turn;
   entry->part = g_object_ref (part);
+  entry->covered = NOWHERE;
   g_signal_connect_swapped (part, "changed", G_CALLBACK (invalidate_part), entry);
   g_hash_table_add (turn->stale_parts, entry);
   return entry;
@@ -123,10 +174,14 @@ part_rows_new (AgsTurnRows *turn, AgsPart *part)
 static void
 part_rows_free (PartRows *entry)
 {
+  note_change (entry->turn, entry->covered);
   g_hash_table_remove (entry->turn->stale_parts, entry);
+  g_hash_table_remove (entry->turn->requests, entry);
+  g_hash_table_remove (entry->turn->busy_steps, entry);
   g_signal_handlers_disconnect_by_data (entry->part, entry);
   g_clear_pointer (&entry->prose, ags_prose_rows_free);
   g_clear_object (&entry->row);
+  g_clear_object (&entry->run_row);
   g_object_unref (entry->part);
   g_free (entry);
 }
@@ -173,25 +228,182 @@ update_prose (PartRows *entry)
   return changed;
 }
 
+/* Returns whether it was in @set before. */
 static gboolean
-is_removed (gpointer part, gpointer entry, gpointer parts)
+set_membership (GHashTable *set, PartRows *entry, gboolean is_member)
 {
-  return ags_keyed_list_lookup (parts, ags_part_get_id (part)) != part;
+  return is_member ? !g_hash_table_add (set, entry) : g_hash_table_remove (set, entry);
+}
+
+static void
+update_part (AgsTurnRows *self, PartRows *entry)
+{
+  AgsTool tool = ags_part_get_record (entry->part)->tool;
+  gboolean is_request = ags_part_is_open_request (entry->part);
+  gboolean changed = update_own_row (entry);
+  gboolean is_step = entry->row != NULL && ags_row_get_kind (entry->row) == AGS_ROW_STEP;
+  gboolean is_busy = is_step && ags_row_is_busy (entry->row);
+  gboolean was_busy = set_membership (self->busy_steps, entry, is_busy);
+
+  changed |= update_prose (entry);
+  /* It may have learnt which call it stands for. */
+  changed |= set_membership (self->requests, entry, is_request) || is_request;
+  /* Output changes nothing about a run. */
+  changed |= is_step && !(was_busy && is_busy && tool == entry->tool);
+  entry->tool = tool;
+
+  if (changed)
+    {
+      note_change (self, entry->index);
+      note_change (self, entry->covered);
+    }
+}
+
+/* Takes back the rows of the parts from @first on, and of any before whose place in a run depends
+ * on those. */
+static void
+unlist_from (AgsTurnRows *self, guint first)
+{
+  for (; self->n_listed > 0; self->n_listed--)
+    {
+      PartRows *entry = get_entry (self, self->n_listed - 1);
+      AgsStepRun *run = entry->run != NULL ? ags_row_get_subject (entry->run) : NULL;
+
+      if (self->n_listed <= first
+          && (run != NULL ? ags_step_run_count_calls (run) >= MIN_CALLS_IN_RUN
+                          : entry->role == ROLE_BREAK))
+        break;
+
+      if (run != NULL && entry->role == ROLE_STEP)
+        ags_step_run_pop (run);
+      self->n_part_rows = entry->first_row;
+    }
 }
 
 static void
 track_parts (AgsTurnRows *self)
 {
   AgsKeyedList *parts = ags_execution_get_parts (self->execution);
+  guint first = MIN (self->first_moved, self->order->len);
 
-  g_hash_table_foreach_remove (self->parts, is_removed, parts);
-  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+  unlist_from (self, first);
+  note_change (self, first);
+  self->first_moved = NOWHERE;
+
+  while (self->order->len > first)
+    {
+      PartRows *entry = g_ptr_array_steal_index (self->order, self->order->len - 1);
+
+      if (ags_keyed_list_lookup (parts, ags_part_get_id (entry->part)) != entry->part)
+        g_hash_table_remove (self->parts, entry->part);
+    }
+
+  for (guint i = first; i < ags_keyed_list_get_size (parts); i++)
     {
       AgsPart *part = ags_keyed_list_get (parts, i);
+      PartRows *entry = g_hash_table_lookup (self->parts, part);
 
-      if (!g_hash_table_contains (self->parts, part))
-        g_hash_table_insert (self->parts, part, part_rows_new (self, part));
+      if (entry == NULL)
+        g_hash_table_insert (self->parts, part, entry = part_rows_new (self, part));
+      entry->index = i;
+      g_ptr_array_add (self->order, entry);
     }
+}
+
+/* A card says all that its tool call would, and that call is not running yet. */
+static void
+cover_call (AgsTurnRows *self, PartRows *request)
+{
+  AgsPart *part = ags_keyed_list_lookup (ags_execution_get_parts (self->execution),
+                                         ags_part_get_record (request->part)->link);
+  PartRows *call = g_hash_table_lookup (self->parts, part);
+  guint covered = call != NULL && ags_part_get_record (part)->state == AGS_PART_STATE_ACTIVE
+                          && ags_part_get_record (part)->tool != AGS_TOOL_AGENT
+                      ? call->index
+                      : NOWHERE;
+
+  if (covered != request->covered)
+    note_change (self, MIN (covered, request->covered));
+  request->covered = covered;
+}
+
+static gboolean
+is_covered (PartRows *entry, GList *requests)
+{
+  for (GList *link = requests; link != NULL; link = link->next)
+    if (((PartRows *) link->data)->covered == entry->index)
+      return TRUE;
+
+  return FALSE;
+}
+
+static AgsFold
+get_fold (PartRows *entry)
+{
+  return ags_view_state_get_fold (entry->turn->view_state, entry->part);
+}
+
+/* Whatever went wrong, was put to the user or has a report of its own stays in sight. */
+static gboolean
+is_routine (PartRows *entry)
+{
+  const AgsPartRecord *record = ags_part_get_record (entry->part);
+
+  return entry->row != NULL && ags_row_get_kind (entry->row) == AGS_ROW_STEP
+         && (record->state == AGS_PART_STATE_DONE || ags_row_is_busy (entry->row))
+         && ags_get_exit_code (record) == 0 && !ags_tool_gives_markdown (record->tool)
+         && record->tool != AGS_TOOL_QUESTION;
+}
+
+static Role
+choose_role (PartRows *entry, GList *requests)
+{
+  if (ags_part_is_request (entry->part) || is_covered (entry, requests)
+      || (entry->row == NULL
+          && (entry->prose == NULL || ags_prose_rows_get (entry->prose)->len == 0)))
+    return ROLE_UNSEEN;
+  if (!is_routine (entry))
+    return ROLE_BREAK;
+
+  if (get_fold (entry) == AGS_FOLD_AWAY
+      && (ags_row_get_expanded (entry->row)
+          || (entry->run == NULL && ags_row_has_attention (entry->row))))
+    ags_view_state_set_fold (entry->turn->view_state, entry->part, AGS_FOLD_APART);
+
+  return get_fold (entry) == AGS_FOLD_APART ? ROLE_BREAK : ROLE_STEP;
+}
+
+/* A step that was unfolded must not vanish into a run that is not. */
+static gboolean
+ends_run (PartRows *entry, gboolean run_is_open)
+{
+  return entry->role == ROLE_BREAK
+         || (entry->role == ROLE_STEP && !run_is_open && get_fold (entry) == AGS_FOLD_OPEN);
+}
+
+/* The row of the run that @first begins. If there are too few calls for one, gives their @end. */
+static AgsRow *
+begin_run (AgsTurnRows *self, PartRows *first, guint *end)
+{
+  guint n_calls = 0;
+
+  for (*end = first->index; n_calls < MIN_CALLS_IN_RUN; ++*end)
+    {
+      PartRows *entry = *end < self->order->len ? get_entry (self, *end) : NULL;
+
+      if (entry == NULL || ends_run (entry, get_fold (first) == AGS_FOLD_OPEN))
+        return NULL;
+      n_calls +=
+          entry->role == ROLE_STEP && ags_part_get_record (entry->part)->kind == AGS_PART_TOOL;
+    }
+
+  if (first->run_row == NULL)
+    {
+      g_autoptr (AgsStepRun) run = ags_step_run_new ();
+
+      first->run_row = ags_row_new (AGS_ROW_RUN, self->execution, run);
+    }
+  return first->run_row;
 }
 
 static void
@@ -210,54 +422,67 @@ add_prose (AgsTurnRows *self, AgsProseRows *prose)
     add_row (self, rows->pdata[i]);
 }
 
-/* A card says all that its tool call would, and that call is not running yet. */
-static gboolean
-has_card (AgsPart *part, GPtrArray *requests)
-{
-  const AgsPartRecord *record = ags_part_get_record (part);
-
-  for (guint i = 0; i < requests->len; i++)
-    {
-      const AgsPartRecord *request = ags_part_get_record (requests->pdata[i]);
-
-      if (g_strcmp0 (request->link, record->id) == 0 && record->state == AGS_PART_STATE_ACTIVE
-          && record->tool != AGS_TOOL_AGENT)
-        return TRUE;
-    }
-
-  return FALSE;
-}
-
 static void
-list_rows (AgsTurnRows *self)
+list_parts (AgsTurnRows *self, GList *requests)
 {
-  AgsKeyedList *parts = ags_execution_get_parts (self->execution);
-  g_autoptr (GPtrArray) requests = g_ptr_array_new ();
+  AgsRow *run = self->n_listed > 0 ? get_entry (self, self->n_listed - 1)->run : NULL;
+  guint end_of_loose = 0;
 
-  g_ptr_array_set_size (self->rows, 0);
+  for (guint i = self->n_listed; i < self->order->len; i++)
+    get_entry (self, i)->role = choose_role (get_entry (self, i), requests);
 
-  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
-    if (ags_part_is_open_request (ags_keyed_list_get (parts, i)))
-      g_ptr_array_add (requests, ags_keyed_list_get (parts, i));
-
-  for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
+  for (; self->n_listed < self->order->len; self->n_listed++)
     {
-      PartRows *entry = g_hash_table_lookup (self->parts, ags_keyed_list_get (parts, i));
+      PartRows *entry = get_entry (self, self->n_listed);
 
-      if (ags_part_is_request (entry->part) || has_card (entry->part, requests))
+      entry->first_row = self->rows->len;
+      if (run != NULL && ends_run (entry, ags_row_get_expanded (run)))
+        ags_row_update (g_steal_pointer (&run), FALSE, NULL);
+      if (run == NULL && entry->role == ROLE_STEP && entry->index >= end_of_loose)
+        add_row (self, run = begin_run (self, entry, &end_of_loose));
+
+      entry->run = run;
+      if (run != NULL && entry->role == ROLE_STEP)
+        ags_step_run_push (ags_row_get_subject (run), entry->row);
+      if (entry->role == ROLE_UNSEEN || (run != NULL && !ags_row_get_expanded (run)))
         continue;
 
       add_row (self, entry->row);
       add_prose (self, entry->prose);
     }
 
-  /* Last, so that work in parallel cannot push them out of sight. */
-  for (guint i = 0; i < requests->len; i++)
-    {
-      PartRows *entry = g_hash_table_lookup (self->parts, requests->pdata[i]);
+  if (run != NULL)
+    ags_row_update (run, FALSE, NULL);
+  self->n_part_rows = self->rows->len;
+}
 
-      add_prose (self, entry->prose);
-      add_row (self, entry->row);
+static int
+compare_places (gconstpointer a, gconstpointer b)
+{
+  return ((const PartRows *) a)->index < ((const PartRows *) b)->index ? -1 : 1;
+}
+
+/* Returns how many rows, from the start, it has left alone. */
+static guint
+list_rows (AgsTurnRows *self)
+{
+  g_autoptr (GList) requests = g_list_sort (g_hash_table_get_keys (self->requests), compare_places);
+  guint n_kept;
+
+  for (GList *link = requests; link != NULL; link = link->next)
+    cover_call (self, link->data);
+
+  unlist_from (self, self->first_changed);
+  self->first_changed = NOWHERE;
+  n_kept = self->n_part_rows;
+  g_ptr_array_set_size (self->rows, (int) n_kept);
+  list_parts (self, requests);
+
+  /* Last, so that work in parallel cannot push them out of sight. */
+  for (GList *link = requests; link != NULL; link = link->next)
+    {
+      add_prose (self, ((PartRows *) link->data)->prose);
+      add_row (self, ((PartRows *) link->data)->row);
     }
 
   if (!ags_execution_is_live (self->execution))
@@ -265,6 +490,8 @@ list_rows (AgsTurnRows *self)
       ags_row_update (self->ending, FALSE, NULL);
       add_row (self, self->ending);
     }
+
+  return n_kept;
 }
 
 AgsTurnRows *
@@ -279,13 +506,16 @@ ags_turn_rows_new (AgsExecution *execution, AgsViewState *view_state, AgsTurnSta
   self->user_data = user_data;
   self->parts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) part_rows_free);
   self->stale_parts = g_hash_table_new (NULL, NULL);
+  self->requests = g_hash_table_new (NULL, NULL);
+  self->busy_steps = g_hash_table_new (NULL, NULL);
+  self->order = g_ptr_array_new ();
   self->ending = ags_row_new (AGS_ROW_ENDING, execution, NULL);
   self->rows = g_ptr_array_new_with_free_func (g_object_unref);
 
-  g_signal_connect_swapped (execution, "notify", G_CALLBACK (invalidate_order), self);
+  g_signal_connect_swapped (execution, "notify", G_CALLBACK (invalidate_ending), self);
   g_signal_connect_swapped (ags_execution_get_parts (execution), "items-changed",
                             G_CALLBACK (invalidate_order), self);
-  invalidate_order (self);
+  invalidate_order (self, 0);
   return self;
 }
 
@@ -296,6 +526,9 @@ ags_turn_rows_free (AgsTurnRows *self)
   g_signal_handlers_disconnect_by_data (ags_execution_get_parts (self->execution), self);
   g_hash_table_unref (self->parts);
   g_hash_table_unref (self->stale_parts);
+  g_hash_table_unref (self->requests);
+  g_hash_table_unref (self->busy_steps);
+  g_ptr_array_unref (self->order);
   g_ptr_array_unref (self->rows);
   g_object_unref (self->ending);
   g_object_unref (self->execution);
@@ -314,23 +547,53 @@ ags_turn_rows_get (AgsTurnRows *self)
   return self->rows;
 }
 
+AgsRow *
+ags_turn_rows_get_ending (AgsTurnRows *self)
+{
+  return self->ending;
+}
+
+AgsRow *
+ags_turn_rows_get_current_step (AgsTurnRows *self)
+{
+  PartRows *newest = NULL;
+  GHashTableIter iter;
+  gpointer entry;
+
+  g_hash_table_iter_init (&iter, self->busy_steps);
+  while (g_hash_table_iter_next (&iter, &entry, NULL))
+    if (newest == NULL || compare_places (newest, entry) < 0)
+      newest = entry;
+
+  return newest != NULL ? newest->row : NULL;
+}
+
+AgsRow *
+ags_turn_rows_get_run (AgsTurnRows *self, AgsPart *step)
+{
+  PartRows *entry = g_hash_table_lookup (self->parts, step);
+
+  return entry != NULL && entry->role == ROLE_STEP ? entry->run : NULL;
+}
+
 void
-ags_turn_rows_invalidate_part (AgsTurnRows *self, AgsPart *part)
+ags_turn_rows_note_toggle (AgsTurnRows *self, AgsPart *part)
 {
   PartRows *entry = g_hash_table_lookup (self->parts, part);
 
-  if (entry != NULL)
-    invalidate_part (entry);
+  if (entry == NULL)
+    return;
+
+  note_change (self, entry->index);
+  invalidate_part (entry);
 }
 
 gboolean
-ags_turn_rows_update (AgsTurnRows *self, gboolean is_current)
+ags_turn_rows_update (AgsTurnRows *self, gboolean is_current, guint *n_kept)
 {
-  gboolean changed = self->order_is_stale;
   g_autoptr (GList) stale = NULL;
 
-  self->order_is_stale = FALSE;
-  if (changed)
+  if (self->first_moved != NOWHERE)
     track_parts (self);
 
   stale =
@@ -339,14 +602,11 @@ ags_turn_rows_update (AgsTurnRows *self, gboolean is_current)
   self->is_current = is_current;
 
   for (GList *link = stale; link != NULL; link = link->next)
-    {
-      changed |= update_own_row (link->data);
-      changed |= update_prose (link->data);
-      /* It may have learnt which call it stands for. */
-      changed |= ags_part_is_open_request (((PartRows *) link->data)->part);
-    }
+    update_part (self, link->data);
 
-  if (changed)
-    list_rows (self);
-  return changed;
+  if (self->first_changed == NOWHERE)
+    return FALSE;
+
+  *n_kept = list_rows (self);
+  return TRUE;
 }

@@ -9,6 +9,7 @@
 typedef struct
 {
   gboolean expanded;
+  AgsFold fold;
   GVariant *answers;
 } Entry;
 
@@ -17,6 +18,8 @@ struct _AgsViewState
   GObject parent_instance;
 
   GHashTable *entries; /* AgsPart, held weakly → Entry */
+  AgsTimeFunc get_time;
+  gpointer clock;
 };
 
 G_DEFINE_FINAL_TYPE (AgsViewState, ags_view_state, G_TYPE_OBJECT)
@@ -101,6 +104,36 @@ ags_view_state_set_expanded (AgsViewState *self, AgsPart *part, gboolean expande
 
   ensure_entry (self, part)->expanded = expanded;
   g_signal_emit (self, toggled_signal, 0, part);
+}
+
+AgsFold
+ags_view_state_get_fold (AgsViewState *self, AgsPart *step)
+{
+  Entry *entry = g_hash_table_lookup (self->entries, step);
+
+  return entry != NULL ? entry->fold : AGS_FOLD_AWAY;
+}
+
+void
+ags_view_state_set_fold (AgsViewState *self, AgsPart *step, AgsFold fold)
+{
+  if (ags_view_state_get_fold (self, step) != fold)
+    ensure_entry (self, step)->fold = fold;
+}
+
+void
+ags_view_state_set_clock (AgsViewState *self, AgsTimeFunc get_time, gpointer clock)
+{
+  self->get_time = get_time;
+  self->clock = clock;
+}
+
+gint64
+ags_view_state_to_local_time (AgsViewState *self, gint64 time)
+{
+  return time != 0 && self->get_time != NULL
+             ? time - self->get_time (self->clock) + g_get_real_time () / 1000
+             : time;
 }
 
 GVariant *

@@ -2,10 +2,12 @@
 <!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <gresources>
   <gresource prefix="/org/example/AgentShell/chat">
+    <file preprocess="xml-stripblanks">ags-activity-row.ui</file>
     <file preprocess="xml-stripblanks">ags-chat-view.ui</file>
     <file preprocess="xml-stripblanks">ags-note-row.ui</file>
     <file preprocess="xml-stripblanks">ags-notice-banner.ui</file>
     <file preprocess="xml-stripblanks">ags-request-card.ui</file>
+    <file preprocess="xml-stripblanks">ags-run-row.ui</file>
     <file preprocess="xml-stripblanks">ags-step-row.ui</file>
     <file preprocess="xml-stripblanks">ags-transcript-view.ui</file>
     <file>cards.css</file>
@@ -23,6 +25,7 @@
     <file alias="ags-step-done-symbolic.svg">icons/ags-step-done-symbolic.svg</file>
     <file alias="ags-step-dropped-symbolic.svg">icons/ags-step-dropped-symbolic.svg</file>
     <file alias="ags-step-pending-symbolic.svg">icons/ags-step-pending-symbolic.svg</file>
+    <file alias="ags-steps-symbolic.svg">icons/ags-steps-symbolic.svg</file>
     <file alias="ags-stop-symbolic.svg">icons/ags-stop-symbolic.svg</file>
     <file alias="ags-terminal-symbolic.svg">icons/ags-terminal-symbolic.svg</file>
     <file alias="ags-thought-symbolic.svg">icons/ags-thought-symbolic.svg</file>

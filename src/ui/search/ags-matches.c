@@ -173,13 +173,14 @@ ags_matches_get_needle (AgsMatches *self)
 gboolean
 ags_matches_update (AgsMatches *self)
 {
+  g_autoptr (GPtrArray) rows = ags_row_model_list_unfolded (self->rows, NULL);
   g_autoptr (GPtrArray) found = g_ptr_array_new ();
   gint64 deadline = 0;
   guint count = 0;
-  AgsRow *row;
 
-  for (guint i = 0; (row = ags_row_model_get (self->rows, i)) != NULL; i++)
+  for (guint i = 0; i < rows->len; i++)
     {
+      AgsRow *row = rows->pdata[i];
       gboolean has_read;
       const Tally *tally = count_row (self, row, &has_read);
 
@@ -254,7 +255,7 @@ gboolean
 ags_matches_go_to (AgsMatches *self, AgsExecution *execution, const char *part_id)
 {
   AgsKeyedList *parts = ags_execution_get_parts (execution);
-  GPtrArray *rows = ags_row_model_get_turn_rows (self->rows, execution);
+  g_autoptr (GPtrArray) rows = ags_row_model_list_unfolded (self->rows, execution);
   AgsPart *wanted = ags_keyed_list_lookup (parts, part_id);
   gboolean is_reply = wanted != NULL && ags_part_get_record (wanted)->kind == AGS_PART_TEXT;
   gboolean is_found = FALSE;
@@ -269,7 +270,7 @@ ags_matches_go_to (AgsMatches *self, AgsExecution *execution, const char *part_i
         n_before += ags_needle_count (self->needle, record->text);
     }
 
-  for (guint i = 0; rows != NULL && i < rows->len; i++)
+  for (guint i = 0; i < rows->len; i++)
     {
       AgsRow *row = rows->pdata[i];
       guint count = get_count (self, row);
@@ -301,6 +302,8 @@ ags_matches_unfold (AgsMatches *self, guint *index)
   AgsRowKind kind;
 
   *index = self->index;
+  if (tally != NULL)
+    ags_row_model_uncover (self->rows, self->current);
   if (tally == NULL || tally->is_in_title)
     return self->current;
 

@@ -7,6 +7,10 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
+#include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
+
+#define MAX_SUBJECT_BYTES 240
 
 static const AgsToolLooks looks[] = {
   /* Translators: what a tool does. Its command, file or address follows. */
@@ -54,4 +58,19 @@ ags_tool_dup_subject (const AgsPartRecord *record)
     return g_strdup (record->title != NULL ? record->title : "");
 
   return g_strjoin (" ", record->name, record->title, NULL);
+}
+
+void
+ags_tool_show (const AgsPartRecord *record, GtkLabel *verb, GtkLabel *subject)
+{
+  gboolean is_path = record->tool == AGS_TOOL_READ || record->tool == AGS_TOOL_EDIT;
+  g_autofree char *whole = ags_tool_dup_subject (record);
+  g_autofree char *shown = ags_text_shorten (whole, MAX_SUBJECT_BYTES, 1);
+
+  ags_label_show_text (verb, ags_tool_get_verb (record->tool));
+  ags_label_show_text (subject, shown);
+  gtk_label_set_ellipsize (subject, is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  ags_widget_set_css_class (GTK_WIDGET (subject), "literal",
+                            !ags_tool_gives_markdown (record->tool)
+                                && record->tool != AGS_TOOL_QUESTION);
 }
