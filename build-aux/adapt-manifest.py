@@ -12,6 +12,8 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     parser.add_argument("--runtime", nargs=2, metavar=("ID", "BRANCH"))
     parser.add_argument("--archive", nargs=2, metavar=("MODULE", "PATH"))
+    parser.add_argument("--libraries", metavar="FOLDER", type=Path,
+                        help="where the archives of the libraries that draw are")
     parser.add_argument("--without", metavar="MODULE", help="one that the runtime has")
     parser.add_argument("--git", metavar="URL", help="where the app itself comes from")
     options = parser.parse_args()
@@ -27,6 +29,9 @@ def main() -> None:
         module, path = options.archive
         del sources[module][0]["url"]
         sources[module][0]["path"] = path
+    if options.libraries:
+        for source in own[1:]:
+            source["path"] = str(options.libraries / source.pop("url").rpartition("/")[2])
     manifest["modules"] = [module for module in manifest["modules"]
                            if module["name"] != options.without]
     if options.git:

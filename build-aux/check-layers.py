@@ -13,7 +13,7 @@ from collections import defaultdict
 from pathlib import Path, PurePath
 
 # From the top down. A program of its own may use any layer, and nothing may use it.
-PROGRAMS = [".", "demo", "guard", "relay"]
+PROGRAMS = [".", "demo", "guard", "relay", "renderer"]
 LAYERS = ["ui", "sync", "workspace", "backends", "host", "export", "store", "net", "diff",
           "markdown", "model", "base"]
 TABLE_OF_PROTOCOLS = PurePath("backends/ags-protocols.c")

@@ -1,11 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=bash
-# What run and check share: packages, the pinned OpenCode, and building.
+# What run and check share: packages, the pinned OpenCode and libraries, and building.
 
 source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/agent-shell
 # The distribution's own, since another on PATH would not see the distribution's modules.
 python=/usr/bin/python3
+
+drawing_dir=$cache_dir/drawing-libraries
+# For Meson, once those libraries have been fetched.
+drawing_options=()
 
 opencode_version=2.2.5
 declare -A opencode_integrity=(
@@ -140,6 +144,51 @@ fetch_opencode() {
     link_opencode "@opencode/cli-linux-$build@$opencode_version" "${opencode_integrity[$build]}" bin
 }
 
+# Prints the name, version and checksum of each library that draws. The Flatpak's manifest pins them.
+list_drawing_libraries() {
+  "$python" - "$source_dir/org.example.AgentShell.json" <<'EOF'
+import json, sys
+for source in json.load(open(sys.argv[1]))["modules"][-1]["sources"][1:]:
+    print(*source["url"].split("/")[-1].removesuffix(".tgz").rsplit("-", 1), source["sha256"])
+EOF
+}
+
+# fetch_drawing_library NAME VERSION CHECKSUM: leaves its archive and its folder in $drawing_dir.
+fetch_drawing_library() (
+  local name=$1 archive=$1-$2.tgz checksum=$3 scratch
+
+  [[ $(cat "$drawing_dir/$name/checksum" 2>/dev/null) == "$checksum" ]] && exit
+
+  say "Fetching $name $2 into $drawing_dir…"
+  install_packages fetch || exit
+  (umask 077 && mkdir -p "$cache_dir" "$drawing_dir") || exit
+  scratch=$(mktemp -d "$cache_dir/fetch.XXXXXX") || exit
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  npm pack --loglevel=error --no-update-notifier --cache=npm "$name@$2" >/dev/null || exit
+
+  if [[ $(sha256sum <"$archive") != "$checksum  -" ]]; then
+    say "The download does not match the pinned checksum of $name $2."
+    exit 1
+  fi
+
+  # With today's date on its files, so that a build notices a new version.
+  tar -xzf "$archive" --no-same-owner --touch && echo "$checksum" >package/checksum &&
+    mv "$archive" "$drawing_dir" && rm -rf "${drawing_dir:?}/$name" && mv package "$drawing_dir/$name"
+)
+
+fetch_drawing_libraries() {
+  local libraries library
+
+  mapfile -t libraries < <(list_drawing_libraries)
+  ((${#libraries[@]} > 0)) || return
+  for library in "${libraries[@]}"; do
+    # shellcheck disable=SC2086
+    fetch_drawing_library $library || return
+  done
+  drawing_options=("-Ddrawing_libraries=$drawing_dir")
+}
+
 # Prints a command's output only if it fails.
 quietly() {
   local output
@@ -149,8 +198,9 @@ quietly() {
 
 # configure FOLDER [MESON OPTION…]: starts afresh if it was set up in another way.
 configure() {
-  local folder=$1 wanted="${CC-} $*"
+  local folder=$1 wanted="${CC-} $* ${drawing_options[*]}"
   shift
+  set -- "$@" "${drawing_options[@]}"
 
   [[ -f $folder/build.ninja && $(cat "$folder/options" 2>/dev/null) == "$wanted" ]] && return
   [[ ! -d $folder/meson-private ]] || rm -rf "$folder"

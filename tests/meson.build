@@ -13,6 +13,7 @@ test_env = environment({
   'GIO_USE_VFS': 'local',
   'GSETTINGS_BACKEND': 'memory',
   'GTK_A11Y': 'test',
+  'GTK_IM_MODULE': 'gtk-im-context-simple',
   'GSK_RENDERER': 'cairo',
   'LC_ALL': 'C.UTF-8',
   # Public test cases are not ours to ship; tests that read them skip when the folder is absent.

@@ -10,6 +10,8 @@
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
+#include "ui/drawings/ags-block-drawing.h"
+#include "ui/drawings/ags-drawing-view.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define FIRST_LINES 40
@@ -38,6 +40,12 @@ struct _AgsCodeView
   char *caption;
   AgsBlock *block;
   guint confirmation_id;
+
+  /* Of a formula or diagram. Each widget is made when it is first needed. */
+  AgsDrawing *drawing;
+  GtkWidget *drawing_view;
+  GtkWidget *draw_button;
+  GtkWidget *problem_label;
 };
 
 G_DEFINE_FINAL_TYPE (AgsCodeView, ags_code_view, GTK_TYPE_WIDGET)
@@ -76,7 +84,8 @@ update_text (AgsCodeView *self)
     excerpt[strlen (excerpt) - 1] = '\0';
 
   ags_source_text_set_text (self->source_text, excerpt);
-  gtk_widget_set_visible (self->scroller, self->text[self->drawn_start] != '\0' || self->block);
+  if (self->block == NULL)
+    gtk_widget_set_visible (self->scroller, self->text[self->drawn_start] != '\0');
 
   gtk_widget_set_visible (self->footer, *rest != '\0');
   if (*rest != '\0')
@@ -94,8 +103,12 @@ update_caption (AgsCodeView *self)
   GtkSourceLanguage *language = gtk_source_buffer_get_language (GTK_SOURCE_BUFFER (buffer));
   const char *caption = self->caption != NULL ? self->caption : self->language;
 
+  if (g_strcmp0 (caption, AGS_LANGUAGE_MATH) == 0)
+    caption = "TeX";
+  else if (g_strcmp0 (caption, "mermaid") == 0)
+    caption = "Mermaid";
   /* GtkSourceView calls these two “sh” and “Python 3”. */
-  if (self->caption == NULL && language != NULL)
+  else if (self->caption == NULL && language != NULL)
     {
       const char *id = gtk_source_language_get_id (language);
 
@@ -143,6 +156,90 @@ take_text (AgsCodeView *self, char *text, gsize drawn_start)
 }
 
 static void
+show_drawing_extras (AgsCodeView *self, gboolean can_draw, const char *problem)
+{
+  if (can_draw && self->draw_button == NULL)
+    {
+      self->draw_button = ags_icon_button_new ("view-reveal-symbolic", _ ("Show Drawing"));
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (self->draw_button), "code.draw");
+      gtk_widget_insert_before (self->draw_button, self->header, GTK_WIDGET (self->copy_button));
+    }
+  if (self->draw_button != NULL)
+    gtk_widget_set_visible (self->draw_button, can_draw);
+
+  if (problem != NULL && self->problem_label == NULL)
+    {
+      self->problem_label = ags_wrapping_label_new (problem, "problem");
+      gtk_widget_add_css_class (self->problem_label, "dim-label");
+      gtk_widget_insert_after (self->problem_label, GTK_WIDGET (self), self->header);
+    }
+  if (self->problem_label != NULL)
+    ags_label_show_text (GTK_LABEL (self->problem_label), problem);
+}
+
+/* The first block of a run draws all of it, and the others then take no room. */
+static void
+update_block (AgsCodeView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  gboolean is_first = !ags_block_is_continuation (self->block);
+  gboolean is_drawn = self->drawing != NULL && ags_drawing_is_shown (self->drawing);
+  AgsDrawing *drawing = is_first ? self->drawing : NULL;
+
+  if (is_drawn && is_first && self->drawing_view == NULL)
+    {
+      self->drawing_view = ags_drawing_view_new ();
+      gtk_widget_set_parent (self->drawing_view, widget);
+    }
+  if (self->drawing_view != NULL)
+    ags_drawing_view_set_drawing (AGS_DRAWING_VIEW (self->drawing_view), is_drawn ? drawing : NULL);
+  show_drawing_extras (self, drawing != NULL && ags_drawing_get_size (drawing) != NULL,
+                       drawing != NULL ? ags_drawing_get_problem (drawing) : NULL);
+
+  take_text (self, g_strdup (is_drawn ? "" : ags_block_get_text (self->block)), 0);
+  gtk_widget_set_visible (self->scroller, !is_drawn);
+  gtk_widget_set_visible (self->header, is_first && !is_drawn);
+  ags_widget_set_css_class (widget, "drawn", is_drawn);
+}
+
+/* The button that went from one to the other has gone with it. */
+static void
+drawing_changed_cb (AgsCodeView *self)
+{
+  gboolean had_focus = gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN;
+
+  update_block (self);
+  if (had_focus)
+    gtk_widget_child_focus (gtk_widget_get_visible (self->header) || self->drawing_view == NULL
+                                ? self->header
+                                : self->drawing_view,
+                            GTK_DIR_TAB_FORWARD);
+}
+
+static void
+take_drawing (AgsCodeView *self, AgsDrawing *drawing)
+{
+  if (self->drawing != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->drawing, self);
+      ags_drawing_release (self->drawing);
+    }
+
+  self->drawing = drawing;
+  if (drawing != NULL)
+    g_signal_connect_swapped (drawing, "notify", G_CALLBACK (drawing_changed_cb), self);
+}
+
+static void
+draw_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
+{
+  AgsCodeView *self = AGS_CODE_VIEW (widget);
+
+  if (self->drawing != NULL)
+    ags_drawing_set_prefers_source (self->drawing, FALSE);
+}
+
+static void
 confirmation_over_cb (gpointer data)
 {
   AgsCodeView *self = data;
@@ -178,7 +275,10 @@ ags_code_view_dispose (GObject *object)
   AgsCodeView *self = AGS_CODE_VIEW (object);
 
   g_clear_handle_id (&self->confirmation_id, g_source_remove);
+  take_drawing (self, NULL);
   g_clear_object (&self->block);
+  g_clear_pointer (&self->drawing_view, gtk_widget_unparent);
+  g_clear_pointer (&self->problem_label, gtk_widget_unparent);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_CODE_VIEW);
 
   G_OBJECT_CLASS (ags_code_view_parent_class)->dispose (object);
@@ -210,6 +310,7 @@ ags_code_view_class_init (AgsCodeViewClass *klass)
   gtk_widget_class_set_css_name (widget_class, "codeview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_install_action (widget_class, "code.copy", NULL, copy_action);
+  gtk_widget_class_install_action (widget_class, "code.draw", NULL, draw_action);
   gtk_widget_class_install_action (widget_class, "code.show-more", NULL, show_more_action);
 
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -293,9 +394,9 @@ ags_code_view_show_block (AgsCodeView *self, AgsBlock *block)
   /* Blocks are short already. */
   self->max_lines = G_MAXUINT16;
   ags_code_view_set_language (self, ags_block_get_language (block));
-  take_text (self, g_strdup (ags_block_get_text (block)), 0);
+  take_drawing (self, ags_block_acquire_drawing (block));
+  update_block (self);
 
-  gtk_widget_set_visible (self->header, !continuation);
   ags_source_text_set_continued (self->source_text, continued);
   ags_widget_set_css_class (GTK_WIDGET (self), "continuation", continuation);
   ags_widget_set_css_class (GTK_WIDGET (self), "continued", continued);

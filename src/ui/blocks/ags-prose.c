@@ -2,13 +2,20 @@
 
 #include "config.h"
 
+#include "base/ags-util.h"
 #include "markdown/ags-file-link.h"
 #include "ui/blocks/ags-prose.h"
 #include "ui/blocks/ags-run-on.h"
+#include "ui/drawings/ags-inline-formulas.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define LONG_WORD_CHARS 18
 #define LEFT_TO_RIGHT_MARK 0x200E
+#define RIGHT_TO_LEFT_MARK 0x200F
+#define LEFT_TO_RIGHT_ISOLATE "\u2066"
+#define POP_ISOLATE "\u2069"
+/* Outside a table, which scrolls, a formula shrinks to fit a line that is at least this wide. */
+#define NARROWEST_WITH_FORMULAS 120
 /* Text that comes faster than this runs on ahead of the label, and then waits this long for it. */
 #define LULL_MS 100
 
@@ -19,6 +26,10 @@ struct _AgsProse
 {
   GtkWidget parent_instance;
   GtkLabel *label;
+
+  /* From the first formula on, with the markup as it was set. */
+  AgsInlineFormulas *formulas;
+  char *source_markup;
 
   char *markup;
   gboolean breaks_any_word;
@@ -51,13 +62,17 @@ ags_prose_find_direction (const char *markup)
   const char *text = markup;
 
   while (*text != '\0' && !g_unichar_isalpha (g_utf8_get_char (text))
-         && g_utf8_get_char (text) != LEFT_TO_RIGHT_MARK)
-    text = *text == '<'   ? strchrnul (text, '>')
-           : *text == '&' ? strchrnul (text, ';')
-                          : g_utf8_next_char (text);
+         && g_utf8_get_char (text) != LEFT_TO_RIGHT_MARK
+         && g_utf8_get_char (text) != RIGHT_TO_LEFT_MARK)
+    text = *text == '<'                                     ? strchrnul (text, '>')
+           : *text == '&'                                   ? strchrnul (text, ';')
+           : g_str_has_prefix (text, LEFT_TO_RIGHT_ISOLATE) ? strstr (text, POP_ISOLATE) ?: ""
+                                                            : g_utf8_next_char (text);
 
   if (*text == '\0')
     return GTK_TEXT_DIR_NONE;
+  if (g_utf8_get_char (text) == RIGHT_TO_LEFT_MARK)
+    return GTK_TEXT_DIR_RTL;
 
   switch (g_unichar_get_script (g_utf8_get_char (text)))
     {
@@ -128,6 +143,8 @@ update_label (gpointer user_data)
   gtk_widget_queue_draw (GTK_WIDGET (self));
   if (!g_str_equal (self->markup, gtk_label_get_label (self->label)))
     gtk_label_set_markup (self->label, self->markup);
+  if (self->formulas != NULL)
+    gtk_widget_queue_allocate (GTK_WIDGET (self->formulas));
 
   /* Wrapping between words alone is several times faster. */
   gtk_label_set_wrap_mode (self->label,
@@ -140,11 +157,96 @@ update_label (gpointer user_data)
 }
 
 static void
+formulas_changed_cb (AgsProse *self)
+{
+  g_free (self->markup);
+  self->markup = ags_inline_formulas_read (self->formulas, self->source_markup);
+  update_label (self);
+}
+
+static char *
+leave_room_for_formulas (AgsProse *self, const char *markup)
+{
+  if (self->formulas == NULL && strstr (markup, AGS_FORMULA_TAG) == NULL)
+    return g_strdup (markup);
+
+  ags_set_string (&self->source_markup, markup);
+  if (self->formulas == NULL)
+    {
+      self->formulas = AGS_INLINE_FORMULAS (ags_inline_formulas_new (self->label));
+      gtk_widget_set_parent (GTK_WIDGET (self->formulas), GTK_WIDGET (self));
+      g_signal_connect_swapped (self->formulas, "changed", G_CALLBACK (formulas_changed_cb), self);
+    }
+
+  return ags_inline_formulas_read (self->formulas, markup);
+}
+
+static gboolean
+shrinks_formulas (AgsProse *self)
+{
+  GtkAccessibleRole role = gtk_accessible_get_accessible_role (GTK_ACCESSIBLE (self));
+
+  return self->formulas != NULL && role != GTK_ACCESSIBLE_ROLE_CELL
+         && role != GTK_ACCESSIBLE_ROLE_COLUMN_HEADER;
+}
+
+/* Until its formulas have shrunk, the label may need more than there is. */
+static int
+get_label_width (AgsProse *self, int width)
+{
+  int minimum = 0;
+
+  if (width >= 0 && shrinks_formulas (self))
+    gtk_widget_measure (GTK_WIDGET (self->label), GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL,
+                        NULL, NULL);
+
+  return width < 0 ? width : MAX (width, minimum);
+}
+
+static GtkSizeRequestMode
+ags_prose_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+ags_prose_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                   int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  AgsProse *self = AGS_PROSE (widget);
+  gboolean is_vertical = orientation == GTK_ORIENTATION_VERTICAL;
+
+  gtk_widget_measure (GTK_WIDGET (self->label), orientation,
+                      is_vertical ? get_label_width (self, for_size) : for_size, minimum, natural,
+                      minimum_baseline, natural_baseline);
+  if (!is_vertical && shrinks_formulas (self))
+    *minimum = MIN (*minimum, NARROWEST_WITH_FORMULAS);
+}
+
+static void
+ags_prose_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  AgsProse *self = AGS_PROSE (widget);
+
+  gtk_widget_allocate (GTK_WIDGET (self->label), get_label_width (self, width), height, baseline,
+                       NULL);
+  if (self->formulas == NULL)
+    return;
+
+  if (shrinks_formulas (self))
+    ags_inline_formulas_set_room (self->formulas, width);
+  gtk_widget_get_preferred_size (GTK_WIDGET (self->formulas), NULL, NULL);
+  gtk_widget_allocate (GTK_WIDGET (self->formulas), width, height, -1, NULL);
+}
+
+static void
 ags_prose_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   AgsProse *self = AGS_PROSE (widget);
 
   gtk_widget_snapshot_child (widget, GTK_WIDGET (self->label), snapshot);
+  if (self->formulas != NULL)
+    gtk_widget_snapshot_child (widget, GTK_WIDGET (self->formulas), snapshot);
   if (self->run_on != NULL)
     ags_run_on_snapshot (self->run_on, self->label, snapshot);
 }
@@ -154,6 +256,7 @@ ags_prose_dispose (GObject *object)
 {
   end_run_on (AGS_PROSE (object));
   g_clear_pointer (&AGS_PROSE (object)->markup, g_free);
+  g_clear_pointer (&AGS_PROSE (object)->source_markup, g_free);
   ags_widget_remove_children (GTK_WIDGET (object));
 
   G_OBJECT_CLASS (ags_prose_parent_class)->dispose (object);
@@ -166,9 +269,11 @@ ags_prose_class_init (AgsProseClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_prose_dispose;
   widget_class->focus = ags_prose_focus;
+  widget_class->get_request_mode = ags_prose_get_request_mode;
+  widget_class->measure = ags_prose_measure;
+  widget_class->size_allocate = ags_prose_size_allocate;
   widget_class->snapshot = ags_prose_snapshot;
   gtk_widget_class_set_css_name (widget_class, "prose");
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
 }
 
 static void
@@ -201,14 +306,14 @@ ags_prose_new (GtkAccessibleRole role)
 void
 ags_prose_set_markup (AgsProse *self, const char *markup, gboolean break_any_word)
 {
-  GString *styled = g_string_new (markup);
+  g_autoptr (GString) styled = g_string_new (markup);
   gint64 now = g_get_monotonic_time ();
   gboolean is_fast = now - self->changed_at < LULL_MS * G_TIME_SPAN_MILLISECOND;
 
   g_string_replace (styled, "<tt>", CODE_SPAN, 0);
   g_string_replace (styled, "</tt>", "</span>", 0);
   g_free (self->markup);
-  self->markup = g_string_free (styled, FALSE);
+  self->markup = leave_room_for_formulas (self, styled->str);
   self->breaks_any_word = break_any_word;
   self->changed_at = now;
 
