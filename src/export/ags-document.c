@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "markdown/ags-terminal-text.h"
 #include "model/ags-conceal.h"
 
 #define MAX_NAME_BYTES 120
@@ -54,6 +55,63 @@ add_turn (AgsDocument *self, AgsExecution *execution)
   g_array_append_val (self->turns, turn);
 }
 
+static void
+replace (const char **field, char *text)
+{
+  g_free ((char *) *field);
+  *field = text;
+}
+
+/* Each of @gaps, which may be NULL, stays at its place in the text. */
+static void
+remove_escapes (const char **text, GArray *gaps)
+{
+  GString *plain;
+  gsize start = 0;
+
+  if (*text == NULL)
+    return;
+
+  plain = g_string_new (NULL);
+  for (guint i = 0; gaps != NULL && i < gaps->len; i++)
+    {
+      guint32 *gap = &g_array_index (gaps, guint32, i);
+
+      ags_append_without_escapes (plain, *text + start, *gap - start);
+      start = *gap;
+      *gap = plain->len;
+    }
+
+  ags_append_without_escapes (plain, *text + start, strlen (*text + start));
+  replace (text, g_string_free (plain, FALSE));
+}
+
+/* In a command or a diff they are part of what was run or written. */
+static void
+reveal_escapes (const char **text)
+{
+  g_auto (GStrv) pieces =
+      *text != NULL && strchr (*text, '\033') != NULL ? g_strsplit (*text, "\033", -1) : NULL;
+
+  if (pieces != NULL)
+    replace (text, g_strjoinv ("␛", pieces));
+}
+
+static void
+make_plain (AgsDocumentPart *part)
+{
+  AgsPartRecord *record = &part->record;
+
+  if (record->kind == AGS_PART_TOOL)
+    replace (&record->text, ags_replay_output (record->text));
+  else
+    remove_escapes (&record->text, part->gaps);
+
+  remove_escapes (&record->title, NULL);
+  reveal_escapes (&record->input);
+  reveal_escapes (&record->diff);
+}
+
 AgsDocument *
 ags_document_new (AgsServer *server, AgsSession *session, AgsTranscript *transcript,
                   const char *problem)
@@ -100,6 +158,27 @@ ags_document_conceal (AgsDocument *self, const char *const *secrets)
       for (guint j = 0; j < parts->len; j++)
         ags_part_record_conceal (&g_array_index (parts, AgsDocumentPart, j).record, secrets);
     }
+}
+
+char *
+ags_document_write (AgsDocument *self, AgsFormat format, const char *const *secrets)
+{
+  ags_document_conceal (self, secrets);
+  if (format == AGS_FORMAT_JSON)
+    return ags_document_to_json (self);
+
+  remove_escapes (&self->session.title, NULL);
+  for (guint i = 0; i < self->turns->len; i++)
+    {
+      GArray *parts = g_array_index (self->turns, AgsDocumentTurn, i).parts;
+
+      for (guint j = 0; j < parts->len; j++)
+        make_plain (&g_array_index (parts, AgsDocumentPart, j));
+    }
+
+  /* A secret that was coloured in part is whole only now. */
+  ags_document_conceal (self, secrets);
+  return ags_document_to_markdown (self);
 }
 
 char *

@@ -43,6 +43,9 @@ AgsDocument *ags_document_new (AgsServer *server, AgsSession *session, AgsTransc
 void ags_document_free (AgsDocument *self);
 
 void ags_document_conceal (AgsDocument *self, const char *const *secrets);
+/* Conceals @secrets and writes it out. For Markdown, it first takes out what was meant for a
+ * terminal. */
+char *ags_document_write (AgsDocument *self, AgsFormat format, const char *const *secrets);
 
 char *ags_document_to_markdown (const AgsDocument *self);
 char *ags_document_to_json (const AgsDocument *self);

@@ -7,6 +7,7 @@
 G_DEFINE_FINAL_TYPE (AgsBlock, ags_block, G_TYPE_OBJECT)
 
 static guint changed_signal;
+static guint toggled_signal;
 
 static gboolean
 cells_equal (GPtrArray *a, GPtrArray *b)
@@ -55,6 +56,8 @@ ags_block_class_init (AgsBlockClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_block_finalize;
 
   changed_signal = g_signal_new ("changed", AGS_TYPE_BLOCK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+  toggled_signal = g_signal_new ("toggled", AGS_TYPE_BLOCK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
 }
 
@@ -180,6 +183,7 @@ ags_block_set_expanded (AgsBlock *self, gboolean expanded)
     return;
 
   self->toggled = !self->toggled;
+  g_signal_emit (self, toggled_signal, 0);
   ags_block_emit_changed (self);
 }
 

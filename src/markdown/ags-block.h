@@ -88,6 +88,7 @@ const char *const *ags_block_get_pictures (AgsBlock *self);
 /* The paragraph or heading that details start with. Its text may be empty. */
 gboolean ags_block_is_summary (AgsBlock *self);
 gboolean ags_block_get_expanded (AgsBlock *self);
+/* Emits “toggled”, and then “changed”. */
 void ags_block_set_expanded (AgsBlock *self, gboolean expanded);
 /* The blocks that this summary hid at the last ags_markdown_fold(), or NULL. */
 GPtrArray *ags_block_get_folded (AgsBlock *self);

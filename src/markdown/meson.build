@@ -17,6 +17,7 @@ markdown_sources = files(
   'ags-runs.c',
   'ags-spans.c',
   'ags-splitter.c',
+  'ags-terminal-text.c',
   'ags-write-blocks.c',
   'ags-write-prose.c',
 )

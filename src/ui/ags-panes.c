@@ -4,6 +4,7 @@
 
 #include "ui/ags-panes.h"
 
+#include "ui/blocks/ags-picture-view.h"
 #include "ui/execution/ags-execution-view.h"
 #include "ui/review/ags-file-view.h"
 #include "ui/review/ags-review-view.h"
@@ -133,6 +134,7 @@ ags_panes_dispose (GObject *object)
 {
   AgsPanes *self = AGS_PANES (object);
 
+  ags_picture_view_set_workplace (GTK_WIDGET (self), NULL);
   g_clear_object (&self->conversation);
   g_clear_object (&self->view_state);
   g_clear_object (&self->settings);
@@ -166,6 +168,9 @@ ags_panes_set_conversation (AgsPanes *self, AgsConversation *conversation, AgsVi
 {
   g_set_object (&self->conversation, conversation);
   g_set_object (&self->view_state, view_state);
+  ags_picture_view_set_workplace (
+      GTK_WIDGET (self),
+      conversation != NULL ? ags_conversation_get_workplace (conversation) : NULL);
   ags_side_pane_set_pane (
       get_side_pane (self),
       has_only_details (self) ? ags_execution_view_new (conversation, NULL, view_state) : NULL);

@@ -6,6 +6,15 @@
 
 #include <glib/gi18n.h>
 
+#define READ_TO_LIMIT "head -c $(((" G_STRINGIFY (AGS_MAX_VIEWED_MIB) " << 20) + 1))"
+
+/* It asks where the open file is, so that no link can be changed after the check. */
+static const char read_inside_script[] =
+    "top=$(cd -P -- \"$2\" && pwd) || exit 1\n"
+    "case $1 in \"${2%/}\"/* | \"${top%/}\"/*) ;; *) exit 1 ;; esac\n"
+    "[ -f \"$1\" ] && [ -r \"$1\" ] && exec <\"$1\" || exit 1\n"
+    "case $(readlink /proc/self/fd/0) in \"${top%/}\"/*) " READ_TO_LIMIT " ;; *) exit 1 ;; esac";
+
 static const char edit_script[] =
     "id=$(LC_ALL=C gio mime text/plain | sed -n '1s/.*: \\(.*\\.desktop\\)$/\\1/p')\n"
     "IFS=:\n"
@@ -38,14 +47,12 @@ run (AgsHost *host, const char *script, const char *first, const char *second, G
   return output;
 }
 
-GBytes *
-ags_files_read (AgsHost *host, const char *path, GError **error)
+static GBytes *
+read_with (AgsHost *host, const char *script, const char *path, const char *folder, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *missing = g_strdup_printf (_ ("There is no file “%s” that can be read."), name);
-  g_autoptr (GBytes) bytes = run (
-      host, "[ -f \"$1\" ] && head -c $(((" G_STRINGIFY (AGS_MAX_VIEWED_MIB) " << 20) + 1)) \"$1\"",
-      path, NULL, error, missing);
+  g_autoptr (GBytes) bytes = run (host, script, path, folder, error, missing);
 
   if (bytes == NULL || g_bytes_get_size (bytes) <= (gsize) AGS_MAX_VIEWED_MIB << 20)
     return g_steal_pointer (&bytes);
@@ -53,6 +60,21 @@ ags_files_read (AgsHost *host, const char *path, GError **error)
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
                _ ("This file is larger than the limit of %d MiB."), AGS_MAX_VIEWED_MIB);
   return NULL;
+}
+
+GBytes *
+ags_files_read (AgsHost *host, const char *path, GError **error)
+{
+  return read_with (host, "[ -f \"$1\" ] && " READ_TO_LIMIT " \"$1\"", path, NULL, error);
+}
+
+GBytes *
+ags_files_read_inside (AgsHost *host, const char *folder, const char *path, GError **error)
+{
+  g_autofree char *top = g_canonicalize_filename (folder, "/");
+  g_autofree char *whole = g_canonicalize_filename (path, top);
+
+  return read_with (host, read_inside_script, whole, top, error);
 }
 
 gboolean

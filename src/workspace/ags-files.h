@@ -12,6 +12,8 @@ G_BEGIN_DECLS
 
 /* For fibers. @path is a whole one. */
 GBytes *ags_files_read (AgsHost *host, const char *path, GError **error);
+/* Fails unless the file is in @folder, both by its path and where its links lead. */
+GBytes *ags_files_read_inside (AgsHost *host, const char *folder, const char *path, GError **error);
 
 /* In the user’s text editor, whatever its type. */
 gboolean ags_files_edit (AgsHost *host, const char *path, GError **error);

@@ -9,5 +9,6 @@ unit_tests += [
   ['markdown', 'file-links', files('test-file-links.c'), markdown_test_deps],
   ['markdown', 'maths', files('test-maths.c', 'ags-test-markdown.c'), markdown_test_deps],
   ['markdown', 'making-diffs', files('test-making-diffs.c'), diff_dep],
+  ['markdown', 'terminal-text', files('test-terminal-text.c'), markdown_dep],
   ['markdown', 'writing', files('test-writing.c', 'ags-test-markdown.c'), markdown_test_deps],
 ]

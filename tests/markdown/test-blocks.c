@@ -165,8 +165,11 @@ test_long_list (void)
 static void
 test_hostile (void)
 {
-  static const char *const units[] = { ">",  "- ", "1. > ", "*", "*a **b ", "[",        "![a](",
-                                       "|a", "\n", " ",     "`", "\t",      "[a]: b\n", "\xf0" };
+  static const char *const units[] = {
+    ">",   "- ", "1. > ", "*",           "*a **b ", "[",    "![a](",    "|a",   "\n",
+    " ",   "`",  "\t",    "[a]: b\n",    "\xf0",    "$",    "$a ",      "$$\n", "\\(",
+    "\\[", "\\", "__a",   "<details>\n", "<",       "www.", "[a](b/c ", "א`a`", "> [!TIP]\n"
+  };
 
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
     {

@@ -11,6 +11,7 @@
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-table-grid.h"
+#include "ui/chat/ags-prose-rows.h"
 
 typedef struct
 {
@@ -263,6 +264,127 @@ test_table_direction (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_alerts (Fixture *fixture, gconstpointer data)
+{
+  static const char *const titles[] = { "Note", "Tip", "Important", "Warning", "Caution" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
+    {
+      g_autofree char *source = g_strdup_printf ("> [!%s]\n> a", titles[i]);
+      g_autofree char *shown = g_strdup_printf ("[%s][a]", titles[i]);
+
+      show_markdown (fixture, source);
+      assert_shows (fixture, shown);
+    }
+
+  show_markdown (fixture, "> [!NOTE]");
+  assert_shows (fixture, "[Note]");
+  show_markdown (fixture, "> a");
+  assert_shows (fixture, "[a]");
+}
+
+static char *
+describe_rows (AgsProseRows *prose)
+{
+  GPtrArray *rows = ags_prose_rows_get (prose);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < rows->len; i++)
+    g_string_append (text, ags_block_get_text (ags_row_get_subject (rows->pdata[i])));
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+assert_rows (AgsProseRows *prose, const char *expected)
+{
+  g_autofree char *text = describe_rows (prose);
+
+  g_assert_cmpstr (text, ==, expected);
+}
+
+static void
+click_summary (Fixture *fixture, AgsProseRows *prose, guint row)
+{
+  ags_block_view_set_block (AGS_BLOCK_VIEW (fixture->view),
+                            ags_row_get_subject (ags_prose_rows_get (prose)->pdata[row]));
+  g_signal_emit_by_name (find (fixture->view, GTK_TYPE_BUTTON), "clicked");
+}
+
+static void
+test_details (Fixture *fixture, gconstpointer data)
+{
+  g_autoptr (AgsPart) part = ags_part_new (&(AgsPartRecord){
+      "p", "e", AGS_PART_TEXT, .text = "<details>\n<summary>A</summary>\n\nb\n\n" });
+  AgsProseRows *prose = ags_prose_rows_new (part, AGS_ROW_BLOCK);
+
+  ags_prose_rows_watch_folds (prose, G_CALLBACK (ags_prose_rows_update), prose);
+  ags_prose_rows_update (prose);
+  assert_rows (prose, "A");
+
+  ags_part_append_text (part, "<details>\n<summary>C</summary>\n\nd");
+  g_assert_false (ags_prose_rows_update (prose));
+  click_summary (fixture, prose, 0);
+  assert_rows (prose, "AbC");
+  gtk_test_accessible_assert_state (find (fixture->view, GTK_TYPE_BUTTON),
+                                    GTK_ACCESSIBLE_STATE_EXPANDED, TRUE);
+
+  click_summary (fixture, prose, 2);
+  ags_part_append_text (part, "\n</details>\ne\n</details>\nf");
+  g_assert_true (ags_prose_rows_update (prose));
+  assert_rows (prose, "AbCdef");
+
+  click_summary (fixture, prose, 0);
+  assert_rows (prose, "Af");
+  click_summary (fixture, prose, 0);
+  assert_rows (prose, "AbCdef");
+
+  /* The view outlives the rows. */
+  ags_prose_rows_free (prose);
+  g_signal_emit_by_name (find (fixture->view, GTK_TYPE_BUTTON), "clicked");
+
+  show_markdown (fixture, "<details>\n\na");
+  assert_shows (fixture, "[Details]");
+}
+
+static void
+test_right_to_left (Fixture *fixture, gconstpointer data)
+{
+  static const char *const cases[][2] = {
+    { "شغل `./run.sh` الآن", "./run.sh" },
+    { "لغة `C++` هنا", "C++" },
+    { "`--force` הוא דגל", "--force" },
+    { "לך אל /etc/a/ עכשיו", "/etc/a/" },
+    { "שפת C# כאן", "C#" },
+    { "ראו https://a.org/ כאן", "https://a.org/" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (PangoLayout) layout = NULL;
+      const char *text;
+      int last_x = G_MININT;
+
+      show_markdown (fixture, cases[i][0]);
+      layout = pango_layout_copy (
+          gtk_label_get_layout (GTK_LABEL (find (fixture->view, GTK_TYPE_LABEL))));
+      pango_layout_set_width (layout, -1);
+      text = pango_layout_get_text (layout);
+      g_assert_cmpint (pango_layout_get_line_readonly (layout, 0)->resolved_dir, ==,
+                       PANGO_DIRECTION_RTL);
+
+      for (gsize j = 0; j < strlen (cases[i][1]); j++)
+        {
+          PangoRectangle place;
+
+          pango_layout_index_to_pos (layout, (int) (strstr (text, cases[i][1]) - text + j), &place);
+          g_assert_cmpint (place.x, >, last_x);
+          last_x = place.x;
+        }
+    }
+}
+
+static void
 test_languages (void)
 {
   static const char *const names[][2] = {
@@ -324,6 +446,9 @@ main (int argc, char **argv)
   add ("/blocks/code/height-before-drawing", ags_code_view_get_type, test_height_before_drawing);
   add ("/blocks/code/limits-output", ags_code_view_get_type, test_limits_output);
   add ("/blocks/block/table-direction", ags_block_view_get_type, test_table_direction);
+  add ("/blocks/block/alerts", ags_block_view_get_type, test_alerts);
+  add ("/blocks/block/details", ags_block_view_get_type, test_details);
+  add ("/blocks/block/right-to-left", ags_block_view_get_type, test_right_to_left);
   add ("/blocks/diff", ags_diff_view_get_type, test_diff);
 
   return g_test_run ();

@@ -3,6 +3,6 @@ workspace_test_dep = declare_dependency(
   dependencies: workspace_dep,
 )
 
-foreach name : ['checkpoints', 'hand-edits', 'publishing', 'rewrites']
+foreach name : ['checkpoints', 'files', 'hand-edits', 'publishing', 'rewrites']
   unit_tests += [['workspace', name, files('test-@0@.c'.format(name)), workspace_test_dep]]
 endforeach

@@ -30,9 +30,8 @@ write_document (gpointer data)
 {
   Export *export = data;
 
-  ags_document_conceal (export->document, (const char *const *) export->secrets);
-  return export->format == AGS_FORMAT_JSON ? ags_document_to_json (export->document)
-                                           : ags_document_to_markdown (export->document);
+  return ags_document_write (export->document, export->format,
+                             (const char *const *) export->secrets);
 }
 
 static gpointer

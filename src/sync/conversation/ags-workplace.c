@@ -243,6 +243,18 @@ ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole, GEr
   return ags_files_read (ags_workplace_get_host (self), *whole, error);
 }
 
+GBytes *
+ags_workplace_read_own_file (AgsWorkplace *self, const char *path, GError **error)
+{
+  ags_workplace_locate (self);
+  if (ags_workplace_get_host (self) != NULL && g_path_is_absolute (get_folder (self) ?: ""))
+    return ags_files_read_inside (ags_workplace_get_host (self), get_folder (self), path, error);
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                       _ ("This server does not show its files."));
+  return NULL;
+}
+
 char *
 ags_workplace_list_checkout (AgsWorkplace *self, gboolean is_branch, GError **error)
 {

@@ -42,6 +42,8 @@ AgsCheckout *ags_workplace_locate (AgsWorkplace *self);
  */
 GBytes *ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole,
                                  GError **error);
+/* Only one that is inside the folder, and on this computer. */
+GBytes *ags_workplace_read_own_file (AgsWorkplace *self, const char *path, GError **error);
 
 /* Its server’s own, if the capabilities name them. */
 char *ags_workplace_list_checkout (AgsWorkplace *self, gboolean is_branch, GError **error);

@@ -8,7 +8,9 @@
 #include "ui/blocks/ags-block-view.h"
 #include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-code-view.h"
+#include "ui/blocks/ags-picture-view.h"
 #include "ui/blocks/ags-prose.h"
+#include "ui/blocks/ags-summary-view.h"
 #include "ui/blocks/ags-table-view.h"
 #include "ui/widgets/ags-widget-util.h"
 
@@ -17,6 +19,8 @@
 #define CARD_GAP 8
 #define HEADING_GAP 20
 #define QUOTE_INDENT 15
+#define DETAILS_INDENT 22
+#define MAX_PICTURES 12
 #define MARKER_SPACING 7
 #define MIN_WIDTH 120
 
@@ -28,11 +32,29 @@ struct _AgsBlockView
   GtkWidget *content;
   AgsBlockKind kind;
   int gap;
+  /* Below the content, or NULL. */
+  GtkWidget *pictures;
+  GStrv picture_paths;
 
   AgsLevel levels[AGS_BLOCK_MAX_LEVELS];
   /* A quote’s bar, an item’s marker, or NULL. */
   GtkWidget *ornaments[AGS_BLOCK_MAX_LEVELS];
+  /* That of an alert which starts here, or NULL. */
+  GtkWidget *titles[AGS_BLOCK_MAX_LEVELS];
   guint n_levels;
+};
+
+static const struct
+{
+  const char *title;
+  const char *icon;
+  const char *css_class;
+} alerts[] = {
+  [AGS_ALERT_NOTE] = { NC_ ("alert", "Note"), "ags-info-symbolic", "accent" },
+  [AGS_ALERT_TIP] = { NC_ ("alert", "Tip"), "dialog-information-symbolic", "success" },
+  [AGS_ALERT_IMPORTANT] = { NC_ ("alert", "Important"), "emblem-important-symbolic", "important" },
+  [AGS_ALERT_WARNING] = { NC_ ("alert", "Warning"), "dialog-warning-symbolic", "warning" },
+  [AGS_ALERT_CAUTION] = { NC_ ("alert", "Caution"), "dialog-error-symbolic", "error" },
 };
 
 G_DEFINE_FINAL_TYPE (AgsBlockView, ags_block_view, GTK_TYPE_WIDGET)
@@ -72,21 +94,44 @@ create_ornament (const AgsLevel *level, guint list_depth)
     ornament = create_task_box (level->kind == AGS_LEVEL_TASK_DONE);
 
   gtk_widget_add_css_class (ornament, level->kind == AGS_LEVEL_QUOTE ? "quote-bar" : "marker");
+  if (level->alert != AGS_ALERT_NONE)
+    {
+      gtk_widget_add_css_class (ornament, "alert");
+      gtk_widget_add_css_class (ornament, alerts[level->alert].css_class);
+    }
 
   return ornament;
+}
+
+static GtkWidget *
+create_title (AgsAlert alert)
+{
+  GtkWidget *title = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  gtk_box_append (GTK_BOX (title), ags_decorative_icon_new (alerts[alert].icon));
+  gtk_box_append (GTK_BOX (title),
+                  gtk_label_new (g_dpgettext2 (NULL, "alert", alerts[alert].title)));
+  gtk_widget_add_css_class (title, "alert-title");
+  gtk_widget_add_css_class (title, alerts[alert].css_class);
+
+  return title;
 }
 
 static void
 set_levels (AgsBlockView *self, const AgsLevel *levels, guint n_levels)
 {
   guint list_depth = 0;
+  gboolean is_quoted = FALSE;
 
   if (n_levels == self->n_levels
       && (n_levels == 0 || memcmp (levels, self->levels, n_levels * sizeof *levels) == 0))
     return;
 
   for (guint i = 0; i < self->n_levels; i++)
-    g_clear_pointer (&self->ornaments[i], gtk_widget_unparent);
+    {
+      g_clear_pointer (&self->ornaments[i], gtk_widget_unparent);
+      g_clear_pointer (&self->titles[i], gtk_widget_unparent);
+    }
 
   gtk_widget_queue_resize (GTK_WIDGET (self));
   self->n_levels = n_levels;
@@ -96,10 +141,63 @@ set_levels (AgsBlockView *self, const AgsLevel *levels, guint n_levels)
       self->ornaments[i] = create_ornament (&levels[i], list_depth);
       if (self->ornaments[i] != NULL)
         gtk_widget_insert_before (self->ornaments[i], GTK_WIDGET (self), self->content);
-      list_depth += levels[i].kind != AGS_LEVEL_QUOTE;
+      if (levels[i].opens && levels[i].alert != AGS_ALERT_NONE)
+        gtk_widget_insert_before (self->titles[i] = create_title (levels[i].alert),
+                                  GTK_WIDGET (self), self->content);
+
+      list_depth += levels[i].kind != AGS_LEVEL_QUOTE && levels[i].kind != AGS_LEVEL_DETAILS;
+      is_quoted |= levels[i].kind == AGS_LEVEL_QUOTE && levels[i].alert == AGS_ALERT_NONE;
     }
 
-  ags_widget_set_css_class (GTK_WIDGET (self), "quoted", list_depth < n_levels);
+  ags_widget_set_css_class (GTK_WIDGET (self), "quoted", is_quoted);
+}
+
+/* Those that stay are not loaded again as the text grows. */
+static void
+set_pictures (AgsBlockView *self, const char *const *paths)
+{
+  guint n_kept = 0;
+
+  while (paths != NULL && self->picture_paths != NULL && self->picture_paths[n_kept] != NULL
+         && g_strcmp0 (paths[n_kept], self->picture_paths[n_kept]) == 0)
+    n_kept++;
+
+  if (self->picture_paths != NULL && self->picture_paths[n_kept] != NULL)
+    {
+      g_clear_pointer (&self->pictures, gtk_widget_unparent);
+      n_kept = 0;
+    }
+
+  g_strfreev (self->picture_paths);
+  self->picture_paths = g_strdupv ((char **) paths);
+  if (paths == NULL)
+    return;
+
+  if (self->pictures == NULL)
+    {
+      self->pictures = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+      gtk_widget_set_parent (self->pictures, GTK_WIDGET (self));
+    }
+
+  for (guint i = n_kept; i < MAX_PICTURES && paths[i] != NULL; i++)
+    gtk_box_append (GTK_BOX (self->pictures), ags_picture_view_new (self->block, paths[i]));
+}
+
+/* What goes with the text runs the same way. */
+static void
+mirror_ornaments (AgsBlockView *self)
+{
+  GtkTextDirection direction = gtk_widget_get_direction (self->content);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (child != self->content)
+      gtk_widget_set_direction (child, direction);
+
+  for (GtkWidget *picture = self->pictures != NULL ? gtk_widget_get_first_child (self->pictures)
+                                                   : NULL;
+       picture != NULL; picture = gtk_widget_get_next_sibling (picture))
+    gtk_widget_set_direction (picture, direction);
 }
 
 static GtkWidget *
@@ -149,18 +247,22 @@ update (AgsBlockView *self)
 {
   AgsBlock *block = self->block;
   AgsBlockKind kind = ags_block_get_kind (block);
+  gboolean is_summary = ags_block_is_summary (block);
   guint n_levels;
   const AgsLevel *levels = ags_block_get_levels (block, &n_levels);
 
-  if (self->content == NULL || kind != self->kind)
+  if (self->content == NULL || kind != self->kind
+      || is_summary != AGS_IS_SUMMARY_VIEW (self->content))
     {
       g_clear_pointer (&self->content, gtk_widget_unparent);
       self->kind = kind;
-      self->content = create_content (kind);
-      gtk_widget_set_parent (self->content, GTK_WIDGET (self));
+      self->content = is_summary ? ags_summary_view_new () : create_content (kind);
+      gtk_widget_insert_before (self->content, GTK_WIDGET (self), self->pictures);
     }
 
-  if (kind == AGS_BLOCK_CODE)
+  if (is_summary)
+    ags_summary_view_show (AGS_SUMMARY_VIEW (self->content), block);
+  else if (kind == AGS_BLOCK_CODE)
     ags_code_view_show_block (AGS_CODE_VIEW (self->content), block);
   else if (kind == AGS_BLOCK_TABLE)
     ags_table_view_show (AGS_TABLE_VIEW (self->content), block);
@@ -168,18 +270,21 @@ update (AgsBlockView *self)
     ags_prose_set_markup (AGS_PROSE (self->content), ags_block_get_markup (block),
                           kind == AGS_BLOCK_HEADING);
 
-  if (kind == AGS_BLOCK_HEADING)
+  if (kind == AGS_BLOCK_HEADING && !is_summary)
     show_heading_level (self->content, ags_block_get_heading_level (block));
 
   set_levels (self, levels, n_levels);
-  for (guint i = 0; i < n_levels; i++)
-    if (self->ornaments[i] != NULL)
-      gtk_widget_set_direction (self->ornaments[i], gtk_widget_get_direction (self->content));
+  set_pictures (self, ags_block_get_pictures (block));
+  mirror_ornaments (self);
 
   if (self->gap != choose_gap (block))
     gtk_widget_queue_resize (GTK_WIDGET (self));
   self->gap = choose_gap (block);
-  gtk_widget_set_visible (self->content, TRUE);
+
+  /* The title of an alert may be all that there is. */
+  gtk_widget_set_visible (self->content, kind != AGS_BLOCK_PARAGRAPH || is_summary
+                                             || *ags_block_get_text (block) != '\0' || n_levels == 0
+                                             || self->titles[n_levels - 1] == NULL);
 }
 
 /* It depends on the level alone, so every block of an item lines up. */
@@ -192,6 +297,8 @@ get_indent (AgsBlockView *self, const AgsLevel *level)
 
   if (level->kind == AGS_LEVEL_QUOTE)
     return QUOTE_INDENT;
+  if (level->kind == AGS_LEVEL_DETAILS)
+    return DETAILS_INDENT;
 
   for (int number = level->number; number >= 100; number /= 10)
     n_digits++;
@@ -220,10 +327,26 @@ static int
 get_content_width (AgsBlockView *self, int width)
 {
   int minimum;
+  int for_pictures = 0;
 
   gtk_widget_measure (self->content, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
+  if (self->pictures != NULL)
+    gtk_widget_measure (self->pictures, GTK_ORIENTATION_HORIZONTAL, -1, &for_pictures, NULL, NULL,
+                        NULL);
 
-  return MAX (minimum, width - get_total_indent (self));
+  return MAX (MAX (minimum, for_pictures), width - get_total_indent (self));
+}
+
+/* @child may be NULL. */
+static int
+measure_height (GtkWidget *child, int width)
+{
+  int height = 0;
+
+  if (child != NULL)
+    gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, width, &height, NULL, NULL, NULL);
+
+  return height;
 }
 
 static GtkSizeRequestMode
@@ -253,6 +376,11 @@ ags_block_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_s
   gtk_widget_measure (self->content, orientation,
                       for_size < 0 ? -1 : get_content_width (self, for_size), minimum, NULL, NULL,
                       NULL);
+  for (guint i = 0; i < self->n_levels; i++)
+    *minimum += measure_height (self->titles[i], -1);
+  if (self->pictures != NULL)
+    *minimum +=
+        measure_height (self->pictures, for_size < 0 ? -1 : get_content_width (self, for_size));
   *natural = *minimum += self->gap;
 }
 
@@ -270,6 +398,9 @@ ags_block_view_size_allocate (GtkWidget *widget, int width, int height, int base
 {
   AgsBlockView *self = AGS_BLOCK_VIEW (widget);
   int x = 0;
+  int y = self->gap;
+  int content_width;
+  int pictures_height;
 
   if (self->block == NULL)
     return;
@@ -278,7 +409,7 @@ ags_block_view_size_allocate (GtkWidget *widget, int width, int height, int base
     {
       const AgsLevel *level = &self->levels[i];
       int indent = get_indent (self, level);
-      GtkAllocation place = { x, level->opens ? self->gap : 0 };
+      GtkAllocation place = { x, level->opens ? y : 0 };
       GtkRequisition size;
 
       x += indent;
@@ -293,11 +424,23 @@ ags_block_view_size_allocate (GtkWidget *widget, int width, int height, int base
       else if (level->kind != AGS_LEVEL_QUOTE)
         place.x += (indent - size.width) / 2 - 1;
       allocate_child (self, self->ornaments[i], width, place);
+
+      if (self->titles[i] == NULL)
+        continue;
+
+      gtk_widget_get_preferred_size (self->titles[i], NULL, &size);
+      allocate_child (self, self->titles[i], width,
+                      (GtkAllocation){ x, y, size.width, size.height });
+      y += size.height;
     }
 
-  allocate_child (
-      self, self->content, width,
-      (GtkAllocation){ x, self->gap, get_content_width (self, width), height - self->gap });
+  content_width = get_content_width (self, width);
+  pictures_height = measure_height (self->pictures, content_width);
+  height -= pictures_height;
+  allocate_child (self, self->content, width, (GtkAllocation){ x, y, content_width, height - y });
+  if (self->pictures != NULL)
+    allocate_child (self, self->pictures, width,
+                    (GtkAllocation){ x, height, content_width, pictures_height });
 }
 
 static void
@@ -350,6 +493,7 @@ ags_block_view_set_block (AgsBlockView *self, AgsBlock *block)
   if (self->block != NULL)
     g_signal_handlers_disconnect_by_data (self->block, self);
   g_set_object (&self->block, block);
+  set_pictures (self, NULL);
 
   if (block != NULL)
     {

@@ -4,27 +4,7 @@
 
 #include "ui/blocks/ags-excerpt.h"
 
-/* @text follows an escape character. The ranges are those of ECMA-48. */
-static const char *
-skip_escape_sequence (const char *text)
-{
-  char last_inner = 0x2F;
-
-  /* A string, such as a title or a link, ends at a bell or at another sequence. */
-  if (*text != '\0' && strchr ("]PX^_", *text) != NULL)
-    return text + strcspn (text, "\a\033\n");
-
-  if (*text == '[')
-    {
-      last_inner = 0x3F;
-      text++;
-    }
-
-  while (*text >= 0x20 && *text <= last_inner)
-    text++;
-
-  return text + (*text > last_inner && *text < 0x7F);
-}
+#include "markdown/ags-terminal-text.h"
 
 static gboolean
 is_line_end (gunichar c)
@@ -49,10 +29,8 @@ ags_excerpt (const char *text, gsize max_lines, gsize max_bytes, const char **re
           continue;
         }
 
-      text = g_utf8_next_char (text);
-      if (c == '\033')
-        text = skip_escape_sequence (text);
-      else if (c == '\r' && *text == '\n')
+      text += ags_measure_escape_sequence (text) ?: (gsize) (g_utf8_next_char (text) - text);
+      if (c == '\r' && *text == '\n')
         continue;
       else if (is_line_end (c))
         {

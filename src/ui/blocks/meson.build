@@ -7,9 +7,11 @@ blocks_sources = files(
   'ags-excerpt.c',
   'ags-languages.c',
   'ags-outcome.c',
+  'ags-picture-view.c',
   'ags-prose.c',
   'ags-run-on.c',
   'ags-source-text.c',
+  'ags-summary-view.c',
   'ags-table-grid.c',
   'ags-table-view.c',
 )

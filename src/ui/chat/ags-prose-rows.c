@@ -14,6 +14,9 @@ struct _AgsProseRows
   AgsRowKind block_kind;
   GPtrArray *rows;
   gboolean rows_changed;
+  /* Those that no details fold away. NULL as long as there have been no details. */
+  GPtrArray *shown_rows;
+  GClosure *on_toggled;
 
   /* Each stretch between gaps is an AgsMarkdown of its own. Only the last one changes. */
   GPtrArray *stretches;
@@ -77,30 +80,8 @@ reread_first_stretch (AgsProseRows *self)
   ags_markdown_set_text (first, text);
 }
 
-AgsProseRows *
-ags_prose_rows_new (AgsPart *part, AgsRowKind block_kind)
-{
-  AgsProseRows *self = g_new0 (AgsProseRows, 1);
-
-  self->part = part;
-  self->block_kind = block_kind;
-  self->rows = g_ptr_array_new_with_free_func (g_object_unref);
-  self->stretches = g_ptr_array_new_with_free_func (g_object_unref);
-  self->revision = ags_part_get_text_revision (part);
-  begin_stretch (self);
-  return self;
-}
-
-void
-ags_prose_rows_free (AgsProseRows *self)
-{
-  g_ptr_array_unref (self->rows);
-  g_ptr_array_unref (self->stretches);
-  g_free (self);
-}
-
-gboolean
-ags_prose_rows_update (AgsProseRows *self)
+static void
+read_text (AgsProseRows *self)
 {
   const char *text = ags_part_get_record (self->part)->text;
   gsize limit;
@@ -124,12 +105,94 @@ ags_prose_rows_update (AgsProseRows *self)
                              text + self->n_bytes_read, length);
       self->n_bytes_read += length;
       if (!is_gap || end > limit)
-        return self->rows_changed;
+        return;
 
       g_ptr_array_add (self->rows, ags_row_new (AGS_ROW_GAP, NULL, NULL));
       self->rows_changed = TRUE;
       begin_stretch (self);
     }
+}
+
+static void
+watch_summary (AgsProseRows *self, AgsBlock *summary)
+{
+  if (self->on_toggled != NULL
+      && g_signal_handler_find (summary, G_SIGNAL_MATCH_CLOSURE, 0, 0, self->on_toggled, NULL, NULL)
+             == 0)
+    g_signal_connect_closure (summary, "toggled", self->on_toggled, FALSE);
+}
+
+/* Returns whether that changed which rows show. */
+static gboolean
+fold (AgsProseRows *self)
+{
+  g_autoptr (GPtrArray) old = self->shown_rows;
+  GPtrArray *shown = self->shown_rows = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < self->stretches->len; i++)
+    ags_markdown_fold (self->stretches->pdata[i]);
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      AgsBlock *block = ags_row_get_subject (self->rows->pdata[i]);
+
+      g_ptr_array_add (shown, g_object_ref (self->rows->pdata[i]));
+      if (block == NULL || !ags_block_is_summary (block))
+        continue;
+
+      watch_summary (self, block);
+      if (ags_block_get_folded (block) != NULL)
+        i += ags_block_get_folded (block)->len;
+    }
+
+  return old == NULL || old->len != shown->len
+         || (old->len > 0 && memcmp (old->pdata, shown->pdata, old->len * sizeof (gpointer)) != 0);
+}
+
+AgsProseRows *
+ags_prose_rows_new (AgsPart *part, AgsRowKind block_kind)
+{
+  AgsProseRows *self = g_new0 (AgsProseRows, 1);
+
+  self->part = part;
+  self->block_kind = block_kind;
+  self->rows = g_ptr_array_new_with_free_func (g_object_unref);
+  self->stretches = g_ptr_array_new_with_free_func (g_object_unref);
+  self->revision = ags_part_get_text_revision (part);
+  begin_stretch (self);
+  return self;
+}
+
+void
+ags_prose_rows_free (AgsProseRows *self)
+{
+  /* A view may hold a block for longer. */
+  if (self->on_toggled != NULL)
+    g_closure_invalidate (self->on_toggled);
+  g_clear_pointer (&self->on_toggled, g_closure_unref);
+  g_clear_pointer (&self->shown_rows, g_ptr_array_unref);
+  g_ptr_array_unref (self->rows);
+  g_ptr_array_unref (self->stretches);
+  g_free (self);
+}
+
+void
+ags_prose_rows_watch_folds (AgsProseRows *self, GCallback on_toggled, gpointer user_data)
+{
+  self->on_toggled = g_closure_ref (g_cclosure_new_swap (on_toggled, user_data, NULL));
+  g_closure_sink (self->on_toggled);
+}
+
+gboolean
+ags_prose_rows_update (AgsProseRows *self)
+{
+  gboolean may_fold = self->shown_rows != NULL;
+
+  read_text (self);
+  for (guint i = 0; i < self->stretches->len; i++)
+    may_fold |= ags_markdown_may_fold (self->stretches->pdata[i]);
+
+  return may_fold ? fold (self) : self->rows_changed;
 }
 
 gboolean
@@ -141,5 +204,5 @@ ags_prose_rows_is_behind (AgsProseRows *self)
 GPtrArray *
 ags_prose_rows_get (AgsProseRows *self)
 {
-  return self->rows;
+  return self->shown_rows ?: self->rows;
 }

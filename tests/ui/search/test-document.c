@@ -64,6 +64,30 @@ test_markdown (void)
 }
 
 static void
+test_terminal_text (void)
+{
+  g_autoptr (AgsDocument) document = make_document (NULL);
+  GArray *parts = g_array_index (document->turns, AgsDocumentTurn, 0).parts;
+  AgsDocumentPart *reply = &g_array_index (parts, AgsDocumentPart, parts->len - 1);
+  g_autofree char *json = NULL;
+  g_autofree char *text = NULL;
+
+  ags_part_record_update (
+      &g_array_index (parts, AgsDocumentPart, 4).record,
+      &(AgsPartRecord){ .input = "printf '\033c'",
+                        .text = "1%\r\033[32m100%\033[0m\r\nhun\033[1mter22\033[m" });
+  ags_part_record_update (&reply->record, &(AgsPartRecord){ .text = "\033[1ma\033[mb" });
+  g_array_index (reply->gaps, guint32, 0) = strlen ("\033[1ma");
+
+  json = ags_document_write (document, AGS_FORMAT_JSON, (const char *[]){ NULL });
+  g_assert_nonnull (strstr (json, "1%\\r\\u001b[32m"));
+
+  text = ags_document_write (document, AGS_FORMAT_MARKDOWN, (const char *[]){ "hunter22", NULL });
+  g_assert_nonnull (strstr (text, "```sh\nprintf '␛c'\n```\n\n```text\n100%\n********\n```\n"));
+  g_assert_nonnull (strstr (text, "\na\n\n*Some text was missed here.*\n\nb\n"));
+}
+
+static void
 test_json (void)
 {
   g_autoptr (AgsDocument) document = make_document (NULL);
@@ -123,6 +147,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/document/markdown", test_markdown);
+  g_test_add_func ("/document/terminal-text", test_terminal_text);
   g_test_add_func ("/document/json", test_json);
   g_test_add_func ("/document/file-names", test_file_names);
 
