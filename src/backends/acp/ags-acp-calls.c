@@ -170,6 +170,20 @@ find_written_text (AgsAcpCalls *self, const char *path)
   return text;
 }
 
+/* Claude Code leaves a plan that is in no file out of its request, and Gemini CLI only names one.
+ */
+static void
+complete_proposal (AgsAcpCalls *self, Call *call, const char *earlier_plan)
+{
+  const char *path = ags_acp_proposal_get_path (call->members);
+
+  if (!ags_json_has (call->members, "rawInput.plan"))
+    ags_json_set_string (call->members, "rawInput.plan",
+                         earlier_plan
+                             ?: path != NULL ? find_written_text (self, path)
+                                             : NULL);
+}
+
 AgsAcpCalls *
 ags_acp_calls_new (const char *folder)
 {
@@ -195,7 +209,8 @@ ags_acp_calls_update (AgsAcpCalls *self, AgsPartRecord part, JsonObject *update,
 {
   const char *id = ags_json_string (update, "toolCallId");
   Call *call = id != NULL ? g_hash_table_lookup (self->calls, id) : NULL;
-  const char *terminal_id, *plan_path;
+  g_autofree char *plan = NULL;
+  const char *terminal_id;
   Terminal *terminal = NULL;
 
   if (id == NULL)
@@ -212,10 +227,10 @@ ags_acp_calls_update (AgsAcpCalls *self, AgsPartRecord part, JsonObject *update,
       g_hash_table_insert (self->calls, call->id, call);
     }
 
+  plan = g_strdup (ags_json_string (call->members, "rawInput.plan"));
   merge (call, update);
-  plan_path = ags_acp_proposal_get_path (call->members);
-  if (plan_path != NULL && !ags_json_has (call->members, "rawInput.plan"))
-    ags_json_set_string (call->members, "rawInput.plan", find_written_text (self, plan_path));
+  if (ags_acp_is_proposal (call->members))
+    complete_proposal (self, call, plan);
   if (!call->has_row || call->is_rejected)
     return call->members;
 

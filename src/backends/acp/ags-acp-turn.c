@@ -8,12 +8,14 @@
 
 #include "backends/acp/ags-acp-calls.h"
 #include "backends/acp/ags-acp-forms.h"
+#include "backends/acp/ags-acp-proposals.h"
 #include "backends/acp/ags-acp-prose.h"
 #include "backends/acp/ags-acp-tools.h"
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
 #define MAX_ECHO_SIZE 4096
+#define DOCUMENT_ID "plan-document"
 
 struct _AgsAcpTurn
 {
@@ -25,6 +27,8 @@ struct _AgsAcpTurn
   AgsAcpProse prose;
   char *message_id; /* of the latest text */
   char *echo;       /* that text, if it came whole: Codex gives an error as a reply first */
+  /* Agents give a plan that they put to the user as a document too, before or after that. */
+  char *plan;
   AgsAcpCalls *calls;
   GHashTable *sub_agents; /* their sessions' ids */
   guint n_others;         /* parts that have no id of the agent's */
@@ -138,10 +142,13 @@ read_plan (AgsAcpTurn *self, JsonObject *update, AgsBatch *batch)
   AgsPartRecord document = new_part (self, AGS_PART_TEXT);
 
   end_text (self, batch);
-  document.id = "plan-document";
+  document.id = DOCUMENT_ID;
   document.text = ags_json_string (update, "plan.content");
   if (document.text != NULL)
-    put_whole (self, document, batch);
+    {
+      if (ags_set_string (&self->plan, document.text))
+        put_whole (self, document, batch);
+    }
   else
     ags_acp_put_plan (batch, new_part (self, AGS_PART_PLAN),
                       ags_json_object (update, "plan") ?: update);
@@ -290,6 +297,7 @@ ags_acp_turn_free (AgsAcpTurn *self)
   g_clear_pointer (&self->noise, g_regex_unref);
   g_free (self->message_id);
   g_free (self->echo);
+  g_free (self->plan);
   ags_acp_calls_free (self->calls);
   g_hash_table_unref (self->sub_agents);
   g_free (self);
@@ -412,6 +420,9 @@ ags_acp_turn_open_request (AgsAcpTurn *self, const char *id, JsonObject *request
   subject = dup_subject (params, id);
   call = ags_acp_calls_update (self->calls, new_part (self, AGS_PART_TOOL), subject, batch);
   ags_acp_put_request (batch, part, params, call, TRUE, self->folder);
+  if (ags_acp_is_proposal (call) && ags_json_has (call, "rawInput.plan")
+      && !ags_set_string (&self->plan, ags_json_string (call, "rawInput.plan")))
+    ags_batch_remove_part (batch, self->id, DOCUMENT_ID);
 }
 
 void
