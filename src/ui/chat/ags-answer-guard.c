@@ -35,15 +35,28 @@ struct _AgsAnswerGuard
 G_DEFINE_FINAL_TYPE (AgsAnswerGuard, ags_answer_guard, G_TYPE_OBJECT)
 
 static gboolean
-may_scroll (guint keyval)
+is_typing (GtkRoot *window)
 {
-  return (keyval >= GDK_KEY_Home && keyval <= GDK_KEY_End) || keyval == GDK_KEY_Tab
+  GtkWidget *focus = gtk_root_get_focus (window);
+
+  return GTK_IS_EDITABLE (focus)
+         || (GTK_IS_TEXT_VIEW (focus) && gtk_text_view_get_editable (GTK_TEXT_VIEW (focus)));
+}
+
+static gboolean
+may_scroll (GtkRoot *window, guint keyval)
+{
+  gboolean is_step = (keyval >= GDK_KEY_Home && keyval <= GDK_KEY_End) || keyval == GDK_KEY_j
+                     || keyval == GDK_KEY_k;
+
+  return (is_step && !is_typing (window)) || keyval == GDK_KEY_Tab
          || keyval == GDK_KEY_ISO_Left_Tab;
 }
 
 static gboolean
-window_event_cb (Input *input, GdkEvent *event)
+window_event_cb (GtkRoot *window, GdkEvent *event)
 {
+  Input *input = g_object_get_data (G_OBJECT (window), INPUT_KEY);
   GdkEventType type = gdk_event_get_event_type (event);
 
   if (type == GDK_KEY_PRESS)
@@ -51,7 +64,7 @@ window_event_cb (Input *input, GdkEvent *event)
       input->is_repeating = input->keycode == gdk_key_event_get_keycode (event);
       input->keycode = gdk_key_event_get_keycode (event);
       input->scrolled_at =
-          may_scroll (gdk_key_event_get_keyval (event)) ? g_get_monotonic_time () : 0;
+          may_scroll (window, gdk_key_event_get_keyval (event)) ? g_get_monotonic_time () : 0;
     }
   else if (type == GDK_KEY_RELEASE && input->keycode == gdk_key_event_get_keycode (event))
     input->keycode = input->is_repeating = 0;
@@ -87,7 +100,7 @@ get_input (AgsAnswerGuard *self)
 
   controller = gtk_event_controller_legacy_new ();
   gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (controller, "event", G_CALLBACK (window_event_cb), input);
+  g_signal_connect_swapped (controller, "event", G_CALLBACK (window_event_cb), window);
   gtk_widget_add_controller (window, controller);
   return input;
 }
@@ -156,12 +169,12 @@ map_cb (AgsAnswerGuard *self)
 static gboolean
 key_pressed_cb (AgsAnswerGuard *self, guint keyval)
 {
-  gboolean is_typing = GTK_IS_EDITABLE (gtk_root_get_focus (gtk_widget_get_root (self->form)));
   gboolean is_enter =
       keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter || keyval == GDK_KEY_ISO_Enter;
   gboolean is_space = keyval == GDK_KEY_space || keyval == GDK_KEY_KP_Space;
 
-  return (is_enter || (is_space && !is_typing)) && (self->is_new || get_input (self)->is_repeating);
+  return (is_enter || (is_space && !is_typing (gtk_widget_get_root (self->form))))
+         && (self->is_new || get_input (self)->is_repeating);
 }
 
 static gboolean

@@ -8,7 +8,7 @@
 
 #include "base/ags-util.h"
 #include "model/ags-grant.h"
-#include "ui/blocks/ags-diff-view.h"
+#include "ui/chat/ags-patch-view.h"
 #include "ui/chat/ags-plain-text.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
@@ -30,6 +30,8 @@ struct _AgsApprovalForm
 
   AgsRow *row;
   GtkWidget *buttons;
+  GtkWidget *allow_button;  /* the first of its kind, or NULL */
+  GtkWidget *reject_button; /* likewise */
   GtkWidget *reason_button; /* or NULL */
   GtkEditable *reason;      /* NULL until it is asked for */
 };
@@ -45,12 +47,9 @@ add_literal (AgsApprovalForm *self, const char *text, const char *css_class)
 static void
 add_diff (AgsApprovalForm *self, const char *diff, const char *path)
 {
-  g_auto (GStrv) lines = g_strsplit (diff, "\r\n", -1);
-  g_autofree char *with_newlines = g_strjoinv ("\n", lines);
-  g_autofree char *revealed = ags_text_reveal_controls (with_newlines);
-  GtkWidget *view = ags_diff_view_new ();
+  GtkWidget *view = ags_patch_view_new ();
 
-  ags_diff_view_set_text (AGS_DIFF_VIEW (view), revealed, path);
+  ags_patch_view_set_text (AGS_PATCH_VIEW (view), diff, path);
   gtk_box_append (GTK_BOX (self), view);
 }
 
@@ -60,6 +59,10 @@ add_subject (AgsApprovalForm *self, const AgsPartRecord *record)
   g_autofree char *title = ags_tool_dup_subject (record);
   const char *input = record->input;
   gboolean has_diff = !ags_is_empty (record->diff);
+
+  /* Its title is only its first line. */
+  if (record->tool == AGS_TOOL_PLAN && !ags_is_empty (record->text))
+    return;
 
   if (has_diff && record->tool == AGS_TOOL_EDIT)
     input = NULL;
@@ -153,7 +156,9 @@ add_choices_of_kind (AgsApprovalForm *self, GVariant *choices, AgsChoiceKind wan
       gtk_widget_set_parent (button, self->buttons);
 
       if (is_first && wanted == AGS_CHOICE_ALLOW_ONCE)
-        gtk_widget_add_css_class (button, "suggested-action");
+        self->allow_button = button;
+      if (is_first && wanted == AGS_CHOICE_REJECT)
+        self->reject_button = button;
       if (*scope != '\0')
         add_scope (self, button, scope);
       is_first = FALSE;
@@ -191,17 +196,30 @@ save_reason (AgsApprovalForm *self)
       g_variant_new_parsed ("[[%s]]", gtk_editable_get_text (self->reason)));
 }
 
+static gboolean
+is_about_plan (AgsApprovalForm *self)
+{
+  return ags_part_get_record (ags_row_get_subject (self->row))->tool == AGS_TOOL_PLAN;
+}
+
 static void
 show_reason (AgsApprovalForm *self, const char *text)
 {
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text",
-                                   _ ("Why, or what to do instead"), NULL);
+                                   is_about_plan (self) ? _ ("What to change in the plan")
+                                                        : _ ("Why, or what to do instead"),
+                                   "css-classes", (const char *[]){ "reason", NULL }, NULL);
 
   self->reason = GTK_EDITABLE (entry);
   ags_widget_set_accessible_label (entry, _ ("Reason"));
   g_signal_connect_swapped (entry, "changed", G_CALLBACK (save_reason), self);
   g_signal_connect_swapped (entry, "activate", G_CALLBACK (reason_activated_cb), self);
-  gtk_box_append (GTK_BOX (self), entry);
+  gtk_widget_insert_before (entry, GTK_WIDGET (self), self->buttons);
+
+  /* The button that stands out is the one that Enter stands for. */
+  if (self->allow_button != NULL)
+    gtk_widget_remove_css_class (self->allow_button, "suggested-action");
+  gtk_widget_add_css_class (self->reject_button, "suggested-action");
 }
 
 static void
@@ -210,12 +228,6 @@ offer_reason (AgsApprovalForm *self)
   GVariant *saved = ags_view_state_get_answers (ags_row_get_view_state (self->row),
                                                 ags_row_get_subject (self->row));
 
-  self->reason_button = ags_choice_button_new (_ ("Reject _With a Reason…"), TRUE);
-  gtk_widget_add_css_class (self->reason_button, "flat");
-  g_signal_connect_swapped (self->reason_button, "clicked",
-                            G_CALLBACK (ags_approval_form_ask_reason), self);
-  gtk_widget_set_parent (self->reason_button, self->buttons);
-
   if (saved != NULL)
     {
       g_autoptr (GVariant) answer = g_variant_get_child_value (saved, 0);
@@ -223,13 +235,25 @@ offer_reason (AgsApprovalForm *self)
 
       g_variant_get_child (answer, 0, "&s", &text);
       show_reason (self, text);
+      return;
     }
+
+  self->reason_button = ags_choice_button_new (
+      is_about_plan (self) ? _ ("Ask for _Changes…") : _ ("Reject _With a Reason…"), TRUE);
+  gtk_widget_add_css_class (self->reason_button, "flat");
+  g_signal_connect_swapped (self->reason_button, "clicked",
+                            G_CALLBACK (ags_approval_form_ask_reason), self);
+  gtk_widget_set_parent (self->reason_button, self->buttons);
 }
 
 static gboolean
 ags_approval_form_grab_focus (GtkWidget *widget)
 {
-  GtkWidget *first = gtk_widget_get_first_child (AGS_APPROVAL_FORM (widget)->buttons);
+  AgsApprovalForm *self = AGS_APPROVAL_FORM (widget);
+  GtkWidget *first = gtk_widget_get_first_child (self->buttons);
+
+  if (self->reason != NULL)
+    return ags_approval_form_ask_reason (self);
 
   return first != NULL && gtk_widget_grab_focus (first);
 }
@@ -276,9 +300,12 @@ ags_approval_form_new (AgsRow *row)
       add_grant (self, ags_row_get_execution (row), record);
       add_choices_of_kind (self, record->details, AGS_CHOICE_OTHER);
       add_choices_of_kind (self, record->details, AGS_CHOICE_REJECT);
-      if (ags_find_choice (record->details, AGS_CHOICE_REJECT) != NULL)
-        offer_reason (self);
     }
+
+  if (self->allow_button != NULL)
+    gtk_widget_add_css_class (self->allow_button, "suggested-action");
+  if (self->reject_button != NULL)
+    offer_reason (self);
 
   return GTK_WIDGET (self);
 }
@@ -297,11 +324,14 @@ ags_approval_form_choose (AgsApprovalForm *self, AgsChoiceKind kind)
 gboolean
 ags_approval_form_ask_reason (AgsApprovalForm *self)
 {
-  if (self->reason_button == NULL)
+  if (self->reject_button == NULL)
     return FALSE;
 
   if (self->reason == NULL)
     show_reason (self, "");
-  gtk_widget_grab_focus (GTK_WIDGET (self->reason));
+  gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->reason));
+  gtk_editable_set_position (self->reason, -1);
+  if (self->reason_button != NULL)
+    gtk_widget_set_visible (self->reason_button, FALSE);
   return TRUE;
 }

@@ -7,13 +7,18 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "markdown/ags-markdown.h"
+#include "ui/blocks/ags-block-view.h"
+#include "ui/chat/ags-answer-guard.h"
 #include "ui/chat/ags-approval-form.h"
 #include "ui/chat/ags-question-form.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-tool-looks.h"
 #include "ui/widgets/ags-widget-util.h"
 
-/* The second half of a double click must not answer a card that took the place of the first. */
-#define CLICK_GUARD_MS 400
+/* All of it is laid out at once. */
+#define MAX_TEXT_BYTES 20000
+#define MAX_TEXT_LINES 400
 
 struct _AgsRequestCard
 {
@@ -21,23 +26,47 @@ struct _AgsRequestCard
 
   GtkImage *icon;
   GtkLabel *heading;
+  GtkBox *text;
   AdwBin *form;
   GtkLabel *status;
 
   AgsRow *row;
   AgsPartRecord shown;
-  guint guard_id;
+  gboolean is_whole;
+  AgsMarkdown *markdown; /* or NULL */
+  AgsAnswerGuard *guard;
 };
 
 G_DEFINE_FINAL_TYPE (AgsRequestCard, ags_request_card, GTK_TYPE_BOX)
 
 static void
-end_guard_cb (gpointer user_data)
+show_text (AgsRequestCard *self, const char *text)
 {
-  AgsRequestCard *self = user_data;
+  gsize length = ags_text_measure_start (text, MAX_TEXT_BYTES, MAX_TEXT_LINES);
+  GListModel *blocks;
 
-  self->guard_id = 0;
-  gtk_widget_set_can_target (GTK_WIDGET (self->form), TRUE);
+  ags_widget_remove_children (GTK_WIDGET (self->text));
+  g_clear_object (&self->markdown);
+  gtk_widget_set_visible (GTK_WIDGET (self->text), !ags_text_is_blank (text));
+  if (ags_text_is_blank (text))
+    return;
+
+  self->markdown = ags_markdown_new ();
+  ags_markdown_append (self->markdown, text, length);
+  blocks = G_LIST_MODEL (self->markdown);
+  for (guint i = 0; i < g_list_model_get_n_items (blocks); i++)
+    {
+      g_autoptr (AgsBlock) block = g_list_model_get_item (blocks, i);
+      GtkWidget *view = ags_block_view_new ();
+
+      ags_block_view_set_block (AGS_BLOCK_VIEW (view), block);
+      gtk_box_append (self->text, view);
+    }
+
+  if (!ags_text_is_blank (text + length))
+    gtk_box_append (
+        self->text,
+        ags_wrapping_label_new (_ ("There is more. The conversation has all of it."), "warning"));
 }
 
 static void
@@ -53,7 +82,9 @@ show_request (AgsRequestCard *self)
   ags_widget_set_accessible_label (GTK_WIDGET (self), heading);
   adw_bin_set_child (self->form, is_question ? ags_question_form_new (self->row)
                                              : ags_approval_form_new (self->row));
-  ags_request_card_hold (self);
+  if (self->is_whole)
+    show_text (self, self->shown.text);
+  ags_answer_guard_restart (self->guard);
 }
 
 static void
@@ -82,7 +113,7 @@ get_ready_form (AgsRequestCard *self, GType type)
 {
   GtkWidget *form = adw_bin_get_child (self->form);
 
-  return self->guard_id == 0 && gtk_widget_is_sensitive (form)
+  return ags_answer_guard_lets_through (self->guard) && gtk_widget_is_sensitive (form)
                  && G_TYPE_CHECK_INSTANCE_TYPE (form, type)
              ? form
              : NULL;
@@ -109,7 +140,8 @@ ags_request_card_dispose (GObject *object)
 {
   AgsRequestCard *self = AGS_REQUEST_CARD (object);
 
-  g_clear_handle_id (&self->guard_id, g_source_remove);
+  g_clear_object (&self->guard);
+  g_clear_object (&self->markdown);
   g_clear_object (&self->row);
   gtk_widget_dispose_template (GTK_WIDGET (self), AGS_TYPE_REQUEST_CARD);
 
@@ -141,6 +173,7 @@ ags_request_card_class_init (AgsRequestCardClass *klass)
                                                "/org/example/AgentShell/chat/ags-request-card.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, icon);
   gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, heading);
+  gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, text);
   gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, form);
   gtk_widget_class_bind_template_child (widget_class, AgsRequestCard, status);
 }
@@ -149,24 +182,36 @@ static void
 ags_request_card_init (AgsRequestCard *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->guard = ags_answer_guard_new (GTK_WIDGET (self->form));
 }
 
-GtkWidget *
-ags_request_card_new (AgsRow *row)
+static GtkWidget *
+create (AgsRow *row, gboolean is_whole)
 {
   AgsRequestCard *self = g_object_new (AGS_TYPE_REQUEST_CARD, NULL);
 
+  self->is_whole = is_whole;
   self->row = ags_row_watch (row, G_CALLBACK (update), self);
   update (self);
   return GTK_WIDGET (self);
 }
 
+GtkWidget *
+ags_request_card_new (AgsRow *row)
+{
+  return create (row, FALSE);
+}
+
+GtkWidget *
+ags_request_card_new_whole (AgsRow *row)
+{
+  return create (row, TRUE);
+}
+
 void
 ags_request_card_hold (AgsRequestCard *self)
 {
-  gtk_widget_set_can_target (GTK_WIDGET (self->form), FALSE);
-  g_clear_handle_id (&self->guard_id, g_source_remove);
-  self->guard_id = g_timeout_add_once (CLICK_GUARD_MS, end_guard_cb, self);
+  ags_answer_guard_restart (self->guard);
 }
 
 gboolean

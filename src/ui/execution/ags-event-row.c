@@ -8,6 +8,7 @@
 
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "ui/chat/ags-patch-view.h"
 #include "ui/chat/ags-request-card.h"
 #include "ui/execution/ags-event-line.h"
 #include "ui/execution/ags-trace-text.h"
@@ -27,12 +28,34 @@ struct _AgsEventRow
   AgsEventLine *line;
   /* These exist only while they are shown. */
   GtkWidget *details;
+  GtkWidget *diff;
   GtkWidget *link;
   GtkWidget *card;
   AgsRow *request;
 };
 
 G_DEFINE_FINAL_TYPE (AgsEventRow, ags_event_row, GTK_TYPE_WIDGET)
+
+static void
+show_diff (AgsEventRow *self)
+{
+  const AgsPartRecord *record = ags_part_get_record (self->event);
+
+  /* An open request’s card has it. */
+  if (self->details == NULL || ags_is_empty (record->diff)
+      || ags_part_is_open_request (self->event))
+    {
+      g_clear_pointer (&self->diff, gtk_widget_unparent);
+      return;
+    }
+
+  if (self->diff == NULL)
+    {
+      self->diff = ags_patch_view_new ();
+      gtk_widget_insert_after (self->diff, GTK_WIDGET (self), self->details);
+    }
+  ags_patch_view_set_text (AGS_PATCH_VIEW (self->diff), record->diff, record->title);
+}
 
 static void
 show_details (AgsEventRow *self)
@@ -48,6 +71,8 @@ show_details (AgsEventRow *self)
       self->details = ags_wrapping_label_new (details, "details");
       gtk_widget_insert_after (self->details, GTK_WIDGET (self), GTK_WIDGET (self->line));
     }
+
+  show_diff (self);
 }
 
 static void
@@ -83,7 +108,7 @@ show_card (AgsEventRow *self, const AgsPartRecord *record)
       self->request = ags_row_new_for_part (record->kind == AGS_PART_QUESTION ? AGS_ROW_QUESTION
                                                                               : AGS_ROW_APPROVAL,
                                             self->execution, self->event, self->view_state);
-      self->card = ags_request_card_new (self->request);
+      self->card = ags_request_card_new_whole (self->request);
       gtk_widget_set_parent (self->card, GTK_WIDGET (self));
     }
 }
@@ -160,6 +185,7 @@ ags_event_row_set_event (AgsEventRow *self, AgsExecution *execution, AgsPart *ev
   if (self->event != NULL)
     g_signal_handlers_disconnect_by_data (self->event, self);
   g_clear_pointer (&self->details, gtk_widget_unparent);
+  g_clear_pointer (&self->diff, gtk_widget_unparent);
   g_clear_pointer (&self->link, gtk_widget_unparent);
   hide_card (self);
 
