@@ -273,6 +273,15 @@ key_released_cb (AgsInboxKeys *self, guint keyval, guint keycode)
     self->key_down = NO_KEY;
 }
 
+/* Whoever types words does not know that this page has the keys. */
+static gboolean
+stray_key_cb (AgsInboxKeys *self, guint keyval)
+{
+  if (g_unichar_isprint (gdk_keyval_to_unicode (keyval)))
+    hold (self);
+  return GDK_EVENT_PROPAGATE;
+}
+
 /* What was being typed elsewhere is not for us, and a key may have been let go unseen. */
 static void
 arrived_cb (AgsInboxKeys *self)
@@ -345,6 +354,7 @@ add_controllers (AgsInboxKeys *self)
 {
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkEventController *strays = gtk_event_controller_key_new ();
   GtkEventController *focus = gtk_event_controller_focus_new ();
 
   add_key (self, shortcuts, GDK_KEY_y, answer_cb);
@@ -361,6 +371,7 @@ add_controllers (AgsInboxKeys *self)
 
   AGS_WATCH (self, keys, "key-pressed", key_pressed_cb);
   AGS_WATCH (self, keys, "key-released", key_released_cb);
+  AGS_WATCH (self, strays, "key-pressed", stray_key_cb);
   AGS_WATCH (self, focus, "enter", arrived_cb);
 
   /* The one that is added last comes first. */
@@ -368,6 +379,7 @@ add_controllers (AgsInboxKeys *self)
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (self->page, shortcuts);
   gtk_widget_add_controller (self->page, keys);
+  gtk_widget_add_controller (self->page, strays);
   gtk_widget_add_controller (self->page, focus);
 }
 

@@ -74,7 +74,7 @@ rest (Desk *desk)
 }
 
 static gpointer
-get_controller (Desk *desk, GType type)
+get_controller (Desk *desk, GType type, GtkPropagationPhase phase)
 {
   g_autoptr (GListModel) all = gtk_widget_observe_controllers (get_page (desk));
 
@@ -83,7 +83,7 @@ get_controller (Desk *desk, GType type)
       g_autoptr (GtkEventController) controller = g_list_model_get_item (all, i);
 
       if (G_OBJECT_TYPE (controller) == type
-          && gtk_event_controller_get_propagation_phase (controller) == GTK_PHASE_CAPTURE)
+          && gtk_event_controller_get_propagation_phase (controller) == phase)
         return controller;
     }
 }
@@ -92,11 +92,11 @@ get_controller (Desk *desk, GType type)
 static gboolean
 push (Desk *desk, guint key)
 {
-  GListModel *shortcuts = get_controller (desk, GTK_TYPE_SHORTCUT_CONTROLLER);
+  GListModel *shortcuts = get_controller (desk, GTK_TYPE_SHORTCUT_CONTROLLER, GTK_PHASE_CAPTURE);
   gboolean is_taken;
 
-  g_signal_emit_by_name (get_controller (desk, GTK_TYPE_EVENT_CONTROLLER_KEY), "key-pressed", key,
-                         key, 0, &is_taken);
+  g_signal_emit_by_name (get_controller (desk, GTK_TYPE_EVENT_CONTROLLER_KEY, GTK_PHASE_CAPTURE),
+                         "key-pressed", key, key, 0, &is_taken);
   for (guint i = 0; !is_taken && i < g_list_model_get_n_items (shortcuts); i++)
     {
       g_autoptr (GtkShortcut) shortcut = g_list_model_get_item (shortcuts, i);
@@ -107,6 +107,9 @@ push (Desk *desk, guint key)
             gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut), 0, get_page (desk),
                                           gtk_shortcut_get_arguments (shortcut));
     }
+  if (!is_taken)
+    g_signal_emit_by_name (get_controller (desk, GTK_TYPE_EVENT_CONTROLLER_KEY, GTK_PHASE_BUBBLE),
+                           "key-pressed", key, key, 0, &is_taken);
 
   desk_pass (desk, 0);
   return is_taken;
@@ -115,8 +118,8 @@ push (Desk *desk, guint key)
 static void
 let_go (Desk *desk, guint key)
 {
-  g_signal_emit_by_name (get_controller (desk, GTK_TYPE_EVENT_CONTROLLER_KEY), "key-released", key,
-                         key, 0);
+  g_signal_emit_by_name (get_controller (desk, GTK_TYPE_EVENT_CONTROLLER_KEY, GTK_PHASE_CAPTURE),
+                         "key-released", key, key, 0);
 }
 
 static gboolean
@@ -185,6 +188,15 @@ test_a_second_press_is_not_for_the_next (Desk *desk, gconstpointer data)
   tap (desk, GDK_KEY_n);
   EXPECT_ANSWERS (1, "answer:ls");
   EXPECT_ENTRIES ("c*");
+}
+
+static void
+test_a_word_answers_nothing (Desk *desk, gconstpointer data)
+{
+  ask_everywhere (desk);
+  for (const char *letter = "any"; *letter != '\0'; letter++)
+    tap (desk, *letter);
+  EXPECT_ANSWERS (0, "");
 }
 
 static void
@@ -375,6 +387,7 @@ main (int argc, char **argv)
 
   desk_add_test ("/inbox/gathers", test_gathers);
   desk_add_test ("/inbox/second-press", test_a_second_press_is_not_for_the_next);
+  desk_add_test ("/inbox/word", test_a_word_answers_nothing);
   desk_add_test ("/inbox/held-key", test_a_held_key_answers_one);
   desk_add_test ("/inbox/answered-elsewhere", test_a_key_for_one_that_went_answers_no_other);
   desk_add_test ("/inbox/moved", test_a_card_that_moves_is_held);

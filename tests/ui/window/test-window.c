@@ -134,7 +134,7 @@ test_an_age_wakes_only_to_change (Desk *desk, gconstpointer data)
 static void
 test_a_narrow_title_has_room (Desk *desk, gconstpointer data)
 {
-  static const char title[] = "Pause the timer on lid close";
+  static const char title[] = "Make the timer pause whenever the lid is closed";
   GtkWidget *label;
 
   ags_session_update (desk->sessions[0], &(AgsSessionRecord){ .title = title });
@@ -144,7 +144,7 @@ test_a_narrow_title_has_room (Desk *desk, gconstpointer data)
       title);
   desk_resize (desk, 400, 600);
   desk_pass (desk, 0);
-  g_assert_cmpint (gtk_widget_get_width (label), >=, 190);
+  g_assert_cmpint (gtk_widget_get_width (label), >=, 200);
 }
 
 static void
