@@ -19,9 +19,13 @@ def wait_for_card(app, title, text):
 def answer(app, title, key):
     """A card takes no key at first, and none is ever for the next."""
     def is_answered():
-        if not (inbox := app.look_for("Inbox")) or not (entry := app.look_for(title, within=inbox)):
+        entries = inbox.children if (inbox := app.look_for("Inbox")) else []
+        if title not in (names := [entry.name for entry in entries]):
             return True
-        app.keys(key if entry.has_state("focused") else "Down")
+        focus = next((i for i, entry in enumerate(entries) if entry.has_state("focused")), -1)
+        wanted = names.index(title)
+        app.keys(key if focus == wanted else "Down" if focus < wanted else "Up")
+        app.desktop.xdotool("sleep", 0.2)
 
     app.wait(is_answered, f"“{title}” to be answered")
 
@@ -35,7 +39,6 @@ def test_a_request_from_before_the_launch_is_answered_with_a_key(app, server, ta
     app.press("Needs You")
     entry = wait_for_card(app, tag, f"touch {tag}")
     assert server.folder.name in entry.description
-    app.click(entry, x=8)
     answer(app, tag, "y")
     wait_for((server.folder / tag).exists, "the command")
 
@@ -106,7 +109,7 @@ def test_a_mnemonic_is_for_the_outlined_card_alone(app, model, start_service, tm
 
 @full_only
 @pytest.mark.parametrize("piped", ["claude"], indirect=True)
-def test_an_agent_on_pipes_is_answered_there_too(app, piped):
+def test_an_agent_on_pipes_is_answered_there_too(piped, app):
     app.environment.update(piped.environment)
     app.launch("--agent", piped.kind, "--folder", str(piped.folder))
     app.send("[[run touch piped]]")
