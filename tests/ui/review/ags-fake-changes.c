@@ -82,4 +82,5 @@ AgsHost *ags_workplace_get_host (AgsWorkplace *self) { return NULL; }
 char *ags_workplace_list_checkout (AgsWorkplace *self, gboolean is_branch, GError **error) { g_assert_not_reached (); }
 AgsRemoteShell *ags_workplace_run_shell (AgsWorkplace *self, GError **error) { g_assert_not_reached (); }
 GBytes *ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole, GError **error) { g_assert_not_reached (); }
+GBytes *ags_workplace_read_own_file (AgsWorkplace *self, const char *path, GError **error) { g_assert_not_reached (); }
 /* clang-format on */
