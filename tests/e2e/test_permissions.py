@@ -191,9 +191,13 @@ def test_plan_only_leaves_no_choice_of_level_on_t3(app, t3, tag):
 def test_an_approved_plan_leads_to_approvals_on_qwen(app, qwen, tag):
     open_session(app, qwen, tag)
     choose_option(app, "Plan Only")
-    app.send('[[tool exit_plan_mode | {"plan": "Write a file."}]][[say Planned]]')
-    allow(app, "Yes, and manually approve edits")
+    app.send('[[tool exit_plan_mode | {"plan": "# Steps\\n\\nWrite **a** file."}]][[say Planned]]')
+    card = app.wait_for_conversation("Go ahead with this plan?").partition("[[say Planned]]")[2]
+    assert "Write a file." in card and "exit_plan_mode" not in card and "**" not in card
+    allow(app, "Go Ahead and Ask Before Changes")
     wait_for_reply(app, "Planned")
+    allow(app, "Plan Steps")
+    assert "{" not in app.wait_for_conversation("Write a file.").partition("[[say Planned]]")[2]
     wait_for_label(app, STRICT["qwen"])
     app.send(f"[[write {tag} | text]][[say Written]]")
     allow(app)
@@ -227,6 +231,26 @@ def test_the_card_shows_all_that_will_run(app, opencode, tag, command, shown):
     assert app.size == size
     allow(app, "Reject")
     opencode.wait_until_idle(session)
+
+
+def test_a_key_that_is_held_down_answers_one_card(app, opencode, tag):
+    open_session(app, opencode, tag)
+    app.send(f"[[run touch {tag}.1]][[run touch {tag}.2]][[say Told {{result}}]]")
+    wait_for_card(app)
+    # A new card takes no key at first.
+    time.sleep(1)
+    app.desktop.xdotool("keydown", "alt+o")
+    try:
+        app.wait(lambda: wait_for_card(app).count(f"{tag}.2") == 2, "the second card")
+        time.sleep(1.5)
+    finally:
+        app.desktop.xdotool("keyup", "alt+o")
+
+    app.keys("alt+w")
+    app.find("Reason", within=app.find("Conversation"))
+    app.enter("Enough")
+    assert "You rejected this: Enough" in app.wait_for_conversation("feedback: Enough")
+    assert [file.suffix for file in opencode.folder.glob(f"{tag}.*")] == [".1"]
 
 
 def test_the_card_names_the_folder(app, server, tag):

@@ -6,6 +6,7 @@ import pytest
 from support import ALL_AGENTS
 from support.engine import Engine
 from support.faults import APPROVAL
+from support.matrix import default_on
 
 # On these it goes with the answer, as the result of the call. On the others it is the next prompt.
 CARRIERS = ("opencode", "opencode2")
@@ -81,6 +82,7 @@ def test_the_model_hears_it_once(engine, server, tag, reason):
 
 
 @on_each_kind
+@default_on("opencode")
 def test_its_note_outlasts_the_servers_copy(engine, server, tag, reason):
     ask(engine, server, tag)
     answer(engine, "reject", reason)
@@ -106,6 +108,7 @@ def test_it_overtakes_queued_prompts_and_releases_none(engine, server, tag, reas
 
 
 @on_each_kind
+@default_on("opencode")
 @pytest.mark.parametrize("then", ["reject", "allow_once"])
 def test_only_the_answer_that_arrives_counts(engine, server, proxy, tag, reason, then):
     ask(engine, server, tag, proxy.url)

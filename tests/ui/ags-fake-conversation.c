@@ -421,6 +421,8 @@ ags_controls_answer (AgsControls *self, AgsPart *request, const AgsAnswer *answe
 
   NOTE (OWNER, "%s %s %s\n", answer->choice != NULL ? "approve" : "reply",
         ags_part_get_id (request), answer->choice ?: text ?: "nothing");
+  if (answer->reason != NULL && *answer->reason != '\0')
+    NOTE (OWNER, "because %s\n", answer->reason);
   if (answer->choice != NULL)
     ags_part_set_answering (request, TRUE, NULL);
 }

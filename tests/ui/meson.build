@@ -13,6 +13,7 @@ pane_sources = files('ags-fake-conversation.c', 'ags-fake-scrollback.c', 'ags-te
 # Each of these may add fakes to the pane, and [name, sources] to the tests that need them all.
 pane_tests = [['scrolling', files('test-scrolling.c')], ['chat-view', files('test-chat-view.c')]]
 pane_tests += [['long-turns', files('test-long-turns.c')]]
+pane_tests += [['cards', files('test-cards.c')], ['diff-cards', files('test-diff-cards.c')]]
 subdir('composer')
 subdir('review')
 subdir('search')

@@ -118,9 +118,9 @@ ags_diff_card_class_init (AgsDiffCardClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ags_diff_card_finalize;
 
-  /* It has the frame and the actions of any other code. */
-  gtk_widget_class_set_css_name (widget_class, "codeview");
+  gtk_widget_class_set_css_name (widget_class, "diffcard");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  /* Those of any other code, so that Find can uncover a match. */
   gtk_widget_class_install_action (widget_class, "code.copy", NULL, copy_action);
   gtk_widget_class_install_action (widget_class, "code.show-more", NULL, show_more_action);
 }
@@ -128,7 +128,6 @@ ags_diff_card_class_init (AgsDiffCardClass *klass)
 static void
 ags_diff_card_init (AgsDiffCard *self)
 {
-  gtk_widget_add_css_class (GTK_WIDGET (self), "diff");
 }
 
 GtkWidget *
