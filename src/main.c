@@ -7,6 +7,7 @@
 
 #include "net/ags-http.h"
 #include "ui/ags-application.h"
+#include "ui/widgets/ags-compat.h"
 
 #define SECRET_VARIABLE "AGENT_SHELL_TOKEN"
 
@@ -43,5 +44,6 @@ main (int argc, char **argv)
   g_set_application_name (_ ("Agent Shell"));
 
   application = ags_application_new (secret);
+  g_signal_connect (application, "startup", G_CALLBACK (ags_compat_mend_names), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

@@ -18,7 +18,7 @@ def sample(window, work):
         job = pool.submit(work)
         while not job.done():
             start = time.perf_counter()
-            window.exact_name
+            window.name
             trips.append((time.perf_counter() - start) * 1000)
             time.sleep(0.002)
     job.result()

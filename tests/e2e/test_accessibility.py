@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The window for somebody who sees little of it, or uses no pointer."""
 
+import re
+
 import pytest
 from gi.repository import Gio, GLib
 
@@ -9,33 +11,57 @@ from support.app import BUTTONS, CHECK_BOXES
 from support.faults import PROMPT, REFUSAL
 from support.matrix import full_only
 
-CONTROLS = (*BUTTONS, *CHECK_BOXES, "combo box", "entry", "link", "list box", "menu item",
+MENU_ITEMS = ("menu item", "check menu item", "radio menu item")
+CONTROLS = (*BUTTONS, *CHECK_BOXES, *MENU_ITEMS, "combo box", "entry", "link", "list box",
             "password text", "radio button", "spin button", "switch", "text", "text box")
 MAX_TAB_STOPS = 60
 
 
-def find_unnamed(tree, node, in_control=False):
+def is_garbled(name):
+    """Said twice, or with the underscore of a mnemonic."""
+    return "_" in name or re.fullmatch(r"(\D+) \1", name)
+
+
+def find_misnamed(tree, node, in_control=False):
     """What is a part of a named control, such as an entry's text, is spoken as that control."""
     role, name, children = tree[node]
     is_control = role in CONTROLS
     # GTK 4.8 falls back on the name of the type.
     is_named = name.strip() and not name.startswith(("Gtk", "Adw", "Ags"))
-    if is_control and not is_named and not in_control:
+    if is_control and not is_named and (not in_control or role in MENU_ITEMS):
         yield node.parent.dump()
+    elif is_control and is_garbled(name):
+        yield f"{role} {name!r}"
     for child in children:
-        yield from find_unnamed(tree, child, in_control or is_control and role != "list box")
+        yield from find_misnamed(tree, child, in_control or is_control and role != "list box")
 
 
 def assert_named(app):
     def survey():
         front = app.front()
         tree = front.survey()
-        return (list(find_unnamed(tree, front)),
+        return (list(find_misnamed(tree, front)),
                 [node for node, (role, *_) in tree.items() if role in CONTROLS])
 
-    unnamed, controls = app.wait(survey, "the window to hold still")
+    misnamed, controls = app.wait(survey, "the window to hold still")
     assert controls
-    assert not unnamed, "\n\n".join(unnamed)
+    assert not misnamed, "\n\n".join(misnamed)
+
+
+def assert_menu_named(app, open_it):
+    open_it()
+    app.wait(lambda: app.front().find_roles(MENU_ITEMS), "a menu")
+    assert_named(app)
+    app.keys("Escape")
+    app.wait(lambda: not app.front().find_roles(MENU_ITEMS), "the menu to close")
+
+
+def open_menu(app, name, within=None):
+    app.find(name, BUTTONS, within).children[0].activate()
+
+
+def open_server_menu(app):
+    app.find("Sessions").children[0].find_roles(BUTTONS)[-1].activate()
 
 
 def visit(app, open_it, text):
@@ -54,6 +80,7 @@ def get_focus(app):
 def test_the_first_pages_and_dialogs_name_every_control(app):
     app.launch()
     assert_named(app)
+    assert_menu_named(app, lambda: app.keys("F10"))
     visit(app, lambda: (app.press("Connect to a Server"), app.press("Add Header")), "Header Name")
     visit(app, lambda: app.press("Agent on This Computer"), "Folder")
     visit(app, lambda: (app.press("Agent on This Computer"), app.press("Add Agent…")), "Command")
@@ -73,6 +100,9 @@ def test_a_session_and_its_dialogs_name_every_control(app, opencode, proxy_to, t
     app.open(opencode, opencode.create_session(tag), proxy.url)
     assert_named(app)
 
+    app.send("[[words 1]]")
+    app.find("Copy Reply", within=app.find("Conversation"))
+    assert_menu_named(app, lambda: open_menu(app, "Message Menu", app.find("Conversation")))
     app.send(f"[[markdown]][[write {tag} | text]][[ask Colour? | Red | Blue]][[fail 400]]")
     app.wait_for_conversation("Make this change?")
     assert_named(app)
@@ -82,6 +112,14 @@ def test_a_session_and_its_dialogs_name_every_control(app, opencode, proxy_to, t
     app.press_in("Conversation", "Blue")
     app.press_in("Conversation", "Submit")
     app.find("Copy Error", within=app.find("Conversation"))
+
+    assert_menu_named(app, lambda: open_menu(app, "Session Menu"))
+    assert_menu_named(app, lambda: open_server_menu(app))
+    assert_menu_named(app, lambda: app.click(app.find("Message"), button=3))
+    visit(app, lambda: (open_menu(app, "Session Menu"), app.choose("Delete…")), "Delete")
+    for item in ("Edit…", "Remove…"):
+        visit(app, lambda: (open_server_menu(app),
+                            app.choose(item, app.find("Sessions"))), "Cancel")
 
     app.keys("ctrl+i")
     app.find("Timeline")

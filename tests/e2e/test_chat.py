@@ -72,7 +72,7 @@ def test_an_approval_runs_its_command_once(app, server, tag):
     """Each backend’s smoke test in the window."""
     app.open(server)
     app.send(f"[[run echo ran >> {tag}]][[words 2]]")
-    assert app.find("Allow Once", within=app.find("Conversation")).exact_name == "Allow Once"
+    assert app.find("Allow Once", within=app.find("Conversation")).name == "Allow Once"
     assert app.conversation().count(f"echo ran >> {tag}") >= 2
     app.wait(lambda: "Needs you" in dict(app.sessions()).values(), "the mark in the sidebar")
     assert count_lines(server.folder / tag) == 0

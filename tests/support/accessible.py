@@ -30,12 +30,8 @@ class Node:
     path: str
 
     @property
-    def exact_name(self):
-        return self._get("Accessible", "Name")
-
-    @property
     def name(self):
-        return _get_names([self])[0]
+        return self._get("Accessible", "Name")
 
     @property
     def description(self):
@@ -163,9 +159,7 @@ def _property(interface, name):
 
 
 def _get_names(nodes):
-    # GTK 4.8 names a button with a mnemonic twice: "_Cancel Cancel".
-    return [re.sub(r"^(.*)_(.+) (\1\2)$", r"\3", name) if len(name) < 80 else name
-            for name in _ask_each(nodes, *_property("Accessible", "Name"))]
+    return _ask_each(nodes, *_property("Accessible", "Name"))
 
 
 def _ask_each(nodes, *question, optional=False):

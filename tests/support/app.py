@@ -36,12 +36,6 @@ gtk-font-name=Cantarell 11
 """
 
 
-def _find_mnemonic(item):
-    labels = re.findall(r'^msgid "(.*_.*)"$', (programs.SOURCE / "po/de.po").read_text(), re.M)
-    label = next(label for label in labels if label.replace("_", "") == item)
-    return label.partition("_")[2][0].lower()
-
-
 class App:
     def __init__(self, desktop, home):
         self._command = [programs.app()]
@@ -222,12 +216,7 @@ class App:
 
     def choose(self, item, within=None):
         """From the menu that is open, or about to be."""
-        if self.toolkit_version < NEW_GTK:
-            self.find(item, ["menu item"], within).activate()
-            return
-        # It tells AT-SPI no names of menu items.
-        self.wait(lambda: self.front().find_roles(["menu item"]), "a menu")
-        self.keys(_find_mnemonic(item))
+        self.find(item, ["menu item"], within).activate()
 
     def fill(self, name, text):
         def find_field():

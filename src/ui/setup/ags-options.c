@@ -59,7 +59,6 @@ ags_options_add_row (AgsOptions *self, const char *value, const char *title, Adw
   GtkWidget *radio = g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL);
 
   g_object_set (row, "title", markup, "title-lines", 1, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (radio), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   adw_action_row_add_prefix (row, radio);
   gtk_list_box_append (self->list, GTK_WIDGET (row));
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);

@@ -456,3 +456,77 @@ ags_compat_announce (GtkWidget *widget, const char *message)
   g_clear_object (&context);
 #endif
 }
+
+#if !GTK_CHECK_VERSION(4, 12, 0)
+
+/* GTK names one with a mnemonic by its label as written, and then again as shown. */
+static gboolean
+needs_name (GtkWidget *widget)
+{
+  return GTK_IS_BUTTON (widget) || GTK_IS_CHECK_BUTTON (widget);
+}
+
+#else
+
+/* GTK names one after its label, to which it has given a role that has no name. */
+static gboolean
+needs_name (GtkWidget *widget)
+{
+  GtkAccessibleRole role = gtk_accessible_get_accessible_role (GTK_ACCESSIBLE (widget));
+
+  return role == GTK_ACCESSIBLE_ROLE_MENU_ITEM || role == GTK_ACCESSIBLE_ROLE_MENU_ITEM_CHECKBOX
+         || role == GTK_ACCESSIBLE_ROLE_MENU_ITEM_RADIO;
+}
+
+#endif
+
+static void
+name_control (GtkWidget *control, GParamSpec *pspec, GtkLabel *label)
+{
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  gtk_label_get_text (label), -1);
+}
+
+static void
+mend_label (GtkLabel *label)
+{
+  GtkWidget *control =
+      gtk_label_get_mnemonic_widget (label) ?: gtk_widget_get_parent (GTK_WIDGET (label));
+
+  if (!gtk_label_get_use_underline (label) || !needs_name (control))
+    return;
+
+  /* GTK puts its own name back when the label or the state changes, and then notifies. */
+  g_signal_handlers_disconnect_by_func (control, name_control, label);
+  g_signal_connect_object (control, "notify", G_CALLBACK (name_control), label, 0);
+  name_control (control, NULL, label);
+}
+
+/* A screen reader also meets what a container holds back, which will not be mapped. */
+static void
+mend (GtkWidget *widget, gboolean is_held_back)
+{
+  if (GTK_IS_LABEL (widget))
+    mend_label (GTK_LABEL (widget));
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (is_held_back || !gtk_widget_get_child_visible (child))
+      mend (child, TRUE);
+}
+
+static gboolean
+mapped_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+{
+  mend (g_value_get_object (values), FALSE);
+  return TRUE;
+}
+
+void
+ags_compat_mend_names (void)
+{
+  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapped_cb, NULL, NULL);
+}
