@@ -29,6 +29,15 @@ test_costs (void)
 }
 
 static void
+test_counts (void)
+{
+  assert_text (ags_format_count (999), "999");
+  assert_text (ags_format_count (-999), "-999");
+  assert_text (ags_format_count (161019), "161,019");
+  assert_text (ags_format_count (1000000), "1,000,000");
+}
+
+static void
 test_ticks (void)
 {
   g_assert_cmpint (ags_choose_tick_step (0, 4), ==, 100);
@@ -48,6 +57,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/figures/durations", test_durations);
   g_test_add_func ("/figures/costs", test_costs);
+  g_test_add_func ("/figures/counts", test_counts);
   g_test_add_func ("/figures/ticks", test_ticks);
 
   return g_test_run ();

@@ -5,6 +5,7 @@
 #include "ui/widgets/ags-figures.h"
 
 #include <glib/gi18n.h>
+#include <langinfo.h>
 
 #define SECOND G_GINT64_CONSTANT (1000)
 #define MINUTE (60 * SECOND)
@@ -46,13 +47,22 @@ char *
 ags_format_cost (double dollars)
 {
   /* Translators: an amount in US dollars. */
-  return g_strdup_printf (_ ("$%.*f"), dollars < 0.1 ? 4 : 2, dollars);
+  return g_strdup_printf (_ ("$%'.*f"), dollars < 0.1 ? 4 : 2, dollars);
 }
 
 char *
 ags_format_count (gint64 count)
 {
-  return g_strdup_printf ("%'" G_GINT64_FORMAT, count);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%'" G_GINT64_FORMAT, count);
+
+  /* Some locales, C among them, leave even long numbers in one piece. */
+  if (*nl_langinfo (THOUSEP) == '\0')
+    for (gssize at = (gssize) text->len - 3; at > (count < 0); at -= 3)
+      g_string_insert (text, at, *nl_langinfo (RADIXCHAR) == '.' ? "," : "\u202f");
+
+  return g_string_free (text, FALSE);
 }
 
 gint64
