@@ -16,6 +16,8 @@
 
 /* A list only guesses where a distant row is, and comes nearer with each frame. */
 #define MAX_JUMP_FRAMES 12
+/* In digits of the font. Each side is then left some 25 characters of code. */
+#define MIN_SPLIT_WIDTH 60
 #define ITEM_KEY "ags-item"
 
 typedef struct
@@ -36,6 +38,7 @@ struct _AgsDiffList
   GtkSelectionModel *selection;
   AgsReviewNotes *notes;
   gboolean is_split;
+  gboolean is_narrow;
 
   Jump jump;
   guint jump_tick;
@@ -157,36 +160,62 @@ notes_changed_cb (AgsDiffList *self)
   keep_focus (self, focus);
 }
 
-static void
-report_top_file (gpointer data)
+/* The first whose top is in view, or NULL. */
+static AgsDiffItem *
+find_top_item (AgsDiffList *self)
 {
-  AgsDiffList *self = data;
   graphene_rect_t bounds;
 
-  self->report_source = 0;
   for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->view));
        row != NULL && self->jump_tick == 0; row = gtk_widget_get_next_sibling (row))
     {
       AgsDiffItem *item =
           get_list_item (row) != NULL ? gtk_list_item_get_item (get_list_item (row)) : NULL;
 
-      if (item == NULL || item->section == NULL || !gtk_widget_get_mapped (row)
-          || !gtk_widget_compute_bounds (row, GTK_WIDGET (self->view), &bounds)
-          || bounds.origin.y < 0)
-        continue;
-      if (self->top_file != ags_diff_section_get_file (item->section))
-        g_signal_emit_by_name (self, "scrolled",
-                               self->top_file = ags_diff_section_get_file (item->section));
-      return;
+      if (item != NULL && item->section != NULL && gtk_widget_get_mapped (row)
+          && gtk_widget_compute_bounds (row, GTK_WIDGET (self->view), &bounds)
+          && bounds.origin.y >= 0)
+        return item;
+    }
+
+  return NULL;
+}
+
+static gboolean
+measure_narrowness (AgsDiffList *self)
+{
+  PangoFontMetrics *metrics =
+      pango_context_get_metrics (gtk_widget_get_pango_context (GTK_WIDGET (self)), NULL, NULL);
+  int least = MIN_SPLIT_WIDTH * pango_font_metrics_get_approximate_digit_width (metrics);
+
+  pango_font_metrics_unref (metrics);
+  return gtk_widget_get_width (GTK_WIDGET (self)) < PANGO_PIXELS (least);
+}
+
+static void
+report_view (gpointer data)
+{
+  AgsDiffList *self = data;
+  AgsDiffItem *item = find_top_item (self);
+
+  self->report_source = 0;
+  if (item != NULL && self->top_file != ags_diff_section_get_file (item->section))
+    g_signal_emit_by_name (self, "scrolled",
+                           self->top_file = ags_diff_section_get_file (item->section));
+
+  if (gtk_widget_get_width (GTK_WIDGET (self)) > 0 && self->is_narrow != measure_narrowness (self))
+    {
+      self->is_narrow = !self->is_narrow;
+      g_object_notify (G_OBJECT (self), "is-narrow");
     }
 }
 
 /* This may be during a layout, when no other widget may change. */
 static void
-scrolled_cb (AgsDiffList *self)
+view_moved_cb (AgsDiffList *self)
 {
   if (self->report_source == 0 && self->sections != NULL)
-    self->report_source = g_idle_add_once (report_top_file, self);
+    self->report_source = g_idle_add_once (report_view, self);
 }
 
 static void
@@ -250,6 +279,30 @@ dup_section_at (AgsDiffList *self, guint position, guint *start)
       *start += count_rows (section);
     }
   return NULL;
+}
+
+/* Brings what was at the top before the rows were replaced back there. */
+static void
+return_to (AgsDiffList *self, AgsListedFile *file, guint line)
+{
+  guint position = 0;
+
+  for (guint i = 0; i < count_rows (self->sections); i++)
+    {
+      g_autoptr (AgsDiffSection) section = g_list_model_get_item (G_LIST_MODEL (self->sections), i);
+
+      if (ags_diff_section_get_file (section) == file)
+        {
+          position += ags_diff_section_find_line (section, line);
+          if (position > 0)
+            {
+              ags_ramp_finish (self->ramp);
+              jump (self, (Jump){ position, 0, has_focus (self) });
+            }
+          return;
+        }
+      position += count_rows (section);
+    }
 }
 
 /* A file that is staged in part is listed twice. */
@@ -367,6 +420,8 @@ ags_diff_list_class_init (AgsDiffListClass *klass)
   GTK_WIDGET_CLASS (klass)->focus = ags_diff_list_focus;
   GTK_WIDGET_CLASS (klass)->grab_focus = ags_diff_list_grab_focus;
 
+  AGS_FIELD_PROPERTY (klass, "is-narrow", G_TYPE_BOOLEAN, AgsDiffList, is_narrow);
+
   AGS_SIGNAL (klass, "selected", 0);
   AGS_SIGNAL (klass, "act", 2, G_TYPE_STRING, G_TYPE_UINT);
   AGS_SIGNAL (klass, "scrolled", 1, AGS_TYPE_LISTED_FILE);
@@ -398,7 +453,9 @@ ags_diff_list_init (AgsDiffList *self)
   AGS_WATCH (self, self->selection, "selection-changed", selected_cb);
   AGS_WATCH (self, self->selection, "items-changed", selected_cb);
   AGS_WATCH (self, gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "value-changed",
-             scrolled_cb);
+             view_moved_cb);
+  AGS_WATCH (self, gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->view)), "changed",
+             view_moved_cb);
 
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   add_key (keys, "<Control>a", select_file_cb, 0);
@@ -413,6 +470,10 @@ ags_diff_list_show (AgsDiffList *self, GPtrArray *files, AgsReviewNotes *notes, 
   g_autoptr (GHashTable) shown = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
   g_autoptr (GPtrArray) sections = g_ptr_array_new_with_free_func (g_object_unref);
   guint focus = has_focus (self) ? get_focus (self) : GTK_INVALID_LIST_POSITION;
+  AgsDiffItem *top = is_split != self->is_split ? find_top_item (self) : NULL;
+  g_autoptr (AgsListedFile) top_file =
+      top != NULL ? g_object_ref (ags_diff_section_get_file (top->section)) : NULL;
+  guint top_line = top != NULL ? ags_diff_section_get_line_at (top->section, &top->place) : 0;
 
   if (g_set_object (&self->notes, notes))
     AGS_WATCH (self, notes, "changed", notes_changed_cb);
@@ -435,7 +496,15 @@ ags_diff_list_show (AgsDiffList *self, GPtrArray *files, AgsReviewNotes *notes, 
   introduce_twins (sections);
   self->is_split = is_split;
   ags_list_store_update (self->sections, sections);
+  if (top_file != NULL)
+    return_to (self, top_file, top_line);
   keep_focus (self, focus);
+}
+
+gboolean
+ags_diff_list_is_narrow (AgsDiffList *self)
+{
+  return self->is_narrow;
 }
 
 void

@@ -10,10 +10,12 @@ G_BEGIN_DECLS
 
 /* The diffs of any number of files, in one list that scrolls. AgsDiffPane acts on its rows.
  *
+ * Properties: is-narrow, while it has no room for two sides.
+ *
  * Signals:
- *   selected ()                      Other rows are.
- *   act (const char *, guint)        A row’s button asks for that verb, on the row at that
- * position. scrolled (AgsListedFile *)       That file has come to the top. */
+ *   selected ()                 Other rows are.
+ *   act (const char *, guint)   A row’s button asks for that verb, on the row at that position.
+ *   scrolled (AgsListedFile *)  That file has come to the top. */
 
 #define AGS_TYPE_DIFF_LIST (ags_diff_list_get_type ())
 G_DECLARE_FINAL_TYPE (AgsDiffList, ags_diff_list, AGS, DIFF_LIST, AdwBin)
@@ -22,6 +24,7 @@ G_DECLARE_FINAL_TYPE (AgsDiffList, ags_diff_list, AGS, DIFF_LIST, AdwBin)
  * only lines. */
 void ags_diff_list_show (AgsDiffList *self, GPtrArray *files, AgsReviewNotes *notes,
                          gboolean is_split);
+gboolean ags_diff_list_is_narrow (AgsDiffList *self);
 
 /* For screen readers. */
 void ags_diff_list_set_name (AgsDiffList *self, const char *name);

@@ -331,3 +331,33 @@ ags_diff_section_get_lines (AgsDiffSection *self, const AgsDiffPlace *place)
   return self->is_split ? g_array_index (self->file->diff->pairs, AgsLinePair, place->index)
                         : (AgsLinePair){ place->index, place->index };
 }
+
+guint
+ags_diff_section_get_line_at (AgsDiffSection *self, const AgsDiffPlace *place)
+{
+  AgsLinePair pair;
+
+  if (place->kind == AGS_DIFF_ITEM_HUNK || place->kind == AGS_DIFF_ITEM_COMMENT)
+    return place->index;
+  if (place->kind != AGS_DIFF_ITEM_LINE)
+    return AGS_NO_LINE;
+
+  pair = ags_diff_section_get_lines (self, place);
+  return pair.old_line != AGS_NO_LINE ? pair.old_line : pair.new_line;
+}
+
+guint
+ags_diff_section_find_line (AgsDiffSection *self, guint line)
+{
+  for (guint i = 0; line != AGS_NO_LINE && i < self->rows->len; i++)
+    {
+      const AgsDiffPlace *place = ags_diff_section_get_place (self, i);
+
+      if (ags_diff_section_get_line_at (self, place) == line
+          || (place->kind == AGS_DIFF_ITEM_LINE
+              && ags_diff_section_get_lines (self, place).new_line == line))
+        return i;
+    }
+
+  return 0;
+}

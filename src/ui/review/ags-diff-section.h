@@ -59,5 +59,9 @@ gboolean ags_diff_section_is_viewed (AgsDiffSection *self);
 const AgsDiffPlace *ags_diff_section_get_place (AgsDiffSection *self, guint position);
 /* The lines of a row that has some. */
 AgsLinePair ags_diff_section_get_lines (AgsDiffSection *self, const AgsDiffPlace *place);
+/* The first line of a row or a hunk's heading, the one before a comment, or else AGS_NO_LINE. */
+guint ags_diff_section_get_line_at (AgsDiffSection *self, const AgsDiffPlace *place);
+/* The position of the row that has @line, or else 0. */
+guint ags_diff_section_find_line (AgsDiffSection *self, guint line);
 
 G_END_DECLS

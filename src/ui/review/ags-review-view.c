@@ -48,6 +48,13 @@ struct _AgsReviewView
   AgsRewriter *rewriter;
   GHashTable *unlisted; /* path → an AgsListedFile with no changes, to hold its comments */
   gboolean is_sending;
+  gboolean prefers_split;
+};
+
+enum
+{
+  PROP_SCOPE = 1,
+  PROP_PREFERS_SPLIT,
 };
 
 G_DEFINE_FINAL_TYPE (AgsReviewView, ags_review_view, GTK_TYPE_BOX)
@@ -123,6 +130,25 @@ show_files (AgsReviewView *self)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
+/* The preference outlasts a lack of room. */
+static void
+choose_layout (AgsReviewView *self)
+{
+  gboolean has_room = !ags_diff_list_is_narrow (ags_diff_pane_get_list (self->diffs));
+  GtkWidget *button = GTK_WIDGET (self->split_button);
+
+  gtk_widget_set_sensitive (button, has_room);
+  gtk_widget_set_tooltip_text (button,
+                               has_room ? _ ("Side by Side") : _ ("Too Narrow for Side by Side"));
+  gtk_toggle_button_set_active (self->split_button, self->prefers_split && has_room);
+}
+
+static void
+split_clicked_cb (AgsReviewView *self)
+{
+  g_object_set (self, "prefers-split", gtk_toggle_button_get_active (self->split_button), NULL);
+}
+
 static void
 show_summary (AgsReviewView *self, GPtrArray *files)
 {
@@ -152,6 +178,24 @@ needs_trust (AgsReviewView *self)
                           AGS_GIT_ERROR_UNTRUSTED);
 }
 
+/* Those that a repository would have Git run follow the first line of the problem. */
+static void
+show_commands (AgsReviewView *self)
+{
+  const char *markup = adw_status_page_get_description (self->page);
+  const char *commands = needs_trust (self) ? strchr (markup, '\n') : NULL;
+
+  ags_label_mark_command (
+      self->note, needs_trust (self) ? strchr (gtk_label_get_text (self->note), '\n') : NULL);
+  if (commands != NULL)
+    {
+      g_autofree char *marked =
+          g_strdup_printf ("%.*s<tt>%s</tt>", (int) (commands - markup), markup, commands);
+
+      adw_status_page_set_description (self->page, marked);
+    }
+}
+
 static void
 show_state (AgsReviewView *self)
 {
@@ -174,6 +218,7 @@ show_state (AgsReviewView *self)
   gtk_widget_set_visible (GTK_WIDGET (self->note_button),
                           ags_review_get_state (self->review) == AGS_REVIEW_FAILED);
   ags_status_page_show (self->page, words.icon_name, words.title, words.description);
+  show_commands (self);
 }
 
 static void
@@ -234,15 +279,28 @@ ags_review_view_get_property (GObject *object, guint id, GValue *value, GParamSp
 {
   AgsReviewView *self = AGS_REVIEW_VIEW (object);
 
-  g_value_set_uint (value,
-                    self->review != NULL ? ags_review_get_scope (self->review) : AGS_SCOPE_SESSION);
+  if (id == PROP_PREFERS_SPLIT)
+    g_value_set_boolean (value, self->prefers_split);
+  else
+    g_value_set_uint (value, self->review != NULL ? ags_review_get_scope (self->review)
+                                                  : AGS_SCOPE_SESSION);
 }
 
 static void
 ags_review_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  ags_diff_pane_close_editor (AGS_REVIEW_VIEW (object)->diffs);
-  ags_review_set_scope (AGS_REVIEW_VIEW (object)->review, g_value_get_uint (value));
+  AgsReviewView *self = AGS_REVIEW_VIEW (object);
+
+  if (id == PROP_PREFERS_SPLIT)
+    {
+      self->prefers_split = g_value_get_boolean (value);
+      choose_layout (self);
+    }
+  else
+    {
+      ags_diff_pane_close_editor (self->diffs);
+      ags_review_set_scope (self->review, g_value_get_uint (value));
+    }
 }
 
 static void
@@ -346,10 +404,14 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   widget_class->map = ags_review_view_map;
   widget_class->unmap = ags_review_view_unmap;
 
-  g_object_class_install_property (G_OBJECT_CLASS (klass), 1,
+  g_object_class_install_property (G_OBJECT_CLASS (klass), PROP_SCOPE,
                                    g_param_spec_uint ("scope", NULL, NULL, AGS_SCOPE_TURN,
                                                       AGS_SCOPE_BRANCH, AGS_SCOPE_SESSION,
                                                       G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_PREFERS_SPLIT,
+      g_param_spec_boolean ("prefers-split", NULL, NULL, FALSE,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
   gtk_widget_class_install_property_action (widget_class, "review.scope", "scope");
   gtk_widget_class_install_action (widget_class, "review.retry", NULL, retry_action);
@@ -392,6 +454,7 @@ ags_review_view_class_init (AgsReviewViewClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, rescue_focus);
   gtk_widget_class_bind_template_callback (widget_class, rewrite_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_files);
+  gtk_widget_class_bind_template_callback (widget_class, split_clicked_cb);
 }
 
 static void
@@ -401,6 +464,7 @@ ags_review_view_init (AgsReviewView *self)
   self->rewriter = ags_rewriter_new ();
   self->unlisted = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
   AGS_WATCH (self->files, ags_diff_pane_get_list (self->diffs), "scrolled", ags_file_list_follow);
+  AGS_WATCH (self, ags_diff_pane_get_list (self->diffs), "notify::is-narrow", choose_layout);
 }
 
 GtkWidget *
@@ -409,7 +473,7 @@ ags_review_view_new (AgsConversation *conversation, const char *execution_id, GS
   AgsReviewView *self = g_object_new (AGS_TYPE_REVIEW_VIEW, NULL);
 
   if (settings != NULL)
-    g_settings_bind (settings, "side-by-side", self->split_button, "active",
+    g_settings_bind (settings, "side-by-side", self, "prefers-split",
                      G_SETTINGS_BIND_NO_SENSITIVITY);
   if (execution_id != NULL)
     {

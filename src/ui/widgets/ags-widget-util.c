@@ -34,6 +34,38 @@ ags_label_show_text (GtkLabel *label, const char *text)
   gtk_label_set_label (label, shown);
 }
 
+PangoAttrList *
+ags_command_attributes_new (const char *text, const char *command)
+{
+  const char *start = ags_is_empty (command) ? NULL : g_strrstr (text, command);
+  PangoAttribute *looks[2];
+  PangoAttrList *attributes;
+
+  if (start == NULL)
+    return NULL;
+
+  attributes = pango_attr_list_new ();
+  looks[0] = pango_attr_family_new ("monospace");
+  looks[1] = pango_attr_scale_new (0.9);
+  for (gsize i = 0; i < G_N_ELEMENTS (looks); i++)
+    {
+      looks[i]->start_index = start - text;
+      looks[i]->end_index = start - text + strlen (command);
+      pango_attr_list_insert (attributes, looks[i]);
+    }
+
+  return attributes;
+}
+
+void
+ags_label_mark_command (GtkLabel *label, const char *command)
+{
+  g_autoptr (PangoAttrList) attributes =
+      ags_command_attributes_new (gtk_label_get_text (label), command);
+
+  gtk_label_set_attributes (label, attributes);
+}
+
 GtkWidget *
 ags_decorative_icon_new (const char *icon_name)
 {

@@ -14,6 +14,10 @@ void ags_widget_set_accessible_label (GtkWidget *widget, const char *label);
 GtkWidget *ags_wrapping_label_new (const char *text, const char *css_class);
 /* Hides @label if @text is NULL or empty, and lays nothing out again if it is the same. */
 void ags_label_show_text (GtkLabel *label, const char *text);
+/* Sets @command, where @label has it, in monospace. It may be NULL. Replaces its attributes. */
+void ags_label_mark_command (GtkLabel *label, const char *command);
+/* The same for any layout of @text. NULL if it lacks @command. */
+PangoAttrList *ags_command_attributes_new (const char *text, const char *command);
 
 /* An icon that only repeats what the text beside it says. */
 GtkWidget *ags_decorative_icon_new (const char *icon_name);

@@ -2,6 +2,8 @@
 
 #include "config.h"
 
+#include <math.h>
+
 #include "../ags-test-pane.h"
 #include "ags-fake-changes.h"
 #include "diff/ags-diff.h"
@@ -11,6 +13,7 @@
 #include "ui/review/ags-diff-row.h"
 
 #define HUNK "@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
+#define NO_ROOM "Too Narrow for Side by Side"
 #define ADRIFT "About line 9, which is not shown here or has changed"
 #define DIFF(path) "--- a/" path "\n+++ b/" path "\n" HUNK
 
@@ -131,7 +134,9 @@ test_changes_that_are_noted_late (Pane *pane, gconstpointer data)
 
   ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
   ags_batch_put_execution (
-      batch, &(AgsExecutionRecord){ .id = "turn", .phase = AGS_PHASE_COMPLETED, .ended_at = 1 });
+      batch, &(AgsExecutionRecord){ .id = "turn",
+                                    .phase = AGS_PHASE_COMPLETED,
+                                    .ended_at = ags_conversation_get_time (pane->conversation) });
   ags_transcript_apply (pane->transcript, batch);
   open_on (pane, DIFF ("m.c"), "1 file changed");
 
@@ -153,7 +158,7 @@ test_odd_files (Pane *pane, gconstpointer data)
   open_on (pane, "diff --git a/f b/f\nindex 1..2 160000\n" HUNK,
            "Submodule: only the commit that it is at is shown");
   open_on (pane, "diff --git a/f b/f\n" AGS_DIFF_WITHHELD "\n",
-           "The server does not give this file’s lines");
+           "The agent does not give this file’s lines");
 }
 
 static void
@@ -188,6 +193,66 @@ test_viewed_lasts_until_it_changes (Pane *pane, gconstpointer data)
 }
 
 static void
+resize (Pane *pane, int width)
+{
+  gtk_window_set_default_size (GTK_WINDOW (pane->window), width, 460);
+  while (gtk_widget_get_width (pane->window) != width)
+    pane_wait_for_frame (pane);
+}
+
+static GtkToggleButton *
+wait_for_room (Pane *pane, const char *tooltip)
+{
+  while (pane_find_button (pane, tooltip) == NULL)
+    pane_wait_for_frame (pane);
+  wait_for_rows (pane);
+  return GTK_TOGGLE_BUTTON (pane_find_button (pane, tooltip));
+}
+
+static guint
+count_lines (Pane *pane)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (gtk_list_view_get_model (get_lines (pane))));
+}
+
+static void
+test_side_by_side_needs_room (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GString) diff = g_string_new ("--- a/f.c\n+++ b/f.c\n@@ -1,600 +1,600 @@\n");
+  GtkAdjustment *adjustment;
+  guint n_rows;
+
+  for (guint i = 0; i < 300; i++)
+    g_string_append (diff, " a\n-b\n+c\n");
+  open_on (pane, diff->str, "1 file changed");
+  g_assert_false (gtk_widget_is_sensitive (GTK_WIDGET (wait_for_room (pane, NO_ROOM))));
+  n_rows = count_lines (pane);
+
+  resize (pane, 700);
+  wait_for_room (pane, "Side by Side");
+  pane_click (pane, "Side by Side");
+  wait_for_rows (pane);
+  g_assert_cmpuint (count_lines (pane), ==, n_rows - 300);
+  adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (get_lines (pane)));
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment) * 0.75);
+  pane_wait_for_frame (pane);
+  pane_wait_for_frame (pane);
+
+  resize (pane, 400);
+  g_assert_false (gtk_toggle_button_get_active (wait_for_room (pane, NO_ROOM)));
+  g_assert_cmpuint (count_lines (pane), ==, n_rows);
+  /* The reader keeps their place. */
+  while (fabs (gtk_adjustment_get_value (adjustment) / gtk_adjustment_get_upper (adjustment) - 0.75)
+         > 0.02)
+    pane_wait_for_frame (pane);
+
+  resize (pane, 700);
+  g_assert_true (gtk_toggle_button_get_active (wait_for_room (pane, "Side by Side")));
+  g_assert_cmpuint (count_lines (pane), ==, n_rows - 300);
+  resize (pane, 360);
+}
+
+static void
 test_huge_file (Pane *pane, gconstpointer data)
 {
   g_autofree char *long_line = g_strnfill (1000000, 'x');
@@ -198,6 +263,7 @@ test_huge_file (Pane *pane, gconstpointer data)
   for (guint i = 0; i < 50000; i++)
     g_string_append_printf (diff, "+int n%u = %u; /* why */\n", i, i);
 
+  resize (pane, 700);
   open_on (pane, diff->str, "1 file changed");
   pane_click (pane, "Side by Side");
   wait_for_rows (pane);
@@ -209,6 +275,7 @@ test_huge_file (Pane *pane, gconstpointer data)
   wait_for_text (pane, "50002 lines selected");
   pane_click (pane, "Quote");
   g_assert_null (pane->conversation->draft);
+  resize (pane, 360);
 }
 
 static gboolean
@@ -297,6 +364,7 @@ main (int argc, char **argv)
   pane_add_test ("/review/odd-files", test_odd_files);
   pane_add_test ("/review/comments-follow-their-lines", test_comments_follow_their_lines);
   pane_add_test ("/review/viewed-lasts-until-it-changes", test_viewed_lasts_until_it_changes);
+  pane_add_test ("/review/side-by-side-needs-room", test_side_by_side_needs_room);
   pane_add_test ("/review/huge-file", test_huge_file);
   pane_add_test ("/review/text", test_text);
   g_test_add_func ("/review/columns", test_columns);
