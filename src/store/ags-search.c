@@ -108,10 +108,11 @@ add_hit (AgsSql *sql, GPtrArray *hits, gint64 key, const char *text, const char 
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT s.server, s.id, e.id, p.id, coalesce(nullif(e.started_at, 0), s.updated_at),"
-      "  p.position FROM parts p JOIN executions e ON e.key = p.execution"
+      "  p.position, p.kind = ?2 AND p.tool = ?3 FROM parts p"
+      "  JOIN executions e ON e.key = p.execution"
       "  JOIN sessions s ON s.key = e.session JOIN servers ON servers.id = s.server"
       "  WHERE p.key = ?1 AND NOT is_removed",
-      g_variant_new ("(x)", key));
+      g_variant_new ("(xuu)", key, AGS_PART_TOOL, AGS_TOOL_COMMAND));
 
   while (ags_sql_next (sql, row))
     {
@@ -122,7 +123,8 @@ add_hit (AgsSql *sql, GPtrArray *hits, gint64 key, const char *text, const char 
                        TEXT (2),
                        TEXT (3),
                        sqlite3_column_int64 (row, 4),
-                       sqlite3_column_int64 (row, 5) };
+                       sqlite3_column_int64 (row, 5),
+                       .is_command = sqlite3_column_int (row, 6) != 0 };
       make_snippet (hit, text, start, end);
       g_ptr_array_add (hits, hit);
     }

@@ -23,6 +23,7 @@ typedef struct
   char *snippet;
   guint match_start;
   guint match_end;
+  gboolean is_command; /* or its output */
 } AgsHit;
 
 typedef struct

@@ -98,7 +98,7 @@ def test_a_bar_shows_its_event_and_a_sub_agent_can_be_opened(app, details):
     row = app.wait(lambda: next((row for row in app.find("Timeline").children
                                  if row.has_state("selected")), None), "a chosen event")
     assert row.name == "Read · timer.py"
-    app.wait(lambda: "Server’s time" in row.read(), "its details")
+    app.wait(lambda: "Agent’s time" in row.read(), "its details")
 
     details.press_in_event("Sub-agent", "Open Sub-Agent")
     app.wait(lambda: "w1" not in app.conversation(), "another session")

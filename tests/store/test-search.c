@@ -135,8 +135,8 @@ test_gives_snippets_up_to_a_limit (Fixture *f, gconstpointer data)
   AgsHit *hit;
 
   put (f, (AgsPartRecord){ "a", .kind = AGS_PART_FILE, .title = "a.png", .input = "leaf" });
-  put (f, (AgsPartRecord){ "b", .kind = AGS_PART_TOOL, .state = AGS_PART_STATE_DONE, .title = "ls",
-                           .input = "{\"leaf\": 1}" });
+  put (f, (AgsPartRecord){ "b", .kind = AGS_PART_TOOL, .state = AGS_PART_STATE_DONE,
+                           .tool = AGS_TOOL_COMMAND, .title = "ls", .input = "{\"leaf\": 1}" });
   say (f, "c", AGS_PART_STATE_DONE, "A long way before it, there is é\n\n<b>LEAF</b>\tend");
   ask (f, "SELECT 1");
   assert_finds (f, "leaf", "bc");
@@ -146,6 +146,11 @@ test_gives_snippets_up_to_a_limit (Fixture *f, gconstpointer data)
   hit = hits->pdata[0];
   g_assert_cmpstr (hit->snippet, ==, "…it, there is é <b>LEAF</b> end");
   g_assert_cmpmem (hit->snippet + hit->match_start, hit->match_end - hit->match_start, "LEAF", 4);
+  g_assert_false (hit->is_command);
+
+  g_ptr_array_unref (hits);
+  hits = search (f, "ls", 1);
+  g_assert_true (((AgsHit *) hits->pdata[0])->is_command);
 }
 
 static void

@@ -17,6 +17,7 @@ struct _AgsEventLine
 
   const char *icon;
   char *title;
+  const char *command; /* within the title */
   char *time;
   gboolean is_problem;
 };
@@ -56,8 +57,10 @@ ags_event_line_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   draw_icon (self, snapshot, self->is_problem ? &error : &faint);
   if (self->time != NULL)
     room -=
-        ags_line_paint_text (widget, snapshot, self->time, ICON_SIZE + GAP, room, 1, &faint) + GAP;
-  ags_line_paint_text (widget, snapshot, self->title, ICON_SIZE + GAP, room, 0, &color);
+        ags_line_paint_text (widget, snapshot, self->time, NULL, ICON_SIZE + GAP, room, 1, &faint)
+        + GAP;
+  ags_line_paint_text (widget, snapshot, self->title, self->command, ICON_SIZE + GAP, room, 0,
+                       &color);
 }
 
 static void
@@ -87,8 +90,8 @@ ags_event_line_init (AgsEventLine *self)
 }
 
 gboolean
-ags_event_line_set (AgsEventLine *self, const char *icon, const char *title, const char *time,
-                    gboolean is_problem)
+ags_event_line_set (AgsEventLine *self, const char *icon, const char *title, const char *command,
+                    const char *time, gboolean is_problem)
 {
   gboolean changed = ags_set_string (&self->title, title);
 
@@ -97,6 +100,7 @@ ags_event_line_set (AgsEventLine *self, const char *icon, const char *title, con
     gtk_widget_queue_draw (GTK_WIDGET (self));
 
   self->icon = icon;
+  self->command = command != NULL ? self->title + (command - title) : NULL;
   self->is_problem = is_problem;
   return changed;
 }

@@ -12,8 +12,9 @@ G_BEGIN_DECLS
 #define AGS_TYPE_EVENT_LINE (ags_event_line_get_type ())
 G_DECLARE_FINAL_TYPE (AgsEventLine, ags_event_line, AGS, EVENT_LINE, GtkWidget)
 
-/* @icon must be static, and @time may be NULL. Returns whether the text changed. */
+/* @icon must be static. @command points into @title; it and @time may be NULL. Returns whether the
+ * text changed. */
 gboolean ags_event_line_set (AgsEventLine *self, const char *icon, const char *title,
-                             const char *time, gboolean is_problem);
+                             const char *command, const char *time, gboolean is_problem);
 
 G_END_DECLS

@@ -73,6 +73,14 @@ show_details (AgsEventRow *self)
     }
 
   show_diff (self);
+
+  if (details != NULL)
+    {
+      GtkLabel *label = GTK_LABEL (self->details);
+
+      ags_label_mark_command (label,
+                              ags_event_find_output (self->event, gtk_label_get_text (label)));
+    }
 }
 
 static void
@@ -121,7 +129,8 @@ update (AgsEventRow *self)
   g_autofree char *offset =
       record->started_at > 0 ? ags_format_duration (record->started_at - self->scale->start) : NULL;
 
-  if (ags_event_line_set (self->line, ags_event_get_icon (self->event), title, offset,
+  if (ags_event_line_set (self->line, ags_event_get_icon (self->event), title,
+                          ags_event_find_command (self->event, title), offset,
                           ags_event_is_in (self->event, AGS_CATEGORY_PROBLEMS)))
     gtk_accessible_update_property (
         GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -75,8 +75,8 @@ draw_ticks (AgsLane *self, GtkSnapshot *snapshot, const Track *track, GdkRGBA co
       g_autofree char *label = self->bar == NULL ? ags_format_tick (i * track->step) : NULL;
 
       if (label != NULL)
-        ags_line_paint_text (GTK_WIDGET (self), snapshot, label, x - spacing / 2, spacing, 0.5,
-                             &color);
+        ags_line_paint_text (GTK_WIDGET (self), snapshot, label, NULL, x - spacing / 2, spacing,
+                             0.5, &color);
       else
         gtk_snapshot_append_color (snapshot, &color,
                                    &GRAPHENE_RECT_INIT (ags_line_mirror (GTK_WIDGET (self), x, 1),
@@ -135,9 +135,11 @@ ags_lane_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   title = ags_bar_dup_title (self->bar);
   length = ags_bar_dup_length (self->bar, self->scale->now);
-  ags_line_paint_text (GTK_WIDGET (self), snapshot, title, 0, track.x - GAP, 0, &color);
+  ags_line_paint_text (GTK_WIDGET (self), snapshot, title,
+                       ags_event_find_command (self->bar->part, title), 0, track.x - GAP, 0,
+                       &color);
   draw_spans (self, snapshot, &track);
-  ags_line_paint_text (GTK_WIDGET (self), snapshot, length, length_x,
+  ags_line_paint_text (GTK_WIDGET (self), snapshot, length, NULL, length_x,
                        gtk_widget_get_width (widget) - length_x, 1, &color);
 }
 
@@ -147,15 +149,19 @@ ags_lane_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, G
   AgsLane *self = AGS_LANE (widget);
   g_autofree char *title = NULL;
   g_autofree char *description = NULL;
-  g_autofree char *text = NULL;
+  g_autofree char *lead = NULL;
+  g_autofree char *markup = NULL;
+  const char *command;
 
   if (self->bar == NULL)
     return FALSE;
 
   title = ags_bar_dup_title (self->bar);
   description = ags_bar_dup_description (self->bar, self->scale->start, self->scale->now);
-  text = g_strjoin ("\n", title, description, NULL);
-  gtk_tooltip_set_text (tooltip, text);
+  command = ags_event_find_command (self->bar->part, title) ?: "";
+  lead = g_strndup (title, strlen (title) - strlen (command));
+  markup = g_markup_printf_escaped ("%s<tt>%s</tt>\n%s", lead, command, description);
+  gtk_tooltip_set_markup (tooltip, markup);
   return TRUE;
 }
 

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "ui/widgets/ags-widget-util.h"
+
 double
 ags_line_mirror (GtkWidget *widget, double x, double width)
 {
@@ -15,12 +17,15 @@ ags_line_mirror (GtkWidget *widget, double x, double width)
 }
 
 int
-ags_line_paint_text (GtkWidget *widget, GtkSnapshot *snapshot, const char *text, double x,
-                     double room, double alignment, const GdkRGBA *color)
+ags_line_paint_text (GtkWidget *widget, GtkSnapshot *snapshot, const char *text,
+                     const char *command, double x, double room, double alignment,
+                     const GdkRGBA *color)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
+  g_autoptr (PangoAttrList) attributes = ags_command_attributes_new (text, command);
   PangoRectangle extents;
 
+  pango_layout_set_attributes (layout, attributes);
   pango_layout_set_width (layout, MAX (room, 1) * PANGO_SCALE);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_single_paragraph_mode (layout, TRUE);

@@ -223,6 +223,29 @@ ags_event_dup_title (AgsPart *event)
   return ags_text_shorten (has_task ? whole : what, MAX_TITLE_BYTES, 1);
 }
 
+const char *
+ags_event_find_command (AgsPart *event, const char *title)
+{
+  const AgsPartRecord *record = ags_part_get_record (event);
+  const char *separator = strstr (title, " · ");
+
+  if (separator == NULL || record->tool != AGS_TOOL_COMMAND
+      || (record->kind != AGS_PART_TOOL && record->kind != AGS_PART_APPROVAL))
+    return NULL;
+
+  return separator + strlen (" · ");
+}
+
+const char *
+ags_event_find_output (AgsPart *event, const char *details)
+{
+  const AgsPartRecord *record = ags_part_get_record (event);
+
+  return record->kind == AGS_PART_TOOL && record->tool == AGS_TOOL_COMMAND
+             ? strstr (details, "\n\n")
+             : NULL;
+}
+
 char *
 ags_event_dup_details (AgsPart *event)
 {
@@ -237,7 +260,7 @@ ags_event_dup_details (AgsPart *event)
       record->kind == AGS_PART_STEP || record->kind == AGS_PART_TOOL || ags_part_is_request (event);
   GString *facts = g_string_new (NULL);
 
-  add_fact (facts, _ ("Server’s time"),
+  add_fact (facts, record->kind == AGS_PART_EVENT ? _ ("Server’s time") : _ ("Agent’s time"),
             start != NULL ? g_date_time_format (start, "%x %X") : dup_unknown ());
   if (has_length && record->state != AGS_PART_STATE_ACTIVE)
     add_fact (facts, _ ("Duration"),

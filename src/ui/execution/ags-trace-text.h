@@ -31,6 +31,9 @@ const char *ags_event_get_icon (AgsPart *event);
 char *ags_event_dup_title (AgsPart *event);
 /* Its times, figures and text, on several lines. */
 char *ags_event_dup_details (AgsPart *event);
+/* The end of its @title that is a command, and of its @details that a command printed, or NULL. */
+const char *ags_event_find_command (AgsPart *event, const char *title);
+const char *ags_event_find_output (AgsPart *event, const char *details);
 
 char *ags_bar_dup_title (AgsBar *bar);
 /* Its length, or a word in place of one. A running bar needs a @now. */

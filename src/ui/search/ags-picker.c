@@ -110,11 +110,13 @@ show_snippet (Row *row, const AgsPick *pick)
   g_autoptr (PangoAttrList) attributes = NULL;
   PangoAttribute *stress[3];
 
-  ags_label_show_text (row->snippet, pick->snippet);
+  gtk_widget_set_visible (GTK_WIDGET (row->snippet), pick->snippet != NULL);
+  gtk_label_set_text (row->snippet, pick->snippet ?: "");
   if (pick->snippet == NULL)
     return;
 
-  attributes = pango_attr_list_new ();
+  attributes = pick->is_command ? ags_command_attributes_new (pick->snippet, pick->snippet)
+                                : pango_attr_list_new ();
   stress[0] = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
   stress[1] = pango_attr_background_new (0xF6F6, 0xD3D3, 0x2D2D);
   stress[2] = pango_attr_background_alpha_new (0x5000);

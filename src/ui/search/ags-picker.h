@@ -22,6 +22,7 @@ typedef struct
   const char *snippet;
   guint match_start;
   guint match_end;
+  gboolean is_command;
 } AgsPick;
 
 #define AGS_TYPE_PICKER (ags_picker_get_type ())

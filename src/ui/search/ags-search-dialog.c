@@ -55,6 +55,7 @@ show_hits (Dialog *self, GPtrArray *hits)
           .snippet = hit->snippet,
           .match_start = hit->match_start,
           .match_end = hit->match_end,
+          .is_command = hit->is_command,
         };
     }
 

@@ -9,6 +9,7 @@
 #include "base/ags-fiber.h"
 #include "sync/ags-agents.h"
 #include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsAgentDialog
 {
@@ -16,6 +17,7 @@ struct _AgsAgentDialog
 
   GtkEditable *name;
   GtkEditable *command;
+  GtkLabel *advice;
 
   AgsServer *edited;
 };
@@ -76,6 +78,7 @@ ags_agent_dialog_class_init (AgsAgentDialogClass *klass)
                                                "/org/example/AgentShell/setup/ags-agent-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsAgentDialog, name);
   gtk_widget_class_bind_template_child (widget_class, AgsAgentDialog, command);
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentDialog, advice);
   gtk_widget_class_bind_template_callback (widget_class, field_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, ags_form_dialog_submit);
 }
@@ -84,6 +87,8 @@ static void
 ags_agent_dialog_init (AgsAgentDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_add_css_class (GTK_WIDGET (gtk_editable_get_delegate (self->command)), "monospace");
+  ags_label_mark_command (self->advice, "qwen --acp");
   ags_form_dialog_set_first_field (AGS_FORM_DIALOG (self), GTK_WIDGET (self->name));
 }
 

@@ -195,6 +195,7 @@ static void
 ags_worktree_group_init (AgsWorktreeGroup *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_add_css_class (GTK_WIDGET (gtk_editable_get_delegate (self->setup)), "monospace");
 }
 
 void
