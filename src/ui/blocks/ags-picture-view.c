@@ -136,6 +136,17 @@ load (gpointer data)
                      is_there ? ags_wrapping_label_new (error->message, "caption") : NULL);
 }
 
+/* The folder of a server that we did not start is known to be here only once that has answered. */
+static void
+load_once_located (AgsPictureView *self)
+{
+  if (ags_workplace_get_host (self->workplace) == NULL)
+    return;
+
+  g_signal_handlers_disconnect_by_data (self->workplace, self);
+  ags_fiber_start (self->cancellable, load, self);
+}
+
 static void
 ags_picture_view_map (GtkWidget *widget)
 {
@@ -150,7 +161,8 @@ ags_picture_view_map (GtkWidget *widget)
     return;
 
   self->workplace = g_object_ref (workplace);
-  ags_fiber_start (self->cancellable, load, self);
+  g_signal_connect_swapped (workplace, "changed", G_CALLBACK (load_once_located), self);
+  load_once_located (self);
 }
 
 static void
@@ -160,6 +172,8 @@ ags_picture_view_dispose (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
+  if (self->workplace != NULL)
+    g_signal_handlers_disconnect_by_data (self->workplace, self);
   g_clear_object (&self->workplace);
   g_clear_pointer (&self->sizes, g_hash_table_unref);
   g_clear_pointer (&self->path, g_free);
