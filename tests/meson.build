@@ -35,6 +35,7 @@ subdir('workspace')
 subdir('sync')
 subdir('sessions')
 subdir('ui')
+subdir('renderer')
 subdir('fuzz')
 
 foreach unit : unit_tests

@@ -23,49 +23,85 @@ const flatten = (groups) => groups.flatMap((group) => [group, ...flatten(group.c
 function layOutGraph(graph) {
   const groups = flatten(graph.subgraphs);
   const groupOf = (id) => groups.find((group) => group.nodeIds.includes(id));
-  const areApart = groups.length === graph.subgraphs.length && groups.some((group) => group.direction)
-    && graph.edges.every(({ source, target }) => groupOf(source) === groupOf(target));
+  const areApart =
+    groups.length === graph.subgraphs.length &&
+    groups.some((group) => group.direction) &&
+    graph.edges.every(({ source, target }) => groupOf(source) === groupOf(target));
 
-  for (const group of groups) group.direction = areApart ? group.direction ?? graph.direction : undefined;
+  for (const group of groups)
+    group.direction = areApart ? (group.direction ?? graph.direction) : undefined;
 
   const layout = mermaid.layoutGraphSync(graph, { padding: PADDING });
-  const labels = layout.edges.filter((edge) => edge.labelPosition).map(({ label, labelPosition }) => ({
-    ...labelPosition,
-    width: mermaid.measure(label, 11, 400) / 2 + 8,
-    height: label.split("\n").length * 8 + 8,
-  }));
-  const boxes = [...layout.nodes, ...layout.groups, ...labels, ...layout.edges.flatMap((edge) => edge.points)];
-  const reach = (axis, side) => boxes.reduce((most, box) => Math.max(most, box[axis] + (box[side] ?? 0)), 0);
+  const labels = layout.edges
+    .filter((edge) => edge.labelPosition)
+    .map(({ label, labelPosition }) => ({
+      ...labelPosition,
+      width: mermaid.measure(label, 11, 400) / 2 + 8,
+      height: label.split("\n").length * 8 + 8,
+    }));
+  const boxes = [
+    ...layout.nodes,
+    ...layout.groups,
+    ...labels,
+    ...layout.edges.flatMap((edge) => edge.points),
+  ];
+  const reach = (axis, side) =>
+    boxes.reduce((most, box) => Math.max(most, box[axis] + (box[side] ?? 0)), 0);
 
   // Its own guess leaves more room after the drawing than before it.
-  return { ...layout, width: reach("x", "width") + PADDING, height: reach("y", "height") + PADDING };
+  return {
+    ...layout,
+    width: reach("x", "width") + PADDING,
+    height: reach("y", "height") + PADDING,
+  };
 }
 
 // What the library draws where something else then covers it.
 function uncover(svg) {
   const frames = svg.match(/<g class="block"[^]*?<\/g>/g) ?? [];
 
-  return frames.reduce((rest, frame) => rest.replace(frame, ""), svg)
+  return frames
+    .reduce((rest, frame) => rest.replace(frame, ""), svg)
     .replace(/<g class="message"|$/, (first) => frames.join("") + first)
     .replace(/(<marker id="arrowhead-start[^>]*orient="auto)-start-reverse/g, "$1")
-    .replace(/(<marker id="cls-(?:composition|aggregation)"[^>]*refX=")0/g, (_, start) => `${start}12`);
+    .replace(
+      /(<marker id="cls-(?:composition|aggregation)"[^>]*refX=")0/g,
+      (_, start) => `${start}12`,
+    );
 }
 
 const KINDS = [
   [/^(graph|flowchart)\b/i, (lines) => layOutGraph(flowchart.read(lines)), mermaid.renderSvg],
   [/^stateDiagram\b/, (lines) => layOutGraph(dialects.readStates(lines)), mermaid.renderSvg],
   [/^sequenceDiagram\b/, sequence.layOut, mermaid.renderSequenceSvg],
-  [/^classDiagram\b/, (lines) => mermaid.layoutClassDiagramSync(dialects.readClasses(lines)), mermaid.renderClassSvg],
-  [/^erDiagram\b/, (lines) => mermaid.layoutErDiagramSync(dialects.readEntities(lines)), mermaid.renderErSvg],
-  [/^xychart\b/, (lines) => mermaid.layoutXYChart(dialects.readChart(lines)), mermaid.renderXYChartSvg],
+  [
+    /^classDiagram\b/,
+    (lines) => mermaid.layoutClassDiagramSync(dialects.readClasses(lines)),
+    mermaid.renderClassSvg,
+  ],
+  [
+    /^erDiagram\b/,
+    (lines) => mermaid.layoutErDiagramSync(dialects.readEntities(lines)),
+    mermaid.renderErSvg,
+  ],
+  [
+    /^xychart\b/,
+    (lines) => mermaid.layoutXYChart(dialects.readChart(lines)),
+    mermaid.renderXYChartSvg,
+  ],
 ];
 
 // The statements, less front matter, directives and comments; and the title.
 function split(source) {
   const [, frontMatter = "", body] = /^\s*(---\n[^]*?\n---\s*\n)?([^]*)/.exec(source);
-  const lines = body.replace(/%%\{[^]*?\}%%|^\s*accDescr\s*\{[^}]*\}/gm, "").split("\n")
-    .map((line) => line.trim()).filter((line) => !/^($|%%|acc(Title|Descr)\s*:)/.test(line));
-  const index = /^sequenceDiagram/.test(lines[0]) ? lines.findIndex((line) => /^title[\s:]/.test(line)) : -1;
+  const lines = body
+    .replace(/%%\{[^]*?\}%%|^\s*accDescr\s*\{[^}]*\}/gm, "")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !/^($|%%|acc(Title|Descr)\s*:)/.test(line));
+  const index = /^sequenceDiagram/.test(lines[0])
+    ? lines.findIndex((line) => /^title[\s:]/.test(line))
+    : -1;
   const title = /^title:?(.*)/m.exec(index >= 0 ? lines.splice(index, 1)[0] : frontMatter)?.[1];
 
   return [lines, mermaid.readLabel(title ?? "")];
@@ -79,8 +115,11 @@ exports.layOut = (source, font) => {
 
   mermaid.setFont(font);
   const layout = layOut(lines);
-  const content = uncover(render(layout, { bg: "#ffffff", fg: "#000000" }, font, true)
-    .replace(/^<svg[^>]*>|<\/svg>$/g, "").replaceAll(">(no attributes)<", "><"));
+  const content = uncover(
+    render(layout, { bg: "#ffffff", fg: "#000000" }, font, true)
+      .replace(/^<svg[^>]*>|<\/svg>$/g, "")
+      .replaceAll(">(no attributes)<", "><"),
+  );
 
   if (!content.includes("<text")) throw invalid("");
   if (/="[^"]*\bNaN\b/.test(content.replace(/ data-[\w-]+="[^"]*"/g, ""))) throw invalid("");

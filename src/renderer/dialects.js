@@ -8,7 +8,8 @@ const { invalid } = require("./refusal.js");
 
 // Nothing that a diagram says is lost without these.
 const DECORATION = /^(classDef|style|cssClass|click|link|callback)\s/;
-const CLASS_LINK = /^([^\s"]+?)\s*("[^"]*")?\s*((?:<\||[<*]|(?<=[\s"])o)?(?:--|\.\.)(?:\|>|[>*]|o(?=[\s"]))?)\s*("[^"]*")?\s*([^\s":]+)\s*(:.*)?$/;
+const CLASS_LINK =
+  /^([^\s"]+?)\s*("[^"]*")?\s*((?:<\||[<*]|(?<=[\s"])o)?(?:--|\.\.)(?:\|>|[>*]|o(?=[\s"]))?)\s*("[^"]*")?\s*([^\s":]+)\s*(:.*)?$/;
 
 // @respell gives null for a line to leave out. The lines of a body in braces are taken on trust.
 function vet(lines, parse, respell, hasBodies) {
@@ -31,19 +32,30 @@ function vet(lines, parse, respell, hasBodies) {
   return parse(kept);
 }
 
-const describe = (parsed) => JSON.stringify(parsed, (_, value) => (value instanceof Map ? [...value] : value));
+const describe = (parsed) =>
+  JSON.stringify(parsed, (_, value) => (value instanceof Map ? [...value] : value));
 const withoutClass = (line) => line.replace(/:::[\w-]+/g, "");
 
 exports.readStates = (lines) => {
   const [notes, descriptions, kinds] = [[], [], []];
-  const remove = (list) => (_, ...groups) => { list.push(groups); return ""; };
-  const rest = lines.join("\n")
+  const remove =
+    (list) =>
+    (_, ...groups) => {
+      list.push(groups);
+      return "";
+    };
+  const rest = lines
+    .join("\n")
     .replace(/^note (?:left|right) of ([^\s:]+)(?: *:(.*)|\n([^]*?)\nend note)$/gm, remove(notes))
     .replace(/^state (\S+) +<<(choice|fork|join)>>$/gm, remove(kinds))
-    .split("\n").filter(Boolean);
+    .split("\n")
+    .filter(Boolean);
   const graph = vet(rest, mermaid.parseStateDiagram, (original) => {
-    const line = withoutClass(original).replace(/;$/, "").replace(/\s*-->\s*/, " --> ");
-    const described = /^([\p{L}\w-]+)\s*:(.+)/u.exec(line) ?? /^state "(.*)" as (\S+)$/.exec(line)?.reverse();
+    const line = withoutClass(original)
+      .replace(/;$/, "")
+      .replace(/\s*-->\s*/, " --> ");
+    const described =
+      /^([\p{L}\w-]+)\s*:(.+)/u.exec(line) ?? /^state "(.*)" as (\S+)$/.exec(line)?.reverse();
 
     if (described) descriptions.push(line.startsWith("state ") ? described : described.slice(1));
     if (/^(class\s|direction T[BD]$|--$|hide empty)/.test(line)) return null;
@@ -72,34 +84,51 @@ exports.readStates = (lines) => {
 exports.readClasses = (lines) => {
   const angled = (text) => text.replace(/(?<=\w)~(.*)~/, (_, inner) => `<${angled(inner)}>`);
   const notes = [];
-  const diagram = vet(lines, mermaid.parseClassDiagram, (original, isInBody) => {
-    const line = withoutClass(original);
-    const link = !isInBody && CLASS_LINK.exec(line);
-    const note = /^note\s+(?:for\s+(\S+)\s+)?(".*")$/.exec(line);
+  const diagram = vet(
+    lines,
+    mermaid.parseClassDiagram,
+    (original, isInBody) => {
+      const line = withoutClass(original);
+      const link = !isInBody && CLASS_LINK.exec(line);
+      const note = /^note\s+(?:for\s+(\S+)\s+)?(".*")$/.exec(line);
 
-    if (isInBody) return line.replace(/\S*~\S*(?:, \S*~)?/g, angled);
-    if (note) notes.push(note);
-    if (note || line.startsWith("direction ")) return null;
-    if (link) return link.slice(1).filter(Boolean).join(" ").replace(/~\w+~/g, "").replace(" .. ", " -- ");
-    return line.replace(/^(<<\w+>>)\s*(\S+)$/, "class $2 { $1 }").replace(/\s*\{\s*\}$/, "");
-  }, true);
+      if (isInBody) return line.replace(/\S*~\S*(?:, \S*~)?/g, angled);
+      if (note) notes.push(note);
+      if (note || line.startsWith("direction ")) return null;
+      if (link)
+        return link
+          .slice(1)
+          .filter(Boolean)
+          .join(" ")
+          .replace(/~\w+~/g, "")
+          .replace(" .. ", " -- ");
+      return line.replace(/^(<<\w+>>)\s*(\S+)$/, "class $2 { $1 }").replace(/\s*\{\s*\}$/, "");
+    },
+    true,
+  );
 
   // It has no notes, so each is a box that is marked as one.
   for (const [id, subject, text] of notes) {
     const label = mermaid.readLabel(text).replaceAll("\n", " ");
 
     diagram.classes.push({ id, label, annotation: "note", attributes: [], methods: [] });
-    if (subject) diagram.relationships.push({ from: id, to: subject, type: "dependency", markerAt: "to" });
+    if (subject)
+      diagram.relationships.push({ from: id, to: subject, type: "dependency", markerAt: "to" });
   }
   return diagram;
 };
 
 exports.readEntities = (lines) => {
-  const diagram = vet(lines, mermaid.parseErDiagram, (line, isInBody) => {
-    if (isInBody) return line.replace(/\b([PFU]K),\s*/g, "$1 ").replace(/(?<=\(\d+,) /, "");
-    if (line.startsWith("direction ")) return null;
-    return line.replace(/\s*([|}][|o](?:--|\.\.)[|o][|{])\s*/, " $1 ").replace(" }o", " o{");
-  }, true);
+  const diagram = vet(
+    lines,
+    mermaid.parseErDiagram,
+    (line, isInBody) => {
+      if (isInBody) return line.replace(/\b([PFU]K),\s*/g, "$1 ").replace(/(?<=\(\d+,) /, "");
+      if (line.startsWith("direction ")) return null;
+      return line.replace(/\s*([|}][|o](?:--|\.\.)[|o][|{])\s*/, " $1 ").replace(" }o", " o{");
+    },
+    true,
+  );
 
   // It would leave a comment to a tooltip.
   for (const attribute of diagram.entities.flatMap((entity) => entity.attributes))
@@ -107,7 +136,10 @@ exports.readEntities = (lines) => {
   return diagram;
 };
 
-exports.readChart = (lines) => vet(lines, mermaid.parseXYChart, (line) => line
-  .replace(/^(title|[xy]-axis)\s+([^"[\d-][^"[]*?)(?=\s*(?:\[|-?[\d.]+\s*-->|$))/, '$1 "$2"')
-  .replace(/^(bar|line)\s*(?:"[^"]*"\s*)?\[/, "$1 [")
-  .replace(/(?<=^x-axis[^[]*)\[.*/, (categories) => categories.replaceAll('"', "")));
+exports.readChart = (lines) =>
+  vet(lines, mermaid.parseXYChart, (line) =>
+    line
+      .replace(/^(title|[xy]-axis)\s+([^"[\d-][^"[]*?)(?=\s*(?:\[|-?[\d.]+\s*-->|$))/, '$1 "$2"')
+      .replace(/^(bar|line)\s*(?:"[^"]*"\s*)?\[/, "$1 [")
+      .replace(/(?<=^x-axis[^[]*)\[.*/, (categories) => categories.replaceAll('"', "")),
+  );

@@ -9,10 +9,19 @@ const ID = /^[\p{L}\p{N}\p{M}_]+(?:[-./][\p{L}\p{N}\p{M}_]+)*/u;
 const DIRECTION = "(TD|TB|BT|LR|RL)";
 // Where one begins like another, the longer is first.
 const SHAPES = [
-  ["(((", ")))", "doublecircle"], ["([", "])", "stadium"], ["((", "))", "circle"],
-  ["[[", "]]", "subroutine"], ["[(", ")]", "cylinder"], ["[/", "\\]", "trapezoid"],
-  ["[\\", "/]", "trapezoid-alt"], ["[/", "/]", "rectangle"], ["[\\", "\\]", "rectangle"],
-  ["{{", "}}", "hexagon"], [">", "]", "asymmetric"], ["[", "]", "rectangle"], ["(", ")", "rounded"],
+  ["(((", ")))", "doublecircle"],
+  ["([", "])", "stadium"],
+  ["((", "))", "circle"],
+  ["[[", "]]", "subroutine"],
+  ["[(", ")]", "cylinder"],
+  ["[/", "\\]", "trapezoid"],
+  ["[\\", "/]", "trapezoid-alt"],
+  ["[/", "/]", "rectangle"],
+  ["[\\", "\\]", "rectangle"],
+  ["{{", "}}", "hexagon"],
+  [">", "]", "asymmetric"],
+  ["[", "]", "rectangle"],
+  ["(", ")", "rounded"],
   ["{", "}", "diamond"],
 ].map(([open, close, shape]) => {
   const [start, end] = [open, close].map((text) => text.replace(/./g, "\\$&"));
@@ -20,10 +29,13 @@ const SHAPES = [
   return [new RegExp(`^ ?${start}(\\s*"[^"]*"\\s*|[^\\${close.at(-1)}]*?)${end}`), shape];
 });
 const HEAD = "(?:>|[ox](?=[\\s|]))";
-const LINK = new RegExp(`^([<ox]?(?:-{2,}${HEAD}|-{3,}|={2,}${HEAD}|={3,}|-\\.+-${HEAD}?))` +
-  '(?:\\s*\\|("[^"]*"|[^|]*)\\|)?');
+const LINK = new RegExp(
+  `^([<ox]?(?:-{2,}${HEAD}|-{3,}|={2,}${HEAD}|={3,}|-\\.+-${HEAD}?))` +
+    '(?:\\s*\\|("[^"]*"|[^|]*)\\|)?',
+);
 const LINK_AROUND_LABEL = new RegExp(
-  `^(<?(?:--|==|-\\.))\\s*("[^"]*"|.+?)\\s*(-{2,}${HEAD}|-{3,}|={2,}${HEAD}|={3,}|\\.+-${HEAD}?)`);
+  `^(<?(?:--|==|-\\.))\\s*("[^"]*"|.+?)\\s*(-{2,}${HEAD}|-{3,}|={2,}${HEAD}|={3,}|\\.+-${HEAD}?)`,
+);
 
 class Reader {
   graph = {
@@ -112,7 +124,12 @@ class Reader {
 
   beginSubgraph(title) {
     const [, id = title, label = title] = /^([^\s"[]+)\s*\[(.*)\]$/s.exec(title) ?? [];
-    const subgraph = { id, label: readLabel(label).replaceAll("\n", " "), nodeIds: [], children: [] };
+    const subgraph = {
+      id,
+      label: readLabel(label).replaceAll("\n", " "),
+      nodeIds: [],
+      children: [],
+    };
 
     (this.open[0]?.children ?? this.graph.subgraphs).push(subgraph);
     this.open.unshift(subgraph);
@@ -130,7 +147,8 @@ class Reader {
 
   readStatement() {
     const { graph } = this;
-    const setEach = (map, keys, value) => keys.split(",").forEach((key) => map.set(key.trim(), value));
+    const setEach = (map, keys, value) =>
+      keys.split(",").forEach((key) => map.set(key.trim(), value));
     let match;
 
     if ((match = this.take(new RegExp(`^direction\\s+${DIRECTION}`)))) {
@@ -140,7 +158,11 @@ class Reader {
     } else if (this.take(/^end\s*(?=;|%%|$)/)) {
       this.endSubgraph();
     } else if ((match = this.take(/^(classDef|style)\s+(\S+)\s+([^;]+)/))) {
-      setEach(match[1] === "style" ? graph.nodeStyles : graph.classDefs, match[2], parseStyleProps(match[3]));
+      setEach(
+        match[1] === "style" ? graph.nodeStyles : graph.classDefs,
+        match[2],
+        parseStyleProps(match[3]),
+      );
     } else if ((match = this.take(/^class\s+([^;]+)\s+([\w-]+)/))) {
       setEach(graph.classAssignments, match[1], match[2]);
     } else if ((match = this.take(/^linkStyle\s+(default|[\d,\s]+)\s+([^;]+)/))) {
@@ -155,7 +177,9 @@ class Reader {
     for (this.line of lines) {
       this.rest = this.line;
       if (this.line === lines[0]) {
-        const header = this.expect(new RegExp(`^(?:graph|flowchart)(?:-elk)?(?:\\s+${DIRECTION})?`, "i"));
+        const header = this.expect(
+          new RegExp(`^(?:graph|flowchart)(?:-elk)?(?:\\s+${DIRECTION})?`, "i"),
+        );
 
         this.graph.direction = header[1]?.toUpperCase() ?? "TD";
       }

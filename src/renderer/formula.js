@@ -16,9 +16,32 @@ for (const part of ["adaptors/liteDOM", "input/tex-full", "output/svg", "output/
 // TeX's letters are smaller than those of a screen font of the same size.
 const UNITS_PER_EM = 1000 / 1.13;
 // Left out: those for links and styles, those that load others, and those that would draw an error.
-const PACKAGES = ["base", "ams", "amscd", "bbox", "boldsymbol", "braket", "cancel", "cases",
-  "centernot", "color", "colortbl", "configmacros", "empheq", "enclose", "extpfeil", "gensymb",
-  "mathtools", "mhchem", "newcommand", "textcomp", "textmacros", "unicode", "upgreek", "verb"];
+const PACKAGES = [
+  "base",
+  "ams",
+  "amscd",
+  "bbox",
+  "boldsymbol",
+  "braket",
+  "cancel",
+  "cases",
+  "centernot",
+  "color",
+  "colortbl",
+  "configmacros",
+  "empheq",
+  "enclose",
+  "extpfeil",
+  "gensymb",
+  "mathtools",
+  "mhchem",
+  "newcommand",
+  "textcomp",
+  "textmacros",
+  "unicode",
+  "upgreek",
+  "verb",
+];
 // What models take for granted, from LaTeX's packages and from KaTeX.
 const MACROS = {
   argmax: "\\operatorname*{arg\\,max}",
@@ -42,8 +65,13 @@ library.handlers.html_ts.RegisterHTMLHandler(adaptor);
 function adapt(source, isDisplay) {
   const tex = source
     // Models write names such as max_size as text, which TeX would refuse.
-    .replace(/\\text(?:tt|bf|it|rm|sf)?\{[^{}$]*\}/g, (text) => text.replace(/(?<!\\)[_%&#]/g, "\\$&"))
-    .replace(/\\tag(\*?)\s*\{([^{}]*)\}/g, (_, star, tag) => `\\qquad\\text{${star ? tag : `(${tag})`}}`)
+    .replace(/\\text(?:tt|bf|it|rm|sf)?\{[^{}$]*\}/g, (text) =>
+      text.replace(/(?<!\\)[_%&#]/g, "\\$&"),
+    )
+    .replace(
+      /\\tag(\*?)\s*\{([^{}]*)\}/g,
+      (_, star, tag) => `\\qquad\\text{${star ? tag : `(${tag})`}}`,
+    )
     .replace(/(\\(?:begin|end))\{multline\*?\}/g, "$1{gathered}");
   const outside = tex.replace(/\\begin\{.*\\end\{/s, "").replace(/\\substack\{.*\}/s, "");
 
@@ -59,7 +87,9 @@ function typeset(tex, font, isDisplay) {
     packages: PACKAGES,
     macros: MACROS,
     maxBuffer: 64 * 1024,
-    formatError: (_, error) => { throw invalid(error.message); },
+    formatError: (_, error) => {
+      throw invalid(error.message);
+    },
   });
   const output = new library.output.svg_ts.SVG({
     font: new library.output.svg.fonts.tex_ts.TeXFont(),
@@ -87,7 +117,10 @@ exports.layOut = (source, font, isDisplay) => {
   if (!box) throw unsupported("");
 
   const [, top, width, height] = box.split(" ").map((number) => number / UNITS_PER_EM);
-  const content = adaptor.childNodes(root).map((node) => adaptor.serializeXML(node)).join("")
+  const content = adaptor
+    .childNodes(root)
+    .map((node) => adaptor.serializeXML(node))
+    .join("")
     .replaceAll('font-family="serif"', `font-family="${font}"`)
     .replaceAll("<text ", '<text xml:space="preserve" ');
 
@@ -95,7 +128,9 @@ exports.layOut = (source, font, isDisplay) => {
     width,
     height,
     depth: height + top,
-    paint: ({ text }) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" overflow="visible"
+    paint: ({
+      text,
+    }) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" overflow="visible"
       color="rgb(${text.slice(0, 3)})"><g opacity="${text[3]}">${STYLE}${content}</g></svg>`,
   };
 };

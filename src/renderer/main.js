@@ -13,9 +13,13 @@ const layouts = new Map();
 globalThis.global = globalThis;
 globalThis.setTimeout = () => {};
 globalThis.console = new Proxy({}, { get: () => () => {} });
-globalThis.atob = (text) => [...text.replace(/=+$/, "")]
-  .map((digit) => BASE64.indexOf(digit).toString(2).padStart(6, "0")).join("")
-  .match(/.{8}/g).map((bits) => String.fromCharCode(parseInt(bits, 2))).join("");
+globalThis.atob = (text) =>
+  [...text.replace(/=+$/, "")]
+    .map((digit) => BASE64.indexOf(digit).toString(2).padStart(6, "0"))
+    .join("")
+    .match(/.{8}/g)
+    .map((bits) => String.fromCharCode(parseInt(bits, 2)))
+    .join("");
 
 function load(path) {
   if (!modules.has(path)) {
@@ -33,8 +37,12 @@ function layOut(kind, source, font) {
   const key = [kind, font, source].join("\n");
 
   if (!layouts.has(key)) {
-    layouts.set(key, kind === "diagram" ? load("diagram.js").layOut(source, font)
-      : load("formula.js").layOut(source, font, kind === "formula"));
+    layouts.set(
+      key,
+      kind === "diagram"
+        ? load("diagram.js").layOut(source, font)
+        : load("formula.js").layOut(source, font, kind === "formula"),
+    );
     if (layouts.size > MAX_LAYOUTS) layouts.delete(layouts.keys().next().value);
   }
   return layouts.get(key);
@@ -43,8 +51,12 @@ function layOut(kind, source, font) {
 globalThis.draw = (kind, source, font, ...colors) => {
   try {
     const { paint, ...size } = layOut(kind, source, font.replace(/[^\p{L}\p{N} ,._-]/gu, ""));
-    const [text, background, accent] = colors.map((color) =>
-      [color >>> 24, (color >>> 16) & 0xff, (color >>> 8) & 0xff, (color & 0xff) / 0xff]);
+    const [text, background, accent] = colors.map((color) => [
+      color >>> 24,
+      (color >>> 16) & 0xff,
+      (color >>> 8) & 0xff,
+      (color & 0xff) / 0xff,
+    ]);
 
     return { ...size, svg: paint({ text, background, accent }) };
   } catch (error) {

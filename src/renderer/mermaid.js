@@ -3,10 +3,27 @@
 // beautiful-mermaid, by its parts. Its parsers pass over whatever they do not know, which would make
 // a drawing say less than its source, so we stand between them and its layouts.
 
-const PARTS = ["CLS", "ER", "SEQ", "layoutClassDiagramSync", "layoutErDiagramSync", "layoutGraphSync",
-  "layoutSequenceDiagram", "layoutXYChart", "normalizeBrTags", "parseClassDiagram", "parseErDiagram",
-  "parseStateDiagram", "parseStyleProps", "parseXYChart", "renderClassSvg", "renderErSvg",
-  "renderSequenceSvg", "renderSvg", "renderXYChartSvg"];
+const PARTS = [
+  "CLS",
+  "ER",
+  "SEQ",
+  "layoutClassDiagramSync",
+  "layoutErDiagramSync",
+  "layoutGraphSync",
+  "layoutSequenceDiagram",
+  "layoutXYChart",
+  "normalizeBrTags",
+  "parseClassDiagram",
+  "parseErDiagram",
+  "parseStateDiagram",
+  "parseStyleProps",
+  "parseXYChart",
+  "renderClassSvg",
+  "renderErSvg",
+  "renderSequenceSvg",
+  "renderSvg",
+  "renderXYChartSvg",
+];
 
 const { decodeHTMLStrict } = require("./entities/dist/commonjs/decode.js");
 
@@ -38,13 +55,23 @@ const mendLayout = (layOut) => (graph) => {
 };
 
 // It is a module of the standard kind, which JavaScriptCore's GLib API cannot load.
-const script = readScript("beautiful-mermaid/dist/index.js").replace(/^import .*|^export \{[^}]*\}/gm, "");
-const library = new Function("ELKBundled", "measure", "mend", `${script}
+const script = readScript("beautiful-mermaid/dist/index.js").replace(
+  /^import .*|^export \{[^}]*\}/gm,
+  "",
+);
+const library = new Function(
+  "ELKBundled",
+  "measure",
+  "mend",
+  `${script}
   measureTextWidth = measure;
   elkLayoutSync = mend(elkLayoutSync);
-  return { ${PARTS} };`)(
+  return { ${PARTS} };`,
+)(
   // The largest of the scripts, which some kinds of diagram do without.
-  function () { return new (require("./elkjs/lib/elk.bundled.js"))(); },
+  function () {
+    return new (require("./elkjs/lib/elk.bundled.js"))();
+  },
   measure,
   mendLayout,
 );
@@ -52,12 +79,19 @@ const library = new Function("ELKBundled", "measure", "mend", `${script}
 module.exports = {
   ...library,
   measure,
-  setFont: (family) => { font = family; },
+  setFont: (family) => {
+    font = family;
+  },
 
   // Mermaid writes an entity with a hash in place of the ampersand.
-  readLabel: (text) => decodeHTMLStrict(
-    library.normalizeBrTags(text.trim().replace(/^"`(.*)`"$/s, "$1"))
-      .replace(/<\/?(?:code|span|div|p|center|font)\b[^>]*>|\bfa[bsr]?:fa-[\w-]+ ?/gi, "")
-      .replace(/(?<!&)#(\w+);/g, (_, name) => (/^\d+$/.test(name) ? `&#${name};` : `&${name};`)),
-  ).split("\n").map((line) => line.trim()).join("\n"),
+  readLabel: (text) =>
+    decodeHTMLStrict(
+      library
+        .normalizeBrTags(text.trim().replace(/^"`(.*)`"$/s, "$1"))
+        .replace(/<\/?(?:code|span|div|p|center|font)\b[^>]*>|\bfa[bsr]?:fa-[\w-]+ ?/gi, "")
+        .replace(/(?<!&)#(\w+);/g, (_, name) => (/^\d+$/.test(name) ? `&#${name};` : `&${name};`)),
+    )
+      .split("\n")
+      .map((line) => line.trim())
+      .join("\n"),
 };

@@ -1,6 +1,5 @@
 libraries = get_option('drawing_libraries')
 has_renderer = libraries != ''
-renderer = []
 
 renderer_deps = [gio_dep]
 foreach name, version : {
@@ -31,7 +30,7 @@ endif
 
 libraries = meson.project_source_root() / libraries
 
-renderer = executable('agent-shell-renderer',
+renderer_program = executable('agent-shell-renderer',
   gnome.compile_resources('ags-renderer-resources', 'renderer.gresource.xml', source_dir: libraries),
   link_whole: renderer_lib,
   dependencies: renderer_deps,

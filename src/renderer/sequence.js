@@ -34,14 +34,29 @@ function read(lines) {
       const actorIds = match[2].split(",").map((id) => meet(id.trim()));
 
       // A note hangs from the message before it. This one, from nobody, is taken out again.
-      if (!last || blocks.at(-1)?.endIndex === messages.length - 1 || open.at(-1)?.resumes === messages.length)
+      if (
+        !last ||
+        blocks.at(-1)?.endIndex === messages.length - 1 ||
+        open.at(-1)?.resumes === messages.length
+      )
         messages.push({ from: actorIds[0], to: actorIds.at(-1) + "\n", label: "", isSpacer: true });
       for (const text of readLabel(match[3]).split("\n"))
-        notes.push({ actorIds, text, position: match[1].toLowerCase(), afterIndex: messages.length - 1 });
+        notes.push({
+          actorIds,
+          text,
+          position: match[1].toLowerCase(),
+          afterIndex: messages.length - 1,
+        });
     } else if ((match = /^(loop|alt|opt|par|critical|break|rect|box)(?:\s+(.*))?$/.exec(line))) {
       const [, type, label = ""] = match;
 
-      open.push({ type, label: readLine(label), startIndex: messages.length, resumes: messages.length, dividers: [] });
+      open.push({
+        type,
+        label: readLine(label),
+        startIndex: messages.length,
+        resumes: messages.length,
+        dividers: [],
+      });
     } else if ((match = /^(?:else|and|option)(?:\s+(.*))?$/.exec(line)) && open.length > 0) {
       open.at(-1).dividers.push({ index: messages.length, label: readLine(match[1] ?? "") });
       open.at(-1).resumes = messages.length;
@@ -85,17 +100,29 @@ exports.layOut = (lines) => {
   const column = (id) => diagram.actors.findIndex((actor) => actor.id === id);
   const widthOf = (text, weight = 400) => measure(text, LABEL_SIZE, weight);
 
-  SEQ.actorGap = Math.max(NARROWEST_GAP, ...diagram.messages.map(({ from, to, label }) =>
-    (from === to ? 0 : (widthOf(label) + 24) / Math.abs(column(from) - column(to)))));
+  SEQ.actorGap = Math.max(
+    NARROWEST_GAP,
+    ...diagram.messages.map(({ from, to, label }) =>
+      from === to ? 0 : (widthOf(label) + 24) / Math.abs(column(from) - column(to)),
+    ),
+  );
 
   const layout = layoutSequenceDiagram(diagram);
 
   for (const block of layout.blocks) {
-    const titles = [`${block.type} [${block.label}]`, ...block.dividers.map(({ label }) => `[${label}]`)];
-    const loops = layout.messages.filter(({ isSelf, y }) => isSelf && y > block.y && y < block.y + block.height);
+    const titles = [
+      `${block.type} [${block.label}]`,
+      ...block.dividers.map(({ label }) => `[${label}]`),
+    ];
+    const loops = layout.messages.filter(
+      ({ isSelf, y }) => isSelf && y > block.y && y < block.y + block.height,
+    );
 
-    block.width = Math.max(block.width, ...titles.map((title) => widthOf(title, 600) + 24),
-      ...loops.map(({ x1, label }) => x1 + widthOf(label) + 48 - block.x));
+    block.width = Math.max(
+      block.width,
+      ...titles.map((title) => widthOf(title, 600) + 24),
+      ...loops.map(({ x1, label }) => x1 + widthOf(label) + 48 - block.x),
+    );
     block.height = Math.max(block.height, ...loops.map(({ y }) => y + 32 - block.y));
     layout.width = Math.max(layout.width, block.x + block.width + SEQ.padding);
   }

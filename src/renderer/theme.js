@@ -24,7 +24,8 @@ function keepReadable(node) {
 exports.paint = (svg, { text, background, accent }) => {
   const ink = mix(text, text[3], background);
   const shade = (share) => mix(ink, share, background);
-  const series = (index) => (index === 0 ? accent : channelsOf(GNOME_PALETTE[(index - 1) % GNOME_PALETTE.length]));
+  const series = (index) =>
+    index === 0 ? accent : channelsOf(GNOME_PALETTE[(index - 1) % GNOME_PALETTE.length]);
   const colors = {
     "--bg": background,
     "--_group-fill": background,
@@ -42,13 +43,18 @@ exports.paint = (svg, { text, background, accent }) => {
   const resolve = (name) => {
     const [, role, index] = /^--xychart-(color|bar-fill)-(\d+)$/.exec(name) ?? [];
 
-    return role ? mix(series(Number(index)), role === "color" ? 1 : 0.3, background) : colors[name] ?? ink;
+    return role
+      ? mix(series(Number(index)), role === "color" ? 1 : 0.3, background)
+      : (colors[name] ?? ink);
   };
 
   // Text is between tags, where it stays as it is.
-  return svg.replace(/<g class="node"[^]*?<\/g>/g, keepReadable)
-    .replace(/<style>[^]*?<\/style>|<[^>]*>/g, (markup) => markup
-      .replace(/@import .*|svg \{[^}]*\}/g, "")
-      .replace(/'JetBrains Mono'[^;]*/, "monospace")
-      .replace(VARIABLE, (_, name) => `rgb(${resolve(name).slice(0, 3)})`));
+  return svg
+    .replace(/<g class="node"[^]*?<\/g>/g, keepReadable)
+    .replace(/<style>[^]*?<\/style>|<[^>]*>/g, (markup) =>
+      markup
+        .replace(/@import .*|svg \{[^}]*\}/g, "")
+        .replace(/'JetBrains Mono'[^;]*/, "monospace")
+        .replace(VARIABLE, (_, name) => `rgb(${resolve(name).slice(0, 3)})`),
+    );
 };

@@ -6,6 +6,7 @@ import io
 import json
 import re
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -68,10 +69,21 @@ def test_the_manifest_is_pinned_and_asks_for_little(require):
     assert sorted(manifest["finish-args"]) == [
         "--device=dri", "--share=ipc", "--share=network", "--socket=fallback-x11",
         "--socket=wayland"]
-    for module in manifest["modules"][:-1]:
-        for source in module["sources"]:
+    for module in manifest["modules"]:
+        for source in module["sources"][module["name"] == "agent-shell":]:
             assert source["url"].startswith("https://")
             assert re.fullmatch("[0-9a-f]{64}", source["sha256"])
+
+
+def test_the_libraries_that_draw_come_with_their_licences():
+    manifest = json.loads((programs.SOURCE / f"{APP_ID}.json").read_text())
+    folder = Path(programs.app()).parents[1] / "share/licenses/agent-shell"
+    licences = {path.parent.name: path.read_text() for path in folder.glob("*/LICENSE*")}
+
+    assert set(licences) == {Path(source["dest"]).name
+                             for source in manifest["modules"][-1]["sources"][1:]}
+    # Before 0.12 it was under the Eclipse Public License alone, which the GPL cannot take.
+    assert "GNU General Public License v3.0 or later" in licences["elkjs"]
 
 
 def test_the_metainfo_has_this_release_and_real_screenshots():

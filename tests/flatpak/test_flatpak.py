@@ -125,6 +125,21 @@ def test_a_relaunch_shows_what_it_had_and_then_what_it_missed(app, server, proxy
     app.wait_for_conversation("Meanwhile")
 
 
+def test_it_draws_and_confines_what_does_so(app, opencode):
+    app.open(opencode)
+    app.send(r"[[say ```mermaid\ngraph TD\nA-->B\n```\n\n$$x^2$$]]")
+    for name in ("Diagram", "Formula"):
+        app.find(name, {"image"}, within=app.find("Conversation"))
+
+    def count_filters(program):
+        statuses = read_processes("status")
+        return max(int(re.search(rb"Seccomp_filters:\s*(\d+)", statuses[process])[1])
+                   for process, command in read_processes("cmdline").items()
+                   if command.partition(b"\0")[0].endswith(program) and process in statuses)
+
+    assert count_filters(b"agent-shell-renderer") > count_filters(b"agent-shell")
+
+
 def test_it_has_only_the_grants_of_a_network_client(app):
     assert app.flatpak("info", "--user", "--show-permissions", APP_ID).split() == [
         "[Context]", "shared=network;ipc;", "sockets=x11;wayland;fallback-x11;", "devices=dri;"]

@@ -12,12 +12,12 @@
 #include "ui/blocks/ags-source-text.h"
 #include "ui/drawings/ags-block-drawing.h"
 #include "ui/drawings/ags-drawing-view.h"
+#include "ui/widgets/ags-copy-button.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define FIRST_LINES 40
 #define MORE_LINES 200
 #define BYTES_PER_LINE 160
-#define CONFIRMATION_MS 1500
 
 struct _AgsCodeView
 {
@@ -26,7 +26,7 @@ struct _AgsCodeView
   GtkWidget *header;
   GtkLabel *caption_label;
   AgsCounts *counts;
-  GtkButton *copy_button;
+  AgsCopyButton *copy_button;
   GtkWidget *scroller;
   AgsSourceText *source_text;
   GtkWidget *footer;
@@ -39,7 +39,6 @@ struct _AgsCodeView
   char *language;
   char *caption;
   AgsBlock *block;
-  guint confirmation_id;
 
   /* Of a formula or diagram. Each widget is made when it is first needed. */
   AgsDrawing *drawing;
@@ -123,27 +122,13 @@ update_caption (AgsCodeView *self)
 }
 
 static void
-show_copied (AgsCodeView *self, gboolean copied)
-{
-  const char *name = copied ? _ ("Copied") : _ ("Copy");
-
-  g_clear_handle_id (&self->confirmation_id, g_source_remove);
-  gtk_button_set_icon_name (self->copy_button,
-                            copied ? "object-select-symbolic" : "edit-copy-symbolic");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->copy_button), name);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->copy_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  name, -1);
-}
-
-static void
 start_over (AgsCodeView *self)
 {
   self->max_lines = FIRST_LINES;
   ags_source_text_set_text (self->source_text, "");
   gtk_adjustment_set_value (
       gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)), 0);
-  if (self->confirmation_id != 0)
-    show_copied (self, FALSE);
+  ags_copy_button_reset (self->copy_button);
 }
 
 static void
@@ -240,15 +225,6 @@ draw_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
 }
 
 static void
-confirmation_over_cb (gpointer data)
-{
-  AgsCodeView *self = data;
-
-  self->confirmation_id = 0;
-  show_copied (self, FALSE);
-}
-
-static void
 copy_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
 {
   AgsCodeView *self = AGS_CODE_VIEW (widget);
@@ -256,8 +232,6 @@ copy_action (GtkWidget *widget, const char *action_name, GVariant *parameter)
                                               : g_utf8_make_valid (self->text, -1);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-  show_copied (self, TRUE);
-  self->confirmation_id = g_timeout_add_once (CONFIRMATION_MS, confirmation_over_cb, self);
 }
 
 static void
@@ -274,7 +248,6 @@ ags_code_view_dispose (GObject *object)
 {
   AgsCodeView *self = AGS_CODE_VIEW (object);
 
-  g_clear_handle_id (&self->confirmation_id, g_source_remove);
   take_drawing (self, NULL);
   g_clear_object (&self->block);
   g_clear_pointer (&self->drawing_view, gtk_widget_unparent);
@@ -302,6 +275,7 @@ ags_code_view_class_init (AgsCodeViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   ags_blocks_ensure_style ();
+  g_type_ensure (AGS_TYPE_COPY_BUTTON);
   g_type_ensure (AGS_TYPE_COUNTS);
 
   G_OBJECT_CLASS (klass)->dispose = ags_code_view_dispose;
@@ -331,7 +305,6 @@ ags_code_view_init (AgsCodeView *self)
   self->max_lines = FIRST_LINES;
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  show_copied (self, FALSE);
 
   self->source_text = AGS_SOURCE_TEXT (ags_source_text_new ());
   gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (self->scroller),

@@ -9,6 +9,7 @@
 #include "ui/drawings/ags-drawing-picture.h"
 #include "ui/drawings/ags-drawings-style.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-copy-button.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define DIALOG_WIDTH 1100
@@ -126,6 +127,7 @@ ags_drawing_dialog_class_init (AgsDrawingDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   ags_drawings_ensure_style ();
+  g_type_ensure (AGS_TYPE_COPY_BUTTON);
   g_type_ensure (AGS_TYPE_DRAWING_PICTURE);
 
   G_OBJECT_CLASS (klass)->dispose = ags_drawing_dialog_dispose;

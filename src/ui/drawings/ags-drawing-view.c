@@ -9,6 +9,7 @@
 #include "ui/drawings/ags-drawing-dialog.h"
 #include "ui/drawings/ags-drawing-picture.h"
 #include "ui/drawings/ags-drawings-style.h"
+#include "ui/widgets/ags-copy-button.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define SMALLEST_ZOOM 0.7
@@ -119,6 +120,7 @@ ags_drawing_view_class_init (AgsDrawingViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   ags_drawings_ensure_style ();
+  g_type_ensure (AGS_TYPE_COPY_BUTTON);
   g_type_ensure (AGS_TYPE_DRAWING_PICTURE);
 
   G_OBJECT_CLASS (klass)->dispose = ags_drawing_view_dispose;

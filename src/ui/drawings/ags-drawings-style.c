@@ -18,7 +18,8 @@ ags_drawings_ensure_style (void)
 
   provider = gtk_css_provider_new ();
   gtk_css_provider_load_from_resource (provider, "/org/example/AgentShell/drawings/drawings.css");
+  /* It overrides the style of blocks, whichever is loaded first. */
   gtk_style_context_add_provider_for_display (gdk_display_get_default (),
                                               GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
 }

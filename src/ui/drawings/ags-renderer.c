@@ -234,6 +234,11 @@ send_job (Job *job)
 static void
 run_next (void)
 {
+  /* Something else may have ended it while it had nothing to do. */
+  if (renderer.running == NULL && renderer.process != NULL
+      && g_subprocess_get_identifier (renderer.process) == NULL)
+    stop ();
+
   while (renderer.running == NULL && !g_queue_is_empty (&renderer.waiting))
     {
       g_autoptr (GTask) task = g_queue_pop_head (&renderer.waiting);

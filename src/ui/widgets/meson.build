@@ -1,6 +1,7 @@
 widgets_sources = files(
   'ags-attachment-chip.c',
   'ags-compat.c',
+  'ags-copy-button.c',
   'ags-figures.c',
   'ags-folder-names.c',
   'ags-image-dialog.c',
