@@ -251,7 +251,7 @@ ags_workplace_read_own_file (AgsWorkplace *self, const char *path, GError **erro
     return ags_files_read_inside (ags_workplace_get_host (self), get_folder (self), path, error);
 
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                       _ ("This server does not show its files."));
+                       _ ("This agent does not show its files."));
   return NULL;
 }
 
