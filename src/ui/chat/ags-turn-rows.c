@@ -220,7 +220,10 @@ update_prose (PartRows *entry)
     }
 
   if (entry->prose == NULL)
-    entry->prose = ags_prose_rows_new (entry->part, kind);
+    {
+      entry->prose = ags_prose_rows_new (entry->part, kind);
+      ags_prose_rows_watch_folds (entry->prose, G_CALLBACK (invalidate_part), entry);
+    }
 
   changed = ags_prose_rows_update (entry->prose);
   if (ags_prose_rows_is_behind (entry->prose))
