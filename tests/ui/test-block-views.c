@@ -7,7 +7,6 @@
 #include "markdown/ags-markdown.h"
 #include "ui/blocks/ags-block-view.h"
 #include "ui/blocks/ags-code-view.h"
-#include "ui/blocks/ags-diff-view.h"
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-table-grid.h"
@@ -227,24 +226,6 @@ test_limits_output (Fixture *fixture, gconstpointer data)
 }
 
 static void
-test_diff (Fixture *fixture, gconstpointer data)
-{
-  const char *file = "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n";
-  g_autofree char *files = repeat ("", file, 7);
-
-  ags_diff_view_set_text (AGS_DIFF_VIEW (fixture->view), files, NULL);
-  assert_shows (fixture, "[f]*[2 More Files]");
-
-  ags_diff_view_set_text (AGS_DIFF_VIEW (fixture->view), file, "other");
-  assert_shows (fixture, "[f][+1][−1][@@ -1 +1 @@\n-a\n+b]");
-  assert_copies (fixture, file);
-
-  ags_diff_view_set_text (AGS_DIFF_VIEW (fixture->view),
-                          "--- /p/d/f\n+++ /p/d/f\n@@ -1 +1 @@\n-a\n", "d/f");
-  assert_shows (fixture, "[d/f]*");
-}
-
-static void
 test_table_direction (Fixture *fixture, gconstpointer data)
 {
   GtkWidget *grid;
@@ -449,7 +430,6 @@ main (int argc, char **argv)
   add ("/blocks/block/alerts", ags_block_view_get_type, test_alerts);
   add ("/blocks/block/details", ags_block_view_get_type, test_details);
   add ("/blocks/block/right-to-left", ags_block_view_get_type, test_right_to_left);
-  add ("/blocks/diff", ags_diff_view_get_type, test_diff);
 
   return g_test_run ();
 }

@@ -3,7 +3,6 @@ blocks_sources = files(
   'ags-blocks-style.c',
   'ags-code-view.c',
   'ags-counts.c',
-  'ags-diff-view.c',
   'ags-excerpt.c',
   'ags-languages.c',
   'ags-outcome.c',
