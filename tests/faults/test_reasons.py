@@ -149,3 +149,16 @@ def test_it_is_handed_back_when_its_fate_is_unknown(engine, server, proxy, tag, 
     state = "unconfirmed" if server.kind in CARRIERS else "held"
     engine.wait(lambda: (state, f"I rejected your last request: {reason}") in outbox(engine), "it")
     assert server.model.runs(reason) == 0
+
+
+def test_a_workflow_gets_it_as_a_comment(engine, stigmer):
+    workflow = stigmer.create_workflow("Release")
+    stigmer.emit(workflow, [{"taskName": "check", "taskStarted": {}},
+                            {"taskName": "check", "approvalRequested": {"prompt": "Publish?"}}])
+    engine.open(stigmer, workflow, stigmer.url)
+    engine.wait(lambda: requests(engine), "the request")
+    answer(engine, "reject", "Too soon")
+    engine.wait(lambda: texts(engine, "notice") == ["You rejected this: Too soon"], "the note")
+    [given] = stigmer.calls("submitWorkflowTaskApproval")
+    assert (given["outcome"], given["comment"]) == ("deny", "Too soon")
+    assert not outbox(engine)
