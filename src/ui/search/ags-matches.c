@@ -16,6 +16,7 @@ typedef struct
   const char *body[2];
   const char *title; /* counts only if the body has no match, since it repeats that */
   GVariant *plan;
+  GPtrArray *folded; /* the blocks that a summary hides */
 } Content;
 
 typedef struct
@@ -45,7 +46,7 @@ get_content (AgsRow *row)
 
   /* An aside is counted with its step, whether or not that is unfolded. */
   if (AGS_IS_BLOCK (subject) && ags_row_get_kind (row) != AGS_ROW_ASIDE)
-    return (Content){ { ags_block_get_text (subject) } };
+    return (Content){ { ags_block_get_text (subject) }, .folded = ags_block_get_folded (subject) };
   if (AGS_IS_OUTGOING (subject) && !ags_outgoing_get_echoed (subject))
     return (Content){ { ags_outgoing_get_record (subject)->text } };
   if (!AGS_IS_PART (subject))
@@ -79,6 +80,9 @@ count_row (AgsMatches *self, AgsRow *row, gboolean *has_read)
   Tally *tally = g_hash_table_lookup (self->tallies, row);
   gsize length = measure (content.body[0]) + measure (content.body[1]) + measure (content.title);
 
+  for (guint i = 0; content.folded != NULL && i < content.folded->len; i++)
+    length += measure (ags_block_get_text (content.folded->pdata[i]));
+
   *has_read = tally == NULL || tally->length != length;
   if (!*has_read && content.plan == NULL)
     return tally;
@@ -88,6 +92,8 @@ count_row (AgsMatches *self, AgsRow *row, gboolean *has_read)
 
   *tally = (Tally){ length, ags_needle_count (self->needle, content.body[0])
                                 + ags_needle_count (self->needle, content.body[1]) };
+  for (guint i = 0; content.folded != NULL && i < content.folded->len; i++)
+    tally->count += ags_needle_count (self->needle, ags_block_get_text (content.folded->pdata[i]));
   for (gsize i = 0; content.plan != NULL && i < g_variant_n_children (content.plan); i++)
     {
       const char *step;
@@ -140,6 +146,37 @@ find_in_asides (AgsMatches *self, guint *index)
     }
 
   return found;
+}
+
+/* Follows a match that was counted with a summary into the details, however deep. */
+static void
+unfold_details (AgsMatches *self)
+{
+  Content content;
+
+  while (self->current != NULL && (content = get_content (self->current)).folded != NULL
+         && self->index >= ags_needle_count (self->needle, content.body[0]))
+    {
+      g_autoptr (AgsBlock) summary = g_object_ref (ags_row_get_subject (self->current));
+      guint index = ags_matches_get_number (self) - 1;
+
+      if (ags_block_get_expanded (summary))
+        return;
+
+      ags_block_set_expanded (summary, TRUE);
+      ags_row_model_flush (self->rows);
+      while (!ags_matches_update (self))
+        ;
+
+      for (guint i = 0; i < self->found->len; i++)
+        {
+          self->current = self->found->pdata[i];
+          self->index = MIN (index, get_count (self, self->current) - 1);
+          if (self->index == index)
+            break;
+          index -= self->index + 1;
+        }
+    }
 }
 
 AgsMatches *
@@ -298,9 +335,11 @@ ags_matches_go_to (AgsMatches *self, AgsExecution *execution, const char *part_i
 AgsRow *
 ags_matches_unfold (AgsMatches *self, guint *index)
 {
-  const Tally *tally = g_hash_table_lookup (self->tallies, self->current);
+  const Tally *tally;
   AgsRowKind kind;
 
+  unfold_details (self);
+  tally = g_hash_table_lookup (self->tallies, self->current);
   *index = self->index;
   if (tally != NULL)
     ags_row_model_uncover (self->rows, self->current);
