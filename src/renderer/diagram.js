@@ -15,7 +15,7 @@ const TITLE_SIZE = 15;
 const TITLE_HEIGHT = 30;
 const PADDING = 16;
 
-for (const spacing of [mermaid.CLS, mermaid.ER, mermaid.SEQ]) spacing.padding = PADDING;
+for (const spacing of [mermaid.CLS, mermaid.ER]) spacing.padding = PADDING;
 
 const flatten = (groups) => groups.flatMap((group) => [group, ...flatten(group.children)]);
 

@@ -82,17 +82,24 @@ exports.readStates = (lines) => {
 };
 
 exports.readClasses = (lines) => {
-  const angled = (text) => text.replace(/(?<=\w)~(.*)~/, (_, inner) => `<${angled(inner)}>`);
+  const angled = (text) => text.replace(/(?<=\w)~(?=\w)/g, "<").replace(/(?<=<.*)~/g, ">");
   const notes = [];
+  const labels = new Map();
   const diagram = vet(
     lines,
     mermaid.parseClassDiagram,
     (original, isInBody) => {
-      const line = withoutClass(original);
+      const line = withoutClass(original).replace(/^class (\w+)(~.*~|\[".*"\])/, (_, id, more) => {
+        labels.set(
+          id,
+          more.startsWith("~") ? angled(id + more) : mermaid.readLabel(more.slice(1, -1)),
+        );
+        return `class ${id}`;
+      });
       const link = !isInBody && CLASS_LINK.exec(line);
       const note = /^note\s+(?:for\s+(\S+)\s+)?(".*")$/.exec(line);
 
-      if (isInBody) return line.replace(/\S*~\S*(?:, \S*~)?/g, angled);
+      if (isInBody) return line;
       if (note) notes.push(note);
       if (note || line.startsWith("direction ")) return null;
       if (link)
@@ -107,6 +114,19 @@ exports.readClasses = (lines) => {
     true,
   );
 
+  // It takes a member's first word for its type, so “name: String” would come out reversed.
+  for (const box of diagram.classes) {
+    box.label = labels.get(box.id) ?? box.label;
+    for (const member of box.attributes)
+      Object.assign(member, {
+        name: angled(`${member.type ?? ""} ${member.name}`.trim()),
+        type: "",
+      });
+    for (const member of box.methods) {
+      member.params = angled(member.params ?? "");
+      member.type = angled(member.type ?? "").replace(/^[$*:\s]+|\$$/g, "");
+    }
+  }
   // It has no notes, so each is a box that is marked as one.
   for (const [id, subject, text] of notes) {
     const label = mermaid.readLabel(text).replaceAll("\n", " ");

@@ -61,6 +61,12 @@ const STYLE = `<style>[data-frame], [data-line] { stroke-width: 70px; fill: none
 const adaptor = library.adaptors.liteAdaptor.liteAdaptor();
 library.handlers.html_ts.RegisterHTMLHandler(adaptor);
 
+function removeEnvironments(tex) {
+  const rest = tex.replace(/\\begin\{(?:(?!\\begin\{).)*?\\end\{/gs, "");
+
+  return rest === tex ? tex : removeEnvironments(rest);
+}
+
 // A picture has no page whose width a line could fill, and MathJax breaks lines only in tables.
 function adapt(source, isDisplay) {
   const tex = source
@@ -73,7 +79,7 @@ function adapt(source, isDisplay) {
       (_, star, tag) => `\\qquad\\text{${star ? tag : `(${tag})`}}`,
     )
     .replace(/(\\(?:begin|end))\{multline\*?\}/g, "$1{gathered}");
-  const outside = tex.replace(/\\begin\{.*\\end\{/s, "").replace(/\\substack\{.*\}/s, "");
+  const outside = removeEnvironments(tex).replace(/\\substack\{.*\}/s, "");
 
   if (!isDisplay || !outside.includes("\\\\")) return tex;
 

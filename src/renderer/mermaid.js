@@ -34,6 +34,25 @@ const measure = (text, size, weight) =>
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
 
+// A group is as wide as what it holds, whatever its title, so a narrow one gets padding.
+function layOutWithTitles(layOut, graph) {
+  const first = layOut(JSON.parse(JSON.stringify(graph)));
+  const widths = new Map(descendants(first).map(({ id, width }) => [id, width]));
+  let isPadded = false;
+
+  for (const group of descendants(graph).filter(({ children, labels }) => children && labels)) {
+    const lack = measure(group.labels[0].text, 12, 600) + 24 - widths.get(group.id);
+
+    if (lack > 0) {
+      const side = Math.ceil(16 + lack / 2);
+
+      group.layoutOptions["elk.padding"] = `[top=44,left=${side},bottom=16,right=${side}]`;
+      isPadded = true;
+    }
+  }
+  return isPadded ? layOut(graph) : first;
+}
+
 const mendLayout = (layOut) => (graph) => {
   // It is “root”, which a node may be called too.
   graph.id = "\n";
@@ -41,7 +60,7 @@ const mendLayout = (layOut) => (graph) => {
   for (const { layoutOptions = {} } of descendants(graph))
     layoutOptions["elk.layered.cycleBreaking.strategy"] = "DEPTH_FIRST";
 
-  const result = layOut(graph);
+  const result = layOutWithTitles(layOut, graph);
   const groups = new Map(descendants(result).map((node) => [node.id, node]));
 
   // An edge's points are relative to the group around both its ends, wherever it was declared.

@@ -6,7 +6,9 @@ const { SEQ, layoutSequenceDiagram, measure, readLabel } = require("./mermaid.js
 const { invalid } = require("./refusal.js");
 
 const MESSAGE = /^([^:<>]+?)\s*(<<)?(--?)(>>|>|x|\))\s*([+-]?)\s*([^:<>]+?)\s*(?::(.*))?$/;
+const TINTS = ["rect", "box"];
 const LABEL_SIZE = 11;
+const INSET = 5;
 const NARROWEST_GAP = 130;
 
 // The layout gives each message and note one line.
@@ -22,8 +24,14 @@ function read(lines) {
     return id;
   };
 
+  // The layout hangs all else from messages. This one, to nobody, is taken out again.
+  const addSpacer = (from = messages.at(-1)?.from) =>
+    messages.push({ from, to: "", label: "", isSpacer: true });
+  const hasJustBegun = () =>
+    open.some((block) => !TINTS.includes(block.type) && block.resumes === messages.length);
+  const hasJustEnded = () => blocks.at(-1)?.endIndex === messages.length - 1;
+
   for (const line of lines.slice(1).map((text) => text.replace(/(?<![#&]\w+);$/, ""))) {
-    const last = messages.at(-1);
     let match;
 
     if ((match = /^(?:create\s+)?(participant|actor)\s+(.+?)(?:\s+as\s+(.+))?$/.exec(line))) {
@@ -33,13 +41,7 @@ function read(lines) {
     } else if ((match = /^note\s+(left|right|over)(?:\s+of)?\s+([^:]+):(.*)$/i.exec(line))) {
       const actorIds = match[2].split(",").map((id) => meet(id.trim()));
 
-      // A note hangs from the message before it. This one, from nobody, is taken out again.
-      if (
-        !last ||
-        blocks.at(-1)?.endIndex === messages.length - 1 ||
-        open.at(-1)?.resumes === messages.length
-      )
-        messages.push({ from: actorIds[0], to: actorIds.at(-1) + "\n", label: "", isSpacer: true });
+      if (messages.length === 0 || hasJustBegun() || hasJustEnded()) addSpacer(actorIds[0]);
       for (const text of readLabel(match[3]).split("\n"))
         notes.push({
           actorIds,
@@ -50,6 +52,7 @@ function read(lines) {
     } else if ((match = /^(loop|alt|opt|par|critical|break|rect|box)(?:\s+(.*))?$/.exec(line))) {
       const [, type, label = ""] = match;
 
+      if (hasJustBegun() && !TINTS.includes(type)) addSpacer();
       open.push({
         type,
         label: readLine(label),
@@ -58,17 +61,22 @@ function read(lines) {
         dividers: [],
       });
     } else if ((match = /^(?:else|and|option)(?:\s+(.*))?$/.exec(line)) && open.length > 0) {
+      if (hasJustBegun()) addSpacer();
       open.at(-1).dividers.push({ index: messages.length, label: readLine(match[1] ?? "") });
       open.at(-1).resumes = messages.length;
     } else if (line === "end" && open.length > 0) {
-      const block = open.pop();
+      const isTint = TINTS.includes(open.at(-1).type);
 
-      // These two only tint.
-      if (block.type !== "rect" && block.type !== "box")
-        blocks.push({ ...block, endIndex: Math.max(messages.length - 1, block.startIndex) });
+      if (!isTint && (hasJustBegun() || notes.at(-1)?.afterIndex === messages.length - 1))
+        addSpacer();
+
+      const block = open.pop();
+      if (!isTint) blocks.push({ ...block, endIndex: messages.length - 1 });
     } else if ((match = /^(activate|deactivate)\s+(.+)$/.exec(line))) {
       const end = match[1] === "activate" ? "to" : "from";
-      const message = messages.findLast((candidate) => candidate[end] === match[2]);
+      const message = messages.findLast(
+        (candidate) => !candidate.isSpacer && candidate[end] === match[2],
+      );
 
       if (message) message[match[1]] = true;
     } else if ((match = /^autonumber(?:\s+(\d+))?$/.exec(line))) {
@@ -103,13 +111,14 @@ exports.layOut = (lines) => {
   SEQ.actorGap = Math.max(
     NARROWEST_GAP,
     ...diagram.messages.map(({ from, to, label }) =>
-      from === to ? 0 : (widthOf(label) + 24) / Math.abs(column(from) - column(to)),
+      from === to || !label ? 0 : (widthOf(label) + 24) / Math.abs(column(from) - column(to)),
     ),
   );
 
   const layout = layoutSequenceDiagram(diagram);
 
-  for (const block of layout.blocks) {
+  // An inner block comes before those around it.
+  for (const [index, block] of layout.blocks.entries()) {
     const titles = [
       `${block.type} [${block.label}]`,
       ...block.dividers.map(({ label }) => `[${label}]`),
@@ -124,6 +133,13 @@ exports.layOut = (lines) => {
       ...loops.map(({ x1, label }) => x1 + widthOf(label) + 48 - block.x),
     );
     block.height = Math.max(block.height, ...loops.map(({ y }) => y + 32 - block.y));
+    for (const inner of layout.blocks.slice(0, index).filter(({ y }) => y > block.y)) {
+      const right = Math.max(block.x + block.width, inner.x + inner.width + INSET);
+
+      block.x = Math.min(block.x, inner.x - INSET);
+      block.width = right - block.x;
+      block.height = Math.max(block.height, inner.y + inner.height + INSET - block.y);
+    }
     layout.width = Math.max(layout.width, block.x + block.width + SEQ.padding);
   }
   layout.messages = layout.messages.filter((_, index) => !diagram.messages[index].isSpacer);

@@ -273,8 +273,13 @@ test_nothing_is_dropped (Fixture *fixture, gconstpointer data)
   g_assert_true (look_alike ("sequenceDiagram\nparser->>b: x",
                              "sequenceDiagram\nparticipant a as parser\na->>b: x"));
   g_assert_true (look_alike ("classDiagram\nA<|--B", "classDiagram\nA <|-- B"));
+  g_assert_true (look_alike ("classDiagram\nA : +Map~K, V~ m", "classDiagram\nA : +Map<K, V> m"));
 
   g_assert_false (look_alike ("graph TD\nA --> B", "graph TD\nA <--> B"));
+  g_assert_false (look_alike ("graph TD\nsubgraph A long title, which ends in 1\nx\nend",
+                              "graph TD\nsubgraph A long title, which ends in 2\nx\nend"));
+  g_assert_false (look_alike ("sequenceDiagram\nloop 1\nopt wider\na->>b: x\nend\nend",
+                              "sequenceDiagram\nloop 2\nopt wider\na->>b: x\nend\nend"));
   g_assert_false (look_alike ("sequenceDiagram\nNote over a: 1\na->>b: x",
                               "sequenceDiagram\nNote over a: 2\na->>b: x"));
   g_assert_false (look_alike ("stateDiagram\na --> b", "stateDiagram\na --> b\nb: Said later"));
