@@ -234,6 +234,9 @@ about_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
                          "developer-name", _("The Agent Shell Contributors"),
                          "comments", _("Chat with AI agents"),
                          "license-type", GTK_LICENSE_GPL_3_0,
+                         "copyright", _("Formulas and diagrams are drawn with MathJax (Apache-2.0), "
+                                        "beautiful-mermaid (MIT), elkjs (GPL-3.0-or-later) and "
+                                        "entities (BSD-2-Clause)."),
                          /* Translators: your names, one a line. */
                          "translator-credits", _("translator-credits"),
                          NULL);

@@ -180,7 +180,7 @@ ags_inbox_entry_show_request (AgsInboxEntry *self, AgsNeeds *needs, AgsPart *req
   ags_answer_actions_install (GTK_WIDGET (self), ags_needs_get_conversation (needs));
   AGS_WATCH (self, request, "changed", request_changed_cb);
 
-  self->card = AGS_REQUEST_CARD (ags_request_card_new (self->row));
+  self->card = AGS_REQUEST_CARD (ags_request_card_new_whole (self->row));
   gtk_widget_set_visible (self->note, FALSE);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->card));
 }

@@ -75,9 +75,8 @@ describe_unseen_servers (AgsInboxPage *self)
     /* Translators: %s is the name of a server. */
     return g_strdup_printf (_ ("“%s” is not connected, so more may be waiting there."), name);
 
-  return g_strdup_printf (ngettext ("%'u server is not connected, so more may be waiting.",
-                                    "%'u servers are not connected, so more may be waiting.",
-                                    count),
+  return g_strdup_printf (ngettext ("%'u agent is not connected, so more may be waiting.",
+                                    "%'u agents are not connected, so more may be waiting.", count),
                           count);
 }
 

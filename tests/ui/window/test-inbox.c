@@ -281,6 +281,14 @@ test_what_cannot_be_in_view_takes_no_key (Desk *desk, gconstpointer data)
 }
 
 static void
+test_a_warning_is_shown (Desk *desk, gconstpointer data)
+{
+  ask_everywhere (desk);
+  desk_put (desk, 0, AGS_PHASE_RUNNING, &(AgsPartRecord){ .id = "ls", .text = "It may be cut." });
+  g_assert_nonnull (find_type (get_page (desk), "AgsBlockView"));
+}
+
+static void
 test_a_reason_takes_letters (Desk *desk, gconstpointer data)
 {
   ask_everywhere (desk);
@@ -393,6 +401,7 @@ main (int argc, char **argv)
   desk_add_test ("/inbox/moved", test_a_card_that_moves_is_held);
   desk_add_test ("/inbox/out-of-view", test_only_what_is_in_view_is_allowed);
   desk_add_test ("/inbox/too-tall", test_what_cannot_be_in_view_takes_no_key);
+  desk_add_test ("/inbox/warning", test_a_warning_is_shown);
   desk_add_test ("/inbox/reason", test_a_reason_takes_letters);
   desk_add_test ("/inbox/failure", test_a_failure_stays_until_dismissed);
   desk_add_test ("/inbox/many", test_many_take_turns);
