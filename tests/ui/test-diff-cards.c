@@ -158,6 +158,21 @@ test_huge (Pane *pane, gconstpointer data)
 }
 
 static void
+test_find_uncovers (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GString) diff = g_string_new (HEADERS "@@ -0,0 +1,100 @@\n");
+
+  for (guint i = 1; i <= 100; i++)
+    g_string_append_printf (diff, "+value_%u\n", i);
+  show (pane, AGS_PART_APPROVAL, diff->str);
+
+  ags_chat_view_show_match (AGS_CHAT_VIEW (pane->view), "turn", "edit", "value_99");
+  while (gtk_text_buffer_get_line_count (get_buffer (pane)) == 40)
+    pane_wait_for_frame (pane);
+  g_assert_cmpint (gtk_text_buffer_get_line_count (get_buffer (pane)), ==, 101);
+}
+
+static void
 test_no_lines (Pane *pane, gconstpointer data)
 {
   show (pane, AGS_PART_APPROVAL, "diff --git a/f b/f\nold mode 100644\nnew mode 100755\n");
@@ -202,6 +217,7 @@ main (int argc, char **argv)
   pane_add_test ("/diff-cards/numbers", test_numbers);
   pane_add_test ("/diff-cards/nothing-is-hidden", test_nothing_is_hidden);
   pane_add_test ("/diff-cards/huge", test_huge);
+  pane_add_test ("/diff-cards/find-uncovers", test_find_uncovers);
   pane_add_test ("/diff-cards/no-lines", test_no_lines);
   pane_add_test ("/diff-cards/step", test_step);
   pane_add_test ("/diff-cards/timeline", test_timeline);
