@@ -10,6 +10,7 @@
 #include "ui/chat/ags-diff-lines.h"
 #include "ui/review/ags-change-row.h"
 #include "ui/review/ags-file-words.h"
+#include "ui/widgets/ags-copy-button.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define FIRST_LINES 40
@@ -67,6 +68,18 @@ add_footer (AgsDiffCard *self)
   self->footer = add_bar (self, "footer", GTK_WIDGET (self->rest_label), button, "code.show-more");
 }
 
+static GtkWidget *
+create_copy_button (void)
+{
+  GtkWidget *button =
+      g_object_new (AGS_TYPE_COPY_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text",
+                    _ ("Copy"), "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_widget_add_css_class (button, "small");
+  ags_widget_set_accessible_label (button, _ ("Copy"));
+  return button;
+}
+
 static void
 show_file (AgsDiffCard *self, AgsChangedFile *diff)
 {
@@ -75,8 +88,7 @@ show_file (AgsDiffCard *self, AgsChangedFile *diff)
   g_autofree char *name = ags_change_row_show (heading, file, TRUE);
   g_autofree char *remark = ags_file_dup_remark (file);
 
-  add_bar (self, "header", GTK_WIDGET (heading),
-           ags_icon_button_new ("edit-copy-symbolic", _ ("Copy")), "code.copy");
+  add_bar (self, "header", GTK_WIDGET (heading), create_copy_button (), "code.copy");
   if (remark != NULL)
     gtk_box_append (GTK_BOX (self), ags_wrapping_label_new (remark, "remark"));
 
@@ -92,7 +104,6 @@ static void
 copy_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), AGS_DIFF_CARD (widget)->diff);
-  gtk_widget_activate_action (widget, "win.show-toast", "s", _ ("Copied"));
 }
 
 static void
