@@ -44,6 +44,6 @@ main (int argc, char **argv)
   g_set_application_name (_ ("Agent Shell"));
 
   application = ags_application_new (secret);
-  g_signal_connect (application, "startup", G_CALLBACK (ags_compat_mend_names), NULL);
+  g_signal_connect (application, "startup", G_CALLBACK (ags_compat_mend_accessibility), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

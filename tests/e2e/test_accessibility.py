@@ -102,6 +102,7 @@ def test_a_session_and_its_dialogs_name_every_control(app, opencode, proxy_to, t
 
     app.send("[[words 1]]")
     app.find("Copy Reply", within=app.find("Conversation"))
+    assert "GtkImage" not in [label.name for label in app.find("Execution Details").labels]
     assert_menu_named(app, lambda: open_menu(app, "Message Menu", app.find("Conversation")))
     app.send(f"[[markdown]][[write {tag} | text]][[ask Colour? | Red | Blue]][[fail 400]]")
     app.wait_for_conversation("Make this change?")
@@ -160,6 +161,15 @@ def test_a_workflow_and_the_options_name_every_control(app, stigmer):
     app.run("--server", stigmer.url, "--session", stigmer.play_workflow("Release"))
     app.find("Publish", within=app.find("Timeline"))
     assert_named(app)
+
+
+def test_coloured_code_can_be_asked_about(app, opencode, tag):
+    session = opencode.create_session(tag)
+    opencode.converse(session, "[[markdown]]")
+    app.open(opencode, session)
+    code = app.find("Diff", ["text", "text box"], within=app.find("Conversation"))
+
+    app.wait(lambda: "fg-color" in code.get_attributes(2), "its colours")
 
 
 def test_a_whole_turn_by_keys_alone(app, server, tag):

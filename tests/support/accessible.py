@@ -17,6 +17,7 @@ ROOT_PATH = "/org/a11y/atspi/accessible/root"
 STATES = {"active": 1, "checked": 4, "expanded": 10, "focusable": 11, "focused": 12,
           "pressed": 20, "selected": 23, "sensitive": 24, "showing": 25}
 WINDOW_COORDINATES = 1
+LABELLED_BY = 2
 
 
 class Vanished(Exception):
@@ -71,6 +72,17 @@ class Node:
         """Of a row: its number, from 1, and the length of its list. None if GTK does not say."""
         found = self._call("Accessible", "GetAttributes")
         return (int(found["posinset"]), int(found["setsize"])) if "setsize" in found else None
+
+    @property
+    def labels(self):
+        """The widgets that a screen reader speaks before its name."""
+        return [Node(self.bus, *target)
+                for kind, targets in self._call("Accessible", "GetRelationSet")
+                if kind == LABELLED_BY for target in targets]
+
+    def get_attributes(self, offset):
+        """Of its text there."""
+        return self._call("Text", "GetAttributeRun", "ib", offset, False)
 
     def implements(self, interface):
         return PREFIX + interface in self._call("Accessible", "GetInterfaces")

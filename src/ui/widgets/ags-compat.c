@@ -466,6 +466,22 @@ needs_name (GtkWidget *widget)
   return GTK_IS_BUTTON (widget) || GTK_IS_CHECK_BUTTON (widget);
 }
 
+static void
+forget_icon (GtkWidget *button)
+{
+  if (gtk_button_get_icon_name (GTK_BUTTON (button)) != NULL)
+    gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+}
+
+/* GTK has a button labelled by its icon, which is spoken as “GtkImage”. */
+static void
+mend_button (GtkWidget *button)
+{
+  g_signal_handlers_disconnect_by_func (button, forget_icon, NULL);
+  g_signal_connect (button, "notify::icon-name", G_CALLBACK (forget_icon), NULL);
+  forget_icon (button);
+}
+
 #else
 
 /* GTK names one after its label, to which it has given a role that has no name. */
@@ -477,6 +493,8 @@ needs_name (GtkWidget *widget)
   return role == GTK_ACCESSIBLE_ROLE_MENU_ITEM || role == GTK_ACCESSIBLE_ROLE_MENU_ITEM_CHECKBOX
          || role == GTK_ACCESSIBLE_ROLE_MENU_ITEM_RADIO;
 }
+
+#define mend_button(button) (void) (button)
 
 #endif
 
@@ -509,6 +527,8 @@ mend (GtkWidget *widget, gboolean is_held_back)
 {
   if (GTK_IS_LABEL (widget))
     mend_label (GTK_LABEL (widget));
+  else if (GTK_IS_BUTTON (widget))
+    mend_button (widget);
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
@@ -523,10 +543,45 @@ mapped_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gp
   return TRUE;
 }
 
+#if !GTK_CHECK_VERSION(4, 14, 0)
+
+static GObjectGetPropertyFunc get_tag_property;
+
+static void
+get_tag_property_or_color (GObject *tag, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (g_str_equal (pspec->name, "foreground"))
+    {
+      g_value_unset (value);
+      g_object_get_property (tag, "foreground-rgba", value);
+    }
+  else
+    get_tag_property (tag, id, value, pspec);
+}
+
+/* When a screen reader asks about coloured text, GTK reads a tag's write-only "foreground" as a
+ * GdkRGBA, and crashes. This makes it one. */
+static void
+mend_text_tags (void)
+{
+  GObjectClass *tag_class = g_type_class_ref (GTK_TYPE_TEXT_TAG);
+
+  g_object_class_find_property (tag_class, "foreground")->flags |= G_PARAM_READABLE;
+  get_tag_property = tag_class->get_property;
+  tag_class->get_property = get_tag_property_or_color;
+}
+
+#else
+
+#define mend_text_tags()
+
+#endif
+
 void
-ags_compat_mend_names (void)
+ags_compat_mend_accessibility (void)
 {
   g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
 
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapped_cb, NULL, NULL);
+  mend_text_tags ();
 }

@@ -60,8 +60,7 @@ GdkRGBA ags_compat_get_color (GtkWidget *widget, const char *name);
 /* Has a screen reader speak @message, where GTK can. */
 void ags_compat_announce (GtkWidget *widget, const char *message);
 
-/* Has each button and menu item with a mnemonic, GTK's own too, spoken as it is shown. Call once.
- */
-void ags_compat_mend_names (void);
+/* Works around GTK's faults with screen readers, in its own widgets too. Call once. */
+void ags_compat_mend_accessibility (void);
 
 G_END_DECLS
