@@ -6,7 +6,6 @@
 
 #include "ui/blocks/ags-blocks-style.h"
 #include "ui/blocks/ags-code-view.h"
-#include "ui/blocks/ags-counts.h"
 #include "ui/blocks/ags-excerpt.h"
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
@@ -25,7 +24,6 @@ struct _AgsCodeView
 
   GtkWidget *header;
   GtkLabel *caption_label;
-  AgsCounts *counts;
   AgsCopyButton *copy_button;
   GtkWidget *scroller;
   AgsSourceText *source_text;
@@ -33,8 +31,6 @@ struct _AgsCodeView
   GtkLabel *rest_label;
 
   char *text;
-  /* What comes before this offset is copied but not drawn. */
-  gsize drawn_start;
   gsize max_lines;
   char *language;
   char *caption;
@@ -75,8 +71,8 @@ static void
 update_text (AgsCodeView *self)
 {
   const char *rest;
-  g_autofree char *excerpt = ags_excerpt (self->text + self->drawn_start, self->max_lines,
-                                          self->max_lines * BYTES_PER_LINE, &rest);
+  g_autofree char *excerpt =
+      ags_excerpt (self->text, self->max_lines, self->max_lines * BYTES_PER_LINE, &rest);
 
   /* In a block, which comes without its last newline, this would be an empty line of the code. */
   if (self->block == NULL && g_str_has_suffix (excerpt, "\n") && *rest == '\0')
@@ -84,7 +80,7 @@ update_text (AgsCodeView *self)
 
   ags_source_text_set_text (self->source_text, excerpt);
   if (self->block == NULL)
-    gtk_widget_set_visible (self->scroller, self->text[self->drawn_start] != '\0');
+    gtk_widget_set_visible (self->scroller, *self->text != '\0');
 
   gtk_widget_set_visible (self->footer, *rest != '\0');
   if (*rest != '\0')
@@ -132,11 +128,10 @@ start_over (AgsCodeView *self)
 }
 
 static void
-take_text (AgsCodeView *self, char *text, gsize drawn_start)
+take_text (AgsCodeView *self, char *text)
 {
   g_free (self->text);
   self->text = text;
-  self->drawn_start = drawn_start;
   update_text (self);
 }
 
@@ -181,7 +176,7 @@ update_block (AgsCodeView *self)
   show_drawing_extras (self, drawing != NULL && ags_drawing_get_size (drawing) != NULL,
                        drawing != NULL ? ags_drawing_get_problem (drawing) : NULL);
 
-  take_text (self, g_strdup (is_drawn ? "" : ags_block_get_text (self->block)), 0);
+  take_text (self, g_strdup (is_drawn ? "" : ags_block_get_text (self->block)));
   gtk_widget_set_visible (self->scroller, !is_drawn);
   gtk_widget_set_visible (self->header, is_first && !is_drawn);
   ags_widget_set_css_class (widget, "drawn", is_drawn);
@@ -276,7 +271,6 @@ ags_code_view_class_init (AgsCodeViewClass *klass)
 
   ags_blocks_ensure_style ();
   g_type_ensure (AGS_TYPE_COPY_BUTTON);
-  g_type_ensure (AGS_TYPE_COUNTS);
 
   G_OBJECT_CLASS (klass)->dispose = ags_code_view_dispose;
   G_OBJECT_CLASS (klass)->finalize = ags_code_view_finalize;
@@ -291,7 +285,6 @@ ags_code_view_class_init (AgsCodeViewClass *klass)
                                                "/org/example/AgentShell/blocks/ags-code-view.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsCodeView, header);
   gtk_widget_class_bind_template_child (widget_class, AgsCodeView, caption_label);
-  gtk_widget_class_bind_template_child (widget_class, AgsCodeView, counts);
   gtk_widget_class_bind_template_child (widget_class, AgsCodeView, copy_button);
   gtk_widget_class_bind_template_child (widget_class, AgsCodeView, scroller);
   gtk_widget_class_bind_template_child (widget_class, AgsCodeView, footer);
@@ -328,7 +321,7 @@ ags_code_view_set_text (AgsCodeView *self, const char *text)
   if (!g_str_has_prefix (text, self->text))
     start_over (self);
 
-  take_text (self, g_strdup (text), 0);
+  take_text (self, g_strdup (text));
 }
 
 void
@@ -373,21 +366,4 @@ ags_code_view_show_block (AgsCodeView *self, AgsBlock *block)
   ags_source_text_set_continued (self->source_text, continued);
   ags_widget_set_css_class (GTK_WIDGET (self), "continuation", continuation);
   ags_widget_set_css_class (GTK_WIDGET (self), "continued", continued);
-}
-
-void
-ags_code_view_show_diff (AgsCodeView *self, const char *diff, const AgsDiffFile *file)
-{
-  const char *name = file->name != NULL ? file->name : _ ("Changes");
-
-  if (g_strcmp0 (name, self->caption) != 0)
-    start_over (self);
-
-  ags_code_view_set_caption (self, name);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption_label), file->name);
-  ags_counts_set (self->counts, file->added, file->removed);
-
-  ags_source_text_tint_changes (self->source_text);
-  take_text (self, g_strndup (diff + file->start, file->end - file->start),
-             file->hunks_start - file->start);
 }

@@ -4,7 +4,6 @@
 
 #include <gtk/gtk.h>
 
-#include "diff/ags-diff.h"
 #include "markdown/ags-block.h"
 
 G_BEGIN_DECLS
@@ -22,8 +21,7 @@ void ags_code_view_set_language (AgsCodeView *self, const char *language);
 /* With NULL, the caption is the name of the language. */
 void ags_code_view_set_caption (AgsCodeView *self, const char *caption);
 
-/* These take the place of the three setters, for as long as the view lives. */
+/* This takes the place of the three setters, for as long as the view lives. */
 void ags_code_view_show_block (AgsCodeView *self, AgsBlock *block);
-void ags_code_view_show_diff (AgsCodeView *self, const char *diff, const AgsDiffFile *file);
 
 G_END_DECLS

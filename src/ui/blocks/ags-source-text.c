@@ -12,16 +12,10 @@
 #define BOTTOM_MARGIN 9
 #define LINE_PADDING 2
 
-/* From GNOME’s palette, and translucent, so they suit both light and dark. */
-static const GdkRGBA added_tint = { 0.18F, 0.76F, 0.49F, 0.2F };
-static const GdkRGBA removed_tint = { 0.93F, 0.2F, 0.23F, 0.17F };
-
 struct _AgsSourceText
 {
   GtkSourceView parent_instance;
   char *text;
-  /* For the lines of a diff that are not part of the file. NULL unless this shows a diff. */
-  GtkTextTag *remark_tag;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSourceText, ags_source_text, GTK_SOURCE_TYPE_VIEW)
@@ -38,28 +32,6 @@ update_colors (AgsSourceText *self)
   gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
 
   ags_set_code_colors (GTK_SOURCE_BUFFER (get_buffer (self)), dark);
-
-  if (self->remark_tag != NULL)
-    g_object_set (self->remark_tag, "foreground", dark ? "#9a9996" : "#77767b", NULL);
-}
-
-static void
-dim_remarks (AgsSourceText *self, int first_line)
-{
-  GtkTextBuffer *buffer = get_buffer (self);
-  GtkTextIter start;
-  GtkTextIter end;
-
-  for (gtk_text_buffer_get_iter_at_line (buffer, &start, first_line);
-       !gtk_text_iter_is_end (&start); start = end)
-    {
-      end = start;
-      gtk_text_iter_forward_line (&end);
-      gtk_text_buffer_remove_all_tags (buffer, &start, &end);
-
-      if (gtk_text_iter_get_char (&start) == '@' || gtk_text_iter_get_char (&start) == '\\')
-        gtk_text_buffer_apply_tag (buffer, self->remark_tag, &start, &end);
-    }
 }
 
 static int
@@ -105,33 +77,6 @@ ags_source_text_measure (GtkWidget *widget, GtkOrientation orientation, int for_
       height + gtk_text_view_get_top_margin (view) + gtk_text_view_get_bottom_margin (view);
 }
 
-/* A tag’s paragraph background would stop at the margins. */
-static void
-ags_source_text_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
-{
-  GdkRectangle visible;
-  GtkTextIter line;
-
-  GTK_TEXT_VIEW_CLASS (ags_source_text_parent_class)->snapshot_layer (view, layer, snapshot);
-  if (layer != GTK_TEXT_VIEW_LAYER_BELOW_TEXT || AGS_SOURCE_TEXT (view)->remark_tag == NULL)
-    return;
-
-  gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_buffer_get_start_iter (gtk_text_view_get_buffer (view), &line);
-  do
-    {
-      gunichar sign = gtk_text_iter_get_char (&line);
-      int y;
-      int height;
-
-      gtk_text_view_get_line_yrange (view, &line, &y, &height);
-      if (sign == '+' || sign == '-')
-        gtk_snapshot_append_color (snapshot, sign == '+' ? &added_tint : &removed_tint,
-                                   &GRAPHENE_RECT_INIT (visible.x, y, visible.width, height));
-    }
-  while (gtk_text_iter_forward_line (&line));
-}
-
 static void
 ags_source_text_constructed (GObject *object)
 {
@@ -162,7 +107,6 @@ ags_source_text_class_init (AgsSourceTextClass *klass)
   G_OBJECT_CLASS (klass)->constructed = ags_source_text_constructed;
   G_OBJECT_CLASS (klass)->finalize = ags_source_text_finalize;
   GTK_WIDGET_CLASS (klass)->measure = ags_source_text_measure;
-  GTK_TEXT_VIEW_CLASS (klass)->snapshot_layer = ags_source_text_snapshot_layer;
 }
 
 static void
@@ -194,7 +138,6 @@ ags_source_text_set_text (AgsSourceText *self, const char *text)
   gsize common = 0;
   GtkTextIter start;
   GtkTextIter end;
-  int first_line;
 
   if (g_str_equal (text, self->text))
     return;
@@ -206,7 +149,6 @@ ags_source_text_set_text (AgsSourceText *self, const char *text)
 
   gtk_text_buffer_get_iter_at_offset (buffer, &start, g_utf8_strlen (text, common));
   gtk_text_buffer_get_end_iter (buffer, &end);
-  first_line = gtk_text_iter_get_line (&start);
   gtk_text_buffer_delete (buffer, &start, &end);
   gtk_text_buffer_insert (buffer, &start, text + common, -1);
 
@@ -221,9 +163,6 @@ ags_source_text_set_text (AgsSourceText *self, const char *text)
       gtk_text_buffer_place_cursor (buffer, &start);
     }
 
-  if (self->remark_tag != NULL)
-    dim_remarks (self, first_line);
-
   g_free (self->text);
   self->text = g_strdup (text);
   gtk_widget_queue_resize (GTK_WIDGET (self));
@@ -233,17 +172,6 @@ void
 ags_source_text_set_language (AgsSourceText *self, GtkSourceLanguage *language)
 {
   gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (get_buffer (self)), language);
-}
-
-void
-ags_source_text_tint_changes (AgsSourceText *self)
-{
-  if (self->remark_tag != NULL)
-    return;
-
-  self->remark_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, NULL);
-  update_colors (self);
-  dim_remarks (self, 0);
 }
 
 void

@@ -14,8 +14,6 @@ GtkWidget *ags_source_text_new (void);
 /* Only what differs from the current text is replaced. Lines must end in newlines. */
 void ags_source_text_set_text (AgsSourceText *self, const char *text);
 void ags_source_text_set_language (AgsSourceText *self, GtkSourceLanguage *language);
-/* From now on, lines are tinted as the hunks of a diff. */
-void ags_source_text_tint_changes (AgsSourceText *self);
 /* Whether other text joins this one below, in place of a margin. */
 void ags_source_text_set_continued (AgsSourceText *self, gboolean continued);
 
