@@ -17,6 +17,8 @@
 
 #define MAX_CHOICES 12
 #define MAX_LABEL_BYTES 200
+#define MAX_SPOKEN_BYTES 2000
+#define MAX_SPOKEN_LINES 40
 
 static const char *const usual_labels[] = {
   [AGS_CHOICE_ALLOW_ONCE] = N_ ("Allow _Once"),
@@ -88,6 +90,26 @@ add_subject (AgsApprovalForm *self, const AgsPartRecord *record)
     }
 }
 
+/* A screen reader says nothing of the text around the button that has the focus. */
+static void
+describe_button (GtkWidget *button, const char *text)
+{
+  g_autofree char *start = ags_text_shorten (text, MAX_SPOKEN_BYTES, MAX_SPOKEN_LINES);
+  g_autofree char *revealed = ags_text_reveal_command (start);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  revealed, -1);
+}
+
+static void
+describe_request (GtkWidget *button, const AgsPartRecord *record)
+{
+  g_autofree char *title = ags_tool_dup_subject (record);
+  gboolean is_command = record->tool == AGS_TOOL_COMMAND && !ags_is_empty (record->input);
+
+  describe_button (button, is_command ? record->input : title);
+}
+
 static void
 add_scope (AgsApprovalForm *self, GtkWidget *button, const char *scope)
 {
@@ -96,8 +118,7 @@ add_scope (AgsApprovalForm *self, GtkWidget *button, const char *scope)
   g_autofree char *text = g_strdup_printf (_ ("“%1$s” covers: %2$s"), label, scope);
 
   add_literal (self, text, "scope");
-  gtk_accessible_update_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
-                                  gtk_widget_get_last_child (GTK_WIDGET (self)), NULL, -1);
+  describe_button (button, text);
 }
 
 static const char *
@@ -303,7 +324,10 @@ ags_approval_form_new (AgsRow *row)
     }
 
   if (self->allow_button != NULL)
-    gtk_widget_add_css_class (self->allow_button, "suggested-action");
+    {
+      gtk_widget_add_css_class (self->allow_button, "suggested-action");
+      describe_request (self->allow_button, record);
+    }
   if (self->reject_button != NULL)
     offer_reason (self);
 

@@ -10,6 +10,7 @@
 #include "base/ags-property.h"
 #include "ui/review/ags-columns.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-widget-util.h"
 
 /* A paragraph of prose fits, since this is what the user is asked to allow. */
 #define MAX_LINE_BYTES 8000
@@ -337,6 +338,7 @@ ags_diff_lines_new (AgsChangedFile *file)
                     AGS_DIFF_SIDE_PADDING, "pixels-above-lines", AGS_DIFF_LINE_PADDING,
                     "pixels-below-lines", AGS_DIFF_LINE_PADDING, NULL);
 
+  ags_text_view_show_cursor_on_keys (GTK_TEXT_VIEW (self));
   self->text = ags_diff_text_new (file);
   ags_diff_text_set_line_limit (self->text, MAX_LINE_BYTES);
   gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);

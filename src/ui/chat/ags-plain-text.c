@@ -46,6 +46,7 @@ create_pane (const char *text, const char *name)
 
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), broken, -1);
   ags_widget_set_accessible_label (view, name);
+  ags_text_view_show_cursor_on_keys (GTK_TEXT_VIEW (view));
 
   /* The scrollbar stays, as the sign that there is more. */
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_EXTERNAL,

@@ -66,6 +66,24 @@ ags_label_mark_command (GtkLabel *label, const char *command)
   gtk_label_set_attributes (label, attributes);
 }
 
+static gboolean
+show_cursor_cb (GtkTextView *view, guint key)
+{
+  if (key >= GDK_KEY_Home && key <= GDK_KEY_End)
+    gtk_text_view_set_cursor_visible (view, TRUE);
+  return GDK_EVENT_PROPAGATE;
+}
+
+void
+ags_text_view_show_cursor_on_keys (GtkTextView *view)
+{
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (show_cursor_cb), view);
+  gtk_widget_add_controller (GTK_WIDGET (view), keys);
+}
+
 GtkWidget *
 ags_decorative_icon_new (const char *icon_name)
 {

@@ -19,6 +19,9 @@ void ags_label_mark_command (GtkLabel *label, const char *command);
 /* The same for any layout of @text. NULL if it lacks @command. */
 PangoAttrList *ags_command_attributes_new (const char *text, const char *command);
 
+/* For one that is read-only. Its keys then move a cursor, which a screen reader follows. */
+void ags_text_view_show_cursor_on_keys (GtkTextView *view);
+
 /* An icon that only repeats what the text beside it says. */
 GtkWidget *ags_decorative_icon_new (const char *icon_name);
 
