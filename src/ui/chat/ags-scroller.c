@@ -32,6 +32,7 @@ struct _AgsScroller
   GSignalGroup *root_signals;
 
   gboolean is_following;
+  gboolean is_pinned;
   gboolean is_open_ended;
   gboolean is_jumping;
   gboolean is_revealing_focus;
@@ -363,7 +364,7 @@ after_layout_cb (AgsScroller *self, GdkFrameClock *clock)
 
   self->n_built_ahead = 0;
   self->is_revealing_focus = self->focus_has_moved = FALSE;
-  self->is_following |= has_reached_end (self);
+  self->is_following |= !self->is_pinned && has_reached_end (self);
   pick_anchor (self);
   g_signal_emit (self, settled_signal, 0);
 }
@@ -404,7 +405,7 @@ value_changed_cb (AgsScroller *self)
   if (distance == 0 || self->focus_has_moved || is_in_layout (self))
     return;
 
-  if (has_reached_end (self))
+  if (!self->is_pinned && has_reached_end (self))
     self->is_following = TRUE;
   else if (distance < 0 && self->is_following)
     {
@@ -498,7 +499,7 @@ ags_scroller_follow (AgsScroller *self)
 gboolean
 ags_scroller_is_following (AgsScroller *self)
 {
-  return self->is_following;
+  return self->is_following || (self->is_pinned && has_reached_end (self));
 }
 
 void
@@ -507,6 +508,19 @@ ags_scroller_hold (AgsScroller *self)
   self->is_following = FALSE;
   pick_anchor (self);
   gtk_widget_queue_allocate (self->list);
+}
+
+void
+ags_scroller_set_pinned (AgsScroller *self, gboolean pinned)
+{
+  if (self->is_pinned == pinned)
+    return;
+
+  self->is_pinned = pinned;
+  if (pinned)
+    ags_scroller_hold (self);
+  else
+    gtk_widget_queue_allocate (self->list);
 }
 
 gboolean

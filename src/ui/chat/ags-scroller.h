@@ -21,6 +21,8 @@ void ags_scroller_follow (AgsScroller *self);
 gboolean ags_scroller_is_following (AgsScroller *self);
 /* Stops following, so that what is in view stays there when a row grows. */
 void ags_scroller_hold (AgsScroller *self);
+/* Like that, until it is called off, even at the very end. */
+void ags_scroller_set_pinned (AgsScroller *self, gboolean pinned);
 void ags_scroller_scroll_pages (AgsScroller *self, double n_pages);
 gboolean ags_scroller_is_near_top (AgsScroller *self);
 gboolean ags_scroller_is_near_bottom (AgsScroller *self);

@@ -23,6 +23,7 @@ struct _AgsTranscriptView
   guint tick_id;
   guint pause_id;
   guint settled_id;
+  gboolean is_selecting;
 
   AgsRowPainter painter;
   gpointer painter_data;
@@ -35,6 +36,7 @@ enum
   WANTS_OLDER,
   WANTS_NEWER,
   WANTS_LATEST,
+  PAINT,
   N_SIGNALS
 };
 
@@ -81,7 +83,10 @@ schedule_flush (AgsTranscriptView *self)
 static void
 give_up_focus (AgsTranscriptView *self)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self), "chat.focus-composer", NULL);
+  if (self->is_selecting)
+    gtk_widget_grab_focus (GTK_WIDGET (self->window));
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "chat.focus-composer", NULL);
 }
 
 static void
@@ -243,19 +248,16 @@ ags_transcript_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   AgsTranscriptView *self = AGS_TRANSCRIPT_VIEW (widget);
 
-  GTK_WIDGET_CLASS (ags_transcript_view_parent_class)->snapshot (widget, snapshot);
-  if (self->painter == NULL)
-    return;
-
   gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget),
                                                          gtk_widget_get_height (widget)));
-  for (GtkWidget *item = gtk_widget_get_first_child (GTK_WIDGET (self->list)); item != NULL;
-       item = step (item, TRUE))
+  g_signal_emit (self, signals[PAINT], 0, snapshot);
+  GTK_WIDGET_CLASS (ags_transcript_view_parent_class)->snapshot (widget, snapshot);
+  if (self->painter != NULL)
     {
-      AgsRowSlot *slot = gtk_widget_get_mapped (item) ? ags_row_slot_from_item (item) : NULL;
+      g_autoptr (GPtrArray) slots = ags_transcript_view_list_slots (self);
 
-      if (slot != NULL && ags_row_slot_get_row (slot) != NULL)
-        self->painter (ags_row_slot_get_row (slot), GTK_WIDGET (slot), widget, snapshot,
+      for (guint i = 0; i < slots->len; i++)
+        self->painter (ags_row_slot_get_row (slots->pdata[i]), slots->pdata[i], widget, snapshot,
                        self->painter_data);
     }
   gtk_snapshot_pop (snapshot);
@@ -295,6 +297,8 @@ ags_transcript_view_class_init (AgsTranscriptViewClass *klass)
   signals[WANTS_OLDER] = AGS_SIGNAL (klass, "wants-older", 0);
   signals[WANTS_NEWER] = AGS_SIGNAL (klass, "wants-newer", 0);
   signals[WANTS_LATEST] = AGS_SIGNAL (klass, "wants-latest", 0);
+  signals[PAINT] = AGS_SIGNAL (klass, "paint", 1, GTK_TYPE_SNAPSHOT);
+  AGS_PROPERTY (klass, "rows", AGS_TYPE_ROW_MODEL, ags_transcript_view_get_rows);
 
   gtk_widget_class_install_action (widget_class, "transcript.show-toggled-row", NULL,
                                    show_toggled_row);
@@ -338,6 +342,7 @@ ags_transcript_view_set_rows (AgsTranscriptView *self, AgsRowModel *rows)
     }
 
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (selection));
+  g_object_notify (G_OBJECT (self), "rows");
   schedule_flush (self);
 }
 
@@ -369,6 +374,42 @@ ags_transcript_view_reveal (AgsTranscriptView *self, AgsRow *row, AgsLocateFunc 
 {
   ags_scroller_seek (self->scroller, row, locate, user_data);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+GPtrArray *
+ags_transcript_view_list_slots (AgsTranscriptView *self)
+{
+  GPtrArray *slots = g_ptr_array_new ();
+
+  for (GtkWidget *item = gtk_widget_get_first_child (GTK_WIDGET (self->list)); item != NULL;
+       item = step (item, TRUE))
+    {
+      AgsRowSlot *slot = gtk_widget_get_mapped (item) ? ags_row_slot_from_item (item) : NULL;
+
+      if (slot != NULL && ags_row_slot_get_row (slot) != NULL)
+        g_ptr_array_add (slots, slot);
+    }
+
+  return slots;
+}
+
+GtkScrolledWindow *
+ags_transcript_view_get_window (AgsTranscriptView *self)
+{
+  return self->window;
+}
+
+void
+ags_transcript_view_set_selecting (AgsTranscriptView *self, gboolean selecting)
+{
+  self->is_selecting = selecting;
+  ags_scroller_set_pinned (self->scroller, selecting);
+}
+
+gboolean
+ags_transcript_view_get_selecting (AgsTranscriptView *self)
+{
+  return self->is_selecting;
 }
 
 void

@@ -136,6 +136,21 @@ measure_view (GtkTextView *view, int start, int end, GArray *boxes)
     }
 }
 
+static gboolean
+pick_in_label (GtkLabel *label, graphene_point_t point, int *offset, int *trailing)
+{
+  const char *text = gtk_label_get_text (label);
+  gboolean is_inside;
+  int x, y, index;
+
+  gtk_label_get_layout_offsets (label, &x, &y);
+  is_inside =
+      pango_layout_xy_to_index (gtk_label_get_layout (label), pango_units_from_double (point.x - x),
+                                pango_units_from_double (point.y - y), &index, trailing);
+  *offset = g_utf8_pointer_to_offset (text, text + index);
+  return is_inside;
+}
+
 static graphene_point_t
 translate (GtkWidget *from, GtkWidget *to, graphene_point_t point)
 {
@@ -237,25 +252,36 @@ ags_shown_text_locate (GtkWidget *widget, int offset, GtkWidget *target)
 int
 ags_shown_text_pick (GtkWidget *widget, graphene_point_t point, GtkWidget *target)
 {
-  int x, y, index, trailing = 0;
+  int x, y, offset, trailing = 0;
   GtkTextIter iter;
 
   point = translate (target, widget, point);
   if (GTK_IS_LABEL (widget))
     {
-      const char *text = gtk_label_get_text (GTK_LABEL (widget));
-
-      gtk_label_get_layout_offsets (GTK_LABEL (widget), &x, &y);
-      pango_layout_xy_to_index (gtk_label_get_layout (GTK_LABEL (widget)),
-                                pango_units_from_double (point.x - x),
-                                pango_units_from_double (point.y - y), &index, &trailing);
-      return g_utf8_pointer_to_offset (text, text + index) + trailing;
+      pick_in_label (GTK_LABEL (widget), point, &offset, &trailing);
+      return offset + trailing;
     }
 
   gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (widget), GTK_TEXT_WINDOW_WIDGET,
                                          (int) point.x, (int) point.y, &x, &y);
   gtk_text_view_get_iter_at_position (GTK_TEXT_VIEW (widget), &iter, &trailing, x, y);
   return gtk_text_iter_get_offset (&iter) + (gtk_text_iter_ends_line (&iter) ? 0 : trailing);
+}
+
+const char *
+ags_shown_text_pick_link (GtkLabel *label, graphene_point_t point, GtkWidget *target)
+{
+  const char *address;
+  int offset, trailing;
+
+  if (!pick_in_label (label, translate (target, GTK_WIDGET (label), point), &offset, &trailing))
+    return NULL;
+
+  /* A label tells only of the link that its cursor touches, so try both sides of the character. */
+  gtk_label_select_region (label, offset, offset);
+  address = gtk_label_get_current_uri (label);
+  gtk_label_select_region (label, offset + 1, offset + 1);
+  return address == gtk_label_get_current_uri (label) ? address : NULL;
 }
 
 gboolean

@@ -20,6 +20,8 @@ GArray *ags_shown_text_measure (GtkWidget *widget, int start, int end, GtkWidget
 graphene_rect_t ags_shown_text_locate (GtkWidget *widget, int offset, GtkWidget *target);
 /* The offset nearest to @point. */
 int ags_shown_text_pick (GtkWidget *widget, graphene_point_t point, GtkWidget *target);
+/* The address of the link at @point, or NULL. It moves the label’s cursor. */
+const char *ags_shown_text_pick_link (GtkLabel *label, graphene_point_t point, GtkWidget *target);
 
 /* Scrolls whatever holds @widget inside @target until that text is in sight. Returns whether that
  * moved anything. */

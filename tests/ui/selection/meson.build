@@ -1,0 +1,1 @@
+pane_tests += [['selection', files('test-selection.c')]]
