@@ -192,6 +192,7 @@ static void
 test_plan_stays_in_view (Pane *pane, gconstpointer data)
 {
   Pane strip = { 0 };
+  GtkAdjustment *place;
 
   set_phase (pane, "turn", AGS_PHASE_RUNNING);
   g_assert_null (pane_find_type (pane, AGS_TYPE_PLAN_STRIP));
@@ -205,6 +206,12 @@ test_plan_stays_in_view (Pane *pane, gconstpointer data)
   put_plan (pane, "[('Look', @u 2), ('<Mend>', 2), ('Test', 1), ('Ship', 0)]");
   g_assert_nonnull (pane_find_text (&strip, "Plan · 2 of 4 done"));
   g_assert_nonnull (pane_find_text (&strip, "Ship"));
+
+  put_plan (pane, "[('Look at each of the many callers that the tokenizer has, and at theirs, and "
+                  "theirs', @u 1), ('Ship', 0)]");
+  place =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (pane_find_type (&strip, GTK_TYPE_VIEWPORT)));
+  g_assert_cmpfloat (gtk_adjustment_get_upper (place), ==, gtk_adjustment_get_page_size (place));
 
   g_assert_true (gtk_widget_child_focus (strip.view, GTK_DIR_TAB_FORWARD));
   set_phase (pane, "turn", AGS_PHASE_COMPLETED);

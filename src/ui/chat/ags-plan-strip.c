@@ -58,6 +58,34 @@ find_step (GVariant *steps, AgsStepState wanted)
   return NULL;
 }
 
+static GtkSizeRequestMode
+get_window_request_mode (GtkWidget *window)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+/* A scrolled window would ask for the height of steps that do not wrap. */
+static void
+measure_window (GtkWidget *window, GtkOrientation orientation, int for_size, int *minimum,
+                int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  AgsPlanStrip *self = AGS_PLAN_STRIP (gtk_widget_get_parent (window));
+
+  gtk_widget_measure (gtk_widget_get_first_child (window), orientation, -1, minimum, natural, NULL,
+                      NULL);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    return;
+
+  gtk_widget_measure (self->list, orientation, for_size, NULL, natural, NULL, NULL);
+  *natural = MAX (*minimum, MIN (*natural, MAX_LIST_HEIGHT));
+}
+
+static void
+allocate_window (GtkWidget *window, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (window), width, height, baseline, NULL);
+}
+
 static void
 build (AgsPlanStrip *self)
 {
@@ -77,9 +105,13 @@ build (AgsPlanStrip *self)
   gtk_box_append (GTK_BOX (self), self->button);
 
   self->list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 7);
-  self->window = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy",
-                               GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                               "max-content-height", MAX_LIST_HEIGHT, NULL);
+  self->window = adw_bin_new ();
+  adw_bin_set_child (ADW_BIN (self->window),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list,
+                                   "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_widget_set_layout_manager (
+      self->window,
+      gtk_custom_layout_new (get_window_request_mode, measure_window, allocate_window));
   gtk_box_append (GTK_BOX (self), self->window);
 }
 
