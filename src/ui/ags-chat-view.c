@@ -21,6 +21,7 @@
 #include "ui/chat/ags-turn-seeker.h"
 #include "ui/composer/ags-composer.h"
 #include "ui/search/ags-find-bar.h"
+#include "ui/selection/ags-selector.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-widget-util.h"
 
@@ -140,8 +141,9 @@ toasts_mapped_cb (AdwToastOverlay *toasts)
 static void
 load_older (AgsChatView *self)
 {
-  /* What is being searched must stay in one piece. */
-  if (gtk_widget_get_visible (GTK_WIDGET (self->find_bar))
+  /* What is being searched or selected must stay in one piece. */
+  if ((gtk_widget_get_visible (GTK_WIDGET (self->find_bar))
+       || ags_transcript_view_get_selecting (self->transcript_view))
       && ags_scrollback_get_stretch (self->scrollback) == NULL)
     ags_history_load_older (ags_conversation_get_history (self->conversation));
   else
@@ -399,6 +401,10 @@ ags_chat_view_init (AgsChatView *self)
   self->view_state = ags_view_state_new ();
   ags_find_bar_set_view (self->find_bar, self->transcript_view);
   ags_composer_take_drops (self->composer, self->chat);
+  AGS_WATCH (self->composer,
+             ags_selector_attach (self->transcript_view,
+                                  gtk_paned_get_start_child (GTK_PANED (self->split))),
+             "typed", ags_composer_take_key);
 }
 
 static void
