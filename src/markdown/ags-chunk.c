@@ -87,8 +87,8 @@ ags_chunk_tree_ends_in_open_code (AgsChunkTree *tree)
     return FALSE;
 
   /* The last line is the closing fence, unless it is part of the code. */
-  for (const char *c = cmark_node_get_literal (code); *c != '\0'; c++)
-    n_lines += *c == '\n';
+  for (const char *c = cmark_node_get_literal (code); (c = strchr (c, '\n')) != NULL; c++)
+    n_lines++;
 
   return cmark_node_get_start_line (code) + n_lines == last_line;
 }

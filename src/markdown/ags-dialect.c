@@ -20,14 +20,26 @@ typedef struct
   int first_line;
 } Parse;
 
+/* Faster than calloc(), which passes over the C library’s cache of small blocks. */
+static void *
+allocate (size_t count, size_t size)
+{
+  return memset (g_malloc_n (MAX (count, 1), MAX (size, 1)), 0, count * size);
+}
+
 /* cmark leaves the text of an empty block unterminated. */
 static void *
 reallocate (void *memory, size_t size)
 {
-  return memory != NULL ? g_realloc (memory, size) : g_malloc0 (size);
+  char *bytes = g_realloc (memory, size);
+
+  if (memory == NULL)
+    *bytes = '\0';
+
+  return bytes;
 }
 
-static cmark_mem allocator = { g_malloc0_n, reallocate, g_free };
+static cmark_mem allocator = { allocate, reallocate, g_free };
 
 /* It gets each line that starts none of CommonMark’s blocks, before the tables do. */
 static cmark_node *
@@ -170,7 +182,12 @@ cmark_node *
 ags_dialect_parse (const char *text, int first_line, AgsReading reading)
 {
   /* Not “tasklist”: it misses tasks in quotes, and ticks any whose line has an “[x]” further on. */
-  static const char *const extensions[] = { "table", "strikethrough", "autolink" };
+  static const char *const extensions[][2] = {
+    /* Each slows the parser, so it is left out unless the text has a sign that it needs. */
+    { "table", "|-" },
+    { "strikethrough", "~" },
+    { "autolink", "@" },
+  };
   cmark_parser *parser = cmark_parser_new_with_mem (CMARK_OPT_VALIDATE_UTF8, &allocator);
   g_autofree char *lines = g_strconcat (text, g_str_has_suffix (text, "\n") ? "" : "\n", NULL);
   Parse parse = { NULL, reading == AGS_READ_DEFINITIONS ? G_MAXINT : first_line };
@@ -180,7 +197,8 @@ ags_dialect_parse (const char *text, int first_line, AgsReading reading)
   cmark_syntax_extension_set_private (get_extension (), &parse, NULL);
   cmark_parser_attach_syntax_extension (parser, get_extension ());
   for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
-    cmark_parser_attach_syntax_extension (parser, cmark_find_syntax_extension (extensions[i]));
+    if (strpbrk (text, extensions[i][1]) != NULL)
+      cmark_parser_attach_syntax_extension (parser, cmark_find_syntax_extension (extensions[i][0]));
 
   ags_mask_line_starts (lines);
   cmark_parser_feed (parser, lines, strlen (lines));

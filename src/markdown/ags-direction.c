@@ -12,6 +12,7 @@
 #define RIGHT_TO_LEFT_MARK 0x200F
 #define LEFT_TO_RIGHT_ISOLATE 0x2066
 #define POP_ISOLATE 0x2069
+#define RIGHT_TO_LEFT_LEAD_BYTES "\xD6\xD7\xD8\xD9\xDA\xDB\xDC\xDD\xDE\xDF\xE0\xEF\xF0"
 
 /* Each line takes the direction of its first letter, even of one that is isolated. */
 typedef struct
@@ -116,11 +117,12 @@ end_line (GString *out, Line *line)
 char *
 ags_direct_markup (const char *markup)
 {
+  const char *candidate = strpbrk (markup, RIGHT_TO_LEFT_LEAD_BYTES);
   GString *out;
   Line line = { 0 };
   gboolean follows_letter = FALSE;
 
-  if (!has_right_to_left (markup, markup + strlen (markup)))
+  if (candidate == NULL || !has_right_to_left (candidate, candidate + strlen (candidate)))
     return g_strdup (markup);
 
   out = g_string_new (NULL);

@@ -56,7 +56,8 @@ match_whole (int kind, const char *text)
 {
   gsize start, end;
 
-  return strnlen (text, MAX_BYTES) < MAX_BYTES && strpbrk (text, "/:#.") != NULL
+  return strnlen (text, MAX_BYTES) < MAX_BYTES
+                 && strpbrk (text, kind == CODE ? "/:#" : "/:#.") != NULL
              ? match (kind, text, &start, &end)
              : NULL;
 }

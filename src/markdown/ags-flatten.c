@@ -135,23 +135,6 @@ dup_literal (cmark_node *node, gsize start)
   return g_utf8_make_valid (literal + start, length - start);
 }
 
-static void
-add_code (Flattener *self, cmark_node *node)
-{
-  const char *info = ags_display_maths_get_opener (node) != NULL ? AGS_LANGUAGE_MATH
-                                                                 : cmark_node_get_fence_info (node);
-
-  if (self->joint != NULL
-      && strlen (cmark_node_get_literal (node)) <= strlen (AGS_CHUNK_PLACEHOLDER "\n"))
-    return;
-
-  add_block (self, (AgsBlockContent){
-                       .kind = AGS_BLOCK_CODE,
-                       .language = g_utf8_make_valid (info, strcspn (info, " \t")),
-                       .text = dup_literal (node, self->inlines.skip),
-                   });
-}
-
 /* Makes a block of the text so far. One that is cut or resumed may have nothing to show. */
 static void
 end_prose (Flattener *self, cmark_node *node)
@@ -168,6 +151,31 @@ end_prose (Flattener *self, cmark_node *node)
 
   g_string_truncate (self->inlines.markup, 0);
   self->joint = NULL;
+}
+
+static void
+add_code (Flattener *self, cmark_node *node)
+{
+  const char *info = ags_display_maths_get_opener (node) != NULL ? AGS_LANGUAGE_MATH
+                                                                 : cmark_node_get_fence_info (node);
+  const char *remark = info + strcspn (info, " \t");
+
+  if (self->joint != NULL
+      && strlen (cmark_node_get_literal (node)) <= strlen (AGS_CHUNK_PLACEHOLDER "\n"))
+    return;
+
+  /* What follows the language, such as the name of a file, stands above the code. */
+  if (*remark != '\0')
+    {
+      ags_inlines_add_text (&self->inlines, remark + strspn (remark, " \t"));
+      end_prose (self, node);
+    }
+
+  add_block (self, (AgsBlockContent){
+                       .kind = AGS_BLOCK_CODE,
+                       .language = g_utf8_make_valid (info, strcspn (info, " \t")),
+                       .text = dup_literal (node, self->inlines.skip),
+                   });
 }
 
 /* Returns the length of the tag at @at if that divides the text of @node, and 0 otherwise. */

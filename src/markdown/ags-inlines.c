@@ -255,10 +255,17 @@ visit (AgsInlines *self, Walk *walk, cmark_node *node, gboolean entering)
 void
 ags_inlines_add_node (AgsInlines *self, cmark_node *node)
 {
-  g_autoptr (cmark_iter) iter = cmark_iter_new (node);
+  g_autoptr (cmark_iter) iter = NULL;
   Walk walk = { .depths[STYLE_STRONG] = self->is_strong };
   cmark_event_type event;
 
+  if (cmark_node_get_literal (node) != NULL)
+    {
+      visit (self, &walk, node, TRUE);
+      return;
+    }
+
+  iter = cmark_iter_new (node);
   while ((event = cmark_iter_next (iter)) != CMARK_EVENT_DONE)
     visit (self, &walk, cmark_iter_get_node (iter), event == CMARK_EVENT_ENTER);
 }
@@ -269,11 +276,20 @@ ags_inlines_add_text (AgsInlines *self, const char *text)
   gsize skipped = strnlen (text, self->skip);
   g_autofree char *valid = NULL;
   g_autofree char *escaped = NULL;
+  const char *plain;
 
   self->skip -= skipped;
   text += skipped;
   if (self->trims && self->text->len == 0)
     text += strspn (text, " \t\n");
+
+  /* Most text needs none of what follows, and a stream repeats it for every delta. */
+  for (plain = text;
+       (*plain >= '(' && *plain <= '~' && *plain != '<' && *plain != '>') || *plain == ' ';)
+    plain++;
+  g_string_append_len (self->text, text, plain - text);
+  g_string_append_len (self->markup, text, plain - text);
+  text = plain;
   if (*text == '\0')
     return;
 

@@ -27,9 +27,11 @@ skip_markers (char *at)
 {
   while (TRUE)
     {
-      gsize n_digits = strspn (at, "0123456789");
+      gsize n_digits;
 
-      if (ags_is_one_of (*at, " \t") || (*at == '>' && !begins_no_quote (at)))
+      at += strspn (at, " \t");
+      n_digits = strspn (at, "0123456789");
+      if (*at == '>' && !begins_no_quote (at))
         at++;
       else if (ags_is_one_of (at[n_digits], n_digits > 0 ? ".)" : "-+*") && at[n_digits + 1] == ' ')
         at += n_digits + 2;
@@ -41,6 +43,9 @@ skip_markers (char *at)
 void
 ags_mask_line_starts (char *text)
 {
+  if (strpbrk (text, "<>") == NULL)
+    return;
+
   for (char *at = text; *at != '\0'; at += *at == '\n')
     {
       gsize length;

@@ -39,8 +39,11 @@ read_task_box (const char *text, AgsLevel *level)
 }
 
 static gsize
-read_alert_marker (const char *text, AgsLevel *level)
+read_alert_marker (const char *text, cmark_node *quote, AgsLevel *level)
 {
+  cmark_node_type next = cmark_node_get_type (
+      cmark_node_next (cmark_node_first_child (cmark_node_first_child (quote))));
+
   for (AgsAlert alert = AGS_ALERT_NOTE; *text == '!' && alert <= AGS_ALERT_CAUTION; alert++)
     {
       gsize length = strlen (ags_alert_get_keyword (alert));
@@ -52,7 +55,8 @@ read_alert_marker (const char *text, AgsLevel *level)
 
       level->alert = alert;
       /* With the space or the line break after it. */
-      return strlen ("[!]") + length + (end[1] == '\0' ? 1 : strspn (end + 1, " \t"));
+      return strlen ("[!]") + length + strspn (end + 1, " \t")
+             + (end[1] == '\0' && (next == CMARK_NODE_SOFTBREAK || next == CMARK_NODE_LINEBREAK));
     }
 
   return 0;
@@ -100,7 +104,7 @@ ags_nesting_enter (AgsNesting *self, cmark_node *container)
   else
     {
       level.alert = is_reopened ? carried->alert : AGS_ALERT_NONE;
-      skip = read_alert_marker (text, &level);
+      skip = read_alert_marker (text, container, &level);
       carried->alert = level.alert;
     }
 

@@ -51,6 +51,9 @@ find_labels (const AgsChunk *chunk, const char *source, const char *suffix)
   gsize suffix_length = strlen (suffix);
   gsize start = 0;
 
+  if (memchr (source + chunk->start, ']', chunk->end - chunk->start) == NULL)
+    return labels;
+
   for (gsize i = chunk->start; i + suffix_length < chunk->end; i++)
     if (source[i] == '\\')
       i++;
@@ -81,14 +84,15 @@ static GHashTable *
 find_definitions (const AgsChunk *chunk, const char *source)
 {
   GHashTable *definitions = definitions_new ();
-  g_autoptr (GPtrArray) labels = find_labels (chunk, source, ":");
+  g_autoptr (GPtrArray) labels = NULL;
   g_autoptr (GString) probes = NULL;
   g_autoptr (AgsChunkTree) tree = NULL;
   cmark_node *probe;
 
-  if (labels->len == 0)
+  if (memmem (source + chunk->start, chunk->end - chunk->start, "]:", 2) == NULL)
     return definitions;
 
+  labels = find_labels (chunk, source, ":");
   probes = g_string_new (NULL);
   for (guint i = 0; i < labels->len; i++)
     g_string_append_printf (probes, "[?][%s]\n\n", (char *) labels->pdata[i]);

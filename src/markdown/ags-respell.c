@@ -11,6 +11,7 @@
 /* What a model has reason to escape anywhere in a line. */
 #define ESCAPABLE "\\`*_[]<>|~$#&!"
 #define MAX_PARENTHESES 32
+#define MAX_BRACKETS 32
 #define MAX_LABEL_BYTES 999
 
 typedef struct
@@ -18,8 +19,9 @@ typedef struct
   const char *text;
   GString *out;
   gboolean is_cell;
-  /* For each bracket that is open, the byte before it. */
-  GString *brackets;
+  /* For each of the innermost brackets that are open, the byte before it. */
+  char brackets[MAX_BRACKETS];
+  guint n_brackets;
   gboolean underscores_are_open;
 
   /* The word that has been looked at last, and whether its backslashes are its own. */
@@ -202,6 +204,12 @@ spell_emphasis (Speller *self, const char *at)
       self->underscores_are_open = flanks.opens = !flanks.closes;
     }
 
+  /* At the edge of a word, cmark agrees. */
+  if (flanks.opens
+          ? g_ascii_isspace (get_before (self, at)) && g_ascii_isalnum (at[length])
+          : g_ascii_isalnum (get_before (self, at)) && (at[length] == ' ' || at[length] == '\0'))
+    return copy (self, at, length);
+
   g_string_append_c (self->out, flanks.closes ? AGS_SILENT_LETTER : AGS_SILENT_SPACE);
   copy (self, at, length);
   g_string_append_c (self->out, flanks.opens ? AGS_SILENT_LETTER : AGS_SILENT_SPACE);
@@ -242,7 +250,7 @@ spell_opening_bracket (Speller *self, const char *at)
   if (before == '\n' && g_str_has_prefix (at + length, "]:"))
     return escape (self, at, 1);
 
-  g_string_append_c (self->brackets, before);
+  self->brackets[self->n_brackets++ % MAX_BRACKETS] = before;
 
   return copy (self, at, 1);
 }
@@ -337,11 +345,10 @@ spell_closing_bracket (Speller *self, const char *at)
 {
   char before_bracket;
 
-  if (self->brackets->len == 0)
+  if (self->n_brackets == 0)
     return escape (self, at, 1);
 
-  before_bracket = self->brackets->str[self->brackets->len - 1];
-  g_string_truncate (self->brackets, self->brackets->len - 1);
+  before_bracket = self->brackets[--self->n_brackets % MAX_BRACKETS];
 
   return at[1] == '(' ? spell_target (self, at, before_bracket) : copy (self, at, 1);
 }
@@ -403,16 +410,12 @@ spell_sign (Speller *self, const char *at)
 char *
 ags_respell (const char *text, gboolean is_cell)
 {
-  g_autoptr (GString) brackets = g_string_new (NULL);
-  Speller self = {
-    .text = text,
-    .out = g_string_sized_new (strlen (text) + 32),
-    .is_cell = is_cell,
-    .brackets = brackets,
-    .word_end = text,
-    .path_line_end = text,
-  };
+  Speller self = { .text = text, .is_cell = is_cell, .word_end = text, .path_line_end = text };
 
+  if (strpbrk (text, SIGNS) == NULL)
+    return NULL;
+
+  self.out = g_string_sized_new (strlen (text) + 32);
   for (const char *at = text; *at != '\0';)
     at += copy (&self, at, strcspn (at, SIGNS)) ?: spell_sign (&self, at);
 

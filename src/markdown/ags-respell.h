@@ -17,7 +17,7 @@ G_BEGIN_DECLS
 #define AGS_SILENT_LETTER '\3'
 #define AGS_SILENT_SPACE '\f'
 
-/* @text is valid UTF-8. */
+/* @text is valid UTF-8. Returns NULL if it has no signs at all. */
 char *ags_respell (const char *text, gboolean is_cell);
 
 G_END_DECLS

@@ -192,7 +192,7 @@ ags_replay_output (const char *output)
     }
 
   for (guint i = 0; i < lines->len; i++)
-    g_string_append (g_string_append (text, i > 0 ? "\n" : ""), ((GString *) lines->pdata[i])->str);
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", ((GString *) lines->pdata[i])->str);
 
   return g_string_free (text, FALSE);
 }

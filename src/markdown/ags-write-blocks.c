@@ -46,7 +46,7 @@ write_prose (GString *out, const Piece *piece, AgsBlockKind kind)
 static void
 write_code (GString *out, const Piece *pieces, guint n_pieces)
 {
-  const char *language = ags_block_get_language (pieces->block);
+  g_autoptr (GString) language = g_string_new (ags_block_get_language (pieces->block));
   g_autoptr (GString) code = g_string_new (NULL);
 
   for (guint i = 0; i < n_pieces; i++)
@@ -56,14 +56,15 @@ write_code (GString *out, const Piece *pieces, guint n_pieces)
                            (gssize) (pieces[i].end - pieces[i].start));
     }
 
-  if (g_str_equal (language, AGS_LANGUAGE_MATH) && strstr (code->str, "$$") == NULL)
+  if (g_str_equal (language->str, AGS_LANGUAGE_MATH) && strstr (code->str, "$$") == NULL)
     {
       g_string_append_printf (out, "$$\n%s\n$$", code->str);
       return;
     }
 
-  ags_append_code_block (out, strchr (language, '`') == NULL ? language : "",
-                         g_string_append_c (code, '\n')->str);
+  g_string_replace (language, "`", "&#96;", 0);
+  g_string_append_c (code, '\n');
+  ags_append_code_block (out, language->str, code->str);
   g_string_truncate (out, out->len - 1);
 }
 

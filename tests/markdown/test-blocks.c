@@ -19,7 +19,7 @@ static const Case cases[] = {
     "<i>a</i> <b>b</b> <s>c</s> <tt>&lt;d&gt;</tt> ~e~\nf\n" },
   { "headings", "# One\nTwo\n---\n***", "h1 One\nh2 Two\nrule\n" },
   { "strong-heading", "# **a** ***b***\n**c**", "h1 a <i>b</i>\n<b>c</b>\n" },
-  { "code", "```c title\nint a;\n\n```\n\n    b", "code(c) int a;\n\ncode() b\n" },
+  { "code", "```c title\nint a;\n\n```\n\n    b", "title\ncode(c) int a;\n\ncode() b\n" },
   { "numbers", "3. a\n3. b\n\n   c\n\n3. d", "3. ^a\n4. ^b\n_ c\n5. d\n" },
   { "nesting", "> - a\n>   > b\n> - - c\n>\n> d", "> * ^a\n| _ > ^b\n| * * ^c\n| d\n" },
   { "empty-item", "-\n- a", "* ^\n* ^a\n" },

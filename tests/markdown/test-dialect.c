@@ -131,6 +131,7 @@ static const Case alerts[] = {
   { "> [!tip] **a**", "TIP> <b>a</b>\n" },
   { "> [!TIP]\n> - " FILLER "\n>\n> " FILLER "\n>\n> > b\n\n> c",
     "TIP> \nTIP| * ^" FILLER "\nTIP| " FILLER "\nTIP| > b\n> c\n" },
+  { "> [!TIP]**ab**", "TIP> <b>ab</b>\n" },
   { "- > [!NOTE]\n  > a", "* NOTE> ^a\n" },
   { "> [!OTHER]\n\n> \\[!NOTE]\n\n> a\n> [!NOTE]", "> [!OTHER]\n> [!NOTE]\n> a\n[!NOTE]\n" },
   { NULL },
@@ -183,6 +184,70 @@ test_cases (gconstpointer data)
     }
 }
 
+/* Whatever the signs around them do, each word shows, or is in a tooltip. */
+static void
+test_no_word_is_lost (void)
+{
+  static const char *const signs[] = {
+    "*",          "**",
+    "_",          "__",
+    "~~",         "`",
+    "\\",         "$",
+    "$$",         "\\(",
+    "\\)",        "\\[",
+    "\\]",        "[",
+    "]",          "](",
+    "![",         ")",
+    "]: ",        "<",
+    ">",          "|",
+    "\n-|-\n",    "\n",
+    "\n\n",       "\n> ",
+    "\n- ",       " ",
+    " ",          "\"",
+    "/",          ".",
+    "=",          "。",
+    "א",          "https://",
+    "www.",       "\n<details>\n",
+    "<summary>",  "</summary>",
+    "</details>", "[!TIP]",
+  };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (int round = 0; round < (g_test_slow () ? 60000 : 3000); round++)
+    {
+      g_autoptr (GString) source = g_string_new (NULL);
+      g_autoptr (AgsMarkdown) markdown = NULL;
+      g_autofree char *blocks = NULL;
+      g_autofree char *written = NULL;
+      int n_words = 0;
+
+      for (int i = 0; i < 30; i++)
+        if (g_rand_int_range (rand, 0, 3) == 0)
+          g_string_append_printf (source, "k%dq", n_words++);
+        else
+          g_string_append (source, signs[g_rand_int_range (rand, 0, G_N_ELEMENTS (signs))]);
+      g_string_append_c (source, '\n');
+
+      markdown = ags_test_parse (source->str);
+      blocks = ags_test_describe (markdown);
+      written = ags_test_write (markdown, 0, G_MAXUINT, 0, G_MAXSIZE);
+      for (int i = 0; i < n_words; i++)
+        {
+          g_autofree char *word = g_strdup_printf ("k%dq", i);
+
+          if (strstr (blocks, word) == NULL || strstr (written, word) == NULL
+              || strstr (blocks, "&#x") != NULL)
+            {
+              g_test_message ("%s\nreads as:\n%sand is written as:\n%s", source->str, blocks,
+                              written);
+              g_test_fail ();
+              break;
+            }
+        }
+      ags_test_assert_streams (source->str, 20);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,6 +263,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/markdown/dialect/alerts", alerts, test_cases);
   g_test_add_data_func ("/markdown/dialect/details", details, test_cases);
   g_test_add_data_func ("/markdown/dialect/right-to-left", right_to_left, test_cases);
+  g_test_add_func ("/markdown/dialect/no-word-is-lost", test_no_word_is_lost);
 
   return g_test_run ();
 }

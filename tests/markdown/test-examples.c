@@ -29,6 +29,7 @@ static const Departure departures[] = {
     { 318, 495, 496, 504, 505, 506, 510, 511, 512, 515, 575 } },
   { "What has no address does not shield emphasis", TRUE, { 530 } },
   { "An address and its title are on one line", FALSE, { 518 } },
+  { "What follows the language of a fence shows", FALSE, { 113, 116 } },
   { "Extra cells are kept", FALSE, { 204 } },
   { "Python’s prompt is no quote", FALSE, { 229 } },
   { "Backslashes that look like a path or a pattern are kept", FALSE, { 308, 311 } },
