@@ -69,6 +69,12 @@ def test_a_notification_allows_only_the_command_that_it_shows(app, server, notif
     mine, other, gate = server.create_session(), server.create_session(tag), server.model.gate()
     app.open(server, mine)
     server.prompt(other, f"[[run touch {tag}]]{gate}[[run touch {tag}2]]")
+    if server.kind == "t3":
+        # It may cut a command short, which only the card can say.
+        wait_for(lambda: notifications.bodies(tag) == [WAITING], "a notification with no offer")
+        server.abort(other)
+        return
+
     allow(first := wait_for_offer(tag))
     wait_for((server.folder / tag).exists, "the command")
     wait_for_mark(app, tag, "Working\nUnread")

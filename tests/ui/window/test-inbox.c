@@ -359,24 +359,19 @@ put_briefly (AgsPartRecord request, gboolean is_whole)
 static void
 test_brief_requests (void)
 {
-  static const AgsPartRecord unfit[] = {
-    { .input = "ls\nrm x" },
-    { .input = "ls  x" },
-    { .input = "ls\tx" },
-    { .input = " ls" },
-    { .input = "ls " },
-    { .input = "echo <b>x" },
-    { .input = "echo &amp;" },
-    { .input = "echo \\n" },
-    { .input = "ls” in app? rm “x" },
-    { .input = "ls a\u200Bb" },
-    { .input = "ls aaaaaaaaaabbbbbbbbbbccccccccccdddddddddde" },
-    { .input = "ls aaaaaaaaa bbbbbbbbb ccccccccc ddddddddd eeeeeeeee fffffffff ggggggggg" },
-    { .input = "ls", .folder = "/<i>" },
-    { .input = "ls", .text = "It may have been cut." },
-    { .input = "ls", .diff = "+x" },
-    { .input = "ls", .tool = AGS_TOOL_OTHER },
-    { .title = "ls" },
+  static const char *const unfit[] = {
+    "ls\nrm x",
+    "ls  x",
+    "ls\tx",
+    " ls",
+    "ls ",
+    "echo <b>x",
+    "echo &amp;",
+    "echo \\n",
+    "ls” in app? rm “x",
+    "ls a\u200Bb",
+    "ls aaaaaaaaaabbbbbbbbbbccccccccccdddddddddde",
+    "ls aaaaaaaaa bbbbbbbbb ccccccccc ddddddddd eeeeeeeee fffffffff ggggggggg",
   };
   g_autofree char *here = put_briefly ((AgsPartRecord){ .input = "git status | wc" }, TRUE);
   g_autofree char *there = put_briefly ((AgsPartRecord){ .input = "ls", .folder = "/etc" }, TRUE);
@@ -385,7 +380,12 @@ test_brief_requests (void)
   g_assert_cmpstr (there, ==, "Run “ls” in /etc?");
   g_assert_null (put_briefly ((AgsPartRecord){ .input = "ls" }, FALSE));
   for (gsize i = 0; i < G_N_ELEMENTS (unfit); i++)
-    g_assert_cmpstr (put_briefly (unfit[i], TRUE), ==, NULL);
+    g_assert_cmpstr (put_briefly ((AgsPartRecord){ .input = unfit[i] }, TRUE), ==, NULL);
+  g_assert_null (put_briefly ((AgsPartRecord){ .input = "ls", .folder = "/<i>" }, TRUE));
+  g_assert_null (put_briefly ((AgsPartRecord){ .input = "ls", .text = "It may be cut." }, TRUE));
+  g_assert_null (put_briefly ((AgsPartRecord){ .input = "ls", .diff = "+x" }, TRUE));
+  g_assert_null (put_briefly ((AgsPartRecord){ .input = "ls", .tool = AGS_TOOL_PLAN }, TRUE));
+  g_assert_null (put_briefly ((AgsPartRecord){ .title = "ls" }, TRUE));
 }
 
 int
