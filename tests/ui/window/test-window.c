@@ -37,16 +37,19 @@ test_sidebar_holds_still (Desk *desk, gconstpointer data)
 
       ags_keyed_list_append (ags_server_get_sessions (desk->servers[2]), session);
     }
-  show (desk, 0);
-  desk_pass (desk, 0);
-  desk_pass (desk, 0);
 
   for (guint i = 0; i < 2; i++)
     {
       float top;
 
-      gtk_adjustment_set_value (adjustment, i * 500);
-      desk_pass (desk, 0);
+      /* At the top, and then at the foot of the view. */
+      ags_window_show_session (
+          AGS_WINDOW (desk->window),
+          i == 0 ? desk->sessions[0]
+                 : ags_keyed_list_lookup (ags_server_get_sessions (desk->servers[2]), "30"));
+      for (int n = 0; n < 3; n++)
+        desk_pass (desk, 0);
+      g_assert_cmpint (gtk_adjustment_get_value (adjustment) > 0, ==, i);
       top = get_place (find_text (list, "15")).origin.y;
       desk_ask (desk, i, "ls");
       g_assert_cmpfloat (get_place (find_text (list, "15")).origin.y, ==, top);
