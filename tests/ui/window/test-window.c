@@ -40,7 +40,7 @@ test_sidebar_holds_still (Desk *desk, gconstpointer data)
 
   for (guint i = 0; i < 2; i++)
     {
-      float top;
+      double top;
 
       /* At the top, and then at the foot of the view. */
       ags_window_show_session (
@@ -50,9 +50,10 @@ test_sidebar_holds_still (Desk *desk, gconstpointer data)
       for (int n = 0; n < 3; n++)
         desk_pass (desk, 0);
       g_assert_cmpint (gtk_adjustment_get_value (adjustment) > 0, ==, i);
-      top = get_place (find_text (list, "15")).origin.y;
+      top = get_place (list).origin.y - gtk_adjustment_get_value (adjustment);
       desk_ask (desk, i, "ls");
-      g_assert_cmpfloat (get_place (find_text (list, "15")).origin.y, ==, top);
+      g_assert_cmpfloat (get_place (list).origin.y - gtk_adjustment_get_value (adjustment), ==,
+                         top);
     }
 
   g_assert_nonnull (find_text (gtk_widget_get_next_sibling (gtk_widget_get_parent (list)), "2"));
