@@ -81,7 +81,8 @@ test_edits_stand_in (Pane *pane, gconstpointer data)
 
   ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_COMPLETED);
   pane_settle (pane);
-  g_assert_true (pane_find_button (pane, "2 files edited") == pane_find_button (pane, "+3"));
+  g_assert_nonnull (
+      pane_find_text (&(Pane){ .view = pane_find_button (pane, "2 files edited") }, "+3"));
   pane_click (pane, "2 files edited");
   wait_for_text (pane, "<Refused>\nThese are the agent’s edits, one after another. "
                        "Changes made by commands are missing.");
