@@ -122,7 +122,7 @@ def test_search_and_switch_across_servers_and_offline(app, shared_server, proxy_
     servers = [shared_server(kind) for kind in LOCAL_AGENTS]
     proxies = [proxy_to(server) for server in servers]
     replies = ['请喝绿茶 AND "milk"', "お茶をどうぞ: foo(bar) -x *"]
-    titles = [f"<b>{tag}</b> {word}" for word in ("green", "black")]
+    titles = [f"<b>{tag}</b> {word}" for word in ("grün", "black")]
 
     for server, proxy, title, reply in zip(servers, proxies, titles, replies):
         session = server.create_session(title=title)
@@ -167,6 +167,7 @@ def test_search_and_switch_across_servers_and_offline(app, shared_server, proxy_
     app.wait_for_window()
     open_dialog(app, "ctrl+k", "Title, folder or server")
     for query, found in [(f"{proxies[0].port} {tag}", titles[:1]), (f"{tag} coffee", []),
+                         (f"{tag} GRUN", titles[:1]),
                          (f"tea-timer {tag.upper()}", titles[::-1])]:
         app.fill("Title, folder or server", query)
         app.wait(lambda: [title for title, _ in results(app)] == found, f"the sessions {found}")

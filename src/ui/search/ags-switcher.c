@@ -126,7 +126,7 @@ ags_switcher_present (GtkWidget *parent, AgsEngine *engine)
   AgsKeyedList *servers = ags_engine_get_servers (engine);
   GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   AgsPicker *picker = ags_picker_present (parent, _ ("Go to Session"),
-                                          _ ("Title, folder, agent or server"), "win.open-session");
+                                          _ ("Title, folder or server"), "win.open-session");
 
   g_array_set_clear_func (entries, clear_entry);
   for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)

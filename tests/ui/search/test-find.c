@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "../ags-test-pane.h"
+#include "ui/search/ags-marks.h"
 
 static void
 wait_for_text (Pane *pane, const char *text)
@@ -125,6 +126,31 @@ test_uncovers_the_end_of_long_output (Pane *pane, gconstpointer data)
   wait_for_text (pane, "1 of 2");
 }
 
+static void
+assert_marked (Pane *pane, const char *query)
+{
+  g_autoptr (AgsNeedle) needle = ags_needle_new (query);
+  graphene_rect_t mark = ags_marks_locate (pane->list, needle, 0, pane->list);
+
+  /* Without a match, that would be the whole list. */
+  g_assert_cmpfloat (mark.size.width, >, 20);
+  g_assert_cmpfloat (mark.size.height, <, 40);
+}
+
+static void
+test_ignores_accents_and_isolates (Pane *pane, gconstpointer data)
+{
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_PART (pane->transcript, .id = "a", .kind = AGS_PART_TEXT, .state = AGS_PART_STATE_DONE,
+            .text = "Größe, GRO\u0308SSE\n\nشغّل `C++` الآن");
+  pane_settle (pane);
+
+  find (pane, "grosse", "2 of 2");
+  assert_marked (pane, "grosse");
+  find (pane, "شغل c++ الان", "1 of 1");
+  assert_marked (pane, "شغل c++ الان");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -133,6 +159,7 @@ main (int argc, char **argv)
   pane_add_test ("/find/pages-back-and-keeps-its-place", test_pages_back_and_keeps_its_place);
   pane_add_test ("/find/goes-to-a-match-once-it-is-loaded", test_goes_to_a_match_once_it_is_loaded);
   pane_add_test ("/find/uncovers-the-end-of-long-output", test_uncovers_the_end_of_long_output);
+  pane_add_test ("/find/ignores-accents-and-isolates", test_ignores_accents_and_isolates);
 
   return pane_run_tests ();
 }
