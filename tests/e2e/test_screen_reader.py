@@ -40,6 +40,10 @@ def test_an_approval_a_reply_and_output_are_read_and_answered_by_keys(app, orca)
     press("Return", "Message text")
     app.find("Copy Reply", within=app.find("Conversation"))
 
+    press("F7", "The tea is ready.")
+    press("Down", "It steeped for a minute.")
+    press("Escape", "Message text")
+
     press("shift+Tab", "Execution Details push button")
     press("shift+Tab", "Copy Reply push button")
     press("shift+Tab", "Run echo leaves; echo water collapsed")

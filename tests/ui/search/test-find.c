@@ -100,7 +100,8 @@ test_uncovers_the_end_of_long_output (Pane *pane, gconstpointer data)
   ags_test_put_turn (pane->transcript, "e", AGS_PHASE_RUNNING);
   PUT_PART (pane->transcript, .id = "a", .kind = AGS_PART_TOOL, .title = "cat",
             .text = output->str);
-  PUT_PART (pane->transcript, .id = "b", .kind = AGS_PART_TEXT, .text = "[A](needle) **b** c");
+  PUT_PART (pane->transcript, .id = "b", .kind = AGS_PART_TEXT,
+            .text = "[A](https://needle.example) **b** c");
   find (pane, "NEEDLE", "1 of 1");
 
   while (place.y == 0 || place.x < 0 || place.x > gtk_widget_get_width (GTK_WIDGET (view))
@@ -122,7 +123,7 @@ test_uncovers_the_end_of_long_output (Pane *pane, gconstpointer data)
   /* It goes by what is shown, and follows a reply as it grows. */
   find (pane, "a b c", "1 of 1");
   wait_until_in_view (pane, "A b c");
-  PUT_PART (pane->transcript, .id = "b", .text = "[A](needle) **b** c, a b c");
+  PUT_PART (pane->transcript, .id = "b", .text = "[A](https://needle.example) **b** c, a b c");
   wait_for_text (pane, "1 of 2");
 }
 
