@@ -100,7 +100,7 @@ def test_a_link_still_opens_and_has_a_menu(app, server):
     (server.folder / "notes.txt").write_text("Kept here\n")
     show_reply(app, server, "[the notes](notes.txt) are long", "the notes are long")
     app.click(label(app, "the notes are long"), 20)
-    app.wait_for_text("Kept here")
+    app.find("Open in Editor")
 
     app.click(label(app, "the notes are long"), 20, button=3)
     app.choose("Copy Path")
