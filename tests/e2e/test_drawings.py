@@ -38,6 +38,10 @@ def test_a_reply_is_drawn_by_a_confined_program_and_read_as_its_source(app, serv
     text = app.wait_for_conversation("Finis.")
     assert (text.count("graph TD\nAlpha-->Beta"), text.count("x^2")) == (1, 1)
 
+    app.wait_until_idle()
+    app.click(find_image(app, "Diagram"))
+    app.find("Zoom In")
+
 
 def test_a_drawing_that_never_finishes_is_ended_while_the_window_stays_live(app, server):
     layers = " --> ".join(" & ".join(f"{name}{i}" for i in range(60)) for name in "abcd")

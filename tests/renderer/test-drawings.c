@@ -216,6 +216,7 @@ assert_problem (AgsDrawingKind kind, const char *source, const char *expected)
   g_autoptr (GdkTexture) texture = paint (ags_drawing_acquire (kind, source), &problem);
 
   g_assert_cmpstr (problem, ==, expected);
+  g_assert_true ((texture == NULL) == (expected != NULL));
 }
 
 static gboolean
@@ -494,6 +495,28 @@ test_enlarge_and_copy (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_keyboard (Fixture *fixture, gconstpointer data)
+{
+  GtkRoot *root = GTK_ROOT (fixture->window);
+  GtkWidget *picture;
+  guint n_stops = 1;
+
+  show (fixture, FENCED (FLOWCHART));
+  picture = wait_for_picture (fixture->box);
+  gtk_root_set_focus (root, NULL);
+  gtk_widget_child_focus (fixture->box, GTK_DIR_TAB_FORWARD);
+  while (n_stops < 10 && gtk_widget_child_focus (fixture->box, GTK_DIR_TAB_FORWARD))
+    n_stops++;
+  g_assert_cmpuint (n_stops, ==, 5);
+
+  gtk_widget_grab_focus (picture);
+  gtk_widget_activate_action (picture, "drawing.show-source", NULL);
+  g_assert_cmpstr (gtk_widget_get_tooltip_text (gtk_root_get_focus (root)), ==, "Show Drawing");
+  gtk_widget_activate_action (gtk_root_get_focus (root), "code.draw", NULL);
+  g_assert_true (gtk_widget_is_visible (gtk_root_get_focus (root)));
+}
+
+static void
 test_caches_are_bounded (Fixture *fixture, gconstpointer data)
 {
   g_autoptr (GBytes) pixel = g_bytes_new ("argb", 4);
@@ -598,6 +621,7 @@ main (int argc, char **argv)
   add ("wide", test_wide);
   add ("follows-style", test_follows_style);
   add ("enlarge-and-copy", test_enlarge_and_copy);
+  add ("keyboard", test_keyboard);
   add ("caches-are-bounded", test_caches_are_bounded);
   add ("subprocess/scale", test_follows_scale);
   add ("subprocess/missing", test_no_renderer);

@@ -12,8 +12,8 @@
 #define LONG_WORD_CHARS 18
 #define LEFT_TO_RIGHT_MARK 0x200E
 #define RIGHT_TO_LEFT_MARK 0x200F
-#define LEFT_TO_RIGHT_ISOLATE "\u2066"
-#define POP_ISOLATE "\u2069"
+#define LEFT_TO_RIGHT_ISOLATE 0x2066
+#define POP_ISOLATE 0x2069
 /* Outside a table, which scrolls, a formula shrinks to fit a line that is at least this wide. */
 #define NARROWEST_WITH_FORMULAS 120
 /* Text that comes faster than this runs on ahead of the label, and then waits this long for it. */
@@ -64,10 +64,11 @@ ags_prose_find_direction (const char *markup)
   while (*text != '\0' && !g_unichar_isalpha (g_utf8_get_char (text))
          && g_utf8_get_char (text) != LEFT_TO_RIGHT_MARK
          && g_utf8_get_char (text) != RIGHT_TO_LEFT_MARK)
-    text = *text == '<'                                     ? strchrnul (text, '>')
-           : *text == '&'                                   ? strchrnul (text, ';')
-           : g_str_has_prefix (text, LEFT_TO_RIGHT_ISOLATE) ? strstr (text, POP_ISOLATE) ?: ""
-                                                            : g_utf8_next_char (text);
+    text = *text == '<'   ? strchrnul (text, '>')
+           : *text == '&' ? strchrnul (text, ';')
+           : g_utf8_get_char (text) == LEFT_TO_RIGHT_ISOLATE
+               ? g_utf8_strchr (text, -1, POP_ISOLATE) ?: ""
+               : g_utf8_next_char (text);
 
   if (*text == '\0')
     return GTK_TEXT_DIR_NONE;

@@ -77,7 +77,7 @@ plan_canvas (AgsDrawingPicture *self, double pixels_per_em, double margin_ems)
     .left = (float) margin,
     .top = (float) (margin + ceil (ascent) - ascent),
     .pixels_per_em = (float) scale,
-    .colors = { get_color (self, NULL), get_color (self, "view_bg_color"),
+    .colors = { get_color (self, NULL), get_color (self, "window_bg_color"),
                 get_color (self, "accent_color") },
   };
 }

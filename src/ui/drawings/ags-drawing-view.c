@@ -149,6 +149,7 @@ ags_drawing_view_init (AgsDrawingView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   ags_drawing_picture_set_zoom_range (self->picture, SMALLEST_ZOOM, 1);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->picture), "zoom-in");
 }
 
 GtkWidget *

@@ -67,7 +67,7 @@ free_formulas (GArray *formulas)
       Formula *formula = &g_array_index (formulas, Formula, i);
 
       g_clear_pointer (&formula->picture, gtk_widget_unparent);
-      g_clear_signal_handler (&formula->handler_id, formula->drawing);
+      g_signal_handler_disconnect (formula->drawing, formula->handler_id);
       ags_drawing_release (formula->drawing);
     }
   g_array_unref (formulas);
