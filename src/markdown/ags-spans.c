@@ -37,7 +37,7 @@ is_function (const char *word, gsize length)
 static gboolean
 reads_as_prose (const char *tex, gsize length)
 {
-  if (has_command (tex, length))
+  if (has_command (tex, length) || g_strstr_len (tex, (gssize) length, "_{") != NULL)
     return FALSE;
 
   for (gsize i = 0; i < length; i++)

@@ -276,7 +276,7 @@ void
 ags_write_prose (GString *out, const AgsProseSource *source, gsize start, gsize end)
 {
   g_autoptr (GString) attempt = g_string_new (NULL);
-  g_autoptr (GString) plainest = NULL;
+  g_autoptr (GString) plainest = g_string_new (NULL);
   g_autoptr (GPtrArray) runs = NULL;
   Writer self = { .source = source, .out = attempt };
 
@@ -297,7 +297,7 @@ ags_write_prose (GString *out, const AgsProseSource *source, gsize start, gsize 
 
       /* If none does, as when part of a path is a path of its own, this one is safe and legible. */
       if (self.escape == ESCAPE_BY_BACKSLASH)
-        plainest = g_string_new (attempt->str);
+        g_string_assign (plainest, attempt->str);
       g_string_truncate (attempt, 0);
     }
 
