@@ -8,6 +8,8 @@
 #include "ui/blocks/ags-languages.h"
 #include "ui/blocks/ags-source-text.h"
 
+#include "ui/widgets/ags-widget-util.h"
+
 #define SIDE_MARGIN 12
 #define BOTTOM_MARGIN 9
 #define LINE_PADDING 2
@@ -113,6 +115,7 @@ static void
 ags_source_text_init (AgsSourceText *self)
 {
   self->text = g_strdup ("");
+  ags_text_view_show_cursor_on_keys (GTK_TEXT_VIEW (self));
 }
 
 GtkWidget *
