@@ -219,10 +219,10 @@ static GBytes *
 get_pasted_text (GVariant *attachment)
 {
   g_autoptr (GVariant) bytes = NULL;
-  const char *name, *media_type;
+  const char *name;
 
-  g_variant_get (attachment, "(&s&s@ay)", &name, &media_type, &bytes);
-  if (!g_str_has_prefix (name, PASTED_TEXT) || !g_str_equal (media_type, "text/plain")
+  g_variant_get (attachment, "(&s&s@ay)", &name, NULL, &bytes);
+  if (!g_str_has_prefix (name, PASTED_TEXT) || !g_str_has_suffix (name, ".txt")
       || g_variant_get_size (bytes) > AGS_MAX_PROMPT_SIZE)
     return NULL;
 

@@ -199,6 +199,166 @@ test_two_windows_share_the_draft (Pane *pane, gconstpointer data)
   g_assert_cmpint (gtk_text_buffer_get_char_count (other->buffer), ==, 0);
 }
 
+static void
+paste (Pane *pane, const char *text)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (pane->view), text);
+  g_signal_emit_by_name (get_composer (pane)->text_view, "paste-clipboard");
+  while (!ags_attachment_tray_is_idle (get_composer (pane)->tray))
+    g_main_context_iteration (NULL, TRUE);
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (pane->view), NULL);
+}
+
+static void
+test_a_long_paste_is_attached (Pane *pane, gconstpointer data)
+{
+  g_autofree char *lines = g_strnfill (400, '\n');
+  g_autofree char *both = g_strconcat ("Short", lines, NULL);
+  g_autofree char *huge = g_strnfill (AGS_MAX_PROMPT_SIZE + 1, 'x');
+
+  offer (pane, AGS_CAN_ATTACH, NULL);
+  paste (pane, "Short");
+  paste (pane, huge);
+  g_assert_null (pane_find_button (pane, "Insert as Text"));
+  paste (pane, lines);
+  assert_texts (pane, "Short", "Short");
+  g_assert_nonnull (pane_find_text (pane, "Pasted Text 2.txt"));
+
+  pane_click (pane, "Insert as Text");
+  assert_texts (pane, both, both);
+  g_assert_cmpuint (pane->conversation->attachments->len, ==, 1);
+
+  gtk_text_buffer_set_text (get_composer (pane)->buffer, "", 0);
+  pane_click (pane, "Send");
+  g_ptr_array_set_size (pane->conversation->attachments, 0);
+  ags_fake_conversation_finish_send (pane->conversation, NULL);
+  pane_settle (pane);
+  pane_assert_calls (pane, "send \n");
+}
+
+static void
+test_a_long_paste_with_no_attachments (Pane *pane, gconstpointer data)
+{
+  g_autofree char *lines = g_strnfill (400, '\n');
+  g_autofree char *huge = g_strnfill (AGS_MAX_PROMPT_SIZE + 1, 'x');
+
+  paste (pane, lines);
+  paste (pane, huge);
+  assert_texts (pane, lines, lines);
+  g_assert_nonnull (
+      pane_find_text (pane, "The text was not pasted, because a message holds at most 1.0\u00a0MiB."));
+}
+
+static void
+enter (Pane *pane, const char *text)
+{
+  gtk_text_buffer_set_text (get_composer (pane)->buffer, text, -1);
+  pane_click (pane, "Send");
+}
+
+static void
+test_own_commands (Pane *pane, gconstpointer data)
+{
+  static const char *const refused[] = { "/compact", "/clear all", "/model big", "/model none" };
+  static const char *const prompts[] = { "/srv/app", "/model/weights.bin", "/cleared", "a /clear" };
+  g_autoptr (GVariant) options = g_variant_ref_sink (g_variant_new_parsed (
+      "[('model', 'Model', 'a/mini', [('a/mini', 'Mini'), ('a/big-1', 'Big One'), "
+      "('b/mini-big', 'Mini Plus')])]"));
+
+  offer (pane, 0, &(AgsSetup){ .options = options });
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    {
+      enter (pane, refused[i]);
+      assert_texts (pane, refused[i], refused[i]);
+    }
+  pane_assert_calls (pane, "");
+
+  pane->conversation->capabilities = AGS_CAN_COMPACT;
+  enter (pane, " /Compact\u3000keep\nthis ");
+  enter (pane, "/model one big");
+  enter (pane, "/model MINI");
+  enter (pane, "/clear");
+  assert_texts (pane, "", "");
+  pane_assert_calls (pane, "compact keep\nthis\noption model a/big-1\noption model a/mini\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prompts); i++)
+    {
+      enter (pane, prompts[i]);
+      ags_fake_conversation_finish_send (pane->conversation, NULL);
+      pane_settle (pane);
+    }
+  pane_assert_calls (pane, "send /srv/app\nsend /model/weights.bin\nsend /cleared\nsend a /clear\n");
+
+  enter (pane, "/model");
+  g_assert_true (gtk_widget_is_focus (pane_find_button (pane, "Mini")));
+}
+
+static void
+test_own_commands_are_completed (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GVariant) commands =
+      g_variant_ref_sink (g_variant_new_parsed ("[('compact', 'Theirs'), ('commit', '')]"));
+
+  offer (pane, 0, &(AgsSetup){ .commands = commands });
+  type (pane, "/com");
+  g_assert_nonnull (pane_find_text (pane, "/commit"));
+  g_assert_null (pane_find_text (pane, "Theirs"));
+  type (pane, "pact");
+  g_assert_nonnull (pane_find_text (pane, "/compact"));
+  g_assert_false (ags_completer_handle_key (get_composer (pane)->completer, GDK_KEY_Return));
+}
+
+static GtkCheckButton *
+find_default (Pane *pane, const char *level)
+{
+  g_autofree char *text = g_strdup_printf ("Start this project’s new sessions with “%s”", level);
+  GtkWidget *label = pane_find_text (pane, text);
+
+  return label != NULL ? GTK_CHECK_BUTTON (gtk_widget_get_parent (label)) : NULL;
+}
+
+static void
+test_a_level_is_made_the_default (Pane *pane, gconstpointer data)
+{
+  g_autoptr (GVariant) options = g_variant_ref_sink (
+      g_variant_new_parsed ("[('asking', 'Ask', 'all', [('all', 'Always'), ('no', 'Never')])]"));
+  g_autoptr (AgsDefaults) defaults = ags_defaults_new ();
+  AgsConversation *conversation = pane->conversation;
+  AgsPreset *preset = ags_preset_new (defaults, conversation->server, conversation->session);
+
+  g_object_set_data_full (G_OBJECT (conversation->parts.setup), "preset", preset, g_object_unref);
+  offer (pane, 0, &(AgsSetup){ .options = options });
+  ags_options_button_open (get_composer (pane)->options_button, AGS_OPTION_ASKING);
+  pane_click (pane, "Never");
+  g_assert_null (ags_preset_get_level (preset));
+  gtk_check_button_set_active (find_default (pane, "Never"), TRUE);
+
+  pane_click (pane, "Always");
+  g_assert_cmpstr (ags_preset_get_level (preset), ==, "no");
+  g_assert_false (gtk_check_button_get_active (find_default (pane, "Always")));
+  gtk_check_button_set_active (find_default (pane, "Never"), FALSE);
+  g_assert_null (ags_preset_get_level (preset));
+  g_assert_null (find_default (pane, "Never"));
+}
+
+static void
+test_quotes_stay_in_view (Pane *pane, gconstpointer data)
+{
+  AgsComposer *composer = get_composer (pane);
+  GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (composer->window);
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  pane_settle (pane);
+  for (guint i = 0; i < 8; i++)
+    {
+      ags_composer_add_text (composer, "> One\n> Two\n\n");
+      for (guint frame = 0; frame < 30; frame++)
+        pane_wait_for_frame (pane);
+      g_print ("# %g %g %g\n", gtk_adjustment_get_value (adjustment), gtk_adjustment_get_page_size (adjustment), gtk_adjustment_get_upper (adjustment));
+    }
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -210,6 +370,12 @@ main (int argc, char **argv)
   pane_add_test ("/composer/controls-follow-the-server", test_controls_follow_the_server);
   pane_add_test ("/composer/pasting", test_pasting);
   pane_add_test ("/composer/two-windows-share-the-draft", test_two_windows_share_the_draft);
+  pane_add_test ("/composer/quotes-stay-in-view", test_quotes_stay_in_view);
+  pane_add_test ("/composer/a-long-paste-is-attached", test_a_long_paste_is_attached);
+  pane_add_test ("/composer/a-long-paste-with-no-attachments", test_a_long_paste_with_no_attachments);
+  pane_add_test ("/composer/own-commands", test_own_commands);
+  pane_add_test ("/composer/own-commands-are-completed", test_own_commands_are_completed);
+  pane_add_test ("/composer/a-level-is-made-the-default", test_a_level_is_made_the_default);
 
   return pane_run_tests ();
 }
