@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The app's own slash commands, its keys, and what a new session starts with."""
 
-import subprocess
-
 from support import wait_for
 from support.matrix import full_only
 from support.steps import choose_option, wait_for_label, wait_for_reply
@@ -76,7 +74,7 @@ def test_commands(app, server, tag):
 
 
 @full_only
-def test_commands_over_pipes(app, piped, tag):
+def test_commands_over_pipes(piped, app, tag):
     start(app, piped)
     assert_commands_work(app, piped, tag)
 

@@ -136,7 +136,7 @@ def test_a_long_paste_is_sent_with_no_text(app, server, tag, tmp_path):
 
 
 @full_only
-def test_a_long_paste_reaches_an_agent_over_pipes(app, piped, tag, tmp_path):
+def test_a_long_paste_reaches_an_agent_over_pipes(piped, app, tag, tmp_path):
     app.environment.update(piped.environment)
     app.launch("--agent", piped.kind, "--folder", str(piped.folder))
     app.find("Message")

@@ -23,4 +23,5 @@ unit_tests += [
   ['sync', 'attachment', files('test-attachment.c') + isolated_dirs, sync_dep],
   ['sync', 'check', files('test-check.c'), [test_sync_dep, net_test_dep]],
   ['sync', 'health', files('test-health.c') + isolated_dirs, test_sync_dep],
+  ['sync', 'preset', files('test-preset.c'), sync_dep],
 ]

@@ -107,7 +107,8 @@ ags_composer_handle_key (GtkEventController *controller, guint keyval, guint key
     }
 }
 
-/* A terminal has its own use for the keys, and a dialog within the window bars what it covers. */
+/* A terminal has its own use for the keys, as has an input method while it composes. A dialog
+ * within the window bars what it covers. */
 static gboolean
 is_within_reach (AgsComposer *self)
 {
@@ -118,7 +119,7 @@ is_within_reach (AgsComposer *self)
     if (!gtk_widget_get_can_focus (widget))
       return FALSE;
 
-  return self->conversation != NULL
+  return self->conversation != NULL && !self->has_preedit
          && (focus == NULL || !g_str_equal (gtk_widget_get_css_name (focus), "vte-terminal"));
 }
 
