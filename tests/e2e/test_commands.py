@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The app's own slash commands, its keys, and what a new session starts with."""
 
-from support import wait_for
+import subprocess
+
+from support import PIPED_AGENTS, wait_for
+from support.app import CHECK_BOXES
 from support.matrix import full_only
 from support.steps import choose_option, wait_for_label, wait_for_reply
 
@@ -49,7 +52,8 @@ def assert_commands_work(app, agent, tag):
         assert_refused(app, "/compact", "cannot compact")
     elif agent.kind in ("qwen", "claude"):
         compact(f"/compact keep {tag}-tea")
-        assert model.given(f"{tag}-tea")
+        # Qwen Code asks on the side, and the model keeps no texts of that.
+        assert agent.kind == "qwen" or model.given(f"{tag}-tea")
     else:
         assert_refused(app, "/compact keep the tea", "takes no instructions")
         compact("/compact")
@@ -130,3 +134,46 @@ def test_new_sessions_keep_the_model_and_only_a_default_level(app, opencode, tag
     toggle_default(app)
     open_new_session(app)
     wait_for_label(app, "Ask Before Acting")
+
+
+@full_only
+def test_a_project_keeps_its_agent_and_model(start_service, model, tmp_path, app, tag):
+    claude = start_service(lambda: PIPED_AGENTS["claude"](model, tmp_path / "agent"))
+    start(app, claude)
+    app.send(f"[[say {tag}]]")
+    wait_for_reply(app, tag)
+    app.send("/model haiku")
+    wait_for_label(app, "Haiku")
+
+    # In the terminal, the key for the model is Enter.
+    app.press("Terminal")
+    app.wait(lambda: app.type("touch typed") or app.keys("ctrl+m")
+             or (claude.folder / "typed").exists(), "the command to run")
+    subprocess.run("git add -A && git -c user.name=A -c user.email=a@b commit -qm Start",
+                   shell=True, cwd=claude.folder, check=True)
+    app.quit()
+
+    start(app, claude, "--worktree")
+    app.wait(lambda: tag not in app.text_outside_lists(), "a new session")
+    wait_for_label(app, "Haiku")
+    app.quit()
+
+    # The dialog opens at the session’s own agent, which is another.
+    gemini = start_service(lambda: PIPED_AGENTS["gemini"](model, tmp_path / "other"))
+    app.install(claude.program, claude.name)
+    start(app, gemini)
+    app.keys("ctrl+shift+n")
+    app.fill("Folder", str(claude.folder))
+    app.wait(lambda: app.find(claude.title, CHECK_BOXES + ("radio button",)).has_state("checked"),
+             "the project’s agent")
+    app.close_dialog()
+
+
+@full_only
+def test_commands_on_an_agent_with_none(app, stigmer, tag):
+    app.open(stigmer)
+    app.send(f"[[say {tag}]]")
+    wait_for_reply(app, tag)
+    assert_refused(app, "/compact", "cannot compact")
+    app.send("/model priced")
+    app.wait(lambda: "priced" in app.find("Options").description.lower(), "the model")

@@ -120,14 +120,16 @@ def assert_sends_a_paste_alone(app, agent, tag, tmp_path):
 
     app.keys("Return")
     app.wait_until_gone("Remove “empty”")
-    app.wait(lambda: "Sen" not in app.conversation() and app.look_for(
-        "Message Menu", within=app.find("Conversation")), "the turn")
+    shown = app.wait_for_conversation("a scripted model")
+    assert "Pasted Text.txt" in shown and "empty" in shown
+    app.keys("ctrl+period")
     app.wait_until_idle()
-    assert "Pasted Text.txt" in app.conversation() and "empty" in app.conversation()
+
     # T3 Code gives its agent only the path.
-    texts = agent.model.given("Pasted Text" if agent.kind == "t3" else tag)[0]
-    assert agent.count_attached(text, texts) == 1 if agent.kind == "t3" else "".join(
-        texts).count("Grün 茶") == 400
+    if agent.kind == "t3":
+        assert agent.count_attached(text, agent.model.given("Pasted Text")[0]) == 1
+    else:
+        assert "".join(agent.model.given(tag)[0]).count("Grün 茶") == 400
 
 
 def test_a_long_paste_is_sent_with_no_text(app, server, tag, tmp_path):

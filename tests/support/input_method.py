@@ -41,7 +41,7 @@ def japanese_on_wayland(app):
 
         # Weston has no text-input-v3, so GTK talks to IBus itself.
         app.environment.update(GDK_BACKEND="wayland", WAYLAND_DISPLAY="wayland",
-                               GTK_IM_MODULE="ibus", GTK_PATH="/tmp/wt/composer/ibusgtk/usr/lib/x86_64-linux-gnu/gtk-4.0")
+                               GTK_IM_MODULE="ibus")
         try:
             yield
             app.quit()

@@ -6,7 +6,8 @@
 #define ASKING AGS_OPTION_ASKING
 
 static const AgsServerRecord in_project = { (char *) "1", (char *) "qwen", NULL, AGS_ORIGIN_LOCAL };
-static const AgsServerRecord in_worktree = { (char *) "2", (char *) "qwen", NULL, AGS_ORIGIN_LOCAL };
+static const AgsServerRecord in_worktree = { (char *) "2", (char *) "qwen", NULL,
+                                             AGS_ORIGIN_LOCAL };
 static const AgsServerRecord remote = { (char *) "3", (char *) "qwen", NULL, AGS_ORIGIN_REMOTE };
 
 static AgsSession *
@@ -108,10 +109,12 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
-  g_test_add_func ("/preset/a-level-is-kept-only-as-the-default", test_a_level_is_kept_only_as_the_default);
+  g_test_add_func ("/preset/a-level-is-kept-only-as-the-default",
+                   test_a_level_is_kept_only_as_the_default);
   g_test_add_func ("/preset/the-last-model-counts", test_the_last_model_counts);
   g_test_add_func ("/preset/a-worktree-is-its-project", test_a_worktree_is_its_project);
-  g_test_add_func ("/preset/a-default-is-given-once-while-it-is-offered", test_a_default_is_given_once_while_it_is_offered);
+  g_test_add_func ("/preset/a-default-is-given-once-while-it-is-offered",
+                   test_a_default_is_given_once_while_it_is_offered);
 
   return g_test_run ();
 }

@@ -638,6 +638,12 @@ ags_agent_setup_get_running (AgsAgentSetup *self)
                                              : NULL;
 }
 
+const char *
+ags_agent_setup_get_strict_level (AgsAgentSetup *self)
+{
+  return get_traits (self)->strict_asking;
+}
+
 gboolean
 ags_agent_setup_is_asking_fixed (AgsAgentSetup *self)
 {

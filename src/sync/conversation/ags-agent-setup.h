@@ -56,6 +56,8 @@ const char *ags_agent_setup_get_option (AgsAgentSetup *self, const char *key);
 void ags_agent_setup_set_option (AgsAgentSetup *self, const char *key, const char *value);
 /* The level of asking and the mode of the turn under way: AGS_CHOSEN_TYPE, or NULL. */
 GVariant *ags_agent_setup_get_running (AgsAgentSetup *self);
+/* The level of asking that sessions start with unless the user has said otherwise; or NULL. */
+const char *ags_agent_setup_get_strict_level (AgsAgentSetup *self);
 /* Whether the mode leaves no choice of it: an agent that is only to plan asks before all else. */
 gboolean ags_agent_setup_is_asking_fixed (AgsAgentSetup *self);
 /* A reference to what a prompt that is written now goes with: AGS_CHOSEN_TYPE, or NULL. */

@@ -171,20 +171,29 @@ ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes,
   return NULL;
 }
 
-/* Stops just past @limit, since a file can be larger than it claims. */
+GBytes *
+ags_attachment_read_bytes (GInputStream *stream, gsize limit, GCancellable *cancellable,
+                           GError **error)
+{
+  /* Only the pages that get filled take memory. */
+  g_autofree char *data = g_malloc (limit + 1);
+  gsize size;
+
+  if (!g_input_stream_read_all (stream, data, limit + 1, &size, cancellable, error))
+    return NULL;
+
+  return g_bytes_new_take (g_realloc (g_steal_pointer (&data), size), size);
+}
+
+/* A file can be larger than it claims. */
 static GBytes *
 read_bytes (GFile *file, gsize limit, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, error);
-  g_autofree char *data = g_malloc (limit + 1);
-  gsize size;
 
-  if (stream == NULL
-      || !g_input_stream_read_all (G_INPUT_STREAM (stream), data, limit + 1, &size, cancellable,
-                                   error))
-    return NULL;
-
-  return g_bytes_new_take (g_realloc (g_steal_pointer (&data), size), size);
+  return stream != NULL
+             ? ags_attachment_read_bytes (G_INPUT_STREAM (stream), limit, cancellable, error)
+             : NULL;
 }
 
 GVariant *

@@ -25,4 +25,8 @@ GVariant *ags_attachment_read (const AgsRecipient *server, GFile *file, GString 
 GVariant *ags_attachment_new (const AgsRecipient *server, const char *name, GBytes *bytes,
                               GString *remarks, GError **error);
 
+/* All of @stream, but at most one byte more than @limit. */
+GBytes *ags_attachment_read_bytes (GInputStream *stream, gsize limit, GCancellable *cancellable,
+                                   GError **error);
+
 G_END_DECLS

@@ -4,10 +4,12 @@
 
 #include "ui/composer/ags-composer-private.h"
 
+#include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "ui/composer/ags-notes.h"
 #include "ui/widgets/ags-text.h"
+#include "ui/widgets/ags-widget-util.h"
 
 #define NARROW_WIDTH 440
 
@@ -64,6 +66,14 @@ preedit_changed_cb (AgsComposer *self, const char *preedit)
 }
 
 static void
+note_changed_cb (AgsComposer *self, GParamSpec *pspec, GtkLabel *note)
+{
+  if (self->conversation != NULL)
+    ags_label_mark_command (
+        note, ags_protocol_of (ags_conversation_get_server (self->conversation))->sign_in_command);
+}
+
+static void
 resize_cb (gpointer user_data)
 {
   AgsComposer *self = user_data;
@@ -83,6 +93,16 @@ height_changed_cb (AgsComposer *self)
   if (height != self->text_height && self->resize_id == 0)
     self->resize_id = g_timeout_add_once (0, resize_cb, self);
   self->text_height = height;
+}
+
+/* A scroll that began before the field grew still heads for a place that is now past the text. */
+static void
+scrolled_cb (AgsComposer *self, GtkAdjustment *adjustment)
+{
+  double end = gtk_adjustment_get_upper (adjustment) - gtk_adjustment_get_page_size (adjustment);
+
+  if (gtk_adjustment_get_value (adjustment) > MAX (end, 0))
+    gtk_adjustment_set_value (adjustment, end);
 }
 
 static void
@@ -218,6 +238,7 @@ ags_composer_class_init (AgsComposerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsComposer, send_button);
   gtk_widget_class_bind_template_callback (widget_class, ags_composer_text_changed);
   gtk_widget_class_bind_template_callback (widget_class, preedit_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, note_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, ags_composer_handle_key);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_grab_focus);
   gtk_widget_class_bind_template_callback (widget_class, ags_attachment_tray_choose);
@@ -246,6 +267,8 @@ ags_composer_init (AgsComposer *self)
   AGS_WATCH (self, self->buffer, "end-user-action", typed_cb);
   AGS_WATCH (self, gtk_scrolled_window_get_vadjustment (self->window), "notify::upper",
              height_changed_cb);
+  AGS_WATCH (self, gtk_scrolled_window_get_vadjustment (self->window), "value-changed",
+             scrolled_cb);
   AGS_WATCH (self, gtk_scrolled_window_get_hadjustment (self->window), "notify::page-size",
              width_changed_cb);
 
@@ -344,7 +367,8 @@ ags_composer_add_text (AgsComposer *self, const char *text)
   gtk_text_buffer_get_end_iter (self->buffer, &end);
   gtk_text_buffer_begin_user_action (self->buffer);
   if (*before != '\0' && !g_str_has_suffix (before, "\n\n"))
-    gtk_text_buffer_insert (self->buffer, &end, g_str_has_suffix (before, "\n") ? "\n" : "\n\n", -1);
+    gtk_text_buffer_insert (self->buffer, &end, g_str_has_suffix (before, "\n") ? "\n" : "\n\n",
+                            -1);
   gtk_text_buffer_insert (self->buffer, &end, text, -1);
   gtk_text_buffer_end_user_action (self->buffer);
   ags_completer_dismiss (self->completer);

@@ -43,17 +43,23 @@ update (AgsDefaultLevel *self)
   const char *level = ags_preset_get_level (self->preset);
   gboolean is_default = g_strcmp0 (level, option.value) == 0;
   gboolean has_other = level != NULL && !is_default;
+  /* With no default, they start with that one anyway. */
+  gboolean offers_present =
+      is_default || g_strcmp0 (option.value, ags_agent_setup_get_strict_level (self->setup)) != 0;
+  gboolean is_shown = *option.value != '\0' && (offers_present || has_other);
+  GtkWidget *focus = gtk_widget_get_focus_child (GTK_WIDGET (self));
 
-  gtk_widget_set_visible (GTK_WIDGET (self), *option.value != '\0');
-  if (*option.value == '\0')
+  if (focus != NULL && !(focus == self->other ? has_other : offers_present))
+    gtk_widget_child_focus (gtk_widget_get_parent (GTK_WIDGET (self)), GTK_DIR_TAB_BACKWARD);
+  gtk_widget_set_visible (GTK_WIDGET (self), is_shown);
+  if (!is_shown)
     return;
 
   self->is_updating = TRUE;
   show_level (self->present, option.label, is_default);
   if (has_other)
     show_level (self->other, ags_option_get_label (&option, level), TRUE);
-  else if (gtk_widget_is_focus (self->other))
-    gtk_widget_grab_focus (self->present);
+  gtk_widget_set_visible (self->present, offers_present);
   gtk_widget_set_visible (self->other, has_other);
   self->is_updating = FALSE;
 }

@@ -12,6 +12,8 @@
 /* Past either, a text is long. */
 #define MAX_BYTES 8000
 #define MAX_LINES 50
+/* How long sending waits for the program that holds the clipboard. */
+#define PATIENCE_SECONDS 10
 
 struct _AgsPaster
 {
@@ -30,8 +32,9 @@ typedef struct
   AgsAttachmentTray *tray;
   GCancellable *cancellable;
   gboolean stays_text;
-  int offset; /* where it goes; -1 for in place of the selection */
-  char *data;
+  int offset;        /* where it goes; -1 for in place of the selection */
+  guint patience_id; /* while it holds the tray */
+  GInputStream *stream;
 } Paste;
 
 G_DEFINE_FINAL_TYPE (AgsPaster, ags_paster, G_TYPE_OBJECT)
@@ -85,28 +88,53 @@ insert (AgsPaster *self, GBytes *bytes)
   gtk_text_view_scroll_mark_onscreen (self->text_view, gtk_text_buffer_get_insert (self->buffer));
 }
 
+static gboolean
+release_tray (gpointer data)
+{
+  Paste *paste = data;
+
+  paste->patience_id = 0;
+  ags_attachment_tray_release (paste->tray);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 free_paste (Paste *paste)
 {
-  ags_attachment_tray_release (paste->tray);
+  if (paste->patience_id != 0)
+    {
+      g_source_remove (paste->patience_id);
+      release_tray (paste);
+    }
   g_object_unref (paste->cancellable);
-  g_free (paste->data);
+  g_clear_object (&paste->stream);
   g_free (paste);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Paste, free_paste)
 
+/* On X11, GTK loses a read that is started from the callback of the one before. */
 static void
-read_cb (GObject *stream, GAsyncResult *result, gpointer user_data)
+read_in_thread (GTask *task, gpointer source, gpointer stream, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  GBytes *bytes = ags_attachment_read_bytes (stream, AGS_MAX_ATTACHMENT_SIZE, cancellable, &error);
+
+  if (bytes != NULL)
+    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+read_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (Paste) paste = user_data;
   AgsPaster *self = paste->paster;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) text = NULL;
+  g_autoptr (GBytes) text = g_task_propagate_pointer (G_TASK (result), &error);
   GtkTextIter place;
-  gsize size;
 
-  g_input_stream_read_all_finish (G_INPUT_STREAM (stream), result, &size, &error);
   if (g_cancellable_is_cancelled (paste->cancellable))
     return;
   if (error != NULL)
@@ -115,8 +143,7 @@ read_cb (GObject *stream, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  text = g_bytes_new_take (g_realloc (g_steal_pointer (&paste->data), size), size);
-  if (size == 0 || divert (self, text, paste->stays_text))
+  if (g_bytes_get_size (text) == 0 || divert (self, text, paste->stays_text))
     return;
 
   if (paste->offset >= 0)
@@ -131,20 +158,19 @@ static void
 opened_cb (GObject *clipboard, GAsyncResult *result, gpointer user_data)
 {
   Paste *paste = user_data;
-  g_autoptr (GInputStream) stream =
-      gdk_clipboard_read_finish (GDK_CLIPBOARD (clipboard), result, NULL, NULL);
+  g_autoptr (GTask) task = NULL;
 
-  /* It holds no text. */
-  if (stream == NULL)
+  /* It fails if the clipboard holds no text. */
+  paste->stream = gdk_clipboard_read_finish (GDK_CLIPBOARD (clipboard), result, NULL, NULL);
+  if (paste->stream == NULL)
     {
       free_paste (paste);
       return;
     }
 
-  /* It stops just past the limit, and only the pages that it fills take memory. */
-  paste->data = g_malloc (AGS_MAX_ATTACHMENT_SIZE + 1);
-  g_input_stream_read_all_async (stream, paste->data, AGS_MAX_ATTACHMENT_SIZE + 1,
-                                 G_PRIORITY_DEFAULT, paste->cancellable, read_cb, paste);
+  task = g_task_new (NULL, paste->cancellable, read_cb, paste);
+  g_task_set_task_data (task, paste->stream, NULL);
+  g_task_run_in_thread (task, read_in_thread);
 }
 
 static void
@@ -155,6 +181,7 @@ start_paste (AgsPaster *self, GdkClipboard *clipboard, gboolean stays_text, int 
 
   *paste = (Paste){ self, self->tray, g_object_ref (self->cancellable), stays_text, offset };
   ags_attachment_tray_hold (self->tray);
+  paste->patience_id = g_timeout_add_seconds (PATIENCE_SECONDS, release_tray, paste);
   gdk_clipboard_read_async (clipboard, types, G_PRIORITY_DEFAULT, self->cancellable, opened_cb,
                             paste);
 }

@@ -15,6 +15,12 @@ ags_agent_setup_get_preset (AgsAgentSetup *self)
   return g_object_get_data (G_OBJECT (self), "preset");
 }
 
+const char *
+ags_agent_setup_get_strict_level (AgsAgentSetup *self)
+{
+  return "all";
+}
+
 void
 ags_agent_setup_pass_model_on (AgsAgentSetup *self)
 {

@@ -245,8 +245,8 @@ test_a_long_paste_with_no_attachments (Pane *pane, gconstpointer data)
   paste (pane, lines);
   paste (pane, huge);
   assert_texts (pane, lines, lines);
-  g_assert_nonnull (
-      pane_find_text (pane, "The text was not pasted, because a message holds at most 1.0\u00a0MiB."));
+  g_assert_nonnull (pane_find_text (
+      pane, "The text was not pasted, because a message holds at most 1.0\u00a0MiB."));
 }
 
 static void
@@ -264,6 +264,7 @@ test_own_commands (Pane *pane, gconstpointer data)
   g_autoptr (GVariant) options = g_variant_ref_sink (g_variant_new_parsed (
       "[('model', 'Model', 'a/mini', [('a/mini', 'Mini'), ('a/big-1', 'Big One'), "
       "('b/mini-big', 'Mini Plus')])]"));
+  GtkWidget *focus;
 
   offer (pane, 0, &(AgsSetup){ .options = options });
   for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
@@ -287,10 +288,13 @@ test_own_commands (Pane *pane, gconstpointer data)
       ags_fake_conversation_finish_send (pane->conversation, NULL);
       pane_settle (pane);
     }
-  pane_assert_calls (pane, "send /srv/app\nsend /model/weights.bin\nsend /cleared\nsend a /clear\n");
+  pane_assert_calls (pane,
+                     "send /srv/app\nsend /model/weights.bin\nsend /cleared\nsend a /clear\n");
 
   enter (pane, "/model");
-  g_assert_true (gtk_widget_is_focus (pane_find_button (pane, "Mini")));
+  focus = gtk_window_get_focus (GTK_WINDOW (pane->window));
+  g_assert_nonnull (gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER));
+  g_assert_true (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (focus)));
 }
 
 static void
@@ -335,7 +339,7 @@ test_a_level_is_made_the_default (Pane *pane, gconstpointer data)
 
   pane_click (pane, "Always");
   g_assert_cmpstr (ags_preset_get_level (preset), ==, "no");
-  g_assert_false (gtk_check_button_get_active (find_default (pane, "Always")));
+  g_assert_null (find_default (pane, "Always"));
   gtk_check_button_set_active (find_default (pane, "Never"), FALSE);
   g_assert_null (ags_preset_get_level (preset));
   g_assert_null (find_default (pane, "Never"));
@@ -346,16 +350,30 @@ test_quotes_stay_in_view (Pane *pane, gconstpointer data)
 {
   AgsComposer *composer = get_composer (pane);
   GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (composer->window);
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (pane->window);
 
+  /* A scrolled window reads this as it is mapped. */
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (composer), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (composer), TRUE);
   pane_settle (pane);
-  for (guint i = 0; i < 8; i++)
+
+  for (guint i = 0; i < 3; i++)
     {
-      ags_composer_add_text (composer, "> One\n> Two\n\n");
-      for (guint frame = 0; frame < 30; frame++)
+      gint64 end = gdk_frame_clock_get_frame_time (clock) + G_USEC_PER_SEC / 2;
+
+      ags_composer_add_text (composer, "> One\n> Two\n> Three\n> Four\n\n");
+      while (g_main_context_iteration (NULL, FALSE))
+        continue;
+      while (gdk_frame_clock_get_frame_time (clock) < end)
         pane_wait_for_frame (pane);
-      g_print ("# %g %g %g\n", gtk_adjustment_get_value (adjustment), gtk_adjustment_get_page_size (adjustment), gtk_adjustment_get_upper (adjustment));
+      pane_settle (pane);
+      g_assert_cmpfloat (gtk_adjustment_get_value (adjustment)
+                             + gtk_adjustment_get_page_size (adjustment),
+                         <=, gtk_adjustment_get_upper (adjustment));
     }
+
+  g_assert_cmpint (gtk_text_buffer_get_line_count (composer->buffer), ==, 16);
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
 }
 
@@ -372,7 +390,8 @@ main (int argc, char **argv)
   pane_add_test ("/composer/two-windows-share-the-draft", test_two_windows_share_the_draft);
   pane_add_test ("/composer/quotes-stay-in-view", test_quotes_stay_in_view);
   pane_add_test ("/composer/a-long-paste-is-attached", test_a_long_paste_is_attached);
-  pane_add_test ("/composer/a-long-paste-with-no-attachments", test_a_long_paste_with_no_attachments);
+  pane_add_test ("/composer/a-long-paste-with-no-attachments",
+                 test_a_long_paste_with_no_attachments);
   pane_add_test ("/composer/own-commands", test_own_commands);
   pane_add_test ("/composer/own-commands-are-completed", test_own_commands_are_completed);
   pane_add_test ("/composer/a-level-is-made-the-default", test_a_level_is_made_the_default);
