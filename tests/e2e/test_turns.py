@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support import PIPED_AGENTS, SERVERS
+from support.donor import donor
 from support.matrix import full_only
 from support.steps import open_session
 
@@ -14,20 +15,24 @@ WITHOUT_LIVE_OUTPUT = ("qwen", "t3", "gemini")
 
 
 @pytest.fixture(params=[*SERVERS, *PIPED_AGENTS])
-def agent(request, app, shared_server, require, model, tmp_path, tag):
-    """With a new session open in the window."""
+def agent(request, shared_server, require, model, tmp_path):
     if request.param in SERVERS:
-        agent = shared_server(request.param)
-        open_session(app, agent, tag)
-        return agent
+        return shared_server(request.param)
+    return require(lambda: PIPED_AGENTS[request.param](model, tmp_path / "agent"))
 
-    agent = require(lambda: PIPED_AGENTS[request.param](model, tmp_path / "agent"))
+
+def start(app, agent, tag):
+    """Returns the new session’s id, on a server."""
+    if agent.kind in SERVERS:
+        return open_session(app, agent, tag)
+
     app.environment.update(agent.environment)
     app.launch("--agent", agent.kind, "--folder", str(agent.folder))
-    return agent
+    return None
 
 
 def test_a_long_turn_folds_shows_its_progress_and_is_continued(app, agent, tag):
+    start(app, agent, tag)
     app.send(f"[[run touch {tag}.1]]"
              f"[[run touch {tag}.2; until [ -e {tag} ]; do expr 700 + 77; sleep 0.2; done]]"
              "[[fail 400]]")
@@ -47,6 +52,7 @@ def test_a_long_turn_folds_shows_its_progress_and_is_continued(app, agent, tag):
 
 
 def test_a_prompt_that_came_to_nothing_is_retried(app, agent, tag):
+    start(app, agent, tag)
     app.send(f"{tag} [[fail 400]]")
     retry = app.find("Retry", within=app.find("Conversation"))
     app.fill("Message", "A draft")
@@ -58,9 +64,33 @@ def test_a_prompt_that_came_to_nothing_is_retried(app, agent, tag):
 
 
 @full_only
+def test_a_retry_after_a_relaunch_has_the_attachments(app, agent, tag, tmp_path):
+    session = start(app, agent, tag)
+    (tmp_path / "notes.txt").write_text("Tea\n")
+    # Gemini CLI cannot resume a session in which its model never answered.
+    app.send("[[words 2]]")
+    app.wait_for_conversation("w0 w1")
+    app.wait_until_idle()
+    app.fill("Message", f"{tag} [[fail 400]]")
+    with donor(app, "files", tmp_path / "notes.txt"):
+        app.keys("ctrl+v")
+        app.find("Remove “notes.txt”")
+    app.press("Send")
+    app.find("Retry", within=app.find("Conversation"))
+    app.quit()
+
+    if agent.kind in SERVERS:
+        app.open(agent, session)
+    else:
+        app.launch()
+    app.press_in("Conversation", "Retry")
+    app.wait(lambda: app.conversation().count("Failed") == 2, "the second try")
+    assert app.conversation().splitlines().count("notes.txt") == 2
+
+
+@full_only
 def test_a_turn_whose_agent_crashed_is_continued(app, piped, tag):
-    app.environment.update(piped.environment)
-    app.launch("--agent", piped.kind, "--folder", str(piped.folder))
+    start(app, piped, tag)
     app.send(f"{tag} [[words 3]]{piped.model.gate()}")
     app.wait_for_conversation("w0 w1 w2")
     piped.kill()

@@ -8,7 +8,7 @@ import pytest
 
 from support import programs
 from support.faults import PROMPT, REFUSAL
-from support.matrix import on_main_server, through_engine
+from support.matrix import full_only, on_main_server, through_engine
 
 WAITING = "Waiting for the connection"
 IN_DOUBT = "may have been sent"
@@ -128,6 +128,17 @@ def test_a_wrong_clock_leaves_one_reply_a_prompt_in_order(unopened_scene, set_cl
     scene.open_and_settle()
     assert_turns(scene, 3)
     assert re.findall("First|Second|Third|w0", scene.text()) == order
+
+
+@full_only
+@pytest.mark.parametrize("skew", ["+10m", "-10m"])
+def test_a_wrong_clock_leaves_the_elapsed_time_right(app, server, model, tag, set_clock, skew):
+    gate = model.gate()
+    set_clock(app, skew)
+    app.open(server, server.create_session(tag))
+    app.send(f"[[words 2]]{gate}")
+    app.wait(lambda: re.search(r"Working…\n([12] min )?\d+ s", app.conversation()), "the time")
+    gate.open()
 
 
 @pytest.mark.parametrize("server", ["opencode", "opencode2"], indirect=True)

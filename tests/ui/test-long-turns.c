@@ -223,6 +223,8 @@ test_plan_stays_in_view (Pane *pane, gconstpointer data)
 static void
 test_only_the_last_turn_is_resumed (Pane *pane, gconstpointer data)
 {
+  GtkLabel *words;
+
   pane->conversation->offer = AGS_RESUME_REPEAT;
   set_phase (pane, "first", AGS_PHASE_RUNNING);
   set_phase (pane, "first", AGS_PHASE_FAILED);
@@ -231,8 +233,11 @@ test_only_the_last_turn_is_resumed (Pane *pane, gconstpointer data)
 
   pane->conversation->offer = AGS_RESUME_CONTINUE;
   set_phase (pane, "second", AGS_PHASE_RUNNING);
+  PUT_PART (pane->transcript, .id = "reply", .kind = AGS_PART_TEXT, .text = "Half");
   set_phase (pane, "second", AGS_PHASE_INTERRUPTED);
   g_assert_null (pane_find_button (pane, "Retry"));
+  words = GTK_LABEL (pane_find_text (pane, "Interrupted before it finished"));
+  g_assert_false (pango_layout_is_wrapped (gtk_label_get_layout (words)));
   pane_click (pane, "Continue");
   pane_assert_calls (pane, "repeat first\ncontinue second\n");
 

@@ -10,6 +10,7 @@
 #include "ui/review/ags-changes-button.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
+#include "ui/widgets/ags-wrap-box.h"
 
 #define MAX_BYTES 2000
 #define MAX_LINES 20
@@ -41,6 +42,32 @@ show (AgsNoteRow *self, const char *css_class, const char *icon, const char *tex
   ags_label_show_text (self->label, text);
 }
 
+static GtkWidget *
+get_line (AgsNoteRow *self)
+{
+  return gtk_widget_get_parent (GTK_WIDGET (self->label));
+}
+
+/* In a narrow window, the buttons would leave no room for the words. */
+static void
+let_line_wrap (AgsNoteRow *self)
+{
+  GtkWidget *line, *child;
+
+  if (AGS_IS_WRAP_BOX (get_line (self)))
+    return;
+
+  line = ags_wrap_box_new ();
+  while ((child = gtk_widget_get_next_sibling (self->icon)) != NULL)
+    {
+      g_autoptr (GtkWidget) held = g_object_ref (child);
+
+      gtk_widget_unparent (held);
+      gtk_widget_set_parent (held, line);
+    }
+  gtk_box_append (GTK_BOX (self), line);
+}
+
 static void
 offer_copy (AgsNoteRow *self, const char *label)
 {
@@ -64,7 +91,7 @@ offer_details (AgsNoteRow *self, AgsExecution *execution)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->details_button), "s",
                                     ags_execution_get_id (execution));
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->details_button), "chat.show-details");
-  gtk_box_append (GTK_BOX (self), self->details_button);
+  gtk_widget_set_parent (self->details_button, get_line (self));
 }
 
 static GtkWidget *
@@ -77,7 +104,7 @@ offer_way_on (AgsNoteRow *self, const char *label, const char *action)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s",
                                     ags_execution_get_id (ags_row_get_execution (self->row)));
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
-  gtk_box_insert_child_after (GTK_BOX (self), button, GTK_WIDGET (self->label));
+  gtk_widget_insert_after (button, get_line (self), GTK_WIDGET (self->label));
   ags_widget_follow_action (button, button);
   return button;
 }
@@ -110,7 +137,7 @@ offer_changes (AgsNoteRow *self, AgsExecution *execution)
   g_clear_pointer (&self->changes_button, gtk_widget_unparent);
   self->changes_button = ags_changes_button_new (execution);
   if (self->changes_button != NULL)
-    gtk_box_append (GTK_BOX (self), self->changes_button);
+    gtk_widget_set_parent (self->changes_button, get_line (self));
 }
 
 static char *
@@ -260,6 +287,8 @@ show_ending (AgsNoteRow *self)
       show (self, "completed", NULL, NULL);
     }
 
+  if (gtk_widget_has_css_class (GTK_WIDGET (self), "ending"))
+    let_line_wrap (self);
   offer_ways_on (self, ags_execution_get_phase (execution));
   offer_details (self, execution);
   offer_changes (self, execution);
