@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.app import NEW_GTK
 from support.matrix import full_only
 from support.orca import Orca
 
@@ -13,7 +14,7 @@ from support.orca import Orca
 def orca(app, opencode, tag, tmp_path):
     app.open(opencode, opencode.create_session(tag))
     with Orca(app.desktop, tmp_path / "orca") as started:
-        started.hear("Message text")
+        started.hear(f"{tag} frame")
         yield started
     print("\n".join(started.speech))
 
@@ -34,7 +35,9 @@ def test_an_approval_a_reply_and_output_are_read_and_answered_by_keys(app, orca)
     app.keys("Return")
     app.wait_for_conversation("Allow Once")
 
-    press("shift+Tab", "Run this command?", "Allow Once push button", "echo leaves; echo water")
+    # Newer GTK gives the card a role that Debian 12's Orca passes over.
+    heading = ["Run this command?"] if app.toolkit_version < NEW_GTK else []
+    press("shift+Tab", *heading, "Allow Once push button", "echo leaves; echo water")
     press("Tab", "Always Allow push button", "this very command, in this session")
     press("shift+Tab", "Allow Once push button")
     press("Return", "Message text")

@@ -580,8 +580,8 @@ mend_text_tags (void)
 void
 ags_compat_mend_accessibility (void)
 {
-  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
-
+  /* Which makes its signals. */
+  g_type_class_ref (GTK_TYPE_WIDGET);
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapped_cb, NULL, NULL);
   mend_text_tags ();
 }
