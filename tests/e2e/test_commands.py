@@ -163,7 +163,7 @@ def test_a_project_keeps_its_agent_and_model(start_service, model, tmp_path, app
     app.install(claude.program, claude.name)
     start(app, gemini)
     app.keys("ctrl+shift+n")
-    app.fill("Folder", str(claude.folder))
+    app.fill("Path of Another Folder", str(claude.folder))
     app.wait(lambda: app.find(claude.title, CHECK_BOXES + ("radio button",)).has_state("checked"),
              "the project’s agent")
     app.close_dialog()

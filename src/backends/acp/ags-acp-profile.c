@@ -143,7 +143,6 @@ static const AgsAcpProfile profiles[] = {
     .agent_name = "OpenCode",
     .program = "opencode",
     .protocol = { .sign_in_command = "opencode auth login" },
-    .compact_command = "/compact",
     .levels = opencode_levels,
     .strict_level = "build",
     .plan_level = "plan",

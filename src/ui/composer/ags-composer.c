@@ -95,13 +95,16 @@ height_changed_cb (AgsComposer *self)
   self->text_height = height;
 }
 
-/* A scroll that began before the field grew still heads for a place that is now past the text. */
+/* A text view that grows while it scrolls does not tell its adjustment, and goes past its text. */
 static void
 scrolled_cb (AgsComposer *self, GtkAdjustment *adjustment)
 {
-  double end = gtk_adjustment_get_upper (adjustment) - gtk_adjustment_get_page_size (adjustment);
+  int height = gtk_widget_get_height (GTK_WIDGET (self->text_view));
+  double end = MAX (gtk_adjustment_get_upper (adjustment) - height, 0);
 
-  if (gtk_adjustment_get_value (adjustment) > MAX (end, 0))
+  if (gtk_adjustment_get_page_size (adjustment) < height)
+    gtk_widget_queue_allocate (GTK_WIDGET (self->text_view));
+  if (gtk_adjustment_get_value (adjustment) > end)
     gtk_adjustment_set_value (adjustment, end);
 }
 

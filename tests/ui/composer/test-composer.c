@@ -363,13 +363,11 @@ test_quotes_stay_in_view (Pane *pane, gconstpointer data)
       gint64 end = gdk_frame_clock_get_frame_time (clock) + G_USEC_PER_SEC / 2;
 
       ags_composer_add_text (composer, "> One\n> Two\n> Three\n> Four\n\n");
-      while (g_main_context_iteration (NULL, FALSE))
-        continue;
       while (gdk_frame_clock_get_frame_time (clock) < end)
         pane_wait_for_frame (pane);
       pane_settle (pane);
       g_assert_cmpfloat (gtk_adjustment_get_value (adjustment)
-                             + gtk_adjustment_get_page_size (adjustment),
+                             + gtk_widget_get_height (GTK_WIDGET (composer->text_view)),
                          <=, gtk_adjustment_get_upper (adjustment));
     }
 
