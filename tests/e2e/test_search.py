@@ -77,7 +77,7 @@ def paste(app):
     composer = app.find("Message")
     composer.set_text("")
     app.click(composer)
-    app.keys("ctrl+v")
+    app.keys("ctrl+shift+v")
     return app.wait(lambda: composer.text, "the text to be pasted")
 
 

@@ -28,14 +28,20 @@ typedef struct
 } Special;
 
 static const Special *
-find_special (const char *folder)
+find_special (AgsServer *server, const char *folder)
 {
+  static const Special gone_here = { AGS_HEADING_GONE, "drive-harddisk-symbolic",
+                                     N_ ("No Longer With the Agent") };
   static const Special specials[] = {
     { AGS_HEADING_PINNED, "view-pin-symbolic", N_ ("Pinned") },
     { AGS_HEADING_LOGS, "ags-waterfall-symbolic", N_ ("Workflows") },
     { AGS_HEADING_GONE, "drive-harddisk-symbolic", N_ ("No Longer on the Server") },
     { AGS_HEADING_ARCHIVED, "ags-archive-symbolic", N_ ("Archived") },
   };
+
+  if (g_str_equal (folder, gone_here.folder)
+      && ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE)
+    return &gone_here;
 
   for (gsize i = 0; i < G_N_ELEMENTS (specials); i++)
     if (g_str_equal (folder, specials[i].folder))
@@ -50,7 +56,7 @@ ags_folder_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
   AgsFolderRow *self = AGS_FOLDER_ROW (row);
   AgsServer *server = ags_heading_get_server (heading);
   const char *folder = ags_heading_get_folder (heading);
-  const Special *special = find_special (folder);
+  const Special *special = find_special (server, folder);
   gboolean is_folder = special == NULL;
   g_autofree char *name = is_folder ? ags_folder_get_name (folder) : g_strdup (_ (special->name));
   g_autofree char *path = is_folder ? ags_folder_get_label (server, folder) : g_strdup ("");

@@ -19,6 +19,7 @@ struct _AgsSessionRow
   GtkBox *lines;
   AgsAgeLabel *age;
   GtkWidget *place; /* only while it is shown */
+  AgsKeyedList *servers;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS_TYPE_SIDEBAR_ROW)
@@ -38,9 +39,23 @@ static const struct
                           N_ ("No longer on the server") },
 };
 
+static gboolean
+is_local (AgsSessionRow *self)
+{
+  AgsSession *session = ags_sidebar_row_get_session (AGS_SIDEBAR_ROW (self));
+  AgsServer *server =
+      session != NULL ? ags_keyed_list_lookup (self->servers, ags_session_get_server_id (session))
+                      : NULL;
+
+  return server != NULL && ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE;
+}
+
 static char *
 name_mark_cb (AgsSessionRow *self, AgsStanding standing)
 {
+  if (standing == AGS_STANDING_GONE && is_local (self))
+    return g_strdup (_ ("No longer with the agent"));
+
   return g_strdup (standing != AGS_STANDING_NONE ? _ (marks[standing].words) : "");
 }
 
@@ -122,10 +137,19 @@ query_title_cb (GtkLabel *title, int x, int y, gboolean by_keyboard, GtkTooltip 
 }
 
 static void
+ags_session_row_finalize (GObject *object)
+{
+  g_object_unref (AGS_SESSION_ROW (object)->servers);
+
+  G_OBJECT_CLASS (ags_session_row_parent_class)->finalize (object);
+}
+
+static void
 ags_session_row_class_init (AgsSessionRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = ags_session_row_finalize;
   AGS_SIDEBAR_ROW_CLASS (klass)->describe = ags_session_row_describe;
 
   gtk_widget_class_set_template_from_resource (
@@ -148,10 +172,11 @@ ags_session_row_init (AgsSessionRow *self)
 }
 
 GtkWidget *
-ags_session_row_new (AgsClock *clock)
+ags_session_row_new (AgsClock *clock, AgsKeyedList *servers)
 {
   AgsSessionRow *self = g_object_new (AGS_TYPE_SESSION_ROW, NULL);
 
+  self->servers = g_object_ref (servers);
   self->age = AGS_AGE_LABEL (ags_age_label_new (clock));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->age));
   return GTK_WIDGET (self);

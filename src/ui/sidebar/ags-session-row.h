@@ -12,6 +12,6 @@ G_BEGIN_DECLS
 #define AGS_TYPE_SESSION_ROW (ags_session_row_get_type ())
 G_DECLARE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS, SESSION_ROW, AgsSidebarRow)
 
-GtkWidget *ags_session_row_new (AgsClock *clock);
+GtkWidget *ags_session_row_new (AgsClock *clock, AgsKeyedList *servers);
 
 G_END_DECLS

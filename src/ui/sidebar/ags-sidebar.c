@@ -183,7 +183,8 @@ bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item, AgsSidebar *
     {
       GtkGesture *click = gtk_gesture_click_new ();
 
-      row = AGS_IS_SESSION (item) ? ags_session_row_new (ags_engine_get_clock (self->engine))
+      row = AGS_IS_SESSION (item) ? ags_session_row_new (ags_engine_get_clock (self->engine),
+                                                         ags_engine_get_servers (self->engine))
                                   : g_object_new (get_row_type (item), NULL);
       g_signal_connect_object (click, "released", G_CALLBACK (row_clicked_cb), list_item,
                                G_CONNECT_DEFAULT);

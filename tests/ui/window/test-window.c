@@ -214,6 +214,19 @@ test_keys_have_plain_names (Desk *desk, gconstpointer data)
   g_assert_false (has_underscore (page));
 }
 
+static void
+test_a_local_agent_is_no_server (Desk *desk, gconstpointer data)
+{
+  ((AgsServerRecord *) ags_server_get_record (desk->servers[0]))->origin = AGS_ORIGIN_LOCAL;
+  ags_session_set_presence (desk->sessions[0], AGS_SESSION_GONE);
+  desk_pass (desk, 1000);
+
+  g_assert_nonnull (find_text (desk->window, "No Longer With the Agent"));
+  gtk_test_accessible_assert_property (
+      gtk_widget_get_parent (find_type (desk->window, "AgsSessionRow")),
+      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, "No longer with the agent");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -227,6 +240,7 @@ main (int argc, char **argv)
   desk_add_test ("/window/toasts", test_toasts_spare_the_composer);
   desk_add_test ("/window/names", test_names_cannot_reorder);
   desk_add_test ("/window/keys", test_keys_have_plain_names);
+  desk_add_test ("/window/local-agent", test_a_local_agent_is_no_server);
 
   return g_test_run ();
 }
