@@ -187,7 +187,8 @@ def test_a_whole_turn_by_keys_alone(app, server, tag):
     app.wait_for_conversation("Allow Once")
     app.keys("shift+Tab")
     app.wait(lambda: get_focus(app).name == "Allow Once", "the focus to reach the approval")
-    app.keys("Return")
+    # A card takes no key in its first moments.
+    app.wait(lambda: app.keys("Return") or get_focus(app).name == "Message", "the answer")
 
     app.wait_for_conversation("w0 w1")
     assert (server.folder / tag).exists()

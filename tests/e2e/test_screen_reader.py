@@ -40,7 +40,8 @@ def test_an_approval_a_reply_and_output_are_read_and_answered_by_keys(app, orca)
     press("shift+Tab", "Run this command?", "Allow Once push button", "echo leaves; echo water")
     press("Tab", "Always Allow push button", "this very command, in this session")
     press("shift+Tab", "Allow Once push button")
-    press("Return", "Message text")
+    # A card takes no key in its first moments.
+    app.wait(lambda: press("Return") or orca.has_said("Message text"), "the answer to be taken")
     app.find("Copy Reply", within=app.find("Conversation"))
 
     press("F7", "The tea is ready.")
