@@ -147,8 +147,10 @@ def test_a_project_keeps_its_agent_and_model(start_service, model, tmp_path, app
 
     # In the terminal, the key for the model is Enter.
     app.press("Terminal")
-    app.wait(lambda: app.type("touch typed") or app.keys("ctrl+m")
-             or (claude.folder / "typed").exists(), "the command to run")
+    app.find("Shell")
+    app.type("touch typed")
+    app.keys("ctrl+m")
+    app.wait((claude.folder / "typed").exists, "the command to run")
     subprocess.run("git add -A && git -c user.name=A -c user.email=a@b commit -qm Start",
                    shell=True, cwd=claude.folder, check=True)
     app.quit()
@@ -160,7 +162,7 @@ def test_a_project_keeps_its_agent_and_model(start_service, model, tmp_path, app
 
     # The dialog opens at the session’s own agent, which is another.
     gemini = start_service(lambda: PIPED_AGENTS["gemini"](model, tmp_path / "other"))
-    app.install(claude.program, claude.name)
+    gemini.environment["PATH"] += f":{claude.program.parent}"
     start(app, gemini)
     app.keys("ctrl+shift+n")
     app.fill("Path of Another Folder", str(claude.folder))
@@ -175,5 +177,5 @@ def test_commands_on_an_agent_with_none(app, stigmer, tag):
     app.send(f"[[say {tag}]]")
     wait_for_reply(app, tag)
     assert_refused(app, "/compact", "cannot compact")
-    app.send("/model priced")
-    app.wait(lambda: "priced" in app.find("Options").description.lower(), "the model")
+    app.send("/model larger")
+    wait_for_label(app, "Larger Model")
