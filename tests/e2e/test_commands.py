@@ -163,6 +163,7 @@ def test_a_project_keeps_its_agent_and_model(start_service, model, tmp_path, app
     # The dialog opens at the session’s own agent, which is another.
     gemini = start_service(lambda: PIPED_AGENTS["gemini"](model, tmp_path / "other"))
     gemini.environment["PATH"] += f":{claude.program.parent}"
+    gemini.environment["XDG_DATA_HOME"] = str(claude.home / ".local/share")
     start(app, gemini)
     app.keys("ctrl+shift+n")
     app.fill("Path of Another Folder", str(claude.folder))

@@ -132,7 +132,7 @@ def test_the_report_holds_no_secret_and_no_conversation(app, server, proxy, tag)
     app.close_dialog()
     composer = app.find("Message")
     app.click(composer)
-    app.keys("ctrl+v")
+    app.keys("ctrl+shift+v")
     report = app.wait(lambda: composer.text, "the report to be pasted")
 
     for part in ["GTK 4.", proxy.url, "Connection dropped", "Failed. Internal error (HTTP 500)"]:
