@@ -22,44 +22,43 @@ take (const gunichar **wanted, const AgsFolded *folded, guint first)
   return TRUE;
 }
 
-/* The end of @wanted, if @text begins with it. */
-static const char *
-match_rest (const gunichar *wanted, const char *text)
+static gboolean
+match_rest (const gunichar *wanted, const char *text, const char **end)
 {
   AgsFolded folded;
 
   while (*wanted != 0)
     if (*text == '\0')
-      return NULL;
+      return FALSE;
     else if (ags_fold_is_plain (text))
       {
         if (ags_fold_ascii (*text++) != *wanted++)
-          return NULL;
+          return FALSE;
       }
     else
       {
         text = ags_fold_next (text, &folded);
         if (!take (&wanted, &folded, 0))
-          return NULL;
+          return FALSE;
       }
 
-  return text;
+  *end = text;
+  return TRUE;
 }
 
 /* A match may begin or end inside a character that folds to several, and then covers all of it. */
-static inline const char *
-match_from (const AgsNeedle *self, const AgsFolded *folded, const char *rest)
+static inline gboolean
+match_from (const AgsNeedle *self, const AgsFolded *folded, const char *rest, const char **end)
 {
   for (guint first = 0; first < folded->length; first++)
     {
       const gunichar *wanted = self->characters;
-      const char *end = take (&wanted, folded, first) ? match_rest (wanted, rest) : NULL;
 
-      if (end != NULL)
-        return end;
+      if (take (&wanted, folded, first) && match_rest (wanted, rest, end))
+        return TRUE;
     }
 
-  return NULL;
+  return FALSE;
 }
 
 AgsNeedle *
@@ -92,30 +91,31 @@ ags_needle_free (AgsNeedle *self)
 const char *
 ags_needle_find (const AgsNeedle *self, const char *text, const char **end)
 {
-  for (const char *rest; text != NULL; text = rest)
+  if (text == NULL)
+    return NULL;
+
+  for (const char *rest;; text = rest)
     {
       AgsFolded folded;
 
       while (!self->may_begin[(guchar) *text])
         text++;
       if (*text == '\0')
-        break;
+        return NULL;
 
       if (ags_fold_is_plain (text))
         {
           rest = text + 1;
-          *end = match_rest (self->characters, text);
+          if (match_rest (self->characters, text, end))
+            return text;
         }
       else
         {
           rest = ags_fold_next (text, &folded);
-          *end = match_from (self, &folded, rest);
+          if (match_from (self, &folded, rest, end))
+            return text;
         }
-      if (*end != NULL)
-        return text;
     }
-
-  return NULL;
 }
 
 guint

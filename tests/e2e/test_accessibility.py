@@ -163,6 +163,15 @@ def test_a_workflow_and_the_options_name_every_control(app, stigmer):
     assert_named(app)
 
 
+def test_the_inbox_names_every_control(app, opencode, tag):
+    app.open(opencode, opencode.create_session(tag))
+    app.send(f"[[run touch {tag}]]")
+    app.wait_for_conversation("Allow Once")
+    app.keys("ctrl+shift+j")
+    app.wait_until_gone("Message")
+    assert_named(app)
+
+
 def test_coloured_code_can_be_asked_about(app, opencode, tag):
     session = opencode.create_session(tag)
     opencode.converse(session, "[[markdown]]")
