@@ -12,7 +12,8 @@ import pytest
 from . import programs
 from .service import wait_for
 
-SPEECH = re.compile(r"SPEECH OUTPUT: '(.*?)' ?(?:voice=\w+)? ?(?:\[?\{.*?\}\]?|None)?$", re.M | re.S)
+SPEECH = re.compile(r"SPEECH OUTPUT: '(.*?)' ?(?:voice=\w+)? ?(?:\[?\{.*?\}\]?|None)?$",
+                    re.M | re.S)
 # It would otherwise keep the newest lines of its log to itself.
 CUSTOMIZATIONS = "import orca.debug\norca.debug.debugFile.reconfigure(line_buffering=True)\n"
 
