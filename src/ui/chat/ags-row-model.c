@@ -240,10 +240,13 @@ flush_turns (AgsRowModel *self)
 
       start -= n_old;
       if (update_turn (self, turn, &n_kept))
-        replace_rows (self, start + n_kept, n_old - n_kept,
-                      n_kept < count_rows (self, i - 1) ? ags_turn_rows_get (turn)->pdata + n_kept
-                                                        : NULL,
-                      count_rows (self, i - 1) - n_kept);
+        {
+          GPtrArray *rows = ags_turn_rows_get (turn);
+          guint n_fresh = rows->len - n_kept;
+
+          replace_rows (self, start + n_kept, n_old - n_kept,
+                        n_fresh > 0 ? rows->pdata + n_kept : NULL, n_fresh);
+        }
     }
 }
 
