@@ -134,7 +134,7 @@ test_refusals (AgsTestServer *server)
   fake->outcomes[AGS_FAKE_PING] = AGS_ERROR_NOT_AN_AGENT;
   expect (start (), "-+-?X.", "Fault", "agent is running at this address");
   fake->outcomes[AGS_FAKE_PING] = AGS_ERROR_SERVER;
-  expect (start (), "-+-?X.", "Fault", "server’s log");
+  expect (start (), "-+-?X.", "Fault", "agent’s log");
 }
 
 static void
