@@ -748,11 +748,11 @@ ags_connection_stop_local_turns (AgsConnection *self)
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
     if (is_local_turn (self, ags_keyed_list_get (sessions, i)))
       {
-        AgsControls *controls = ags_conversation_get_controls (
-            ags_connection_follow (self, ags_keyed_list_get (sessions, i)));
+        AgsConversation *conversation =
+            ags_connection_follow (self, ags_keyed_list_get (sessions, i));
 
-        if (!ags_controls_is_stopping (controls))
-          ags_controls_stop (controls);
+        if (!ags_controls_is_stopping (ags_conversation_get_controls (conversation)))
+          ags_conversation_stop (conversation);
       }
 }
 

@@ -444,6 +444,18 @@ ags_engine_adopt (AgsEngine *self, AgsConnection *connection)
   add_connection (self, connection);
 }
 
+static void
+erase_defaults (AgsEngine *self, AgsServer *server)
+{
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
+    g_ptr_array_add (others, ags_keyed_list_get (self->servers, i));
+  for (guint i = 0; i < ags_keyed_list_get_size (self->removed); i++)
+    g_ptr_array_add (others, ags_keyed_list_get (self->removed, i));
+  ags_defaults_erase (self->defaults, server, others);
+}
+
 void
 ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
 {
@@ -471,6 +483,7 @@ ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
       ags_write_erasure (write);
       ags_write_commit (write, self->store, NULL, NULL, NULL);
       ags_engine_prune_checkpoints (self);
+      erase_defaults (self, server);
     }
   else
     {

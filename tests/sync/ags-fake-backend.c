@@ -254,7 +254,10 @@ describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
   const char *mode = AGS_FAKE_BACKEND (backend)->mode;
   AgsSetup *setup = g_new0 (AgsSetup, 1);
 
-  if (mode != NULL)
+  if (AGS_FAKE_BACKEND (backend)->has_levels)
+    setup->options = g_variant_ref_sink (
+        g_variant_new_parsed ("[('asking', 'Ask', 'always', [('always', ''), ('never', '')])]"));
+  else if (mode != NULL)
     setup->options =
         g_variant_ref_sink (g_variant_new_parsed ("[('mode', 'Mode', %s, @a(ss) [])]", mode));
   return setup;

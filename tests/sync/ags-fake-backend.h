@@ -47,6 +47,7 @@ struct _AgsFakeBackend
   AgsArrival arrival;
   const char *receipt;   /* NULL for the prompt’s own id */
   const char *mode;      /* the present value of its one option; NULL for no options */
+  gboolean has_levels;   /* of asking, in place of that option: "always" and "never" */
   const char *chosen_id; /* of a session that it creates; NULL for the client’s */
 
   /* What it saw. */

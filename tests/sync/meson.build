@@ -15,13 +15,14 @@ test_conversation_dep = declare_dependency(
   link_with: static_library('test-conversation', 'ags-test-conversation.c', dependencies: test_sync_dep),
   dependencies: test_sync_dep,
 )
-foreach name : ['composing', 'conversation', 'holding', 'naming', 'record', 'resuming', 'scrollback']
+foreach name : ['composing', 'conversation', 'holding', 'naming', 'reasons', 'record', 'resuming', 'scrollback']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name)) + isolated_dirs, test_conversation_dep]]
 endforeach
 
 unit_tests += [
   ['sync', 'attachment', files('test-attachment.c') + isolated_dirs, sync_dep],
   ['sync', 'check', files('test-check.c'), [test_sync_dep, net_test_dep]],
+  ['sync', 'erasing', files('test-erasing.c') + isolated_dirs, test_sync_dep],
   ['sync', 'health', files('test-health.c') + isolated_dirs, test_sync_dep],
   ['sync', 'preset', files('test-preset.c'), sync_dep],
 ]

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ags-test-conversation.h"
+#include "backends/ags-protocols.h"
+#include "sync/conversation/ags-compaction.h"
 
 #define ADD(path, test) g_test_add (path, Fixture, NULL, set_up, test, tear_down)
 #define EXPECT_ATTACHED(n)                                                                         \
@@ -241,11 +243,44 @@ test_usage_is_measured_as_turns_end (Fixture *f, gconstpointer data)
   g_assert_null (ags_agent_setup_get_usage (ags_conversation_get_setup (f->conversation)));
 }
 
+static gboolean
+compact (Fixture *f, const char *instructions, GError **error)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  ags_conversation_compact_async (f->conversation, instructions, ags_test_keep_result, &result);
+  return ags_conversation_compact_finish (f->conversation, ags_test_wait (&result), error);
+}
+
+static void
+test_compacting_says_if_the_disk_is_full (Fixture *f, gconstpointer data)
+{
+  g_autofree char *filler = g_strnfill (500000, 'x');
+  g_autoptr (GError) error = NULL;
+  AgsTraits traits = *ags_backend_get_traits (AGS_BACKEND (f->fake));
+
+  traits.compact_command = "/compact";
+  traits.heeds_compact_instructions = TRUE;
+  ags_backend_set_traits (AGS_BACKEND (f->fake), &traits);
+  emit (f, "@a/running p:prompt/done=Hello @a/completed");
+
+  ags_test_set_disk_full (f->store, TRUE);
+  g_assert_false (compact (f, filler, NULL));
+  EXPECT_OUTBOX (0);
+
+  ags_test_set_disk_full (f->store, FALSE);
+  compact (f, "briefly", &error);
+  g_assert_no_error (error);
+  PASS (0);
+  EXPECT_LOG ("send:/compact briefly");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   ags_fake_backend_capabilities = AGS_CAN_ATTACH | AGS_CAN_STEER | AGS_CAN_MEASURE;
+  ags_protocols_add (&ags_fake_protocol, ags_fake_backend_get_type ());
 
   ADD ("/composing/attachments-stay-with-the-draft", test_attachments_stay_with_the_draft);
   ADD ("/composing/attachments-stay-with-their-prompt", test_attachments_stay_with_their_prompt);
@@ -261,6 +296,7 @@ main (int argc, char **argv)
        test_steering_that_a_stop_dropped_is_held);
   ADD ("/composing/choice-follows-another-client", test_choice_follows_another_client);
   ADD ("/composing/usage-is-measured-as-turns-end", test_usage_is_measured_as_turns_end);
+  ADD ("/composing/compacting-says-if-the-disk-is-full", test_compacting_says_if_the_disk_is_full);
 
   return g_test_run ();
 }

@@ -9,12 +9,6 @@
 #include "backends/ags-protocols.h"
 #include "net/ags-error.h"
 
-typedef struct
-{
-  AgsConversation *conversation;
-  const char *text;
-} Command;
-
 static const char *
 find_command (const AgsTraits *traits, const AgsSetup *description)
 {
@@ -30,17 +24,6 @@ find_command (const AgsTraits *traits, const AgsSetup *description)
     }
 
   return traits->compact_command;
-}
-
-static void
-send_command (gpointer data)
-{
-  g_autoptr (AgsConversation) self = g_object_ref (((Command *) data)->conversation);
-  g_autofree char *text = g_strdup (((Command *) data)->text);
-  g_autoptr (GError) error = NULL;
-
-  if (!ags_conversation_say (self, text, NULL, &error))
-    g_signal_emit_by_name (self, "problem", error->message);
 }
 
 static gboolean
@@ -60,9 +43,11 @@ request (AgsConversation *self, GError **error)
   return can_compact;
 }
 
-gboolean
-ags_conversation_compact (AgsConversation *self, const char *instructions, GError **error)
+static gpointer
+compact (gpointer source, gpointer data, GError **error)
 {
+  AgsConversation *self = source;
+  const char *instructions = data;
   AgsBackend *backend = ags_supervisor_get_backend (ags_conversation_get_supervisor (self));
   const AgsTraits *traits = ags_backend_get_traits (backend);
   const char *name = ags_protocol_of (ags_conversation_get_server (self))->name;
@@ -84,14 +69,27 @@ ags_conversation_compact (AgsConversation *self, const char *instructions, GErro
                  /* Translators: %s is the name of an agent. Leave “/compact” as it is. */
                  _ ("%s takes no instructions for compacting. Send /compact by itself."), name);
   else if (command == NULL || (has_request && !is_busy && *instructions == '\0'))
-    return request (self, error);
+    return request (self, error) ? self : NULL;
   else
     {
       text = g_strchomp (g_strjoin (" ", command, instructions, NULL));
-      if (!ags_conversation_check_length (text, error))
-        return FALSE;
-      ags_fiber_start (NULL, send_command, &(Command){ self, text });
+      if (ags_conversation_check_length (text, error)
+          && ags_conversation_say (self, text, NULL, error))
+        return self;
     }
 
-  return text != NULL;
+  return NULL;
+}
+
+void
+ags_conversation_compact_async (AgsConversation *self, const char *instructions,
+                                GAsyncReadyCallback callback, gpointer user_data)
+{
+  ags_fiber_run_async (self, compact, instructions, NULL, NULL, callback, user_data);
+}
+
+gboolean
+ags_conversation_compact_finish (AgsConversation *self, GAsyncResult *result, GError **error)
+{
+  return ags_fiber_run_finish (self, result, error) != NULL;
 }

@@ -8,8 +8,11 @@
 
 G_BEGIN_DECLS
 
-/* @instructions may be empty. If it fails, nothing has been sent, and @error says why. Later
- * trouble is a "problem" of the conversation’s. */
-gboolean ags_conversation_compact (AgsConversation *self, const char *instructions, GError **error);
+/* @instructions may be empty. Finishes once the request has been made, or the command is on disk.
+ * On an error nothing has been sent. Later trouble is a "problem" of the conversation’s. */
+void ags_conversation_compact_async (AgsConversation *self, const char *instructions,
+                                     GAsyncReadyCallback callback, gpointer user_data);
+gboolean ags_conversation_compact_finish (AgsConversation *self, GAsyncResult *result,
+                                          GError **error);
 
 G_END_DECLS

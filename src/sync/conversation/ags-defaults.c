@@ -134,3 +134,50 @@ ags_defaults_set (AgsDefaults *self, AgsServer *server, const char *project, con
 
   g_object_set (self, "projects", g_variant_builder_end (&projects), NULL);
 }
+
+static gboolean
+works_in (AgsServer *server, const char *project)
+{
+  AgsKeyedList *sessions = ags_server_get_sessions (server);
+
+  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
+    if (g_strcmp0 (ags_session_get_project (ags_keyed_list_get (sessions, i)), project) == 0)
+      return TRUE;
+
+  return g_strcmp0 (ags_server_get_record (server)->folder, project) == 0;
+}
+
+static gboolean
+outlives (GVariant *entry, AgsServer *erased, GPtrArray *others)
+{
+  const char *project;
+
+  g_variant_get_child (entry, 1, "&s", &project);
+  if (!is_for (entry, erased, project))
+    return TRUE;
+  if (g_strcmp0 (ags_server_get_record (erased)->folder, project) == 0)
+    return FALSE;
+
+  for (guint i = 0; i < others->len; i++)
+    if (is_for (entry, others->pdata[i], project) && works_in (others->pdata[i], project))
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+ags_defaults_erase (AgsDefaults *self, AgsServer *server, GPtrArray *others)
+{
+  GVariantBuilder projects;
+
+  g_variant_builder_init (&projects, PROJECTS_TYPE);
+  for (gsize i = 0; i < g_variant_n_children (self->projects); i++)
+    {
+      g_autoptr (GVariant) entry = g_variant_get_child_value (self->projects, i);
+
+      if (outlives (entry, server, others))
+        g_variant_builder_add_value (&projects, entry);
+    }
+
+  g_object_set (self, "projects", g_variant_builder_end (&projects), NULL);
+}

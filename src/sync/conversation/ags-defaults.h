@@ -20,5 +20,8 @@ const char *ags_defaults_get (AgsDefaults *self, AgsServer *server, const char *
                               const char *key);
 void ags_defaults_set (AgsDefaults *self, AgsServer *server, const char *project, const char *key,
                        const char *value);
+/* Forgets those of @server’s agent. Outside its own folder, it spares the projects in which the
+ * same agent works for one of the @others, which are AgsServers. */
+void ags_defaults_erase (AgsDefaults *self, AgsServer *server, GPtrArray *others);
 
 G_END_DECLS

@@ -23,9 +23,16 @@ struct _AgsOutbox
 
   AgsKeyedList *prompts;
   AgsOutgoing *delivered; /* on disk only if it has attachments, which no transcript keeps */
-  guint n_adding;
-  char *stopped; /* the execution that the user last stopped */
+  GHashTable *unlisted;   /* a prompt that is reserved, or on its way to the disk → Unlisted */
+  char *stopped;          /* the execution that the user last stopped */
 };
+
+typedef struct
+{
+  gboolean is_reserved;
+  gboolean is_stopped; /* the user has pressed Stop since it was written */
+  gboolean is_changed; /* since its write began */
+} Unlisted;
 
 G_DEFINE_FINAL_TYPE (AgsOutbox, ags_outbox, G_TYPE_OBJECT)
 
@@ -283,6 +290,21 @@ write_whole (AgsOutbox *self, AgsWrite *write, AgsOutgoing *prompt)
 }
 
 static void
+keep_unlisted (AgsOutbox *self, AgsOutgoing *prompt, gboolean is_reserved)
+{
+  Unlisted *unlisted = g_new0 (Unlisted, 1);
+
+  unlisted->is_reserved = is_reserved;
+  g_hash_table_insert (self->unlisted, g_object_ref (prompt), unlisted);
+}
+
+static Unlisted
+get_unlisted (AgsOutbox *self, AgsOutgoing *prompt)
+{
+  return *(Unlisted *) g_hash_table_lookup (self->unlisted, prompt);
+}
+
+static void
 store_replaced (AgsOutbox *self)
 {
   for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
@@ -324,6 +346,7 @@ ags_outbox_finalize (GObject *object)
   AgsOutbox *self = AGS_OUTBOX (object);
 
   g_object_unref (self->prompts);
+  g_hash_table_unref (self->unlisted);
   g_clear_object (&self->delivered);
   g_free (self->stopped);
   g_object_unref (self->session);
@@ -348,6 +371,7 @@ static void
 ags_outbox_init (AgsOutbox *self)
 {
   self->prompts = ags_keyed_list_new (AGS_TYPE_OUTGOING, (AgsKeyFunc) ags_outgoing_get_id);
+  self->unlisted = g_hash_table_new_full (NULL, NULL, g_object_unref, g_free);
 }
 
 AgsOutbox *
@@ -477,16 +501,22 @@ ags_outbox_add (AgsOutbox *self, const char *text, GVariant *options, GVariant *
       .steers = steers,
       .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
   });
+  Unlisted meanwhile;
   gboolean is_saved;
 
-  self->n_adding++;
+  keep_unlisted (self, prompt, FALSE);
   write_whole (self, write, prompt);
   is_saved = ags_write_commit_finish (self->store,
                                       AGS_AWAIT (ags_write_commit_once, write, self->store), error);
-  self->n_adding--;
+  meanwhile = get_unlisted (self, prompt);
+  g_hash_table_remove (self->unlisted, prompt);
   if (!is_saved)
     return FALSE;
 
+  if (meanwhile.is_stopped)
+    ags_outgoing_set_state (prompt, AGS_OUTGOING_HELD, NULL);
+  if (meanwhile.is_stopped || meanwhile.is_changed)
+    ags_write_commit_outgoing (self->session, prompt, self->store);
   ags_keyed_list_append (self->prompts, prompt);
   ags_outbox_advance (self);
   return TRUE;
@@ -504,7 +534,7 @@ ags_outbox_reserve (AgsOutbox *self, const char *text, GVariant *options, AgsOut
       .written_at = ags_clock_get_date (ags_supervisor_get_clock (self->supervisor)),
   });
 
-  self->n_adding++;
+  keep_unlisted (self, prompt, TRUE);
   ags_write_commit_outgoing (self->session, prompt, self->store);
   return prompt;
 }
@@ -512,6 +542,9 @@ ags_outbox_reserve (AgsOutbox *self, const char *text, GVariant *options, AgsOut
 void
 ags_outbox_end_reservation (AgsOutbox *self, AgsOutgoing *prompt, AgsReservationEnd end)
 {
+  if (end == AGS_RESERVATION_SEND && get_unlisted (self, prompt).is_stopped)
+    end = AGS_RESERVATION_SHOW;
+
   /* The conversation must not look finished before the prompt is on its way. */
   if (end == AGS_RESERVATION_SEND)
     {
@@ -520,7 +553,7 @@ ags_outbox_end_reservation (AgsOutbox *self, AgsOutgoing *prompt, AgsReservation
       ags_outbox_resend (self, prompt);
     }
 
-  self->n_adding--;
+  g_hash_table_remove (self->unlisted, prompt);
   if (end == AGS_RESERVATION_SHOW)
     ags_keyed_list_append (self->prompts, prompt);
   else if (end == AGS_RESERVATION_DROP)
@@ -530,7 +563,7 @@ ags_outbox_end_reservation (AgsOutbox *self, AgsOutgoing *prompt, AgsReservation
 gboolean
 ags_outbox_is_adding (AgsOutbox *self)
 {
-  return self->n_adding > 0;
+  return g_hash_table_size (self->unlisted) > 0;
 }
 
 void
@@ -549,17 +582,36 @@ ags_outbox_resend (AgsOutbox *self, AgsOutgoing *prompt)
   ags_outbox_advance (self);
 }
 
+static gboolean
+change_option (AgsOutgoing *prompt, const char *key, const char *from, const char *to)
+{
+  return record_of (prompt)->state != AGS_OUTGOING_LEAVING
+         && g_strcmp0 (ags_get_chosen (record_of (prompt)->options, key), from) == 0
+         && ags_outgoing_set_option (prompt, key, to);
+}
+
 void
 ags_outbox_change_option (AgsOutbox *self, const char *key, const char *from, const char *to)
 {
-  for (guint i = 0; i < ags_keyed_list_get_size (self->prompts); i++)
-    {
-      AgsOutgoing *prompt = ags_keyed_list_get (self->prompts, i);
+  GHashTableIter iter;
+  AgsOutgoing *prompt;
+  Unlisted *unlisted;
 
-      if (record_of (prompt)->state != AGS_OUTGOING_LEAVING
-          && g_strcmp0 (ags_get_chosen (record_of (prompt)->options, key), from) == 0
-          && ags_outgoing_set_option (prompt, key, to))
+  for (guint i = 0; (prompt = ags_keyed_list_get (self->prompts, i)) != NULL; i++)
+    if (change_option (prompt, key, from, to))
+      ags_write_commit_outgoing (self->session, prompt, self->store);
+
+  g_hash_table_iter_init (&iter, self->unlisted);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &prompt, (gpointer *) &unlisted))
+    {
+      if (!change_option (prompt, key, from, to))
+        continue;
+
+      /* A second write must not save a prompt whose first one fails. */
+      if (unlisted->is_reserved)
         ags_write_commit_outgoing (self->session, prompt, self->store);
+      else
+        unlisted->is_changed = TRUE;
     }
 }
 
@@ -593,7 +645,7 @@ ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt)
 }
 
 void
-ags_outbox_note_stop (AgsOutbox *self)
+ags_outbox_note_own_stop (AgsOutbox *self)
 {
   AgsExecution *live = ags_transcript_get_live (self->transcript);
 
@@ -603,4 +655,17 @@ ags_outbox_note_stop (AgsOutbox *self)
   ags_set_string (&self->stopped, ags_execution_get_id (live));
   hold_all (self);
   ags_outbox_advance (self);
+}
+
+void
+ags_outbox_note_stop (AgsOutbox *self)
+{
+  GHashTableIter iter;
+  Unlisted *unlisted;
+
+  g_hash_table_iter_init (&iter, self->unlisted);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &unlisted))
+    unlisted->is_stopped = TRUE;
+
+  ags_outbox_note_own_stop (self);
 }

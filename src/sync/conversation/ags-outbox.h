@@ -21,7 +21,7 @@ typedef enum
 {
   AGS_RESERVATION_DROP,
   AGS_RESERVATION_SHOW, /* as it is, for the user to choose */
-  AGS_RESERVATION_SEND, /* and hold those that were written before */
+  AGS_RESERVATION_SEND, /* and hold those that were written before; after a Stop, show it */
 } AgsReservationEnd;
 
 #define AGS_TYPE_OUTBOX (ags_outbox_get_type ())
@@ -64,5 +64,7 @@ void ags_outbox_steer (AgsOutbox *self, AgsOutgoing *prompt);
 void ags_outbox_remove (AgsOutbox *self, AgsOutgoing *prompt);
 /* The user has stopped the live turn: holds all that was written before. */
 void ags_outbox_note_stop (AgsOutbox *self);
+/* Likewise for a stop that makes way for a reserved prompt: it holds only those in the list. */
+void ags_outbox_note_own_stop (AgsOutbox *self);
 
 G_END_DECLS

@@ -150,7 +150,7 @@ answered (AgsReasons *self, AgsPart *request)
   if (!reason->is_carried && live != NULL
       && g_str_equal (ags_execution_get_id (live), ags_part_get_record (request)->execution_id))
     {
-      ags_outbox_note_stop (self->outbox);
+      ags_outbox_note_own_stop (self->outbox);
       ags_controls_stop (self->controls);
     }
 

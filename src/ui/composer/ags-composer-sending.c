@@ -136,16 +136,12 @@ sent_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
 /* One that cannot be carried out stays in the draft, with all that follows it. */
 static void
-run_command (AgsSending *sending, const AgsOwnCommand *command, const char *argument)
+end_command (AgsSending *sending, gboolean is_done, const GError *error)
 {
-  AgsComposer *self = sending->composer;
-  g_autoptr (GError) error = NULL;
-
-  if (sending->left_behind == NULL
-      && command->run (sending->conversation, self->options_button, argument, &error))
+  if (is_done)
     {
       clear_away (sending);
-      /* It has turned the composer to another conversation. */
+      /* The composer has turned to another conversation, and a command leaves the draft alone. */
       if (sending->left_behind != NULL)
         ags_draft_set_text (ags_conversation_get_draft (sending->conversation),
                             sending->left_behind);
@@ -153,9 +149,42 @@ run_command (AgsSending *sending, const AgsOwnCommand *command, const char *argu
       return;
     }
 
-  if (error != NULL)
-    ags_attachment_tray_show_refusal (self->tray, error->message);
+  if (error != NULL && sending->left_behind == NULL)
+    ags_attachment_tray_show_refusal (sending->composer->tray, error->message);
+  else if (error != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (sending->composer), "win.show-toast", "s",
+                                error->message);
   finish_sending (sending);
+}
+
+static void
+command_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  AgsSending *sending = user_data;
+  const Press *press = g_queue_peek_head (&sending->presses);
+  const AgsOwnCommand *command = ags_own_command_parse (press->text, NULL);
+  g_autoptr (GError) error = NULL;
+  gboolean is_done = command->run_finish (sending->conversation, result, &error);
+
+  end_command (sending, is_done, error);
+}
+
+static void
+run_command (AgsSending *sending, const AgsOwnCommand *command, const char *argument)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean is_done;
+
+  if (sending->left_behind == NULL && command->run_async != NULL)
+    {
+      command->run_async (sending->conversation, argument, command_cb, sending);
+      return;
+    }
+
+  is_done =
+      sending->left_behind == NULL
+      && command->run (sending->conversation, sending->composer->options_button, argument, &error);
+  end_command (sending, is_done, error);
 }
 
 static void

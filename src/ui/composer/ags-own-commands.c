@@ -32,10 +32,11 @@ clear (AgsConversation *conversation, AgsOptionsButton *options, const char *arg
 }
 
 static gboolean
-compact (AgsConversation *conversation, AgsOptionsButton *options, const char *argument,
-         GError **error)
+has_spaces (const char *text)
 {
-  return ags_conversation_compact (conversation, argument, error);
+  while (*text != '\0' && !g_unichar_isspace (g_utf8_get_char (text)))
+    text = g_utf8_next_char (text);
+  return *text != '\0';
 }
 
 static gboolean
@@ -92,6 +93,12 @@ choose_model (AgsConversation *conversation, AgsOptionsButton *options, const ch
     return refuse (error, _ ("The agent has not offered a choice of models."));
   if (*name == '\0')
     return ags_options_button_open (options, AGS_OPTION_MODEL);
+  /* With no list to check it against, a sentence would pass for a name. */
+  if (g_variant_n_children (option.choices) == 0 && has_spaces (name))
+    /* Translators: leave “/model” as it is. */
+    return refuse (
+        error,
+        _ ("A model’s name has no spaces. To send this as a message, put a word before /model."));
 
   n_found = g_variant_n_children (option.choices) > 0 ? count_models (&option, name, &value) : 1;
   if (n_found == 1)
@@ -108,7 +115,8 @@ choose_model (AgsConversation *conversation, AgsOptionsButton *options, const ch
 
 static const AgsOwnCommand commands[] = {
   { "clear", N_ ("Start a new session, and keep this one"), clear },
-  { "compact", N_ ("Go on from a summary, to free the context"), compact },
+  { "compact", N_ ("Go on from a summary, to free the context"), NULL,
+    ags_conversation_compact_async, ags_conversation_compact_finish },
   { "model", N_ ("Choose the model"), choose_model },
 };
 

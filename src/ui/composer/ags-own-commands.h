@@ -18,6 +18,10 @@ typedef struct
   /* If it fails, it has done nothing. @argument may be empty. */
   gboolean (*run) (AgsConversation *conversation, AgsOptionsButton *options, const char *argument,
                    GError **error);
+  /* In place of that, for one that has to wait for the disk. */
+  void (*run_async) (AgsConversation *conversation, const char *argument,
+                     GAsyncReadyCallback callback, gpointer user_data);
+  gboolean (*run_finish) (AgsConversation *conversation, GAsyncResult *result, GError **error);
 } AgsOwnCommand;
 
 /* NULL past the last. */

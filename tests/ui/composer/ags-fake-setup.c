@@ -5,7 +5,6 @@
 #include "config.h"
 
 #include "../ags-fake-conversation.h"
-#include "net/ags-error.h"
 #include "sync/conversation/ags-compaction.h"
 
 /* A test may give it one, as its "preset". */
@@ -32,15 +31,17 @@ ags_draft_get_remarks (AgsDraft *self, GAsyncResult *result)
   return "";
 }
 
-gboolean
-ags_conversation_compact (AgsConversation *self, const char *instructions, GError **error)
+void
+ags_conversation_compact_async (AgsConversation *self, const char *instructions,
+                                GAsyncReadyCallback callback, gpointer user_data)
 {
-  if (!ags_conversation_offers (self, AGS_CAN_COMPACT))
-    {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED, "It cannot");
-      return FALSE;
-    }
-
+  g_assert_null (self->sending);
   g_string_append_printf (self->calls, "compact %s\n", instructions);
-  return TRUE;
+  self->sending = g_task_new (self, NULL, callback, user_data);
+}
+
+gboolean
+ags_conversation_compact_finish (AgsConversation *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
 }

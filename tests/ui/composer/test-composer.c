@@ -259,7 +259,7 @@ enter (Pane *pane, const char *text)
 static void
 test_own_commands (Pane *pane, gconstpointer data)
 {
-  static const char *const refused[] = { "/compact", "/clear all", "/model big", "/model none" };
+  static const char *const refused[] = { "/clear all", "/model big", "/model none" };
   static const char *const prompts[] = { "/srv/app", "/model/weights.bin", "/cleared", "a /clear" };
   g_autoptr (GVariant) options = g_variant_ref_sink (g_variant_new_parsed (
       "[('model', 'Model', 'a/mini', [('a/mini', 'Mini'), ('a/big-1', 'Big One'), "
@@ -274,13 +274,11 @@ test_own_commands (Pane *pane, gconstpointer data)
     }
   pane_assert_calls (pane, "");
 
-  pane->conversation->capabilities = AGS_CAN_COMPACT;
-  enter (pane, " /Compact\u3000keep\nthis ");
   enter (pane, "/model one big");
   enter (pane, "/model MINI");
   enter (pane, "/clear");
   assert_texts (pane, "", "");
-  pane_assert_calls (pane, "compact keep\nthis\noption model a/big-1\noption model a/mini\n");
+  pane_assert_calls (pane, "option model a/big-1\noption model a/mini\n");
 
   for (gsize i = 0; i < G_N_ELEMENTS (prompts); i++)
     {
@@ -295,6 +293,46 @@ test_own_commands (Pane *pane, gconstpointer data)
   focus = gtk_window_get_focus (GTK_WINDOW (pane->window));
   g_assert_nonnull (gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER));
   g_assert_true (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (focus)));
+}
+
+static void
+test_compact_stays_until_it_is_saved (Pane *pane, gconstpointer data)
+{
+  const char *text = " /Compact\u3000keep\nthis ";
+  g_autoptr (GTask) task = NULL;
+
+  enter (pane, text);
+  ags_fake_conversation_finish_send (pane->conversation,
+                                     g_error_new (G_IO_ERROR, G_IO_ERROR_NO_SPACE, "No room"));
+  wait_for_text (pane, "No room");
+  assert_texts (pane, text, text);
+
+  pane_click (pane, "Send");
+  type (pane, "More");
+  task = g_steal_pointer (&pane->conversation->sending);
+  g_task_return_boolean (task, TRUE);
+  pane_settle (pane);
+  assert_texts (pane, "More", "More");
+  pane_assert_calls (pane, "compact keep\nthis\ncompact keep\nthis\n");
+}
+
+static void
+test_a_sentence_is_no_model (Pane *pane, gconstpointer data)
+{
+  static const char *const refused[] = { "/model is returning 500", "/model a\nb",
+                                         "/model a\u3000b" };
+  g_autoptr (GVariant) options =
+      g_variant_ref_sink (g_variant_new_parsed ("[('model', 'Model', '', @a(ss) [])]"));
+
+  offer (pane, 0, &(AgsSetup){ .options = options });
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    {
+      enter (pane, refused[i]);
+      assert_texts (pane, refused[i], refused[i]);
+    }
+
+  enter (pane, "/model a/big-1 \n");
+  pane_assert_calls (pane, "option model a/big-1\n");
 }
 
 static void
@@ -391,6 +429,8 @@ main (int argc, char **argv)
   pane_add_test ("/composer/a-long-paste-with-no-attachments",
                  test_a_long_paste_with_no_attachments);
   pane_add_test ("/composer/own-commands", test_own_commands);
+  pane_add_test ("/composer/compact-stays-until-it-is-saved", test_compact_stays_until_it_is_saved);
+  pane_add_test ("/composer/a-sentence-is-no-model", test_a_sentence_is_no_model);
   pane_add_test ("/composer/own-commands-are-completed", test_own_commands_are_completed);
   pane_add_test ("/composer/a-level-is-made-the-default", test_a_level_is_made_the_default);
 
