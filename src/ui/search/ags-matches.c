@@ -5,6 +5,7 @@
 #include "ui/search/ags-matches.h"
 
 #include "base/ags-util.h"
+#include "diff/ags-diff.h"
 #include "markdown/ags-block.h"
 #include "model/ags-outgoing.h"
 
@@ -17,6 +18,7 @@ typedef struct
   const char *title; /* counts only if the body has no match, since it repeats that */
   GVariant *plan;
   GPtrArray *folded; /* the blocks that a summary hides */
+  gboolean is_diff;  /* the first body */
 } Content;
 
 typedef struct
@@ -59,7 +61,8 @@ get_content (AgsRow *row)
     case AGS_PART_APPROVAL:
       return (Content){ { ags_is_empty (record->diff) ? record->input : record->diff,
                           record->kind == AGS_PART_TOOL ? record->text : NULL },
-                        record->title };
+                        record->title,
+                        .is_diff = !ags_is_empty (record->diff) };
     case AGS_PART_PLAN:
       return (Content){ .plan = record->details };
     default:
@@ -71,6 +74,34 @@ static gsize
 measure (const char *text)
 {
   return text != NULL ? strlen (text) : 0;
+}
+
+static guint
+count_blocks (AgsMatches *self, GPtrArray *blocks)
+{
+  guint count = 0;
+
+  for (guint i = 0; blocks != NULL && i < blocks->len; i++)
+    count += ags_needle_count (self->needle, ags_block_get_text (blocks->pdata[i]));
+  return count;
+}
+
+/* They are not shown. */
+static guint
+count_in_headers (AgsMatches *self, const char *diff)
+{
+  g_autoptr (GArray) files = ags_diff_parse (diff);
+  guint count = 0;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const AgsDiffFile *file = &g_array_index (files, AgsDiffFile, i);
+      g_autofree char *header = g_strndup (diff + file->start, file->hunks_start - file->start);
+
+      count += ags_needle_count (self->needle, header);
+    }
+
+  return count;
 }
 
 static const Tally *
@@ -92,8 +123,9 @@ count_row (AgsMatches *self, AgsRow *row, gboolean *has_read)
 
   *tally = (Tally){ length, ags_needle_count (self->needle, content.body[0])
                                 + ags_needle_count (self->needle, content.body[1]) };
-  for (guint i = 0; content.folded != NULL && i < content.folded->len; i++)
-    tally->count += ags_needle_count (self->needle, ags_block_get_text (content.folded->pdata[i]));
+  if (content.is_diff && tally->count > 0)
+    tally->count -= count_in_headers (self, content.body[0]);
+  tally->count += count_blocks (self, content.folded);
   for (gsize i = 0; content.plan != NULL && i < g_variant_n_children (content.plan); i++)
     {
       const char *step;
@@ -135,6 +167,13 @@ find_in_asides (AgsMatches *self, guint *index)
       AgsBlock *block = ags_row_get_subject (row);
       guint count = block ? ags_needle_count (self->needle, ags_block_get_text (block)) : 0;
 
+      /* Its details then follow, in rows of their own. */
+      if (block != NULL && left >= count && !ags_block_get_expanded (block)
+          && count_blocks (self, ags_block_get_folded (block)) > 0)
+        {
+          ags_block_set_expanded (block, TRUE);
+          ags_row_model_flush (self->rows);
+        }
       if (count == 0)
         continue;
 

@@ -46,7 +46,7 @@ focus_text (gpointer user_data)
   GtkTextIter iter;
 
   self->focus_id = 0;
-  if (widget == NULL)
+  if (widget == NULL || !ags_spots_is_text (self->view, widget))
     widget = GTK_WIDGET (ags_transcript_view_get_window (self->view));
   /* Not by grabbing it, which has a label select all of itself. */
   gtk_root_set_focus (gtk_widget_get_root (widget), widget);

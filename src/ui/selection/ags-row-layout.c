@@ -72,6 +72,33 @@ walk (AgsRowLayout *self, const char *shown, gsize offset, gsize max_offset, int
   return at;
 }
 
+/* Likewise, but a line that is shown otherwise than it is, as in a diff, is passed over. */
+static Walk
+walk_lines (AgsRowLayout *self, const Run *run, gsize max_offset, int max_position)
+{
+  const char *shown = run->shown;
+  Walk at = { run->start };
+
+  while (TRUE)
+    {
+      Walk line = walk (self, shown, at.offset, max_offset, max_position - at.position);
+      const char *shown_end = strchr (g_utf8_offset_to_pointer (shown, line.position), '\n');
+      const char *end = strchr (self->text + line.offset, '\n');
+
+      line.position += at.position;
+      if (line.is_through || shown_end == NULL || end == NULL)
+        return line;
+
+      /* “\ No newline at end of file” is shown on the line before. */
+      if (end[1] == '\\')
+        end = strchrnul (end + 1, '\n');
+      at = (Walk){ end - self->text, at.position + g_utf8_pointer_to_offset (shown, shown_end) };
+      shown = shown_end;
+      if (*end == '\0' || at.offset >= max_offset || at.position >= max_position)
+        return (Walk){ MIN (at.offset, max_offset), MIN (at.position, max_position) };
+    }
+}
+
 static gboolean
 align (AgsRowLayout *self, Run *run, gsize from)
 {
@@ -80,7 +107,7 @@ align (AgsRowLayout *self, Run *run, gsize from)
     if (walk (self, run->shown, at - self->text, G_MAXSIZE, PROBE_CHARS).is_through)
       {
         run->start = at - self->text;
-        run->end = walk (self, run->shown, run->start, G_MAXSIZE, G_MAXINT).offset;
+        run->end = walk_lines (self, run, G_MAXSIZE, G_MAXINT).offset;
         return run->end > run->start;
       }
 
@@ -96,7 +123,7 @@ get_run (AgsRowLayout *self, guint index)
 static int
 get_position (AgsRowLayout *self, const Run *run, gsize offset)
 {
-  return walk (self, run->shown, run->start, MIN (offset, run->end), G_MAXINT).position;
+  return walk_lines (self, run, MIN (offset, run->end), G_MAXINT).position;
 }
 
 static double
@@ -108,8 +135,7 @@ get_distance (double value, double start, double size)
 static gsize
 pick_in_run (AgsRowLayout *self, const Run *run, graphene_point_t point)
 {
-  return walk (self, run->shown, run->start, run->end,
-               ags_shown_text_pick (run->widget, point, self->target))
+  return walk_lines (self, run, run->end, ags_shown_text_pick (run->widget, point, self->target))
       .offset;
 }
 

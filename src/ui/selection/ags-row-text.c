@@ -29,8 +29,8 @@ static void
 add_step (GString *text, const AgsPartRecord *record)
 {
   add_section (text, ags_is_empty (record->diff) ? record->input : record->diff);
-  /* A sub-agent’s reply has rows of its own. */
-  if (record->tool != AGS_TOOL_AGENT)
+  /* Markdown has rows of its own. */
+  if (!ags_tool_gives_markdown (record->tool))
     add_section (text, record->text);
 }
 

@@ -143,12 +143,13 @@ take_selection_key (AgsSelector *self, GdkEvent *event, guint key, GdkModifierTy
 }
 
 static gboolean
-is_typing (GtkWidget *focus, GdkEvent *event, guint key, GdkModifierType modifiers)
+is_typing (AgsSelector *self, GtkWidget *focus, GdkEvent *event, guint key,
+           GdkModifierType modifiers)
 {
   gboolean is_dead = key >= GDK_KEY_dead_grave && key <= GDK_KEY_dead_greek;
 
   if (gtk_widget_get_ancestor (focus, AGS_TYPE_REQUEST_CARD) != NULL
-      || (key == GDK_KEY_space && GTK_IS_BUTTON (focus)))
+      || (key == GDK_KEY_space && !ags_spots_is_text (self->view, focus)))
     return FALSE;
 
   return gdk_key_event_matches (event, GDK_KEY_v, GDK_CONTROL_MASK) != GDK_KEY_MATCH_NONE
@@ -173,7 +174,7 @@ key_pressed_cb (AgsSelector *self, guint key, guint code, GdkModifierType state,
       && take_selection_key (self, event, key, modifiers))
     return GDK_EVENT_STOP;
 
-  if (!is_typing (focus, event, key, modifiers))
+  if (!is_typing (self, focus, event, key, modifiers))
     return GDK_EVENT_PROPAGATE;
 
   g_signal_emit (self, typed_signal, 0, controller);

@@ -5,11 +5,18 @@
 #include "ui/selection/ags-spots.h"
 
 #include "ui/chat/ags-row-slot.h"
+#include "ui/selection/ags-row-text.h"
 
 static AgsRowLayout *
 lay_out_slot (AgsTranscriptView *view, gpointer slot)
 {
   return ags_row_layout_new (ags_row_slot_get_row (slot), slot, GTK_WIDGET (view));
+}
+
+static gboolean
+is_continued (AgsRow *row)
+{
+  return ags_row_get_block (row) != NULL && ags_block_is_continued (ags_row_get_block (row));
 }
 
 AgsRowLayout *
@@ -30,21 +37,26 @@ ags_spots_pick (AgsTranscriptView *view, graphene_point_t point, AgsSpot *spot)
 {
   g_autoptr (GPtrArray) slots = ags_transcript_view_list_slots (view);
   g_autoptr (AgsRowLayout) layout = NULL;
+  AgsRowModel *rows = ags_transcript_view_get_rows (view);
   AgsRowSlot *nearest = NULL;
   graphene_rect_t bounds;
+  int position;
 
   for (guint i = 0; i < slots->len; i++)
     if (gtk_widget_compute_bounds (slots->pdata[i], GTK_WIDGET (view), &bounds)
         && (nearest == NULL || bounds.origin.y <= point.y))
       nearest = slots->pdata[i];
 
-  if (nearest == NULL
-      || !ags_row_model_find (ags_transcript_view_get_rows (view), ags_row_slot_get_row (nearest),
-                              &spot->row))
+  if (nearest == NULL || !ags_row_model_find (rows, ags_row_slot_get_row (nearest), &spot->row))
     return FALSE;
 
   layout = lay_out_slot (view, nearest);
   spot->offset = ags_row_layout_pick (layout, point);
+
+  /* A long drawing is shown whole by its first block. */
+  if (spot->offset > 0 && ags_row_layout_find_widget (layout, 0, &position) == NULL)
+    while (is_continued (ags_row_model_get (rows, spot->row)))
+      *spot = ags_units_get_row_end (rows, spot->row + 1);
   return TRUE;
 }
 

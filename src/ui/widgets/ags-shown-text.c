@@ -4,6 +4,8 @@
 
 #include "ui/widgets/ags-shown-text.h"
 
+#include "base/ags-bidi.h"
+
 #define SIDE_MARGIN 24
 
 static void
@@ -101,9 +103,9 @@ add_box (GArray *boxes, graphene_rect_t box, gboolean has_no_gap)
 }
 
 static gboolean
-is_not_ascii (gunichar character, gpointer user_data)
+runs_from_right (gunichar character, gpointer user_data)
 {
-  return character >= 0x80;
+  return ags_bidi_is_right_to_left (character);
 }
 
 static void
@@ -124,8 +126,8 @@ measure_view (GtkTextView *view, int start, int end, GArray *boxes)
         next = limit;
 
       /* Then it runs one way, and its two ends are enough. */
-      is_plain = !is_not_ascii (gtk_text_iter_get_char (&iter), NULL)
-                 && !gtk_text_iter_forward_find_char (&probe, is_not_ascii, NULL, &next);
+      is_plain = !runs_from_right (gtk_text_iter_get_char (&iter), NULL)
+                 && !gtk_text_iter_forward_find_char (&probe, runs_from_right, NULL, &next);
       add_box (boxes, place_in_view (view, &iter, FALSE), FALSE);
       if (is_plain)
         gtk_text_iter_set_offset (

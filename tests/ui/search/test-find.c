@@ -152,6 +152,27 @@ test_ignores_accents_and_isolates (Pane *pane, gconstpointer data)
   assert_marked (pane, "شغل c++ الان");
 }
 
+static void
+test_counts_only_what_a_diff_shows (Pane *pane, gconstpointer data)
+{
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_PART (pane->transcript, .id = "edit", .kind = AGS_PART_TOOL, .tool = AGS_TOOL_EDIT,
+            .state = AGS_PART_STATE_DONE, .title = "parser.c",
+            .diff = "--- a/parser.c\n+++ b/parser.c\n@@ -1 +1 @@\n-old\n+parser\n");
+  find (pane, "parser", "1 of 1");
+}
+
+static void
+test_unfolds_details_in_reasoning (Pane *pane, gconstpointer data)
+{
+  ags_test_put_turn (pane->transcript, "turn", AGS_PHASE_RUNNING);
+  PUT_PART (pane->transcript, .id = "thought", .kind = AGS_PART_REASONING,
+            .state = AGS_PART_STATE_DONE,
+            .text = "<details><summary>More</summary>\n\nA needle\n\n</details>");
+  find (pane, "needle", "1 of 1");
+  wait_until_in_view (pane, "A needle");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -161,6 +182,8 @@ main (int argc, char **argv)
   pane_add_test ("/find/goes-to-a-match-once-it-is-loaded", test_goes_to_a_match_once_it_is_loaded);
   pane_add_test ("/find/uncovers-the-end-of-long-output", test_uncovers_the_end_of_long_output);
   pane_add_test ("/find/ignores-accents-and-isolates", test_ignores_accents_and_isolates);
+  pane_add_test ("/find/counts-only-what-a-diff-shows", test_counts_only_what_a_diff_shows);
+  pane_add_test ("/find/unfolds-details-in-reasoning", test_unfolds_details_in_reasoning);
 
   return pane_run_tests ();
 }

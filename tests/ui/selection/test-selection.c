@@ -216,6 +216,30 @@ test_finds_code_amid_arabic (Pane *pane, gconstpointer data)
 }
 
 static void
+test_goes_past_what_a_diff_spells_out (Pane *pane, gconstpointer data)
+{
+  g_autoptr (AgsSelection) selection = begin_turn (pane, "So");
+  g_autoptr (AgsRowLayout) layout = NULL;
+  AgsPart *step = PUT_PART (pane->transcript, .id = "step", .kind = AGS_PART_TOOL,
+                            .tool = AGS_TOOL_EDIT, .state = AGS_PART_STATE_DONE, .title = "f",
+                            .diff = "--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n a line that is kept\n"
+                                    "-a\u00A0b\n\\ No newline at end of file\n+the last\n");
+  graphene_point_t middle;
+  graphene_rect_t box;
+  AgsSpot spot;
+
+  ags_view_state_set_expanded (ags_chat_view_get_view_state (AGS_CHAT_VIEW (pane->view)), step,
+                               TRUE);
+  pane_settle (pane);
+  spot = find_spot (pane, "last");
+  layout = ags_spots_lay_out (get_view (pane), spot.row);
+  box = ags_row_layout_locate (layout, spot.offset);
+  graphene_rect_get_center (&box, &middle);
+  g_assert_cmpuint (ags_row_layout_pick (layout, middle), ==, spot.offset);
+  g_assert_cmpfloat (box.origin.x, >, ags_row_layout_locate (layout, spot.offset - 2).origin.x);
+}
+
+static void
 press (Pane *pane, AgsCaret *caret, guint key, GdkModifierType modifiers, int n_times)
 {
   while (n_times-- > 0)
@@ -223,6 +247,22 @@ press (Pane *pane, AgsCaret *caret, guint key, GdkModifierType modifiers, int n_
       g_assert_true (ags_caret_take_key (caret, key, modifiers));
       pane_settle (pane);
     }
+}
+
+static void
+test_the_caret_passes_a_summary (Pane *pane, gconstpointer data)
+{
+  g_autoptr (AgsSelection) selection =
+      begin_turn (pane, "top\n\n<details><summary>More</summary>hidden</details>\n\nend");
+  g_autoptr (AgsCaret) caret = ags_caret_new (get_view (pane), selection);
+
+  ags_caret_show (caret);
+  press (pane, caret, GDK_KEY_Down, GDK_SHIFT_MASK, 1);
+  /* Anywhere else, the focus would end the selection. */
+  g_assert_true (ags_spots_is_text (get_view (pane), gtk_root_get_focus (GTK_ROOT (pane->window))));
+  press (pane, caret, GDK_KEY_End, GDK_SHIFT_MASK | GDK_CONTROL_MASK, 1);
+  assert_selected (selection, "top\n\nMore\n\nend");
+  ags_caret_hide (caret);
 }
 
 static void
@@ -264,6 +304,9 @@ main (int argc, char *argv[])
   pane_add_test ("/selection/grows-by-units", test_grows_by_units);
   pane_add_test ("/selection/picks-what-it-draws", test_picks_what_it_draws);
   pane_add_test ("/selection/finds-code-amid-arabic", test_finds_code_amid_arabic);
+  pane_add_test ("/selection/goes-past-what-a-diff-spells-out",
+                 test_goes_past_what_a_diff_spells_out);
+  pane_add_test ("/selection/the-caret-passes-a-summary", test_the_caret_passes_a_summary);
   pane_add_test ("/selection/the-caret-goes-everywhere", test_the_caret_goes_everywhere);
 
   return pane_run_tests ();
