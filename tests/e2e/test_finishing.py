@@ -55,7 +55,8 @@ def ask_and_allow(app, command):
     app.wait(lambda: has_focus(app.find("Message")), "the composer")
     app.enter(f"[[run {command}]]")
     move_to(app, app.find("Allow Once", within=app.find("Conversation")), "shift+Tab")
-    app.keys("space")
+    # A card takes no key in its first moments.
+    app.wait(lambda: has_focus(app.find("Message")) or app.keys("Return"), "the answer")
     app.wait_until_idle()
 
 

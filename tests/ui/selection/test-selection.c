@@ -196,6 +196,9 @@ test_picks_what_it_draws (Pane *pane, gconstpointer data)
     }
   while (ags_spot_compare (spot, previous) != 0);
   g_assert_cmpuint (n_spots, ==, 10 + 9 + 10 + 7);
+
+  select_between (pane, selection, "y", "é");
+  g_assert_cmpint (ags_spot_compare (ags_selection_get_head (selection), spot), ==, 0);
 }
 
 static void
@@ -237,6 +240,8 @@ test_goes_past_what_a_diff_spells_out (Pane *pane, gconstpointer data)
   graphene_rect_get_center (&box, &middle);
   g_assert_cmpuint (ags_row_layout_pick (layout, middle), ==, spot.offset);
   g_assert_cmpfloat (box.origin.x, >, ags_row_layout_locate (layout, spot.offset - 2).origin.x);
+  select_between (pane, selection, "+the", "last");
+  assert_selected (selection, "+the last");
 }
 
 static void
