@@ -4,11 +4,13 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 
 #include "net/ags-http.h"
 #include "ui/ags-application.h"
 #include "ui/widgets/ags-compat.h"
 
+#define LAUNCH_SECONDS 3
 #define SECRET_VARIABLE "AGENT_SHELL_TOKEN"
 
 /* Keeps the secret from the programs that we start, and from those that read /proc. */
@@ -25,6 +27,16 @@ take_secret (void)
   explicit_bzero (value, strlen (value));
   g_unsetenv (SECRET_VARIABLE);
   return secret;
+}
+
+/* Reading styles, templates and history leaves megabytes free amid the heap. */
+static gboolean
+return_free_memory (gpointer user_data)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+  return G_SOURCE_REMOVE;
 }
 
 int
@@ -45,5 +57,6 @@ main (int argc, char **argv)
 
   application = ags_application_new (secret);
   g_signal_connect (application, "startup", G_CALLBACK (ags_compat_mend_accessibility), NULL);
+  g_timeout_add_seconds (LAUNCH_SECONDS, return_free_memory, NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }
