@@ -104,12 +104,13 @@ fold_character (gunichar c, AgsFolded *folded)
 static guint
 study (gunichar c)
 {
-  gboolean is_jamo = BETWEEN (c, 0x1161, 0x11C2);
+  /* The only letters that compose: Hangul's jamo, and two vowels of Kirat Rai. */
+  gboolean joins = BETWEEN (c, 0x1161, 0x11C2) || BETWEEN (c, 0x16D67, 0x16D68);
   AgsFolded folded;
 
   fold_character (c, &folded);
   return IS_KNOWN | (folded.length == 1 ? folded.characters[0] : 0)
-         | (is_jamo || g_unichar_ismark (get_usual_width (c)) ? MAY_COMPOSE : 0)
+         | (joins || g_unichar_ismark (get_usual_width (c)) ? MAY_COMPOSE : 0)
          | (is_optional_mark (c) ? IS_OPTIONAL_MARK : 0);
 }
 

@@ -3,6 +3,7 @@
 
 import subprocess
 
+from support.app import NEW_GTK
 from support.matrix import full_only
 
 REPLY = "Alpha **bold** end\n\n- one\n- two\n\n```py\nx = 1\n```\n\nOmega"
@@ -23,9 +24,12 @@ def label(app, text):
     return app.find(text, ("label",), app.find("Conversation", ("list",)))
 
 
-def begin_drag(app, text):
-    app.point_at(label(app, text), 1)
-    app.desktop.xdotool("mousedown", 1, "mousemove_relative", 30, 0)
+def point(app, text, x, *then):
+    """Moves the pointer that far into a label, and goes on with xdotool's commands."""
+    app.point_at(label(app, text), x)
+    # The places that it tells AT-SPI leave out the window's frame and the row's padding.
+    shift = (28, 10) if app.toolkit_version >= NEW_GTK else (0, 0)
+    app.desktop.xdotool("mousemove_relative", *shift, *then)
 
 
 def show_reply(app, server, reply=REPLY, last="Omega"):
@@ -37,15 +41,14 @@ def show_reply(app, server, reply=REPLY, last="Omega"):
 
 def test_a_drag_crosses_blocks_and_is_copied_and_quoted(app, server):
     show_reply(app, server)
-    begin_drag(app, "Alpha bold end")
-    app.point_at(label(app, "Omega"), 300)
-    app.desktop.xdotool("mouseup", 1)
+    point(app, "Alpha bold end", 1, "mousedown", 1, "mousemove_relative", 30, 0)
+    point(app, "Omega", 300, "mouseup", 1)
     wait_for_copy(app, PLAIN, "primary")
 
     app.keys("ctrl+c")
     wait_for_copy(app, PLAIN)
 
-    app.click(label(app, "two"), 8, button=3)
+    point(app, "two", 8, "click", 3)
     app.choose("Copy as Markdown")
     wait_for_copy(app, REPLY)
 
@@ -64,10 +67,10 @@ def test_the_keyboard_selects_and_typing_goes_to_the_composer(app, server):
     app.wait(lambda: label(app, "two").has_state("focused"), "the focus to follow the cursor")
 
     app.type("first")
-    app.click(label(app, "Omega"), 10)
+    point(app, "Omega", 10, "click", 1)
     app.type(" second")
-    app.point_at(label(app, "Alpha bold end"), 10)
-    app.desktop.xdotool("click", "--repeat", 2, "--delay", 30, 1)
+    # After the time of a double click, or this would be a triple one.
+    point(app, "Alpha bold end", 10, "sleep", 0.5, "click", "--repeat", 2, "--delay", 30, 1)
     wait_for_copy(app, "Alpha", "primary")
     app.type(" third")
     app.wait(lambda: app.find("Message").text == "first second third", "all that was typed")
@@ -79,8 +82,7 @@ def test_a_drag_scrolls_at_the_edge_while_a_reply_streams(app, server, model):
     app.open(server)
     app.send("[[say {}\n\nEnd]]{}[[say ing\n\nMore]]".format("\n\n".join(lines), gate))
 
-    app.point_at(label(app, "End"), 300)
-    app.desktop.xdotool("mousedown", 1, "mousemove_relative", "--", 0, -40)
+    point(app, "End", 300, "mousedown", 1, "mousemove_relative", "--", 0, -40)
     gate.open()
     app.desktop.xdotool("mousemove", 700, 0)
 
@@ -99,9 +101,9 @@ def test_a_drag_scrolls_at_the_edge_while_a_reply_streams(app, server, model):
 def test_a_link_still_opens_and_has_a_menu(app, server):
     (server.folder / "notes.txt").write_text("Kept here\n")
     show_reply(app, server, "[the notes](notes.txt) are long", "the notes are long")
-    app.click(label(app, "the notes are long"), 20)
+    point(app, "the notes are long", 20, "click", 1)
     app.find("Open in Editor")
 
-    app.click(label(app, "the notes are long"), 20, button=3)
+    point(app, "the notes are long", 20, "click", 3)
     app.choose("Copy Path")
     wait_for_copy(app, "notes.txt")

@@ -160,11 +160,13 @@ class App:
     def front(self):
         """The window or, if one is open, the dialog."""
         # Since libadwaita 1.5, a dialog is among the last descendants of its window.
-        window = node = self._root.children[-1]
-        for _ in range(DIALOG_DEPTH):
-            if not (children := node.children):
-                break
-            if (node := children[-1]).role in DIALOGS:
+        window = self._root.children[-1]
+        # A tooltip may come after it.
+        for node in reversed(window.children[-2:]):
+            for _ in range(DIALOG_DEPTH - 1):
+                if node.role not in DIALOGS and (children := node.children):
+                    node = children[-1]
+            if node.role in DIALOGS:
                 return node
         return window
 
