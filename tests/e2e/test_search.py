@@ -266,3 +266,9 @@ def test_export_is_whole_or_says_that_it_is_not(app, server, proxy, tmp_path):
     app.keys("ctrl+Home", *["shift+ctrl+Right"] * 6, "ctrl+c")
     app.close_dialog()
     assert paste(app) == "You\nQuestion 0\n\nAgent\nAnswer 0"
+
+
+def test_the_sidebar_has_a_button_for_search(app, server):
+    app.open(server)
+    app.press("Search All History")
+    app.find("Search messages")
