@@ -18,8 +18,8 @@ MAX_TAB_STOPS = 60
 
 
 def is_garbled(name):
-    """Said twice, or with the underscore of a mnemonic."""
-    return "_" in name or re.fullmatch(r"(\D+) \1", name)
+    """Said twice, or with the underscore of a mnemonic. What it quotes is the user's own."""
+    return "_" in re.sub("“.*”", "", name) or re.fullmatch(r"(\D+) \1", name)
 
 
 def find_misnamed(tree, node, in_control=False):

@@ -5,6 +5,7 @@ This speaks AT-SPI's D-Bus protocol itself: libatspi keeps a cache that only a m
 and serves one bus for the life of the process.
 """
 
+import contextlib
 import dataclasses
 import functools
 import re
@@ -18,10 +19,23 @@ STATES = {"active": 1, "checked": 4, "expanded": 10, "focusable": 11, "focused":
           "pressed": 20, "selected": 23, "sensitive": 24, "showing": 25}
 WINDOW_COORDINATES = 1
 LABELLED_BY = 2
+MAX_READINGS = 10
 
 
 class Vanished(Exception):
     """The widget went away while it was being read."""
+
+
+def rereading(read):
+    """For what reads many widgets: it starts over when one of them goes away meanwhile."""
+    @functools.wraps(read)
+    def reread(*arguments, **options):
+        for _ in range(MAX_READINGS - 1):
+            with contextlib.suppress(Vanished):
+                return read(*arguments, **options)
+        return read(*arguments, **options)
+
+    return reread
 
 
 @dataclasses.dataclass(frozen=True)
@@ -99,6 +113,7 @@ class Node:
     def select_child(self, index):
         self._call("Selection", "SelectChild", "i", index)
 
+    @rereading
     def walk(self, skip=()):
         """This node and all below it in reading order, but not below those with a name to skip."""
         return self._walk(skip, {})
@@ -123,6 +138,7 @@ class Node:
 
         return list(flatten(self))
 
+    @rereading
     def find_all(self, name, skip=()):
         names = {}
         nodes = self._walk(skip, names)
@@ -140,14 +156,16 @@ class Node:
             raise Vanished("It has changed")
         return dict(zip(nodes, zip(roles, _get_names(nodes), children)))
 
+    @rereading
     def find_roles(self, roles, skip=()):
-        nodes = self.walk(skip)
+        nodes = self._walk(skip, {})
         found = _ask_each(nodes, f"{PREFIX}Accessible", "GetRoleName")
         return [node for node, role in zip(nodes, found) if role in roles]
 
+    @rereading
     def read(self, skip=()):
         """All the text in it, a line for each widget."""
-        nodes = self.walk(skip)
+        nodes = self._walk(skip, {})
         counts = _ask_each(nodes, *_property("Text", "CharacterCount"), optional=True)
         return "\n".join(_ask_all([(node, f"{PREFIX}Text", "GetText", "ii", 0, count)
                                    for node, count in zip(nodes, counts) if count]))

@@ -12,7 +12,7 @@ import subprocess
 from pathlib import Path
 
 from . import programs
-from .accessible import Vanished
+from .accessible import Vanished, rereading
 from .service import TIMEOUT, wait_for
 
 APP_ID = "org.example.AgentShell"
@@ -141,6 +141,7 @@ class App:
         except TimeoutError as error:
             raise AssertionError(f"{error}. The window holds:\n{self.text()}") from None
 
+    @rereading
     def look_for(self, name, roles=None, within=None):
         """The first widget of that name, or None. Only what is `within` a list is looked for there.
 
@@ -157,6 +158,7 @@ class App:
     def wait_until_gone(self, name, roles=None, within=None):
         self.wait(lambda: not self.look_for(name, roles, within), f"“{name}” to go")
 
+    @rereading
     def front(self):
         """The window or, if one is open, the dialog."""
         # Since libadwaita 1.5, a dialog is among the last descendants of its window.
