@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include <adwaita.h>
+#include <glib/gstdio.h>
 
 #include "markdown/ags-markdown.h"
 #include "ui/blocks/ags-block-view.h"
@@ -569,6 +570,26 @@ test_broken_renderer (Fixture *fixture, gconstpointer data)
   assert_problem (AGS_DRAWING_FORMULA, "c", NULL);
 }
 
+static void
+test_earlier_jobs_do_not_count (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *path = NULL;
+  /* It has the memory for one job with a source of one letter. */
+  g_autofree char *script =
+      g_strdup_printf ("#!/bin/sh\nhead -c %zu | '%s' \"$@\"\nhead -c 1 >/dev/null\nexit %d\n",
+                       sizeof (AgsDrawingRequest) + 1, RENDERER, AGS_DRAWING_TOO_LARGE);
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, script, -1, NULL));
+  g_assert_no_errno (g_chmod (path, 0700));
+  renderer = path;
+
+  assert_problem (AGS_DRAWING_FORMULA, "a", NULL);
+  assert_problem (AGS_DRAWING_FORMULA, "bb", "Too large to draw");
+  assert_problem (AGS_DRAWING_FORMULA, "c", NULL);
+  g_assert_no_errno (g_remove (path));
+}
+
 /* What is found out once for a process, each of these finds out in its own. */
 static void
 test_apart (gconstpointer name)
@@ -626,9 +647,11 @@ main (int argc, char **argv)
   add ("subprocess/scale", test_follows_scale);
   add ("subprocess/missing", test_no_renderer);
   add ("subprocess/broken", test_broken_renderer);
+  add ("subprocess/worn", test_earlier_jobs_do_not_count);
   g_test_add_data_func ("/drawings/follows-scale", "scale", test_apart);
   g_test_add_data_func ("/drawings/no-renderer", "missing", test_apart);
   g_test_add_data_func ("/drawings/broken-renderer", "broken", test_apart);
+  g_test_add_data_func ("/drawings/earlier-jobs-do-not-count", "worn", test_apart);
 
   return g_test_run ();
 }

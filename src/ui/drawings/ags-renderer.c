@@ -13,7 +13,7 @@
 #define IDLE_SECONDS 15
 /* For one that is stuck without using the processor, which its own limit counts. */
 #define PATIENCE_SECONDS 60
-/* The libraries keep a little of every job, and that must not count against a later one. */
+/* The libraries keep a little of every job. */
 #define MAX_JOBS_PER_PROCESS 1000
 #define MAX_EMS 2000
 
@@ -142,9 +142,16 @@ exited_cb (GObject *object, GAsyncResult *result, gpointer data)
   int status = g_subprocess_get_if_exited (process) ? g_subprocess_get_exit_status (process) : 0;
 
   stop ();
-  finish (status == AGS_DRAWING_TOO_LARGE || status == AGS_DRAWING_TOO_SLOW ? status
-                                                                            : AGS_DRAWING_FAILED,
-          "");
+  /* Only time is counted for each job. Any other end may be the doing of the jobs before. */
+  if (status != AGS_DRAWING_TOO_SLOW && renderer.n_jobs > 0)
+    {
+      g_queue_push_head (&renderer.waiting, g_steal_pointer (&renderer.running));
+      run_next ();
+    }
+  else if (status == AGS_DRAWING_TOO_LARGE || status == AGS_DRAWING_TOO_SLOW)
+    finish (status, "");
+  else
+    finish (AGS_DRAWING_FAILED, "");
 }
 
 /* One that is on its way out keeps its status. */
@@ -234,11 +241,6 @@ send_job (Job *job)
 static void
 run_next (void)
 {
-  /* Something else may have ended it while it had nothing to do. */
-  if (renderer.running == NULL && renderer.process != NULL
-      && g_subprocess_get_identifier (renderer.process) == NULL)
-    stop ();
-
   while (renderer.running == NULL && !g_queue_is_empty (&renderer.waiting))
     {
       g_autoptr (GTask) task = g_queue_pop_head (&renderer.waiting);
