@@ -67,6 +67,23 @@ function removeEnvironments(tex) {
   return rest === tex ? tex : removeEnvironments(rest);
 }
 
+// To TeX the rest of the line is a comment, but a model mostly means percent, or a remainder.
+function readPercents(line, _, lines) {
+  // Words on a line of their own, or after a row's end, can only be a comment.
+  const code = lines.length > 1 ? line.replace(/(?<=^\s*|\\\\\s*)%[^\\=]*$/, "") : line;
+
+  return code.replace(/\\verb(\W).*?\1|\\.|%/g, (token, _mark, index) => {
+    if (token !== "%") return token;
+
+    const [before, after] = [code.slice(0, index), code.slice(index + 1)];
+    const mayBeComment =
+      /^\s*\p{L}{2}/u.test(after) || (lines.length > 1 && !(before.trim() && after.trim()));
+
+    if (mayBeComment && !/\d(\\[,; ])?$/.test(before)) throw invalid(line.trim());
+    return "\\%";
+  });
+}
+
 // A picture has no page whose width a line could fill, and MathJax breaks lines only in tables.
 function adapt(source, isDisplay) {
   const tex = source
@@ -74,6 +91,9 @@ function adapt(source, isDisplay) {
     .replace(/\\text(?:tt|bf|it|rm|sf)?\{[^{}$]*\}/g, (text) =>
       text.replace(/(?<!\\)[_%&#]/g, "\\$&"),
     )
+    .split("\n")
+    .map(readPercents)
+    .join("\n")
     .replace(
       /\\tag(\*?)\s*\{([^{}]*)\}/g,
       (_, star, tag) => `\\qquad\\text{${star ? tag : `(${tag})`}}`,
