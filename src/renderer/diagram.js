@@ -4,6 +4,7 @@
 
 const dialects = require("./dialects.js");
 const flowchart = require("./flowchart.js");
+const { readLabel } = require("./label.js");
 const mermaid = require("./mermaid.js");
 const { invalid, unsupported } = require("./refusal.js");
 const sequence = require("./sequence.js");
@@ -104,7 +105,7 @@ function split(source) {
     : -1;
   const title = /^title:?(.*)/m.exec(index >= 0 ? lines.splice(index, 1)[0] : frontMatter)?.[1];
 
-  return [lines, mermaid.readLabel(title ?? "")];
+  return [lines, readLabel(title ?? "")];
 }
 
 exports.layOut = (source, font) => {

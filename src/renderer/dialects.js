@@ -3,6 +3,7 @@
 // The kinds that the library's own parsers read. Each line is respelled as they expect it, and one
 // that would still be passed over is refused.
 
+const { literal, readLabel } = require("./label.js");
 const mermaid = require("./mermaid.js");
 const { invalid } = require("./refusal.js");
 
@@ -10,6 +11,8 @@ const { invalid } = require("./refusal.js");
 const DECORATION = /^(classDef|style|cssClass|click|link|callback)\s/;
 const CLASS_LINK =
   /^([^\s"]+?)\s*("[^"]*")?\s*((?:<\||[<*]|(?<=[\s"])o)?(?:--|\.\.)(?:\|>|[>*]|o(?=[\s"]))?)\s*("[^"]*")?\s*([^\s":]+)\s*(:.*)?$/;
+const ATTRIBUTE = /^([^"{}]+?)((?:[\s,]+[PFU]K)*)\s*(?:"([^"]*)")?$/;
+const NUMBER = "[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?";
 
 // @respell gives null for a line to leave out. The lines of a body in braces are taken on trust.
 function vet(lines, parse, respell, hasBodies) {
@@ -67,7 +70,7 @@ exports.readStates = (lines) => {
   for (const [id, text] of descriptions) {
     const node = graph.nodes.get(id);
 
-    if (node) node.label = (described.has(id) ? `${node.label}\n` : "") + mermaid.readLabel(text);
+    if (node) node.label = (described.has(id) ? `${node.label}\n` : "") + readLabel(text);
     described.add(id);
   }
   for (const [id, kind] of kinds)
@@ -75,7 +78,7 @@ exports.readStates = (lines) => {
   notes.forEach(([state, line, block], index) => {
     const id = `note ${index}`;
 
-    graph.nodes.set(id, { id, label: mermaid.readLabel(line ?? block), shape: "rectangle" });
+    graph.nodes.set(id, { id, label: readLabel(line ?? block), shape: "rectangle" });
     graph.edges.push({ source: state, target: id, style: "dotted" });
   });
   return graph;
@@ -83,6 +86,7 @@ exports.readStates = (lines) => {
 
 exports.readClasses = (lines) => {
   const angled = (text) => text.replace(/(?<=\w)~(?=\w)/g, "<").replace(/(?<=<.*)~/g, ">");
+  const withoutType = (name) => name.replace(/~.+~/, "");
   const notes = [];
   const labels = new Map();
   const diagram = vet(
@@ -92,7 +96,7 @@ exports.readClasses = (lines) => {
       const line = withoutClass(original).replace(/^class (\w+)(~.*~|\[".*"\])/, (_, id, more) => {
         labels.set(
           id,
-          more.startsWith("~") ? angled(id + more) : mermaid.readLabel(more.slice(1, -1)),
+          more.startsWith("~") ? literal(angled(id + more)) : readLabel(more.slice(1, -1)),
         );
         return `class ${id}`;
       });
@@ -102,13 +106,13 @@ exports.readClasses = (lines) => {
       if (isInBody) return line;
       if (note) notes.push(note);
       if (note || line.startsWith("direction ")) return null;
-      if (link)
-        return link
-          .slice(1)
+      if (link) {
+        const [, from, fromCount, arrow, toCount, to, label] = link;
+
+        return [withoutType(from), fromCount, arrow, toCount, withoutType(to), label]
           .filter(Boolean)
-          .join(" ")
-          .replace(/~\w+~/g, "")
-          .replace(" .. ", " -- ");
+          .join(" ");
+      }
       return line.replace(/^(<<\w+>>)\s*(\S+)$/, "class $2 { $1 }").replace(/\s*\{\s*\}$/, "");
     },
     true,
@@ -129,37 +133,78 @@ exports.readClasses = (lines) => {
   }
   // It has no notes, so each is a box that is marked as one.
   for (const [id, subject, text] of notes) {
-    const label = mermaid.readLabel(text).replaceAll("\n", " ");
+    const label = readLabel(text).replaceAll("\n", " ");
 
     diagram.classes.push({ id, label, annotation: "note", attributes: [], methods: [] });
-    if (subject)
-      diagram.relationships.push({ from: id, to: subject, type: "dependency", markerAt: "to" });
+    if (subject) diagram.relationships.push({ from: id, to: subject, type: "dependency" });
   }
   return diagram;
 };
 
+// The library takes two words and drops the rest, and would leave a comment to a tooltip.
+function readAttribute(line) {
+  const [, text, keys, comment] = ATTRIBUTE.exec(line) ?? [];
+
+  if (!text) throw invalid(line);
+
+  // Among more words than two, there is no telling where the type ends.
+  const [, type = "", name = text] = /^((?:, |\S)+)\s+(\S+)$/.exec(text) ?? [];
+
+  return {
+    type,
+    name: comment ? `${name} (${readLabel(comment).replaceAll("\n", " ")})` : name,
+    keys: keys.match(/\w+/g) ?? [],
+  };
+}
+
 exports.readEntities = (lines) => {
+  const attributes = [];
   const diagram = vet(
     lines,
     mermaid.parseErDiagram,
     (line, isInBody) => {
-      if (isInBody) return line.replace(/\b([PFU]K),\s*/g, "$1 ").replace(/(?<=\(\d+,) /, "");
+      if (isInBody && line !== "}") return `attribute ${attributes.push(readAttribute(line)) - 1}`;
       if (line.startsWith("direction ")) return null;
       return line.replace(/\s*([|}][|o](?:--|\.\.)[|o][|{])\s*/, " $1 ").replace(" }o", " o{");
     },
     true,
   );
 
-  // It would leave a comment to a tooltip.
-  for (const attribute of diagram.entities.flatMap((entity) => entity.attributes))
-    if (attribute.comment) attribute.name += ` (${attribute.comment})`;
+  for (const entity of diagram.entities)
+    entity.attributes = entity.attributes.map(({ name: index }) => attributes[index]);
   return diagram;
 };
 
-exports.readChart = (lines) =>
-  vet(lines, mermaid.parseXYChart, (line) =>
-    line
+// The library would split a list at commas within quotes, and read “2M” as 2.
+function readList(line, item) {
+  const list = /^(?:"[^"]*"|[^"[])*\[(.*)\];?$/.exec(line)?.[1] ?? "";
+  const items = [...`${list},`.matchAll(new RegExp(`\\s*(${item})\\s*,`, "gy"))];
+
+  if (items.map(([whole]) => whole).join("") !== `${list},`) throw invalid(line);
+  return items.map(([, text]) => text.trim().replaceAll('"', ""));
+}
+
+exports.readChart = (lines) => {
+  const series = [];
+  let categories;
+  const chart = vet(lines, mermaid.parseXYChart, (original) => {
+    const line = original
       .replace(/^(title|[xy]-axis)\s+([^"[\d-][^"[]*?)(?=\s*(?:\[|-?[\d.]+\s*-->|$))/, '$1 "$2"')
-      .replace(/^(bar|line)\s*(?:"[^"]*"\s*)?\[/, "$1 [")
-      .replace(/(?<=^x-axis[^[]*)\[.*/, (categories) => categories.replaceAll('"', "")),
-  );
+      .replace(/^(bar|line)\s*(?:"[^"]*"\s*)?\[/, "$1 [");
+    const axis = /^x-axis\s+(?:"[^"]*"\s*)?\[/.exec(line);
+
+    if (/^(bar|line) /.test(line)) series.push([original, readList(original, NUMBER)]);
+    if (axis) categories = readList(original, '"[^"]*"|[^",]+');
+    return axis ? `${axis[0]}categories]` : line;
+  });
+  const { min, max } = chart.yAxis.range;
+  const count = (categories ?? series[0]?.[1])?.length;
+
+  // These would be drawn outside the chart, or not at all.
+  for (const [line, values] of series)
+    if (values.length > count || values.some((value) => value < min || value > max))
+      throw invalid(line);
+
+  chart.xAxis.categories = categories;
+  return chart;
+};

@@ -2,7 +2,8 @@
 
 // Reads a flowchart into the library's graph. Its own parser misreads as much as “A-->B”.
 
-const { parseStyleProps, readLabel } = require("./mermaid.js");
+const { readLabel } = require("./label.js");
+const { parseStyleProps } = require("./mermaid.js");
 const { invalid } = require("./refusal.js");
 
 const ID = /^[\p{L}\p{N}\p{M}_]+(?:[-./][\p{L}\p{N}\p{M}_]+)*/u;

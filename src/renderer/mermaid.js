@@ -12,7 +12,6 @@ const PARTS = [
   "layoutGraphSync",
   "layoutSequenceDiagram",
   "layoutXYChart",
-  "normalizeBrTags",
   "parseClassDiagram",
   "parseErDiagram",
   "parseStateDiagram",
@@ -25,7 +24,7 @@ const PARTS = [
   "renderXYChartSvg",
 ];
 
-const { decodeHTMLStrict } = require("./entities/dist/commonjs/decode.js");
+const { readLabel } = require("./label.js");
 
 let font;
 
@@ -34,14 +33,20 @@ const measure = (text, size, weight) =>
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
 
-// A group is as wide as what it holds, whatever its title, so a narrow one gets padding.
+const titleWidth = ({ labels }) => measure(labels?.[0].text ?? "", 12, 600) + 24;
+
+// A group is as large as what it holds, whatever its title, so an empty one gets a size and a
+// narrow one padding.
 function layOutWithTitles(layOut, graph) {
+  for (const group of descendants(graph).filter(({ children }) => children?.length === 0))
+    Object.assign(group, { width: Math.ceil(titleWidth(group)), height: 52 });
+
   const first = layOut(JSON.parse(JSON.stringify(graph)));
   const widths = new Map(descendants(first).map(({ id, width }) => [id, width]));
   let isPadded = false;
 
   for (const group of descendants(graph).filter(({ children, labels }) => children && labels)) {
-    const lack = measure(group.labels[0].text, 12, 600) + 24 - widths.get(group.id);
+    const lack = titleWidth(group) - widths.get(group.id);
 
     if (lack > 0) {
       const side = Math.ceil(16 + lack / 2);
@@ -56,9 +61,14 @@ function layOutWithTitles(layOut, graph) {
 const mendLayout = (layOut) => (graph) => {
   // It is “root”, which a node may be called too.
   graph.id = "\n";
-  // So that a flow with a loop in it still reads from its start.
-  for (const { layoutOptions = {} } of descendants(graph))
+  // Compacting lays edges over each other and over nodes, and may throw where a node has a loop.
+  delete graph.layoutOptions["elk.layered.compaction.postCompaction.strategy"];
+  for (const { layoutOptions = {} } of descendants(graph)) {
+    // So that a flow with a loop in it still reads from its start.
     layoutOptions["elk.layered.cycleBreaking.strategy"] = "DEPTH_FIRST";
+    // Room for the marks at the ends of an edge from a node to itself.
+    layoutOptions["elk.spacing.nodeSelfLoop"] = "32";
+  }
 
   const result = layOutWithTitles(layOut, graph);
   const groups = new Map(descendants(result).map((node) => [node.id, node]));
@@ -73,18 +83,47 @@ const mendLayout = (layOut) => (graph) => {
   return result;
 };
 
-// It is a module of the standard kind, which JavaScriptCore's GLib API cannot load.
-const script = readScript("beautiful-mermaid/dist/index.js").replace(
-  /^import .*|^export \{[^}]*\}/gm,
-  "",
-);
+// What is changed in the library's text. Each must be found there.
+const PATCHES = [
+  // It is a module of the standard kind, which JavaScriptCore's GLib API cannot load.
+  [/^import .*|^export \{[^}]*\}/gm, ""],
+  // Between classes, “--” and “..” are links with no head.
+  ["|--)\\s+", "|--|\\.\\.)\\s+"],
+  ['case "--":', '$& return { type: "association" }; case "..": return { type: "dependency" };'],
+  ["if (!markerId)", "if (!markerId || !markerAt)"],
+  // The marks at the ends of a relationship need a straight stretch of line.
+  [/String\(ER\.layerSpacing\),/, '$& "elk.layered.spacing.edgeNodeBetweenLayers": "28",'],
+  // Both counts of a class's link to itself go outside the loop.
+  ["cardinalityOffset(p, prev);", "$& if (rel.from === rel.to) offset.y *= -1;"],
+  // A relationship's label goes where ELK made room for it, not halfway along whatever is there.
+  [
+    /(sources: \[rel\.entity1\][^]*?text: rel\.label,)/,
+    '$1 layoutOptions: { "elk.edgeLabels.inline": String(rel.entity1 !== rel.entity2) },',
+  ],
+  ["identifying: rel.identifying,", "$& place: elkEdge.labels?.[0],"],
+  [
+    "midpoint2(rel.points)",
+    "{ x: rel.place.x + rel.place.width / 2, y: rel.place.y + rel.place.height / 2 }",
+  ],
+];
+
+const script = PATCHES.reduce((text, [before, after]) => {
+  const patched = text.replace(before, after);
+
+  if (patched === text) throw new Error(`beautiful-mermaid has no ${before}`);
+  return patched;
+}, readScript("beautiful-mermaid/dist/index.js"));
 const library = new Function(
   "ELKBundled",
   "measure",
   "mend",
+  "readLabel",
   `${script}
   measureTextWidth = measure;
   elkLayoutSync = mend(elkLayoutSync);
+  normalizeBrTags = readLabel;
+  // These two move what ELK has placed, so that edges share a line or pass behind a node.
+  bundleEdgePaths = alignLayerNodes = () => {};
   return { ${PARTS} };`,
 )(
   // The largest of the scripts, which some kinds of diagram do without.
@@ -93,6 +132,7 @@ const library = new Function(
   },
   measure,
   mendLayout,
+  readLabel,
 );
 
 module.exports = {
@@ -101,16 +141,4 @@ module.exports = {
   setFont: (family) => {
     font = family;
   },
-
-  // Mermaid writes an entity with a hash in place of the ampersand.
-  readLabel: (text) =>
-    decodeHTMLStrict(
-      library
-        .normalizeBrTags(text.trim().replace(/^"`(.*)`"$/s, "$1"))
-        .replace(/<\/?(?:code|span|div|p|center|font)\b[^>]*>|\bfa[bsr]?:fa-[\w-]+ ?/gi, "")
-        .replace(/(?<!&)#(\w+);/g, (_, name) => (/^\d+$/.test(name) ? `&#${name};` : `&${name};`)),
-    )
-      .split("\n")
-      .map((line) => line.trim())
-      .join("\n"),
 };

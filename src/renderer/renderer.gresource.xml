@@ -6,6 +6,7 @@
     <file>dialects.js</file>
     <file>flowchart.js</file>
     <file>formula.js</file>
+    <file>label.js</file>
     <file>main.js</file>
     <file>mermaid.js</file>
     <file>refusal.js</file>

@@ -2,7 +2,8 @@
 
 // Reads a sequence diagram for the library's layout, and makes room there for its text.
 
-const { SEQ, layoutSequenceDiagram, measure, readLabel } = require("./mermaid.js");
+const { readLabel } = require("./label.js");
+const { SEQ, layoutSequenceDiagram, measure } = require("./mermaid.js");
 const { invalid } = require("./refusal.js");
 
 const MESSAGE = /^([^:<>]+?)\s*(<<)?(--?)(>>|>|x|\))\s*([+-]?)\s*([^:<>]+?)\s*(?::(.*))?$/;
