@@ -221,7 +221,7 @@ assert_problem (AgsDrawingKind kind, const char *source, const char *expected)
 }
 
 static gboolean
-look_alike (const char *first, const char *second)
+are_drawn_alike (AgsDrawingKind kind, const char *first, const char *second)
 {
   const char *sources[] = { first, second };
   GBytes *pixels[2];
@@ -230,8 +230,7 @@ look_alike (const char *first, const char *second)
   for (guint i = 0; i < 2; i++)
     {
       g_autofree char *problem = NULL;
-      g_autoptr (GdkTexture) texture =
-          paint (ags_drawing_acquire (AGS_DRAWING_DIAGRAM, sources[i]), &problem);
+      g_autoptr (GdkTexture) texture = paint (ags_drawing_acquire (kind, sources[i]), &problem);
 
       g_assert_cmpstr (problem, ==, NULL);
       pixels[i] = download (texture);
@@ -241,6 +240,31 @@ look_alike (const char *first, const char *second)
   g_bytes_unref (pixels[0]);
   g_bytes_unref (pixels[1]);
   return are_equal;
+}
+
+static gboolean
+look_alike (const char *first, const char *second)
+{
+  return are_drawn_alike (AGS_DRAWING_DIAGRAM, first, second);
+}
+
+/* The lines and boxes that lie side by side at @level, from 0 at the top to 1. */
+static guint
+count_abreast (const char *source, double level)
+{
+  g_autofree char *problem = NULL;
+  g_autoptr (GdkTexture) texture =
+      paint (ags_drawing_acquire (AGS_DRAWING_DIAGRAM, source), &problem);
+  g_autoptr (GBytes) bytes = download (texture);
+  const guint32 *row = g_bytes_get_data (bytes, NULL);
+  int width = gdk_texture_get_width (texture);
+  guint count = 0;
+
+  row += (int) (gdk_texture_get_height (texture) * level) * width;
+  for (int x = 1; x < width; x++)
+    count += row[x - 1] == 0 && row[x] != 0;
+
+  return count;
 }
 
 static void
@@ -290,6 +314,93 @@ test_nothing_is_dropped (Fixture *fixture, gconstpointer data)
   g_assert_false (look_alike ("classDiagram\nA -- B", "classDiagram\nA -- B\nnote for A \"x\""));
   g_assert_false (
       look_alike ("erDiagram\nA ||--|| B : x", "erDiagram\nA ||--|| B : x\nB }o--|| C : y"));
+}
+
+static void
+test_edges_stay_apart (Fixture *fixture, gconstpointer data)
+{
+  g_assert_cmpuint (
+      count_abreast ("graph TD\nWeb --> Auth & Orders\nAdmin --> Orders & Billing", 0.5), ==, 4);
+  g_assert_cmpuint (count_abreast ("graph TD\nA --> B --> C\nA --> C", 0.5), ==, 2);
+  assert_problem (AGS_DRAWING_DIAGRAM, "graph TD\na --> a\nb --> c\nb --> c\nd -->|yes| b", NULL);
+}
+
+static void
+test_empty_groups (Fixture *fixture, gconstpointer data)
+{
+  g_assert_cmpuint (count_abreast ("graph TD\nsubgraph a [\" \"]\nend\nb", 0.5), ==, 2);
+  g_assert_false (
+      look_alike ("graph LR\nU --> C --> DB\nsubgraph C [A long title, ending in 1]\nend",
+                  "graph LR\nU --> C --> DB\nsubgraph C [A long title, ending in 2]\nend"));
+}
+
+static void
+test_class_links (Fixture *fixture, gconstpointer data)
+{
+  g_assert_false (look_alike ("classDiagram\nA -- B", "classDiagram\nA --> B"));
+  g_assert_false (look_alike ("classDiagram\nA .. B", "classDiagram\nA -- B"));
+  g_assert_false (look_alike ("classDiagram\nA .. B", "classDiagram\nA ..> B"));
+}
+
+static void
+test_entities (Fixture *fixture, gconstpointer data)
+{
+  g_assert_cmpuint (count_abreast ("erDiagram\nA ||--|| A : manages", 0.35), ==, 2);
+  g_assert_false (look_alike ("erDiagram\nA {\nid\n}", "erDiagram\nA {\nno\n}"));
+  g_assert_false (look_alike ("erDiagram\nA {\ndouble precision x\n}",
+                              "erDiagram\nA {\ndouble precision y\n}"));
+  assert_problem (AGS_DRAWING_DIAGRAM, "erDiagram\nA {\nint x }\nB {\nint y\n}",
+                  "Could not be drawn: int x }");
+}
+
+static void
+test_labels (Fixture *fixture, gconstpointer data)
+{
+  /* What is written, and the same with no room for doubt. */
+  static const char *const labels[][2] = {
+    { "2<sup>32</sup> H<sub>2</sub>O e<sup>ix</sup>", "2³² H₂O e^(ix)" },
+    { "/api/*/users/*", "/api/#42;/users/#42;" },
+    { "w*h*3", "w#42;h#42;3" },
+    { "a**2 + b**2", "a#42;#42;2 + b#42;#42;2" },
+    { "Promise<span>", "Promise#lt;span>" },
+    { "C:\\new", "C:#92;new" },
+    { "PR #12; #fff;", "PR #35;12; #35;fff;" },
+    { "**a**\\nb", "<b>a</b><br>b" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
+    {
+      g_autofree char *written = g_strdup_printf ("graph TD\nA[\"%s\"]", labels[i][0]);
+      g_autofree char *meant = g_strdup_printf ("graph TD\nA[\"%s\"]", labels[i][1]);
+
+      if (!look_alike (written, meant))
+        g_test_fail_printf ("%s is misread", labels[i][0]);
+    }
+
+  g_assert_false (look_alike ("graph TD\nA[Vec<U>]", "graph TD\nA[Vec]"));
+  g_assert_true (look_alike ("stateDiagram\na --> b: 2<sup>8</sup>", "stateDiagram\na --> b: 2⁸"));
+}
+
+static void
+test_percent (Fixture *fixture, gconstpointer data)
+{
+  g_assert_true (are_drawn_alike (AGS_DRAWING_FORMULA, "15% \\times 200", "15\\% \\times 200"));
+  g_assert_true (are_drawn_alike (AGS_DRAWING_FORMULA, "a % b = 1", "a \\% b = 1"));
+  g_assert_true (
+      are_drawn_alike (AGS_DRAWING_FORMULA, "% Two rows\na \\\\ % and then\nb", "a \\\\ b"));
+  assert_problem (AGS_DRAWING_FORMULA, "i % size", "Could not be drawn: i % size");
+}
+
+static void
+test_charts (Fixture *fixture, gconstpointer data)
+{
+  g_assert_false (look_alike ("xychart\nx-axis [\"a, b\", c]\nbar [1, 2]",
+                              "xychart\nx-axis [a, b, c]\nbar [1, 2]"));
+  assert_problem (AGS_DRAWING_DIAGRAM, "xychart\nx-axis [a, b]\nbar [1,000, 2]",
+                  "Could not be drawn: bar [1,000, 2]");
+  assert_problem (AGS_DRAWING_DIAGRAM, "xychart\nbar [5k, 2M]", "Could not be drawn: bar [5k, 2M]");
+  assert_problem (AGS_DRAWING_DIAGRAM, "xychart\ny-axis 0 --> 10\nline [3, 15]",
+                  "Could not be drawn: line [3, 15]");
 }
 
 static void
@@ -634,6 +745,13 @@ main (int argc, char **argv)
   adw_init ();
   add ("samples", test_samples);
   add ("nothing-is-dropped", test_nothing_is_dropped);
+  add ("edges-stay-apart", test_edges_stay_apart);
+  add ("empty-groups", test_empty_groups);
+  add ("class-links", test_class_links);
+  add ("entities", test_entities);
+  add ("labels", test_labels);
+  add ("percent", test_percent);
+  add ("charts", test_charts);
   add ("problems", test_problems);
   add ("waits-for-the-fence", test_waits_for_the_fence);
   add ("run", test_run);
