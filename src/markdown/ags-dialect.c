@@ -178,6 +178,25 @@ prepare_text (cmark_node *node, AgsReading reading)
     cmark_node_set_string_content (node, respelled ?: unmasked);
 }
 
+/* A line of a formula may start as an item or an underline does. Indented, it can be neither. */
+static void
+feed (cmark_parser *parser, Parse *parse, const char *lines)
+{
+  static const char indent[] = "                ";
+
+  for (const char *end; *lines != '\0'; lines = end)
+    {
+      gsize margin = strspn (lines, " \t>");
+
+      end = strchr (lines, '\n') + 1;
+      cmark_parser_feed (parser, lines, margin);
+      if (ags_is_one_of (lines[margin], "+-*=") && parse->root != NULL
+          && ags_display_maths_get_awaited (parse->root, cmark_parser_get_line_number (parser) + 1))
+        cmark_parser_feed (parser, indent, strlen (indent));
+      cmark_parser_feed (parser, lines + margin, end - lines - margin);
+    }
+}
+
 cmark_node *
 ags_dialect_parse (const char *text, int first_line, AgsReading reading)
 {
@@ -201,7 +220,10 @@ ags_dialect_parse (const char *text, int first_line, AgsReading reading)
       cmark_parser_attach_syntax_extension (parser, cmark_find_syntax_extension (extensions[i][0]));
 
   ags_mask_line_starts (lines);
-  cmark_parser_feed (parser, lines, strlen (lines));
+  if (strstr (lines, "$$") != NULL || strstr (lines, "\\[") != NULL)
+    feed (parser, &parse, lines);
+  else
+    cmark_parser_feed (parser, lines, strlen (lines));
   cmark_syntax_extension_set_private (get_extension (), NULL, NULL);
 
   iter = cmark_iter_new (parse.root);

@@ -65,34 +65,41 @@ close_at (cmark_parser *parser, cmark_node *formula, const char *line, const cha
   advance_to (parser, line, end + strspn (end, " \t"));
 }
 
-/* Whether the paragraph that the line would continue began a formula amid its text. */
-static gboolean
-awaits_dollars (cmark_parser *parser, cmark_node *node)
+char
+ags_display_maths_get_awaited (cmark_node *node, int line)
 {
   const char *text;
-  gboolean awaits = FALSE;
-  int line;
+  char sign = '\0';
 
   while (cmark_node_last_child (node) != NULL)
     node = cmark_node_last_child (node);
   if (cmark_node_get_type (node) != CMARK_NODE_PARAGRAPH)
-    return FALSE;
+    return '\0';
 
-  line = cmark_node_get_start_line (node);
   text = cmark_node_get_string_content (node);
   for (const char *c = text; *c != '\0'; c++)
-    line += *c == '\n';
+    line -= *c == '\n';
+  if (line != cmark_node_get_start_line (node))
+    return '\0';
 
   while (*text != '\0')
-    if (g_str_has_prefix (text, "$$"))
+    if (sign != '\0' && g_str_has_prefix (text, sign == '$' ? "$$" : "\\]"))
       {
         text += DELIMITER_LENGTH;
-        awaits = !awaits && ags_looks_like_tex (text, strlen (text));
+        sign = '\0';
+      }
+    else if (sign == '\0' && (g_str_has_prefix (text, "$$") || g_str_has_prefix (text, "\\[")))
+      {
+        const char *tex = text + DELIMITER_LENGTH;
+
+        if (ags_looks_like_tex (tex, strlen (tex)))
+          sign = *text;
+        text = tex;
       }
     else
-      text += MAX (1, ags_measure_code_span (text));
+      text += *text == '\\' && text[1] != '\0' ? 2 : MAX (1, ags_measure_code_span (text));
 
-  return awaits && line == cmark_parser_get_line_number (parser);
+  return sign;
 }
 
 cmark_node *
@@ -118,7 +125,7 @@ ags_display_maths_open (cmark_parser *parser, cmark_node *parent, const char *li
         return NULL;
     }
   else if ((*tex != '\n' && !ags_looks_like_tex (tex, strlen (tex)))
-           || (fence.sign == '$' && awaits_dollars (parser, parent)))
+           || ags_display_maths_get_awaited (parent, cmark_parser_get_line_number (parser)) == '$')
     return NULL;
 
   formula = cmark_parser_add_child (parser, parent, CMARK_NODE_CODE_BLOCK, start - line + 1);

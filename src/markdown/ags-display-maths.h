@@ -18,4 +18,8 @@ gboolean ags_display_maths_continue (cmark_parser *parser, cmark_node *formula, 
 const char *ags_display_maths_get_opener (cmark_node *node);
 gboolean ags_display_maths_is_closed (cmark_node *formula);
 
+/* The first sign of the formula that began amid the text of the last paragraph in @node, if the
+ * line with this number would continue it. */
+char ags_display_maths_get_awaited (cmark_node *node, int line);
+
 G_END_DECLS

@@ -57,7 +57,7 @@ flanks (gunichar inner, gunichar outer, GUnicodeType facing_away)
 
 /* As in “(char*)”. */
 static gboolean
-follows_type (const Run *run)
+follows_type (const char *text, const char *at)
 {
   static const char *const types[] = { "char", "int", "void", "FILE", "_t" };
 
@@ -65,12 +65,25 @@ follows_type (const Run *run)
     {
       gsize length = strlen (types[i]);
 
-      if ((gsize) (run->at - run->text) > length && g_str_has_prefix (run->at - length, types[i])
-          && (*types[i] == '_' || ags_is_one_of (*(run->at - length - 1), " (<")))
+      if ((gsize) (at - text) > length && g_str_has_prefix (at - length, types[i])
+          && (*types[i] == '_' || ags_is_one_of (*(at - length - 1), " (<")))
         return TRUE;
     }
 
   return FALSE;
+}
+
+/* As in “4111-****-****” or “***.***.0.1”. */
+static gboolean
+hides_digits (const Run *run)
+{
+  gboolean is_one_of_several =
+      (ags_is_one_of (run->after, "-./:") && run->end[1] == '*')
+      || (ags_is_one_of (run->before, "-./:") && run->at - run->text > 1 && run->at[-2] == '*');
+
+  return (run->before == '-' && run->after == '-')
+         || (run->end - run->at > 2 && is_one_of_several && !g_unichar_isalnum (run->before)
+             && !g_unichar_isalnum (run->after));
 }
 
 /* A product, a pointer, a wildcard or a repetition. */
@@ -84,14 +97,14 @@ judge_asterisk (const Run *run, AgsFlanks *flanks)
       || (ags_is_one_of (run->before, "/.\\_])=") && !follows_emphasis))
     flanks->opens = FALSE;
 
-  if (is_in_word (run->after) || ags_is_one_of (run->before, "/(\\=") || follows_type (run)
-      || (run->after == '(' && !needs_no_space (run->before))
+  if (is_in_word (run->after) || ags_is_one_of (run->before, "/(\\=")
+      || follows_type (run->text, run->at) || (run->after == '(' && !needs_no_space (run->before))
       || (run->after == '.' && g_ascii_isalnum (run->end[1]))
       || (run->before == '.' && ags_is_one_of (run->after, "$?\\[")))
     flanks->closes = FALSE;
 }
 
-/* A power, or a wildcard for folders. */
+/* A power, a pointer to pointers, or a wildcard for folders. */
 static void
 judge_asterisks (const Run *run, AgsFlanks *flanks)
 {
@@ -114,6 +127,8 @@ judge_asterisks (const Run *run, AgsFlanks *flanks)
     }
   else if (ags_is_one_of (run->before, ")]"))
     flanks->opens &= !g_ascii_isdigit (*run->end) && run->after != '(';
+  else if (run->before == ' ' && run->at > run->text && *next != '*')
+    flanks->opens &= !follows_type (run->text, run->at - 1);
 
   if (run->after == '/' && (run->before == '/' || (*next == '*' && next[-1] == '/')))
     *flanks = (AgsFlanks){ FALSE, flanks->closes && run->before != '/' };
@@ -153,6 +168,8 @@ ags_judge_emphasis (const char *text, const char *at, gsize length)
 
   /* The sign itself is quoted. */
   if (run.before == run.after && ags_is_one_of (run.before, "'\""))
+    return (AgsFlanks){ FALSE, FALSE };
+  if (*at == '*' && hides_digits (&run))
     return (AgsFlanks){ FALSE, FALSE };
 
   if (*at == '_')

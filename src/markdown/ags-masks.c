@@ -40,6 +40,18 @@ skip_markers (char *at)
     }
 }
 
+/* cmark would take what follows for HTML, after some tags to the end of the text. */
+static gboolean
+begins_no_html (const char *at)
+{
+  const char *end = strchrnul (at, '\n');
+
+  while (g_ascii_isspace (end[-1]))
+    end--;
+
+  return ags_read_tag (at, at, &(gsize){ 0 }) != AGS_TAG_NONE || (end[-1] != '>' && at[1] != '/');
+}
+
 void
 ags_mask_line_starts (char *text)
 {
@@ -48,10 +60,8 @@ ags_mask_line_starts (char *text)
 
   for (char *at = text; *at != '\0'; at += *at == '\n')
     {
-      gsize length;
-
       at = skip_markers (at);
-      if (*at == '>' || (*at == '<' && ags_read_tag (at, at, &length) > AGS_TAG_BREAK))
+      if (*at == '>' || (*at == '<' && begins_no_html (at)))
         *at = get_mask (*at);
       at = strchrnul (at, '\n');
     }
@@ -60,7 +70,9 @@ ags_mask_line_starts (char *text)
 gboolean
 ags_is_masked_tag (const char *at)
 {
-  return *at == get_mask ('<');
+  g_autofree char *line = *at == get_mask ('<') ? ags_unmask (at) : NULL;
+
+  return line != NULL && ags_read_tag (line, line, &(gsize){ 0 }) > AGS_TAG_BREAK;
 }
 
 void

@@ -9,8 +9,9 @@
 
 G_BEGIN_DECLS
 
-/* At the start of each line: the tags of details, and a “>” that begins no quote. */
+/* At the start of each line: a “<” that begins no HTML, and a “>” that begins no quote. */
 void ags_mask_line_starts (char *text);
+/* Whether the rest of a line starts with one of the tags of details. */
 gboolean ags_is_masked_tag (const char *at);
 /* So that @line cannot be a definition. */
 void ags_mask_label (char *line);

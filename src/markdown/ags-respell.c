@@ -95,6 +95,11 @@ has_own_backslashes (const char *word, const char *end)
           && (c[-1] == '%' ? *word == '%' : word + strspn (word, ".~") == c))
         return TRUE;
 
+      /* As “src\__init__.py”: whoever escapes one underscore escapes the next. */
+      if (c > word && g_ascii_isalnum (c[-1]) && g_str_has_prefix (c, "\\__")
+          && g_ascii_isalnum (c[3]))
+        return TRUE;
+
       if (c + 1 < end && !ags_is_one_of (c[1], ESCAPABLE "()-"))
         return TRUE;
       c++;
@@ -159,6 +164,9 @@ spell_backslash (Speller *self, const char *at)
     return copy (self, at, 1);
 
   self->word_has_shown_backslash = TRUE;
+
+  if (at[1] == '_')
+    return escape (self, at, 1 + strspn (at + 1, "_"));
 
   /* Bold may end after a folder. */
   return escape (self, at, g_ascii_ispunct (at[1]) && !g_str_has_prefix (at + 1, "**") ? 2 : 1);
@@ -244,8 +252,7 @@ spell_opening_bracket (Speller *self, const char *at)
   gsize length = 1;
 
   /* A definition shows as it was written. */
-  while (before == '\n' && length <= MAX_LABEL_BYTES && at[length] != '\0'
-         && !ags_is_one_of (at[length], "[]"))
+  while (before == '\n' && length <= MAX_LABEL_BYTES && at[length] != '\0' && at[length] != ']')
     length += at[length] == '\\' && at[length + 1] != '\0' ? 2 : 1;
   if (before == '\n' && g_str_has_prefix (at + length, "]:"))
     return escape (self, at, 1);

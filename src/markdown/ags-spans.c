@@ -8,6 +8,7 @@
 #define OPERATORS "=+-*/<>^_|"
 /* As in cmark. */
 #define MAX_BACKTICKS 80
+#define MAX_AFFIX_BYTES 16
 
 static gboolean
 has_prefix (const char *text, const char *prefix)
@@ -67,6 +68,17 @@ is_padded (const char *tex, gsize length)
          && strspn (tex, " \t\n") < length;
 }
 
+/* What joins a word or a number, as in “3$\times$”, “H$_2$O” or “$\mu$m”. */
+static gboolean
+is_affix (const char *tex, gsize length)
+{
+  if (length < 2 || length > MAX_AFFIX_BYTES || memchr (tex, ' ', length) != NULL)
+    return FALSE;
+
+  return tex[0] == '\\' ? strspn (tex + 1, LETTERS) == length - 1
+                        : ags_is_one_of (tex[0], "_^") && ags_is_one_of (tex[1], "0123456789{\\+-");
+}
+
 /* @tex is followed by a dollar sign. */
 static gboolean
 is_between_single_dollars (const char *tex, gsize length)
@@ -98,7 +110,7 @@ measure_dollars (char before, const char *at)
   const char *tex = at + n_signs;
   const char *end = tex;
 
-  if (n_signs > 2 || before == '$' || (n_signs == 1 && g_ascii_isalnum (before)))
+  if (n_signs > 2 || before == '$')
     return 0;
 
   while (*end != '\0' && *end != '$' && *end != '`' && (*end != '\n' || n_signs == 2))
@@ -108,7 +120,10 @@ measure_dollars (char before, const char *at)
       || reads_as_prose (tex, end - tex))
     return 0;
 
-  if (n_signs == 1 ? !is_between_single_dollars (tex, end - tex)
+  if (n_signs == 1 && is_affix (tex, end - tex))
+    return end + 1 - at;
+
+  if (n_signs == 1 ? g_ascii_isalnum (before) || !is_between_single_dollars (tex, end - tex)
                    : ags_is_one_of (tex[0], ",.;:/\"')") || ags_is_one_of (end[-1], "/\"("))
     return 0;
 

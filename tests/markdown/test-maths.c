@@ -25,6 +25,10 @@ test_display (void)
     { "> $$\n> a\n\nb", "> code(math) a\nb\n" },
     { "```\n$$\n```\na", "code() $$\na\n" },
     { "So $$\na=b\n$$\nc", "So " TEX ("$$\na=b\n$$") "\nc\n" },
+    { "So $$\na=b\n+ c\n$$\n\n# d", "So " TEX ("$$\na=b\n+ c\n$$") "\nh1 d\n" },
+    { "- So \\[a^2\n  - b\n  =\n  c\\]\n- d", "* ^So " TEX ("\\[a^2\n- b\n=\nc\\]") "\n* ^d\n" },
+    { "> So $$a=b\n> * c$$\n> - d", "> So " TEX ("$$a=b\n* c$$") "\n| * ^d\n" },
+    { "Price: $$\n- a=b", "Price: $$\n* ^a=b\n" },
     { "$$ is the pid\n\na", "$$ is the pid\na\n" },
     { "\\[1\\]\n\\[2\\] Kim", "[1]\n[2] Kim\n" },
   };
@@ -45,6 +49,8 @@ test_inline (void)
     { "**$2x$**, $n$th", "<b>" TEX ("$2x$") "</b>, " TEX ("$n$") "th\n" },
     { "设$x$为$ y^2 $。", "设" TEX ("$x$") "为" TEX ("$ y^2 $") "。\n" },
     { "$v_{平均}$", TEX ("$v_{平均}$") "\n" },
+    { "3$\\times$ H$_2$O", "3" TEX ("$\\times$") " H" TEX ("$_2$") "O\n" },
+    { "$\\sim$90$^\\circ$", TEX ("$\\sim$") "90" TEX ("$^\\circ$") "\n" },
     { "$5 for $x$", "$5 for " TEX ("$x$") "\n" },
     { "`$a$` \\$b\\$", "<tt>$a$</tt> $b$\n" },
   };
@@ -77,6 +83,8 @@ test_not_maths (void)
     "$, $$ or $$$",
     "$a=$b",
     "$x and foo$",
+    "C$\\Windows or D$\\Data",
+    "$_.Name$x",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
