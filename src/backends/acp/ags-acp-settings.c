@@ -293,35 +293,47 @@ ags_acp_settings_offers (AgsAcpSettings *self, const char *key, const char *valu
   return find_label (find_option (self, key), value) != NULL;
 }
 
-gboolean
-ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id,
-                      const char *key, const char *value, GError **error)
+static gboolean
+request_change (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id, const char *key,
+                const char *value, GError **error)
 {
   Option *option = find_option (self, key);
   g_autoptr (JsonObject) params = NULL;
   g_autoptr (JsonObject) answer = NULL;
   Way way;
 
-  if (option != NULL)
-    {
-      way = option->way;
-      params = new_change (peer, session_id, option, value);
-      answer = ags_acp_peer_call (peer,
-                                  way == BY_SET_MODE    ? "session/set_mode"
-                                  : way == BY_SET_MODEL ? "session/set_model"
-                                                        : "session/set_config_option",
-                                  params, error);
-      if (answer == NULL)
-        return name_refusal (value, error);
-
-      /* These two say only that they have done it. */
-      if (way >= BY_SET_MODE)
-        ags_set_string (&find_option (self, key)->value, value);
-      ags_acp_settings_read (self, answer);
-    }
-
-  if (g_strcmp0 (ags_acp_settings_get (self, key), value) == 0)
+  if (option == NULL)
     return TRUE;
+
+  way = option->way;
+  params = new_change (peer, session_id, option, value);
+  answer = ags_acp_peer_call (peer,
+                              way == BY_SET_MODE    ? "session/set_mode"
+                              : way == BY_SET_MODEL ? "session/set_model"
+                                                    : "session/set_config_option",
+                              params, error);
+  if (answer == NULL)
+    return FALSE;
+
+  /* These two say only that they have done it. */
+  if (way >= BY_SET_MODE)
+    ags_set_string (&find_option (self, key)->value, value);
+  ags_acp_settings_read (self, answer);
+  return TRUE;
+}
+
+gboolean
+ags_acp_settings_set (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id,
+                      const char *key, const char *value, GError **error)
+{
+  /* In a session’s first moments, OpenCode 2 may answer a change with the value from before it. */
+  for (guint i = 0; i < 2; i++)
+    {
+      if (!request_change (self, peer, session_id, key, value, error))
+        return name_refusal (value, error);
+      if (g_strcmp0 (ags_acp_settings_get (self, key), value) == 0)
+        return TRUE;
+    }
 
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, "");
   return name_refusal (value, error);
