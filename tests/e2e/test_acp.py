@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support import PIPED_AGENTS, OpenCode, Qwen, mock_agent, programs, wait_for
-from support.local import assert_all_end, install
+from support.local import assert_all_end, install, read_command
 from support.matrix import default_on, full_only
 from support.server_row import choose
 from support.service import descendants
@@ -36,6 +36,10 @@ def start_added(app, command, folder):
     app.find("Message")
 
 
+def runs_an_agent(app):
+    return any("acp" in read_command(pid) for pid in descendants(app.process.pid))
+
+
 def assert_chats_asks_stops_and_resumes(app, agent, tag):
     app.send(f"[[say {tag}]]")
     wait_for_reply(app, tag)
@@ -53,11 +57,12 @@ def assert_chats_asks_stops_and_resumes(app, agent, tag):
     app.wait_for_conversation("Stopped")
 
     family = descendants(app.process.pid)
+    assert runs_an_agent(app)
     app.quit()
     assert_all_end(family)
     app.launch()
     assert "Stopped" in app.wait_for_conversation("w0 w1 w2")
-    assert not agent.adapters()
+    assert not runs_an_agent(app)
 
     app.send("[[run touch second]]")
     app.press_in("Conversation", "Allow Once")

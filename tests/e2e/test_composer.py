@@ -5,6 +5,7 @@ import contextlib
 import re
 
 from support import wait_for
+from support.app import BUTTONS
 from support.donor import donor
 from support.matrix import full_only
 from support.server import picture
@@ -91,8 +92,10 @@ def test_dropped_and_picked_files_come_back_with_an_edit(app, server, model, tag
     app.wait(lambda: [node for node in app.front().walk() if node.implements("EditableText")
                       and node.has_state("focused")], "the location")[-1].set_text(
                           str(tmp_path / "picked"))
-    wait_for(lambda: app.desktop.xdotool("getactivewindow", check=False) == window
-             or app.keys("Return"), "the file chooser to close")
+    # Not by Return, since one too many would send the files.
+    select = app.find("Select", BUTTONS)
+    app.wait(lambda: len(app.windows) == 1 or select.has_state("sensitive") and select.activate(),
+             "the file chooser to close")
     app.find("Remove “picked”")
 
     app.send("Misspelt")
