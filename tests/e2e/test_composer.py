@@ -5,7 +5,7 @@ import contextlib
 import re
 
 from support import wait_for
-from support.app import BUTTONS
+from support.app import BUTTONS, NEW_GTK
 from support.donor import donor
 from support.matrix import full_only
 from support.server import picture
@@ -93,7 +93,7 @@ def test_dropped_and_picked_files_come_back_with_an_edit(app, server, model, tag
                       and node.has_state("focused")], "the location")[-1].set_text(
                           str(tmp_path / "picked"))
     # Not by Return, since one too many would send the files.
-    select = app.find("Select", BUTTONS)
+    select = app.find("Open" if app.toolkit_version >= NEW_GTK else "Select", BUTTONS)
     app.wait(lambda: len(app.windows) == 1 or select.has_state("sensitive") and select.activate(),
              "the file chooser to close")
     app.find("Remove “picked”")
