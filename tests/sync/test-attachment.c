@@ -101,32 +101,6 @@ test_text_from_windows (void)
 }
 
 static void
-test_text_from_windows_in_other_languages (void)
-{
-  static const struct
-  {
-    const char *language, *saved, *meant;
-  } cases[] = {
-    { "ja_JP.UTF-8", "\x93\x8c\x8b\x9e,\x87\x40", "東京,①" },
-    { "ko_KR", "\xbb\xe7\xb0\xfa", "사과" },
-    { "zh_CN", "\xbc\xdb\xb8\xf1", "价格" },
-    { "zh_TW", "\xbb\xf9\xae\xe6", "價格" },
-    { "ru_RU:en", "\xf6\xe5\xed\xe0", "цена" },
-    { "sr_RS@latin", "\xe8\x61j", "čaj" },
-    { "pl", "\xa3\xf3\x64\x9f", "Łódź" },
-    { "de_DE:ru", "K\xf6ln", "Köln" },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    {
-      g_setenv ("LANGUAGE", cases[i].language, TRUE);
-      assert_attached (write_file ("a.csv", cases[i].saved, strlen (cases[i].saved)), "a.csv",
-                       "text/plain", cases[i].meant, strlen (cases[i].meant));
-    }
-  g_unsetenv ("LANGUAGE");
-}
-
-static void
 test_empty_files_are_taken (void)
 {
   assert_attached (write_file ("nothing", BYTES ("")), "nothing", "text/plain", NULL, 0);
@@ -188,8 +162,6 @@ main (int argc, char **argv)
 
   g_test_add_func ("/attachment/text-becomes-utf8", test_text_becomes_utf8);
   g_test_add_func ("/attachment/text-from-windows", test_text_from_windows);
-  g_test_add_func ("/attachment/text-from-windows-in-other-languages",
-                   test_text_from_windows_in_other_languages);
   g_test_add_func ("/attachment/empty-files-are-taken", test_empty_files_are_taken);
   g_test_add_func ("/attachment/images-are-known-by-content", test_images_are_known_by_content);
   g_test_add_func ("/attachment/odd-names-stay", test_odd_names_stay);

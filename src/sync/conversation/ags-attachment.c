@@ -87,39 +87,6 @@ is_binary (const char *data, gsize size)
   return FALSE;
 }
 
-/* The one in which Windows saves text in the user’s language. Nothing in a file names it. */
-static const char *
-get_code_page (void)
-{
-  static const struct
-  {
-    const char *name;
-    const char *languages[9];
-  } pages[] = {
-    { "Windows-874", { "th" } },
-    { "Windows-31J", { "ja" } },
-    { "CP949", { "ko" } },
-    { "CP950", { "zh_TW", "zh_HK" } },
-    { "GB18030", { "zh" } },
-    { "Windows-1250", { "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sr@latin" } },
-    { "Windows-1251", { "be", "bg", "mk", "ru", "sr", "uk" } },
-    { "Windows-1253", { "el" } },
-    { "Windows-1254", { "tr" } },
-    { "Windows-1255", { "he" } },
-    { "Windows-1256", { "ar", "fa", "ur" } },
-    { "Windows-1257", { "et", "lt", "lv" } },
-    { "Windows-1258", { "vi" } },
-  };
-  g_auto (GStrv) variants = g_get_locale_variants (g_get_language_names ()[0]);
-
-  for (char **variant = variants; *variant != NULL; variant++)
-    for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
-      if (g_strv_contains (pages[i].languages, *variant))
-        return pages[i].name;
-
-  return "Windows-1252";
-}
-
 /* NULL unless they are text. */
 static GBytes *
 decode (GBytes *bytes, const char **code_page)
@@ -135,7 +102,8 @@ decode (GBytes *bytes, const char **code_page)
   if (encoding == NULL && is_binary (data, size))
     return NULL;
   if (encoding == NULL)
-    encoding = *code_page = get_code_page ();
+    /* Translators: the encoding in which Windows saves text in your language, as iconv names it. */
+    encoding = *code_page = C_ ("code page", "Windows-1252");
 
   text = g_convert (data + mark->length, (gssize) (size - mark->length), "UTF-8", encoding, NULL,
                     &size, NULL);
