@@ -223,6 +223,7 @@ def test_plan(view):
 
 @with_claude_and_codex
 def test_sub_agent_asks_in_the_root_session(server, drive, view, tag):
+    before = set(drive.session_list().fetch().state.sessions)
     view.start(f"[[agent [[run touch {tag}]] ]]")
     while (request := view.wait_for_request()).tool != "command":
         view.allow(request)
@@ -232,11 +233,7 @@ def test_sub_agent_asks_in_the_root_session(server, drive, view, tag):
     assert (turn.of("tool")[0].tool, turn.of("tool")[0].state) == ("agent", "done")
     assert (server.folder / tag).exists()
     listed = drive.session_list().fetch().state.sessions
-    if server.uses_pipes:
-        assert [key for key, each in listed.items() if tag in (each.title or "")] in (
-            [], [view.session])
-    else:
-        assert set(listed) <= set(server.sessions())
+    assert set(listed) - before <= {view.session}
 
 
 @with_piped
