@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Conversations with each real server, through the window."""
 
-import contextlib
 import re
-import sqlite3
 
 import pytest
 
+from support.disk import read_stored_turns
 from support.faults import PROMPT, REFUSAL
 from support.matrix import full_only, on_every_server
 from support.steps import open_session
@@ -172,17 +171,14 @@ def test_a_failed_send_keeps_its_text_and_can_be_retried(app, server, proxy, mod
 
 @pytest.mark.parametrize("n_turns", [500, pytest.param(5000, marks=full_only)])
 def test_a_long_session_opens_at_its_end_and_pages_back(app, server, n_turns):
-    def count_stored():
-        with contextlib.closing(sqlite3.connect(app.data / "store.db")) as store:
-            return store.execute("SELECT count(*) FROM executions").fetchone()[0]
-
     def is_further_back():
         app.scroll(app.find("Conversation"), -100)
         return app.seeded_turns()[0] < n_turns - n_fetched - 30
 
-    app.open(server, server.seed_session(2 * n_turns))
+    session = server.seed_session(2 * n_turns)
+    app.open(server, session)
     app.wait_for_conversation(f"Answer {n_turns - 1}")
-    n_fetched = app.wait(count_stored, "the newest turns to be saved")
+    n_fetched = len(app.wait(lambda: read_stored_turns(app, session), "the newest turns on disk"))
     assert n_fetched < 250
 
     app.wait(is_further_back, "older messages")

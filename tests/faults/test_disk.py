@@ -9,7 +9,7 @@ import pytest
 from support import SERVERS
 from support.app import App
 from support.desktop import Desktop
-from support.disk import SmallDisk, find_on_disk, holding
+from support.disk import SmallDisk, find_on_disk, holding, read_stored_turns
 from support.faults import PROMPT
 from support.matrix import full_only
 
@@ -157,15 +157,15 @@ def test_a_turn_that_goes_while_the_database_is_locked_leaves_the_disk_too(scene
         scene.send(f"[[say Reply{count}]]")
         scene.wait(lambda: scene.text().count(f"Reply{count}") == 2, "the reply")
         scene.assert_settles(prompts=count)
-    query = "SELECT id FROM executions ORDER BY position"
-    turns = scene.wait(lambda: len(found := ask(path, query))
-                       == 2 and found, "both turns to be saved")
+    turns = scene.wait(lambda: len(found := read_stored_turns(scene.app, scene.session)) == 2
+                       and found, "both turns to be saved")
 
     with holding(path, "BEGIN IMMEDIATE"):
-        scene.server.request("POST", f"/session/{scene.session}/revert", {"messageID": turns[1][0]})
+        scene.server.request("POST", f"/session/{scene.session}/revert", {"messageID": turns[1]})
         scene.wait(lambda: "Reply2" not in scene.text(), "the turn to go")
         scene.let_pass(3.5)
-    scene.wait(lambda: ask(path, "SELECT id FROM executions") == turns[:1], "it to leave the disk")
+    scene.wait(lambda: read_stored_turns(scene.app, scene.session) == turns[:1],
+               "it to leave the disk")
 
 
 @on_one_server
@@ -173,7 +173,7 @@ def test_a_database_that_lost_its_end_is_salvaged(scene):
     path = leave_history_a_prompt_and_a_draft(scene)
     path.write_bytes(path.read_bytes()[:-4096])
     assert_unsent_text_is_back(scene)
-    assert ask(path, "SELECT count(*) FROM executions") == [(1,)]
+    assert len(read_stored_turns(scene.app, scene.session)) == 1
 
 
 @full_only

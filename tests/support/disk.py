@@ -72,6 +72,14 @@ def holding(path, *statements):
         yield
 
 
+def read_stored_turns(app, session):
+    """Their ids, in order. The store also holds the sessions that other tests left waiting."""
+    query = ("SELECT e.id FROM executions e JOIN sessions s ON s.key = e.session"
+             " WHERE s.id = ? ORDER BY e.position")
+    with contextlib.closing(sqlite3.connect(app.data / "store.db")) as database:
+        return [turn for turn, in database.execute(query, (session,))]
+
+
 def find_on_disk(app, text):
     """The names of the app's files that hold this text."""
     # In a process of its own: closing a database's file would drop the locks of this one.
