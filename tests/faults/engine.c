@@ -139,6 +139,10 @@ do_approve (Driver *self)
   AgsPart *request =
       ags_keyed_list_lookup (ags_execution_get_parts (execution), argument (self, "request"));
 
+  /* It may have gone since the test saw it. */
+  if (request == NULL)
+    return;
+
   ags_controls_answer (
       ags_conversation_get_controls (self->conversation), request,
       &(AgsAnswer){ .choice = argument (self, "choice"), .reason = argument (self, "reason") });

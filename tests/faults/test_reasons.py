@@ -41,9 +41,12 @@ def requests(engine):
 
 
 def answer(engine, kind, reason):
-    [(turn, request)] = requests(engine)
-    engine.call("approve", execution=turn.id, request=request.id, reason=reason,
-                choice=request.find_choice(kind))
+    """Returns whether a request was open."""
+    waiting = requests(engine)
+    for turn, request in waiting:
+        engine.call("approve", execution=turn.id, request=request.id, reason=reason,
+                    choice=request.find_choice(kind))
+    return bool(waiting)
 
 
 def outbox(engine):
@@ -115,13 +118,7 @@ def test_only_the_answer_that_arrives_counts(engine, server, proxy, tag, reason,
     lost = proxy.lose("request", APPROVAL)
     answer(engine, "reject", f"First {tag}")
     lost.wait()
-
-    def answer_again():
-        if requests(engine):
-            answer(engine, then, reason)
-        return not requests(engine)
-
-    engine.wait(answer_again, "the second answer to go through")
+    engine.wait(lambda: not answer(engine, then, reason), "the second answer to go through")
     if then == "reject":
         assert_heard_once(engine, server, reason)
     engine.wait(lambda: not engine.conversation().is_live and not outbox(engine), "the end")
