@@ -40,9 +40,10 @@ def requests(engine):
             for request in turn.requests]
 
 
-def answer(engine, kind, reason):
+def answer(engine, kind, reason, may_be_gone=False):
     """Returns whether a request was open."""
     waiting = requests(engine)
+    assert len(waiting) == 1 or may_be_gone and not waiting
     for turn, request in waiting:
         engine.call("approve", execution=turn.id, request=request.id, reason=reason,
                     choice=request.find_choice(kind))
@@ -118,7 +119,8 @@ def test_only_the_answer_that_arrives_counts(engine, server, proxy, tag, reason,
     lost = proxy.lose("request", APPROVAL)
     answer(engine, "reject", f"First {tag}")
     lost.wait()
-    engine.wait(lambda: not answer(engine, then, reason), "the second answer to go through")
+    engine.wait(lambda: not answer(engine, then, reason, may_be_gone=True),
+                "the second answer to go through")
     if then == "reject":
         assert_heard_once(engine, server, reason)
     engine.wait(lambda: not engine.conversation().is_live and not outbox(engine), "the end")
