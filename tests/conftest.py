@@ -123,6 +123,12 @@ def opencode(shared_server):
 
 
 @pytest.fixture
+def own_opencode(start_service, model, tmp_path):
+    """With no sessions, folders or requests of other tests."""
+    return start_service(lambda: SERVERS["opencode"](model, tmp_path / "server"))
+
+
+@pytest.fixture
 def opencode2(shared_server):
     return shared_server("opencode2")
 

@@ -6,7 +6,6 @@ import re
 import pytest
 from gi.repository import Gio, GLib
 
-from support import OpenCode
 from support.accessible import Vanished
 from support.app import BUTTONS, CHECK_BOXES
 from support.faults import PROMPT, REFUSAL
@@ -16,12 +15,6 @@ MENU_ITEMS = ("menu item", "check menu item", "radio menu item")
 CONTROLS = (*BUTTONS, *CHECK_BOXES, *MENU_ITEMS, "combo box", "entry", "link", "list box",
             "password text", "radio button", "spin button", "switch", "text", "text box")
 MAX_TAB_STOPS = 60
-
-
-@pytest.fixture
-def own_server(start_service, model, tmp_path):
-    """The window shows a shared server’s folders and requests, under names that any test chose."""
-    return start_service(lambda: OpenCode(model, tmp_path / "server"))
 
 
 def is_garbled(name):
@@ -102,9 +95,9 @@ def test_the_first_pages_and_dialogs_name_every_control(app):
     assert_named(app)
 
 
-def test_a_session_and_its_dialogs_name_every_control(app, own_server, proxy_to, tag):
-    proxy = proxy_to(own_server)
-    app.open(own_server, own_server.create_session(tag), proxy.url)
+def test_a_session_and_its_dialogs_name_every_control(app, own_opencode, proxy_to, tag):
+    proxy = proxy_to(own_opencode)
+    app.open(own_opencode, own_opencode.create_session(tag), proxy.url)
     assert_named(app)
 
     app.send("[[words 1]]")
@@ -149,7 +142,7 @@ def test_a_session_and_its_dialogs_name_every_control(app, own_server, proxy_to,
     proxy.answer_with(REFUSAL, PROMPT)
     app.send("Refused")
     app.wait_for_conversation("Discard")
-    visit(app, lambda: app.keys("ctrl+shift+n"), str(own_server.folder))
+    visit(app, lambda: app.keys("ctrl+shift+n"), str(own_opencode.folder))
 
     proxy.go_down()
     app.wait_for_text("Reconnecting")
@@ -170,8 +163,8 @@ def test_a_workflow_and_the_options_name_every_control(app, stigmer):
     assert_named(app)
 
 
-def test_the_inbox_names_every_control(app, own_server, tag):
-    app.open(own_server, own_server.create_session(tag))
+def test_the_inbox_names_every_control(app, own_opencode, tag):
+    app.open(own_opencode, own_opencode.create_session(tag))
     app.send(f"[[run touch {tag}]]")
     app.wait_for_conversation("Allow Once")
     app.keys("ctrl+shift+j")

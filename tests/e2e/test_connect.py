@@ -145,10 +145,9 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(
 
 @full_only
 def test_the_folder_of_a_server_with_no_sessions_is_asked_about_on_opencode(
-        app, model, start_service, tmp_path):
-    server = start_service(lambda: OpenCode(model, tmp_path))
-    plant_program(server.kind, server.folder, tmp_path / "started")
-    app.launch("--server", server.url, secret=server.secret)
+        app, own_opencode, tmp_path):
+    plant_program(own_opencode.kind, own_opencode.folder, tmp_path / "started")
+    app.launch("--server", own_opencode.url, secret=own_opencode.secret)
     app.wait_for_text("Trust This Folder?")
     app.press("Trust and Open")
     assert_chats(app)

@@ -94,16 +94,15 @@ def test_two_agents_are_answered_in_one_place(app, model, start_service, tmp_pat
 
 
 @full_only
-def test_a_mnemonic_is_for_the_outlined_card_alone(app, model, start_service, tmp_path):
-    opencode = start_service(lambda: OpenCode(model, tmp_path))
-    app.open(opencode)
+def test_a_mnemonic_is_for_the_outlined_card_alone(app, own_opencode):
+    app.open(own_opencode)
     app.keys("ctrl+shift+j")
     for title in ("first", "second"):
-        opencode.prompt(opencode.create_session(title), f"[[run touch {title}]]")
+        own_opencode.prompt(own_opencode.create_session(title), f"[[run touch {title}]]")
         wait_for_card(app, title, "Always Allow")
 
     answer(app, "second", "alt+o")
-    wait_for((opencode.folder / "second").exists, "the command")
+    wait_for((own_opencode.folder / "second").exists, "the command")
     assert titles(app) == ["first"]
 
 

@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 from gi.repository import GLib
 
-from support import OpenCode, programs, server_row, wait_for
+from support import programs, server_row, wait_for
 from support.app import APP_ID
 from support.desktop import Desktop
 from support.matrix import full_only
@@ -163,15 +163,14 @@ def test_a_new_session_can_be_in_any_folder(app, opencode, tmp_path):
 
 
 @full_only
-def test_the_window_moves_on_from_a_deleted_session(app, model, start_service, tmp_path, tag):
+def test_the_window_moves_on_from_a_deleted_session(app, own_opencode, tag):
     # On the shared server, the end of the list is too far down to have rows.
-    opencode = start_service(lambda: OpenCode(model, tmp_path))
-    session = opencode.create_session(tag)
-    opencode.converse(session, "[[words 2]]")
-    app.open(opencode, session)
+    session = own_opencode.create_session(tag)
+    own_opencode.converse(session, "[[words 2]]")
+    app.open(own_opencode, session)
     app.wait_for_conversation("w0 w1")
 
-    opencode.request("DELETE", f"/session/{session}")
+    own_opencode.request("DELETE", f"/session/{session}")
     app.wait_for_text("no longer has this session")
     assert (tag, "No longer on the server") in app.sessions()
 

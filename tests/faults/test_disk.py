@@ -1,15 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The disk is full, or the database is locked, damaged or another process's."""
 
-import contextlib
-import sqlite3
-
 import pytest
 
 from support import SERVERS
 from support.app import App
 from support.desktop import Desktop
-from support.disk import SmallDisk, find_on_disk, holding, read_stored_turns
+from support.disk import SmallDisk, ask, find_on_disk, holding, read_stored_turns
 from support.faults import PROMPT
 from support.matrix import full_only
 
@@ -21,11 +18,6 @@ on_real_servers = pytest.mark.parametrize("server", SERVERS, indirect=True)
 @pytest.fixture
 def disk(app, start_service):
     return start_service(lambda: SmallDisk(app))
-
-
-def ask(path, query):
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        return database.execute(query).fetchall()
 
 
 def overwrite_page(path, number):

@@ -72,12 +72,16 @@ def holding(path, *statements):
         yield
 
 
+def ask(path, query, *values):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        return database.execute(query, values).fetchall()
+
+
 def read_stored_turns(app, session):
     """Their ids, in order. The store also holds the sessions that other tests left waiting."""
     query = ("SELECT e.id FROM executions e JOIN sessions s ON s.key = e.session"
              " WHERE s.id = ? ORDER BY e.position")
-    with contextlib.closing(sqlite3.connect(app.data / "store.db")) as database:
-        return [turn for turn, in database.execute(query, (session,))]
+    return [turn for turn, in ask(app.data / "store.db", query, session)]
 
 
 def find_on_disk(app, text):
