@@ -13,9 +13,9 @@ from collections import defaultdict
 from pathlib import Path, PurePath
 
 # From the top down. A program of its own may use any layer, and nothing may use it.
-PROGRAMS = [".", "demo", "guard", "relay", "renderer"]
+PROGRAMS = [".", "demo", "guard", "relay", "renderer", "stand-in"]
 LAYERS = ["ui", "sync", "workspace", "backends", "host", "export", "store", "net", "diff",
-          "markdown", "model", "base"]
+          "markdown", "model", "base", "wire"]
 TABLE_OF_PROTOCOLS = PurePath("backends/ags-protocols.c")
 # Above backends/, nothing knows what carries a protocol.
 TRANSPORT = re.compile(r"\b(ags_(http|sse|web_socket)_\w+|AGS_BACKEND_GET_CLASS)")

@@ -18,12 +18,12 @@ G_DEFINE_FINAL_TYPE (AgsFlatpakHost, ags_flatpak_host, AGS_TYPE_HOST)
 static AgsProcess *
 spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
 {
-  g_autofree char *relay = ags_find_helper ("agent-shell-relay");
+  g_autofree char *stand_in = ags_find_helper ("agent-shell-stand-in");
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
   char *root[] = { (char *) "/", NULL };
 
-  g_strv_builder_add (builder, relay);
+  g_strv_builder_add (builder, stand_in);
   for (GStrv folder = launch->folders; *folder != NULL; folder++)
     g_strv_builder_add_many (builder, "--folder", *folder, NULL);
   for (GStrv variable = launch->variables; variable != NULL && *variable != NULL; variable++)

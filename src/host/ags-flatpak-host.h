@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* This computer, from inside a Flatpak. The relay stands in for each program that runs on it. */
+/* This computer, from inside a Flatpak. Each program that runs on it has a stand-in here. */
 
 #pragma once
 

@@ -27,7 +27,7 @@ new_demo_agent (const AgsProtocol *kind, const AgsServerRecord *server)
 {
   static const char *const root[] = { "/", NULL }; /* it makes its own folder */
   g_autofree char *demo = ags_find_helper ("agent-shell-demo");
-  g_autofree char *relay = ags_find_helper ("agent-shell-relay");
+  g_autofree char *stand_in = ags_find_helper ("agent-shell-stand-in");
   g_autofree char *program = ags_find_program (kind->local_command[0]);
   g_autofree char *script = get_script_path (server->folder);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -46,7 +46,7 @@ new_demo_agent (const AgsProtocol *kind, const AgsServerRecord *server)
                              root, kind->secret_variable);
     }
 
-  g_strv_builder_add_many (builder, demo, "serve", "--folder", server->folder, "--", relay,
+  g_strv_builder_add_many (builder, demo, "serve", "--folder", server->folder, "--", stand_in,
                            "--isolate", NULL);
   if (waits_for_user)
     g_strv_builder_add_many (builder, "--script", script, NULL);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /*
- * agent-shell-relay [OPTION…] -- PROGRAM [ARGUMENT…]
+ * agent-shell-stand-in [OPTION…] -- PROGRAM [ARGUMENT…]
  *
  * Stands in, inside a Flatpak, for a program on the host: it has that program's input and output,
  * and neither outlives the other. All of it travels in a shell script, so no value is on a command

@@ -1,4 +1,4 @@
-executable('agent-shell-relay', 'main.c',
+executable('agent-shell-stand-in', 'main.c',
   include_directories: includes,
   dependencies: host_dep,
   install: true,
