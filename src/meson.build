@@ -1,4 +1,5 @@
 # One library a layer, lowest first: each can only link the ones above it in this list.
+subdir('wire')
 subdir('base')
 subdir('model')
 subdir('markdown')

@@ -11,11 +11,11 @@
 #pragma once
 
 #include "backends/ags-folder-gate.h"
-#include "backends/ags-remote-shell.h"
 #include "backends/ags-revert-plan.h"
 #include "backends/ags-sign-in.h"
 #include "backends/ags-stream.h"
 #include "base/ags-fiber.h"
+#include "host/ags-remote-shell.h"
 #include "model/ags-session.h"
 #include "net/ags-access.h"
 #include "net/ags-route.h"

@@ -11,7 +11,6 @@ backend_sources = files(
   'ags-protocol.c',
   'ags-protocols.c',
   'ags-questions.c',
-  'ags-remote-shell.c',
   'ags-revert-plan.c',
   'ags-sign-in.c',
   'ags-stream.c',

@@ -132,9 +132,9 @@ ags_outcome_clear (AgsOutcome *outcome)
   G_GNUC_UNUSED g_autoptr (GString) errors = g_steal_pointer (&outcome->errors);
 }
 
-gboolean
-ags_command_run (AgsHost *host, const char *const *argv, const GString *input, AgsOutcome *outcome,
-                 GError **error)
+static gboolean
+run_here (AgsHost *host, const char *const *argv, const GString *input, AgsOutcome *outcome,
+          GError **error)
 {
   g_autoptr (GSubprocess) process = spawn (host, argv, input != NULL, error);
   g_autoptr (GCancellable) over = g_cancellable_new ();
@@ -161,6 +161,13 @@ ags_command_run (AgsHost *host, const char *const *argv, const GString *input, A
   if (has_ended)
     outcome->status = ags_subprocess_get_status (process);
   return has_ended;
+}
+
+gboolean
+ags_command_run (AgsHost *host, const char *const *argv, const GString *input, AgsOutcome *outcome,
+                 GError **error)
+{
+  return (AGS_HOST_GET_CLASS (host)->run ?: run_here) (host, argv, input, outcome, error);
 }
 
 GBytes *

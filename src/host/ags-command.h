@@ -9,13 +9,6 @@ G_BEGIN_DECLS
 /* A command that ends by itself. Unlike an agent it has no guard, so what it leaves running on
  * purpose, such as a cache of credentials, stays. */
 
-typedef struct
-{
-  int status; /* as a shell gives it */
-  GString *output;
-  GString *errors;
-} AgsOutcome;
-
 void ags_outcome_clear (AgsOutcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsOutcome, ags_outcome_clear)
 

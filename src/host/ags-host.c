@@ -5,19 +5,107 @@
 #include "host/ags-host.h"
 
 #include "base/ags-fiber.h"
+#include "base/ags-property.h"
 
 #define CAPTURE_SECONDS 30
 
 G_DEFINE_ABSTRACT_TYPE (AgsHost, ags_host, G_TYPE_OBJECT)
 
+static const char *
+get_home (AgsHost *self)
+{
+  return g_get_home_dir ();
+}
+
+static const char *
+get_data_folder (AgsHost *self)
+{
+  g_autofree char *folder = g_build_filename (g_get_user_data_dir (), GETTEXT_PACKAGE, NULL);
+
+  return g_intern_string (folder);
+}
+
 static void
 ags_host_class_init (AgsHostClass *klass)
 {
+  klass->get_home = get_home;
+  klass->get_data_folder = get_data_folder;
+
+  AGS_SIGNAL (klass, "reached", 0);
+  AGS_SIGNAL (klass, "lost", 1, G_TYPE_ERROR);
 }
 
 static void
 ags_host_init (AgsHost *self)
 {
+}
+
+const char *
+ags_host_get_name (AgsHost *self)
+{
+  AgsHostClass *klass = AGS_HOST_GET_CLASS (self);
+
+  return klass->get_name != NULL ? klass->get_name (self) : NULL;
+}
+
+const char *
+ags_host_get_home (AgsHost *self)
+{
+  return AGS_HOST_GET_CLASS (self)->get_home (self);
+}
+
+const char *
+ags_host_get_data_folder (AgsHost *self)
+{
+  return AGS_HOST_GET_CLASS (self)->get_data_folder (self);
+}
+
+gboolean
+ags_host_reach (AgsHost *self, GError **error)
+{
+  return ags_host_is_reached (self) || AGS_HOST_GET_CLASS (self)->reach (self, error);
+}
+
+gboolean
+ags_host_is_reached (AgsHost *self)
+{
+  AgsHostClass *klass = AGS_HOST_GET_CLASS (self);
+
+  return klass->is_reached == NULL || klass->is_reached (self);
+}
+
+gboolean
+ags_host_check (AgsHost *self, GError **error)
+{
+  AgsHostClass *klass = AGS_HOST_GET_CLASS (self);
+
+  return klass->check == NULL || klass->check (self, error);
+}
+
+void
+ags_host_wake (AgsHost *self)
+{
+  if (AGS_HOST_GET_CLASS (self)->wake != NULL)
+    AGS_HOST_GET_CLASS (self)->wake (self);
+}
+
+GIOStream *
+ags_host_open_relay (AgsHost *self, const char *const *arguments, gboolean needs_login,
+                     GError **error)
+{
+  return AGS_HOST_GET_CLASS (self)->open_relay (self, arguments, needs_login, error);
+}
+
+GIOStream *
+ags_host_connect (AgsHost *self, const char *address, guint16 port, GError **error)
+{
+  return AGS_HOST_GET_CLASS (self)->connect (self, address, port, error);
+}
+
+AgsRemoteShell *
+ags_host_open_shell (AgsHost *self, const char *const *argv, GError **error)
+{
+  return AGS_HOST_GET_CLASS (self)->open_shell (self, argv, error);
 }
 
 char *
@@ -88,4 +176,5 @@ ags_launch_clear (AgsLaunch *launch)
   g_clear_pointer (&launch->argv, g_strfreev);
   g_clear_pointer (&launch->folders, g_strfreev);
   g_clear_pointer (&launch->variables, g_strfreev);
+  g_clear_pointer (&launch->owner, g_free);
 }

@@ -1,4 +1,4 @@
-host_deps = [base_dep]
+host_deps = [base_dep, net_dep, wire_dep]
 
 host_lib = static_library('host',
   'ags-command.c',
@@ -9,6 +9,7 @@ host_lib = static_library('host',
   'ags-native-host.c',
   'ags-process.c',
   'ags-programs.c',
+  'ags-remote-shell.c',
   'ags-sandbox.c',
   'ags-tail.c',
   dependencies: host_deps,

@@ -37,6 +37,7 @@ ags_server_finalize (GObject *object)
   g_free (self->record.name);
   g_free (self->record.address);
   g_free (self->record.folder);
+  g_free (self->record.machine);
   g_free (self->record.certificate);
   g_strfreev (self->record.trusted_folders);
   g_object_unref (self->sessions);
@@ -75,6 +76,7 @@ ags_server_new (const AgsServerRecord *record)
   self->record.name = ags_bidi_drop_controls (g_strdup (record->name));
   self->record.address = g_strdup (record->address);
   self->record.folder = g_strdup (record->folder);
+  self->record.machine = g_strdup (record->machine);
   self->record.certificate = g_strdup (record->certificate);
   self->record.trusted_folders = g_strdupv (record->trusted_folders);
   return self;

@@ -44,6 +44,7 @@ typedef struct
   gboolean is_removed;   /* only its history is kept */
   guint generation;      /* of its protocol, as last seen; 0 counts as the first */
   GStrv trusted_folders; /* whose own programs the user lets an agent of ours start; or NULL */
+  char *machine;         /* where we start it, as SSH names that; NULL for this computer */
 } AgsServerRecord;
 
 #define AGS_TYPE_SERVER (ags_server_get_type ())
@@ -53,7 +54,7 @@ AgsServer *ags_server_new (const AgsServerRecord *record);
 
 const char *ags_server_get_id (AgsServer *self);
 const AgsServerRecord *ags_server_get_record (AgsServer *self);
-/* Copies all that can change: not the id, kind, origin or folder. */
+/* Copies all that can change: not the id, kind, origin, folder or machine. */
 void ags_server_set_record (AgsServer *self, const AgsServerRecord *record);
 
 AgsKeyedList *ags_server_get_sessions (AgsServer *self);

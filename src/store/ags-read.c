@@ -337,7 +337,7 @@ read_servers (AgsSql *sql, gpointer data)
   sqlite3_stmt *row = ags_sql_query (
       sql,
       "SELECT id, kind, name, origin, address, folder, has_secret, has_headers, certificate,"
-      "  is_removed, generation, trusted_folders FROM servers ORDER BY rowid",
+      "  is_removed, generation, trusted_folders, machine FROM servers ORDER BY rowid",
       NULL);
 
   stored->servers = g_ptr_array_new_with_free_func (g_object_unref);
@@ -361,6 +361,7 @@ read_servers (AgsSql *sql, gpointer data)
           .is_removed = NUMBER (9) != 0,
           .generation = NUMBER (10),
           .trusted_folders = folders,
+          .machine = TEXT (12),
       });
 
       g_ptr_array_add (stored->servers, server);

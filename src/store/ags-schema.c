@@ -131,6 +131,9 @@ static const char *const migrations[] = {
   "CREATE VIRTUAL TABLE search USING fts5 ("
   "  searchable, content = '', columnsize = 0, detail = none, tokenize = runs);"
   "INSERT OR IGNORE INTO unindexed SELECT key FROM parts;",
+
+  "ALTER TABLE servers ADD machine TEXT;"
+  "CREATE TABLE machines (destination TEXT NOT NULL PRIMARY KEY);",
 };
 
 gboolean

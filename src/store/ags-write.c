@@ -246,14 +246,14 @@ ags_write_server (AgsWrite *self, AgsServer *server)
   ags_write_add (
       self,
       "INSERT INTO servers (id, kind, name, origin, address, folder, has_secret, has_headers,"
-      "  certificate, is_removed, generation, trusted_folders)"
-      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+      "  certificate, is_removed, generation, trusted_folders, machine)"
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
       "ON CONFLICT DO UPDATE SET name = ?3, address = ?5, folder = ?6, has_secret = ?7,"
       "  has_headers = ?8, certificate = ?9, is_removed = ?10, generation = ?11,"
       "  trusted_folders = ?12",
-      "(sssumsmsbbmsbums)", record->id, record->kind, record->name, record->origin, record->address,
-      record->folder, record->has_secret, record->has_headers, record->certificate,
-      record->is_removed, record->generation, trusted);
+      "(sssumsmsbbmsbumsms)", record->id, record->kind, record->name, record->origin,
+      record->address, record->folder, record->has_secret, record->has_headers, record->certificate,
+      record->is_removed, record->generation, trusted, record->machine);
 }
 
 void

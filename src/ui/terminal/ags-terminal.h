@@ -4,8 +4,8 @@
 
 #include <adwaita.h>
 
-#include "backends/ags-remote-shell.h"
 #include "host/ags-host.h"
+#include "host/ags-remote-shell.h"
 
 G_BEGIN_DECLS
 

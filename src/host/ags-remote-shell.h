@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* A shell that a server runs for the user, in a terminal of its own. It ends with this object.
+/* A shell that runs elsewhere for the user, in a terminal of its own. It ends with this object.
  *
  * Signals:
  *   output (GBytes *)

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "backends/ags-remote-shell.h"
+#include "host/ags-remote-shell.h"
 
 #include "base/ags-property.h"
 

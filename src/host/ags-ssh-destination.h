@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Machines, as people name them to ssh. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/* The spelling under which it is stored, for an alias, user@host, an ssh:// address or a pasted
+ * ssh command. The error is AGS_ERROR_BAD_ADDRESS. */
+char *ags_ssh_destination_parse (const char *typed, GError **error);
+/* Short, for a heading. */
+char *ags_ssh_destination_get_name (const char *destination);
+/* The last words before the command, on ssh's command line. */
+GStrv ags_ssh_destination_get_arguments (const char *destination);
+
+/* For fibers. The hosts that the user's SSH configuration names, without patterns. */
+GStrv ags_ssh_list_configured (void);
+
+G_END_DECLS

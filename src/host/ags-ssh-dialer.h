@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Gets from a destination to a running relay, through the system's ssh. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  AGS_SSH_STEP_NAME,
+  AGS_SSH_STEP_PORT,
+  AGS_SSH_STEP_HOST_KEY,
+  AGS_SSH_STEP_SIGN_IN,
+  AGS_SSH_STEP_RELAY,
+  AGS_SSH_N_STEPS
+} AgsSshStep;
+
+typedef enum
+{
+  AGS_SSH_ASK_SECRET,   /* a password, a passphrase or a second factor */
+  AGS_SSH_ASK_HOST_KEY, /* whether to trust one that is new */
+  AGS_SSH_ASK_CONFIRM,  /* any other yes or no */
+  AGS_SSH_ASK_NOTICE,   /* nothing, but the user has to act, as by touching a key */
+  AGS_SSH_ASK_RELAY,    /* whether the relay may be copied there */
+} AgsSshAsking;
+
+typedef struct
+{
+  AgsSshAsking kind;
+  const char *prompt;  /* the words of ssh or of the server, as valid text; or NULL */
+  const char *subject; /* the key's type and fingerprint, or the relay's folder; or NULL */
+  gboolean is_repeat;  /* the last answer to it was refused */
+} AgsSshQuestion;
+
+/* For fibers. The secret, or anything for yes; NULL for no. The fiber is cancelled if the question
+ * lapses. */
+typedef char *(*AgsSshAskFunc) (const AgsSshQuestion *question, gpointer user_data);
+
+#define AGS_TYPE_SSH_DIALER (ags_ssh_dialer_get_type ())
+G_DECLARE_FINAL_TYPE (AgsSshDialer, ags_ssh_dialer, AGS, SSH_DIALER, GObject)
+
+AgsSshDialer *ags_ssh_dialer_new (const char *destination);
+
+/* Whether the user has agreed to the relay being copied there. Saying yes when asked sets it. */
+void ags_ssh_dialer_set_may_copy (AgsSshDialer *self, gboolean may_copy);
+/* Passwords and passphrases are kept in memory, for reconnecting, until one is refused or this is
+ * called. */
+void ags_ssh_dialer_forget_secrets (AgsSshDialer *self);
+
+/* For fibers; several may dial at once. The input and output of “agent-shell-relay serve” there,
+ * from its first byte; ssh ends with the stream, and with the app. With no @ask, nobody is asked.
+ * Time at a question does not count against its deadline.
+ *
+ * @broken_step, if not NULL, is set with an error. That is a transport error where waiting may
+ * help; AGS_ERROR_AUTH where asking may; and AGS_ERROR_REFUSED where neither can, as for a changed
+ * host key or another architecture. It is G_IO_ERROR_CANCELLED if the user said no. */
+GIOStream *ags_ssh_dialer_dial (AgsSshDialer *self, AgsSshAskFunc ask, gpointer user_data,
+                                AgsSshStep *broken_step, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,3 @@
+wire_lib = static_library('wire', 'ags-wire.c', include_directories: includes)
+
+wire_dep = declare_dependency(link_with: wire_lib, include_directories: includes)
