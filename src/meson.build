@@ -15,7 +15,7 @@ subdir('ui')
 
 # Small programs of their own.
 helper_path = [terminal_build_dir]
-foreach program : ['demo', 'guard', 'renderer', 'stand-in']
+foreach program : ['demo', 'guard', 'relay', 'renderer', 'stand-in']
   subdir(program)
   helper_path += meson.current_build_dir() / program
 endforeach

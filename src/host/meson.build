@@ -11,6 +11,7 @@ host_lib = static_library('host',
   'ags-programs.c',
   'ags-remote-shell.c',
   'ags-sandbox.c',
+  'ags-ssh-host.c',
   'ags-tail.c',
   dependencies: host_deps,
 )
