@@ -8,12 +8,14 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 
 struct _AgsFolderGate
 {
   GObject parent_instance;
 
+  AgsHost *host;
   const AgsProtocol *kind;
   GStrv trusted;
   GHashTable *refused; /* folders, by the question that they were refused with */
@@ -24,6 +26,7 @@ G_DEFINE_FINAL_TYPE (AgsFolderGate, ags_folder_gate, G_TYPE_OBJECT)
 static void
 ags_folder_gate_finalize (GObject *object)
 {
+  g_object_unref (AGS_FOLDER_GATE (object)->host);
   g_strfreev (AGS_FOLDER_GATE (object)->trusted);
   g_hash_table_unref (AGS_FOLDER_GATE (object)->refused);
 
@@ -48,8 +51,15 @@ ags_folder_gate_init (AgsFolderGate *self)
 AgsFolderGate *
 ags_folder_gate_new (const AgsProtocol *kind, GStrv trusted)
 {
+  return ags_folder_gate_new_for_host (ags_get_computer (), kind, trusted);
+}
+
+AgsFolderGate *
+ags_folder_gate_new_for_host (AgsHost *host, const AgsProtocol *kind, GStrv trusted)
+{
   AgsFolderGate *self = g_object_new (AGS_TYPE_FOLDER_GATE, NULL);
 
+  self->host = g_object_ref (host);
   self->kind = kind;
   self->trusted = g_strdupv (trusted);
   return self;
@@ -109,7 +119,7 @@ look_again (gpointer data)
     {
       g_autoptr (GError) doubt = NULL;
 
-      if (ags_folder_inspect (self->kind, NULL, NULL, *next, &doubt)
+      if (ags_folder_inspect_on_host (self->kind, self->host, *next, &doubt)
           && g_hash_table_foreach_remove (self->refused, is_about, *next) > 0)
         g_signal_emit_by_name (self, "cleared");
     }
@@ -144,7 +154,7 @@ ags_folder_gate_pass (AgsFolderGate *gate, const char *given, const char *consen
   g_autoptr (GError) doubt = NULL;
 
   if (self == NULL || folder == NULL || ags_folder_gate_is_trusted (self, folder)
-      || ags_folder_inspect (self->kind, NULL, NULL, folder, &doubt))
+      || ags_folder_inspect_on_host (self->kind, self->host, folder, &doubt))
     return TRUE;
 
   if (g_error_matches (doubt, AGS_ERROR, AGS_ERROR_UNASKED))

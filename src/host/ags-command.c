@@ -12,6 +12,7 @@
 
 #include "base/ags-fiber.h"
 #include "host/ags-programs.h"
+#include "net/ags-error.h"
 
 #define MAX_OUTPUT_MIB 128
 #define CHUNK_SIZE 65536
@@ -186,24 +187,74 @@ ags_host_run (AgsHost *host, const char *const *argv, GError **error)
   return NULL;
 }
 
+/* Sets @error only if the script could not be run. */
+static char *
+ask_for_path (AgsHost *host, const char *script, const char *argument, GError **error)
+{
+  g_auto (AgsOutcome) outcome = { 0 };
+
+  if (!ags_command_run (host, (const char *[]){ "/bin/sh", "-c", script, "sh", argument, NULL },
+                        NULL, &outcome, error)
+      || outcome.status != 0 || outcome.output->str[0] != '/')
+    return NULL;
+  return g_strndup (outcome.output->str, outcome.output->len - 1);
+}
+
+char *
+ags_host_locate_folder (AgsHost *host, const char *folder, GError **error)
+{
+  gboolean has_tilde = g_str_equal (folder, "~") || g_str_has_prefix (folder, "~/");
+  g_autofree char *name = g_filename_display_name (folder);
+  g_autofree char *whole = g_path_is_absolute (folder)
+                               ? g_strdup (folder)
+                               : ags_host_build_home_path (host, folder + has_tilde, error);
+  g_autoptr (GError) failure = NULL;
+  g_autofree char *real = NULL;
+
+  if (whole == NULL)
+    return NULL;
+
+  real = ask_for_path (host, "cd \"$1\" && pwd -P", whole, &failure);
+  if (real != NULL && g_utf8_validate (real, -1, NULL))
+    return g_steal_pointer (&real);
+
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else
+    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), name);
+  return NULL;
+}
+
+char *
+ags_host_locate_program (AgsHost *host, const char *name, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (name);
+  g_autofree char *path_script = ags_host_write_path_script (host, name);
+  g_autofree char *script = g_strconcat (path_script,
+                                         "path=$(command -v -- \"$1\") && [ -f \"$path\" ] && "
+                                         "[ -x \"$path\" ] && printf '%s\\n' \"$path\"",
+                                         NULL);
+  g_autoptr (GError) failure = NULL;
+  char *path = ags_host_get_name (host) != NULL ? ask_for_path (host, script, name, &failure)
+                                                : ags_host_find_program (host, name);
+
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else if (path == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("“%s” is not installed."), shown);
+  return path;
+}
+
 char *
 ags_host_resolve_folder (AgsHost *host, const char *folder)
 {
-  g_autoptr (GBytes) found = ags_host_run (
-      host,
-      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" 2>/dev/null && pwd -P", "sh", folder, NULL },
-      NULL);
-  gsize size = found != NULL ? g_bytes_get_size (found) : 0;
-
-  return size > 1 && g_utf8_validate_len (g_bytes_get_data (found, NULL), size - 1, NULL)
-             ? g_strndup (g_bytes_get_data (found, NULL), size - 1)
-             : NULL;
+  return ags_host_locate_folder (host, folder, NULL);
 }
 
 GStrv
 ags_host_wrap_shell (AgsHost *host, const char *folder, const char *command)
 {
-  g_autofree char *path_script = ags_write_path_script ("sh");
+  g_autofree char *path_script = ags_host_write_path_script (host, "sh");
   g_autofree char *script =
       g_strconcat ("unset SOUP_FORCE_HTTP1\n"
                    "export TERM=xterm-256color COLORTERM=truecolor\n"

@@ -20,7 +20,13 @@ gboolean ags_command_run (AgsHost *host, const char *const *argv, const GString 
 /* For fibers. The standard output of one that succeeds. */
 GBytes *ags_host_run (AgsHost *host, const char *const *argv, GError **error);
 
-/* For fibers. Its path with no links, by which agents know it; NULL if there is no such folder. */
+/* For fibers. The path with no links, by which agents know it, of a folder as somebody would type
+ * it: it may start with “~”, and is otherwise taken from the home folder unless it is absolute.
+ * AGS_ERROR_REFUSED if there is no such folder; any other error means that nobody knows. */
+char *ags_host_locate_folder (AgsHost *host, const char *folder, GError **error);
+/* For fibers. The path of an installed program. G_IO_ERROR_NOT_FOUND if there is none; likewise. */
+char *ags_host_locate_program (AgsHost *host, const char *name, GError **error);
+
 char *ags_host_resolve_folder (AgsHost *host, const char *folder);
 
 /* As ags_host_wrap_command (), for a terminal: the user’s shell, or else @command. @folder may be

@@ -68,15 +68,19 @@ follow (AgsProcess *process, const AgsInstallation *installation)
 gboolean
 ags_install (AgsHost *host, const AgsInstallation *installation, GError **error)
 {
-  g_autofree char *root = ags_get_agents_folder ();
+  g_autofree char *root = ags_host_dup_agents_folder (host);
   g_autofree char *wanted = g_strdup_printf ("%u", installation->node_version);
   const char *argv[] = { "sh",   "-c", script, "sh", installation->package, installation->program,
                          wanted, root, NULL };
-  g_autoptr (AgsProcess) process =
-      ags_host_spawn (host, &(AgsLaunch){ (GStrv) argv, (char *[]){ (char *) "/", NULL } }, error);
+  g_autoptr (AgsProcess) process = NULL;
   g_autofree char *said = NULL;
   int status;
 
+  if (root == NULL)
+    return ags_host_fail_as_unreached (host, error);
+
+  process =
+      ags_host_spawn (host, &(AgsLaunch){ (GStrv) argv, (char *[]){ (char *) "/", NULL } }, error);
   if (process == NULL)
     return FALSE;
 

@@ -5,6 +5,8 @@
 #include "host/ags-programs.h"
 
 #include "base/ags-util.h"
+#include "host/ags-native-host.h"
+#include "net/ags-error.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -191,17 +193,38 @@ find_node_folder (const char *program)
 }
 
 char *
-ags_get_agents_folder (void)
+ags_host_build_home_path (AgsHost *host, const char *path, GError **error)
 {
-  return g_build_filename (g_get_user_data_dir (), GETTEXT_PACKAGE, "agents", NULL);
+  if (ags_host_get_home (host) != NULL)
+    return g_build_filename (ags_host_get_home (host), path, NULL);
+
+  ags_host_fail_as_unreached (host, error);
+  return NULL;
+}
+
+gboolean
+ags_host_fail_as_unreached (AgsHost *host, GError **error)
+{
+  /* Translators: %s is the name of a machine. */
+  g_set_error (error, AGS_ERROR, AGS_ERROR_UNREACHABLE, _ ("There is no connection to %s."),
+               ags_host_get_name (host));
+  return FALSE;
+}
+
+char *
+ags_host_dup_agents_folder (AgsHost *host)
+{
+  const char *data = ags_host_get_data_folder (host);
+
+  return data != NULL ? g_build_filename (data, "agents", NULL) : NULL;
 }
 
 static char *
-get_launchers_folder (void)
+get_launchers_folder (AgsHost *host)
 {
-  g_autofree char *agents = ags_get_agents_folder ();
+  g_autofree char *agents = ags_host_dup_agents_folder (host);
 
-  return g_build_filename (agents, "bin", NULL);
+  return agents != NULL ? g_build_filename (agents, "bin", NULL) : NULL;
 }
 
 char *
@@ -216,7 +239,7 @@ ags_find_program (const char *name)
 
   folders = split_path ("PATH", DEFAULT_PATH);
   add_installer_folders (folders);
-  g_ptr_array_add (folders, get_launchers_folder ());
+  g_ptr_array_add (folders, get_launchers_folder (ags_native_host_get ()));
   /* Where build-aux/run keeps the OpenCode that it fetched. */
   g_ptr_array_add (folders, g_build_filename (g_get_user_cache_dir (), "agent-shell", "bin", NULL));
 
@@ -268,11 +291,11 @@ write_places (GString *script, const Place *places, gsize n_places)
 }
 
 char *
-ags_write_path_script (const char *name)
+ags_host_write_path_script (AgsHost *host, const char *name)
 {
   g_autofree char *program = g_shell_quote (name);
-  g_autofree char *launchers = get_launchers_folder ();
-  g_autofree char *quoted_launchers = g_shell_quote (launchers);
+  g_autofree char *launchers = get_launchers_folder (host);
+  g_autofree char *quoted_launchers = g_shell_quote (launchers ?: "/nonexistent");
   GString *script = g_string_new ("more=\nfor folder in");
 
   write_places (script, system_places, G_N_ELEMENTS (system_places));
@@ -286,8 +309,20 @@ ags_write_path_script (const char *name)
   return g_string_free (script, FALSE);
 }
 
+char *
+ags_write_path_script (const char *name)
+{
+  return ags_host_write_path_script (ags_native_host_get (), name);
+}
+
 GStrv
 ags_parse_command (const char *text, GStrv *variables, GError **error)
+{
+  return ags_host_parse_command (ags_native_host_get (), text, variables, error);
+}
+
+GStrv
+ags_host_parse_command (AgsHost *host, const char *text, GStrv *variables, GError **error)
 {
   g_auto (GStrv) words = NULL;
   g_auto (GStrv) command = NULL;
@@ -301,8 +336,10 @@ ags_parse_command (const char *text, GStrv *variables, GError **error)
     {
       gboolean is_at_home = g_str_has_prefix (*word, "~/") || g_str_has_prefix (*word, "$HOME/");
       g_autofree char *whole =
-          is_at_home ? g_build_filename (g_get_home_dir (), strchr (*word, '/'), NULL) : NULL;
+          is_at_home ? ags_host_build_home_path (host, strchr (*word, '/'), error) : NULL;
 
+      if (is_at_home && whole == NULL)
+        return NULL;
       if (g_regex_match_simple ("^(&&|\\|\\|?|;|[12]?[<>].*)$", *word, G_REGEX_RAW, 0))
         {
           g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,

@@ -63,7 +63,7 @@ static GString *
 run (const AgsGit *git, const GString *input, const char *script, va_list arguments, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *path_script = ags_write_path_script ("git");
+  g_autofree char *path_script = ags_host_write_path_script (git->host, "git");
   g_autofree char *whole = g_strconcat (path_script, prelude, script, NULL);
   g_auto (AgsOutcome) outcome = { 0 };
   g_auto (GStrv) argv = NULL;

@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "host/ags-native-host.h"
 #include "host/ags-programs.h"
 
 #define NAME "ags-test-agent"
@@ -189,7 +190,8 @@ test_commands (void)
     {
       g_auto (GStrv) variables = g_new0 (char *, 1);
       g_autoptr (GError) error = NULL;
-      g_auto (GStrv) words = ags_parse_command (cases[i][0], &variables, &error);
+      g_auto (GStrv) words =
+          ags_host_parse_command (ags_native_host_get (), cases[i][0], &variables, &error);
       g_autofree char *command = words != NULL ? g_strjoinv ("|", words) : NULL;
       g_autofree char *settings = words != NULL ? g_strjoinv ("|", variables) : NULL;
 

@@ -130,7 +130,7 @@ start_here (Task *self, const AgsProject *project, const char *branch, GError **
     return NULL;
 
   /* The question comes before the set-up, which may take minutes. */
-  if ((is_trusted || ags_folder_inspect (kind, NULL, NULL, folder, error))
+  if ((is_trusted || ags_folder_inspect_on_host (kind, ags_get_computer (), folder, error))
       && ags_worktree_set_up (self->checkout, project->setup, top, error))
     session = open_session (self, folder, is_trusted, error);
   if (session == NULL)
