@@ -14,6 +14,7 @@ from support.desktop import Desktop
 from support.faults import FaultProxy
 from support.keyring import Keyring
 from support.pool import Pool
+from support.sshd import Machine
 
 
 def pytest_addoption(parser):
@@ -158,6 +159,18 @@ def proxy_to(start_service):
 def proxy(server):
     with FaultProxy(server) as running_proxy:
         yield running_proxy
+
+
+@pytest.fixture
+def machine(start_service, model, tmp_path):
+    """Another machine, with no agent yet. Ask for it before the app, which then ends first."""
+    return start_service(lambda: Machine(model, tmp_path / "machine"))
+
+
+@pytest.fixture(params=["claude", "codex", "opencode2"])
+def remote_agent(request, machine):
+    """Each of these in turn, installed on that machine."""
+    return _require(lambda: machine.install(request.param))
 
 
 @pytest.fixture(scope="session")

@@ -27,11 +27,11 @@ MARKS = {"working": "Working", "needs_you": "Needs you", "failed": "Failed"}
 class Engine:
     def __init__(self, home):
         self._program = programs.engine()
-        self._home = Path(home).resolve()
-        self._home.mkdir(parents=True)
-        self._log = self._home / "stderr.log"
+        self.home = Path(home).resolve()
+        self.home.mkdir(parents=True)
+        self._log = self.home / "stderr.log"
         self._log.touch()
-        self.environment = {"HOME": str(self._home), "LANG": "C.UTF-8", "GIO_USE_VFS": "local",
+        self.environment = {"HOME": str(self.home), "LANG": "C.UTF-8", "GIO_USE_VFS": "local",
                             "GSETTINGS_BACKEND": "memory"}
         self.options = []
         self.process = None
@@ -55,7 +55,7 @@ class Engine:
         assert self.process is None
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [self._program, self._home / "data", *self.options], env=self.environment,
+                [self._program, self.home / "data", *self.options], env=self.environment,
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, encoding="utf-8")
 
     def open(self, server, session, url):

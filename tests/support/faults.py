@@ -64,6 +64,7 @@ class FaultProxy:
                           'Proxy-Authenticate: Basic realm="proxy"')
     # "user:password", as bytes, for one that is to ask for it.
     password = None
+    connection_type = Connection
 
     def __init__(self, target):
         self.target = target
@@ -147,7 +148,7 @@ class FaultProxy:
 
     def cut(self):
         """Like the other faults that strike open connections, it returns how many there were."""
-        return _strike(list(self.connections), Connection.reset)
+        return _strike(list(self.connections), self.connection_type.reset)
 
     def cut_streams(self):
         return _strike(self._streams(), Connection.reset)
@@ -247,7 +248,7 @@ class FaultProxy:
     def _accept(self, listener):
         with contextlib.suppress(OSError):
             while True:
-                connection = Connection(self, listener.accept()[0])
+                connection = self.connection_type(self, listener.accept()[0])
                 self.connections.add(connection)
                 connection.is_silent |= self._is_black_hole
                 spawn(connection.serve)
