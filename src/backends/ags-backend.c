@@ -28,6 +28,8 @@ ags_backend_finalize (GObject *object)
   AgsEndpoint *endpoint = &get_private (AGS_BACKEND (object))->endpoint;
 
   g_free (endpoint->address);
+  g_free (endpoint->owner);
+  g_free (endpoint->socket);
   g_clear_object (&endpoint->host);
   g_clear_object (&endpoint->gate);
   g_strfreev (get_private (AGS_BACKEND (object))->entered);
@@ -144,6 +146,8 @@ ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
   ags_access_copy (&own->access, &endpoint->access);
   ags_access_clear (&old);
   ags_set_string (&own->address, endpoint->address);
+  ags_set_string (&own->owner, endpoint->owner);
+  ags_set_string (&own->socket, endpoint->socket);
   g_set_object (&own->host, endpoint->host);
   g_set_object (&own->gate, endpoint->gate);
   g_clear_pointer (&get_private (self)->entered, g_strfreev);
@@ -158,6 +162,15 @@ ags_backend_wake (AgsBackend *self)
 
   if (klass->wake != NULL)
     klass->wake (self);
+}
+
+void
+ags_backend_leave (AgsBackend *self)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  if (klass->leave != NULL)
+    klass->leave (self);
 }
 
 GStrv

@@ -160,9 +160,12 @@ typedef struct
 {
   char *address; /* NULL while an agent of ours is starting */
   AgsAccess access;
-  /* Of an agent that uses pipes. Its address is the command, if the user gave that. */
+  /* These are NULL unless we start the agent. If it uses pipes, its address is the command, if the
+   * user gave that. */
   AgsHost *host;
-  AgsFolderGate *gate; /* of an agent on this computer; or NULL */
+  AgsFolderGate *gate; /* the demo has none */
+  char *owner;         /* of its kept processes: the server's id. NULL if none is to be kept */
+  char *socket;        /* the path through which the address is reached, on another machine */
 } AgsEndpoint;
 
 #define AGS_TYPE_BACKEND (ags_backend_get_type ())
@@ -175,6 +178,7 @@ struct _AgsBackendClass
   /* About whatever carries the protocol. Each may be NULL; their wrappers say what they do. */
   void (*set_endpoint) (AgsBackend *self, const AgsEndpoint *endpoint);
   void (*wake) (AgsBackend *self);
+  void (*leave) (AgsBackend *self);
   GStrv (*dup_secrets) (AgsBackend *self);
   gint64 (*get_clock_offset) (AgsBackend *self);
   AgsRoute *(*new_route) (AgsBackend *self);
@@ -302,6 +306,9 @@ const AgsEndpoint *ags_backend_get_endpoint (AgsBackend *self);
 void ags_backend_set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint);
 /* Makes it distrust what it holds open, after a suspend for instance. */
 void ags_backend_wake (AgsBackend *self);
+/* For an agent that uses pipes, on the way out: the turns that are live, or may be, go on without
+ * us. It does not wait. An endpoint with no host follows, and ends the other processes. */
+void ags_backend_leave (AgsBackend *self);
 /* Each credential that it sends, in each form that that takes, to keep them out of other text. */
 GStrv ags_backend_dup_secrets (AgsBackend *self);
 /* What to add to our clock to get the server's, in milliseconds. */

@@ -7,7 +7,7 @@
 #include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "host/ags-sandbox.h"
+#include "host/ags-ssh-host.h"
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
@@ -354,13 +354,16 @@ static void
 use_credentials (AgsConnection *self)
 {
   AgsBackend *backend = ags_connection_get_backend (self);
+  const AgsServerRecord *record = ags_server_get_record (self->server);
   gboolean must_wait = ags_credentials_are_awaited (self->credentials);
   g_auto (AgsAccess) access = { 0 };
 
   ags_credentials_get (self->credentials, &access);
-  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self), access,
-                                                     uses_pipes (self) ? ags_get_computer () : NULL,
-                                                     self->gate });
+  ags_backend_set_endpoint (
+      backend,
+      &(AgsEndpoint){ get_address (self), access,
+                      record->origin != AGS_ORIGIN_REMOTE ? ags_get_host (record->machine) : NULL,
+                      self->gate, record->origin == AGS_ORIGIN_LOCAL ? record->id : NULL });
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   self->was_asked = FALSE;
