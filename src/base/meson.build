@@ -2,6 +2,7 @@ base_deps = [gio_dep, declare_dependency(include_directories: includes)]
 
 base_lib = static_library('base',
   'ags-bidi.c',
+  'ags-clock.c',
   'ags-fiber.c',
   'ags-property.c',
   dependencies: base_deps,

@@ -89,6 +89,13 @@ ags_host_wake (AgsHost *self)
     AGS_HOST_GET_CLASS (self)->wake (self);
 }
 
+void
+ags_host_forget_refusal (AgsHost *self)
+{
+  if (AGS_HOST_GET_CLASS (self)->forget_refusal != NULL)
+    AGS_HOST_GET_CLASS (self)->forget_refusal (self);
+}
+
 GIOStream *
 ags_host_open_relay (AgsHost *self, const char *const *arguments, gboolean needs_login,
                      GError **error)

@@ -63,6 +63,7 @@ struct _AgsHostClass
   gboolean (*is_reached) (AgsHost *self);
   gboolean (*check) (AgsHost *self, GError **error);
   void (*wake) (AgsHost *self);
+  void (*forget_refusal) (AgsHost *self);
   GIOStream *(*connect) (AgsHost *self, const char *address, guint16 port, GError **error);
   AgsRemoteShell *(*open_shell) (AgsHost *self, const char *const *argv, GError **error);
   const char *(*get_name) (AgsHost *self);
@@ -85,6 +86,8 @@ gboolean ags_host_is_reached (AgsHost *self);
 gboolean ags_host_check (AgsHost *self, GError **error);
 /* Makes it distrust its link, after a suspend for instance. */
 void ags_host_wake (AgsHost *self);
+/* For the user's Retry: the next attempt is really made, though the last one was refused. */
+void ags_host_forget_refusal (AgsHost *self);
 
 /* None of these three waits: what is written travels right behind the request, and a failure at the
  * other end shows as the end of the stream or of the shell. */

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "backends/ags-backend.h"
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -8,10 +8,10 @@
 
 #pragma once
 
+#include "base/ags-clock.h"
 #include "model/ags-server.h"
 #include "net/ags-access.h"
 #include "store/ags-store.h"
-#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

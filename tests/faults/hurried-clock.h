@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 
 G_BEGIN_DECLS
 

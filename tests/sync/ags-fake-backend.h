@@ -6,8 +6,8 @@
 
 #include "ags-test-transcript.h"
 #include "backends/ags-http-backend.h"
+#include "base/ags-clock.h"
 #include "net/ags-error.h"
-#include "sync/link/ags-clock.h"
 
 /* Besides any AgsError, a call can do one of these. */
 #define AGS_FAKE_WORKS (-1)

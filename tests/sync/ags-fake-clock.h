@@ -4,8 +4,8 @@
 
 #pragma once
 
+#include "base/ags-clock.h"
 #include "store/ags-store.h"
-#include "sync/link/ags-clock.h"
 
 G_DECLARE_FINAL_TYPE (AgsFakeClock, ags_fake_clock, AGS, FAKE_CLOCK, AgsClock)
 

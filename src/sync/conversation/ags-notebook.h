@@ -2,10 +2,10 @@
 
 #pragma once
 
+#include "base/ags-clock.h"
 #include "model/ags-review-notes.h"
 #include "model/ags-session.h"
 #include "store/ags-store.h"
-#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "backends/ags-backend.h"
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 #include "sync/link/ags-policy.h"
 
 G_BEGIN_DECLS

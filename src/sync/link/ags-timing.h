@@ -37,8 +37,6 @@
 #define AGS_START_PATIENCE 10000
 #define AGS_SLOW_AFTER 60000
 
-/* A timer this late means that the process was stopped or the machine slept. */
-#define AGS_LATE_TIMER 2000
 #define AGS_WAKE_COALESCING 500
 
 #define AGS_SAVE_DELAY 300

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "backends/ags-stream.h"
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 
 G_BEGIN_DECLS
 

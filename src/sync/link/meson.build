@@ -1,5 +1,4 @@
 link_sources = files(
-  'ags-clock.c',
   'ags-ladder.c',
   'ags-policy.c',
   'ags-poller.c',

@@ -11,9 +11,9 @@
 
 #pragma once
 
+#include "base/ags-clock.h"
 #include "model/ags-server.h"
 #include "model/ags-session.h"
-#include "sync/link/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -7,7 +7,7 @@
 
 #include <adwaita.h>
 
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 
 G_BEGIN_DECLS
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 #include "ui/sidebar/ags-sidebar-row.h"
 
 G_BEGIN_DECLS

@@ -10,6 +10,8 @@
 G_BEGIN_DECLS
 
 #define AGS_NEVER G_MAXINT64
+/* A timer this late means that the process was stopped or the machine slept. */
+#define AGS_LATE_TIMER 2000
 
 #define AGS_TYPE_CLOCK (ags_clock_get_type ())
 G_DECLARE_DERIVABLE_TYPE (AgsClock, ags_clock, AGS, CLOCK, GObject)

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "sync/link/ags-clock.h"
+#include "base/ags-clock.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -11,7 +11,6 @@
 #include <time.h>
 
 #include "base/ags-property.h"
-#include "sync/link/ags-timing.h"
 
 typedef struct
 {
