@@ -20,19 +20,22 @@ typedef enum
 
 typedef enum
 {
-  AGS_SSH_ASK_SECRET,   /* a password, a passphrase or a second factor */
-  AGS_SSH_ASK_HOST_KEY, /* whether to trust one that is new */
-  AGS_SSH_ASK_CONFIRM,  /* any other yes or no */
-  AGS_SSH_ASK_NOTICE,   /* nothing, but the user has to act, as by touching a key */
-  AGS_SSH_ASK_RELAY,    /* whether the relay may be copied there */
+  AGS_SSH_ASK_PASSWORD,   /* of the subject, user@host, which may be a jump host */
+  AGS_SSH_ASK_PASSPHRASE, /* of the key whose path is the subject */
+  AGS_SSH_ASK_SECRET,     /* any other, such as a one-time code; the prompt says which */
+  AGS_SSH_ASK_HOST_KEY,   /* whether to trust a new one; the subject is its type and fingerprint */
+  AGS_SSH_ASK_CONFIRM,    /* any other yes or no */
+  AGS_SSH_ASK_NOTICE,     /* nothing, but the user has to act, as by touching a key */
+  AGS_SSH_ASK_RELAY,      /* whether the relay may be copied to the folder that is the subject */
 } AgsSshAsking;
 
 typedef struct
 {
   AgsSshAsking kind;
-  const char *prompt;  /* the words of ssh or of the server, as valid text; or NULL */
-  const char *subject; /* the key's type and fingerprint, or the relay's folder; or NULL */
+  const char *prompt;  /* the words of ssh or of a server, as valid text; or NULL */
+  const char *subject; /* or NULL */
   gboolean is_repeat;  /* the last answer to it was refused */
+  const char *host;    /* whose key it is, or who gets the answer; NULL if that stays here */
 } AgsSshQuestion;
 
 /* For fibers. The secret, or anything for yes; NULL for no. The fiber is cancelled if the question

@@ -12,6 +12,8 @@ host_lib = static_library('host',
   'ags-remote-shell.c',
   'ags-sandbox.c',
   'ags-ssh-host.c',
+  'ags-ssh-config.c',
+  'ags-ssh-destination.c',
   'ags-tail.c',
   dependencies: host_deps,
 )
