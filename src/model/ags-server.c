@@ -13,6 +13,7 @@ struct _AgsServer
   GObject parent_instance;
 
   AgsServerRecord record;
+  char *home;
   AgsKeyedList *sessions;
   AgsServerState state;
   char *problem;
@@ -40,6 +41,7 @@ ags_server_finalize (GObject *object)
   g_free (self->record.machine);
   g_free (self->record.certificate);
   g_strfreev (self->record.trusted_folders);
+  g_free (self->home);
   g_object_unref (self->sessions);
   g_free (self->problem);
   g_free (self->offered_certificate);
@@ -108,6 +110,18 @@ ags_server_set_record (AgsServer *self, const AgsServerRecord *record)
   self->record.has_headers = record->has_headers;
   self->record.is_removed = record->is_removed;
   self->record.generation = record->generation;
+}
+
+const char *
+ags_server_get_home (AgsServer *self)
+{
+  return self->home;
+}
+
+void
+ags_server_set_home (AgsServer *self, const char *home)
+{
+  ags_set_string (&self->home, home);
 }
 
 AgsKeyedList *

@@ -57,6 +57,10 @@ const AgsServerRecord *ags_server_get_record (AgsServer *self);
 /* Copies all that can change: not the id, kind, origin, folder or machine. */
 void ags_server_set_record (AgsServer *self, const AgsServerRecord *record);
 
+/* The user’s home folder on its machine, where that is not this computer; or NULL. */
+const char *ags_server_get_home (AgsServer *self);
+void ags_server_set_home (AgsServer *self, const char *home);
+
 AgsKeyedList *ags_server_get_sessions (AgsServer *self);
 
 AgsServerState ags_server_get_state (AgsServer *self);

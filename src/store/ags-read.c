@@ -330,6 +330,19 @@ read_sessions (AgsSql *sql, AgsServer *server, AgsStoredServers *stored)
     }
 }
 
+static GPtrArray *
+read_machines (AgsSql *sql)
+{
+  GPtrArray *machines = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+  sqlite3_stmt *row =
+      ags_sql_query (sql, "SELECT destination, home FROM machines ORDER BY rowid", NULL);
+
+  while (ags_sql_next (sql, row))
+    g_ptr_array_add (machines, g_strdupv ((char *[]){ TEXT (0), TEXT (1), NULL }));
+
+  return machines;
+}
+
 static gpointer
 read_servers (AgsSql *sql, gpointer data)
 {
@@ -368,6 +381,7 @@ read_servers (AgsSql *sql, gpointer data)
       read_sessions (sql, server, stored);
     }
 
+  stored->machines = read_machines (sql);
   return stored;
 }
 
@@ -391,6 +405,7 @@ ags_stored_servers_free (AgsStoredServers *stored)
   g_ptr_array_unref (stored->servers);
   g_ptr_array_unref (stored->with_outbox);
   g_clear_object (&stored->last_opened);
+  g_ptr_array_unref (stored->machines);
   g_free (stored);
 }
 

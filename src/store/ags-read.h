@@ -17,6 +17,7 @@ typedef struct
   GPtrArray *servers;     /* AgsServer, with their sessions */
   GPtrArray *with_outbox; /* AgsSession */
   AgsSession *last_opened;
+  GPtrArray *machines; /* GStrv: its destination, and then its home if that is known */
 } AgsStoredServers;
 
 typedef struct

@@ -38,6 +38,7 @@ static const struct
   { "turns", AGS_LOSS_HISTORY },
   { "changes", AGS_LOSS_HISTORY },
   { "projects", AGS_LOSS_SERVERS },
+  { "machines", AGS_LOSS_SERVERS },
 };
 
 /* One query of the damaged file, and the insertion that takes its rows. */

@@ -263,6 +263,22 @@ ags_write_server_removal (AgsWrite *self, AgsServer *server)
 }
 
 void
+ags_write_machine (AgsWrite *self, const char *destination, const char *home)
+{
+  ags_write_add (self,
+                 "INSERT INTO machines (destination, home) VALUES (?1, ?2)"
+                 "ON CONFLICT DO UPDATE SET home = ?2",
+                 "(sms)", destination,
+                 home != NULL && g_utf8_validate (home, -1, NULL) ? home : NULL);
+}
+
+void
+ags_write_machine_removal (AgsWrite *self, const char *destination)
+{
+  ags_write_add (self, "DELETE FROM machines WHERE destination = ?1", "(s)", destination);
+}
+
+void
 ags_write_session (AgsWrite *self, AgsSession *session)
 {
   Step step = {

@@ -21,6 +21,10 @@ void ags_write_add (AgsWrite *self, const char *statement, const char *format, .
 void ags_write_server (AgsWrite *self, AgsServer *server);
 void ags_write_server_removal (AgsWrite *self, AgsServer *server);
 
+/* @home may be NULL. */
+void ags_write_machine (AgsWrite *self, const char *destination, const char *home);
+void ags_write_machine_removal (AgsWrite *self, const char *destination);
+
 void ags_write_session (AgsWrite *self, AgsSession *session);
 void ags_write_session_removal (AgsWrite *self, AgsSession *session);
 /* Moves all that is stored of it to an id that no other has. Makes the whole write durable. */

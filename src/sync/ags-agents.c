@@ -10,8 +10,15 @@
 #include "sync/ags-catalog.h"
 #include "sync/ags-engine-private.h"
 
+static gboolean
+is_on (const AgsServerRecord *record, const char *machine)
+{
+  return record->origin == AGS_ORIGIN_LOCAL && g_strcmp0 (record->machine, machine) == 0;
+}
+
 static AgsLocalAgent *
-ensure_agent (AgsEngine *engine, const AgsProtocol *protocol, const char *name, const char *command)
+ensure_agent (AgsEngine *engine, const char *machine, const AgsProtocol *protocol, const char *name,
+              const char *command)
 {
   GPtrArray *known = ags_engine_get_known_agents (engine);
 
@@ -19,12 +26,12 @@ ensure_agent (AgsEngine *engine, const AgsProtocol *protocol, const char *name, 
     {
       AgsServerRecord record = ags_local_agent_describe (known->pdata[i], NULL);
 
-      if (g_str_equal (record.kind, protocol->kind) && g_str_equal (record.name, name)
-          && g_strcmp0 (record.address, command) == 0)
+      if (is_on (&record, machine) && g_str_equal (record.kind, protocol->kind)
+          && g_str_equal (record.name, name) && g_strcmp0 (record.address, command) == 0)
         return known->pdata[i];
     }
 
-  g_ptr_array_add (known, ags_local_agent_new (protocol, name, command));
+  g_ptr_array_add (known, ags_local_agent_new (machine, protocol, name, command));
   return known->pdata[known->len - 1];
 }
 
@@ -38,7 +45,7 @@ is_same_name (const char *a, const char *b)
 }
 
 GPtrArray *
-ags_engine_list_agents (AgsEngine *engine)
+ags_engine_list_agents (AgsEngine *engine, const char *machine)
 {
   AgsKeyedList *servers = ags_engine_get_servers (engine);
   GPtrArray *agents = g_ptr_array_new ();
@@ -46,24 +53,37 @@ ags_engine_list_agents (AgsEngine *engine)
 
   for (guint i = 0; (protocol = ags_protocols_get (i)) != NULL; i++)
     if (protocol->local_command != NULL)
-      g_ptr_array_add (agents, ensure_agent (engine, protocol, protocol->name, NULL));
+      g_ptr_array_add (agents, ensure_agent (engine, machine, protocol, protocol->name, NULL));
 
   for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
     {
       const AgsServerRecord *record = ags_server_get_record (ags_keyed_list_get (servers, i));
 
-      if (record->origin == AGS_ORIGIN_LOCAL && record->address != NULL)
-        g_ptr_array_add (agents, ensure_agent (engine, ags_protocols_find (record->kind),
+      if (is_on (record, machine) && record->address != NULL)
+        g_ptr_array_add (agents, ensure_agent (engine, machine, ags_protocols_find (record->kind),
                                                record->name, record->address));
     }
 
   return agents;
 }
 
-AgsLocalAgent *
-ags_engine_find_agent (AgsEngine *engine, const char *name)
+void
+ags_engine_forget_agents (AgsEngine *engine, const char *machine)
 {
-  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
+  GPtrArray *known = ags_engine_get_known_agents (engine);
+
+  for (guint i = known->len; i-- > 0;)
+    if (g_strcmp0 (ags_local_agent_get_machine (known->pdata[i]), machine) == 0)
+      {
+        ags_local_agent_cancel (known->pdata[i]);
+        g_ptr_array_remove_index (known, i);
+      }
+}
+
+AgsLocalAgent *
+ags_engine_find_agent (AgsEngine *engine, const char *machine, const char *name)
+{
+  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine, machine);
 
   for (guint i = 0; i < agents->len; i++)
     {
@@ -80,9 +100,11 @@ ags_engine_find_agent (AgsEngine *engine, const char *name)
 AgsLocalAgent *
 ags_engine_get_agent_of (AgsEngine *engine, AgsServer *server)
 {
-  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
+  g_autoptr (GPtrArray) agents =
+      server != NULL ? ags_engine_list_agents (engine, ags_server_get_record (server)->machine)
+                     : NULL;
 
-  for (guint i = 0; server != NULL && i < agents->len; i++)
+  for (guint i = 0; agents != NULL && i < agents->len; i++)
     if (ags_local_agent_runs (agents->pdata[i], server))
       return agents->pdata[i];
 
@@ -106,12 +128,12 @@ has_task_in (AgsServer *server, const char *folder)
 }
 
 static void
-add_folders (AgsServer *server, GHashTable *seen, GStrvBuilder *all)
+add_folders (AgsServer *server, const char *machine, GHashTable *seen, GStrvBuilder *all)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
   g_autoptr (GPtrArray) folders = NULL;
 
-  if (record->origin != AGS_ORIGIN_LOCAL)
+  if (!is_on (record, machine))
     return;
 
   folders = ags_catalog_get_folders (server);
@@ -124,22 +146,23 @@ add_folders (AgsServer *server, GHashTable *seen, GStrvBuilder *all)
 }
 
 GStrv
-ags_engine_list_local_folders (AgsEngine *engine, AgsServer *first)
+ags_engine_list_local_folders (AgsEngine *engine, const char *machine, AgsServer *first)
 {
   AgsKeyedList *servers = ags_engine_get_servers (engine);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
 
-  add_folders (first, seen, all);
+  if (first != NULL)
+    add_folders (first, machine, seen, all);
   for (guint i = ags_keyed_list_get_size (servers); i > 0; i--)
-    add_folders (ags_keyed_list_get (servers, i - 1), seen, all);
+    add_folders (ags_keyed_list_get (servers, i - 1), machine, seen, all);
   return g_strv_builder_end (all);
 }
 
 static gboolean
 is_free (AgsEngine *engine, AgsServer *edited, const AgsServerRecord *record, GError **error)
 {
-  AgsLocalAgent *namesake = ags_engine_find_agent (engine, record->name);
+  AgsLocalAgent *namesake = ags_engine_find_agent (engine, record->machine, record->name);
   AgsConnection *twin = ags_engine_find_connection (engine, record);
 
   if (namesake != NULL && namesake != ags_engine_get_agent_of (engine, edited))
@@ -152,11 +175,12 @@ is_free (AgsEngine *engine, AgsServer *edited, const AgsServerRecord *record, GE
 }
 
 AgsServer *
-ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name, const char *command,
-                       GError **error)
+ags_engine_save_agent (AgsEngine *engine, const char *machine, AgsServer *edited, const char *name,
+                       const char *command, GError **error)
 {
-  g_autoptr (AgsLocalAgent) agent = ags_local_agent_new (ags_protocols_find ("acp"), name, command);
-  AgsServerRecord record = ags_local_agent_describe (agent, g_get_home_dir ());
+  g_autoptr (AgsLocalAgent) agent =
+      ags_local_agent_new (machine, ags_protocols_find ("acp"), name, command);
+  AgsServerRecord record = ags_local_agent_describe (agent, NULL);
   g_autoptr (AgsConnection) connection = NULL;
   g_autoptr (AgsSignIn) sign_in = NULL;
   AgsServerRecord whole;
@@ -165,11 +189,15 @@ ags_engine_save_agent (AgsEngine *engine, AgsServer *edited, const char *name, c
     return NULL;
 
   if (edited == NULL || !ags_local_agent_runs (agent, edited))
-    sign_in = ags_local_agent_describe_sign_in (agent, error);
+    sign_in = ags_engine_reach (engine, record.machine, error)
+                  ? ags_local_agent_describe_sign_in (agent, error)
+                  : NULL;
   if (*error != NULL || g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error)
+      || !ags_engine_require_machine (engine, record.machine, error)
       || !is_free (engine, edited, &record, error))
     return NULL;
 
+  record.folder = (char *) ags_host_get_home (ags_local_agent_get_host (agent));
   g_ptr_array_insert (ags_engine_get_known_agents (engine), 0, g_object_ref (agent));
   if (edited == NULL || !g_set_object (&connection, ags_engine_get_connection (engine, edited)))
     {
@@ -203,7 +231,7 @@ is_in_folder (AgsSession *session, const char *folder)
 }
 
 AgsServer *
-ags_engine_find_last_server (AgsEngine *engine, const char *folder)
+ags_engine_find_last_server (AgsEngine *engine, const char *machine, const char *folder)
 {
   AgsKeyedList *servers = ags_engine_get_servers (engine);
   AgsServer *last = NULL;
@@ -214,7 +242,7 @@ ags_engine_find_last_server (AgsEngine *engine, const char *folder)
       AgsServer *server = ags_keyed_list_get (servers, i);
       AgsKeyedList *sessions = ags_server_get_sessions (server);
 
-      if (folder != NULL && ags_server_get_record (server)->origin != AGS_ORIGIN_LOCAL)
+      if (folder != NULL && !is_on (ags_server_get_record (server), machine))
         continue;
 
       for (guint j = 0; j < ags_keyed_list_get_size (sessions); j++)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Starting an agent on this computer, or the demo. */
+/* Starting an agent, here or on another machine, or the demo. */
 
 #include "config.h"
 
@@ -13,6 +13,7 @@
 #include "host/ags-command.h"
 #include "net/ags-error.h"
 #include "sync/ags-local-server.h"
+#include "sync/ags-machine.h"
 
 #define STOP_PATIENCE_MS 3000
 #define STOP_INTERVAL_MS 50
@@ -27,17 +28,14 @@ typedef struct
 
 /* Nothing else would show it before the first prompt. */
 static gboolean
-is_installed (const AgsProtocol *kind, GError **error)
+is_installed (AgsHost *host, const AgsProtocol *kind, GError **error)
 {
   g_autofree char *path = NULL;
 
   if (!kind->uses_pipes || kind->local_command == NULL)
     return TRUE;
 
-  path = ags_host_find_program (ags_get_computer (), kind->local_command[0]);
-  if (path == NULL)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("“%s” is not installed."),
-                 kind->local_command[0]);
+  path = ags_host_locate_program (host, kind->local_command[0], error);
   return path != NULL;
 }
 
@@ -55,9 +53,10 @@ start_agent (gpointer self, gpointer data, GError **error)
 
   if (is_trusted && folder != NULL)
     ags_folder_gate_trust (ags_connection_get_gate (connection), folder);
-  if (!is_installed (kind, error)
+  if (!is_installed (ags_get_host (starting->record->machine), kind, error)
       || !ags_folder_gate_pass (ags_connection_get_gate (connection), folder, NULL, error)
-      || !ags_connection_prepare (connection, error))
+      || !ags_connection_prepare (connection, error)
+      || !ags_engine_require_machine (self, ags_server_get_record (server)->machine, error))
     return NULL;
 
   /* Only now, so that an agent that will not start leaves nothing behind. Another launch may have
@@ -87,20 +86,19 @@ start_in_real_folder (gpointer self, gpointer data, GError **error)
   Choice choice = *(Choice *) data;
   g_autoptr (AgsLocalAgent) agent = g_object_ref (choice.agent);
   g_autofree char *given = g_strdup (choice.folder);
-  g_autofree char *folder = ags_host_resolve_folder (ags_get_computer (), given);
+  g_autofree char *folder =
+      ags_engine_reach (self, ags_local_agent_get_machine (agent), error)
+          ? ags_host_locate_folder (ags_local_agent_get_host (agent), given, error)
+          : NULL;
   AgsServerRecord record = ags_local_agent_describe (agent, folder);
   char *trusted[] = { folder, NULL };
 
-  if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+  if (folder == NULL)
     return NULL;
   /* Part of the record from the first, so that trusting it does not save a server that is new. */
   if (choice.is_trusted)
     record.trusted_folders = trusted;
-  if (folder != NULL)
-    return start_agent (self, &(Starting){ &record, folder, choice.is_trusted }, error);
-
-  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), given);
-  return NULL;
+  return start_agent (self, &(Starting){ &record, folder, choice.is_trusted }, error);
 }
 
 void

@@ -27,5 +27,14 @@ void ags_engine_prune_checkpoints (AgsEngine *self);
 
 /* AgsLocalAgent: those that have been asked for so far. */
 GPtrArray *ags_engine_get_known_agents (AgsEngine *self);
+/* Drops those of @machine from them. */
+void ags_engine_forget_agents (AgsEngine *self, const char *machine);
+
+/* Both succeed for NULL, which is this computer. The first fails if @machine has been removed. The
+ * second is for fibers, and asks the user nothing. */
+gboolean ags_engine_require_machine (AgsEngine *self, const char *machine, GError **error);
+gboolean ags_engine_reach (AgsEngine *self, const char *machine, GError **error);
+/* Lists one that the store names, unless it is listed. @home may be NULL. */
+void ags_engine_restore_machine (AgsEngine *self, const char *destination, const char *home);
 
 G_END_DECLS

@@ -16,6 +16,7 @@
 #include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "sync/ags-catalog.h"
+#include "sync/ags-machine.h"
 
 typedef struct _Request Request;
 
@@ -146,7 +147,14 @@ ask_for_default_folder (AgsBackend *backend, GError **error)
   return folders != NULL ? g_strdup (folders[0]) : NULL;
 }
 
-/* One of ours may have gained programs since it was last used. */
+static AgsHost *
+get_host (Request *request)
+{
+  return ags_get_host (ags_server_get_record (request->server)->machine);
+}
+
+/* One of ours may have gained programs since it was last used. On a machine that is out of reach,
+ * that question waits for the first prompt. */
 static gboolean
 clear_local_folder (Request *request, const char *folder, GError **error)
 {
@@ -154,20 +162,31 @@ clear_local_folder (Request *request, const char *folder, GError **error)
 
   if (request->is_trusted)
     ags_folder_gate_trust (gate, folder);
-  return request->is_inspected || ags_folder_gate_pass (gate, folder, NULL, error);
+  return request->is_inspected || !ags_host_is_reached (get_host (request))
+         || ags_folder_gate_pass (gate, folder, NULL, error);
 }
 
 /* The settings that count are those around the folder that the agent would take it for. */
 static char *
-resolve_local_folder (Request *request, const char *typed)
+resolve_local_folder (Request *request, const char *typed, GError **error)
 {
-  const char *base = ags_server_get_record (request->server)->folder ?: g_get_home_dir ();
-  gboolean is_at_home = g_str_equal (typed, "~") || g_str_has_prefix (typed, "~/");
-  g_autofree char *whole = is_at_home ? g_build_filename (g_get_home_dir (), typed + 1, NULL)
-                           : g_path_is_absolute (typed) ? g_strdup (typed)
-                                                        : g_build_filename (base, typed, NULL);
+  const AgsServerRecord *record = ags_server_get_record (request->server);
+  AgsHost *host = get_host (request);
+  g_autofree char *whole = NULL;
+  GError *failure = NULL;
+  char *real;
 
-  return ags_host_resolve_folder (ags_get_computer (), whole) ?: g_steal_pointer (&whole);
+  if (!ags_engine_reach (request->engine, record->machine, error))
+    return NULL;
+
+  whole = ags_expand_folder (typed, ags_host_get_home (host),
+                             record->folder ?: ags_host_get_home (host));
+  real = ags_host_locate_folder (host, whole, &failure);
+  if (real != NULL || ags_error_excuse (&failure, AGS_ERROR_REFUSED))
+    return real ?: g_steal_pointer (&whole);
+
+  g_propagate_error (error, failure);
+  return NULL;
 }
 
 static char *
@@ -182,7 +201,11 @@ choose_folder (Request *request, GError **error)
 
   if (wanted != NULL && is_local
       && !g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))
-    wanted = real = resolve_local_folder (request, wanted);
+    {
+      wanted = real = resolve_local_folder (request, wanted, error);
+      if (wanted == NULL)
+        return NULL;
+    }
   if (wanted != NULL && is_local && !clear_local_folder (request, wanted, error))
     return NULL;
   if (wanted != NULL && g_ptr_array_find_with_equal_func (known, wanted, g_str_equal, NULL))

@@ -10,6 +10,7 @@
 #include "host/ags-sandbox.h"
 #include "store/ags-read.h"
 #include "store/ags-write.h"
+#include "sync/ags-machines.h"
 #include "sync/link/ags-timing.h"
 #include "workspace/ags-recorder.h"
 
@@ -23,6 +24,7 @@ struct _AgsEngine
   AgsPolicy *policy;
   AgsDefaults *defaults;
 
+  AgsKeyedList *machines;
   AgsKeyedList *servers;
   GHashTable *connections; /* by the server's id */
   AgsKeyedList *removed;   /* servers whose history is kept */
@@ -86,7 +88,10 @@ static void
 add_connection (AgsEngine *self, AgsConnection *connection)
 {
   AgsServer *server = ags_connection_get_server (connection);
+  AgsMachine *machine = ags_engine_find_machine (self, ags_server_get_record (server)->machine);
 
+  if (machine != NULL)
+    ags_server_set_home (server, ags_machine_get_home (machine));
   g_hash_table_insert (self->connections, (char *) ags_server_get_id (server),
                        g_object_ref (connection));
   ags_keyed_list_append (self->servers, server);
@@ -149,6 +154,7 @@ find_server (AgsKeyedList *servers, const AgsServerRecord *wanted)
       const AgsServerRecord *record = ags_server_get_record (ags_keyed_list_get (servers, i));
 
       if (record->origin == wanted->origin && g_str_equal (record->kind, wanted->kind)
+          && g_strcmp0 (record->machine, wanted->machine) == 0
           && g_strcmp0 (record->address, wanted->address) == 0
           && (any_folder || g_strcmp0 (record->folder, wanted->folder) == 0))
         return ags_keyed_list_get (servers, i);
@@ -189,6 +195,13 @@ outboxes_read (GObject *store, GAsyncResult *result, gpointer user_data)
 static void
 restore (AgsEngine *self, AgsStoredServers *stored)
 {
+  for (guint i = 0; i < stored->machines->len; i++)
+    {
+      GStrv machine = stored->machines->pdata[i];
+
+      ags_engine_restore_machine (self, machine[0], machine[1]);
+    }
+
   for (guint i = 0; i < stored->servers->len; i++)
     {
       const AgsServerRecord *record = ags_server_get_record (stored->servers->pdata[i]);
@@ -202,6 +215,9 @@ restore (AgsEngine *self, AgsStoredServers *stored)
           continue;
         }
 
+      /* A damaged file may have lost its row. */
+      if (record->machine != NULL)
+        ags_engine_restore_machine (self, record->machine, NULL);
       if (record->origin == AGS_ORIGIN_REMOTE)
         ags_server_set_state (stored->servers->pdata[i], AGS_SERVER_CONNECTING, NULL);
       connection = new_connection (self, stored->servers->pdata[i]);
@@ -255,6 +271,7 @@ ags_engine_finalize (GObject *object)
 
   ags_engine_shut_down (self);
   g_hash_table_unref (self->connections);
+  g_object_unref (self->machines);
   g_object_unref (self->servers);
   g_object_unref (self->removed);
   g_ptr_array_unref (self->agents);
@@ -286,6 +303,7 @@ ags_engine_init (AgsEngine *self)
   self->policy = ags_policy_new ();
   self->defaults = ags_defaults_new ();
   self->agents = g_ptr_array_new_with_free_func (g_object_unref);
+  self->machines = ags_keyed_list_new (AGS_TYPE_MACHINE, (AgsKeyFunc) ags_machine_get_destination);
   self->servers = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->removed = ags_keyed_list_new (AGS_TYPE_SERVER, (AgsKeyFunc) ags_server_get_id);
   self->connections = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
@@ -391,6 +409,12 @@ AgsDefaults *
 ags_engine_get_defaults (AgsEngine *self)
 {
   return self->defaults;
+}
+
+AgsKeyedList *
+ags_engine_get_machines (AgsEngine *self)
+{
+  return self->machines;
 }
 
 AgsKeyedList *

@@ -87,9 +87,10 @@ void ags_engine_await_async (AgsEngine *self, const AgsInvitation *invitation,
                              GCancellable *cancellable, GAsyncReadyCallback callback,
                              gpointer user_data);
 
-/* Starts an agent on this computer, or the demo, and finishes when it is up. The session returned
- * is a new one in that folder. Both reuse a server that we already have for the purpose. Unless the
- * user has said that the folder @is_trusted, one with programs of its own gives AGS_ERROR_UNASKED.
+/* Starts an agent on its machine, or the demo, and finishes when it is up. The session returned
+ * is a new one in that folder, which may be given from the home there. Both reuse a server that we
+ * already have for the purpose. Unless the user has said that the folder @is_trusted, one with
+ * programs of its own gives AGS_ERROR_UNASKED.
  */
 void ags_engine_start_local_async (AgsEngine *self, AgsLocalAgent *agent, const char *folder,
                                    gboolean is_trusted, GCancellable *cancellable,

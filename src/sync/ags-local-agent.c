@@ -9,14 +9,17 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-command.h"
 #include "host/ags-installer.h"
 #include "host/ags-programs.h"
-#include "host/ags-sandbox.h"
+#include "host/ags-ssh-host.h"
+#include "net/ags-error.h"
 
 struct _AgsLocalAgent
 {
   GObject parent_instance;
 
+  char *machine;
   const AgsProtocol *protocol;
   char *name;
   char *command;
@@ -42,19 +45,24 @@ new_backend (AgsLocalAgent *self)
   AgsBackend *backend = ags_protocols_new_backend (self->protocol, 1);
 
   ags_backend_set_endpoint (
-      backend, &(AgsEndpoint){ .address = self->command, .host = ags_get_computer () });
+      backend, &(AgsEndpoint){ .address = self->command, .host = ags_local_agent_get_host (self) });
   return backend;
 }
 
+/* @error is a transport error if nobody knows. */
 static gboolean
-is_installed (AgsLocalAgent *self)
+is_installed (AgsLocalAgent *self, GError **error)
 {
-  g_auto (GStrv) variables = NULL;
-  g_auto (GStrv) words = self->command != NULL ? ags_parse_command (self->command, &variables, NULL)
-                                               : g_strdupv ((GStrv) self->protocol->local_command);
-  g_autofree char *path =
-      words != NULL ? ags_host_find_program (ags_get_computer (), words[0]) : NULL;
+  AgsHost *host = ags_local_agent_get_host (self);
+  g_auto (GStrv) variables = NULL, words = NULL;
+  g_autofree char *path = NULL;
 
+  if (!ags_host_reach (host, error) || ags_fiber_is_cancelled ())
+    return FALSE;
+
+  words = self->command != NULL ? ags_host_parse_command (host, self->command, &variables, error)
+                                : g_strdupv ((GStrv) self->protocol->local_command);
+  path = words != NULL ? ags_host_locate_program (host, words[0], error) : NULL;
   return path != NULL;
 }
 
@@ -62,14 +70,19 @@ static void
 check (gpointer data)
 {
   AgsLocalAgent *self = data;
-  gboolean is_there = is_installed (self);
+  g_autoptr (GError) failure = NULL;
+  gboolean is_there = is_installed (self, &failure);
   g_autoptr (AgsSignIn) sign_in = NULL;
   g_autoptr (GError) error = NULL;
 
   if (ags_fiber_is_cancelled ())
     return;
 
-  if (!is_there)
+  if (!ags_host_is_reached (ags_local_agent_get_host (self)))
+    set_state (self, AGS_AGENT_OUT_OF_REACH, NULL);
+  else if (!is_there && ags_error_is_transport (failure))
+    set_state (self, AGS_AGENT_BROKEN, failure->message);
+  else if (!is_there)
     set_state (self, AGS_AGENT_MISSING, self->state == AGS_AGENT_MISSING ? self->detail : NULL);
   /* A server says it in the composer. The user's own command is not run for a mere look. */
   else if (!self->protocol->uses_pipes
@@ -103,7 +116,7 @@ install (gpointer data)
   g_autoptr (GError) error = NULL;
 
   set_state (self, AGS_AGENT_INSTALLING, NULL);
-  ags_install (ags_get_computer (),
+  ags_install (ags_local_agent_get_host (self),
                &(AgsInstallation){ protocol->package, protocol->local_command[0],
                                    protocol->node_version, progressed, self },
                &error);
@@ -136,6 +149,7 @@ ags_local_agent_finalize (GObject *object)
   AgsLocalAgent *self = AGS_LOCAL_AGENT (object);
 
   stop_work (self);
+  g_free (self->machine);
   g_free (self->name);
   g_free (self->command);
   g_free (self->detail);
@@ -159,14 +173,28 @@ ags_local_agent_init (AgsLocalAgent *self)
 }
 
 AgsLocalAgent *
-ags_local_agent_new (const AgsProtocol *protocol, const char *name, const char *command)
+ags_local_agent_new (const char *machine, const AgsProtocol *protocol, const char *name,
+                     const char *command)
 {
   AgsLocalAgent *self = g_object_new (AGS_TYPE_LOCAL_AGENT, NULL);
 
+  self->machine = g_strdup (machine);
   self->protocol = protocol;
   self->name = g_strdup (name);
   self->command = g_strdup (command);
   return self;
+}
+
+const char *
+ags_local_agent_get_machine (AgsLocalAgent *self)
+{
+  return self->machine;
+}
+
+AgsHost *
+ags_local_agent_get_host (AgsLocalAgent *self)
+{
+  return ags_get_host (self->machine);
 }
 
 const AgsProtocol *
@@ -200,7 +228,8 @@ ags_local_agent_describe (AgsLocalAgent *self, const char *folder)
                             .name = self->name,
                             .origin = AGS_ORIGIN_LOCAL,
                             .address = self->command,
-                            .folder = (char *) folder };
+                            .folder = (char *) folder,
+                            .machine = self->machine };
 }
 
 gboolean
@@ -209,6 +238,7 @@ ags_local_agent_runs (AgsLocalAgent *self, AgsServer *server)
   const AgsServerRecord *record = ags_server_get_record (server);
 
   return record->origin == AGS_ORIGIN_LOCAL && g_str_equal (record->kind, self->protocol->kind)
+         && g_strcmp0 (record->machine, self->machine) == 0
          && g_strcmp0 (record->address, self->command) == 0;
 }
 

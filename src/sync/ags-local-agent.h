@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* An agent that the app can start on this computer, and how far it is from being of use.
+/* An agent that the app can start, on this computer or another machine, and how far it is from
+ * being of use.
  *
  * Properties: name, state, detail. */
 
@@ -19,15 +20,19 @@ typedef enum
   AGS_AGENT_READY,
   AGS_AGENT_SIGNED_OUT,
   AGS_AGENT_BROKEN, /* detail: why it does not start */
+  AGS_AGENT_OUT_OF_REACH,
 } AgsAgentState;
 
 #define AGS_TYPE_LOCAL_AGENT (ags_local_agent_get_type ())
 G_DECLARE_FINAL_TYPE (AgsLocalAgent, ags_local_agent, AGS, LOCAL_AGENT, GObject)
 
-/* @command is NULL unless the user gave it. */
-AgsLocalAgent *ags_local_agent_new (const AgsProtocol *protocol, const char *name,
-                                    const char *command);
+/* @machine is a destination, or NULL for this computer. @command is NULL unless the user gave it.
+ */
+AgsLocalAgent *ags_local_agent_new (const char *machine, const AgsProtocol *protocol,
+                                    const char *name, const char *command);
 
+const char *ags_local_agent_get_machine (AgsLocalAgent *self);
+AgsHost *ags_local_agent_get_host (AgsLocalAgent *self);
 const AgsProtocol *ags_local_agent_get_protocol (AgsLocalAgent *self);
 const char *ags_local_agent_get_name (AgsLocalAgent *self);
 AgsAgentState ags_local_agent_get_state (AgsLocalAgent *self);

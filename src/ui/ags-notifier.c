@@ -6,8 +6,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-bidi.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "sync/ags-machine.h"
 #include "sync/sessions/ags-needs.h"
 #include "sync/sessions/ags-session-actions.h"
 #include "ui/inbox/ags-brief-request.h"
@@ -69,8 +71,11 @@ notify (AgsNotifier *self, AgsSession *session, const Offer *offer)
 {
   AgsStatus status = ags_session_get_marks (session).noted_status;
   const char *server_id = ags_session_get_server_id (session);
-  /* Some services read a body as markup, so the title is the summary. */
-  g_autoptr (GNotification) notification = g_notification_new (ags_session_get_title (session));
+  AgsServer *server = ags_keyed_list_lookup (ags_engine_get_servers (self->engine), server_id);
+  /* Some services read a body as markup, so names go in the summary, whose end may be cut off. */
+  g_autofree char *summary = AGS_BIDI_JOIN (server ? ags_server_get_machine_name (server) : NULL,
+                                            ags_session_get_title (session));
+  g_autoptr (GNotification) notification = g_notification_new (summary);
   g_autofree char *id = make_id (session);
 
   g_notification_set_body (notification, offer != NULL ? offer->words : describe_status (status));

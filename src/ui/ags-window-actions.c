@@ -12,6 +12,7 @@
 #include "ui/ags-preferences.h"
 #include "ui/ags-shortcuts.h"
 #include "ui/connection/ags-connection-dialog.h"
+#include "ui/machines/ags-machine-sign-in.h"
 #include "ui/search/ags-export.h"
 #include "ui/search/ags-search-dialog.h"
 #include "ui/search/ags-switcher.h"
@@ -19,6 +20,8 @@
 #include "ui/setup/ags-connect-dialog.h"
 #include "ui/setup/ags-host-dialog.h"
 #include "ui/setup/ags-local-dialog.h"
+#include "ui/setup/ags-machine-dialog.h"
+#include "ui/setup/ags-machine-removal.h"
 #include "ui/setup/ags-new-session-dialog.h"
 #include "ui/setup/ags-server-dialog.h"
 #include "ui/setup/ags-sign-in-dialog.h"
@@ -57,17 +60,76 @@ static void
 start_local_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   AgsWindow *self = AGS_WINDOW (widget);
-  const char *agent_name = "", *folder = "";
+  const char *destination = "", *agent_name = "", *folder = "";
+  AgsMachine *machine;
   AgsLocalAgent *agent;
 
   if (parameter != NULL)
-    g_variant_get (parameter, "(&s&s)", &agent_name, &folder);
-  agent = ags_engine_find_agent (self->engine, agent_name);
+    g_variant_get (parameter, "(&s&s&s)", &destination, &agent_name, &folder);
+  machine = ags_engine_find_machine (self->engine, destination);
+  agent = ags_engine_find_agent (self->engine, machine != NULL ? destination : NULL, agent_name);
 
   if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
     ask_for_server (self, ags_host_dialog_new (self->engine, agent, folder));
   else
-    ask_for_session (self, ags_local_dialog_new (self->engine, agent, folder));
+    ask_for_session (self,
+                     ags_local_dialog_new (self->engine, (gpointer) agent ?: machine, folder));
+}
+
+static void
+allow_machines (AgsWindow *self, const char *const *arguments)
+{
+  ags_form_dialog_present (ags_host_dialog_new_for_machines (self->engine, arguments),
+                           GTK_WIDGET (self));
+}
+
+static void
+allow_machines_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  g_autofree const char **arguments = g_variant_get_strv (parameter, NULL);
+
+  allow_machines (AGS_WINDOW (widget), arguments);
+}
+
+static void
+start_on_machine (AgsWindow *self, AgsMachine *machine)
+{
+  g_autofree char *option = g_strconcat ("--host=", ags_machine_get_destination (machine), NULL);
+
+  if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
+    allow_machines (self, (const char *[]){ option, NULL });
+  else
+    ask_for_session (self, ags_local_dialog_new (self->engine, machine, ""));
+}
+
+static void
+add_machine_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsFormDialog *dialog;
+
+  if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
+    {
+      allow_machines (self, (const char *[]){ "--add-machine", NULL });
+      return;
+    }
+
+  dialog = ags_machine_dialog_new (self->engine);
+  AGS_WATCH (self, dialog, "added", start_on_machine);
+  ags_form_dialog_present (dialog, widget);
+}
+
+static void
+machine_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AgsWindow *self = AGS_WINDOW (widget);
+  AgsMachine *machine =
+      ags_engine_find_machine (self->engine, g_variant_get_string (parameter, NULL));
+
+  if (machine != NULL && g_str_equal (name, "win.remove-machine"))
+    ags_machine_removal_present (widget, self->engine, machine);
+  else if (machine != NULL)
+    start_on_machine (self, machine);
 }
 
 static void
@@ -173,8 +235,11 @@ sign_in_action (GtkWidget *widget, const char *name, GVariant *parameter)
   AgsServer *server = find_server (self, g_variant_get_string (parameter, NULL));
   const AgsServerRecord *record = server != NULL ? ags_server_get_record (server) : NULL;
   AgsLocalAgent *agent = ags_engine_get_agent_of (self->engine, server);
+  AgsMachine *machine = ags_engine_find_machine (self->engine, record ? record->machine : NULL);
 
-  if (agent != NULL && ags_local_agent_get_protocol (agent)->uses_pipes)
+  if (machine != NULL && ags_machine_get_state (machine) != AGS_MACHINE_ONLINE)
+    ags_start_signing_in (widget, self->engine, machine, TRUE);
+  else if (agent != NULL && ags_local_agent_get_protocol (agent)->uses_pipes)
     ask_to_sign_in (self, server, agent);
   /* The user never knew the secret of an agent that we started. */
   else if (record != NULL && record->origin == AGS_ORIGIN_REMOTE)
@@ -454,7 +519,11 @@ ags_window_install_actions (GtkWidgetClass *widget_class)
     GtkWidgetActionActivateFunc activate;
   } actions[] = {
     { "win.start-local", NULL, start_local_action },
-    { "win.choose-agent", "(ss)", start_local_action }, /* its name, and a folder */
+    { "win.choose-agent", "(sss)", start_local_action }, /* a machine, its name, and a folder */
+    { "win.add-machine", NULL, add_machine_action },
+    { "win.allow-machines", "as", allow_machines_action }, /* options for after that */
+    { "win.start-on-machine", "s", machine_action },       /* its destination */
+    { "win.remove-machine", "s", machine_action },         /* likewise */
     { "win.connect", NULL, connect_action },
     { "win.demo", NULL, demo_action },
     { "win.new-session", NULL, new_session_action },

@@ -8,6 +8,7 @@
 
 #include "base/ags-bidi.h"
 #include "base/ags-property.h"
+#include "sync/ags-machines.h"
 #include "sync/conversation/ags-workplace.h"
 #include "ui/ags-background.h"
 #include "ui/ags-quitting.h"
@@ -47,11 +48,13 @@ save_size (AgsWindow *self)
                           gtk_window_is_maximized (GTK_WINDOW (self)));
 }
 
+/* Or machines to start one on. */
 static gboolean
 has_servers (AgsWindow *self)
 {
   return self->engine != NULL
-         && ags_keyed_list_get_size (ags_engine_get_servers (self->engine)) > 0;
+         && (ags_keyed_list_get_size (ags_engine_get_servers (self->engine)) > 0
+             || ags_keyed_list_get_size (ags_engine_get_machines (self->engine)) > 0);
 }
 
 static void
@@ -122,7 +125,7 @@ describe_place (AgsConversation *conversation)
   /* The end is what a narrow window cuts off, and a worktree is known by its branch. */
   folder = ags_folder_get_label (server, ags_session_get_project (session));
   branch = ags_conversation_dup_branch (conversation);
-  return AGS_BIDI_JOIN (branch, folder);
+  return AGS_BIDI_JOIN (ags_server_get_machine_name (server), branch, folder);
 }
 
 static gboolean
@@ -291,10 +294,10 @@ sessions_changed_cb (AgsWindow *self, guint position, guint n_removed, guint n_a
 static void
 servers_changed_cb (AgsWindow *self)
 {
-  static const char *const actions[] = {
-    "win.new-session", "win.choose-folder",  "win.connection-details", "win.toggle-sidebar",
-    "win.search",      "win.switch-session", "win.show-inbox",         "win.next-waiting"
-  };
+  static const char *const actions[] = { "win.new-session",    "win.choose-folder",
+                                         "win.toggle-sidebar", "win.search",
+                                         "win.switch-session", "win.show-inbox",
+                                         "win.next-waiting" };
 
   if (!has_servers (self)
       || (self->conversation != NULL
@@ -305,6 +308,9 @@ servers_changed_cb (AgsWindow *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i], has_servers (self));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.connection-details",
+                                 ags_keyed_list_get_size (ags_engine_get_servers (self->engine))
+                                     > 0);
 
   settle_sidebar (self);
   update_page (self);
@@ -562,6 +568,7 @@ ags_window_set_engine (AgsWindow *self, AgsEngine *engine, AgsAttention *attenti
   ags_opening_page_set_engine (self->opener, engine);
   ags_sidebar_set_engine (self->sidebar, engine, attention);
   AGS_WATCH (self, servers, "items-changed", servers_changed_cb);
+  AGS_WATCH (self, ags_engine_get_machines (engine), "items-changed", servers_changed_cb);
   g_object_bind_property (engine, "storage-problem", self->storage_problem, "label",
                           G_BINDING_SYNC_CREATE);
   servers_changed_cb (self);

@@ -5,6 +5,7 @@ subdir('connection')
 subdir('drawings')
 subdir('execution')
 subdir('inbox')
+subdir('machines')
 subdir('review')
 subdir('search')
 subdir('selection')
@@ -58,6 +59,7 @@ ui_lib = static_library('ags-ui',
   drawings_sources,
   execution_sources,
   inbox_sources,
+  machines_sources,
   review_sources,
   search_sources,
   selection_sources,

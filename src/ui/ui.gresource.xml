@@ -15,6 +15,8 @@
     <file>inbox/ags-inbox-entry.ui</file>
     <file>inbox/ags-inbox-page.ui</file>
     <file>inbox/inbox.css</file>
+    <file>machines/ags-folder-browser.ui</file>
+    <file>machines/machines.css</file>
     <file>setup/ags-agent-chooser.ui</file>
     <file>setup/ags-agent-dialog.ui</file>
     <file>setup/ags-choice.ui</file>
@@ -24,6 +26,9 @@
     <file>setup/ags-form-dialog.ui</file>
     <file>setup/ags-host-dialog.ui</file>
     <file>setup/ags-local-dialog.ui</file>
+    <file>setup/ags-machine-dialog.ui</file>
+    <file>setup/ags-machine-picker.ui</file>
+    <file>setup/ags-machine-removal.ui</file>
     <file>setup/ags-new-session-dialog.ui</file>
     <file>setup/ags-opening-page.ui</file>
     <file>setup/ags-rename-dialog.ui</file>
@@ -31,6 +36,7 @@
     <file>setup/ags-welcome-page.ui</file>
     <file>setup/ags-worktree-group.ui</file>
     <file>sidebar/ags-folder-row.ui</file>
+    <file>sidebar/ags-machine-row.ui</file>
     <file>sidebar/ags-server-row.ui</file>
     <file>sidebar/ags-session-row.ui</file>
     <file>sidebar/ags-sidebar.ui</file>

@@ -110,7 +110,7 @@ static void
 do_start_agent (Driver *self)
 {
   ags_engine_start_local_async (self->engine,
-                                ags_engine_find_agent (self->engine, argument (self, "name")),
+                                ags_engine_find_agent (self->engine, NULL, argument (self, "name")),
                                 argument (self, "folder"), FALSE, NULL, done_cb, self);
   show (self, ags_engine_start_finish (self->engine, wait_for_result (self), &self->error));
 }

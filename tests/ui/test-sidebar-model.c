@@ -2,12 +2,14 @@
 
 #include "config.h"
 
+#include "sync/ags-machine.h"
 #include "ui/sidebar/ags-sidebar-model.h"
 #include "ui/widgets/ags-list-update.h"
 
 typedef struct
 {
   AgsKeyedList *servers;
+  AgsKeyedList *machines;
   AgsServer *server;
   AgsSidebarModel *model;
   guint n_removed;
@@ -82,7 +84,9 @@ set_up (Fixture *fixture, gconstpointer data)
   add_session (fixture->server, "a", "/x", 10);
   add_session (fixture->server, "b", "/y", 20);
   add_session (fixture->server, "c", "/x", 30);
-  fixture->model = ags_sidebar_model_new (fixture->servers);
+  fixture->machines =
+      ags_keyed_list_new (AGS_TYPE_MACHINE, (AgsKeyFunc) ags_machine_get_destination);
+  fixture->model = ags_sidebar_model_new (fixture->servers, fixture->machines);
   g_signal_connect_swapped (fixture->model, "items-changed", G_CALLBACK (count_cb), fixture);
 }
 
@@ -91,6 +95,7 @@ tear_down (Fixture *fixture, gconstpointer data)
 {
   g_assert_finalize_object (fixture->model);
   g_assert_finalize_object (fixture->servers);
+  g_assert_finalize_object (fixture->machines);
 }
 
 static AgsSession *

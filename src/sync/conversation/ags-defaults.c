@@ -21,21 +21,25 @@ enum
 };
 
 /* An agent that we start may have a server for each of a project’s worktrees. */
-static const char *
+static char *
 identify_agent (AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
 
-  return record->origin == AGS_ORIGIN_LOCAL && record->address == NULL ? record->kind : record->id;
+  if (record->origin != AGS_ORIGIN_LOCAL || record->address != NULL)
+    return g_strdup (record->id);
+
+  return g_strjoin ("@", record->kind, record->machine, NULL);
 }
 
 static gboolean
 is_for (GVariant *entry, AgsServer *server, const char *project)
 {
+  g_autofree char *wanted = identify_agent (server);
   const char *agent, *folder;
 
   g_variant_get (entry, "(&s&s@a{ss})", &agent, &folder, NULL);
-  return g_str_equal (folder, project) && g_str_equal (agent, identify_agent (server));
+  return g_str_equal (folder, project) && g_str_equal (agent, wanted);
 }
 
 /* A reference to AGS_CHOSEN_TYPE, or NULL. */
@@ -116,6 +120,7 @@ ags_defaults_set (AgsDefaults *self, AgsServer *server, const char *project, con
                   const char *value)
 {
   g_autoptr (GVariant) options = find_options (self, server, project);
+  g_autofree char *agent = identify_agent (server);
   GVariantBuilder projects;
 
   if (!ags_set_chosen (&options, key, value))
@@ -130,7 +135,7 @@ ags_defaults_set (AgsDefaults *self, AgsServer *server, const char *project, con
         g_variant_builder_add_value (&projects, entry);
     }
   if (g_variant_n_children (options) > 0)
-    g_variant_builder_add (&projects, "(ss@a{ss})", identify_agent (server), project, options);
+    g_variant_builder_add (&projects, "(ss@a{ss})", agent, project, options);
 
   g_object_set (self, "projects", g_variant_builder_end (&projects), NULL);
 }

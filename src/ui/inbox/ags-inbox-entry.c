@@ -8,6 +8,7 @@
 
 #include "base/ags-bidi.h"
 #include "base/ags-property.h"
+#include "sync/ags-machine.h"
 #include "sync/ags-wording.h"
 #include "ui/chat/ags-answer-actions.h"
 #include "ui/widgets/ags-folder-names.h"
@@ -56,13 +57,13 @@ show_names (AgsInboxEntry *self)
   g_autofree char *project = folder != NULL ? ags_folder_get_name (folder) : NULL;
   g_autofree char *path =
       ags_folder_get_label (self->server, ags_session_get_record (self->session)->folder);
+  g_autofree char *server = ags_server_dup_full_name (self->server);
   g_autofree char *place = NULL;
   const char *branch = NULL;
 
   if (worktree != NULL)
     g_variant_get_child (worktree, 1, "&s", &branch);
-  place = AGS_BIDI_JOIN (project, branch, ags_describe_agent (self->server),
-                         ags_server_get_record (self->server)->name);
+  place = AGS_BIDI_JOIN (project, branch, ags_describe_agent (self->server), server);
 
   gtk_label_set_label (self->title, ags_session_get_title (self->session));
   gtk_label_set_label (self->place, place);

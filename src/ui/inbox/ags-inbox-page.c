@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "sync/ags-machine.h"
 #include "ui/inbox/ags-inbox-page.h"
 
 #include <glib/gi18n.h>
@@ -53,19 +54,22 @@ is_out_of_sight (AgsServer *server)
     return FALSE;
 
   return ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE
-         || (ags_protocol_of (server)->find_service != NULL && was_at_work (server));
+         || ((ags_protocol_of (server)->find_service != NULL
+              || ags_server_get_record (server)->machine != NULL)
+             && was_at_work (server));
 }
 
 static char *
 describe_unseen_servers (AgsInboxPage *self)
 {
-  const char *name = NULL;
+  g_autofree char *name = NULL;
   guint count = 0;
 
   for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
     if (is_out_of_sight (ags_keyed_list_get (self->servers, i)))
       {
-        name = ags_server_get_record (ags_keyed_list_get (self->servers, i))->name;
+        g_free (name);
+        name = ags_server_dup_full_name (ags_keyed_list_get (self->servers, i));
         count++;
       }
 

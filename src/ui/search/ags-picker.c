@@ -9,6 +9,7 @@
 #include "base/ags-bidi.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "sync/ags-machine.h"
 #include "ui/widgets/ags-compat.h"
 #include "ui/widgets/ags-folder-names.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -138,9 +139,10 @@ show_pick (Row *row, const AgsPick *pick, GDateTime *now)
   const char *title = ags_session_get_title (pick->session);
   g_autofree char *time = describe_time (pick->time, now);
   g_autofree char *folder = ags_folder_get_name (session->folder);
-  g_autofree char *place = AGS_BIDI_JOIN (
-      ags_server_get_record (pick->server)->name, ags_is_empty (session->folder) ? NULL : folder,
-      session->shelf == AGS_SHELF_ARCHIVED ? _ ("Archived") : NULL);
+  g_autofree char *server = ags_server_dup_full_name (pick->server);
+  g_autofree char *place =
+      AGS_BIDI_JOIN (server, ags_is_empty (session->folder) ? NULL : folder,
+                     session->shelf == AGS_SHELF_ARCHIVED ? _ ("Archived") : NULL);
   g_autofree char *description = NULL;
 
   ags_label_show_text (row->title, title);

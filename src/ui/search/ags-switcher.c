@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "store/ags-needle.h"
+#include "sync/ags-machine.h"
 #include "ui/search/ags-picker.h"
 
 #define MAX_RESULTS 20
@@ -44,13 +45,13 @@ static void
 add_sessions (GArray *entries, AgsServer *server)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (server);
+  g_autofree char *name = ags_server_dup_full_name (server);
 
   for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
     {
       AgsSession *session = ags_keyed_list_get (sessions, i);
       const AgsSessionRecord *record = ags_session_get_record (session);
-      g_autofree char *place =
-          g_strjoin (" ", ags_server_get_record (server)->name, record->folder, NULL);
+      g_autofree char *place = g_strjoin (" ", name, record->folder, NULL);
       Entry entry = { g_object_ref (server), g_object_ref (session), record->updated_at,
                       ags_fold_text (ags_session_get_title (session)), ags_fold_text (place) };
 

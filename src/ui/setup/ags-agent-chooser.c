@@ -11,18 +11,24 @@
 #include "ui/setup/ags-agent-dialog.h"
 #include "ui/setup/ags-agent-row.h"
 #include "ui/setup/ags-command-view.h"
+#include "ui/setup/ags-machine-picker.h"
 #include "ui/setup/ags-options.h"
+#include "ui/widgets/ags-widget-util.h"
 
 struct _AgsAgentChooser
 {
   GtkBox parent_instance;
 
+  AgsMachinePicker *machines;
   GtkWidget *add_button;
   AgsOptions *options;
   GtkWidget *advice;
+  GtkLabel *advice_label;
   AgsCommandView *install_command;
 
   AgsEngine *engine;
+  gboolean has_servers;
+  GSignalGroup *host_signals;
   GPtrArray *items; /* an option’s value is its index here */
   gboolean is_users_choice;
   gboolean is_choosing;
@@ -31,6 +37,15 @@ struct _AgsAgentChooser
 };
 
 G_DEFINE_FINAL_TYPE (AgsAgentChooser, ags_agent_chooser, GTK_TYPE_BOX)
+
+/* NULL for this computer. */
+static const char *
+get_destination (AgsAgentChooser *self)
+{
+  AgsMachine *machine = ags_agent_chooser_get_machine (self);
+
+  return machine != NULL ? ags_machine_get_destination (machine) : NULL;
+}
 
 static gpointer
 get_chosen (AgsAgentChooser *self)
@@ -136,6 +151,55 @@ add_server (AgsAgentChooser *self, AgsServer *server)
 }
 
 static void
+clear_items (AgsAgentChooser *self)
+{
+  g_signal_handlers_block_by_func (self->options, chosen_cb, self);
+  ags_options_clear (self->options);
+  g_signal_handlers_unblock_by_func (self->options, chosen_cb, self);
+  for (guint i = 0; i < self->items->len; i++)
+    g_signal_handlers_disconnect_by_func (self->items->pdata[i], state_changed_cb, self);
+  g_ptr_array_set_size (self->items, 0);
+}
+
+static void
+list_items (AgsAgentChooser *self, gpointer chosen)
+{
+  gboolean can_start = ags_get_sandbox () != AGS_SANDBOX_CLOSED;
+  AgsMachine *machine = ags_agent_chooser_get_machine (self);
+  g_autoptr (GPtrArray) agents = ags_engine_list_agents (self->engine, get_destination (self));
+  AgsKeyedList *servers = ags_engine_get_servers (self->engine);
+  g_autofree char *advice =
+      /* Translators: %s is the name of a machine. */
+      machine != NULL ? g_strdup_printf (_ ("To install it, run this in a terminal on “%s”:"),
+                                         ags_machine_get_name (machine))
+                      : g_strdup (_ ("To install it, run this in a terminal:"));
+
+  ags_label_show_text (self->advice_label, advice);
+  g_signal_group_set_target (self->host_signals, ags_get_host (get_destination (self)));
+
+  for (guint i = 0; self->has_servers && machine == NULL && i < ags_keyed_list_get_size (servers);
+       i++)
+    if (!can_start
+        || ags_engine_get_agent_of (self->engine, ags_keyed_list_get (servers, i)) == NULL)
+      add_server (self, ags_keyed_list_get (servers, i));
+  for (guint i = 0; can_start && i < agents->len; i++)
+    add_agent (self, agents->pdata[i]);
+
+  choose (self, chosen);
+  self->is_guessing = get_chosen (self) == NULL;
+  guess (self);
+  check_agents (self);
+}
+
+static void
+machine_changed_cb (AgsAgentChooser *self)
+{
+  clear_items (self);
+  self->is_users_choice = FALSE;
+  list_items (self, NULL);
+}
+
+static void
 added_cb (AgsAgentChooser *self, AgsServer *server)
 {
   AgsLocalAgent *agent = ags_engine_get_agent_of (self->engine, server);
@@ -148,10 +212,18 @@ added_cb (AgsAgentChooser *self, AgsServer *server)
 static void
 add_cb (AgsAgentChooser *self)
 {
-  AgsFormDialog *dialog = ags_agent_dialog_new (self->engine, NULL);
+  AgsFormDialog *dialog = ags_agent_dialog_new (self->engine, get_destination (self), NULL);
 
   AGS_WATCH (self, dialog, "connected", added_cb);
   ags_form_dialog_present (dialog, GTK_WIDGET (self));
+}
+
+static void
+ags_agent_chooser_dispose (GObject *object)
+{
+  g_clear_object (&AGS_AGENT_CHOOSER (object)->host_signals);
+
+  G_OBJECT_CLASS (ags_agent_chooser_parent_class)->dispose (object);
 }
 
 static void
@@ -168,17 +240,21 @@ ags_agent_chooser_class_init (AgsAgentChooserClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ags_agent_chooser_dispose;
   G_OBJECT_CLASS (klass)->finalize = ags_agent_chooser_finalize;
 
   AGS_SIGNAL (klass, "changed", 0);
 
   g_type_ensure (AGS_TYPE_COMMAND_VIEW);
+  g_type_ensure (AGS_TYPE_MACHINE_PICKER);
   g_type_ensure (AGS_TYPE_OPTIONS);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/setup/ags-agent-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, machines);
   gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, add_button);
   gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, options);
   gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, advice);
+  gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, advice_label);
   gtk_widget_class_bind_template_child (widget_class, AgsAgentChooser, install_command);
   gtk_widget_class_bind_template_callback (widget_class, add_cb);
   gtk_widget_class_bind_template_callback (widget_class, chosen_cb);
@@ -189,6 +265,8 @@ static void
 ags_agent_chooser_init (AgsAgentChooser *self)
 {
   self->items = g_ptr_array_new_with_free_func (g_object_unref);
+  self->host_signals = g_signal_group_new (AGS_TYPE_HOST);
+  g_signal_group_connect_swapped (self->host_signals, "reached", G_CALLBACK (check_agents), self);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -197,24 +275,28 @@ ags_agent_chooser_fill (AgsAgentChooser *self, AgsEngine *engine, gboolean has_s
                         gpointer chosen)
 {
   gboolean can_start = ags_get_sandbox () != AGS_SANDBOX_CLOSED;
-  g_autoptr (GPtrArray) agents = ags_engine_list_agents (engine);
-  AgsKeyedList *servers = ags_engine_get_servers (engine);
 
   self->engine = g_object_ref (engine);
+  self->has_servers = has_servers;
   gtk_widget_set_visible (self->add_button, can_start);
-
-  for (guint i = 0; has_servers && i < ags_keyed_list_get_size (servers); i++)
-    if (!can_start || ags_engine_get_agent_of (engine, ags_keyed_list_get (servers, i)) == NULL)
-      add_server (self, ags_keyed_list_get (servers, i));
-  for (guint i = 0; can_start && i < agents->len; i++)
-    add_agent (self, agents->pdata[i]);
+  gtk_widget_set_visible (GTK_WIDGET (self->machines), can_start);
 
   if (can_start && AGS_IS_SERVER (chosen))
     chosen = (gpointer) ags_engine_get_agent_of (engine, chosen) ?: chosen;
-  choose (self, chosen);
-  self->is_guessing = get_chosen (self) == NULL;
-  guess (self);
-  check_agents (self);
+  if (can_start)
+    ags_machine_picker_fill (self->machines, engine,
+                             AGS_IS_LOCAL_AGENT (chosen) ? ags_engine_find_machine (
+                                 engine, ags_local_agent_get_machine (chosen))
+                             : AGS_IS_MACHINE (chosen) ? chosen
+                                                       : NULL);
+  AGS_WATCH (self, self->machines, "notify::machine", machine_changed_cb);
+  list_items (self, chosen);
+}
+
+AgsMachine *
+ags_agent_chooser_get_machine (AgsAgentChooser *self)
+{
+  return ags_machine_picker_get_machine (self->machines);
 }
 
 void
@@ -226,7 +308,8 @@ ags_agent_chooser_follow_folder (AgsAgentChooser *self, const char *folder)
       || ags_agent_chooser_get_agent (self) == NULL)
     return;
 
-  last = ags_engine_get_agent_of (self->engine, ags_engine_find_last_server (self->engine, folder));
+  last = ags_engine_get_agent_of (
+      self->engine, ags_engine_find_last_server (self->engine, get_destination (self), folder));
   if (last != NULL && !is_missing (last))
     {
       self->is_guessing = FALSE;
@@ -253,5 +336,6 @@ ags_agent_chooser_is_complete (AgsAgentChooser *self)
 
   return agent != NULL
              ? !is_missing (agent) && ags_local_agent_get_state (agent) != AGS_AGENT_INSTALLING
+                   && ags_local_agent_get_state (agent) != AGS_AGENT_OUT_OF_REACH
              : get_chosen (self) != NULL;
 }

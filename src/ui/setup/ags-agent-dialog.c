@@ -19,6 +19,7 @@ struct _AgsAgentDialog
   GtkEditable *command;
   GtkLabel *advice;
 
+  char *machine;
   AgsServer *edited;
 };
 
@@ -40,8 +41,8 @@ save (gpointer data)
   g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (self->name)));
   g_autofree char *command = g_strstrip (g_strdup (gtk_editable_get_text (self->command)));
   g_autoptr (GError) error = NULL;
-  g_autoptr (AgsServer) server = ags_engine_save_agent (ags_form_dialog_get_engine (dialog),
-                                                        self->edited, name, command, &error);
+  g_autoptr (AgsServer) server = ags_engine_save_agent (
+      ags_form_dialog_get_engine (dialog), self->machine, self->edited, name, command, &error);
 
   if (ags_form_dialog_is_closed (dialog))
     return;
@@ -61,6 +62,7 @@ ags_agent_dialog_submit (AgsFormDialog *dialog, AgsEngine *engine, GCancellable 
 static void
 ags_agent_dialog_finalize (GObject *object)
 {
+  g_free (AGS_AGENT_DIALOG (object)->machine);
   g_clear_object (&AGS_AGENT_DIALOG (object)->edited);
 
   G_OBJECT_CLASS (ags_agent_dialog_parent_class)->finalize (object);
@@ -93,11 +95,12 @@ ags_agent_dialog_init (AgsAgentDialog *self)
 }
 
 AgsFormDialog *
-ags_agent_dialog_new (AgsEngine *engine, AgsServer *edited)
+ags_agent_dialog_new (AgsEngine *engine, const char *machine, AgsServer *edited)
 {
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_AGENT_DIALOG, engine);
   AgsAgentDialog *self = AGS_AGENT_DIALOG (dialog);
 
+  self->machine = g_strdup (machine);
   if (g_set_object (&self->edited, edited))
     {
       g_object_set (self, "title", _ ("Edit Agent"), "submit-label", _ ("_Save"), NULL);

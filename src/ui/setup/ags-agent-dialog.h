@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 #define AGS_TYPE_AGENT_DIALOG (ags_agent_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (AgsAgentDialog, ags_agent_dialog, AGS, AGENT_DIALOG, AgsFormDialog)
 
-/* @edited is the server of one that was added so, or NULL. */
-AgsFormDialog *ags_agent_dialog_new (AgsEngine *engine, AgsServer *edited);
+/* @machine is a destination, or NULL. @edited is the server of one that was added so, or NULL. */
+AgsFormDialog *ags_agent_dialog_new (AgsEngine *engine, const char *machine, AgsServer *edited);
 
 G_END_DECLS

@@ -38,6 +38,7 @@ static const struct
   [AGS_AGENT_READY] = { N_ ("Ready") },
   [AGS_AGENT_SIGNED_OUT] = { N_ ("Needs signing in"), N_ ("Sign In") },
   [AGS_AGENT_BROKEN] = { N_ ("Does not start"), N_ ("Retry") },
+  [AGS_AGENT_OUT_OF_REACH] = { N_ ("Not connected") },
 };
 
 static void

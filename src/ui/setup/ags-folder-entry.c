@@ -4,7 +4,10 @@
 
 #include "ui/setup/ags-folder-entry.h"
 
+#include "base/ags-property.h"
+#include "ui/machines/ags-folder-browser.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-folder-names.h"
 
 /* A sandbox gets a stand-in for the folder that was chosen. The agent needs the real one. */
 #define HOST_PATH "xattr::document-portal.host-path"
@@ -14,6 +17,8 @@ struct _AgsFolderEntry
   AdwEntryRow parent_instance;
 
   GtkWidget *choose_button;
+
+  AgsMachine *machine;
 };
 
 G_DEFINE_FINAL_TYPE (AgsFolderEntry, ags_folder_entry, ADW_TYPE_ENTRY_ROW)
@@ -53,16 +58,50 @@ chosen_cb (GObject *self, GAsyncResult *result, gpointer user_data)
                              located_cb, g_object_ref (self));
 }
 
+static const char *
+get_home (AgsFolderEntry *self)
+{
+  return self->machine != NULL ? ags_machine_get_home (self->machine) : g_get_home_dir ();
+}
+
+static void
+browsed_cb (AgsFolderEntry *self, const char *folder)
+{
+  g_autofree char *brief = ags_folder_abbreviate (folder, get_home (self));
+  /* Or blank space at the end of its name would be taken for a slip. */
+  g_autofree char *text =
+      g_strconcat (brief, g_ascii_isspace (brief[strlen (brief) - 1]) ? "/" : "", NULL);
+
+  gtk_editable_set_text (GTK_EDITABLE (self), text);
+  gtk_editable_set_position (GTK_EDITABLE (self), -1);
+}
+
 static void
 choose_cb (AgsFolderEntry *self)
 {
-  ags_compat_choose_folder_async (GTK_WIDGET (self), chosen_cb, NULL);
+  g_autofree char *folder = ags_folder_entry_get_path (self);
+
+  if (self->machine != NULL)
+    AGS_WATCH (self, ags_folder_browser_present (GTK_WIDGET (self), self->machine, folder),
+               "chosen", browsed_cb);
+  else
+    ags_compat_choose_folder_async (GTK_WIDGET (self), chosen_cb, NULL);
+}
+
+static void
+ags_folder_entry_finalize (GObject *object)
+{
+  g_clear_object (&AGS_FOLDER_ENTRY (object)->machine);
+
+  G_OBJECT_CLASS (ags_folder_entry_parent_class)->finalize (object);
 }
 
 static void
 ags_folder_entry_class_init (AgsFolderEntryClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ags_folder_entry_finalize;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/setup/ags-folder-entry.ui");
@@ -82,6 +121,12 @@ ags_folder_entry_set_local (AgsFolderEntry *self, gboolean local)
   gtk_widget_set_visible (self->choose_button, local);
 }
 
+void
+ags_folder_entry_set_machine (AgsFolderEntry *self, AgsMachine *machine)
+{
+  g_set_object (&self->machine, machine);
+}
+
 char *
 ags_folder_entry_get_path (AgsFolderEntry *self)
 {
@@ -91,9 +136,9 @@ ags_folder_entry_get_path (AgsFolderEntry *self)
   if (*text == '\0')
     return NULL;
 
-  if (!gtk_widget_get_visible (self->choose_button))
+  if (!gtk_widget_get_visible (self->choose_button) || get_home (self) == NULL)
     return g_steal_pointer (&text);
 
   return g_canonicalize_filename (from_home ? text + strspn (text + 1, "/") + 1 : text,
-                                  g_get_home_dir ());
+                                  get_home (self));
 }

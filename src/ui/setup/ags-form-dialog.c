@@ -10,6 +10,7 @@
 #include "net/ags-error.h"
 #include "ui/blocks/ags-outcome.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-widget-util.h"
 #include "workspace/ags-git.h"
 
 #define NATURAL_WIDTH 460
@@ -21,6 +22,7 @@ typedef struct
   GtkSpinner *spinner;
   GtkScrolledWindow *scroller;
   AdwBin *form;
+  GtkLabel *progress;
   GtkLabel *problem;
 
   AgsEngine *engine;
@@ -56,6 +58,8 @@ set_busy (AgsFormDialog *self, gboolean busy)
                           !busy && AGS_FORM_DIALOG_GET_CLASS (self)->submit != NULL);
   gtk_widget_set_visible (GTK_WIDGET (priv->spinner), busy);
   gtk_widget_set_sensitive (GTK_WIDGET (priv->form), !busy);
+  if (!busy)
+    ags_label_show_text (priv->progress, NULL);
 }
 
 static void
@@ -194,6 +198,7 @@ ags_form_dialog_class_init (AgsFormDialogClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, spinner);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, scroller);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, form);
+  gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, progress);
   gtk_widget_class_bind_template_child_private (widget_class, AgsFormDialog, problem);
   gtk_widget_class_bind_template_callback (widget_class, ags_form_dialog_submit);
   gtk_widget_class_bind_template_callback (widget_class, ags_form_dialog_close);
@@ -260,6 +265,24 @@ ags_form_dialog_set_complete (AgsFormDialog *self, gboolean complete)
   priv->complete = complete;
   set_busy (self, priv->busy);
   show_problem (self, NULL, NULL);
+}
+
+void
+ags_form_dialog_set_destructive (AgsFormDialog *self)
+{
+  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
+
+  gtk_widget_remove_css_class (GTK_WIDGET (priv->submit_button), "suggested-action");
+  gtk_widget_add_css_class (GTK_WIDGET (priv->submit_button), "destructive-action");
+}
+
+void
+ags_form_dialog_show_progress (AgsFormDialog *self, const char *progress)
+{
+  AgsFormDialogPrivate *priv = ags_form_dialog_get_instance_private (self);
+
+  ags_label_show_text (priv->progress, progress);
+  ags_compat_announce (GTK_WIDGET (self), progress);
 }
 
 void

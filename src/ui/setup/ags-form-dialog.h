@@ -35,6 +35,9 @@ void ags_form_dialog_set_first_field (AgsFormDialog *self, GtkWidget *field);
 void ags_form_dialog_focus_submit (AgsFormDialog *self);
 /* Call when a field changes: it also takes away the last problem. */
 void ags_form_dialog_set_complete (AgsFormDialog *self, gboolean complete);
+void ags_form_dialog_set_destructive (AgsFormDialog *self);
+/* Says what the work is doing, until it ends. */
+void ags_form_dialog_show_progress (AgsFormDialog *self, const char *progress);
 void ags_form_dialog_submit (AgsFormDialog *self);
 /* Whether the user has closed the dialog, so that no outcome matters. */
 gboolean ags_form_dialog_is_closed (AgsFormDialog *self);

@@ -16,6 +16,7 @@ struct _AgsHostDialog
 {
   AgsFormDialog parent_instance;
 
+  GtkWidget *machine_advice;
   AgsOptions *agents;
   GtkWidget *invitation;
   AgsCommandView *command;
@@ -24,6 +25,7 @@ struct _AgsHostDialog
   AgsCommandView *override;
 
   char *folder;
+  GStrv arguments; /* for the new process, unless they follow from the agent */
   GCancellable *waiting;
   GCancellable *watching;
 };
@@ -86,24 +88,35 @@ agent_chosen_cb (AgsHostDialog *self)
     invite (self, agent->kind);
 }
 
+static GStrv
+dup_arguments (AgsHostDialog *self)
+{
+  g_autofree char *agent = NULL, *folder = NULL;
+
+  if (self->arguments != NULL)
+    return g_strdupv (self->arguments);
+
+  agent = g_strconcat (*self->folder != '\0' ? "--agent=" : "--choose-agent=",
+                       ags_options_get_chosen (self->agents), NULL);
+  folder = *self->folder != '\0' ? g_strconcat ("--folder=", self->folder, NULL) : NULL;
+  return g_strdupv ((char *[]){ agent, folder, NULL });
+}
+
 static void
 watch_for_override (gpointer data)
 {
   g_autoptr (AgsFormDialog) dialog = g_object_ref (data);
   AgsHostDialog *self = data;
   AgsEngine *engine = ags_form_dialog_get_engine (dialog);
-  g_autofree char *agent = NULL;
-  g_autofree char *folder = NULL;
+  g_auto (GStrv) arguments = NULL;
   g_autoptr (GError) error = NULL;
 
   while (!ags_sandbox_would_open () || ags_engine_has_unsaved (engine))
     if (!ags_fiber_sleep (WATCH_INTERVAL_MS, NULL))
       return;
 
-  agent = g_strconcat (*self->folder != '\0' ? "--agent=" : "--choose-agent=",
-                       ags_options_get_chosen (self->agents), NULL);
-  folder = *self->folder != '\0' ? g_strconcat ("--folder=", self->folder, NULL) : NULL;
-  if (ags_sandbox_relaunch ((const char *[]){ agent, folder, NULL }, &error))
+  arguments = dup_arguments (self);
+  if (ags_sandbox_relaunch ((const char *const *) arguments, &error))
     g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "quit", NULL);
   else if (!ags_form_dialog_is_closed (dialog))
     ags_form_dialog_fail (dialog, _ ("It is allowed now. Quit Agent Shell, and open it again."),
@@ -114,6 +127,7 @@ static void
 ags_host_dialog_finalize (GObject *object)
 {
   g_free (AGS_HOST_DIALOG (object)->folder);
+  g_strfreev (AGS_HOST_DIALOG (object)->arguments);
   g_object_unref (AGS_HOST_DIALOG (object)->watching);
 
   G_OBJECT_CLASS (ags_host_dialog_parent_class)->finalize (object);
@@ -141,6 +155,7 @@ ags_host_dialog_class_init (AgsHostDialogClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/setup/ags-host-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, AgsHostDialog, machine_advice);
   gtk_widget_class_bind_template_child (widget_class, AgsHostDialog, agents);
   gtk_widget_class_bind_template_child (widget_class, AgsHostDialog, command);
   gtk_widget_class_bind_template_child (widget_class, AgsHostDialog, status);
@@ -177,6 +192,29 @@ ags_host_dialog_new (AgsEngine *engine, AgsLocalAgent *chosen, const char *folde
 
   g_signal_connect_swapped (self->agents, "notify::chosen", G_CALLBACK (agent_chosen_cb), self);
   agent_chosen_cb (self);
+  ags_fiber_start (self->watching, watch_for_override, self);
+  return dialog;
+}
+
+AgsFormDialog *
+ags_host_dialog_new_for_machines (AgsEngine *engine, const char *const *arguments)
+{
+  AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_HOST_DIALOG, engine);
+  AgsHostDialog *self = AGS_HOST_DIALOG (dialog);
+  GtkBox *form = GTK_BOX (gtk_widget_get_parent (self->machine_advice));
+  g_autoptr (GtkWidget) steps = g_object_ref (gtk_expander_get_child (self->expander));
+
+  self->arguments = g_strdupv ((GStrv) arguments);
+  g_object_set (self, "title", _ ("Add a Machine"), NULL);
+  gtk_widget_set_visible (self->machine_advice, TRUE);
+  gtk_widget_set_visible (self->invitation, FALSE);
+
+  /* There is no other way, so it is not tucked away. */
+  gtk_expander_set_child (self->expander, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->expander), FALSE);
+  gtk_widget_set_margin_top (steps, 0);
+  gtk_box_append (form, steps);
+
   ags_fiber_start (self->watching, watch_for_override, self);
   return dialog;
 }

@@ -14,5 +14,7 @@ G_DECLARE_FINAL_TYPE (AgsHostDialog, ags_host_dialog, AGS, HOST_DIALOG, AgsFormD
 /* As ags_local_dialog_new (), which follows it in a new process once the sandbox has been opened.
  */
 AgsFormDialog *ags_host_dialog_new (AgsEngine *engine, AgsLocalAgent *chosen, const char *folder);
+/* For other machines, which only an open sandbox can reach. The new process gets @arguments. */
+AgsFormDialog *ags_host_dialog_new_for_machines (AgsEngine *engine, const char *const *arguments);
 
 G_END_DECLS

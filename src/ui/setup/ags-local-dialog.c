@@ -4,6 +4,8 @@
 
 #include "ui/setup/ags-local-dialog.h"
 
+#include <glib/gi18n.h>
+
 #include "ui/setup/ags-agent-chooser.h"
 #include "ui/setup/ags-folder-entry.h"
 #include "ui/setup/ags-worktree-group.h"
@@ -22,15 +24,30 @@ struct _AgsLocalDialog
 G_DEFINE_FINAL_TYPE (AgsLocalDialog, ags_local_dialog, AGS_TYPE_FORM_DIALOG)
 
 static void
+show_machine (AgsLocalDialog *self, AgsMachine *machine)
+{
+  g_autofree char *title =
+      /* Translators: %s is the name of a machine. */
+      machine != NULL ? g_strdup_printf (_ ("Agent on %s"), ags_machine_get_name (machine))
+                      : g_strdup (_ ("Agent on This Computer"));
+
+  g_object_set (self, "title", title, NULL);
+  ags_folder_entry_set_machine (self->folder, machine);
+}
+
+static void
 field_changed_cb (AgsLocalDialog *self)
 {
-  g_autofree char *folder = ags_folder_entry_get_path (self->folder);
+  g_autofree char *folder = NULL;
 
+  show_machine (self, ags_agent_chooser_get_machine (self->agents));
+  folder = ags_folder_entry_get_path (self->folder);
   if (self->follows_folder)
     ags_agent_chooser_follow_folder (self->agents, folder);
-  ags_worktree_group_set_place (
-      self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
-      &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents), NULL, folder });
+  ags_worktree_group_set_place (self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
+                                &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents),
+                                                 ags_agent_chooser_get_agent (self->agents),
+                                                 folder });
   ags_form_dialog_set_complete (AGS_FORM_DIALOG (self),
                                 folder != NULL && ags_agent_chooser_is_complete (self->agents));
 }
@@ -76,14 +93,14 @@ ags_local_dialog_init (AgsLocalDialog *self)
 }
 
 AgsFormDialog *
-ags_local_dialog_new (AgsEngine *engine, AgsLocalAgent *agent, const char *folder)
+ags_local_dialog_new (AgsEngine *engine, gpointer chosen, const char *folder)
 {
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_LOCAL_DIALOG, engine);
   AgsLocalDialog *self = AGS_LOCAL_DIALOG (dialog);
 
+  ags_agent_chooser_fill (self->agents, engine, FALSE, chosen);
   gtk_editable_set_text (GTK_EDITABLE (self->folder), folder);
-  ags_agent_chooser_fill (self->agents, engine, FALSE, agent);
-  self->follows_folder = agent == NULL;
+  self->follows_folder = !AGS_IS_LOCAL_AGENT (chosen);
   field_changed_cb (self);
   return dialog;
 }

@@ -27,7 +27,7 @@ struct _AgsNewSessionDialog
 
   AgsServer *first;
   gboolean follows_folder; /* not at first, if it was opened for one agent */
-  gpointer place;          /* whose folders are shown: a server, or the engine for this computer */
+  gpointer place; /* whose folders are shown: a server, a machine, or the engine for this one */
   GCancellable *listing;
 };
 
@@ -46,9 +46,10 @@ update_complete (AgsNewSessionDialog *self)
 {
   g_autofree char *folder = get_folder (self);
 
-  ags_worktree_group_set_place (
-      self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
-      &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents), NULL, folder });
+  ags_worktree_group_set_place (self->worktree, ags_form_dialog_get_engine (AGS_FORM_DIALOG (self)),
+                                &(AgsTaskPlace){ ags_agent_chooser_get_server (self->agents),
+                                                 ags_agent_chooser_get_agent (self->agents),
+                                                 folder });
   ags_form_dialog_set_complete (AGS_FORM_DIALOG (self),
                                 folder != NULL && ags_agent_chooser_is_complete (self->agents));
 }
@@ -82,12 +83,15 @@ folder_typed_cb (AgsNewSessionDialog *self)
 static void
 show_folders (AgsNewSessionDialog *self, AgsServer *server, GStrv folders)
 {
+  AgsMachine *machine = ags_agent_chooser_get_machine (self->agents);
+  const char *home = machine != NULL ? ags_machine_get_home (machine) : g_get_home_dir ();
   g_autofree char *typed = get_folder (self);
 
   for (guint i = 0; folders[i] != NULL && i < MAX_FOLDERS; i++)
     {
       g_autofree char *name = ags_folder_get_name (folders[i]);
-      g_autofree char *path = ags_folder_get_label (server, folders[i]);
+      g_autofree char *path = server != NULL ? ags_folder_get_label (server, folders[i])
+                                             : ags_folder_get_label_for_home (home, folders[i]);
 
       ags_options_add (self->folders, folders[i], name, path);
     }
@@ -124,6 +128,7 @@ static void
 list_folders (AgsNewSessionDialog *self, AgsEngine *engine, AgsServer *server)
 {
   AgsOrigin origin = server != NULL ? ags_server_get_record (server)->origin : AGS_ORIGIN_LOCAL;
+  AgsMachine *machine = ags_agent_chooser_get_machine (self->agents);
   g_auto (GStrv) recent = NULL;
 
   g_cancellable_cancel (self->listing);
@@ -131,6 +136,7 @@ list_folders (AgsNewSessionDialog *self, AgsEngine *engine, AgsServer *server)
   ags_options_clear (self->folders);
   gtk_editable_set_text (GTK_EDITABLE (self->other_folder), "");
   ags_folder_entry_set_local (self->other_folder, origin == AGS_ORIGIN_LOCAL);
+  ags_folder_entry_set_machine (self->other_folder, machine);
   gtk_widget_set_visible (
       self->other_group,
       server == NULL || (origin == AGS_ORIGIN_REMOTE && ags_protocol_of (server)->any_folder));
@@ -138,7 +144,8 @@ list_folders (AgsNewSessionDialog *self, AgsEngine *engine, AgsServer *server)
 
   if (server == NULL)
     {
-      recent = ags_engine_list_local_folders (engine, self->first);
+      recent = ags_engine_list_local_folders (
+          engine, machine != NULL ? ags_machine_get_destination (machine) : NULL, self->first);
       show_folders (self, NULL, recent);
       return;
     }
@@ -147,13 +154,13 @@ list_folders (AgsNewSessionDialog *self, AgsEngine *engine, AgsServer *server)
   ags_engine_list_folders_async (engine, server, self->listing, listed_cb, g_object_ref (self));
 }
 
-/* The agents of this computer share their folders, so the user’s choice of one stays. */
+/* The agents of a machine share their folders, so the user’s choice of one stays. */
 static void
 agent_changed_cb (AgsNewSessionDialog *self)
 {
   AgsEngine *engine = ags_form_dialog_get_engine (AGS_FORM_DIALOG (self));
   AgsServer *server = ags_agent_chooser_get_server (self->agents);
-  gpointer place = server != NULL ? (gpointer) server : engine;
+  gpointer place = server != NULL ? (gpointer) server : (gpointer) ags_agent_chooser_get_machine (self->agents) ?: engine;
 
   if (place != self->place)
     {
@@ -241,8 +248,12 @@ ags_new_session_dialog_new (AgsEngine *engine, AgsServer *server)
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_NEW_SESSION_DIALOG, engine);
   AgsNewSessionDialog *self = AGS_NEW_SESSION_DIALOG (dialog);
 
-  self->first = g_object_ref (server ?: ags_engine_find_last_server (engine, NULL) ?: ags_keyed_list_get (ags_engine_get_servers (engine), 0));
-  ags_agent_chooser_fill (self->agents, engine, TRUE, self->first);
+  if (server == NULL)
+    server = ags_engine_find_last_server (engine, NULL, NULL);
+  g_set_object (&self->first, server ?: ags_keyed_list_get (ags_engine_get_servers (engine), 0));
+  ags_agent_chooser_fill (self->agents, engine, TRUE,
+                          (gpointer) self->first
+                              ?: ags_keyed_list_get_last (ags_engine_get_machines (engine)));
   self->follows_folder = TRUE;
   return dialog;
 }

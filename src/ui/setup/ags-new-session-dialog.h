@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsNewSessionDialog, ags_new_session_dialog, AGS, NEW_SESSION_DIALOG,
                       AgsFormDialog)
 
-/* It starts on @server, or if that is NULL on the first one. There must be one. */
+/* It starts on @server, or if that is NULL on the likeliest. */
 AgsFormDialog *ags_new_session_dialog_new (AgsEngine *engine, AgsServer *server);
 
 G_END_DECLS

@@ -13,10 +13,12 @@
 #include "sync/ags-agents.h"
 #include "sync/ags-local-server.h"
 #include "sync/sessions/ags-task.h"
+#include "ui/machines/ags-machine-sign-in.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/setup/ags-connect-dialog.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-folder-names.h"
 
 /* Most requests end sooner than this, and progress would only flash. */
 #define PROGRESS_DELAY_MS 300
@@ -25,6 +27,8 @@
 typedef struct
 {
   gboolean demo;
+  char *machine;
+  gboolean is_signed_in; /* to that, in the latest try */
   char *agent;
   char *address;
   AgsAccess access;
@@ -125,7 +129,8 @@ static void
 show_failure (AgsOpeningPage *self, const GError *error)
 {
   const Request *request = &self->request;
-  gboolean connecting = request->address != NULL && request->server == NULL;
+  gboolean connecting = (request->address != NULL && request->server == NULL)
+                        || (request->machine != NULL && !request->is_signed_in);
   gboolean lacks_agent = request->demo && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
   g_autofree char *description = g_markup_escape_text (error->message, -1);
   const char *title = _ ("Can’t Open the Session");
@@ -203,6 +208,23 @@ finish (AgsOpeningPage *self, AgsSession *session)
   g_signal_emit (self, opened_signal, 0, session);
 }
 
+/* The user’s shell has usually replaced “~” before the app sees it. */
+static void
+explain_tilde (Request *request, GError *error)
+{
+  g_autofree char *meant = ags_folder_abbreviate (request->folder ?: "", g_get_home_dir ());
+  g_autofree char *advice = NULL, *whole = NULL;
+
+  if (request->machine == NULL || *meant != '~' || *request->folder == '~'
+      || strstr (error->message, request->folder) == NULL)
+    return;
+
+  /* Translators: %s is a path that starts with ~. */
+  advice = g_strdup_printf (_ ("For a folder in your home there, put it in quotes: '%s'"), meant);
+  whole = g_strjoin ("\n", error->message, advice, NULL);
+  ags_set_string (&error->message, whole);
+}
+
 static void
 end_step (gpointer user_data, GObject *engine, GAsyncResult *result,
           AgsSession *(*get_session) (AgsEngine *, GAsyncResult *, GError **) )
@@ -214,6 +236,8 @@ end_step (gpointer user_data, GObject *engine, GAsyncResult *result,
   if (g_cancellable_is_cancelled (step->cancellable))
     return;
 
+  if (g_error_matches (error, AGS_ERROR, AGS_ERROR_REFUSED))
+    explain_tilde (&step->page->request, error);
   if (session != NULL)
     finish (step->page, session);
   else
@@ -300,7 +324,7 @@ static void
 start_agent (AgsOpeningPage *self)
 {
   const Request *request = &self->request;
-  AgsLocalAgent *agent = ags_engine_find_agent (self->engine, request->agent);
+  AgsLocalAgent *agent = ags_engine_find_agent (self->engine, request->machine, request->agent);
   g_autoptr (GError) error = NULL;
 
   if (agent != NULL && request->in_worktree)
@@ -323,6 +347,47 @@ start_agent (AgsOpeningPage *self)
 }
 
 static void
+abandon_cb (AgsOpeningPage *self)
+{
+  ags_opening_page_cancel (self);
+  g_signal_emit (self, abandoned_signal, 0);
+}
+
+static void
+choose_cb (AgsOpeningPage *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.choose-agent", "(sss)",
+                              self->request.machine ?: "", self->request.agent ?: "",
+                              self->request.folder ?: "");
+  abandon_cb (self);
+}
+
+static void
+reach_machine (gpointer data)
+{
+  AgsOpeningPage *self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AgsMachine) machine =
+      ags_sign_in_to_machine (GTK_WIDGET (self), self->engine, self->request.machine, &error);
+
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  self->request.is_signed_in = machine != NULL;
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    abandon_cb (self);
+  else if (machine == NULL)
+    show_failure (self, error);
+  else if (self->request.agent == NULL)
+    choose_cb (self);
+  else
+    {
+      gtk_label_set_text (self->progress, _ ("Starting the Agent…"));
+      start_agent (self);
+    }
+}
+
+static void
 try_request (AgsOpeningPage *self)
 {
   const Request *request = &self->request;
@@ -332,9 +397,10 @@ try_request (AgsOpeningPage *self)
   g_clear_object (&self->cancellable);
   self->cancellable = g_cancellable_new ();
 
-  gtk_label_set_text (self->progress, request->demo            ? _ ("Starting the Demo…")
-                                      : request->agent != NULL ? _ ("Starting the Agent…")
-                                                               : _ ("Connecting…"));
+  gtk_label_set_text (self->progress, request->demo ? _ ("Starting the Demo…")
+                                      : request->agent != NULL && request->machine == NULL
+                                          ? _ ("Starting the Agent…")
+                                          : _ ("Connecting…"));
   gtk_widget_set_visible (GTK_WIDGET (self->spinner), command == NULL);
   gtk_widget_set_visible (self->instructions, command != NULL);
   if (command != NULL)
@@ -349,6 +415,8 @@ try_request (AgsOpeningPage *self)
 
   if (request->demo)
     ags_engine_start_demo_async (self->engine, self->cancellable, started_cb, step_new (self));
+  else if (request->machine != NULL)
+    ags_fiber_start (self->cancellable, reach_machine, self);
   else if (request->agent != NULL)
     start_agent (self);
   else if (request->server != NULL)
@@ -442,21 +510,6 @@ trust_cb (AgsOpeningPage *self)
 {
   self->request.trusts_folder = TRUE;
   try_request (self);
-}
-
-static void
-abandon_cb (AgsOpeningPage *self)
-{
-  ags_opening_page_cancel (self);
-  g_signal_emit (self, abandoned_signal, 0);
-}
-
-static void
-choose_cb (AgsOpeningPage *self)
-{
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.choose-agent", "(ss)", self->request.agent,
-                              self->request.folder);
-  abandon_cb (self);
 }
 
 static void
@@ -564,12 +617,31 @@ ags_opening_page_open_folder (AgsOpeningPage *self, AgsServer *server, const cha
 }
 
 void
-ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder,
-                             gboolean in_worktree)
+ags_opening_page_open_agent (AgsOpeningPage *self, const char *machine, const char *name,
+                             const char *folder, gboolean in_worktree)
 {
-  begin (self, (Request){ .agent = g_strdup (name),
+  begin (self, (Request){ .machine = g_strdup (machine),
+                          .agent = g_strdup (name),
                           .folder = g_strdup (folder),
                           .in_worktree = in_worktree });
+}
+
+void
+ags_opening_page_open_machine (AgsOpeningPage *self, const char *destination)
+{
+  AgsMachine *machine = ags_engine_find_machine (self->engine, destination);
+  AgsSession *last = machine ? ags_engine_find_last_session_on (self->engine, machine) : NULL;
+
+  if (last == NULL)
+    {
+      begin (self, (Request){ .machine = g_strdup (destination) });
+      return;
+    }
+
+  /* What we hold needs no network. */
+  finish (self, last);
+  ags_start_signing_in (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), self->engine, machine,
+                        TRUE);
 }
 
 void
@@ -591,6 +663,7 @@ ags_opening_page_cancel (AgsOpeningPage *self)
   g_clear_object (&self->cancellable);
   show_child (self, NULL);
 
+  g_free (self->request.machine);
   g_free (self->request.agent);
   g_free (self->request.address);
   ags_access_clear (&self->request.access);

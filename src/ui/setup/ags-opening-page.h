@@ -28,8 +28,11 @@ void ags_opening_page_open_session (AgsOpeningPage *self, AgsServer *server,
                                     const char *session_id);
 /* A new session. */
 void ags_opening_page_open_folder (AgsOpeningPage *self, AgsServer *server, const char *folder);
-void ags_opening_page_open_agent (AgsOpeningPage *self, const char *name, const char *folder,
-                                  gboolean in_worktree);
+/* On @machine, which is signed in to first, and added if it is new; or here, for NULL. */
+void ags_opening_page_open_agent (AgsOpeningPage *self, const char *machine, const char *name,
+                                  const char *folder, gboolean in_worktree);
+/* Its last session or, with none, the choice of an agent there. */
+void ags_opening_page_open_machine (AgsOpeningPage *self, const char *machine);
 void ags_opening_page_open_demo (AgsOpeningPage *self);
 
 gboolean ags_opening_page_is_active (AgsOpeningPage *self);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "sync/ags-machine.h"
 #include "ui/setup/ags-agent-dialog.h"
 #include "ui/setup/ags-connect-dialog.h"
 #include "ui/widgets/ags-compat.h"
@@ -58,7 +59,7 @@ ags_server_dialog_present (GtkWidget *parent, AgsEngine *engine, AgsServer *serv
   const AgsServerRecord *record = ags_server_get_record (server);
   gboolean has_command = record->origin == AGS_ORIGIN_LOCAL && record->address != NULL;
 
-  ags_form_dialog_present (has_command ? ags_agent_dialog_new (engine, server)
+  ags_form_dialog_present (has_command ? ags_agent_dialog_new (engine, record->machine, server)
                                        : ags_connect_dialog_new_for_server (engine, server),
                            parent);
 }
@@ -67,8 +68,9 @@ void
 ags_server_dialog_remove (GtkWidget *parent, AgsEngine *engine, AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
+  g_autofree char *name = ags_server_dup_full_name (server);
   /* Translators: %s is the name of a server. */
-  g_autofree char *heading = g_strdup_printf (_ ("Remove “%s”?"), record->name);
+  g_autofree char *heading = g_strdup_printf (_ ("Remove “%s”?"), name);
   Removal removal = { g_object_ref (engine), g_object_ref (server),
                       g_object_ref_sink (new_erase_button (engine)) };
   GObject *dialog = ags_compat_confirm (

@@ -9,7 +9,6 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "host/ags-sandbox.h"
 #include "sync/ags-agents.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/terminal/ags-terminal.h"
@@ -36,6 +35,13 @@ G_DEFINE_FINAL_TYPE (AgsSignInDialog, ags_sign_in_dialog, AGS_TYPE_FORM_DIALOG)
 static char *
 dup_title (AgsLocalAgent *agent)
 {
+  const char *machine = ags_host_get_name (ags_local_agent_get_host (agent));
+
+  if (machine != NULL)
+    /* Translators: an agent, and then the machine that it runs on. */
+    return g_strdup_printf (_ ("Sign In to %1$s on %2$s"), ags_local_agent_get_name (agent),
+                            machine);
+
   /* Translators: %s is the name of an agent. */
   return g_strdup_printf (_ ("Sign In to %s"), ags_local_agent_get_name (agent));
 }
@@ -92,7 +98,7 @@ run_cb (AgsSignInDialog *dialog, GtkWidget *button)
       gtk_box_insert_child_after (self->commands, GTK_WIDGET (terminal), button);
       gtk_widget_grab_focus (GTK_WIDGET (terminal));
       AGS_WATCH (self, terminal, "ended", command_ended_cb);
-      ags_terminal_run (terminal, ags_get_computer (), NULL, command);
+      ags_terminal_run (terminal, ags_local_agent_get_host (self->agent), NULL, command);
     }
 }
 

@@ -53,7 +53,9 @@ ags_welcome_page_init (AgsWelcomePage *self)
 
   add_choice (self, "win.start-local", "computer-symbolic", _ ("Agent on This Computer"),
               _ ("Claude Code, Codex, Gemini CLI or another"));
-  add_choice (self, "win.connect", "network-server-symbolic", _ ("Connect to a Server"),
+  add_choice (self, "win.add-machine", "network-server-symbolic", _ ("Add a Machine"),
+              _ ("Run agents on another computer, over SSH"));
+  add_choice (self, "win.connect", "network-transmit-receive-symbolic", _ ("Connect to a Server"),
               _ ("Use an agent that is already running"));
   add_choice (self, "win.demo", "media-playback-start-symbolic", _ ("Try the Demo"),
               _ ("A scripted tour that needs no account"));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the window shows while it knows no server: the three ways in. */
+/* What the window shows while it knows no server: the ways in. */
 
 #pragma once
 

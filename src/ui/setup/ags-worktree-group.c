@@ -8,6 +8,7 @@
 
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
+#include "host/ags-ssh-host.h"
 
 /* A path that is being typed is looked at once that has paused. */
 #define TYPING_PAUSE_MS 150
@@ -25,6 +26,8 @@ struct _AgsWorktreeGroup
 
   AgsEngine *engine;
   AgsServer *server;
+  AgsLocalAgent *agent; /* any of its machine */
+  gboolean was_reached;
   char *folder;
   GCancellable *looking;
   AgsFuture *looked;
@@ -85,8 +88,8 @@ look (gpointer data)
   g_autofree char *reason = NULL;
 
   if (ags_fiber_sleep (TYPING_PAUSE_MS, &error))
-    offer = ags_engine_offer_task (self->engine,
-                                   &(AgsTaskPlace){ self->server, NULL, self->folder }, &error);
+    offer = ags_engine_offer_task (
+        self->engine, &(AgsTaskPlace){ self->server, self->agent, self->folder }, &error);
 
   if (!ags_fiber_is_cancelled ())
     {
@@ -167,6 +170,7 @@ ags_worktree_group_dispose (GObject *object)
   forget (self);
   g_clear_object (&self->engine);
   g_clear_object (&self->server);
+  g_clear_object (&self->agent);
   g_clear_pointer (&self->folder, g_free);
 
   G_OBJECT_CLASS (ags_worktree_group_parent_class)->dispose (object);
@@ -198,11 +202,22 @@ ags_worktree_group_init (AgsWorktreeGroup *self)
   gtk_widget_add_css_class (GTK_WIDGET (gtk_editable_get_delegate (self->setup)), "monospace");
 }
 
+static const char *
+get_machine (AgsLocalAgent *agent)
+{
+  return agent != NULL ? ags_local_agent_get_machine (agent) : NULL;
+}
+
 void
 ags_worktree_group_set_place (AgsWorktreeGroup *self, AgsEngine *engine, const AgsTaskPlace *place)
 {
   gboolean is_new = g_set_object (&self->server, place->server);
+  gboolean is_reached = ags_host_is_reached (ags_get_host (get_machine (place->agent)));
 
+  is_new |= g_strcmp0 (get_machine (place->agent), get_machine (self->agent)) != 0;
+  is_new |= is_reached && !self->was_reached;
+  self->was_reached = is_reached;
+  g_set_object (&self->agent, place->agent);
   g_set_object (&self->engine, engine);
   if (!ags_set_string (&self->folder, place->folder) && !is_new)
     return;

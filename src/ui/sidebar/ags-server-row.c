@@ -89,14 +89,14 @@ show_names (AgsServerRow *self, AgsServer *server)
   gboolean leads_with_agent = agent != NULL && g_str_has_suffix (record->address ?: "", host);
 
   ags_label_show_text (self->title, leads_with_agent ? agent : record->name);
-  ags_label_show_text (self->aside, leads_with_agent ? record->name : agent);
+  ags_label_show_text (self->aside, leads_with_agent ? record->name : ags_server_get_machine_name (server) ?: agent);
 }
 
 static void
 ags_server_row_describe (AgsSidebarRow *row)
 {
   AgsServer *server = ags_sidebar_row_get_server (row);
-  const char *name = ags_server_get_record (server)->name;
+  g_autofree char *name = ags_server_dup_full_name (server);
   /* Translators: %s is the name of a server. */
   g_autofree char *menu_label = g_strdup_printf (_ ("Menu of “%s”"), name);
 
@@ -106,30 +106,23 @@ ags_server_row_describe (AgsSidebarRow *row)
 }
 
 static void
-add_menu_item (GMenu *menu, const char *label, const char *action, AgsServer *server)
-{
-  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-
-  g_menu_item_set_action_and_target (item, action, "s", ags_server_get_id (server));
-  g_menu_append_item (menu, item);
-}
-
-static void
 ags_server_row_show_heading (AgsSidebarRow *row, AgsHeading *heading)
 {
   AgsServerRow *self = AGS_SERVER_ROW (row);
   AgsServer *server = ags_heading_get_server (heading);
+  const char *id = ags_server_get_id (server), *machine = ags_server_get_record (server)->machine;
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  add_menu_item (menu, _ ("_New Session…"), "win.choose-folder", server);
+  ags_sidebar_add_menu_item (menu, _ ("_New Session…"), "win.choose-folder", id);
   if (ags_protocol_of (server)->uses_pipes)
-    add_menu_item (menu, _ ("_Look for Sessions"), "win.retry-server", server);
-  add_menu_item (menu, _ ("Connection _Details"), "win.connection-details", server);
-  add_menu_item (menu, _ ("_Edit…"), "win.edit-server", server);
-  add_menu_item (menu, _ ("_Remove…"), "win.remove-server", server);
+    ags_sidebar_add_menu_item (menu, _ ("_Look for Sessions"), "win.retry-server", id);
+  ags_sidebar_add_menu_item (menu, _ ("Connection _Details"), "win.connection-details", id);
+  ags_sidebar_add_menu_item (menu, _ ("_Edit…"), "win.edit-server", id);
+  ags_sidebar_add_menu_item (menu, _ ("_Remove…"), "win.remove-server", id);
+  if (machine != NULL)
+    ags_sidebar_add_menu_item (menu, _ ("Remove _Machine…"), "win.remove-machine", machine);
   gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (menu));
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->remedy_button), "s",
-                                    ags_server_get_id (server));
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->remedy_button), "s", id);
 }
 
 static void

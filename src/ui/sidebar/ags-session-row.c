@@ -20,6 +20,7 @@ struct _AgsSessionRow
   AgsAgeLabel *age;
   GtkWidget *place; /* only while it is shown */
   AgsKeyedList *servers;
+  GtkLabel *machine; /* NULL under a heading, which names it */
 };
 
 G_DEFINE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS_TYPE_SIDEBAR_ROW)
@@ -39,13 +40,20 @@ static const struct
                           N_ ("No longer on the server") },
 };
 
+static AgsServer *
+find_server (AgsSessionRow *self)
+{
+  AgsSession *session = ags_sidebar_row_get_session (AGS_SIDEBAR_ROW (self));
+
+  return session != NULL
+             ? ags_keyed_list_lookup (self->servers, ags_session_get_server_id (session))
+             : NULL;
+}
+
 static gboolean
 is_local (AgsSessionRow *self)
 {
-  AgsSession *session = ags_sidebar_row_get_session (AGS_SIDEBAR_ROW (self));
-  AgsServer *server =
-      session != NULL ? ags_keyed_list_lookup (self->servers, ags_session_get_server_id (session))
-                      : NULL;
+  AgsServer *server = find_server (self);
 
   return server != NULL && ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE;
 }
@@ -116,6 +124,18 @@ show_place (AgsSessionRow *self, GVariant *place)
   return ags_counts_describe (counts, branch);
 }
 
+/* Likewise. */
+static const char *
+show_machine (AgsSessionRow *self)
+{
+  AgsServer *server = self->machine != NULL ? find_server (self) : NULL;
+  const char *name = server != NULL ? ags_server_get_machine_name (server) : NULL;
+
+  if (self->machine != NULL)
+    ags_label_show_text (self->machine, name);
+  return name;
+}
+
 static void
 ags_session_row_describe (AgsSidebarRow *row)
 {
@@ -123,7 +143,8 @@ ags_session_row_describe (AgsSidebarRow *row)
   const char *unread = ags_session_get_marks (session).is_unread ? _ ("Unread") : NULL;
   g_autofree char *mark = name_mark_cb (AGS_SESSION_ROW (row), ags_session_get_standing (session));
   g_autofree char *place = show_place (AGS_SESSION_ROW (row), ags_session_get_place (session));
-  g_autofree char *description = g_strstrip (g_strjoin ("\n", place ?: "", mark, unread, NULL));
+  g_autofree char *where = AGS_BIDI_JOIN (show_machine (AGS_SESSION_ROW (row)), place);
+  g_autofree char *description = g_strstrip (g_strjoin ("\n", where, mark, unread, NULL));
 
   ags_age_label_set_date (AGS_SESSION_ROW (row)->age, ags_session_get_record (session)->updated_at);
   ags_sidebar_row_describe (row, ags_session_get_title (session), description);
@@ -172,12 +193,20 @@ ags_session_row_init (AgsSessionRow *self)
 }
 
 GtkWidget *
-ags_session_row_new (AgsClock *clock, AgsKeyedList *servers)
+ags_session_row_new (AgsClock *clock, AgsKeyedList *servers, gboolean names_machine)
 {
   AgsSessionRow *self = g_object_new (AGS_TYPE_SESSION_ROW, NULL);
 
   self->servers = g_object_ref (servers);
   self->age = AGS_AGE_LABEL (ags_age_label_new (clock));
+  if (names_machine)
+    {
+      self->machine =
+          g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 12,
+                        "margin-start", 6, "margin-end", 6, "css-classes",
+                        (const char *[]){ "caption", "dim-label", NULL }, NULL);
+      gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->machine));
+    }
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->age));
   return GTK_WIDGET (self);
 }

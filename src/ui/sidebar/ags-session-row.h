@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 #define AGS_TYPE_SESSION_ROW (ags_session_row_get_type ())
 G_DECLARE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS, SESSION_ROW, AgsSidebarRow)
 
-GtkWidget *ags_session_row_new (AgsClock *clock, AgsKeyedList *servers);
+/* One that stands under no heading @names_machine, unless that is this computer. */
+GtkWidget *ags_session_row_new (AgsClock *clock, AgsKeyedList *servers, gboolean names_machine);
 
 G_END_DECLS

@@ -5,6 +5,7 @@
 #include "ui/sidebar/ags-sidebar-model.h"
 
 #include "base/ags-property.h"
+#include "sync/ags-machine.h"
 #include "ui/widgets/ags-folder-names.h"
 #include "ui/widgets/ags-list-update.h"
 
@@ -20,6 +21,7 @@ struct _AgsSidebarModel
   GObject parent_instance;
 
   AgsKeyedList *servers;
+  AgsKeyedList *machines;
   GHashTable *sections;    /* AgsServer → Section */
   GHashTable *turn_starts; /* AgsSession → its updated-at as its present turn began */
   GListStore *rows;
@@ -194,6 +196,18 @@ add_folders (AgsSidebarModel *self, Section *section, GPtrArray *rows)
     }
 }
 
+static gboolean
+has_server (AgsSidebarModel *self, AgsMachine *machine)
+{
+  for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
+    if (g_strcmp0 (ags_server_get_record (ags_keyed_list_get (self->servers, i))->machine,
+                   ags_machine_get_destination (machine))
+        == 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 update (AgsSidebarModel *self)
 {
@@ -210,6 +224,10 @@ update (AgsSidebarModel *self)
       if (ags_heading_is_expanded (section->heading))
         add_folders (self, section, rows);
     }
+
+  for (guint i = 0; i < ags_keyed_list_get_size (self->machines); i++)
+    if (!has_server (self, ags_keyed_list_get (self->machines, i)))
+      g_ptr_array_add (rows, ags_keyed_list_get (self->machines, i));
 
   ags_list_store_update (self->rows, rows);
 }
@@ -403,6 +421,7 @@ ags_sidebar_model_finalize (GObject *object)
   g_hash_table_unref (self->turn_starts);
   g_hash_table_unref (self->sections);
   g_object_unref (self->servers);
+  g_object_unref (self->machines);
 
   G_OBJECT_CLASS (ags_sidebar_model_parent_class)->finalize (object);
 }
@@ -425,11 +444,13 @@ ags_sidebar_model_init (AgsSidebarModel *self)
 }
 
 AgsSidebarModel *
-ags_sidebar_model_new (AgsKeyedList *servers)
+ags_sidebar_model_new (AgsKeyedList *servers, AgsKeyedList *machines)
 {
   AgsSidebarModel *self = g_object_new (AGS_TYPE_SIDEBAR_MODEL, NULL);
 
   self->servers = g_object_ref (servers);
+  self->machines = g_object_ref (machines);
+  AGS_WATCH (self, machines, "items-changed", queue_update);
   AGS_WATCH (self, servers, "items-changed", servers_changed_cb);
   servers_changed_cb (self);
   update (self);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The rows of the sidebar: an AgsHeading for each server, under it one for each folder, and under
- * those the AgsSessions. Folders come by name, and sessions newest first; but one keeps the place
- * that it took as its turn began, until that ends.
+ * those the AgsSessions; and last each AgsMachine that has no server. Folders come by name, and
+ * sessions newest first; but one keeps the place that it took as its turn began, until that ends.
  *
  * As a GtkSelectionModel it selects a session, wherever that moves. A view's request to select
  * another is only passed on, by emitting "select-requested" (AgsSession). */
@@ -18,7 +18,7 @@ G_BEGIN_DECLS
 #define AGS_TYPE_SIDEBAR_MODEL (ags_sidebar_model_get_type ())
 G_DECLARE_FINAL_TYPE (AgsSidebarModel, ags_sidebar_model, AGS, SIDEBAR_MODEL, GObject)
 
-AgsSidebarModel *ags_sidebar_model_new (AgsKeyedList *servers);
+AgsSidebarModel *ags_sidebar_model_new (AgsKeyedList *servers, AgsKeyedList *machines);
 
 /* Unfolds the headings over @session, which may be NULL. */
 void ags_sidebar_model_set_selected (AgsSidebarModel *self, AgsSession *session);

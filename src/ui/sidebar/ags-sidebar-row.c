@@ -96,6 +96,14 @@ ags_sidebar_row_get_session (AgsSidebarRow *self)
   return AGS_IS_SESSION (priv->item) ? priv->item : NULL;
 }
 
+AgsMachine *
+ags_sidebar_row_get_machine (AgsSidebarRow *self)
+{
+  AgsSidebarRowPrivate *priv = ags_sidebar_row_get_instance_private (self);
+
+  return AGS_IS_MACHINE (priv->item) ? priv->item : NULL;
+}
+
 AgsServer *
 ags_sidebar_row_get_server (AgsSidebarRow *self)
 {
@@ -107,4 +115,13 @@ ags_sidebar_row_describe (AgsSidebarRow *self, const char *name, const char *des
 {
   gtk_accessible_update_property (get_list_item (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
+}
+
+void
+ags_sidebar_add_menu_item (GMenu *menu, const char *label, const char *action, const char *target)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target (item, action, "s", target);
+  g_menu_append_item (menu, item);
 }

@@ -10,6 +10,7 @@
 
 #include <gtk/gtk.h>
 
+#include "sync/ags-machine.h"
 #include "ui/sidebar/ags-heading.h"
 
 G_BEGIN_DECLS
@@ -27,13 +28,16 @@ struct _AgsSidebarRowClass
   void (*describe) (AgsSidebarRow *self);
 };
 
-/* An AgsSession, an AgsHeading or NULL. The row must have its parent by then. */
+/* An AgsSession, an AgsHeading, an AgsMachine or NULL. The row must have its parent by then. */
 void ags_sidebar_row_set_item (AgsSidebarRow *self, gpointer item);
 AgsSession *ags_sidebar_row_get_session (AgsSidebarRow *self);
+AgsMachine *ags_sidebar_row_get_machine (AgsSidebarRow *self);
 /* That of its heading. */
 AgsServer *ags_sidebar_row_get_server (AgsSidebarRow *self);
 
 /* For subclasses: what a screen reader says of the row. */
 void ags_sidebar_row_describe (AgsSidebarRow *self, const char *name, const char *description);
+void ags_sidebar_add_menu_item (GMenu *menu, const char *label, const char *action,
+                                const char *target);
 
 G_END_DECLS

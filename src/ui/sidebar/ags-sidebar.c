@@ -5,7 +5,9 @@
 #include "ui/sidebar/ags-sidebar.h"
 
 #include "base/ags-property.h"
+#include "sync/ags-machines.h"
 #include "ui/sidebar/ags-folder-row.h"
+#include "ui/sidebar/ags-machine-row.h"
 #include "ui/sidebar/ags-server-row.h"
 #include "ui/sidebar/ags-session-menu.h"
 #include "ui/sidebar/ags-session-row.h"
@@ -48,6 +50,9 @@ activate_cb (GtkListView *view, guint position, AgsSidebar *self)
 
   if (AGS_IS_HEADING (item))
     ags_heading_set_expanded (AGS_HEADING (item), !ags_heading_is_expanded (AGS_HEADING (item)));
+  else if (AGS_IS_MACHINE (item))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.start-on-machine", "s",
+                                ags_machine_get_destination (AGS_MACHINE (item)));
   else if (item != NULL)
     g_signal_emit (self, activated_signal, 0, item);
 }
@@ -169,6 +174,8 @@ get_row_type (gpointer item)
 {
   if (AGS_IS_SESSION (item))
     return AGS_TYPE_SESSION_ROW;
+  if (AGS_IS_MACHINE (item))
+    return AGS_TYPE_MACHINE_ROW;
 
   return ags_heading_get_folder (item) != NULL ? AGS_TYPE_FOLDER_ROW : AGS_TYPE_SERVER_ROW;
 }
@@ -183,8 +190,9 @@ bind_cb (GtkSignalListItemFactory *factory, GtkListItem *list_item, AgsSidebar *
     {
       GtkGesture *click = gtk_gesture_click_new ();
 
-      row = AGS_IS_SESSION (item) ? ags_session_row_new (ags_engine_get_clock (self->engine),
-                                                         ags_engine_get_servers (self->engine))
+      row = AGS_IS_SESSION (item) ? ags_session_row_new (
+                ags_engine_get_clock (self->engine), ags_engine_get_servers (self->engine),
+                factory == (gpointer) gtk_list_view_get_factory (self->needy_view))
                                   : g_object_new (get_row_type (item), NULL);
       g_signal_connect_object (click, "released", G_CALLBACK (row_clicked_cb), list_item,
                                G_CONNECT_DEFAULT);
@@ -342,7 +350,8 @@ ags_sidebar_set_engine (AgsSidebar *self, AgsEngine *engine, AgsAttention *atten
   AGS_WATCH (self, needy, "items-changed", update_needy);
   update_needy (self);
 
-  self->model = ags_sidebar_model_new (ags_engine_get_servers (engine));
+  self->model =
+      ags_sidebar_model_new (ags_engine_get_servers (engine), ags_engine_get_machines (engine));
   AGS_WATCH (self, self->model, "select-requested", select_requested_cb);
   gtk_list_view_set_model (self->list_view, GTK_SELECTION_MODEL (self->model));
 }

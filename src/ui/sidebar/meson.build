@@ -2,6 +2,7 @@ sidebar_sources = files(
   'ags-age-label.c',
   'ags-folder-row.c',
   'ags-heading.c',
+  'ags-machine-row.c',
   'ags-server-row.c',
   'ags-session-menu.c',
   'ags-session-row.c',

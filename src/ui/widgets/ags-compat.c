@@ -114,6 +114,19 @@ ags_compat_close_dialog (GtkWidget *content)
   adw_dialog_close (ADW_DIALOG (gtk_widget_get_ancestor (content, ADW_TYPE_DIALOG)));
 }
 
+void
+ags_compat_focus_alert (GObject *alert, GtkWidget *field)
+{
+  adw_dialog_set_focus (ADW_DIALOG (alert), field);
+}
+
+void
+ags_compat_dismiss_alert (GObject *alert)
+{
+  if (gtk_widget_get_root (GTK_WIDGET (alert)) != NULL)
+    adw_dialog_force_close (ADW_DIALOG (alert));
+}
+
 #else
 
 #define PREFERENCES_WIDTH 560
@@ -184,6 +197,18 @@ void
 ags_compat_close_dialog (GtkWidget *content)
 {
   gtk_window_close (GTK_WINDOW (gtk_widget_get_root (content)));
+}
+
+void
+ags_compat_focus_alert (GObject *alert, GtkWidget *field)
+{
+  gtk_widget_grab_focus (field);
+}
+
+void
+ags_compat_dismiss_alert (GObject *alert)
+{
+  gtk_window_destroy (GTK_WINDOW (alert));
 }
 
 #endif

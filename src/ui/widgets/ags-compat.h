@@ -33,6 +33,10 @@ void ags_compat_suggest (GObject *alert, const char *label);
 void ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label);
 
 void ags_compat_refuse_confirmation (GObject *dialog);
+/* @field is in its extra child. */
+void ags_compat_focus_alert (GObject *alert, GtkWidget *field);
+/* For one that needs no answer any more. It may have gone already. */
+void ags_compat_dismiss_alert (GObject *alert);
 
 void ags_compat_show_preferences (GtkWidget *parent, AdwPreferencesPage *page);
 void ags_compat_show_about (GtkWidget *parent, const char *first_property,

@@ -25,21 +25,30 @@ ags_folder_get_name (const char *folder)
 }
 
 char *
+ags_folder_abbreviate (const char *folder, const char *home)
+{
+  const char *rest =
+      home != NULL && g_str_has_prefix (folder, home) ? folder + strlen (home) : NULL;
+
+  if (rest != NULL && (*rest == '\0' || *rest == G_DIR_SEPARATOR))
+    return g_strconcat ("~", rest, NULL);
+
+  return g_strdup (folder);
+}
+
+char *
+ags_folder_get_label_for_home (const char *home, const char *folder)
+{
+  return ags_is_empty (folder) ? ags_folder_get_name (folder)
+                               : make_plain (ags_folder_abbreviate (folder, home));
+}
+
+char *
 ags_folder_get_label (AgsServer *server, const char *folder)
 {
-  const char *home = g_get_home_dir ();
+  const AgsServerRecord *record = ags_server_get_record (server);
+  gboolean is_here = record->origin != AGS_ORIGIN_REMOTE && record->machine == NULL;
 
-  if (ags_is_empty (folder))
-    return ags_folder_get_name (folder);
-
-  if ((server == NULL || ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE)
-      && g_str_has_prefix (folder, home))
-    {
-      const char *rest = folder + strlen (home);
-
-      if (*rest == '\0' || *rest == G_DIR_SEPARATOR)
-        return make_plain (g_strconcat ("~", rest, NULL));
-    }
-
-  return make_plain (g_strdup (folder));
+  return ags_folder_get_label_for_home (is_here ? g_get_home_dir () : ags_server_get_home (server),
+                                        folder);
 }

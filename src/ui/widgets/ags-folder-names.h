@@ -10,7 +10,11 @@ G_BEGIN_DECLS
 
 /* The last part of the path. @folder may be NULL or empty, if the server has not said. */
 char *ags_folder_get_name (const char *folder);
-/* The whole path, with "~" for the home of a server that runs as this user, or for NULL. */
+/* The whole path, with "~" for the home of a server that the app runs, on whichever machine. */
 char *ags_folder_get_label (AgsServer *server, const char *folder);
+/* Likewise for @home, which may be NULL. */
+char *ags_folder_get_label_for_home (const char *home, const char *folder);
+/* The same path, but to edit: nothing else in it changes. */
+char *ags_folder_abbreviate (const char *folder, const char *home);
 
 G_END_DECLS
