@@ -202,6 +202,9 @@ ags_compat_close_dialog (GtkWidget *content)
 void
 ags_compat_focus_alert (GObject *alert, GtkWidget *field)
 {
+  /* A closing window tells a password entry that it has lost the focus, even after that has gone.
+   */
+  g_object_set_data_full (alert, "ags-field", g_object_ref (field), g_object_unref);
   gtk_widget_grab_focus (field);
 }
 
