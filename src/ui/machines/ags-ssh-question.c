@@ -11,8 +11,10 @@
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
 
-#define MAX_WORDS_BYTES 600
-#define MAX_WORDS_LINES 10
+#define MAX_WORDS_BYTES 2000
+#define MAX_WORDS_LINES 40
+#define MAX_WORDS_HEIGHT 180
+#define NARROWEST_WIDTH 250
 #define MAX_NAME_BYTES 200
 /* Of a fingerprint’s letters, and of those groups in a line. */
 #define GROUP_LENGTH 4
@@ -36,40 +38,56 @@ dup_plain (const char *text, gsize max_bytes, guint max_lines)
   return ags_text_reveal_controls (start);
 }
 
-static void
-add_label (Asking *self, const char *text, const char *css_class, const char *other_class)
+static GtkWidget *
+new_label (const char *text, const char *css_class)
 {
-  GtkLabel *label = GTK_LABEL (ags_wrapping_label_new (text, css_class));
+  GtkWidget *label = ags_wrapping_label_new (text, css_class);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  g_object_set (label, "attributes", attributes, "max-width-chars", 36, "xalign", 0.5, "justify",
-                GTK_JUSTIFY_CENTER, NULL);
-  if (other_class != NULL)
-    gtk_widget_add_css_class (GTK_WIDGET (label), other_class);
-  gtk_box_append (self->extras, GTK_WIDGET (label));
+  g_object_set (label, "attributes", attributes, "max-width-chars", 36, NULL);
+  return label;
 }
 
-/* Set apart, so that they cannot pass for the app’s own. */
-static void
+static GtkWidget *
+add_label (Asking *self, const char *text, const char *css_class, const char *other_class)
+{
+  GtkWidget *label = new_label (text, css_class);
+
+  g_object_set (label, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
+  if (other_class != NULL)
+    gtk_widget_add_css_class (label, other_class);
+  gtk_box_append (self->extras, label);
+  return label;
+}
+
+/* Set apart, so that they cannot pass for the app’s own. Returns their label, or NULL. */
+static GtkWidget *
 add_their_words (Asking *self)
 {
   g_autofree char *words = dup_plain (self->question->prompt, MAX_WORDS_BYTES, MAX_WORDS_LINES);
+  GtkWidget *label, *scroller;
+  int height;
 
   if (*words == '\0')
-    return;
+    return NULL;
 
-  add_label (self, words, "card", "quotation");
-  g_object_set (gtk_widget_get_last_child (GTK_WIDGET (self->extras)), "xalign", 0.0, "justify",
-                GTK_JUSTIFY_LEFT, NULL);
+  label = new_label (words, "quotation");
+  gtk_widget_measure (label, GTK_ORIENTATION_VERTICAL, NARROWEST_WIDTH, &height, NULL, NULL, NULL);
+  scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy",
+                           GTK_POLICY_NEVER, "vscrollbar-policy",
+                           height > MAX_WORDS_HEIGHT ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER,
+                           "min-content-height", height > MAX_WORDS_HEIGHT ? MAX_WORDS_HEIGHT : -1,
+                           "overlay-scrolling", FALSE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+  gtk_widget_add_css_class (scroller, "card");
+  gtk_box_append (self->extras, scroller);
+  return label;
 }
 
 static void
 add_literal (Asking *self, const char *text)
 {
-  add_label (self, text, "card", "fingerprint");
-  gtk_widget_set_direction (gtk_widget_get_last_child (GTK_WIDGET (self->extras)),
-                            GTK_TEXT_DIR_LTR);
+  gtk_widget_set_direction (add_label (self, text, "card", "fingerprint"), GTK_TEXT_DIR_LTR);
 }
 
 static GObject *
@@ -123,10 +141,14 @@ ask_for_answer (Asking *self)
   g_autofree char *host = dup_plain (self->question->host, MAX_NAME_BYTES, 1);
   /* Translators: %s is the name or the address of a machine. Its words follow. */
   g_autofree char *body = g_strdup_printf (_ ("“%s” asks:"), host);
+  GtkWidget *words = add_their_words (self);
+  GObject *dialog = ask_for_secret (self, *host != '\0' ? body : _ ("SSH asks:"), _ ("Answer"),
+                                    _ ("That answer was refused."));
 
-  add_their_words (self);
-  return ask_for_secret (self, *host != '\0' ? body : _ ("SSH asks:"), _ ("Answer"),
-                         _ ("That answer was refused."));
+  if (words != NULL)
+    gtk_accessible_update_relation (GTK_ACCESSIBLE (self->field),
+                                    GTK_ACCESSIBLE_RELATION_DESCRIBED_BY, words, NULL, -1);
+  return dialog;
 }
 
 /* In short groups, which the eye can compare. The last line is filled, to keep the columns. */
@@ -203,7 +225,7 @@ ask_about_relay (Asking *self)
 {
   /* Translators: %s is the name of a machine. */
   g_autofree char *heading = g_strdup_printf (_ ("Copy the Relay to “%s”?"), self->machine);
-  g_autofree char *folder = dup_plain (self->question->subject, MAX_WORDS_BYTES, 1);
+  g_autofree char *folder = dup_plain (self->question->subject, MAX_NAME_BYTES, 1);
   GObject *dialog = ags_compat_alert (
       self->parent, heading,
       _ ("The relay is a small program that keeps agents working there while this computer is "
