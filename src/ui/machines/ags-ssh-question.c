@@ -8,12 +8,13 @@
 
 #include "base/ags-fiber.h"
 #include "ui/widgets/ags-compat.h"
+#include "ui/widgets/ags-folder-names.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
 
 #define MAX_WORDS_BYTES 2000
 #define MAX_WORDS_LINES 40
-#define MAX_WORDS_HEIGHT 180
+#define MAX_WORDS_HEIGHT 280
 #define NARROWEST_WIDTH 250
 #define MAX_NAME_BYTES 200
 /* Of a fingerprint’s letters, and of those groups in a line. */
@@ -66,7 +67,7 @@ static GtkWidget *
 add_their_words (Asking *self)
 {
   g_autofree char *words = dup_plain (self->question->prompt, MAX_WORDS_BYTES, MAX_WORDS_LINES);
-  GtkWidget *label, *scroller;
+  GtkWidget *label, *card;
   int height;
 
   if (*words == '\0')
@@ -74,13 +75,13 @@ add_their_words (Asking *self)
 
   label = new_label (words, "quotation");
   gtk_widget_measure (label, GTK_ORIENTATION_VERTICAL, NARROWEST_WIDTH, &height, NULL, NULL, NULL);
-  scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy",
-                           GTK_POLICY_NEVER, "vscrollbar-policy",
-                           height > MAX_WORDS_HEIGHT ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER,
-                           "min-content-height", height > MAX_WORDS_HEIGHT ? MAX_WORDS_HEIGHT : -1,
-                           "overlay-scrolling", FALSE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-  gtk_widget_add_css_class (scroller, "card");
-  gtk_box_append (self->extras, scroller);
+  card = height <= MAX_WORDS_HEIGHT
+             ? label
+             : g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy",
+                             GTK_POLICY_NEVER, "min-content-height", MAX_WORDS_HEIGHT,
+                             "overlay-scrolling", FALSE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+  gtk_widget_add_css_class (card, "card");
+  gtk_box_append (self->extras, card);
   return label;
 }
 
@@ -127,7 +128,8 @@ ask_for_password (Asking *self)
 static GObject *
 ask_for_passphrase (Asking *self)
 {
-  g_autofree char *key = dup_plain (self->question->subject, MAX_NAME_BYTES, 1);
+  g_autofree char *path = ags_folder_abbreviate (self->question->subject ?: "", g_get_home_dir ());
+  g_autofree char *key = dup_plain (path, MAX_NAME_BYTES, 1);
   /* Translators: %s is the path of a file. */
   g_autofree char *body = g_strdup_printf (_ ("Enter the passphrase of your key “%s”."), key);
 
@@ -232,8 +234,7 @@ ask_about_relay (Asking *self)
          "asleep or offline. It runs as you, and goes in this folder:"));
 
   add_literal (self, folder);
-  add_label (self, _ ("It ends by itself when idle. Removing the machine offers to delete it."),
-             "caption", "dim-label");
+  add_label (self, _ ("You can delete it again by removing the machine."), "caption", "dim-label");
   ags_compat_suggest (dialog, _ ("C_opy"));
   return dialog;
 }

@@ -107,7 +107,7 @@ test_a_servers_words_stay_small_and_plain (Desk *desk, gconstpointer data)
   shown = gtk_label_get_text (GTK_LABEL (find_type (extras, "GtkLabel")));
   g_assert_true (g_str_has_prefix (shown, "<b>Code</b>"));
   g_assert_cmpuint (strlen (shown), <, 3000);
-  g_assert_cmpint (gtk_widget_get_height (extras), <, 300);
+  g_assert_cmpint (gtk_widget_get_height (extras), <, 400);
   g_assert_cmpint (gtk_widget_get_width (extras), <, 600);
   press ("Cancel");
 }
