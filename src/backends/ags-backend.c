@@ -209,6 +209,16 @@ ags_backend_new_prompt_id (AgsBackend *self)
   return AGS_BACKEND_GET_CLASS (self)->new_prompt_id ();
 }
 
+void
+ags_backend_look_ahead (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                        gboolean is_admitted)
+{
+  AgsBackendClass *klass = AGS_BACKEND_GET_CLASS (self);
+
+  if (klass->look_ahead != NULL)
+    klass->look_ahead (self, topic, prompt, is_admitted);
+}
+
 gboolean
 ags_backend_is_gated (AgsBackend *self)
 {

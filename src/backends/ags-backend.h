@@ -213,6 +213,11 @@ struct _AgsBackendClass
    * @options, which may be NULL, and sends none. The topic is as for describe; with no topic, it
    * looks for sessions. Its errors are those of send, but never leave a doubt. */
   gboolean (*prepare) (AgsBackend *self, const AgsTopic *topic, GVariant *options, GError **error);
+  /* Optional. Starts the reads with which it would begin to send @prompt, so that they travel
+   * beside the checkpoint. It does not wait, and may be called twice. Until @is_admitted, it must
+   * not have the agent open the topic's folder. */
+  void (*look_ahead) (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                      gboolean is_admitted);
   /* Of an agent that uses pipes. The first also shows whether it can be started at all. */
   AgsSignIn *(*describe_sign_in) (AgsBackend *self, GError **error);
   gboolean (*sign_in) (AgsBackend *self, const char *method, GError **error);
@@ -320,6 +325,8 @@ char *ags_backend_new_session_id (AgsBackend *self);
 char *ags_backend_new_prompt_id (AgsBackend *self);
 
 AgsStream *ags_backend_open_stream (AgsBackend *self, const AgsTopic *topic, const char *cursor);
+void ags_backend_look_ahead (AgsBackend *self, const AgsTopic *topic, const AgsPromptRecord *prompt,
+                             gboolean is_admitted);
 
 /* Whether a server of ours would load a session's folder as soon as it is asked about it. An agent
  * that uses pipes minds its gate itself, when it has to start. */
