@@ -29,6 +29,8 @@ set_endpoint (AgsBackend *self, const AgsEndpoint *endpoint)
 
   if (g_strcmp0 (endpoint->address, ags_http_get_base_url (http)) != 0)
     ags_http_set_base_url (http, endpoint->address);
+  ags_http_set_forward (http, endpoint->socket,
+                        endpoint->host != NULL ? ags_host_get_name (endpoint->host) : NULL);
   ags_http_set_authorization (http, header);
   ags_http_set_access (http, &endpoint->access);
 }
@@ -55,6 +57,10 @@ static AgsRoute *
 new_route (AgsBackend *self)
 {
   AgsHttp *http = ags_backend_get_http (self);
+
+  /* The address means something else on this computer. */
+  if (ags_backend_get_endpoint (self)->socket != NULL)
+    return NULL;
 
   return ags_route_new (ags_http_get_base_url (http), ags_http_get_certificate (http));
 }

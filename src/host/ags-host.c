@@ -6,6 +6,7 @@
 
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
+#include "net/ags-error.h"
 
 #define CAPTURE_SECONDS 30
 
@@ -63,7 +64,12 @@ ags_host_get_data_folder (AgsHost *self)
 gboolean
 ags_host_reach (AgsHost *self, GError **error)
 {
-  return ags_host_is_reached (self) || AGS_HOST_GET_CLASS (self)->reach (self, error);
+  if (ags_host_is_reached (self) || AGS_HOST_GET_CLASS (self)->reach (self, error))
+    return TRUE;
+
+  if (error != NULL)
+    ags_error_blame_host (*error);
+  return FALSE;
 }
 
 gboolean

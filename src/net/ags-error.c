@@ -15,6 +15,7 @@ typedef struct
   guint status;
   JsonObject *body;
   char *certificate;
+  gboolean is_of_host;
 } AgsErrorPrivate;
 
 static void
@@ -152,6 +153,19 @@ ags_error_set_certificate (GError *error, const char *pem)
 
   g_free (ags_error_get_private (error)->certificate);
   ags_error_get_private (error)->certificate = g_strdup (pem);
+}
+
+gboolean
+ags_error_is_of_host (const GError *error)
+{
+  return is_ours (error) && ags_error_get_private (error)->is_of_host;
+}
+
+void
+ags_error_blame_host (GError *error)
+{
+  if (is_ours (error))
+    ags_error_get_private (error)->is_of_host = TRUE;
 }
 
 GError *

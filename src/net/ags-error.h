@@ -74,4 +74,8 @@ gboolean ags_error_has_code (const GError *error, const char *code);
 const char *ags_error_get_certificate (const GError *error);
 void ags_error_set_certificate (GError *error, const char *pem);
 
+/* Whether it is about the link to a machine, and says nothing of the agents there. */
+gboolean ags_error_is_of_host (const GError *error);
+void ags_error_blame_host (GError *error);
+
 G_END_DECLS

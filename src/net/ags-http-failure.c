@@ -28,6 +28,8 @@ describe_server (SoupMessage *message)
   const char *host = g_uri_get_host (uri);
   int port = g_uri_get_port (uri);
 
+  if (ags_http_message_get_machine (message) != NULL)
+    return g_strdup (ags_http_message_get_machine (message));
   if (port < 0 || port == 80 || port == 443)
     return g_strdup (host);
   if (strchr (host, ':') != NULL)
@@ -260,6 +262,10 @@ ags_http_failure_from_connecting (SoupMessage *message, const GError *cause,
                                   gboolean reached_before)
 {
   g_autofree char *server = describe_server (message);
+
+  if (ags_http_message_get_machine (message) != NULL)
+    /* Translators: %s is the name of another computer. */
+    return failure (AGS_ERROR_UNREACHABLE, _ ("The agent on %s cannot be reached."), server);
 
   if (cause->domain == G_RESOLVER_ERROR)
     return failure (

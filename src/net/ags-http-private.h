@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 SoupMessage *ags_http_create_message (AgsHttp *self, const AgsHttpRequest *request, GError **error);
 /* Those that @message was made with, or NULL. */
 const char *const *ags_http_message_get_secrets (SoupMessage *message);
+/* The name of the machine that it is forwarded to, or NULL. */
+const char *ags_http_message_get_machine (SoupMessage *message);
 SoupSession *ags_http_get_session (AgsHttp *self, gboolean for_stream);
 
 /* Whether a connection to the present base URL has ever been made. */

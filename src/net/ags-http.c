@@ -2,12 +2,14 @@
 
 #include "config.h"
 
+#include "base/ags-util.h"
 #include "net/ags-address.h"
 #include "net/ags-error.h"
 #include "net/ags-http-exchange.h"
 #include "net/ags-http-private.h"
 #include "net/ags-json.h"
 
+#include <gio/gunixsocketaddress.h>
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -19,6 +21,7 @@
 /* A shorter value of a gateway's header is no secret, and would be found in any text. */
 #define MIN_HEADER_SECRET_LENGTH 8
 #define SECRETS_KEY "ags-secrets"
+#define MACHINE_KEY "ags-machine"
 
 struct _AgsHttp
 {
@@ -28,6 +31,8 @@ struct _AgsHttp
   char *authorization;
   GStrv extra_headers;
   char *certificate;
+  char *socket;
+  char *machine;
   gboolean loopback;
   gboolean reached;
   gint64 clock_offset;
@@ -42,16 +47,18 @@ G_DEFINE_FINAL_TYPE (AgsHttp, ags_http, G_TYPE_OBJECT)
 static SoupSession *
 create_session (AgsHttp *self, gboolean for_stream)
 {
+  g_autoptr (GSocketAddress) socket =
+      self->socket != NULL ? g_unix_socket_address_new (self->socket) : NULL;
   /* Each exchange keeps a deadline of its own; libsoup's would end a quiet stream. */
   SoupSession *session = soup_session_new_with_options (
       "max-conns", MAX_CONNECTIONS, "max-conns-per-host", MAX_CONNECTIONS, "timeout", 0,
-      "user-agent", "AgentShell/" PACKAGE_VERSION, NULL);
+      "user-agent", "AgentShell/" PACKAGE_VERSION, "remote-connectable", socket, NULL);
 
   /* A proxy that is invited to compress holds events back. */
   if (for_stream)
     soup_session_remove_feature_by_type (session, SOUP_TYPE_CONTENT_DECODER);
 
-  if (self->loopback)
+  if (self->loopback || socket != NULL)
     soup_session_set_proxy_resolver (session, NULL);
 
   return session;
@@ -149,6 +156,8 @@ ags_http_finalize (GObject *object)
   g_free (self->authorization);
   g_strfreev (self->extra_headers);
   g_free (self->certificate);
+  g_free (self->socket);
+  g_free (self->machine);
 
   G_OBJECT_CLASS (ags_http_parent_class)->finalize (object);
 }
@@ -206,6 +215,8 @@ ags_http_create_message (AgsHttp *self, const AgsHttpRequest *request, GError **
     set_header (message, header[0], header[1]);
   g_object_set_data_full (G_OBJECT (message), SECRETS_KEY, ags_http_dup_secrets (self),
                           (GDestroyNotify) g_strfreev);
+  if (self->socket != NULL)
+    g_object_set_data_full (G_OBJECT (message), MACHINE_KEY, g_strdup (self->machine), g_free);
 
   if (!(request->flags & AGS_HTTP_NO_CREDENTIAL)
       && !set_header (message, "Authorization", self->authorization))
@@ -231,6 +242,12 @@ const char *const *
 ags_http_message_get_secrets (SoupMessage *message)
 {
   return g_object_get_data (G_OBJECT (message), SECRETS_KEY);
+}
+
+const char *
+ags_http_message_get_machine (SoupMessage *message)
+{
+  return g_object_get_data (G_OBJECT (message), MACHINE_KEY);
 }
 
 SoupSession *
@@ -318,6 +335,16 @@ ags_http_set_base_url (AgsHttp *self, const char *base_url)
   self->loopback = address != NULL && ags_address_is_loopback (address);
   self->reached = FALSE;
   ags_http_forget_connections (self);
+}
+
+void
+ags_http_set_forward (AgsHttp *self, const char *socket, const char *machine)
+{
+  g_return_if_fail (AGS_IS_HTTP (self));
+
+  ags_set_string (&self->machine, machine);
+  if (ags_set_string (&self->socket, socket))
+    ags_http_forget_connections (self);
 }
 
 void

@@ -49,6 +49,9 @@ AgsHttp *ags_http_new (const char *base_url);
 const char *ags_http_get_base_url (AgsHttp *self);
 /* Setters apply to later requests. */
 void ags_http_set_base_url (AgsHttp *self, const char *base_url);
+/* Has all connections made to the Unix socket at that path, which leads to the server on @machine,
+ * and never to the base URL's own host. A NULL @socket undoes that. */
+void ags_http_set_forward (AgsHttp *self, const char *socket, const char *machine);
 /* The whole value of the Authorization header, or NULL. */
 void ags_http_set_authorization (AgsHttp *self, const char *authorization);
 /* Takes on the headers, which have been checked, and the certificate; not the secret. */

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "backends/ags-protocols.h"
+#include "host/ags-ssh-host.h"
 #include "net/ags-error.h"
 
 #define SECOND 1000
@@ -60,10 +61,51 @@ ags_describe_agent (AgsServer *server)
   return agent;
 }
 
+/* NULL if the words for this computer will do. */
+static char *
+describe_state_on (AgsServer *server, AgsHost *host)
+{
+  const char *name = ags_host_get_name (host);
+  gboolean is_reached = ags_host_is_reached (host);
+
+  switch (ags_server_get_state (server))
+    {
+    case AGS_SERVER_STOPPED:
+      /* Translators: an agent on another computer, which may or may not be running. */
+      return g_strdup (_ ("Not connected"));
+    case AGS_SERVER_CONNECTING:
+      /* Translators: %s is the name of another computer. */
+      return g_strdup_printf (_ ("Connecting to %s…"), name);
+    case AGS_SERVER_ONLINE:
+      /* Translators: %s is the name of another computer. */
+      return g_strdup_printf (_ ("Connected to %s"), name);
+    case AGS_SERVER_RECONNECTING:
+      /* Translators: %s is the name of another computer. */
+      return g_strdup_printf (_ ("Connection to %s lost"), name);
+    case AGS_SERVER_SIGNED_OUT:
+      /* Translators: %s is the name of another computer. */
+      return is_reached ? NULL : g_strdup_printf (_ ("Signed out of %s"), name);
+    case AGS_SERVER_FAILED:
+      if (is_reached)
+        /* Translators: %s is the name of another computer. */
+        return g_strdup_printf (_ ("Can’t start on %s"), name);
+      /* Translators: %s is the name of another computer. */
+      return g_strdup_printf (_ ("Can’t connect to %s"), name);
+    default:
+      return NULL;
+    }
+}
+
 const char *
 ags_describe_state (AgsServer *server)
 {
-  gboolean remote = ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE;
+  const AgsServerRecord *record = ags_server_get_record (server);
+  gboolean remote = record->origin == AGS_ORIGIN_REMOTE;
+  g_autofree char *named =
+      record->machine != NULL ? describe_state_on (server, ags_get_host (record->machine)) : NULL;
+
+  if (named != NULL)
+    return g_intern_string (named);
 
   switch (ags_server_get_state (server))
     {

@@ -15,10 +15,11 @@ typedef enum
   AGS_NOTICE_BUFFERED, /* requests work but events are held back, so we catch up by fetching */
   AGS_NOTICE_GAVE_UP,  /* cause */
   AGS_NOTICE_SIGN_IN,
-  AGS_NOTICE_GONE,          /* the server no longer has this session */
-  AGS_NOTICE_NEEDS_COMMAND, /* the agent starts once the user runs a command */
-  AGS_NOTICE_CANNOT_RESUME, /* cause. Only we have this session, and not its agent */
-  AGS_NOTICE_UNTRUSTED,     /* cause, which is the question about its folder */
+  AGS_NOTICE_GONE,            /* the server no longer has this session */
+  AGS_NOTICE_NEEDS_COMMAND,   /* the agent starts once the user runs a command */
+  AGS_NOTICE_CANNOT_RESUME,   /* cause. Only we have this session, and not its agent */
+  AGS_NOTICE_UNTRUSTED,       /* cause, which is the question about its folder */
+  AGS_NOTICE_MACHINE_SIGN_IN, /* cause. It is the machine that asks, and not the agent */
 } AgsNoticeKind;
 
 /* The one thing that the user should know about the connection. */

@@ -425,9 +425,9 @@ show_trouble (gpointer user_data)
 
   self->current = self->fetch_works && !lacks_stream (self);
   /* A first attempt is only slow, as long as the server answers or is being started. */
-  self->troubled =
-      self->state != AGS_SUBSCRIPTION_CONNECTING
-      || (self->stage == STAGE_AWAITING_SERVER && !ags_supervisor_is_held (self->supervisor));
+  self->troubled = self->state != AGS_SUBSCRIPTION_CONNECTING
+                   || (self->stage == STAGE_AWAITING_SERVER
+                       && !ags_supervisor_awaits_release (self->supervisor));
   settle (self);
 }
 
@@ -569,6 +569,32 @@ server_failed (AgsSubscription *self, const GError *error)
     }
 }
 
+static void
+host_lost (AgsSubscription *self, const GError *error)
+{
+  if (self->stream == NULL)
+    {
+      server_failed (self, error);
+      return;
+    }
+
+  ags_poller_cancel (self->poller);
+  self->fetch_works = FALSE;
+  take_failure (self, error);
+  settle (self);
+}
+
+/* Whoever brought the link up, what kept us from the host is over. */
+static void
+host_reached (AgsSubscription *self)
+{
+  if (self->state == AGS_SUBSCRIPTION_FAILED && ags_error_is_of_host (self->error)
+      && !ags_error_is_transient (self->error))
+    ags_subscription_retry (self);
+  else if (self->stage != STAGE_AWAITING_SERVER)
+    server_answered (self);
+}
+
 /* What was learned of the old generation says nothing of this one, which is about to answer. */
 static void
 backend_replaced (AgsSubscription *self)
@@ -662,9 +688,12 @@ ags_subscription_new (AgsSupervisor *supervisor, const AgsTopic *topic, AgsApply
   g_signal_connect_swapped (self->watchdog, "dead", G_CALLBACK (fail), self);
   g_signal_connect_swapped (self->watchdog, "doubted", G_CALLBACK (begin_attempt), self);
   g_signal_connect_swapped (self->watchdog, "changed", G_CALLBACK (settle), self);
+  AGS_WATCH (supervisor, self->watchdog, "checking", ags_supervisor_check_host);
   AGS_WATCH (self, supervisor, "answered", server_answered);
   AGS_WATCH (self, supervisor, "replaced", backend_replaced);
   AGS_WATCH (self, supervisor, "failed", server_failed);
+  AGS_WATCH (self, supervisor, "lost", host_lost);
+  AGS_WATCH (self, supervisor, "reached", host_reached);
   AGS_WATCH (self, ags_supervisor_get_policy (supervisor), "notify", policy_changed);
   return self;
 }
@@ -760,6 +789,8 @@ ags_subscription_retry (AgsSubscription *self)
   if (self->state == AGS_SUBSCRIPTION_IDLE)
     return;
 
+  if (ags_error_is_of_host (self->error))
+    ags_supervisor_forget_refusal (self->supervisor);
   if (self->state == AGS_SUBSCRIPTION_FAILED)
     {
       self->state = AGS_SUBSCRIPTION_CONNECTING;
@@ -806,7 +837,10 @@ ags_subscription_get_notice (AgsSubscription *self, AgsNotice *notice)
 
   *notice = (AgsNotice){ .cause = self->error != NULL ? self->error->message : NULL };
 
-  if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_AUTH))
+  if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_AUTH)
+      && ags_error_is_of_host (self->error))
+    notice->kind = AGS_NOTICE_MACHINE_SIGN_IN;
+  else if (g_error_matches (self->error, AGS_ERROR, AGS_ERROR_AUTH))
     {
       notice->kind = AGS_NOTICE_SIGN_IN;
       notice->advice = ags_translate (protocol->sign_in_advice);

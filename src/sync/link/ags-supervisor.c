@@ -18,6 +18,7 @@ struct _AgsSupervisor
   GObject parent_instance;
 
   AgsBackend *backend;
+  AgsHost *host;
   AgsClock *clock;
   AgsPolicy *policy;
 
@@ -41,6 +42,8 @@ enum
 {
   ANSWERED,
   FAILED,
+  LOST,
+  REACHED,
   REPLACED,
   N_SIGNALS
 };
@@ -67,7 +70,7 @@ get_next_knock (AgsSupervisor *self)
   gint64 urgent = self->asked_at + AGS_URGENT_KNOCK_INTERVAL;
   gint64 since = MAX (self->asked_at, self->given_up_since);
 
-  if (self->held || !ags_policy_get_reconnect (self->policy))
+  if (ags_supervisor_awaits_release (self) || !ags_policy_get_reconnect (self->policy))
     return AGS_NEVER;
 
   if (self->unanswered && is_needed (self, AGS_NEED_URGENT)
@@ -201,28 +204,75 @@ ask (AgsSupervisor *self, gboolean is_attempt)
   take_answer (self, error, is_attempt);
 }
 
+/* Likewise. */
+static void
+reach_and_ask (AgsSupervisor *self, gboolean is_attempt)
+{
+  g_autoptr (AgsHost) host = self->host != NULL ? g_object_ref (self->host) : NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (host != NULL && !ags_host_reach (host, &error))
+    ags_fiber_leave_starter ();
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  if (error != NULL)
+    take_answer (self, error, is_attempt);
+  else if (!self->held)
+    ask (self, is_attempt);
+}
+
 static void
 run_attempt (gpointer self)
 {
-  ask (self, TRUE);
+  reach_and_ask (self, TRUE);
 }
 
 static void
 run_knock (gpointer self)
 {
-  ask (self, FALSE);
+  reach_and_ask (self, FALSE);
 }
 
 static void
 ping (AgsSupervisor *self, void (*run) (gpointer self))
 {
-  if (self->held)
+  if (ags_supervisor_awaits_release (self))
     return;
 
   self->asked_at = ags_clock_get_time (self->clock);
   self->unanswered = TRUE;
   ags_fiber_start (self->cancellable, run, self);
   plan_knock (self);
+}
+
+static void
+host_lost (AgsSupervisor *self, const GError *cause)
+{
+  g_autoptr (GError) error = g_error_copy (cause);
+
+  ags_error_blame_host (error);
+  abandon_requests (self);
+  lose_connection (self);
+  self->unanswered = TRUE;
+  g_signal_emit (self, signals[LOST], 0, error);
+  plan_knock (self);
+}
+
+static void
+host_reached (AgsSupervisor *self)
+{
+  g_signal_emit (self, signals[REACHED], 0);
+}
+
+/* It is the host that tells of the outcome. */
+static void
+check_host (gpointer data)
+{
+  g_autoptr (AgsHost) host = g_object_ref (data);
+  g_autoptr (GError) error = NULL;
+
+  ags_host_check (host, &error);
 }
 
 static void
@@ -235,6 +285,7 @@ ags_supervisor_finalize (GObject *object)
   ags_timer_stop (&self->knock_timer);
   g_hash_table_unref (self->needs);
   g_object_unref (self->backend);
+  g_clear_object (&self->host);
   g_object_unref (self->clock);
   g_object_unref (self->policy);
 
@@ -249,6 +300,8 @@ ags_supervisor_class_init (AgsSupervisorClass *klass)
   signals[ANSWERED] = AGS_SIGNAL (klass, "answered", 0);
   signals[REPLACED] = AGS_SIGNAL (klass, "replaced", 0);
   signals[FAILED] = AGS_SIGNAL (klass, "failed", 1, G_TYPE_ERROR);
+  signals[LOST] = AGS_SIGNAL (klass, "lost", 1, G_TYPE_ERROR);
+  signals[REACHED] = AGS_SIGNAL (klass, "reached", 0);
 }
 
 static void
@@ -289,6 +342,19 @@ ags_supervisor_get_policy (AgsSupervisor *self)
   return self->policy;
 }
 
+void
+ags_supervisor_set_host (AgsSupervisor *self, AgsHost *host)
+{
+  if (self->host != NULL)
+    g_signal_handlers_disconnect_by_data (self->host, self);
+  g_set_object (&self->host, host);
+  if (host == NULL)
+    return;
+
+  AGS_WATCH (self, host, "lost", host_lost);
+  AGS_WATCH (self, host, "reached", host_reached);
+}
+
 gboolean
 ags_supervisor_is_connected (AgsSupervisor *self)
 {
@@ -324,9 +390,34 @@ ags_supervisor_report (AgsSupervisor *self, guint epoch, const GError *error)
     return;
 
   if (ags_error_is_transport (error))
-    lose_connection (self);
+    {
+      lose_connection (self);
+      ags_supervisor_check_host (self);
+    }
   else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
     ags_supervisor_fail (self, error);
+}
+
+void
+ags_supervisor_wake (AgsSupervisor *self)
+{
+  if (self->host != NULL)
+    ags_host_wake (self->host);
+  ags_backend_wake (self->backend);
+}
+
+void
+ags_supervisor_check_host (AgsSupervisor *self)
+{
+  if (self->host != NULL && ags_host_is_reached (self->host))
+    ags_fiber_start (NULL, check_host, self->host);
+}
+
+void
+ags_supervisor_forget_refusal (AgsSupervisor *self)
+{
+  if (self->host != NULL)
+    ags_host_forget_refusal (self->host);
 }
 
 void
@@ -343,6 +434,12 @@ gboolean
 ags_supervisor_is_held (AgsSupervisor *self)
 {
   return self->held;
+}
+
+gboolean
+ags_supervisor_awaits_release (AgsSupervisor *self)
+{
+  return self->held && (self->host == NULL || ags_host_is_reached (self->host));
 }
 
 void

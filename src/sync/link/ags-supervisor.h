@@ -5,6 +5,8 @@
  * Signals:
  *   answered ()         It answers, perhaps again: whatever waited for it may go on.
  *   failed (GError *)   An attempt to reach it failed, or it will not have us.
+ *   lost (GError *)     The link to its host is gone, and with it every stream.
+ *   reached ()          There is a link to its host again.
  *   replaced ()         It has changed generation, and so has another backend. Keep none. */
 
 #pragma once
@@ -31,6 +33,9 @@ AgsBackend *ags_supervisor_get_backend (AgsSupervisor *self);
 AgsClock *ags_supervisor_get_clock (AgsSupervisor *self);
 AgsPolicy *ags_supervisor_get_policy (AgsSupervisor *self);
 
+/* From now on, it is asked only once @host is reached. NULL for none. */
+void ags_supervisor_set_host (AgsSupervisor *self, AgsHost *host);
+
 gboolean ags_supervisor_is_connected (AgsSupervisor *self);
 /* Names the present connection, so that news of an earlier one can be told apart. */
 guint ags_supervisor_get_epoch (AgsSupervisor *self);
@@ -41,11 +46,20 @@ void ags_supervisor_connect (AgsSupervisor *self);
 void ags_supervisor_knock (AgsSupervisor *self);
 /* A request or stream begun in @epoch ended in @error. */
 void ags_supervisor_report (AgsSupervisor *self, guint epoch, const GError *error);
+/* Has it distrust what is held open, after a suspend for instance. */
+void ags_supervisor_wake (AgsSupervisor *self);
+/* For a silence: has its host replace a link that does not answer. */
+void ags_supervisor_check_host (AgsSupervisor *self);
+/* For the user's Retry: has its host try again, though it was refused. */
+void ags_supervisor_forget_refusal (AgsSupervisor *self);
 /* Ends the connection and any attempt, for a reason found elsewhere. */
 void ags_supervisor_fail (AgsSupervisor *self, const GError *error);
 
-/* While held, for want of an address or a secret, attempts wait. Releasing makes them afresh. */
+/* While held, for want of an address or a secret, attempts go no further than the host, and wait.
+ * Releasing makes them afresh. */
 gboolean ags_supervisor_is_held (AgsSupervisor *self);
+/* Whether nothing but that stands in their way. */
+gboolean ags_supervisor_awaits_release (AgsSupervisor *self);
 void ags_supervisor_set_held (AgsSupervisor *self, gboolean held);
 
 void ags_supervisor_set_need (AgsSupervisor *self, gpointer who, AgsNeed need);

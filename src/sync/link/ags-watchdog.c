@@ -44,6 +44,7 @@ enum
 {
   DEAD,
   DOUBTED,
+  CHECKING,
   CHANGED,
   N_SIGNALS
 };
@@ -151,6 +152,7 @@ start_check (AgsWatchdog *self)
   self->next_check_at = ags_clock_get_time (self->clock)
                         + (gint64) AGS_UNANSWERED_CHECK_INTERVAL * ++self->n_unanswered;
   ags_stream_check_async (self->stream, self->checking, checked, self);
+  g_signal_emit (self, signals[CHECKING], 0);
 }
 
 static void
@@ -225,6 +227,7 @@ ags_watchdog_class_init (AgsWatchdogClass *klass)
 
   signals[DEAD] = AGS_SIGNAL (klass, "dead", 1, G_TYPE_ERROR);
   signals[DOUBTED] = AGS_SIGNAL (klass, "doubted", 0);
+  signals[CHECKING] = AGS_SIGNAL (klass, "checking", 0);
   signals[CHANGED] = AGS_SIGNAL (klass, "changed", 0);
 }
 

@@ -5,6 +5,7 @@
  * Signals:
  *   dead (GError *)  The stream has failed without saying so.
  *   doubted ()       An execution has not started: the stream should be opened again, quietly.
+ *   checking ()      It has begun to ask why the stream is silent.
  *   changed ()       It has become, or stopped being, slow or not started. */
 
 #pragma once

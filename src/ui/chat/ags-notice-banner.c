@@ -51,6 +51,8 @@ static const struct
                                  N_ ("A new one can start from its text"), &carry_over },
   [AGS_NOTICE_UNTRUSTED] = { "folder-symbolic", N_ ("Folder not trusted"),
                              N_ ("It has programs of its own"), &trust },
+  [AGS_NOTICE_MACHINE_SIGN_IN] = { "dialog-password-symbolic", N_ ("Sign in to the machine"), NULL,
+                                   &sign_in },
 };
 
 struct _AgsNoticeBanner
