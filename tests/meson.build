@@ -1,5 +1,6 @@
 # The programs that the Python tests run.
 executable('drive', 'backends/drive.c', 'backends/view.c', dependencies: backends_dep)
+executable('dial', 'host/dial.c', dependencies: host_dep)
 subdir('faults')
 subdir('bench')
 

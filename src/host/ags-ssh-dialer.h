@@ -49,12 +49,16 @@ AgsSshDialer *ags_ssh_dialer_new (const char *destination);
 
 /* Whether the user has agreed to the relay being copied there. Saying yes when asked sets it. */
 void ags_ssh_dialer_set_may_copy (AgsSshDialer *self, gboolean may_copy);
+/* Whether any dial is copying it now. */
+gboolean ags_ssh_dialer_is_copying (AgsSshDialer *self);
+/* For each step, and for each piece of a copy; 15 s unless this is called. */
+void ags_ssh_dialer_set_deadline (AgsSshDialer *self, guint milliseconds);
 /* Passwords and passphrases are kept in memory, for reconnecting, until one is refused or this is
  * called. */
 void ags_ssh_dialer_forget_secrets (AgsSshDialer *self);
 
 /* For fibers; several may dial at once. The input and output of “agent-shell-relay serve” there,
- * from its first byte; ssh ends with the stream, and with the app. With no @ask, nobody is asked.
+ * from its first byte, and pollable; ssh ends with the stream, and with the app. With no @ask, nobody is asked.
  * Time at a question does not count against its deadline.
  *
  * @broken_step, if not NULL, is set with an error. That is a transport error where waiting may
@@ -62,5 +66,13 @@ void ags_ssh_dialer_forget_secrets (AgsSshDialer *self);
  * host key or another architecture. It is G_IO_ERROR_CANCELLED if the user said no. */
 GIOStream *ags_ssh_dialer_dial (AgsSshDialer *self, AgsSshAskFunc ask, gpointer user_data,
                                 AgsSshStep *broken_step, GError **error);
+
+/* @detail is in our own words. This must not wait. */
+typedef void (*AgsSshPassFunc) (AgsSshStep step, const char *detail, gpointer user_data);
+
+/* For fibers. Dials without asking, tells of each step that passes, and hangs up. Behind a jump
+ * host that fails, none has passed. */
+gboolean ags_ssh_dialer_probe (AgsSshDialer *self, AgsSshPassFunc passed, gpointer user_data,
+                               AgsSshStep *broken_step, GError **error);
 
 G_END_DECLS
