@@ -1,6 +1,7 @@
 # The programs that the Python tests run.
 executable('drive', 'backends/drive.c', 'backends/view.c', dependencies: backends_dep)
 executable('dial', 'host/dial.c', dependencies: host_dep)
+shared_module('pam-ask', 'host/pam-ask.c', name_prefix: '')
 subdir('faults')
 subdir('bench')
 

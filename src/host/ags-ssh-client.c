@@ -199,8 +199,9 @@ start (AgsSshClient *self, GStrv arguments, GError **error)
   self->process = ags_host_spawn (ags_get_computer (),
                                   &(AgsLaunch){ argv, folders, .takes_input = TRUE }, error);
   return self->process != NULL
-         && g_unix_set_fd_nonblocking (
-             g_unix_input_stream_get_fd (G_UNIX_INPUT_STREAM (ags_process_get_stdout (self->process))), TRUE, error);
+         && g_unix_set_fd_nonblocking (g_unix_input_stream_get_fd (G_UNIX_INPUT_STREAM (
+                                           ags_process_get_stdout (self->process))),
+                                       TRUE, error);
 }
 
 static GInputStream *

@@ -58,8 +58,8 @@ void ags_ssh_dialer_set_deadline (AgsSshDialer *self, guint milliseconds);
 void ags_ssh_dialer_forget_secrets (AgsSshDialer *self);
 
 /* For fibers; several may dial at once. The input and output of “agent-shell-relay serve” there,
- * from its first byte, and pollable; ssh ends with the stream, and with the app. With no @ask, nobody is asked.
- * Time at a question does not count against its deadline.
+ * from its first byte, and pollable; ssh ends with the stream, and with the app. With no @ask,
+ * nobody is asked. Time at a question does not count against its deadline.
  *
  * @broken_step, if not NULL, is set with an error. That is a transport error where waiting may
  * help; AGS_ERROR_AUTH where asking may; and AGS_ERROR_REFUSED where neither can, as for a changed

@@ -9,6 +9,7 @@
 
 #include <gio/gunixinputstream.h>
 #include <locale.h>
+#include <stdio.h>
 
 #include "base/ags-fiber.h"
 #include "host/ags-ssh-destination.h"
