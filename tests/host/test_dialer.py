@@ -29,10 +29,17 @@ def gate(start_service, model, tmp_path):
     return start_service(lambda: Machine(model, tmp_path / "gate", "gate"))
 
 
-def ask_through_pam(machine, *prompts_and_answers, after_password=False):
-    module = programs.BUILD / "tests/pam-ask.so"
-    machine.set_pam(*["pam_unix.so nodelay"] * after_password,
-                    *(f"{module} [{prompt}] {answer}" for prompt, answer in prompts_and_answers))
+def ask_through_pam(machine, prompt, answer, after_password=False):
+    rules = ["auth required pam_unix.so nodelay"] * after_password + [
+        f"auth required {programs.BUILD}/tests/pam-ask.so [{prompt}] {answer}",
+        "account required pam_permit.so", "session required pam_permit.so", ""]
+    machine.write("/srv/pam", "\n".join(rules))
+    # The machine has that folder to itself.
+    machine.run("cp", "/srv/pam", "/etc/pam.d/sshd")
+
+
+def count_failures(machine):
+    return machine.log.count("Failed password") + machine.log.count("PAM: Authentication failure")
 
 
 def describe(outcome):
@@ -134,7 +141,7 @@ def test_a_password_is_asked_once_remembered_and_forgotten_when_refused(machine,
     dialer.start()
     assert dialer.redial().failure == ("sign_in", "auth")
     assert dialer.dial(None).failure == ("sign_in", "cancelled")
-    assert "Failed" not in machine.log
+    assert count_failures(machine) == 0
 
     outcome = dialer.dial("wrong", PASSWORD)
     assert_up(outcome)
@@ -147,10 +154,10 @@ def test_a_password_is_asked_once_remembered_and_forgotten_when_refused(machine,
     assert_up(dialer.dial(PASSWORD))
 
     machine.set_password("another", method)
-    n_failures = machine.log.count("Failed")
+    n_failures = count_failures(machine)
     for _ in range(2):
         assert dialer.redial().failure == ("sign_in", "auth")
-        assert machine.log.count("Failed") == n_failures + 1
+        assert count_failures(machine) == n_failures + 1
 
 
 @pytest.mark.parametrize("methods", ["password", "password keyboard-interactive"])
@@ -163,7 +170,7 @@ def test_a_password_that_ssh_tries_only_once_is_forgotten_too(machine, dialer, m
     machine.set_password("another", methods)
     for _ in range(2):
         assert dialer.redial().failure == ("sign_in", "auth")
-        assert machine.log.count("Failed") == 1
+        assert count_failures(machine) == 1
 
 
 def test_a_passphrase_is_remembered_and_a_locked_key_is_passed_over(machine, dialer):
@@ -182,7 +189,7 @@ def test_a_passphrase_is_remembered_and_a_locked_key_is_passed_over(machine, dia
     # A second key will do.
     subprocess.run(["ssh-keygen", "-qted25519", "-N", "", "-f", dialer.home / "open"], check=True)
     machine.write("~/open.pub", (dialer.home / "open.pub").read_text())
-    machine.configure(AuthorizedKeysFile=f"{machine.setting('AuthorizedKeysFile')} open.pub")
+    machine.configure(AuthorizedKeysFile="open.pub")
     with (dialer.home / ".ssh/config").open("a") as config:
         config.write(f"IdentityFile {dialer.home}/open\n")
     assert_up(dialer.start().redial())
@@ -191,7 +198,7 @@ def test_a_passphrase_is_remembered_and_a_locked_key_is_passed_over(machine, dia
 def test_a_one_time_code_is_never_remembered(machine, dialer):
     machine.admit(dialer, has_key=False)
     machine.set_password(PASSWORD, "keyboard-interactive")
-    ask_through_pam(machine, ("One-time password: ", "123456"), after_password=True)
+    ask_through_pam(machine, "One-time password: ", "123456", after_password=True)
 
     outcome = dialer.start().dial(PASSWORD, "123456")
     assert_up(outcome)
@@ -212,7 +219,7 @@ def test_a_server_cannot_word_a_prompt_to_get_another_secret(machine, dialer, pr
 
     prompt = prompt.format(key=str(dialer.home / ".ssh/id_ed25519")[:100])
     machine.set_password("word", "publickey,keyboard-interactive")
-    ask_through_pam(machine, (prompt, "phrase" if "phrase" in prompt else "word"))
+    ask_through_pam(machine, prompt, "phrase" if "phrase" in prompt else "word")
     assert dialer.redial().failure == ("sign_in", "auth")
     question = dialer.dial(None).questions[0]
     assert (question.kind, question.host, question.prompt) == ("secret", "127.0.0.1",
@@ -318,7 +325,7 @@ def test_a_jump_host_asks_too_and_gets_only_its_own_password(machine, gate, dial
         ("host_key", f"ED25519 {gate.fingerprint}", False), ("password", ACCOUNT, False),
         ("host_key", f"ED25519 {machine.fingerprint}", False), ("password", ACCOUNT, False)]
     assert_up(dialer.redial())
-    assert "Failed" not in gate.log + machine.log
+    assert count_failures(gate) + count_failures(machine) == 0
 
     machine.link.go_down()
     refusal = dialer.redial()
@@ -331,12 +338,13 @@ def test_a_jump_host_asks_too_and_gets_only_its_own_password(machine, gate, dial
 def test_certificates_and_an_agent_that_confirms(machine, dialer):
     machine.admit(dialer, knows_host=False, has_key=False)
     authority, key = machine.here("/srv/authority"), dialer.home / ".ssh/id_ed25519"
-    host_key = machine.setting("HostKey")
+    host_key = machine.here("/srv/host")
     for arguments in (["-ted25519", "-N", "", "-f", authority],
+                      ["-ted25519", "-N", "", "-f", host_key],
                       ["-s", authority, "-Iuser", "-n", machine.user, f"{key}.pub"],
                       ["-s", authority, "-Ihost", "-h", "-n", "127.0.0.1", f"{host_key}.pub"]):
         subprocess.run(["ssh-keygen", "-q", *arguments], check=True)
-    machine.configure(TrustedUserCAKeys="/srv/authority.pub",
+    machine.configure(TrustedUserCAKeys="/srv/authority.pub", HostKey=host_key,
                       HostCertificate=f"{host_key}-cert.pub")
     (dialer.home / ".ssh/known_hosts").write_text(
         "@cert-authority * " + Path(f"{authority}.pub").read_text())
