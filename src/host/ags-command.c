@@ -252,7 +252,7 @@ ags_host_resolve_folder (AgsHost *host, const char *folder)
 }
 
 GStrv
-ags_host_wrap_shell (AgsHost *host, const char *folder, const char *command)
+ags_host_write_shell (AgsHost *host, const char *folder, const char *command)
 {
   g_autofree char *path_script = ags_host_write_path_script (host, "sh");
   g_autofree char *script =
@@ -263,6 +263,6 @@ ags_host_wrap_shell (AgsHost *host, const char *folder, const char *command)
                    "[ \"$2\" ] || exec \"${shell:-/bin/sh}\"\n",
                    path_script, "exec sh -c \"$2\"", NULL);
 
-  return ags_host_wrap_command (
-      host, (const char *[]){ "/bin/sh", "-c", script, "sh", folder ?: "", command ?: "", NULL });
+  return g_strdupv (
+      (GStrv) (const char *[]){ "/bin/sh", "-c", script, "sh", folder ?: "", command ?: "", NULL });
 }

@@ -29,8 +29,8 @@ char *ags_host_locate_program (AgsHost *host, const char *name, GError **error);
 
 char *ags_host_resolve_folder (AgsHost *host, const char *folder);
 
-/* As ags_host_wrap_command (), for a terminal: the user’s shell, or else @command. @folder may be
- * NULL too, for the home folder. */
-GStrv ags_host_wrap_shell (AgsHost *host, const char *folder, const char *command);
+/* The words that start the user’s shell in a terminal there, or else @command. @folder may be NULL
+ * too, for the home folder. */
+GStrv ags_host_write_shell (AgsHost *host, const char *folder, const char *command);
 
 G_END_DECLS

@@ -67,12 +67,19 @@ struct _AgsHostClass
   GIOStream *(*connect) (AgsHost *self, const char *address, guint16 port, GError **error);
   AgsRemoteShell *(*open_shell) (AgsHost *self, const char *const *argv, GError **error);
   const char *(*get_name) (AgsHost *self);
+  const char *(*get_machine) (AgsHost *self);
   const char *(*get_home) (AgsHost *self);
   const char *(*get_data_folder) (AgsHost *self);
 };
 
 /* As shown to people; NULL for this computer. */
 const char *ags_host_get_name (AgsHost *self);
+/* As it is stored, and as ags_get_host () takes it. */
+static inline const char *
+ags_host_get_machine (AgsHost *self)
+{
+  return (AGS_HOST_GET_CLASS (self)->get_machine ?: ags_host_get_name) (self);
+}
 /* The user's home folder there, and the one for what the app keeps there. Both are NULL until it
  * has been reached once. */
 const char *ags_host_get_home (AgsHost *self);

@@ -25,6 +25,27 @@ free_change (gpointer data)
   g_free (change);
 }
 
+/* A folder as it is stored. One on a machine comes after that and a colon. */
+static char *
+qualify (const char *machine, const char *folder)
+{
+  g_autofree char *escaped = g_uri_escape_string (machine ?: "", NULL, FALSE);
+
+  return g_strconcat (escaped, machine != NULL ? ":" : "", folder, NULL);
+}
+
+/* Leaves the folder alone in @stored, and returns its machine. */
+static char *
+split_off_machine (char *stored)
+{
+  char *colon = *stored != '/' ? strchr (stored, ':') : NULL;
+  char *machine = colon != NULL ? g_uri_unescape_segment (stored, colon, NULL) : NULL;
+
+  if (colon != NULL)
+    memmove (stored, colon + 1, strlen (colon));
+  return machine;
+}
+
 /* @by_key may be NULL. */
 static AgsJournal *
 read_turns (AgsSql *sql, sqlite3_stmt *row, GHashTable *by_key)
@@ -50,6 +71,8 @@ read_turns (AgsSql *sql, sqlite3_stmt *row, GHashTable *by_key)
                              { NUMBER (13), NUMBER (14), NUMBER (15) } };
       AgsTurnRecord *kept = g_memdup2 (&turn, sizeof turn);
 
+      kept->machine = split_off_machine (kept->checkout);
+      g_free (split_off_machine (kept->repository));
       g_ptr_array_add (journal->turns, kept);
       if (by_key != NULL)
         g_hash_table_insert (by_key, GSIZE_TO_POINTER (NUMBER (0)), kept);
@@ -96,11 +119,15 @@ read_journal (AgsSql *sql, gpointer query)
 }
 
 static gpointer
-read_orphans (AgsSql *sql, gpointer query)
+read_all (AgsSql *sql, gpointer only_orphans)
 {
-  return read_turns (
-      sql, ags_sql_query (sql, SELECT_TURNS "WHERE session IS NULL ORDER BY repository", NULL),
-      NULL);
+  return read_turns (sql,
+                     ags_sql_query (sql,
+                                    g_variant_get_boolean (only_orphans)
+                                        ? SELECT_TURNS "WHERE session IS NULL ORDER BY repository"
+                                        : SELECT_TURNS "ORDER BY repository",
+                                    NULL),
+                     NULL);
 }
 
 static gpointer
@@ -143,6 +170,7 @@ ags_turn_record_free (AgsTurnRecord *turn)
   g_free (turn->repository);
   g_free (turn->tree);
   g_free (turn->head);
+  g_free (turn->machine);
   g_free (turn);
 }
 
@@ -172,27 +200,35 @@ ags_project_free (AgsProject *project)
 }
 
 AgsJournal *
-ags_journal_read (AgsStore *store, const char *checkout, gboolean with_changes, GError **error)
+ags_journal_read (AgsStore *store, const char *machine, const char *checkout, gboolean with_changes,
+                  GError **error)
 {
-  return ask (store, read_journal, g_variant_new ("(sb)", checkout, with_changes), ags_journal_free,
+  g_autofree char *key = qualify (machine, checkout);
+
+  return ask (store, read_journal, g_variant_new ("(sb)", key, with_changes), ags_journal_free,
               error);
 }
 
 AgsJournal *
-ags_journal_read_orphans (AgsStore *store, GError **error)
+ags_journal_read_all (AgsStore *store, gboolean only_orphans, GError **error)
 {
-  return ask (store, read_orphans, g_variant_new ("()"), ags_journal_free, error);
+  return ask (store, read_all, g_variant_new_boolean (only_orphans), ags_journal_free, error);
 }
 
 AgsProject *
-ags_project_read (AgsStore *store, const char *folder, GError **error)
+ags_project_read (AgsStore *store, const char *machine, const char *folder, GError **error)
 {
-  return ask (store, read_project, g_variant_new ("(s)", folder), ags_project_free, error);
+  g_autofree char *key = qualify (machine, folder);
+
+  return ask (store, read_project, g_variant_new ("(s)", key), ags_project_free, error);
 }
 
 void
 ags_write_turn (AgsWrite *write, const AgsTurnRecord *turn)
 {
+  g_autofree char *checkout = qualify (turn->machine, turn->checkout);
+  g_autofree char *repository = qualify (turn->machine, turn->repository);
+
   ags_write_add (
       write,
       "INSERT INTO turns (name, session, execution, checkout, repository, tree, head, marked_at,"
@@ -202,8 +238,8 @@ ags_write_turn (AgsWrite *write, const AgsTurnRecord *turn)
       "ON CONFLICT DO UPDATE SET execution = ?4, tree = ?7, head = ?8, marked_at = ?9,"
       "  is_open = ?10, n_files = ?12, added = ?13, removed = ?14",
       "(smsmsmssssmsxbbuuu)", turn->name, turn->server_id, turn->session_id, turn->execution_id,
-      turn->checkout, turn->repository, turn->tree, turn->head, turn->marked_at, turn->is_open,
-      turn->is_late, turn->tally.n_files, turn->tally.added, turn->tally.removed);
+      checkout, repository, turn->tree, turn->head, turn->marked_at, turn->is_open, turn->is_late,
+      turn->tally.n_files, turn->tally.added, turn->tally.removed);
 }
 
 void
@@ -232,9 +268,12 @@ ags_write_reverted (AgsWrite *write, gint64 change, gboolean is_reverted)
 }
 
 void
-ags_write_project (AgsWrite *write, const char *folder, const AgsProject *project)
+ags_write_project (AgsWrite *write, const char *machine, const char *folder,
+                   const AgsProject *project)
 {
-  ags_write_add (write, "REPLACE INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6)", "(sbssss)", folder,
+  g_autofree char *key = qualify (machine, folder);
+
+  ags_write_add (write, "REPLACE INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6)", "(sbssss)", key,
                  project->uses_worktrees, project->base, project->copied, project->setup,
                  project->trusted_filters);
 }

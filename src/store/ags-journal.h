@@ -26,6 +26,7 @@ typedef struct
   gboolean is_open;
   gboolean is_late; /* it began without a checkpoint */
   AgsTally tally;
+  char *machine; /* that of its checkout; NULL for this computer */
 } AgsTurnRecord;
 
 /* That a turn made a change. These numbers are stored. */
@@ -72,18 +73,20 @@ void ags_project_free (AgsProject *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsJournal, ags_journal_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsProject, ags_project_free)
 
-/* For fibers. */
-AgsJournal *ags_journal_read (AgsStore *store, const char *checkout, gboolean with_changes,
+/* For fibers. The same path on another @machine is another checkout, and another project. */
+AgsJournal *ags_journal_read (AgsStore *store, const char *machine, const char *checkout,
+                              gboolean with_changes, GError **error);
+/* The turns of all checkouts, by repository; or only those whose sessions have been deleted. */
+AgsJournal *ags_journal_read_all (AgsStore *store, gboolean only_orphans, GError **error);
+AgsProject *ags_project_read (AgsStore *store, const char *machine, const char *folder,
                               GError **error);
-/* The turns, of any checkout, whose sessions have been deleted. */
-AgsJournal *ags_journal_read_orphans (AgsStore *store, GError **error);
-AgsProject *ags_project_read (AgsStore *store, const char *folder, GError **error);
 
 /* A turn keeps the session that it was first written with. */
 void ags_write_turn (AgsWrite *write, const AgsTurnRecord *turn);
 void ags_write_turn_removal (AgsWrite *write, const AgsTurnRecord *turn);
 void ags_write_change (AgsWrite *write, const AgsChangeRecord *change);
 void ags_write_reverted (AgsWrite *write, gint64 change, gboolean is_reverted);
-void ags_write_project (AgsWrite *write, const char *folder, const AgsProject *project);
+void ags_write_project (AgsWrite *write, const char *machine, const char *folder,
+                        const AgsProject *project);
 
 G_END_DECLS

@@ -12,7 +12,7 @@
 #include "store/ags-write.h"
 #include "sync/ags-machines.h"
 #include "sync/link/ags-timing.h"
-#include "workspace/ags-recorder.h"
+#include "workspace/ags-clearance.h"
 
 struct _AgsEngine
 {
@@ -113,7 +113,7 @@ prune_checkpoints (gpointer data)
 {
   g_autoptr (AgsStore) store = g_object_ref (data);
 
-  ags_recorder_prune (store, ags_get_computer ());
+  ags_workspace_prune (store);
 }
 
 void

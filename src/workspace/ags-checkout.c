@@ -26,7 +26,8 @@ struct _AgsCheckout
 
   AgsSnapshot *snapshot;
   GError *problem;
-  char *filters; /* that were last refused */
+  GString *vetted; /* the settings of the filters that Git may run */
+  char *filters;   /* that were last refused */
   guint revision;
   gboolean is_refresh_due;
 
@@ -65,14 +66,27 @@ static const char base_script[] =
     "done\n"
     "exit 1";
 
+static const char pushed_script[] =
+    "[ \"$(git remote)\" ] || exit 0\n"
+    "[ \"$(git for-each-ref --points-at=HEAD \"refs/remotes/*/$1\")\" ] && echo yes || echo no";
+
+/* The checkouts of one host, by their Git directories. */
 static GHashTable *
-get_registry (AgsStore *store)
+get_registry (AgsStore *store, AgsHost *host)
 {
-  if (g_object_get_data (G_OBJECT (store), REGISTRY_KEY) == NULL)
-    g_object_set_data_full (G_OBJECT (store), REGISTRY_KEY,
-                            g_hash_table_new (g_str_hash, g_str_equal),
+  g_autofree char *key = g_strjoin (" ", REGISTRY_KEY, ags_host_get_machine (host), NULL);
+
+  if (g_object_get_data (G_OBJECT (store), key) == NULL)
+    g_object_set_data_full (G_OBJECT (store), key, g_hash_table_new (g_str_hash, g_str_equal),
                             (GDestroyNotify) g_hash_table_unref);
-  return g_object_get_data (G_OBJECT (store), REGISTRY_KEY);
+  return g_object_get_data (G_OBJECT (store), key);
+}
+
+static AgsProject *
+read_project (AgsCheckout *self, GError **error)
+{
+  return ags_project_read (self->store, ags_host_get_machine (self->git.host), self->project,
+                           error);
 }
 
 static void
@@ -87,6 +101,8 @@ sum_up (gpointer data)
     {
       g_autoptr (AgsSnapshot) snapshot = ags_snapshot_ref (self->snapshot);
       g_auto (GStrv) base = NULL;
+      guint n_losses = ags_git_count_losses (&self->git);
+      g_autofree char *pushed = NULL;
       AgsJournal *turns;
       AgsTally tally;
 
@@ -96,14 +112,14 @@ sum_up (gpointer data)
                        base != NULL && ags_checkout_is_worktree (self) ? base[1]
                                                                        : snapshot->head_tree,
                        snapshot->work_tree, &tally, NULL);
-      turns = ags_journal_read (self->store, self->git.folder, FALSE, NULL);
-      self->has_remote = ags_git_do (&self->git, NULL, NULL, "[ \"$(git remote)\" ]", NULL);
+      pushed = ags_git_ask (&self->git, NULL, NULL, pushed_script, snapshot->branch ?: "", NULL);
+      if (!ags_git_check_losses (&self->git, n_losses, NULL))
+        continue;
 
-      self->is_pushed =
-          self->has_remote
-          && ags_git_do (&self->git, NULL, NULL,
-                         "[ \"$(git for-each-ref --points-at=HEAD \"refs/remotes/*/$1\")\" ]",
-                         snapshot->branch ?: "", NULL);
+      turns = ags_journal_read (self->store, ags_host_get_machine (self->git.host),
+                                self->git.folder, FALSE, NULL);
+      self->has_remote = !ags_is_empty (pushed);
+      self->is_pushed = g_strcmp0 (pushed, "yes") == 0;
       ags_set_string (&self->base, base != NULL ? base[0] : NULL);
       self->n_unmerged = base != NULL ? g_ascii_strtoull (base[2], NULL, 10) : 0;
       self->tally = tally;
@@ -134,14 +150,14 @@ note_look (AgsCheckout *self, AgsSnapshot *snapshot, GError *problem)
 /* Git runs a filter on each changed file that it is asked about, and opening a folder is to run
  * nothing. An archive, or an agent, can bring such settings along. */
 static gboolean
-check_filters (AgsCheckout *self, GError **error)
+check_filters (AgsCheckout *self, const GString *settings, GError **error)
 {
-  g_autofree char *filters = ags_snapshot_list_filters (&self->git, error);
+  g_autofree char *filters = ags_snapshot_list_filters (settings);
   g_autoptr (AgsProject) project = NULL;
 
-  if (filters == NULL || *filters == '\0')
-    return filters != NULL;
-  project = ags_project_read (self->store, self->project, error);
+  if (*filters == '\0')
+    return TRUE;
+  project = read_project (self, error);
   if (project == NULL || g_str_equal (project->trusted_filters, filters))
     return project != NULL;
 
@@ -154,19 +170,18 @@ check_filters (AgsCheckout *self, GError **error)
 }
 
 static AgsSnapshot *
-scan (AgsCheckout *self, GError **error)
+take_snapshot (AgsCheckout *self, GError **error)
 {
-  g_autoptr (GError) problem = NULL;
-  AgsSnapshot *snapshot =
-      ags_recorder_prepare (self->recorder, &problem) && check_filters (self, &problem)
-          ? ags_snapshot_take (&self->git, &problem)
-          : NULL;
+  while (TRUE)
+    {
+      g_autoptr (GString) unvetted = NULL;
+      AgsSnapshot *snapshot = ags_snapshot_take (&self->git, self->vetted, &unvetted, error);
 
-  if (!g_error_matches (problem, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    note_look (self, snapshot, problem != NULL ? g_error_copy (problem) : NULL);
-  if (problem != NULL)
-    g_propagate_error (error, g_steal_pointer (&problem));
-  return snapshot;
+      if (unvetted == NULL || !check_filters (self, unvetted, error))
+        return snapshot;
+      g_string_append_len (g_string_truncate (self->vetted, 0), unvetted->str,
+                           (gssize) unvetted->len);
+    }
 }
 
 static void
@@ -177,14 +192,23 @@ refresh (gpointer data)
   g_autoptr (AgsSnapshot) snapshot = NULL;
 
   self->is_refresh_due = FALSE;
-  snapshot = scan (self, NULL);
+  snapshot = ags_checkout_scan (self, NULL);
   /* Or all that the user does from now on might be theirs. */
   if (snapshot != NULL && ags_recorder_has_left_turns (self->recorder)
       && ags_recorder_record (self->recorder, snapshot, NULL, NULL))
     ags_checkout_note_journal (self);
+  ags_recorder_hold_trees (self->recorder, NULL);
   /* Its base may have moved, which no snapshot shows. */
   if (!self->is_summing_up)
     ags_fiber_start (NULL, sum_up, self);
+}
+
+/* Whatever failed for want of the link is worth trying again. */
+static void
+reached_cb (AgsCheckout *self)
+{
+  ags_checkout_refresh (self);
+  ags_checkout_note_journal (self);
 }
 
 static void
@@ -192,7 +216,7 @@ trust (gpointer data)
 {
   g_autoptr (AgsCheckout) self = g_object_ref (data);
   g_autofree char *filters = g_strdup (self->filters);
-  g_autoptr (AgsProject) project = ags_project_read (self->store, self->project, NULL);
+  g_autoptr (AgsProject) project = read_project (self, NULL);
   AgsWrite *write;
 
   if (project == NULL || filters == NULL)
@@ -200,7 +224,7 @@ trust (gpointer data)
 
   ags_set_string (&project->trusted_filters, filters);
   write = ags_write_new ();
-  ags_write_project (write, self->project, project);
+  ags_write_project (write, ags_host_get_machine (self->git.host), self->project, project);
   ags_write_commit (write, self->store, NULL, NULL, NULL);
   ags_checkout_refresh (self);
 }
@@ -210,8 +234,8 @@ ags_checkout_finalize (GObject *object)
 {
   AgsCheckout *self = AGS_CHECKOUT (object);
 
-  if (g_hash_table_lookup (get_registry (self->store), self->git.git_dir) == self)
-    g_hash_table_remove (get_registry (self->store), self->git.git_dir);
+  if (g_hash_table_lookup (get_registry (self->store, self->git.host), self->git.git_dir) == self)
+    g_hash_table_remove (get_registry (self->store, self->git.host), self->git.git_dir);
   ags_recorder_free (self->recorder);
   g_object_unref (self->store);
   g_free (self->git.folder);
@@ -221,6 +245,7 @@ ags_checkout_finalize (GObject *object)
   g_hash_table_unref (self->folders);
   g_clear_pointer (&self->snapshot, ags_snapshot_unref);
   g_clear_error (&self->problem);
+  g_string_free (self->vetted, TRUE);
   g_free (self->filters);
   g_free (self->base);
   g_clear_pointer (&self->turns, ags_journal_free);
@@ -241,6 +266,7 @@ static void
 ags_checkout_init (AgsCheckout *self)
 {
   self->folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->vetted = g_string_new (NULL);
 }
 
 /* Takes and returns a reference. */
@@ -276,7 +302,7 @@ ags_checkout_open (AgsStore *store, AgsHost *host, const char *folder, char **pr
 
   if (prefix != NULL)
     *prefix = g_strdup (fields[3]);
-  self = g_hash_table_lookup (get_registry (store), fields[1]);
+  self = g_hash_table_lookup (get_registry (store, host), fields[1]);
   if (self != NULL && g_str_equal (self->git.folder, fields[0]))
     return note_folder (g_object_ref (self), fields[3]);
 
@@ -288,7 +314,8 @@ ags_checkout_open (AgsStore *store, AgsHost *host, const char *folder, char **pr
                   : g_str_has_suffix (fields[2], "/.git") ? g_path_get_dirname (fields[2])
                                                           : g_strdup (fields[2]);
   self->recorder = ags_recorder_new (store, &self->git, self->repository);
-  g_hash_table_replace (get_registry (store), self->git.git_dir, self);
+  g_hash_table_replace (get_registry (store, host), self->git.git_dir, self);
+  AGS_WATCH (self, host, "reached", reached_cb);
   return note_folder (self, fields[3]);
 }
 
@@ -415,7 +442,7 @@ ags_checkout_look (AgsCheckout *self, GError **error)
 {
   g_autoptr (AgsHold) hold = ags_checkout_hold (self, error);
 
-  return hold != NULL ? scan (self, error) : NULL;
+  return hold != NULL ? ags_checkout_scan (self, error) : NULL;
 }
 
 AgsJournal *
@@ -423,7 +450,7 @@ ags_checkout_read_journal (AgsCheckout *self, AgsSnapshot **snapshot, GError **e
 {
   g_autoptr (AgsHold) hold = ags_checkout_hold (self, error);
 
-  *snapshot = hold != NULL ? scan (self, error) : NULL;
+  *snapshot = hold != NULL ? ags_checkout_scan (self, error) : NULL;
   return *snapshot != NULL ? ags_recorder_foresee (self->recorder, *snapshot, error) : NULL;
 }
 
@@ -457,9 +484,24 @@ ags_checkout_get_recorder (AgsCheckout *self)
 }
 
 AgsSnapshot *
+ags_checkout_scan (AgsCheckout *self, GError **error)
+{
+  g_autoptr (GError) problem = NULL;
+  AgsSnapshot *snapshot =
+      ags_recorder_prepare (self->recorder, &problem) ? take_snapshot (self, &problem) : NULL;
+
+  if (!g_error_matches (problem, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      && !ags_error_is_of_link (problem))
+    note_look (self, snapshot, problem != NULL ? g_error_copy (problem) : NULL);
+  if (problem != NULL)
+    g_propagate_error (error, g_steal_pointer (&problem));
+  return snapshot;
+}
+
+AgsSnapshot *
 ags_checkout_mark (AgsCheckout *self, GPtrArray *users, GError **error)
 {
-  g_autoptr (AgsSnapshot) snapshot = scan (self, error);
+  g_autoptr (AgsSnapshot) snapshot = ags_checkout_scan (self, error);
   gboolean is_written_down = ags_recorder_has_open_turns (self->recorder);
 
   if (snapshot == NULL || !ags_recorder_record (self->recorder, snapshot, users, error))

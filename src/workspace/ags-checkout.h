@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /* One working tree of a repository, shared by all the sessions that work in it.
  *
  * Signals:
- *   changed ()     Its snapshot, its problem or its journal has.
+ *   changed ()     Its snapshot, its problem or its journal has, or its host is back.
  *   summed-up ()   What is worked out in the background has: its base, its tally, who works in it.
  */
 
@@ -29,7 +29,7 @@ gboolean ags_checkout_is_worktree (AgsCheckout *self);
 /* The set of those below its top that it has been opened for, in which sessions work. */
 GHashTable *ags_checkout_get_folders (AgsCheckout *self);
 
-/* From the last look. One of them is NULL, or both before the first. */
+/* From the last look that reached its host. One of them is NULL, or both before the first. */
 AgsSnapshot *ags_checkout_get_snapshot (AgsCheckout *self);
 const GError *ags_checkout_get_problem (AgsCheckout *self);
 /* It rises with each "changed". */
@@ -67,6 +67,7 @@ void ags_hold_release (AgsHold *hold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsHold, ags_hold_release)
 
 AgsRecorder *ags_checkout_get_recorder (AgsCheckout *self);
+AgsSnapshot *ags_checkout_scan (AgsCheckout *self, GError **error);
 /* Takes a checkpoint. @users is as for ags_recorder_record (). */
 AgsSnapshot *ags_checkout_mark (AgsCheckout *self, GPtrArray *users, GError **error);
 /* Call after writing to its journal by other means. */

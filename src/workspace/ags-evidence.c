@@ -30,6 +30,7 @@ struct _AgsEvidence
   GHashTable *named;  /* path → the Edits that name it */
   GArray *commands;   /* the Span of each */
   int has_stray_edit; /* negative until it is worked out */
+  AgsCallClock clock;
 };
 
 static void
@@ -40,10 +41,10 @@ free_edit (gpointer data)
 }
 
 static Span
-get_span (const AgsPartRecord *call)
+get_span (AgsEvidence *self, const AgsPartRecord *call)
 {
-  return (Span){ call->started_at - SLACK_MS,
-                 call->ended_at > 0 ? call->ended_at + SLACK_MS : G_MAXINT64 };
+  return (Span){ call->started_at - self->clock.lead - SLACK_MS,
+                 call->ended_at > 0 ? call->ended_at - self->clock.lead + SLACK_MS : G_MAXINT64 };
 }
 
 static gboolean
@@ -61,7 +62,7 @@ judge_commands (AgsEvidence *self, gint64 changed_at)
   for (guint i = 0; i < self->commands->len; i++)
     if (may_hold (&g_array_index (self->commands, Span, i), changed_at))
       return AGS_CLAIM_COMMAND;
-    else if (g_array_index (self->commands, Span, i).from <= changed_at)
+    else if (self->clock.may_be_late || g_array_index (self->commands, Span, i).from <= changed_at)
       claim = AGS_CLAIM_VAGUE;
   return claim;
 }
@@ -118,7 +119,7 @@ add_edit (AgsEvidence *self, const AgsPartRecord *call, const char *folder, cons
   Edit *edit = g_new0 (Edit, 1);
 
   edit->diff = g_strdup (call->diff ?: "");
-  edit->span = get_span (call);
+  edit->span = get_span (self, call);
   edit->is_done = call->state != AGS_PART_STATE_FAILED;
   g_ptr_array_add (self->edits, edit);
   if (!ags_is_empty (call->title))
@@ -151,7 +152,7 @@ ags_part_may_write (AgsPart *part)
 
 AgsEvidence *
 ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *folder,
-                  const char *prefix)
+                  const char *prefix, AgsCallClock clock)
 {
   AgsKeyedList *parts = ags_execution_get_parts (execution);
   AgsEvidence *self = g_new (AgsEvidence, 1);
@@ -159,7 +160,7 @@ ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *fold
   *self = (AgsEvidence){ g_ptr_array_new_with_free_func (free_edit),
                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                 (GDestroyNotify) g_ptr_array_unref),
-                         g_array_new (FALSE, FALSE, sizeof (Span)), -1 };
+                         g_array_new (FALSE, FALSE, sizeof (Span)), -1, clock };
   for (guint i = 0; i < ags_keyed_list_get_size (parts); i++)
     {
       const AgsPartRecord *call = ags_part_get_record (ags_keyed_list_get (parts, i));
@@ -171,7 +172,7 @@ ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *fold
       if (call->tool == AGS_TOOL_EDIT)
         add_edit (self, call, folder, prefix);
       else
-        g_array_append_vals (self->commands, (Span[]){ get_span (call) }, 1);
+        g_array_append_vals (self->commands, (Span[]){ get_span (self, call) }, 1);
     }
   return self;
 }

@@ -21,10 +21,17 @@ typedef struct _AgsEvidence AgsEvidence;
 /* Whether it is a call of a tool that can change files. */
 gboolean ags_part_may_write (AgsPart *part);
 
+/* How the times of a turn’s calls are to be read. */
+typedef struct
+{
+  gint64 lead;          /* of their clock over ours, in milliseconds */
+  gboolean may_be_late; /* they may be those at which the news came */
+} AgsCallClock;
+
 /* Of the calls whose ids are not in @settled. The agent works in @folder, which is @prefix from
  * the top of the checkout. */
 AgsEvidence *ags_evidence_new (AgsExecution *execution, GHashTable *settled, const char *folder,
-                               const char *prefix);
+                               const char *prefix, AgsCallClock clock);
 void ags_evidence_free (AgsEvidence *self);
 
 /* Call for each changed file first. An edit that explains none may have been to any. */

@@ -11,6 +11,14 @@
 #define MAX_NAMES 20
 #define EXIT_NO_FOLDER 97
 #define EXIT_NO_GIT 98
+#define LOSSES_KEY "ags-git-losses"
+
+/* Of a host’s link. */
+typedef struct
+{
+  guint count;
+  GError *last;
+} Losses;
 
 /* A partial clone would fetch what it lacks, with whatever program its settings name. */
 /* clang-format off */
@@ -32,6 +40,18 @@ static const char prelude[] =
   "  rm -f \"$GIT_INDEX_FILE\"\n"
   "  trap 'rm -f \"$own\"/*.$$' EXIT\n"
   "  trap 'exit 1' TERM\n"
+  "}\n"
+  "split_input () {\n"
+  "  mkdir -p \"$own\"\n"
+  "  trap 'rm -f \"$own\"/*.$$' EXIT\n"
+  "  trap 'exit 1' TERM\n"
+  "  cat >\"$own/parts.$$\"\n"
+  "  number=0 start=1\n"
+  "  for size in $1; do\n"
+  "    { [ $size = 0 ] || tail -c +$start \"$own/parts.$$\" 2>/dev/null | head -c $size; }"
+  "      >\"$own/part$((number + 1)).$$\"\n"
+  "    number=$((number + 1)) start=$((start + size))\n"
+  "  done\n"
   "}\n"
   "set -e\n";
 /* clang-format on */
@@ -59,13 +79,30 @@ check_outcome (const AgsGit *git, const AgsOutcome *outcome, GError **error)
   return ags_git_fail (error, AGS_GIT_ERROR_FAILED, "%s", words);
 }
 
+static void
+free_losses (gpointer losses)
+{
+  g_clear_error (&((Losses *) losses)->last);
+  g_free (losses);
+}
+
+static Losses *
+get_losses (const AgsGit *git)
+{
+  if (g_object_get_data (G_OBJECT (git->host), LOSSES_KEY) == NULL)
+    g_object_set_data_full (G_OBJECT (git->host), LOSSES_KEY, g_new0 (Losses, 1), free_losses);
+  return g_object_get_data (G_OBJECT (git->host), LOSSES_KEY);
+}
+
 static GString *
-run (const AgsGit *git, const GString *input, const char *script, va_list arguments, GError **error)
+run (const AgsGit *git, gboolean is_change, const GString *input, const char *script,
+     va_list arguments, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree char *path_script = ags_host_write_path_script (git->host, "git");
   g_autofree char *whole = g_strconcat (path_script, prelude, script, NULL);
   g_auto (AgsOutcome) outcome = { 0 };
+  g_autoptr (GError) failure = NULL;
   g_auto (GStrv) argv = NULL;
   const char *argument;
 
@@ -75,10 +112,17 @@ run (const AgsGit *git, const GString *input, const char *script, va_list argume
     g_strv_builder_add (builder, argument);
   argv = g_strv_builder_end (builder);
 
-  if (!ags_command_run (git->host, (const char *const *) argv, input, &outcome, error)
-      || !check_outcome (git, &outcome, error))
-    return NULL;
-  return g_steal_pointer (&outcome.output);
+  if ((is_change ? ags_command_run_once : ags_command_run) (git->host, (const char *const *) argv,
+                                                            input, &outcome, &failure))
+    return check_outcome (git, &outcome, error) ? g_steal_pointer (&outcome.output) : NULL;
+
+  if (ags_error_is_of_link (failure))
+    {
+      g_clear_error (&get_losses (git)->last);
+      *get_losses (git) = (Losses){ get_losses (git)->count + 1, g_error_copy (failure) };
+    }
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return NULL;
 }
 
 GString *
@@ -88,7 +132,7 @@ ags_git_run (const AgsGit *git, const GString *input, GError **error, const char
   GString *output;
 
   va_start (arguments, script);
-  output = run (git, input, script, arguments, error);
+  output = run (git, FALSE, input, script, arguments, error);
   va_end (arguments);
   return output;
 }
@@ -100,7 +144,7 @@ ags_git_ask (const AgsGit *git, const GString *input, GError **error, const char
   va_list arguments;
 
   va_start (arguments, script);
-  output = run (git, input, script, arguments, error);
+  output = run (git, FALSE, input, script, arguments, error);
   va_end (arguments);
   return output != NULL
              ? g_strndup (output->str, output->len - g_str_has_suffix (output->str, "\n"))
@@ -114,9 +158,53 @@ ags_git_do (const AgsGit *git, const GString *input, GError **error, const char 
   va_list arguments;
 
   va_start (arguments, script);
-  output = run (git, input, script, arguments, error);
+  output = run (git, FALSE, input, script, arguments, error);
   va_end (arguments);
   return output != NULL;
+}
+
+GString *
+ags_git_change (const AgsGit *git, const GString *input, GError **error, const char *script, ...)
+{
+  va_list arguments;
+  GString *output;
+
+  va_start (arguments, script);
+  output = run (git, TRUE, input, script, arguments, error);
+  va_end (arguments);
+  return output;
+}
+
+guint
+ags_git_count_losses (const AgsGit *git)
+{
+  return get_losses (git)->count;
+}
+
+gboolean
+ags_git_check_losses (const AgsGit *git, guint n_before, GError **error)
+{
+  if (get_losses (git)->count == n_before)
+    return TRUE;
+
+  g_propagate_error (error, g_error_copy (get_losses (git)->last));
+  return FALSE;
+}
+
+void
+ags_parts_add (AgsParts *self, const GString *part)
+{
+  if (self->input == NULL)
+    *self = (AgsParts){ g_string_new (NULL), g_string_new (NULL) };
+  g_string_append_len (self->input, part->str, (gssize) part->len);
+  g_string_append_printf (self->sizes, " %zu", part->len);
+}
+
+void
+ags_parts_clear (AgsParts *self)
+{
+  G_GNUC_UNUSED g_autoptr (GString) input = g_steal_pointer (&self->input);
+  G_GNUC_UNUSED g_autoptr (GString) sizes = g_steal_pointer (&self->sizes);
 }
 
 const char *

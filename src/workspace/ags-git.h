@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "host/ags-command.h"
+#include "host/ags-once.h"
 
 G_BEGIN_DECLS
 
@@ -11,7 +11,7 @@ G_BEGIN_DECLS
  * A script is a literal for sh, and gets its arguments as $1, $2 and so on, so no name is ever
  * shell syntax. In it `git` runs no hook, and `command git` is Git as the user has set it up. $own
  * is a folder of ours in the Git directory; after `own_index`, Git uses an index of the script’s
- * own. */
+ * own. `split_input SIZES` puts the parts of its input in the files "$own/partN.$$", from 1 on. */
 
 #define AGS_GIT_ERROR (ags_git_error_quark ())
 
@@ -44,6 +44,27 @@ char *ags_git_ask (const AgsGit *git, const GString *input, GError **error, cons
                    ...) G_GNUC_NULL_TERMINATED;
 gboolean ags_git_do (const AgsGit *git, const GString *input, GError **error, const char *script,
                      ...) G_GNUC_NULL_TERMINATED;
+/* As ags_git_run (), for a script that changes what is the user’s. See ags_command_run_once (). */
+GString *ags_git_change (const AgsGit *git, const GString *input, GError **error,
+                         const char *script, ...) G_GNUC_NULL_TERMINATED;
+
+/* Steps that do without what Git cannot tell them must not take a lost link for that. So their
+ * caller counts before them, and fails with the link’s error if any script has met with it since.
+ */
+guint ags_git_count_losses (const AgsGit *git);
+gboolean ags_git_check_losses (const AgsGit *git, guint n_before, GError **error);
+
+/* An input for `split_input`. */
+typedef struct
+{
+  GString *input;
+  GString *sizes;
+} AgsParts;
+
+/* @self starts as all zeros. */
+void ags_parts_add (AgsParts *self, const GString *part);
+void ags_parts_clear (AgsParts *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsParts, ags_parts_clear)
 
 /* Steps through output whose fields end in NULs. *@offset starts at 0. NULL after the last. */
 const char *ags_git_next_field (const GString *output, gsize *offset);

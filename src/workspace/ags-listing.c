@@ -223,11 +223,13 @@ ags_listing_make (AgsCheckout *checkout, const AgsListingRequest *request, AgsSn
                   GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  guint n_losses = ags_git_count_losses (ags_checkout_get_git (checkout));
   g_autoptr (AgsJournal) journal = ags_checkout_read_journal (checkout, snapshot, error);
 
   if (journal == NULL || !add_scope (files, checkout, request, journal, *snapshot, error)
       || !ags_authorship_fill (ags_checkout_get_git (checkout), files, journal, request->session,
-                               request->has_unseen_turns, error))
+                               request->has_unseen_turns, error)
+      || !ags_git_check_losses (ags_checkout_get_git (checkout), n_losses, error))
     return NULL;
   return g_steal_pointer (&files);
 }

@@ -9,6 +9,7 @@
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
 #include "host/ags-sandbox.h"
+#include "host/ags-ssh-host.h"
 #include "net/ags-address.h"
 #include "net/ags-error.h"
 
@@ -67,6 +68,12 @@ fail_as_elsewhere (GError **error)
   return NULL;
 }
 
+AgsHost *
+ags_server_get_host (AgsServer *server)
+{
+  return ags_get_host (ags_server_get_record (server)->machine);
+}
+
 gboolean
 ags_server_is_ours (AgsServer *server)
 {
@@ -100,7 +107,7 @@ ags_server_open_checkout (AgsServer *server, AgsBackend *given, AgsStore *store,
   if (!g_path_is_absolute (folder ?: "") || !ags_server_may_be_here (server, backend))
     return fail_as_elsewhere (error);
   if (ags_server_is_ours (server))
-    return ags_checkout_open (store, ags_get_computer (), folder, prefix, error);
+    return ags_checkout_open (store, ags_server_get_host (server), folder, prefix, error);
 
   checkout = ags_checkout_open (store, ags_get_computer (), folder, &way, NULL);
   if (checkout == NULL)

@@ -8,10 +8,13 @@
 
 G_BEGIN_DECLS
 
-/* Whether a server’s folders are on this computer. An address does not show that: a port may be
- * forwarded to another, with a folder of the same name. */
+/* Whether a server’s folders are on a host of ours. An address does not show that: a port may be
+ * forwarded to another computer, with a folder of the same name. */
 
-/* Whether its agent is one that we run here, with the means to run more. */
+/* The one that they are on, if they are on any. */
+AgsHost *ags_server_get_host (AgsServer *server);
+
+/* Whether its agent is one that we run, with the means to run more. */
 gboolean ags_server_is_ours (AgsServer *server);
 /* Whether it is, or is worth asking. */
 gboolean ags_server_may_be_here (AgsServer *server, AgsBackend *backend);

@@ -18,6 +18,16 @@ static const char remote_script[] =
     "done\n"
     "echo " NO_REMOTE;
 
+/* Its parts are the message, what to stage, and how to unstage that. A line of the message may
+ * start with a hash, as in a reference to an issue. */
+static const char commit_script[] = AGS_WRITE_INDEX_FUNCTION
+    "split_input \"$1\"\n"
+    "write_index 2\n"
+    "command git commit --cleanup=whitespace -F - <\"$own/part1.$$\" 2>&1 && exit\n"
+    "status=$?\n"
+    "[ \"$(git rev-parse -q --verify HEAD)\" != \"$2\" ] || write_index 4\n"
+    "exit $status";
+
 static const char push_script[] =
     "case $(git config push.default):$(git config \"branch.$2.remote\") in\n"
     "  \"upstream:$1\" | \"tracking:$1\") there=$(git config \"branch.$2.merge\" || true) ;;\n"
@@ -80,11 +90,13 @@ look_at_branch (AgsCheckout *checkout, GError **error)
 }
 
 static char *
-make_text (char *said)
+make_text (GString *said)
 {
-  g_autofree char *taken = said;
+  g_autoptr (GString) taken = said;
 
-  return taken != NULL ? g_utf8_make_valid (taken, -1) : NULL;
+  if (taken == NULL)
+    return NULL;
+  return g_utf8_make_valid (taken->str, (gssize) taken->len - g_str_has_suffix (taken->str, "\n"));
 }
 
 /* Unless the commit was made after all, before it was cancelled. */
@@ -139,9 +151,10 @@ ags_publish_commit (AgsCheckout *checkout, const AgsSnapshot *shown, GHashTable 
                     const char *message, GError **error)
 {
   const AgsGit *git = ags_checkout_get_git (checkout);
-  g_autoptr (GString) input = g_string_new (message);
+  g_autoptr (GString) text = g_string_new (message);
   g_autoptr (AgsSnapshot) now = ags_checkout_look (checkout, error);
   g_autoptr (GPtrArray) edits = NULL;
+  g_auto (AgsParts) parts = { 0 };
   char *said;
 
   if (now == NULL || !check_obstacle (now, error))
@@ -155,18 +168,19 @@ ags_publish_commit (AgsCheckout *checkout, const AgsSnapshot *shown, GHashTable 
       return NULL;
     }
 
-  if (g_str_equal (now->head_tree, now->index_tree))
-    {
-      edits = ags_publish_list_uncommitted (checkout, shown, listed, error);
-      if (edits == NULL || !ags_check_versions (git, now->work_tree, edits, TRUE, error)
-          || !ags_write_index (git, edits, TRUE, error))
-        return NULL;
-    }
+  edits = g_str_equal (now->head_tree, now->index_tree)
+              ? ags_publish_list_uncommitted (checkout, shown, listed, error)
+              : ags_file_edits_new ();
+  if (edits == NULL
+      || (edits->len > 0 && !ags_check_versions (git, now->work_tree, edits, TRUE, error)))
+    return NULL;
 
-  /* A line may start with a hash, as in a reference to an issue. */
-  said = make_text (
-      ags_git_ask (git, input, error, "command git commit --cleanup=whitespace -F - 2>&1", NULL));
-  if (said == NULL && edits != NULL)
+  ags_parts_add (&parts, text);
+  ags_parts_add_index (&parts, edits, TRUE);
+  ags_parts_add_index (&parts, edits, FALSE);
+  said = make_text (ags_git_change (git, parts.input, error, commit_script, parts.sizes->str,
+                                    now->head ?: "", NULL));
+  if (said == NULL && edits->len > 0 && ags_fiber_is_cancelled ())
     ags_fiber_run_to_end (unstage, &(Staging){ git, edits, now->head ?: "" }, NULL);
   ags_checkout_refresh (checkout);
   return said;
@@ -186,8 +200,8 @@ ags_publish_push (AgsCheckout *checkout, GError **error)
         error, AGS_GIT_ERROR_REFUSED, "%s",
         _ ("This repository has no remote to push to, or several and none called “origin”."));
   else if (remote != NULL)
-    said = make_text (ags_git_ask (git, NULL, error, push_script, remote, now->branch,
-                                   now->upstream == NULL ? "--set-upstream" : "", NULL));
+    said = make_text (ags_git_change (git, NULL, error, push_script, remote, now->branch,
+                                      now->upstream == NULL ? "--set-upstream" : "", NULL));
 
   ags_checkout_refresh (checkout);
   return said;
@@ -214,7 +228,8 @@ ags_publish_merge (AgsCheckout *checkout, const char *base, GError **error)
   else if (*conflicts != '\0')
     ags_git_fail (error, AGS_GIT_ERROR_CONFLICT, "%s", conflicts);
   else if ((there = find_worktree (git, base, error)) != NULL)
-    said = make_text (ags_git_ask (git, NULL, error, merge_script, base, now->branch, there, NULL));
+    said =
+        make_text (ags_git_change (git, NULL, error, merge_script, base, now->branch, there, NULL));
 
   ags_checkout_refresh (checkout);
   return said;
@@ -227,11 +242,11 @@ ags_publish_open_pull_request (AgsCheckout *checkout, const char *base, GError *
 
   if (pushed == NULL)
     return NULL;
-  return make_text (ags_git_ask (ags_checkout_get_git (checkout), NULL, error,
-                                 "export GH_PROMPT_DISABLED=1\n"
-                                 "url=$(gh pr view --json state,url --jq 'select(.state == "
-                                 "\"OPEN\").url' 2>/dev/null) || url=\n"
-                                 "[ \"$url\" ] || url=$(gh pr create --fill \"--base=$1\")\n"
-                                 "printf '%s\\n' \"$url\" | tail -n 1",
-                                 base, NULL));
+  return make_text (ags_git_change (ags_checkout_get_git (checkout), NULL, error,
+                                    "export GH_PROMPT_DISABLED=1\n"
+                                    "url=$(gh pr view --json state,url --jq 'select(.state == "
+                                    "\"OPEN\").url' 2>/dev/null) || url=\n"
+                                    "[ \"$url\" ] || url=$(gh pr create --fill \"--base=$1\")\n"
+                                    "printf '%s\\n' \"$url\" | tail -n 1",
+                                    base, NULL));
 }

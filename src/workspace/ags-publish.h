@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 
 /* Committing, and getting commits to where they belong, with the user’s hooks, keys and signing.
  *
- * What they give is all that Git and its hooks said. Cancelling one ends Git, which tidies up. */
+ * What they give is all that Git and its hooks said. Cancelling one ends Git, which tidies up. If
+ * the link is lost while Git is at it, they wait for the next one to learn the outcome. */
 
 /* Why nothing can be committed, pushed or merged now, or NULL. */
 const char *ags_publish_find_obstacle (const AgsSnapshot *snapshot);

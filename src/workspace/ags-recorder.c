@@ -9,10 +9,6 @@
 #include "workspace/ags-evidence.h"
 #include "workspace/ags-excess.h"
 
-#define REFS "refs/agent-shell/"
-
-static const char hold_script[] = "git update-ref \"" REFS "$1/$2\" \"$2\"";
-
 struct _AgsRecorder
 {
   AgsStore *store;
@@ -24,9 +20,17 @@ struct _AgsRecorder
   GPtrArray *left_out; /* of that, if it is known */
   gint64 marked_at;
   gint64 marking_at;
+  gint64 clock_lead; /* of its host */
   GPtrArray *turns;
+  GHashTable *unheld;   /* the commands for refs that are yet to be made */
   GHashTable *excesses; /* since the last checkpoint; see find_excess () */
 };
+
+typedef struct
+{
+  AgsOpenTurn *turn;
+  AgsChangeRecord change;
+} Found;
 
 typedef void (*ChangeFunc) (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer data);
 
@@ -62,10 +66,34 @@ add_turn (AgsRecorder *self, AgsTurnRecord *record)
   return turn;
 }
 
+static AgsJournal *
+read_journal (AgsRecorder *self, gboolean with_changes, GError **error)
+{
+  return ags_journal_read (self->store, ags_host_get_machine (self->git->host), self->git->folder,
+                           with_changes, error);
+}
+
+/* What the open turns had done when the app ended counts towards their tallies. */
+static void
+load_edits (AgsRecorder *self)
+{
+  g_autoptr (AgsJournal) journal = self->turns->len > 0 ? read_journal (self, TRUE, NULL) : NULL;
+
+  for (guint i = 0; journal != NULL && i < journal->changes->len; i++)
+    for (guint j = 0; j < self->turns->len; j++)
+      {
+        const AgsChangeRecord *change = journal->changes->pdata[i];
+        AgsOpenTurn *turn = self->turns->pdata[j];
+
+        if (g_str_equal (change->turn->name, turn->record->name))
+          ags_file_edits_add (turn->edits, change->path, change->before, change->after);
+      }
+}
+
 static gboolean
 load (AgsRecorder *self, GError **error)
 {
-  g_autoptr (AgsJournal) journal = ags_journal_read (self->store, self->git->folder, FALSE, error);
+  g_autoptr (AgsJournal) journal = read_journal (self, FALSE, error);
 
   for (guint i = 0; journal != NULL && i < journal->turns->len; i++)
     {
@@ -83,12 +111,14 @@ load (AgsRecorder *self, GError **error)
         add_turn (self, g_ptr_array_steal_index (journal->turns, i--));
     }
 
+  load_edits (self);
   self->is_loaded = journal != NULL;
   return self->is_loaded;
 }
 
+/* Adds to @ids the calls that are over, or that were by @time unless that is 0. */
 static void
-note_settled (AgsOpenTurn *turn)
+list_ended (AgsOpenTurn *turn, gint64 time, GHashTable *ids)
 {
   AgsKeyedList *parts = turn->execution != NULL ? ags_execution_get_parts (turn->execution) : NULL;
 
@@ -97,9 +127,17 @@ note_settled (AgsOpenTurn *turn)
       const AgsPartRecord *part = ags_part_get_record (ags_keyed_list_get (parts, i));
 
       if (part->kind == AGS_PART_TOOL && part->state > AGS_PART_STATE_ACTIVE
+          && (time == 0 || (part->ended_at > 0 && part->ended_at <= time))
           && !g_hash_table_contains (turn->settled, part->id))
-        g_hash_table_add (turn->settling, g_strdup (part->id));
+        g_hash_table_add (ids, g_strdup (part->id));
     }
+}
+
+static void
+hold (AgsRecorder *self, AgsOpenTurn *turn, const char *id)
+{
+  g_hash_table_add (self->unheld, g_strdup_printf ("update " AGS_CHECKPOINT_REFS "%s/%s %s\n",
+                                                   turn->record->name, id, id));
 }
 
 /* Path → when it was last written, for those of @edits that are on the disk. */
@@ -113,7 +151,7 @@ read_times (AgsRecorder *self, GPtrArray *edits)
   for (gsize offset = 0; found != NULL && (record = ags_git_next_field (found, &offset)) != NULL;)
     {
       char *rest;
-      gint64 time = (gint64) (g_ascii_strtod (record, &rest) * 1000);
+      gint64 time = (gint64) (g_ascii_strtod (record, &rest) * 1000) - self->clock_lead;
 
       if (g_str_has_prefix (rest, " ./"))
         g_hash_table_insert (times, g_strdup (rest + strlen (" ./")),
@@ -124,15 +162,19 @@ read_times (AgsRecorder *self, GPtrArray *edits)
 
 /* NULL if its calls do not tell all that it may have done. */
 static AgsEvidence *
-gather_evidence (AgsOpenTurn *turn, GPtrArray *edits)
+gather_evidence (AgsRecorder *self, AgsOpenTurn *turn, GPtrArray *edits)
 {
+  AgsCallClock clock = { turn->has_host_time ? self->clock_lead : 0,
+                         turn->was_unseen && !turn->has_host_time };
   AgsEvidence *evidence;
 
   if (turn->session == NULL || turn->execution == NULL || turn->is_unseen || turn->lacks_checkpoint)
     return NULL;
 
+  if (turn->is_resumed)
+    list_ended (turn, self->marked_at + clock.lead, turn->settled);
   evidence = ags_evidence_new (turn->execution, turn->settled,
-                               ags_session_get_record (turn->session)->folder, turn->prefix);
+                               ags_session_get_record (turn->session)->folder, turn->prefix, clock);
   for (guint i = 0; i < edits->len; i++)
     ags_evidence_note_change (evidence, ((AgsFileEdit *) edits->pdata[i])->path);
   return evidence;
@@ -145,13 +187,14 @@ find_excess (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, AgsE
   g_autoptr (GPtrArray) diffs = ags_evidence_list_diffs (evidence, edit->path);
   g_autofree char *key =
       g_strdup_printf ("%s %u %s %s", turn->record->name, diffs->len, edit->after, edit->path);
+  guint n_losses = ags_git_count_losses (self->git);
   char *between;
 
   if (g_hash_table_lookup_extended (self->excesses, key, NULL, (gpointer *) &between))
     return between;
 
   between = ags_excess_find (self->git, edit, diffs);
-  if (!ags_fiber_is_cancelled ())
+  if (!ags_fiber_is_cancelled () && ags_git_check_losses (self->git, n_losses, NULL))
     g_hash_table_insert (self->excesses, g_steal_pointer (&key), between);
   else
     g_clear_pointer (&between, g_free);
@@ -174,8 +217,7 @@ assign_edited (AgsRecorder *self, AgsOpenTurn *turn, const AgsFileEdit *edit, gi
     {
       change.before = (char *) between;
       /* No tree holds it. */
-      ags_git_do (self->git, NULL, NULL, hold_script, turn->record->name,
-                  ags_version_get_id (between), NULL);
+      hold (self, turn, ags_version_get_id (between));
       func (turn, &(AgsChangeRecord){ 0, turn->record, edit->path, edit->before, change.before },
             data);
     }
@@ -255,14 +297,16 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
   g_autoptr (GPtrArray) edits = NULL;
   g_autofree AgsEvidence **evidence = NULL;
   gboolean may_be_pruned = has_only_old_checkpoint (self);
+  guint n_losses = ags_git_count_losses (self->git);
 
+  self->clock_lead = snapshot->clock_lead;
   if (self->turns->len == 0 || self->tree == NULL || g_str_equal (self->tree, snapshot->work_tree))
     return TRUE;
 
   edits =
       ags_trees_compare (self->git, self->tree, snapshot->work_tree, may_be_pruned ? NULL : error);
   if (edits == NULL)
-    return may_be_pruned;
+    return may_be_pruned && ags_git_check_losses (self->git, n_losses, error);
   times = read_times (self, edits);
   for (guint i = 0; i < edits->len; i++)
     if (*((AgsFileEdit *) edits->pdata[i])->after == '\0')
@@ -272,7 +316,7 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
     g_hash_table_add (excused, ((AgsFileEdit *) users->pdata[i])->path);
   evidence = g_new (AgsEvidence *, self->turns->len);
   for (guint i = 0; i < self->turns->len; i++)
-    evidence[i] = gather_evidence (self->turns->pdata[i], edits);
+    evidence[i] = gather_evidence (self, self->turns->pdata[i], edits);
 
   for (guint i = 0; i < edits->len; i++)
     {
@@ -289,30 +333,45 @@ assign_all (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users, Ch
 
   for (guint i = 0; i < self->turns->len; i++)
     g_clear_pointer (&evidence[i], ags_evidence_free);
-  return TRUE;
+  return ags_git_check_losses (self->git, n_losses, error);
 }
 
 static void
-write_turn (AgsRecorder *self, AgsOpenTurn *turn)
+clear_found (gpointer data)
+{
+  Found *found = data;
+
+  g_free (found->change.path);
+  g_free (found->change.before);
+  g_free (found->change.after);
+}
+
+static void
+keep_change (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer changes)
+{
+  Found found = { turn,
+                  { 0, change->turn, g_strdup (change->path), g_strdup (change->before),
+                    g_strdup (change->after), change->certainty } };
+
+  g_array_append_val (changes, found);
+}
+
+static void
+write_changes (AgsRecorder *self, GArray *changes)
 {
   AgsWrite *write = ags_write_new ();
 
-  if (turn->session != NULL)
+  for (guint i = 0; i < changes->len; i++)
     {
-      ags_set_string (&turn->record->server_id, ags_session_get_server_id (turn->session));
-      ags_set_string (&turn->record->session_id, ags_session_get_id (turn->session));
-    }
-  if (turn->execution != NULL)
-    ags_set_string (&turn->record->execution_id, ags_execution_get_id (turn->execution));
-  ags_write_turn (write, turn->record);
-  ags_write_commit (write, self->store, NULL, NULL, NULL);
-}
+      const Found *found = &g_array_index (changes, Found, i);
 
-static void
-write_change (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer write)
-{
-  ags_file_edits_add (turn->edits, change->path, change->before, change->after);
-  ags_write_change (write, change);
+      ags_file_edits_add (found->turn->edits, found->change.path, found->change.before,
+                          found->change.after);
+      ags_write_change (write, &found->change);
+      /* A late turn does not hold the tree that it changed yet. */
+      hold (self, found->turn, self->tree);
+    }
+  ags_write_commit (write, self->store, NULL, NULL, NULL);
 }
 
 static void
@@ -333,12 +392,6 @@ foresee_change (AgsOpenTurn *turn, const AgsChangeRecord *change, gpointer data)
   g_ptr_array_add (journal->changes, g_memdup2 (&copy, sizeof copy));
 }
 
-static void
-add_ref (GString *commands, AgsOpenTurn *turn, const char *tree)
-{
-  g_string_append_printf (commands, "update " REFS "%s/%s %s\n", turn->record->name, tree, tree);
-}
-
 static gboolean
 settle (gpointer id, gpointer value, gpointer settled)
 {
@@ -349,7 +402,11 @@ settle (gpointer id, gpointer value, gpointer settled)
 AgsRecorder *
 ags_recorder_new (AgsStore *store, const AgsGit *git, const char *repository)
 {
-  AgsRecorder self = { store, git, repository, .turns = g_ptr_array_new_with_free_func (free_turn),
+  AgsRecorder self = { store,
+                       git,
+                       repository,
+                       .turns = g_ptr_array_new_with_free_func (free_turn),
+                       .unheld = new_set (),
                        .excesses =
                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
 
@@ -360,6 +417,7 @@ void
 ags_recorder_free (AgsRecorder *self)
 {
   g_ptr_array_unref (self->turns);
+  g_hash_table_unref (self->unheld);
   g_hash_table_unref (self->excesses);
   g_free (self->tree);
   g_clear_pointer (&self->left_out, g_ptr_array_unref);
@@ -374,7 +432,7 @@ ags_recorder_prepare (AgsRecorder *self, GError **error)
 
   self->marking_at = g_get_real_time () / G_TIME_SPAN_MILLISECOND;
   for (guint i = 0; i < self->turns->len; i++)
-    note_settled (self->turns->pdata[i]);
+    list_ended (self->turns->pdata[i], 0, ((AgsOpenTurn *) self->turns->pdata[i])->settling);
   return TRUE;
 }
 
@@ -382,25 +440,23 @@ gboolean
 ags_recorder_record (AgsRecorder *self, const AgsSnapshot *snapshot, GPtrArray *users,
                      GError **error)
 {
-  AgsWrite *write = ags_write_new ();
-  gboolean is_assigned;
+  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Found));
 
+  g_array_set_clear_func (changes, clear_found);
   for (guint i = 0; i < self->turns->len; i++)
-    write_turn (self, self->turns->pdata[i]);
-  is_assigned = assign_all (self, snapshot, users, write_change, write, error);
-  ags_write_commit (write, self->store, NULL, NULL, NULL);
-  if (!is_assigned)
+    ags_recorder_write_turn (self, self->turns->pdata[i]);
+  /* All of them or none, so that the next checkpoint can make up for this one. */
+  if (!assign_all (self, snapshot, users, keep_change, changes, error))
     return FALSE;
 
-  /* What a late turn changed was before its own first tree, so it holds on to the one before. */
+  write_changes (self, changes);
   for (guint i = 0; i < self->turns->len; i++)
     {
       AgsOpenTurn *turn = self->turns->pdata[i];
 
-      if (*turn->record->tree == '\0' && turn->edits->len > 0)
-        ags_git_do (self->git, NULL, NULL, hold_script, turn->record->name, self->tree, NULL);
       g_hash_table_foreach_steal (turn->settling, settle, turn->settled);
-      turn->lacks_checkpoint = FALSE;
+      turn->lacks_checkpoint = turn->is_resumed = FALSE;
+      turn->was_unseen = turn->is_unseen;
     }
   ags_set_string (&self->tree, snapshot->work_tree);
   g_hash_table_remove_all (self->excesses);
@@ -422,8 +478,8 @@ ags_recorder_foresee (AgsRecorder *self, const AgsSnapshot *snapshot, GError **e
   g_autoptr (AgsJournal) journal = NULL;
 
   for (guint i = 0; i < self->turns->len; i++)
-    write_turn (self, self->turns->pdata[i]);
-  journal = ags_journal_read (self->store, self->git->folder, TRUE, error);
+    ags_recorder_write_turn (self, self->turns->pdata[i]);
+  journal = read_journal (self, TRUE, error);
   return journal != NULL && assign_all (self, snapshot, NULL, foresee_change, journal, error)
              ? g_steal_pointer (&journal)
              : NULL;
@@ -438,7 +494,8 @@ ags_recorder_begin_turn (AgsRecorder *self, AgsSession *session, const char *pre
                            .repository = g_strdup (self->repository),
                            .tree = g_strdup (""),
                            .is_open = TRUE,
-                           .is_late = is_late };
+                           .is_late = is_late,
+                           .machine = g_strdup (ags_host_get_machine (self->git->host)) };
   AgsOpenTurn *turn = add_turn (self, g_memdup2 (&record, sizeof record));
 
   turn->session = g_object_ref (session);
@@ -447,45 +504,111 @@ ags_recorder_begin_turn (AgsRecorder *self, AgsSession *session, const char *pre
   return turn;
 }
 
+AgsOpenTurn *
+ags_recorder_resume_turn (AgsRecorder *self, AgsSession *session, const char *prefix)
+{
+  if (!self->is_loaded && !load (self, NULL))
+    return NULL;
+
+  for (guint i = self->turns->len; i > 0; i--)
+    {
+      AgsOpenTurn *turn = self->turns->pdata[i - 1];
+
+      /* One that was left in this run has a prefix. */
+      if (turn->prefix != NULL || !ags_turn_record_is_of (turn->record, session))
+        continue;
+
+      turn->session = g_object_ref (session);
+      turn->prefix = g_strdup (prefix);
+      turn->is_resumed = turn->is_unseen = turn->was_unseen = TRUE;
+      return turn;
+    }
+  return NULL;
+}
+
+void
+ags_recorder_write_turn (AgsRecorder *self, AgsOpenTurn *turn)
+{
+  AgsWrite *write = ags_write_new ();
+
+  if (turn->session != NULL)
+    {
+      ags_set_string (&turn->record->server_id, ags_session_get_server_id (turn->session));
+      ags_set_string (&turn->record->session_id, ags_session_get_id (turn->session));
+    }
+  if (turn->execution != NULL)
+    ags_set_string (&turn->record->execution_id, ags_execution_get_id (turn->execution));
+  ags_write_turn (write, turn->record);
+  ags_write_commit (write, self->store, NULL, NULL, NULL);
+}
+
 gboolean
 ags_recorder_save (AgsRecorder *self, const AgsSnapshot *snapshot, GError **error)
 {
-  g_autoptr (GString) commands = g_string_new (NULL);
-
   /* The store comes first, or nothing would lead to the refs that are to be pruned. */
   for (guint i = 0; i < self->turns->len; i++)
     {
       AgsOpenTurn *turn = self->turns->pdata[i];
 
       if (ags_set_string (&turn->record->tree, self->tree))
-        add_ref (commands, turn, self->tree);
+        hold (self, turn, self->tree);
       ags_set_string (&turn->record->head, snapshot->head);
       turn->record->marked_at = self->marked_at;
-      write_turn (self, turn);
+      ags_recorder_write_turn (self, turn);
     }
-  return commands->len == 0
-         || ags_git_do (self->git, commands, error, "git update-ref --stdin", NULL);
+  return ags_recorder_hold_trees (self, error);
 }
 
-void
+gboolean
+ags_recorder_hold_trees (AgsRecorder *self, GError **error)
+{
+  g_autofree GStrv lines = (GStrv) g_hash_table_get_keys_as_array (self->unheld, NULL);
+  g_autofree char *text = g_strjoinv (NULL, lines);
+  g_autoptr (GString) commands = g_string_new (text);
+  g_autoptr (GError) failure = NULL;
+
+  if (commands->len > 0)
+    ags_git_do (self->git, commands, &failure, "git update-ref --stdin", NULL);
+  if (failure == NULL || failure->domain == AGS_GIT_ERROR)
+    g_hash_table_remove_all (self->unheld);
+  if (failure == NULL)
+    return TRUE;
+
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+gboolean
 ags_recorder_end_turn (AgsRecorder *self, AgsOpenTurn *turn)
 {
+  guint n_losses = ags_git_count_losses (self->git);
   g_autoptr (GPtrArray) net = ags_file_edits_join (turn->edits);
   g_auto (GStrv) trees = net->len > 0 ? ags_trees_make (self->git, net, NULL) : NULL;
 
   if (trees != NULL)
     ags_trees_count (self->git, trees[0], trees[1], &turn->record->tally, NULL);
+  if (!ags_git_check_losses (self->git, n_losses, NULL))
+    return FALSE;
+
   turn->record->is_open = FALSE;
-  write_turn (self, turn);
+  ags_recorder_write_turn (self, turn);
   g_ptr_array_remove (self->turns, turn);
+  return TRUE;
 }
 
 void
 ags_recorder_leave_turn (AgsRecorder *self, AgsOpenTurn *turn)
 {
-  write_turn (self, turn);
+  ags_recorder_write_turn (self, turn);
   g_clear_object (&turn->session);
   g_clear_object (&turn->execution);
+}
+
+void
+ags_recorder_note_gap (AgsRecorder *self)
+{
+  for (guint i = 0; i < self->turns->len; i++)
+    ((AgsOpenTurn *) self->turns->pdata[i])->lacks_checkpoint = TRUE;
 }
 
 gboolean
@@ -504,38 +627,7 @@ ags_recorder_has_left_turns (AgsRecorder *self)
 }
 
 gint64
-ags_recorder_get_time (AgsRecorder *self)
+ags_recorder_get_time (AgsRecorder *self, gboolean by_host)
 {
-  return self->marked_at;
-}
-
-void
-ags_recorder_prune (AgsStore *store, AgsHost *host)
-{
-  g_autoptr (AgsJournal) orphans = ags_journal_read_orphans (store, NULL);
-  g_autoptr (GString) prefixes = g_string_new (NULL);
-
-  for (guint start = 0, end = 1; orphans != NULL && start < orphans->turns->len; end++)
-    {
-      AgsTurnRecord **turns = (AgsTurnRecord **) orphans->turns->pdata;
-      g_autoptr (GError) error = NULL;
-      AgsWrite *write;
-
-      ags_git_add_field (prefixes, REFS, turns[end - 1]->name);
-      if (end < orphans->turns->len
-          && g_str_equal (turns[end]->repository, turns[start]->repository))
-        continue;
-
-      ags_git_do (&(AgsGit){ host, turns[start]->repository }, prefixes, &error,
-                  "xargs -0 git --git-dir=. for-each-ref --format='delete %(refname)'"
-                  "  | git --git-dir=. update-ref --stdin",
-                  NULL);
-      write = ags_write_new ();
-      for (; start < end; start++)
-        if (error == NULL || g_error_matches (error, AGS_GIT_ERROR, AGS_GIT_ERROR_NO_FOLDER))
-          ags_write_turn_removal (write, turns[start]);
-      ags_write_erasure (write);
-      ags_write_commit (write, store, NULL, NULL, NULL);
-      g_string_truncate (prefixes, 0);
-    }
+  return self->marked_at + (by_host && self->marked_at != 0 ? self->clock_lead : 0);
 }

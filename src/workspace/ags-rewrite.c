@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
+#include "net/ags-error.h"
 #include "workspace/ags-writer.h"
 
 struct _AgsRewrite
@@ -51,9 +52,9 @@ get_git (AgsRewrite *self)
 }
 
 static gboolean
-write_files (AgsRewrite *self, GPtrArray *edits, GError **error)
+write_files (AgsRewrite *self, GPtrArray *edits, GPtrArray *staged, GError **error)
 {
-  return ags_write_files (get_git (self), edits, self->permissions,
+  return ags_write_files (get_git (self), edits, staged, self->permissions,
                           ags_checkout_get_folders (self->checkout), error);
 }
 
@@ -61,11 +62,11 @@ write_files (AgsRewrite *self, GPtrArray *edits, GError **error)
 static void
 roll_back (AgsRewrite *self)
 {
-  g_autoptr (AgsSnapshot) snapshot = ags_snapshot_take (get_git (self), NULL);
+  g_autoptr (AgsSnapshot) snapshot = ags_checkout_scan (self->checkout, NULL);
   g_autoptr (GHashTable) now =
       snapshot != NULL ? ags_tree_look_up (get_git (self), snapshot->work_tree, self->edits, NULL)
                        : NULL;
-  g_autoptr (GPtrArray) back = ags_file_edits_new ();
+  g_autoptr (GPtrArray) back = ags_file_edits_new (), none = ags_file_edits_new ();
 
   for (guint i = 0; now != NULL && i < self->edits->len; i++)
     {
@@ -74,7 +75,7 @@ roll_back (AgsRewrite *self)
       if (g_str_equal (g_hash_table_lookup (now, edit->path), edit->after))
         ags_file_edits_add (back, edit->path, edit->after, edit->before);
     }
-  write_files (self, back, NULL);
+  write_files (self, back, none, NULL);
   ags_write_index (get_git (self), self->staged, FALSE, NULL);
 }
 
@@ -82,14 +83,24 @@ roll_back (AgsRewrite *self)
 static gboolean
 carry_out (AgsRewrite *self, GError **error)
 {
-  gboolean is_written =
-      ags_write_index (get_git (self), self->is_in_index ? self->edits : self->staged, TRUE, error);
+  g_autoptr (GError) failure = NULL;
+  gboolean is_written = self->is_in_index
+                            ? ags_write_index (get_git (self), self->edits, TRUE, &failure)
+                            : write_files (self, self->edits, self->staged, &failure);
   g_autoptr (AgsSnapshot) after = NULL;
 
-  if (is_written && !self->is_in_index && !(is_written = write_files (self, self->edits, error)))
+  /* Whatever else fails does so before it writes. */
+  if (!self->is_in_index
+      && (g_error_matches (failure, AGS_GIT_ERROR, AGS_GIT_ERROR_FAILED)
+          || g_error_matches (failure, AGS_ERROR, AGS_ERROR_DROPPED)))
     roll_back (self);
   after = ags_checkout_mark (self->checkout, is_written && !self->is_in_index ? self->edits : NULL,
                              NULL);
+  if (after == NULL && is_written && !self->is_in_index)
+    ags_recorder_note_gap (ags_checkout_get_recorder (self->checkout));
+
+  if (!is_written)
+    g_propagate_error (error, g_steal_pointer (&failure));
   return is_written;
 }
 
@@ -99,6 +110,7 @@ include_staged (AgsRewrite *self, const AgsSnapshot *snapshot, GError **error)
 {
   g_autoptr (GHashTable) committed = NULL;
   g_autoptr (GHashTable) staged = NULL;
+  guint n_losses = ags_git_count_losses (get_git (self));
 
   if (g_str_equal (snapshot->head_tree, snapshot->index_tree))
     return TRUE;
@@ -119,7 +131,7 @@ include_staged (AgsRewrite *self, const AgsSnapshot *snapshot, GError **error)
       if (wanted != NULL && !g_str_equal (wanted, version))
         ags_file_edits_add (self->staged, edit->path, version, wanted);
     }
-  return staged != NULL;
+  return staged != NULL && ags_git_check_losses (get_git (self), n_losses, error);
 }
 
 static void

@@ -6,79 +6,111 @@
 
 #include <glib/gi18n.h>
 
-#include "base/ags-fiber.h"
-#include "base/ags-util.h"
-#include "diff/ags-unified-diff.h"
-
 #define MAX_UNTRACKED_FILES 10000
+
+/* clang-format off */
 
 /* Git’s status is taken on a copy of the user’s index, which keeps what Git learns of unchanged
  * files for as long as theirs stays the same. Its time tells Git which entries to distrust. */
 static const char status_script[] =
-    "dir=${own%/*}\n"
-    "own_index\n"
-    "if [ ! -e \"$dir/index\" ]; then rm -f \"$own/source\" \"$own/index\"\n"
-    "elif ! cmp -s \"$dir/index\" \"$own/source\"; then\n"
-    "  cp -p \"$dir/index\" \"$own/source.$$\"\n"
-    "  cp -p \"$own/source.$$\" \"$GIT_INDEX_FILE\"\n"
-    "  mv -f \"$GIT_INDEX_FILE\" \"$own/index\"\n"
-    "  mv -f \"$own/source.$$\" \"$own/source\"\n"
-    "fi\n"
-    "for sign in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do\n"
-    "  [ ! -e \"$dir/$sign\" ] || printf '# operation %s\\0' $sign\n"
-    "done\n"
-    "GIT_INDEX_FILE=$own/index\n"
-    "rm -f \"$own/index.lock\"\n"
-    "git -c status.showUntrackedFiles=all"
-    " -c \"core.untrackedCache=$(git config core.untrackedCache || echo true)\""
-    " status --porcelain=v2 -z --branch --no-renames --ignore-submodules=dirty";
+  "dir=${own%/*}\n"
+  "own_index\n"
+  "git config -z --show-scope --get-regexp '^filter\\..*\\.(clean|smudge|process)$'"
+  "  >\"$own/filters.$$\" || [ $? = 1 ]\n"
+  "cmp -s \"$own/filters.$$\" - || { printf !; cat \"$own/filters.$$\"; exit; }\n"
+  "[ -z \"$1\" ] || date '+# time %s.%N'\n"
+  "if [ ! -e \"$dir/index\" ]; then rm -f \"$own/source\" \"$own/index\"\n"
+  "elif ! cmp -s \"$dir/index\" \"$own/source\"; then\n"
+  "  cp -p \"$dir/index\" \"$own/source.$$\"\n"
+  "  cp -p \"$own/source.$$\" \"$GIT_INDEX_FILE\"\n"
+  "  mv -f \"$GIT_INDEX_FILE\" \"$own/index\"\n"
+  "  mv -f \"$own/source.$$\" \"$own/source\"\n"
+  "fi\n"
+  "for sign in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do\n"
+  "  [ ! -e \"$dir/$sign\" ] || echo \"# operation $sign\"\n"
+  "done\n"
+  "[ ! -e \"$own/index.lock\" ] || rm -f \"$own/index.lock\"\n"
+  "GIT_INDEX_FILE=$own/index\n"
+  "git -c status.showUntrackedFiles=all"
+  "  -c \"core.untrackedCache=$(git config core.untrackedCache || echo true)\""
+  "  status --porcelain=v2 --branch --no-renames --ignore-submodules=dirty >\"$own/status.$$\"\n"
+  "GIT_INDEX_FILE=$own/index.$$\n"
+  "head= changed=\n"
+  "while IFS= read -r line; do\n"
+  "  case $line in\n"
+  "    '# branch.oid '[0-9a-f]*) head=${line##* } ;;\n"
+  "    [!#]*) changed=yes; break ;;\n"
+  "  esac\n"
+  "  printf '%s\\n' \"$line\"\n"
+  "done <\"$own/status.$$\"\n";
 
-static const char unfit_script[] =
-    "xargs -0 sh -c '"
-    "  for file; do [ -r \"$file\" ] || [ -h \"$file\" ] || printf \"%s\\0\" \"$file\"; done;"
-    "  find \"$@\" -prune -type f -size +$((" G_STRINGIFY (
-        AGS_MAX_UNTRACKED_MIB) " << 20))c -print0;"
-                               "  true' sh";
+/* Each line of the steps starts with a letter: to Delete a path, to Modify or add it, and its
+ * entry in the Index or our side of an Unmerged one. Git goes by a file’s entry for its line ends,
+ * and where the disk has no modes. Names stay quoted as Git gives and takes them. */
+static const char steps_script[] =
+  "steps=$own/steps.$$ new=$own/new.$$ unfit=$own/unfit.$$\n"
+  "check='for file; do [ -r \"$file\" ] || [ -h \"$file\" ] || printf \"%s\\n\" \"$file\"; done;"
+  "  find \"$@\" -prune -type f -size +$((" G_STRINGIFY (AGS_MAX_UNTRACKED_MIB) " << 20))c; true'\n"
+  ": >\"$steps\"; : >\"$new\"\n"
+  "[ -z \"$changed\" ] || (\n"
+  "  export LC_ALL=C\n"
+  "  sed -nE -e 's/^u ([^ ]+ ){9}/# conflicted /p' -e 's|^[?] (.*/\"?)$|# left-out \\1|p'"
+  "    \"$own/status.$$\"\n"
+  "  sed -nE -e 's/^1 .D ([^ ]+ ){6}/D/p'"
+  "    -e 's/^1 .[^.] ([^ ]+ ){2}([^ ]+) ([^ ]+ ){2}([^ ]+) (.*)/I\\2 \\4\t\\5\\\nM\\5/p'"
+  "    -e 's/^u ([^ ]+ ){3}([^ ]+) ([^ ]+ ){3}([^ ]+) [^ ]+ (.*)/U\\2 \\4\t\\5\\\nM\\5/p'"
+  "    \"$own/status.$$\" >\"$steps\"\n"
+  "  sed -nE -e '\\|/\"?$|d' -e 's/^[?] //p' \"$own/status.$$\" >\"$new\"\n"
+  ")\n"
+  "if [ -s \"$new\" ]; then\n"
+  "  [ \"$(wc -l <\"$new\")\" -le " G_STRINGIFY (MAX_UNTRACKED_FILES) " ] || exit 0\n"
+  "  (\n"
+  "    export LC_ALL=C\n"
+  "    sed -n 's|^[^\"]|./&|p' \"$new\" | tr '\\n' '\\0' | xargs -0 -r sh -c \"$check\" sh"
+  "      | cut -c 3- >\"$unfit\"\n"
+  "    sed -n '/^\"/p' \"$new\" | while IFS= read -r line; do\n"
+  "      name=$(printf \"$(printf '%s\\n' \"$line\""
+  "        | sed 's|^\"|./|; s|\"$|/|; s/%/%%/g; s/\\\\\"/\"/g')\")\n"
+  "      [ -z \"$(sh -c \"$check\" sh \"${name%/}\")\" ] || printf '%s\\n' \"$line\"\n"
+  "    done >>\"$unfit\"\n"
+  "    [ -s \"$unfit\" ] || exec sed 's/^/M/' \"$new\" >>\"$steps\"\n"
+  "    sort -u \"$unfit\" | sed 's/^/# left-out /'\n"
+  "    grep -vxFf \"$unfit\" \"$new\" | sed 's/^/M/' >>\"$steps\"\n"
+  "  )\n"
+  "fi\n";
 
-/* Each line of its input starts with the letter of the step that it is for. To write a large index
- * takes as long as the status, so the changed files get a small one, and fast-import grafts them on
- * to the tree. */
+/* To write a large index takes as long as the status, so the changed files get a small one, and
+ * fast-import grafts them on to the tree. */
 static const char trees_script[] =
-    "own_index\n"
-    "cat >\"$own/steps.$$\"\n"
-    "step() {\n"
-    "  LC_ALL=C sed -n \"s/^$1//p\" \"$own/steps.$$\" >\"$own/step.$$\"\n"
-    "  shift\n"
-    "  [ ! -s \"$own/step.$$\" ] || git update-index \"$@\" <\"$own/step.$$\"\n"
-    "}\n"
-    "if [ \"$1\" ]; then git rev-parse \"$1^{tree}\"; else git mktree </dev/null; fi\n"
-    "if [ \"$2\" ]; then\n"
-    "  cp -p \"$own/index\" \"$GIT_INDEX_FILE\"\n"
-    "  step U --index-info\n"
-    "  tree=$(git write-tree)\n"
-    "  rm \"$GIT_INDEX_FILE\"\n"
-    "else tree=$(GIT_INDEX_FILE=$own/index; git write-tree); fi\n"
-    "echo \"$tree\"\n"
-    "[ -s \"$own/steps.$$\" ] || { echo \"$tree\"; exit; }\n"
-    "step '[IU]' --index-info\n"
-    "step M --add --remove --replace --stdin\n"
-    "git ls-files --stage >\"$own/step.$$\"\n"
-    "commit=$({\n"
-    "  printf '%s\\n' 'commit refs/agent-shell/none' 'mark :1' 'committer <> 0 +0000' 'data 0'"
-    "    \"M 040000 $tree \\\"\\\"\"\n"
-    "  LC_ALL=C sed -n 's/^[DM]/D /p' \"$own/steps.$$\"\n"
-    "  LC_ALL=C sed 's/ 0\t/ /; s/^/M /' \"$own/step.$$\"\n"
-    "  printf '%s\\n' '' 'get-mark :1' 'reset refs/agent-shell/none'\n"
-    "} | git fast-import --quiet)\n"
-    "git rev-parse \"$commit^{tree}\"";
+  "step() {\n"
+  "  LC_ALL=C sed -n \"s/^$1//p\" \"$steps\" >\"$own/step.$$\"\n"
+  "  shift\n"
+  "  [ ! -s \"$own/step.$$\" ] || git update-index \"$@\" <\"$own/step.$$\"\n"
+  "}\n"
+  "printf '# head-tree '\n"
+  "if [ \"$head\" ]; then git rev-parse \"$head^{tree}\"; else git mktree </dev/null; fi\n"
+  "if [ -s \"$steps\" ] && grep -q ^U \"$steps\"; then\n"
+  "  cp -p \"$own/index\" \"$GIT_INDEX_FILE\"\n"
+  "  step U --index-info\n"
+  "  tree=$(git write-tree)\n"
+  "  rm \"$GIT_INDEX_FILE\"\n"
+  "else tree=$(GIT_INDEX_FILE=$own/index; git write-tree); fi\n"
+  "echo \"# index-tree $tree\"\n"
+  "printf '# work-tree '\n"
+  "[ -s \"$steps\" ] || { echo \"$tree\"; exit; }\n"
+  "step '[IU]' --index-info\n"
+  "step M --add --remove --replace --stdin\n"
+  "git ls-files --stage >\"$own/step.$$\"\n"
+  "commit=$({\n"
+  "  printf '%s\\n' 'commit refs/agent-shell/none' 'mark :1' 'committer <> 0 +0000' 'data 0'"
+  "    \"M 040000 $tree \\\"\\\"\"\n"
+  "  LC_ALL=C sed -n 's/^[DM]/D /p' \"$steps\"\n"
+  "  LC_ALL=C sed 's/ 0\t/ /; s/^/M /' \"$own/step.$$\"\n"
+  "  printf '%s\\n' '' 'get-mark :1' 'reset refs/agent-shell/none'\n"
+  "} | git fast-import --quiet)\n"
+  "git rev-parse \"$commit^{tree}\"";
 
-typedef struct
-{
-  AgsSnapshot *snapshot;
-  GString *status;
-  GString *steps;
-  GPtrArray *untracked;
-} Reading;
+/* clang-format on */
 
 static void
 clear (gpointer data)
@@ -95,16 +127,25 @@ clear (gpointer data)
   g_ptr_array_unref (self->left_out);
 }
 
-static void
-add_step (GString *steps, const char *prefix, const char *path)
+static char *
+unquote (const char *name)
 {
-  g_autofree char *quoted = ags_quote_diff_path ("", path);
+  g_autoptr (GString) escaped = g_string_new (NULL);
 
-  g_string_append_printf (steps, "%s%s\n", prefix, quoted);
+  if (*name != '"')
+    return g_strdup (name);
+
+  /* GLib knows all of Git’s escapes but one. */
+  for (const char *c = name + 1; *c != '\0' && c[1] != '\0'; c += *c == '\\' ? 2 : 1)
+    if (g_str_has_prefix (c, "\\a"))
+      g_string_append_c (escaped, '\a');
+    else
+      g_string_append_len (escaped, c, *c == '\\' ? 2 : 1);
+  return g_strcompress (escaped->str);
 }
 
 static void
-read_header (AgsSnapshot *self, const char *name, const char *value)
+read_fact (AgsSnapshot *self, const char *name, const char *value)
 {
   if (g_str_equal (name, "operation"))
     self->operation =
@@ -121,103 +162,37 @@ read_header (AgsSnapshot *self, const char *name, const char *value)
     }
   else if (g_str_equal (name, "branch.ab"))
     self->ahead = g_ascii_strtoull (value, NULL, 10);
+  else if (g_str_equal (name, "conflicted"))
+    g_ptr_array_add (self->conflicted, unquote (value));
+  else if (g_str_equal (name, "left-out"))
+    g_ptr_array_add (self->left_out, unquote (value));
+  else if (g_str_equal (name, "head-tree"))
+    self->head_tree = g_strdup (value);
+  else if (g_str_equal (name, "index-tree"))
+    self->index_tree = g_strdup (value);
+  else if (g_str_equal (name, "work-tree"))
+    self->work_tree = g_strdup (value);
 }
 
-static void
-read_record (Reading *reading, const char *record)
+/* A time that lies within the call is as good as ours. */
+static gint64
+measure_lead (const char *seconds, gint64 asked_at)
 {
-  guint n_words = *record == '#' ? 3 : *record == '1' ? 9 : *record == 'u' ? 11 : 2;
-  g_auto (GStrv) words = g_strsplit (record, " ", (int) n_words);
-  const char *last = g_strv_length (words) == n_words ? words[n_words - 1] : NULL;
+  gint64 time = (gint64) (g_ascii_strtod (seconds, NULL) * G_USEC_PER_SEC);
 
-  if (last == NULL)
-    return;
-
-  if (*record == '#')
-    read_header (reading->snapshot, words[1], last);
-  else if (*record == '?')
-    g_ptr_array_add (g_str_has_suffix (last, "/") ? reading->snapshot->left_out
-                                                  : reading->untracked,
-                     g_strdup (last));
-  else if (*record == '1' && g_str_has_suffix (words[1], "D"))
-    add_step (reading->steps, "D", last);
-  else if (*record == '1' && !g_str_has_suffix (words[1], "."))
-    {
-      /* Git goes by a file’s entry for its line ends, and where the disk has no modes. */
-      g_autofree char *entry = g_strdup_printf ("I%s %s\t", words[4], words[7]);
-
-      add_step (reading->steps, entry, last);
-      add_step (reading->steps, "M", last);
-    }
-  else if (*record == 'u')
-    {
-      g_autofree char *ours = g_strdup_printf ("U%s %s\t", words[4], words[8]);
-
-      g_ptr_array_add (reading->snapshot->conflicted, g_strdup (last));
-      add_step (reading->steps, ours, last);
-      add_step (reading->steps, "M", last);
-    }
-}
-
-static gpointer
-read_status (gpointer data)
-{
-  Reading *reading = data;
-  const char *record;
-
-  for (gsize offset = 0; (record = ags_git_next_field (reading->status, &offset)) != NULL;)
-    read_record (reading, record);
-  return NULL;
-}
-
-static gboolean
-add_untracked (const AgsGit *git, Reading *reading, GError **error)
-{
-  g_autoptr (GHashTable) unfit = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) paths = g_string_new (NULL);
-  g_autoptr (GString) found = NULL;
-  const char *path;
-
-  if (reading->untracked->len == 0)
-    return TRUE;
-  if (reading->untracked->len > MAX_UNTRACKED_FILES)
-    return ags_git_fail (error, AGS_GIT_ERROR_REFUSED,
-                         _ ("This checkout has more than %'d files that Git neither tracks nor "
-                            "ignores. Add them to “.gitignore”, or commit them."),
-                         MAX_UNTRACKED_FILES);
-
-  for (guint i = 0; i < reading->untracked->len; i++)
-    ags_git_add_field (paths, "./", reading->untracked->pdata[i]);
-  found = ags_git_run (git, paths, error, unfit_script, NULL);
-  if (found == NULL)
-    return FALSE;
-
-  for (gsize offset = 0; (path = ags_git_next_field (found, &offset)) != NULL;)
-    g_hash_table_add (unfit, (char *) path + strnlen (path, strlen ("./")));
-  for (guint i = 0; i < reading->untracked->len; i++)
-    if (g_hash_table_contains (unfit, reading->untracked->pdata[i]))
-      g_ptr_array_add (reading->snapshot->left_out, g_strdup (reading->untracked->pdata[i]));
-    else
-      add_step (reading->steps, "M", reading->untracked->pdata[i]);
-  return TRUE;
+  return time >= asked_at && time <= g_get_real_time ()
+             ? 0
+             : (time - asked_at) / G_TIME_SPAN_MILLISECOND;
 }
 
 char *
-ags_snapshot_list_filters (const AgsGit *git, GError **error)
+ags_snapshot_list_filters (const GString *settings)
 {
   static const char *const harmless[] = { "", "git-lfs clean -- %f", "git-lfs smudge -- %f",
                                           "git-lfs filter-process", NULL };
-  g_autoptr (GString) settings =
-      ags_git_run (git, NULL, error,
-                   "git config -z --show-scope --get-regexp "
-                   "'^filter\\..*\\.(clean|smudge|process)$' || [ $? = 1 ]",
-                   NULL);
   g_autoptr (GString) filters = g_string_new (NULL);
   const char *scope, *setting;
   gsize offset = 0;
-
-  if (settings == NULL)
-    return NULL;
 
   while ((scope = ags_git_next_field (settings, &offset)) != NULL
          && (setting = ags_git_next_field (settings, &offset)) != NULL)
@@ -232,35 +207,41 @@ ags_snapshot_list_filters (const AgsGit *git, GError **error)
 }
 
 AgsSnapshot *
-ags_snapshot_take (const AgsGit *git, GError **error)
+ags_snapshot_take (const AgsGit *git, const GString *vetted, GString **unvetted, GError **error)
 {
   g_autoptr (AgsSnapshot) self = g_rc_box_new0 (AgsSnapshot);
-  g_autoptr (GPtrArray) untracked = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GString) steps = g_string_new (NULL);
-  g_autoptr (GString) status = ags_git_run (git, NULL, error, status_script, NULL);
-  Reading reading = { self, status, steps, untracked };
-  g_autofree char *answer = NULL;
-  g_auto (GStrv) trees = NULL;
+  g_autofree char *script = g_strconcat (status_script, steps_script, trees_script, NULL);
+  gint64 asked_at = g_get_real_time ();
+  g_autoptr (GString) output = NULL;
+  g_auto (GStrv) lines = NULL;
 
   self->conflicted = g_ptr_array_new_with_free_func (g_free);
   self->left_out = g_ptr_array_new_with_free_func (g_free);
-  if (status == NULL)
+  output = ags_git_run (git, vetted, error, script,
+                        ags_host_get_name (git->host) != NULL ? "timed" : "", NULL);
+  if (output != NULL && *output->str == '!')
+    *unvetted = g_string_erase (g_steal_pointer (&output), 0, 1);
+  if (output == NULL)
     return NULL;
 
-  ags_fiber_run_in_thread (read_status, &reading);
-  if (!add_untracked (git, &reading, error))
-    return NULL;
-  answer = ags_git_ask (git, steps, error, trees_script, self->head ?: "",
-                        self->conflicted->len > 0 ? "conflicted" : "", NULL);
-  if (answer == NULL)
-    return NULL;
+  lines = g_strsplit (output->str, "\n", -1);
+  for (GStrv line = lines; *line != NULL; line++)
+    {
+      g_auto (GStrv) words = g_strsplit (*line, " ", 3);
 
-  trees = g_strsplit (answer, "\n", 3);
-  g_return_val_if_fail (g_strv_length (trees) == 3, NULL);
-  self->head_tree = g_strdup (trees[0]);
-  self->index_tree = g_strdup (trees[1]);
-  self->work_tree = g_strdup (trees[2]);
-  return g_steal_pointer (&self);
+      if (g_strv_length (words) == 3 && g_str_equal (words[1], "time"))
+        self->clock_lead = measure_lead (words[2], asked_at);
+      else if (g_strv_length (words) == 3)
+        read_fact (self, words[1], words[2]);
+    }
+
+  if (self->work_tree != NULL)
+    return g_steal_pointer (&self);
+  ags_git_fail (error, AGS_GIT_ERROR_REFUSED,
+                _ ("This checkout has more than %'d files that Git neither tracks nor "
+                   "ignores. Add them to “.gitignore”, or commit them."),
+                MAX_UNTRACKED_FILES);
+  return NULL;
 }
 
 AgsSnapshot *

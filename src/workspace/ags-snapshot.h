@@ -31,13 +31,18 @@ typedef struct
   char *work_tree;  /* without ignored files, and those that are left out */
   GPtrArray *conflicted;
   GPtrArray *left_out; /* untracked paths that are too large, unreadable, or repositories */
+
+  gint64 clock_lead; /* of its host over this computer, in milliseconds */
 } AgsSnapshot;
 
-/* The filters that the repository’s own settings would have Git run on its files, a line each. */
-char *ags_snapshot_list_filters (const AgsGit *git, GError **error);
+/* One at a time in a checkout, and in one round trip. Git would run filters on the files, so this
+ * looks at none unless the settings of those are @vetted, which is empty at first. Otherwise it
+ * fails with no error, and *@unvetted gets the settings. */
+AgsSnapshot *ags_snapshot_take (const AgsGit *git, const GString *vetted, GString **unvetted,
+                                GError **error);
+/* Those of such @settings that are the repository’s own, a line each. */
+char *ags_snapshot_list_filters (const GString *settings);
 
-/* One at a time in a checkout. */
-AgsSnapshot *ags_snapshot_take (const AgsGit *git, GError **error);
 AgsSnapshot *ags_snapshot_ref (AgsSnapshot *self);
 void ags_snapshot_unref (AgsSnapshot *self);
 /* Either may be NULL. */

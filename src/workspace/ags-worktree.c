@@ -9,10 +9,10 @@
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
 
-/* Not in our own data folder, which people delete to start afresh. No folder is used twice, since
- * the sessions of one that was removed would then work in the new one. */
+/* On this computer not in our own data folder, which people delete to start afresh. No folder is
+ * used twice, since the sessions of one that was removed would then work in the new one. */
 static const char place_script[] =
-    "places=${XDG_DATA_HOME:-$HOME/.local/share}/agent-shell-worktrees/$1\n"
+    "places=${4:-${XDG_DATA_HOME:-$HOME/.local/share}/agent-shell-worktrees}/$1\n"
     "(umask 077; mkdir -p \"$places\")\n"
     "places=$(cd \"$places\" && pwd -P)\n"
     "used=$(git rev-parse --git-common-dir)/agent-shell/used\n"
@@ -59,7 +59,7 @@ typedef struct
 } Fresh;
 
 static gboolean
-abandon (gpointer data, GError **error)
+remove_fresh (gpointer data, GError **error)
 {
   const Fresh *fresh = data;
 
@@ -68,6 +68,35 @@ abandon (gpointer data, GError **error)
                      "git worktree remove --force --force -- \"$1\" || true\n"
                      "git branch -D -- \"$branch\"",
                      fresh->folder, fresh->branch ?: "", NULL);
+}
+
+static void
+remove_when_reached (gpointer data)
+{
+  const Fresh *given = data;
+  g_autofree char *project = g_strdup (given->git->folder);
+  g_autofree char *folder = g_strdup (given->folder), *branch = g_strdup (given->branch);
+  AgsGit git = { given->git->host, project };
+
+  if (ags_host_await_link (git.host, NULL))
+    remove_fresh (&(Fresh){ &git, folder, branch }, NULL);
+}
+
+static void
+abandon (Fresh *fresh)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ags_fiber_run_to_end (remove_fresh, fresh, &error) && ags_error_is_of_link (error))
+    ags_fiber_start (NULL, remove_when_reached, fresh);
+}
+
+static gboolean
+has_succeeded (GString *output)
+{
+  g_autoptr (GString) taken = output;
+
+  return taken != NULL;
 }
 
 static gboolean
@@ -92,7 +121,7 @@ copy_files (AgsCheckout *checkout, const char *patterns, const char *folder, GEr
             *word);
       if (g_str_has_suffix (*word, "/"))
         (*word)[strlen (*word) - 1] = '\0';
-      if (!ags_git_do (&project, NULL, error, copy_script, folder, *word, NULL))
+      if (!has_succeeded (ags_git_change (&project, NULL, error, copy_script, folder, *word, NULL)))
         return FALSE;
     }
   return TRUE;
@@ -149,6 +178,14 @@ find_entry (const AgsGit *project, const char *folder, AgsRemoval *removal, GErr
   return g_steal_pointer (&head);
 }
 
+char *
+ags_worktree_dup_root (AgsHost *host)
+{
+  const char *data = ags_host_get_name (host) != NULL ? ags_host_get_data_folder (host) : NULL;
+
+  return data != NULL ? g_build_filename (data, "worktrees", NULL) : NULL;
+}
+
 GStrv
 ags_worktree_list_bases (AgsCheckout *checkout, GError **error)
 {
@@ -173,24 +210,27 @@ ags_worktree_create (AgsCheckout *checkout, const AgsProject *project, const cha
   g_auto (GStrv) bases = ags_worktree_list_bases (checkout, error);
   g_autofree char *name = g_path_get_basename (ags_checkout_get_project (checkout));
   g_autofree char *wanted = g_strdelimit (g_strstrip (g_strdup (branch)), " ", '-');
+  g_autofree char *root = ags_worktree_dup_root (git->host);
   g_autoptr (GString) place = NULL;
   Fresh fresh = { git };
   gsize offset = 0;
 
   if (bases != NULL)
-    place = ags_git_run (git, NULL, error, place_script, name, wanted,
-                         ags_strv_has (bases, project->base) ? project->base : bases[0], NULL);
+    place =
+        ags_git_change (git, NULL, error, place_script, name, wanted,
+                        ags_strv_has (bases, project->base) ? project->base : bases[0], root, NULL);
   if (place == NULL)
     return NULL;
 
   fresh.branch = ags_git_next_field (place, &offset);
   fresh.folder = ags_git_next_field (place, &offset);
-  if (ags_git_do (git, NULL, error, "command git worktree add -q -- \"$1\" \"$2\" 2>&1",
-                  fresh.folder, fresh.branch, NULL)
+  if (has_succeeded (ags_git_change (git, NULL, error,
+                                     "command git worktree add -q -- \"$1\" \"$2\" 2>&1",
+                                     fresh.folder, fresh.branch, NULL))
       && copy_files (checkout, project->copied, fresh.folder, error))
     return g_strdup (fresh.folder);
 
-  ags_fiber_run_to_end (abandon, &fresh, NULL);
+  abandon (&fresh);
   return NULL;
 }
 
@@ -198,9 +238,10 @@ gboolean
 ags_worktree_set_up (AgsCheckout *checkout, const char *command, const char *folder, GError **error)
 {
   if (*command == '\0'
-      || ags_git_do (&(AgsGit){ ags_checkout_get_git (checkout)->host, (char *) folder }, NULL,
-                     error, "PROJECT=$2 sh -c \"$1\" 2>&1 || exit 1", command,
-                     ags_checkout_get_project (checkout), NULL))
+      || has_succeeded (
+          ags_git_change (&(AgsGit){ ags_checkout_get_git (checkout)->host, (char *) folder }, NULL,
+                          error, "PROJECT=$2 sh -c \"$1\" 2>&1 || exit 1", command,
+                          ags_checkout_get_project (checkout), NULL)))
     return TRUE;
 
   g_prefix_error (error, "%s\n", _ ("The set-up command failed:"));
@@ -210,7 +251,7 @@ ags_worktree_set_up (AgsCheckout *checkout, const char *command, const char *fol
 void
 ags_worktree_abandon (AgsCheckout *checkout, const char *folder)
 {
-  ags_fiber_run_to_end (abandon, &(Fresh){ ags_checkout_get_git (checkout), folder }, NULL);
+  abandon (&(Fresh){ ags_checkout_get_git (checkout), folder });
 }
 
 AgsRemoval *
@@ -271,11 +312,11 @@ ags_worktree_remove (AgsStore *store, AgsHost *host, const char *project, const 
         _ ("The worktree has changed since you were asked, so it was left alone."));
 
   /* Only a branch that we made. */
-  return ags_git_do (
+  return has_succeeded (ags_git_change (
       &(AgsGit){ host, (char *) project }, NULL, error,
       "git worktree remove --force -- \"$1\"\n"
       "! git config \"branch.$2.agentShellBase\" >/dev/null || git branch -D -- \"$2\"",
-      now->folder, now->unmerged == NULL ? now->branch ?: "" : "", NULL);
+      now->folder, now->unmerged == NULL ? now->branch ?: "" : "", NULL));
 }
 
 void

@@ -8,6 +8,9 @@ G_BEGIN_DECLS
 
 /* A working tree and a branch for one task. */
 
+/* The folder for all of them on a machine; NULL for this computer, or until it is reached. */
+char *ags_worktree_dup_root (AgsHost *host);
+
 /* The local branches, the one that is checked out first. Fails if there are no commits yet. */
 GStrv ags_worktree_list_bases (AgsCheckout *checkout, GError **error);
 
@@ -19,7 +22,8 @@ char *ags_worktree_create (AgsCheckout *checkout, const AgsProject *project, con
 /* @command may be empty. */
 gboolean ags_worktree_set_up (AgsCheckout *checkout, const char *command, const char *folder,
                               GError **error);
-/* Removes one that has only just been made, with its branch. Cancelling does not stop this. */
+/* Removes one that has only just been made, with its branch. Cancelling does not stop this, and
+ * without a link it is done in the background when there is one again. */
 void ags_worktree_abandon (AgsCheckout *checkout, const char *folder);
 
 /* What removing a worktree would do. Each list is text, and NULL if it is empty. */

@@ -21,15 +21,38 @@ typedef enum
   N_PASSES,
 } Pass;
 
-/* Git would go by its settings, and change all the line ends of a file that does not. */
-static const char *const scripts[] = {
-  [PASS_RULES] = "own_index; git update-index -z --index-info; git checkout-index -a -f",
-  [PASS_NEW] = "own_index; git update-index -z --index-info; git checkout-index -a",
-  [PASS_LF] = "own_index; git update-index -z --index-info\n"
-              "git -c core.autocrlf=input -c core.eol=lf checkout-index -a -f",
-  [PASS_CRLF] = "own_index; git update-index -z --index-info\n"
-                "git -c core.autocrlf=true -c core.eol=crlf checkout-index -a -f",
-};
+/* Its parts are the index’s two, the files as they must still be, one for each pass, the folders
+ * that may be left empty, and the files for each of the modes in $2. It prints a file that has
+ * changed, or else an empty field and the ignored files that it has spared.
+ *
+ * Git would go by its settings, and change all the line ends of a file that does not. */
+/* clang-format off */
+static const char write_script[] =
+  AGS_WRITE_INDEX_FUNCTION
+  "load () { rm -f \"$GIT_INDEX_FILE\"; git update-index -z --index-info <\"$own/part$1.$$\"; }\n"
+  "has () { [ -s \"$own/part$1.$$\" ]; }\n"
+  "split_input \"$1\"\n"
+  "own_index\n"
+  "load 3; git update-index -q --refresh; git diff-files -z --name-only >\"$own/stale.$$\"\n"
+  "[ ! -s \"$own/stale.$$\" ] || { cat \"$own/stale.$$\"; exit; }\n"
+  "(unset GIT_INDEX_FILE; write_index 1)\n"
+  ": >\"$own/spared.$$\"\n"
+  "if has 4; then load 4; git checkout-index -a -f; fi\n"
+  "if has 5; then\n"
+  "  load 5; git ls-files -z --cached --ignored --exclude-standard >\"$own/spared.$$\"\n"
+  "  git update-index -z --force-remove --stdin <\"$own/spared.$$\"\n"
+  "  git ls-files -z | xargs -0 -r rm -f --\n"
+  "  LC_ALL=C sort -zru \"$own/part9.$$\" | xargs -0 -r rmdir 2>/dev/null || true\n"
+  "fi\n"
+  "if has 6; then load 6; git checkout-index -a; fi\n"
+  "if has 7; then load 7; git -c core.autocrlf=input -c core.eol=lf checkout-index -a -f; fi\n"
+  "if has 8; then load 8; git -c core.autocrlf=true -c core.eol=crlf checkout-index -a -f; fi\n"
+  "number=9\n"
+  "for mode in $2; do\n"
+  "  number=$((number + 1)); xargs -0 chmod $mode <\"$own/part$number.$$\" || true\n"
+  "done\n"
+  "printf '\\0'; cat \"$own/spared.$$\"";
+/* clang-format on */
 
 static gboolean
 is_rules (const AgsFileEdit *edit)
@@ -133,7 +156,7 @@ choose_pass (const AgsFileEdit *edit, GHashTable *converted)
 }
 
 static void
-remove_empty_folders (const AgsGit *git, GPtrArray *edits, GHashTable *kept)
+add_folders (AgsParts *parts, GPtrArray *edits, GHashTable *kept)
 {
   g_autoptr (GString) folders = g_string_new (NULL);
 
@@ -150,12 +173,12 @@ remove_empty_folders (const AgsGit *git, GPtrArray *edits, GHashTable *kept)
           ags_git_add_field (folders, "./", folder);
         }
     }
-  ags_git_do (git, folders, NULL, "LC_ALL=C sort -zru | xargs -0 -r rmdir", NULL);
+  ags_parts_add (parts, folders);
 }
 
 /* Git makes each file anew, as the umask has it. */
 static void
-restore_permissions (const AgsGit *git, GPtrArray *edits, GHashTable *permissions)
+add_permissions (AgsParts *parts, GString *modes, GPtrArray *edits, GHashTable *permissions)
 {
   g_autoptr (GHashTable) by_mode =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
@@ -178,57 +201,54 @@ restore_permissions (const AgsGit *git, GPtrArray *edits, GHashTable *permission
 
   for (g_hash_table_iter_init (&iter, by_mode); g_hash_table_iter_next (&iter, &key, &names);)
     {
-      g_autofree char *mode = g_strdup_printf ("%o", GPOINTER_TO_UINT (key));
       g_autoptr (GString) paths = g_string_new (NULL);
 
       for (guint i = 0; i < ((GPtrArray *) names)->len; i++)
         ags_git_add_field (paths, "./", ((GPtrArray *) names)->pdata[i]);
-      ags_git_do (git, paths, NULL, "xargs -0 chmod \"$1\"", mode, NULL);
+      ags_parts_add (parts, paths);
+      g_string_append_printf (modes, " %o", GPOINTER_TO_UINT (key));
     }
 }
 
-static gboolean
-delete_files (const AgsGit *git, GPtrArray *edits, GHashTable *kept_folders, GError **error)
+static void
+add_passes (AgsParts *parts, GPtrArray *edits, GHashTable *converted)
 {
-  g_autoptr (GHashTable) spared = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) paths = g_string_new (NULL);
-  g_autoptr (GString) ignored = NULL;
-  const char *path;
+  g_autoptr (GString) entries = g_string_new (NULL);
 
   for (guint i = 0; i < edits->len; i++)
-    if (*((AgsFileEdit *) edits->pdata[i])->after == '\0')
-      ags_git_add_field (paths, "./", ((AgsFileEdit *) edits->pdata[i])->path);
-  if (paths->len == 0)
-    return TRUE;
+    ags_file_edit_add_entry (edits->pdata[i], FALSE, entries);
+  ags_parts_add (parts, entries);
 
-  ignored =
-      ags_git_run (git, paths, error, "git check-ignore --no-index -z --stdin || [ $? = 1 ]", NULL);
-  if (ignored == NULL)
-    return FALSE;
-  for (gsize offset = 0; (path = ags_git_next_field (ignored, &offset)) != NULL;)
-    g_hash_table_add (spared, (char *) path + strnlen (path, strlen ("./")));
-
-  g_string_truncate (paths, 0);
-  for (guint i = edits->len; i > 0; i--)
+  for (Pass pass = 0; pass < N_PASSES; pass++)
     {
-      const AgsFileEdit *edit = edits->pdata[i - 1];
-
-      if (*edit->after == '\0' && g_hash_table_contains (spared, edit->path))
-        g_ptr_array_remove_index_fast (edits, i - 1);
-      else if (*edit->after == '\0')
-        ags_git_add_field (paths, "./", edit->path);
+      g_string_truncate (entries, 0);
+      for (guint i = 0; i < edits->len; i++)
+        if (choose_pass (edits->pdata[i], converted) == pass)
+          ags_file_edit_add_entry (edits->pdata[i], pass != PASS_DELETIONS, entries);
+      ags_parts_add (parts, entries);
     }
-  if (!ags_git_do (git, paths, error, "xargs -0 -r rm -f", NULL))
-    return FALSE;
-  remove_empty_folders (git, edits, kept_folders);
-  return TRUE;
+}
+
+static void
+drop_spared (GPtrArray *edits, const GString *output)
+{
+  g_autoptr (GHashTable) spared = g_hash_table_new (g_str_hash, g_str_equal);
+  const char *path;
+
+  for (gsize offset = 0; (path = ags_git_next_field (output, &offset)) != NULL;)
+    g_hash_table_add (spared, (char *) path);
+  for (guint i = edits->len; i > 0; i--)
+    if (g_hash_table_contains (spared, ((AgsFileEdit *) edits->pdata[i - 1])->path))
+      g_ptr_array_remove_index_fast (edits, i - 1);
 }
 
 gboolean
-ags_write_files (const AgsGit *git, GPtrArray *edits, GHashTable *permissions,
+ags_write_files (const AgsGit *git, GPtrArray *edits, GPtrArray *staged, GHashTable *permissions,
                  GHashTable *kept_folders, GError **error)
 {
   g_autoptr (GHashTable) converted = NULL;
+  g_autoptr (GString) modes = g_string_new (NULL), output = NULL;
+  g_auto (AgsParts) parts = { 0 };
 
   for (guint i = edits->len; i > 0; i--)
     {
@@ -244,24 +264,37 @@ ags_write_files (const AgsGit *git, GPtrArray *edits, GHashTable *permissions,
       || !check_restorable (git, edits, error))
     return FALSE;
 
-  for (Pass pass = 0; pass < N_PASSES; pass++)
-    {
-      g_autoptr (GString) entries = g_string_new (NULL);
+  ags_parts_add_index (&parts, staged, TRUE);
+  add_passes (&parts, edits, converted);
+  add_folders (&parts, edits, kept_folders);
+  add_permissions (&parts, modes, edits, permissions);
+  output =
+      ags_git_change (git, parts.input, error, write_script, parts.sizes->str, modes->str, NULL);
+  if (output == NULL || (*output->str != '\0' && !ags_fail_as_stale (output->str, error)))
+    return FALSE;
 
-      for (guint i = 0; i < edits->len; i++)
-        if (choose_pass (edits->pdata[i], converted) == pass)
-          ags_file_edit_add_entry (edits->pdata[i], TRUE, entries);
-      if (entries->len > 0
-          && !(pass == PASS_DELETIONS ? delete_files (git, edits, kept_folders, error)
-                                      : ags_git_do (git, entries, error, scripts[pass], NULL)))
-        return FALSE;
-    }
-  restore_permissions (git, edits, permissions);
+  drop_spared (edits, output);
   return TRUE;
 }
 
 gboolean
 ags_write_index (const AgsGit *git, GPtrArray *edits, gboolean is_after, GError **error)
+{
+  g_auto (AgsParts) parts = { 0 };
+  g_autoptr (GString) output = NULL;
+
+  if (edits->len == 0)
+    return TRUE;
+
+  ags_parts_add_index (&parts, edits, is_after);
+  output = ags_git_change (git, parts.input, error,
+                           AGS_WRITE_INDEX_FUNCTION "split_input \"$1\"; write_index 1",
+                           parts.sizes->str, NULL);
+  return output != NULL;
+}
+
+void
+ags_parts_add_index (AgsParts *parts, GPtrArray *edits, gboolean is_after)
 {
   g_autoptr (GString) entries = g_string_new (NULL);
   g_autoptr (GString) absent = g_string_new (NULL);
@@ -275,11 +308,8 @@ ags_write_index (const AgsGit *git, GPtrArray *edits, gboolean is_after, GError 
         ags_git_add_field (absent, "", edit->path);
       ags_file_edit_add_entry (edit, is_after, entries);
     }
-  return (entries->len == 0
-          || ags_git_do (git, entries, error, "git update-index -z --index-info", NULL))
-         && (absent->len == 0
-             || ags_git_do (git, absent, error, "git update-index -z --force-remove --stdin",
-                            NULL));
+  ags_parts_add (parts, entries);
+  ags_parts_add (parts, absent);
 }
 
 gboolean

@@ -3,6 +3,7 @@ workspace_deps = [backends_dep, diff_dep, host_dep, store_dep]
 workspace_lib = static_library('workspace',
   'ags-authorship.c',
   'ags-checkout.c',
+  'ags-clearance.c',
   'ags-evidence.c',
   'ags-excess.c',
   'ags-files.c',

@@ -9,6 +9,7 @@
 typedef struct
 {
   void (*test) (Repo *repo);
+  gboolean is_far;
   Repo repo;
   gboolean is_done;
 } Run;
@@ -38,8 +39,7 @@ open_checkout (Repo *repo)
 {
   g_autoptr (GError) error = NULL;
 
-  repo->checkout =
-      ags_checkout_open (repo->store, ags_native_host_get (), repo->folder, NULL, &error);
+  repo->checkout = ags_checkout_open (repo->store, repo->host, repo->folder, NULL, &error);
   g_assert_no_error (error);
 }
 
@@ -50,7 +50,8 @@ set_up (Repo *repo)
       .id = (char *) "server", .kind = (char *) "opencode", .name = (char *) "Here" });
   g_autofree char *data = g_build_filename (repo->home, "data", NULL);
 
-  repo->folder = g_build_filename (repo->home, "tea timer", NULL);
+  repo->folder =
+      g_build_filename (repo->home, repo->machine != NULL ? "a b'$(touch x)" : "tea timer", NULL);
   g_mkdir_with_parents (repo->folder, 0700);
   repo_run (repo,
             "git config --global user.name Tester; git config --global user.email t@example.org;"
@@ -72,16 +73,20 @@ run_test (gpointer data)
 {
   Run *run = data;
 
+  run->repo.machine = run->is_far ? test_machine_new (run->repo.home) : NULL;
+  run->repo.host = run->is_far ? AGS_HOST (run->repo.machine) : ags_native_host_get ();
   set_up (&run->repo);
   run->test (&run->repo);
   close_checkout (&run->repo);
+  while (run->is_far && run->repo.machine->n_running > 0)
+    ags_fiber_sleep (2, NULL);
   run->is_done = TRUE;
 }
 
 static void
-run_in_fiber (gconstpointer test)
+run_in_fiber (gconstpointer test, gboolean is_far)
 {
-  Run run = { test, { g_dir_make_tmp ("ags-workspace-XXXXXX", NULL) } };
+  Run run = { test, is_far, { g_dir_make_tmp ("ags-workspace-XXXXXX", NULL) } };
   g_auto (GStrv) removal =
       g_strdupv ((char *[]){ (char *) "rm", (char *) "-rf", run.repo.home, NULL });
 
@@ -100,8 +105,21 @@ run_in_fiber (gconstpointer test)
   g_object_unref (run.repo.sessions[0]);
   g_object_unref (run.repo.sessions[1]);
   g_spawn_sync (NULL, removal, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
+  g_clear_object (&run.repo.machine);
   g_free (run.repo.folder);
   g_free (run.repo.home);
+}
+
+static void
+run_here (gconstpointer test)
+{
+  run_in_fiber (test, FALSE);
+}
+
+static void
+run_far (gconstpointer test)
+{
+  run_in_fiber (test, TRUE);
 }
 
 static void
@@ -116,7 +134,13 @@ mark (Repo *repo, AgsSnapshot **snapshot)
 void
 repo_add_test (const char *path, void (*test) (Repo *repo))
 {
-  g_test_add_data_func (path, test, run_in_fiber);
+  g_test_add_data_func (path, test, run_here);
+}
+
+void
+repo_add_machine_test (const char *path, void (*test) (Repo *repo))
+{
+  g_test_add_data_func (path, test, run_far);
 }
 
 const char *

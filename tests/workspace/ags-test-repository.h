@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "ags-test-machine.h"
 #include "workspace/ags-listing.h"
 #include "workspace/ags-rewrite.h"
 
@@ -10,6 +11,8 @@ typedef struct
 {
   char *home;
   char *folder;
+  AgsHost *host;
+  TestMachine *machine; /* the same, or NULL on this computer */
   AgsStore *store;
   AgsCheckout *checkout;
   AgsSession *sessions[2];
@@ -18,6 +21,7 @@ typedef struct
 } Repo;
 
 void repo_add_test (const char *path, void (*test) (Repo *repo));
+void repo_add_machine_test (const char *path, void (*test) (Repo *repo));
 
 /* Runs a script in its folder, which must succeed. The result lasts for good. */
 const char *repo_run (Repo *repo, const char *script);

@@ -1,8 +1,9 @@
 workspace_test_dep = declare_dependency(
-  link_with: static_library('test-repository', 'ags-test-repository.c', dependencies: workspace_dep),
+  link_with: static_library('test-repository', 'ags-test-machine.c', 'ags-test-repository.c',
+                            dependencies: workspace_dep),
   dependencies: workspace_dep,
 )
 
-foreach name : ['checkpoints', 'files', 'hand-edits', 'publishing', 'rewrites']
+foreach name : ['checkpoints', 'files', 'hand-edits', 'lost-links', 'machines', 'publishing', 'rewrites']
   unit_tests += [['workspace', name, files('test-@0@.c'.format(name)), workspace_test_dep]]
 endforeach

@@ -3,6 +3,7 @@
 #include "ags-test-repository.h"
 
 #include "host/ags-native-host.h"
+#include "workspace/ags-clearance.h"
 
 #define assert_listed(repo, scope, id, expected)                                                   \
   g_assert_cmpstr (repo_describe (repo, AGS_SCOPE_##scope, id), ==, expected)
@@ -232,7 +233,7 @@ test_are_pruned_with_their_session (Repo *repo)
 
   ags_write_session_removal (write, repo->sessions[1]);
   ags_write_commit (write, repo->store, NULL, NULL, NULL);
-  ags_recorder_prune (repo->store, ags_native_host_get ());
+  ags_workspace_prune (repo->store);
   g_assert_cmpstr (repo_run (repo, count), ==, "1");
   assert_listed (repo, SESSION, NULL, "b: +1/s");
 }

@@ -7,6 +7,7 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-programs.h"
 #include "workspace/ags-evidence.h"
 
 #define PATIENCE_MS 5000
@@ -42,7 +43,9 @@ struct _AgsCheckpoints
   gconstpointer live; /* only to compare */
 
   gboolean is_running;
+  gboolean is_cut_off; /* a step has met with a lost link, and is still due */
   GPtrArray *waiters;
+  gboolean has_resumed;
   gboolean has_read_journal;
   GHashTable *known; /* an execution’s id → Known */
 
@@ -50,6 +53,7 @@ struct _AgsCheckpoints
   char *after;      /* the last execution before the prompt */
   char *last_tried; /* the last execution that a turn was begun for */
   AgsOpenTurn *turn;
+  gboolean is_resumed; /* an earlier run of the app began that */
   AgsPart *answered;
   guint n_written; /* calls that had written by the last checkpoint */
 };
@@ -101,8 +105,10 @@ learn (AgsCheckpoints *self, const AgsTurnRecord *turn, const char *execution_id
 static void
 read_journal (AgsCheckpoints *self, AgsCheckout *checkout)
 {
-  g_autoptr (AgsJournal) journal = ags_journal_read (
-      ags_checkout_get_store (checkout), ags_checkout_get_git (checkout)->folder, FALSE, NULL);
+  const AgsGit *git = ags_checkout_get_git (checkout);
+  g_autoptr (AgsJournal) journal =
+      ags_journal_read (ags_checkout_get_store (checkout), ags_host_get_machine (git->host),
+                        git->folder, FALSE, NULL);
 
   self->has_read_journal = TRUE;
   for (guint i = 0; journal != NULL && i < journal->turns->len; i++)
@@ -110,6 +116,12 @@ read_journal (AgsCheckpoints *self, AgsCheckout *checkout)
       learn (self, journal->turns->pdata[i],
              ((AgsTurnRecord *) journal->turns->pdata[i])->execution_id);
   show_tallies (self, 0, 0, ags_keyed_list_get_size (get_executions (self)));
+}
+
+static AgsRecorder *
+get_recorder (AgsCheckpoints *self)
+{
+  return ags_checkout_get_recorder (ags_workplace_get_checkout (self->workplace));
 }
 
 static void
@@ -121,7 +133,27 @@ bind_execution (AgsCheckpoints *self, AgsExecution *execution)
     {
       ags_set_string (&self->last_tried, ags_execution_get_id (execution));
       learn (self, self->turn->record, self->last_tried);
+      ags_recorder_write_turn (get_recorder (self), self->turn);
     }
+}
+
+/* One that we did not send: it runs now, or has run since the last checkpoint. */
+static AgsExecution *
+find_stray (AgsCheckpoints *self)
+{
+  AgsExecution *live = ags_transcript_get_live (self->transcript);
+  AgsExecution *stray = live ?: ags_keyed_list_get_last (get_executions (self));
+  gint64 marked_at =
+      ags_recorder_get_time (get_recorder (self), ags_workplace_has_host_time (self->workplace));
+
+  if (!self->is_current || stray == NULL
+      || g_strcmp0 (ags_execution_get_id (stray), self->last_tried) == 0)
+    return NULL;
+  if (live == NULL
+      && (marked_at == 0 || ags_execution_get_record (stray)->ended_at <= marked_at
+          || g_hash_table_contains (self->known, ags_execution_get_id (stray))))
+    return NULL;
+  return stray;
 }
 
 /* The one that our prompt has caused, which may be over already. */
@@ -134,6 +166,10 @@ find_execution (AgsCheckpoints *self)
 
   if (own != NULL && (own = ags_keyed_list_lookup (executions, ags_execution_get_id (own))) != NULL)
     return own;
+  if (self->turn->execution == NULL && self->is_resumed)
+    return self->turn->record->execution_id != NULL
+               ? ags_keyed_list_lookup (executions, self->turn->record->execution_id)
+               : find_stray (self);
   if (ags_transcript_get_live (self->transcript) != NULL)
     return ags_transcript_get_live (self->transcript);
   if (self->after == NULL)
@@ -144,24 +180,6 @@ find_execution (AgsCheckpoints *self)
   return self->turn->execution != NULL && !ags_execution_is_live (self->turn->execution)
              ? self->turn->execution
              : NULL;
-}
-
-/* One that we did not send: it runs now, or has run since the last checkpoint. */
-static AgsExecution *
-find_stray (AgsCheckpoints *self, AgsCheckout *checkout)
-{
-  AgsExecution *live = ags_transcript_get_live (self->transcript);
-  AgsExecution *stray = live ?: ags_keyed_list_get_last (get_executions (self));
-  gint64 marked_at = ags_recorder_get_time (ags_checkout_get_recorder (checkout));
-
-  if (!self->is_current || stray == NULL
-      || g_strcmp0 (ags_execution_get_id (stray), self->last_tried) == 0)
-    return NULL;
-  if (live == NULL
-      && (marked_at == 0 || ags_execution_get_record (stray)->ended_at <= marked_at
-          || g_hash_table_contains (self->known, ags_execution_get_id (stray))))
-    return NULL;
-  return stray;
 }
 
 /* Not while what the user has just allowed is still at work. */
@@ -184,47 +202,92 @@ is_waiting (AgsCheckpoints *self)
 }
 
 static Step
-choose_step (AgsCheckpoints *self, AgsCheckout *checkout)
+choose_step (AgsCheckpoints *self)
 {
   AgsExecution *execution;
 
   if (self->turn == NULL)
-    return self->has_ended                       ? STEP_NONE
-           : find_stray (self, checkout) != NULL ? STEP_BEGIN_LATE
-           : self->wants_turn                    ? STEP_BEGIN
-                                                 : STEP_NONE;
+    return self->has_ended             ? STEP_NONE
+           : find_stray (self) != NULL ? STEP_BEGIN_LATE
+           : self->wants_turn          ? STEP_BEGIN
+                                       : STEP_NONE;
+
+  /* What the store holds of it may be only its beginning. */
+  if (self->turn->is_resumed && !self->is_current && !self->has_ended)
+    return STEP_NONE;
 
   execution = find_execution (self);
   if (execution != self->turn->execution)
     bind_execution (self, execution);
-  /* All that it did has been told by the time that it is over. */
+  /* All that it did has been told by the time that it is over, unless it died unwatched. */
   self->turn->is_unseen =
-      !self->is_current && (execution == NULL || ags_execution_is_live (execution));
+      (!self->is_current && (execution == NULL || ags_execution_is_live (execution)))
+      || (self->turn->is_resumed && execution != NULL
+          && ags_execution_get_phase (execution) == AGS_PHASE_INTERRUPTED);
+  self->turn->was_unseen |= !self->is_current;
 
   if (self->has_ended
-      || (execution != NULL ? !ags_execution_is_live (execution) : !self->awaits_turn))
+      || (execution != NULL ? !ags_execution_is_live (execution)
+                            : !self->awaits_turn || self->is_resumed))
     return STEP_END;
-  if (execution != NULL
+  if (execution != NULL && self->is_current
       && (is_waiting (self) != self->turn->is_waiting
           || count_writers (execution, TRUE) > self->n_written))
     return STEP_MARK;
   return STEP_NONE;
 }
 
+static gboolean
+release (gpointer future)
+{
+  ags_future_settle (future, NULL, NULL);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+release_waiters (AgsCheckpoints *self)
+{
+  for (g_autoptr (GPtrArray) waiters =
+           g_ptr_array_copy (self->waiters, (GCopyFunc) (GCallback) ags_future_ref, NULL);
+       waiters->len > 0; g_ptr_array_remove_index (waiters, 0))
+    if (g_ptr_array_find (self->waiters, waiters->pdata[0], NULL))
+      release (waiters->pdata[0]);
+}
+
+static AgsSnapshot *
+take_checkpoint (AgsCheckpoints *self, AgsCheckout *checkout)
+{
+  g_autoptr (GError) error = NULL;
+  AgsSnapshot *snapshot = ags_checkout_mark (checkout, NULL, &error);
+
+  self->is_cut_off = ags_error_is_of_link (error);
+  return snapshot;
+}
+
+static void
+take_turn (AgsCheckpoints *self, AgsOpenTurn *turn)
+{
+  self->turn = turn;
+  self->is_resumed = turn->is_resumed;
+  turn->has_host_time = ags_workplace_has_host_time (self->workplace);
+}
+
 static void
 begin (AgsCheckpoints *self, AgsCheckout *checkout)
 {
   AgsRecorder *recorder = ags_checkout_get_recorder (checkout);
-  g_autoptr (AgsSnapshot) snapshot = ags_checkout_mark (checkout, NULL, NULL);
+  g_autoptr (AgsSnapshot) snapshot = take_checkpoint (self, checkout);
   gboolean is_in_time = self->wants_turn;
 
   self->wants_turn = FALSE;
   if (snapshot == NULL || !is_in_time)
     return;
 
-  self->turn = ags_recorder_begin_turn (recorder, self->session,
-                                        ags_workplace_get_prefix (self->workplace), FALSE);
+  take_turn (self, ags_recorder_begin_turn (recorder, self->session,
+                                            ags_workplace_get_prefix (self->workplace), FALSE));
   self->n_written = 0;
+  /* The trees are in the repository, so the prompt need not wait for their refs. */
+  release_waiters (self);
   ags_recorder_save (recorder, snapshot, NULL);
 }
 
@@ -232,19 +295,22 @@ begin (AgsCheckpoints *self, AgsCheckout *checkout)
 static void
 begin_late (AgsCheckpoints *self, AgsCheckout *checkout)
 {
-  self->turn = ags_recorder_begin_turn (ags_checkout_get_recorder (checkout), self->session,
-                                        ags_workplace_get_prefix (self->workplace), TRUE);
-  bind_execution (self, find_stray (self, checkout));
+  take_turn (self, ags_recorder_begin_turn (ags_checkout_get_recorder (checkout), self->session,
+                                            ags_workplace_get_prefix (self->workplace), TRUE));
+  bind_execution (self, find_stray (self));
 }
 
 static void
 mark (AgsCheckpoints *self, AgsCheckout *checkout)
 {
   gboolean will_wait = is_waiting (self);
-  g_autoptr (AgsSnapshot) snapshot = NULL;
+  guint n_written = count_writers (self->turn->execution, TRUE);
+  g_autoptr (AgsSnapshot) snapshot = take_checkpoint (self, checkout);
 
-  self->n_written = count_writers (self->turn->execution, TRUE);
-  snapshot = ags_checkout_mark (checkout, NULL, NULL);
+  if (self->is_cut_off)
+    return;
+
+  self->n_written = n_written;
   self->turn->is_waiting = will_wait;
   self->turn->lacks_checkpoint |= snapshot == NULL;
 }
@@ -253,13 +319,23 @@ static void
 end (AgsCheckpoints *self, AgsCheckout *checkout)
 {
   AgsRecorder *recorder = ags_checkout_get_recorder (checkout);
-  g_autoptr (AgsSnapshot) snapshot = ags_checkout_mark (checkout, NULL, NULL);
+  g_autoptr (AgsSnapshot) snapshot = take_checkpoint (self, checkout);
   AgsOpenTurn *turn = g_steal_pointer (&self->turn);
-  gboolean goes_on = turn->execution != NULL && ags_execution_is_live (turn->execution);
+  gboolean is_over =
+      snapshot != NULL && (turn->execution == NULL || !ags_execution_is_live (turn->execution));
 
+  if (is_over)
+    self->is_cut_off = !ags_recorder_end_turn (recorder, turn);
+  if (self->is_cut_off && !self->has_ended)
+    {
+      self->turn = turn;
+      return;
+    }
+
+  if (!is_over || self->is_cut_off)
+    ags_recorder_leave_turn (recorder, turn);
   g_signal_group_set_target (self->execution_signals, NULL);
   g_clear_object (&self->answered);
-  (snapshot != NULL && !goes_on ? ags_recorder_end_turn : ags_recorder_leave_turn) (recorder, turn);
   read_journal (self, checkout);
 }
 
@@ -267,7 +343,7 @@ static void
 take_step (AgsCheckpoints *self, AgsCheckout *checkout)
 {
   G_GNUC_UNUSED g_autoptr (AgsHold) hold = ags_checkout_hold (checkout, NULL);
-  Step step = choose_step (self, checkout);
+  Step step = choose_step (self);
 
   if (step == STEP_BEGIN_LATE)
     begin_late (self, checkout);
@@ -280,15 +356,8 @@ take_step (AgsCheckpoints *self, AgsCheckout *checkout)
   else if (step != STEP_NONE)
     mark (self, checkout);
 
-  if (step != STEP_NONE && step != STEP_MARK)
+  if (step != STEP_NONE && step != STEP_MARK && !self->is_cut_off)
     ags_checkout_note_journal (checkout);
-}
-
-static gboolean
-release (gpointer future)
-{
-  ags_future_settle (future, NULL, NULL);
-  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -302,17 +371,15 @@ run (gpointer data)
   ags_fiber_leave_starter ();
   checkout = self->wants_turn || self->live != NULL ? ags_workplace_locate (self->workplace)
                                                     : ags_workplace_get_checkout (self->workplace);
+  self->is_cut_off =
+      checkout == NULL && ags_error_is_of_link (ags_workplace_get_problem (self->workplace));
   if (checkout != NULL && !self->has_read_journal)
     read_journal (self, checkout);
-  while (checkout != NULL && choose_step (self, checkout) != STEP_NONE)
+  while (checkout != NULL && !self->is_cut_off && choose_step (self) != STEP_NONE)
     take_step (self, checkout);
 
   self->is_running = FALSE;
-  for (g_autoptr (GPtrArray) waiters =
-           g_ptr_array_copy (self->waiters, (GCopyFunc) (GCallback) ags_future_ref, NULL);
-       waiters->len > 0; g_ptr_array_remove_index (waiters, 0))
-    if (g_ptr_array_find (self->waiters, waiters->pdata[0], NULL))
-      release (waiters->pdata[0]);
+  release_waiters (self);
 }
 
 static void
@@ -322,11 +389,34 @@ wake (AgsCheckpoints *self)
     ags_fiber_start (NULL, run, self);
 }
 
+/* It has its hold before the first look, which would end the turn as nobody’s. */
+static void
+resume (gpointer data)
+{
+  g_autoptr (AgsCheckpoints) self = g_object_ref (data);
+  G_GNUC_UNUSED g_autoptr (AgsHold) hold =
+      ags_checkout_hold (ags_workplace_get_checkout (self->workplace), NULL);
+  AgsOpenTurn *turn = ags_recorder_resume_turn (get_recorder (self), self->session,
+                                                ags_workplace_get_prefix (self->workplace));
+
+  if (turn != NULL)
+    take_turn (self, turn);
+  wake (self);
+}
+
 static void
 wake_if_located (AgsCheckpoints *self)
 {
-  if (ags_workplace_get_checkout (self->workplace) != NULL)
+  if (ags_workplace_get_checkout (self->workplace) == NULL)
+    return;
+
+  if (self->has_resumed)
     wake (self);
+  else
+    {
+      self->has_resumed = TRUE;
+      ags_fiber_start (NULL, resume, self);
+    }
 }
 
 static void
@@ -375,6 +465,7 @@ ags_checkpoints_new (AgsSession *session, AgsTranscript *transcript, AgsWorkplac
   AGS_WATCH (self, get_executions (self), "items-changed", show_tallies);
   AGS_WATCH (self, get_executions (self), "items-changed", wake_if_located);
   AGS_WATCH (self, workplace, "changed", wake_if_located);
+  AGS_WATCH (self, workplace, "reached", wake);
   return self;
 }
 
@@ -400,8 +491,8 @@ ags_checkpoints_end (AgsCheckpoints *self)
     wake (self);
 }
 
-void
-ags_checkpoints_precede_prompt (AgsCheckpoints *given)
+gboolean
+ags_checkpoints_precede_prompt (AgsCheckpoints *given, GError **error)
 {
   g_autoptr (AgsCheckpoints) self = g_object_ref (given);
   AgsExecution *last = ags_keyed_list_get_last (get_executions (self));
@@ -409,14 +500,16 @@ ags_checkpoints_precede_prompt (AgsCheckpoints *given)
   /* One that steers goes into a turn that has begun. */
   self->wants_turn = ags_transcript_get_live (self->transcript) == NULL;
   self->awaits_turn = TRUE;
-  if (self->wants_turn && self->turn != NULL
-      && ags_workplace_get_checkout (self->workplace) != NULL)
-    choose_step (self, ags_workplace_get_checkout (self->workplace));
+  if (self->wants_turn && self->turn != NULL)
+    choose_step (self);
   if (self->wants_turn)
     ags_set_string (&self->after, last != NULL ? ags_execution_get_id (last) : NULL);
 
+  self->is_cut_off = FALSE;
   ags_checkpoints_catch_up (self);
   self->wants_turn = FALSE;
+  return !self->is_cut_off
+         || ags_host_fail_as_unreached (ags_workplace_get_host (self->workplace), error);
 }
 
 void

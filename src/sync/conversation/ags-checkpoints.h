@@ -23,8 +23,9 @@ void ags_checkpoints_follow (AgsCheckpoints *self, gboolean is_current, gboolean
 void ags_checkpoints_end (AgsCheckpoints *self);
 
 /* For fibers. Each waits for the checkpoint that is due, but never for long: a turn that goes
- * ahead without one has changes that are nobody’s for sure. */
-void ags_checkpoints_precede_prompt (AgsCheckpoints *self);
+ * ahead without one has changes that are nobody’s for sure. The first fails, with no doubt, if the
+ * link is lost. */
+gboolean ags_checkpoints_precede_prompt (AgsCheckpoints *self, GError **error);
 void ags_checkpoints_precede_answer (AgsCheckpoints *self, AgsPart *request);
 /* Until what they cover is known. */
 void ags_checkpoints_catch_up (AgsCheckpoints *self);

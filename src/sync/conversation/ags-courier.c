@@ -218,23 +218,45 @@ handle_receipt (AgsCourier *self, AgsOutgoing *prompt, const char *receipt, cons
     }
 }
 
-/* Starting an agent takes a while, in which a crash must leave no doubt. Returns whether the step
- * goes on; if not, it has ended. */
 static gboolean
-prepare (AgsCourier *self, AgsOutgoing *prompt)
+take_checkpoint (gpointer self, GError **error)
 {
-  AgsBackend *backend = ags_supervisor_get_backend (self->supervisor);
-  AgsTopic topic = ags_topic_of (self->session);
-  g_autoptr (GError) error = NULL;
+  return ags_checkpoints_precede_prompt (AGS_COURIER (self)->checkpoints, error);
+}
 
-  if (ags_backend_get_endpoint (backend)->gate == NULL)
-    return TRUE;
+static gboolean
+prepare_agent (gpointer data, GError **error)
+{
+  AgsCourier *self = data;
+  g_autoptr (AgsBackend) backend = g_object_ref (ags_supervisor_get_backend (self->supervisor));
+  AgsTopic topic = ags_topic_of (self->session);
 
   if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
     topic.id = NULL;
+  g_signal_emit_by_name (self, "sending", self->in_hand);
+  return ags_backend_prepare (backend, &topic, record_of (self->in_hand)->options, error);
+}
+
+/* What a prompt waits for travels together. Starting an agent takes a while, in which a crash must
+ * leave no doubt. Returns whether the step goes on; if not, it has ended. */
+static gboolean
+prepare (AgsCourier *self, AgsOutgoing *prompt, gboolean with_checkpoint)
+{
+  gboolean is_ours =
+      ags_backend_get_endpoint (ags_supervisor_get_backend (self->supervisor))->gate != NULL;
+  g_autoptr (GError) error = NULL;
+  AgsFiberGroup *group;
+
+  if (!is_ours && !with_checkpoint)
+    return TRUE;
+
   ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
-  g_signal_emit_by_name (self, "sending", prompt);
-  ags_backend_prepare (backend, &topic, record_of (prompt)->options, &error);
+  group = ags_fiber_group_new ();
+  if (with_checkpoint)
+    ags_fiber_group_spawn (group, take_checkpoint, self);
+  if (is_ours)
+    ags_fiber_group_spawn (group, prepare_agent, self);
+  ags_fiber_group_join (group, &error);
   if (ags_fiber_is_cancelled ())
     return FALSE;
   if (error == NULL && !self->is_abandoned)
@@ -255,16 +277,10 @@ send_prompt (gpointer data)
   g_autofree char *receipt = NULL;
   gboolean is_saved;
 
-  if (!prepare (self, prompt))
+  if (!prepare (self, prompt, TRUE))
     return;
 
-  /* Before the doubt is saved, so that a crash meanwhile leaves none. */
-  ags_outgoing_set_state (prompt, AGS_OUTGOING_SENDING, NULL);
-  ags_checkpoints_precede_prompt (self->checkpoints);
-  if (ags_fiber_is_cancelled ())
-    return;
-
-  is_saved = !self->is_abandoned && save_doubt (self, prompt, &error);
+  is_saved = save_doubt (self, prompt, &error);
   if (is_saved && !ags_fiber_is_cancelled () && !self->is_abandoned)
     {
       AgsTopic topic = ags_topic_of (self->session);
@@ -366,7 +382,7 @@ create_session (gpointer data)
   g_autofree char *id = NULL;
   AgsTopic topic;
 
-  if (!prepare (self, prompt))
+  if (!prepare (self, prompt, FALSE))
     return;
 
   topic = ags_topic_of (self->session);

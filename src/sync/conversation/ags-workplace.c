@@ -9,7 +9,7 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "host/ags-sandbox.h"
+#include "host/ags-programs.h"
 #include "workspace/ags-files.h"
 #include "workspace/ags-locate.h"
 
@@ -89,6 +89,14 @@ refresh_cb (gpointer data)
   ags_fiber_start (NULL, refresh, data);
 }
 
+static void
+reached_cb (AgsWorkplace *self)
+{
+  if (ags_error_is_of_link (self->problem))
+    ags_workplace_refresh (self);
+  g_signal_emit_by_name (self, "reached");
+}
+
 static GBytes *
 read_from_server (AgsWorkplace *self, const char *path, GError **error)
 {
@@ -128,6 +136,7 @@ ags_workplace_class_init (AgsWorkplaceClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ags_workplace_finalize;
 
   AGS_SIGNAL (klass, "changed", 0);
+  AGS_SIGNAL (klass, "reached", 0);
 }
 
 static void
@@ -145,6 +154,8 @@ ags_workplace_new (AgsServer *server, AgsSession *session, AgsSupervisor *superv
   self->session = g_object_ref (session);
   self->supervisor = g_object_ref (supervisor);
   self->store = g_object_ref (store);
+  if (ags_server_get_record (server)->machine != NULL)
+    AGS_WATCH (self, ags_server_get_host (server), "reached", reached_cb);
   return self;
 }
 
@@ -169,7 +180,9 @@ ags_workplace_get_problem (AgsWorkplace *self)
 AgsHost *
 ags_workplace_get_host (AgsWorkplace *self)
 {
-  return self->checkout != NULL || ags_server_is_ours (self->server) ? ags_get_computer () : NULL;
+  return self->checkout != NULL || ags_server_is_ours (self->server)
+             ? ags_server_get_host (self->server)
+             : NULL;
 }
 
 gboolean
@@ -178,6 +191,12 @@ ags_workplace_may_be_here (AgsWorkplace *self)
   return self->checkout != NULL
          || (ags_session_takes_prompts (self->session)
              && ags_server_may_be_here (self->server, get_backend (self)));
+}
+
+gboolean
+ags_workplace_has_host_time (AgsWorkplace *self)
+{
+  return !ags_backend_get_protocol (get_backend (self))->uses_pipes;
 }
 
 void
@@ -223,6 +242,7 @@ ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole, GEr
   AgsCheckout *checkout = ags_workplace_locate (self);
   g_autofree char *folder = g_canonicalize_filename (get_folder (self) ?: "/", "/");
   gboolean has_top = checkout != NULL && *self->prefix != '\0' && !g_path_is_absolute (path);
+  g_autoptr (GError) failure = NULL;
   GBytes *bytes;
 
   *whole = g_canonicalize_filename (path, folder);
@@ -231,11 +251,17 @@ ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole, GEr
 
   if (g_str_has_prefix (path, "~/"))
     {
-      g_free (*whole);
-      *whole = g_build_filename (g_get_home_dir (), path + 1, NULL);
+      g_autofree char *at_home =
+          ags_host_build_home_path (ags_workplace_get_host (self), path + 1, error);
+
+      if (at_home == NULL)
+        return NULL;
+      ags_set_string (whole, at_home);
     }
-  bytes = ags_files_read (ags_workplace_get_host (self), *whole, has_top ? NULL : error);
-  if (bytes != NULL || !has_top)
+  bytes = ags_files_read (ags_workplace_get_host (self), *whole, &failure);
+  if (failure != NULL && (!has_top || ags_error_is_of_link (failure)))
+    g_propagate_error (error, g_steal_pointer (&failure));
+  if (failure == NULL)
     return bytes;
 
   g_free (*whole);

@@ -8,11 +8,12 @@
 
 G_BEGIN_DECLS
 
-/* A session’s folder, and what can be done in it: by us if it is on this computer, and otherwise by
- * its server. It keeps the session’s place up to date.
+/* A session’s folder, and what can be done in it: by us if it is on a host of ours, and otherwise
+ * by its server. It keeps the session’s place up to date.
  *
  * Signals:
- *   changed ()   It has been located, or its checkout has been summed up. */
+ *   changed ()   It has been located, or its checkout has been summed up.
+ *   reached ()   Its host has a new link. */
 
 #define AGS_TYPE_WORKPLACE (ags_workplace_get_type ())
 G_DECLARE_FINAL_TYPE (AgsWorkplace, ags_workplace, AGS, WORKPLACE, GObject)
@@ -20,7 +21,7 @@ G_DECLARE_FINAL_TYPE (AgsWorkplace, ags_workplace, AGS, WORKPLACE, GObject)
 AgsWorkplace *ags_workplace_new (AgsServer *server, AgsSession *session, AgsSupervisor *supervisor,
                                  AgsStore *store);
 
-/* NULL unless the folder is in a repository on this computer, and has been located. */
+/* NULL unless the folder is in a repository on such a host, and has been located. */
 AgsCheckout *ags_workplace_get_checkout (AgsWorkplace *self);
 /* From the top of that to the folder. */
 const char *ags_workplace_get_prefix (AgsWorkplace *self);
@@ -29,6 +30,8 @@ const GError *ags_workplace_get_problem (AgsWorkplace *self);
 /* NULL unless the folder is known to be on one that we can run programs on. */
 AgsHost *ags_workplace_get_host (AgsWorkplace *self);
 gboolean ags_workplace_may_be_here (AgsWorkplace *self);
+/* Whether the times in its transcript are by the clock of that host, rather than ours. */
+gboolean ags_workplace_has_host_time (AgsWorkplace *self);
 
 /* Looks for it in a moment, or at its checkout again. */
 void ags_workplace_refresh (AgsWorkplace *self);
@@ -42,7 +45,7 @@ AgsCheckout *ags_workplace_locate (AgsWorkplace *self);
  */
 GBytes *ags_workplace_read_file (AgsWorkplace *self, const char *path, char **whole,
                                  GError **error);
-/* Only one that is inside the folder, and on this computer. */
+/* Only one that is inside the folder, and on a host of ours. */
 GBytes *ags_workplace_read_own_file (AgsWorkplace *self, const char *path, GError **error);
 
 /* Its server’s own, if the capabilities name them. */

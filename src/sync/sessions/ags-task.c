@@ -10,7 +10,6 @@
 #include "backends/ags-protocols.h"
 #include "base/ags-fiber.h"
 #include "base/ags-util.h"
-#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 #include "sync/ags-engine-private.h"
 #include "workspace/ags-locate.h"
@@ -24,6 +23,7 @@ typedef struct
   char *folder;
   gboolean is_trusted;
 
+  AgsHost *host;
   AgsBackend *backend;   /* of that server */
   AgsCheckout *checkout; /* NULL if the server has to make the worktree */
   char *prefix;
@@ -58,9 +58,13 @@ locate (Task *self, AgsEngine *engine, const AgsTaskPlace *place, GError **error
   g_set_object (&self->server, place->server);
   g_set_object (&self->agent, place->agent);
 
+  self->host = self->server != NULL ? ags_server_get_host (self->server)
+                                    : ags_local_agent_get_host (self->agent);
+
+  if (!ags_host_reach (self->host, error))
+    return FALSE;
   if (self->server == NULL)
-    self->checkout =
-        ags_checkout_open (store, ags_get_computer (), self->folder, &self->prefix, error);
+    self->checkout = ags_checkout_open (store, self->host, self->folder, &self->prefix, error);
   else if (held == NULL)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
                          _ ("The agent was removed from the sidebar."));
@@ -130,7 +134,7 @@ start_here (Task *self, const AgsProject *project, const char *branch, GError **
     return NULL;
 
   /* The question comes before the set-up, which may take minutes. */
-  if ((is_trusted || ags_folder_inspect_on_host (kind, ags_get_computer (), folder, error))
+  if ((is_trusted || ags_folder_inspect_on_host (kind, self->host, folder, error))
       && ags_worktree_set_up (self->checkout, project->setup, top, error))
     session = open_session (self, folder, is_trusted, error);
   if (session == NULL)
@@ -164,7 +168,7 @@ start_on_server (Task *self, GError **error)
 }
 
 static AgsSession *
-find_user (AgsEngine *engine, AgsSession *except, const char *top)
+find_user (AgsEngine *engine, AgsSession *except, AgsHost *host, const char *top)
 {
   AgsKeyedList *servers = ags_engine_get_servers (engine);
   g_autofree char *inside = g_strconcat (top, "/", NULL);
@@ -172,6 +176,9 @@ find_user (AgsEngine *engine, AgsSession *except, const char *top)
   for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
     {
       AgsKeyedList *sessions = ags_server_get_sessions (ags_keyed_list_get (servers, i));
+
+      if (ags_server_get_host (ags_keyed_list_get (servers, i)) != host)
+        continue;
 
       for (guint j = 0; j < ags_keyed_list_get_size (sessions); j++)
         {
@@ -192,15 +199,29 @@ find_user (AgsEngine *engine, AgsSession *except, const char *top)
 }
 
 static gboolean
-check_unused (AgsEngine *engine, AgsSession *session, const char *top, GError **error)
+check_unused (AgsEngine *engine, AgsSession *session, AgsHost *host, const char *top,
+              GError **error)
 {
-  AgsSession *user = find_user (engine, session, top);
+  AgsSession *user = find_user (engine, session, host, top);
 
   /* Translators: %s is the title of a session. */
   return user == NULL
          || ags_git_fail (error, AGS_GIT_ERROR_REFUSED,
                           _ ("The worktree stays, since “%s” still works in it."),
                           ags_session_get_title (user));
+}
+
+static AgsHost *
+reach_host (AgsEngine *engine, AgsSession *session, GError **error)
+{
+  AgsServer *server =
+      ags_keyed_list_lookup (ags_engine_get_servers (engine), ags_session_get_server_id (session));
+  AgsHost *host = server != NULL ? ags_server_get_host (server) : NULL;
+
+  if (host == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_GONE,
+                         _ ("The agent was removed from the sidebar."));
+  return host != NULL && ags_host_reach (host, error) ? host : NULL;
 }
 
 void
@@ -221,7 +242,8 @@ ags_engine_offer_task (AgsEngine *engine, const AgsTaskPlace *place, GError **er
       || (self.checkout != NULL
           && (offer->bases = ags_worktree_list_bases (self.checkout, error)) == NULL))
     return NULL;
-  offer->project = ags_project_read (ags_engine_get_store (engine), self.key, error);
+  offer->project = ags_project_read (ags_engine_get_store (engine),
+                                     ags_host_get_machine (self.host), self.key, error);
   return offer->project != NULL ? g_steal_pointer (&offer) : NULL;
 }
 
@@ -248,7 +270,9 @@ ags_engine_start_task (AgsEngine *engine, const AgsTaskPlace *place, const AgsPr
   g_auto (Task) self = { 0 };
 
   if (!locate (&self, engine, place, error)
-      || (project = ags_project_read (ags_engine_get_store (engine), self.key, error)) == NULL)
+      || (project = ags_project_read (ags_engine_get_store (engine),
+                                      ags_host_get_machine (self.host), self.key, error))
+             == NULL)
     return NULL;
 
   if (chosen != NULL)
@@ -259,7 +283,7 @@ ags_engine_start_task (AgsEngine *engine, const AgsTaskPlace *place, const AgsPr
       ags_set_string (&project->base, chosen->base);
       ags_set_string (&project->copied, chosen->copied);
       ags_set_string (&project->setup, chosen->setup);
-      ags_write_project (write, self.key, project);
+      ags_write_project (write, ags_host_get_machine (self.host), self.key, project);
       ags_write_commit (write, ags_engine_get_store (engine), NULL, NULL, NULL);
       if (!chosen->uses_worktrees)
         return open_session (&self, self.folder, self.is_trusted, error);
@@ -283,10 +307,13 @@ ags_engine_plan_worktree_removal (AgsEngine *engine, AgsSession *session, GError
 {
   g_autofree char *project = g_strdup (ags_session_get_project (session));
   g_autofree char *folder = g_strdup (ags_session_get_record (session)->folder);
-  g_autoptr (AgsRemoval) removal = ags_worktree_plan_removal (
-      ags_engine_get_store (engine), ags_get_computer (), project, folder, error);
+  AgsHost *host = reach_host (engine, session, error);
+  g_autoptr (AgsRemoval) removal =
+      host != NULL
+          ? ags_worktree_plan_removal (ags_engine_get_store (engine), host, project, folder, error)
+          : NULL;
 
-  return removal != NULL && check_unused (engine, session, removal->folder, error)
+  return removal != NULL && check_unused (engine, session, host, removal->folder, error)
              ? g_steal_pointer (&removal)
              : NULL;
 }
@@ -296,10 +323,10 @@ ags_engine_remove_worktree (AgsEngine *engine, AgsSession *session, const AgsRem
                             GError **error)
 {
   g_autofree char *project = g_strdup (ags_session_get_project (session));
+  AgsHost *host = reach_host (engine, session, error);
 
-  if (!check_unused (engine, session, removal->folder, error)
-      || !ags_worktree_remove (ags_engine_get_store (engine), ags_get_computer (), project, removal,
-                               error))
+  if (host == NULL || !check_unused (engine, session, host, removal->folder, error)
+      || !ags_worktree_remove (ags_engine_get_store (engine), host, project, removal, error))
     return FALSE;
 
   set_place (engine, session, project);

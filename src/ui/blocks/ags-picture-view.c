@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-fiber.h"
+#include "base/ags-property.h"
 #include "ui/widgets/ags-image-dialog.h"
 #include "ui/widgets/ags-image-loader.h"
 #include "ui/widgets/ags-text.h"
@@ -106,6 +107,8 @@ show_texture (AgsPictureView *self, GdkTexture *texture)
   show_thumbnail (self, texture);
 }
 
+static void load_once_located (AgsPictureView *self);
+
 static void
 load (gpointer data)
 {
@@ -128,6 +131,9 @@ load (gpointer data)
       show_texture (self, texture);
       return;
     }
+
+  if (ags_error_is_of_link (error))
+    AGS_WATCH (self, self->workplace, "reached", load_once_located);
 
   /* Of a file that is not there, the path in the text says enough. */
   self->thumbnail = NULL;

@@ -45,11 +45,14 @@ static void
 look_for_gh (gpointer data)
 {
   g_autoptr (AgsBranchBar) self = g_object_ref (data);
+  g_autoptr (GError) error = NULL;
   g_autofree char *path =
-      ags_host_find_program (ags_checkout_get_git (get_checkout (self))->host, "gh");
+      ags_host_locate_program (ags_checkout_get_git (get_checkout (self))->host, "gh", &error);
 
   self->has_gh = path != NULL;
-  if (self->conversation != NULL)
+  if (ags_error_is_of_link (error))
+    self->has_looked_for_gh = FALSE;
+  else if (self->conversation != NULL)
     update (self);
 }
 
@@ -200,6 +203,7 @@ ask_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AgsBranchBar *self = AGS_BRANCH_BAR (widget);
   const AgsSnapshot *snapshot = ags_checkout_get_snapshot (get_checkout (self));
+  const char *machine = ags_host_get_name (ags_checkout_get_git (get_checkout (self))->host);
   gboolean is_merge = g_str_equal (action, "branch.merge");
   g_autofree char *body = NULL, *valid = NULL;
   GObject *dialog;
@@ -208,14 +212,21 @@ ask_action (GtkWidget *widget, const char *action, GVariant *parameter)
   if (snapshot == NULL || snapshot->branch == NULL || self->asked_base == NULL)
     return;
 
-  body = g_strdup_printf (is_merge
-                              /* Translators: both are the names of branches. */
-                              ? _ ("The commits of “%1$s” will be merged into “%2$s” on this "
-                                   "computer. Nothing is pushed.")
-                              /* Translators: both are the names of branches. */
-                              : _ ("“%1$s” will be pushed, and “gh” will ask for it to be merged "
-                                   "into “%2$s”, in the words of its commits."),
-                          snapshot->branch, self->asked_base);
+  if (!is_merge)
+    /* Translators: both are the names of branches. */
+    body = g_strdup_printf (_ ("“%1$s” will be pushed, and “gh” will ask for it to be merged "
+                               "into “%2$s”, in the words of its commits."),
+                            snapshot->branch, self->asked_base);
+  else if (machine == NULL)
+    /* Translators: both are the names of branches. */
+    body = g_strdup_printf (_ ("The commits of “%1$s” will be merged into “%2$s” on this "
+                               "computer. Nothing is pushed."),
+                            snapshot->branch, self->asked_base);
+  else
+    body = g_strdup_printf (
+        /* Translators: the names of two branches, and of a machine. */
+        _ ("The commits of “%1$s” will be merged into “%2$s” on %3$s. Nothing is pushed."),
+        snapshot->branch, self->asked_base, machine);
   valid = g_utf8_make_valid (body, -1);
   dialog =
       ags_compat_alert (widget, is_merge ? _ ("Merge Branch?") : _ ("Open Pull Request?"), valid);

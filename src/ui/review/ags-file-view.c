@@ -7,6 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "base/ags-fiber.h"
+#include "base/ags-property.h"
+#include "base/ags-util.h"
 #include "ui/review/ags-diff-pane.h"
 #include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
@@ -27,6 +29,7 @@ struct _AgsFileView
   GCancellable *cancellable;
   char *path;
   guint number;
+  gboolean awaits_link;
 };
 
 G_DEFINE_FINAL_TYPE (AgsFileView, ags_file_view, GTK_TYPE_BOX)
@@ -72,6 +75,15 @@ show_lines (AgsFileView *self, AgsListedFile *file)
     ags_diff_list_go_to_line (list, self->number);
 }
 
+/* An editor or a file manager on another machine would open on its screen, if it has one. */
+static gboolean
+is_on_computer (AgsWorkplace *workplace)
+{
+  AgsHost *host = ags_workplace_get_host (workplace);
+
+  return host != NULL && ags_host_get_name (host) == NULL;
+}
+
 static void
 load (gpointer data)
 {
@@ -86,13 +98,15 @@ load (gpointer data)
   if (ags_fiber_is_cancelled ())
     return;
 
-  g_free (self->path);
-  self->path = g_steal_pointer (&whole);
+  self->awaits_link = ags_error_is_of_link (error);
+  if (!self->awaits_link)
+    ags_set_string (&self->path, whole);
   gtk_widget_set_visible (
       self->edit_button,
-      ags_workplace_get_host (workplace) != NULL
+      is_on_computer (workplace)
           && (bytes != NULL || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE)));
 
+  gtk_widget_set_visible (GTK_WIDGET (self->page), FALSE);
   if (file == NULL)
     ags_status_page_show (self->page, "dialog-warning-symbolic", _ ("Could Not Open File"),
                           error->message);
@@ -101,6 +115,16 @@ load (gpointer data)
                           file->diff->is_binary ? _ ("Binary File") : _ ("Empty File"), NULL);
   else
     show_lines (self, file);
+}
+
+static void
+reached_cb (AgsFileView *self)
+{
+  if (!self->awaits_link || self->workplace == NULL)
+    return;
+
+  self->awaits_link = FALSE;
+  ags_fiber_start (self->cancellable, load, self);
 }
 
 static void
@@ -188,6 +212,7 @@ ags_file_view_new (AgsWorkplace *workplace, const char *path, guint number)
   self->number = number;
   gtk_label_set_label (self->title, title);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
+  AGS_WATCH (self, workplace, "reached", reached_cb);
   ags_fiber_start (self->cancellable, load, self);
   return GTK_WIDGET (self);
 }

@@ -256,6 +256,10 @@ list (AgsReview *self, Listing *listing)
   g_signal_group_set_target (self->checkout_signals, checkout);
   if (checkout != NULL)
     list_in_checkout (self, checkout, listing);
+  /* What is being read stays, as the conversation does. */
+  if (ags_error_is_of_link (listing->problem) && !ags_fiber_is_cancelled ()
+      && self->listing.state == AGS_REVIEW_SEEN && self->listing.files->len > 0)
+    return TRUE;
   if (listing->files == NULL && !ags_fiber_is_cancelled ())
     list_elsewhere (self, conversation, listing);
   return listing->files != NULL && !ags_fiber_is_cancelled ();
@@ -333,8 +337,11 @@ keep_listing (gpointer data)
       if (!list (self, &listing))
         return;
 
+      if (listing.files == NULL)
+        continue;
+
       is_elsewhere = choose_scope (self, &listing);
-      self->may_choose_scope = FALSE;
+      self->may_choose_scope &= ags_error_is_of_link (listing.problem);
       self->is_stale |= is_elsewhere;
       if (is_elsewhere)
         continue;
@@ -472,6 +479,7 @@ ags_review_new (AgsConversation *conversation, const char *execution_id)
   AGS_WATCH (self, ags_transcript_get_executions (get_transcript (self)), "items-changed",
              refresh_if_stale);
   AGS_WATCH (self, ags_conversation_get_workplace (conversation), "changed", located);
+  AGS_WATCH (self, ags_conversation_get_workplace (conversation), "reached", refresh);
   ags_review_reload (self);
   return self;
 }

@@ -94,7 +94,10 @@ update (AgsTerminalPanel *self)
 
   g_object_get (tab->terminal, "has-selection", &has_selection, NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "terminal.quote", has_selection);
-  gtk_label_set_label (self->title, tab->has_ended ? _ ("The program has ended") : tab->title);
+  gtk_label_set_label (self->title, !tab->has_ended ? tab->title
+                                    : ags_terminal_is_cut_off (tab->terminal)
+                                        ? _ ("The connection was lost")
+                                        : _ ("The program has ended"));
   gtk_widget_set_visible (self->restart_button, tab->has_ended);
 }
 
@@ -157,17 +160,29 @@ add_tab (AgsTerminalPanel *self, const char *title)
   return terminal;
 }
 
+/* @host may be NULL. */
+static char *
+dup_title (AgsHost *host)
+{
+  const char *machine = host != NULL ? ags_host_get_name (host) : NULL;
+
+  /* Translators: %s is the name of a machine. */
+  return machine != NULL ? g_strdup_printf (_ ("Terminal on %s"), machine)
+                         : g_strdup (_ ("Terminal"));
+}
+
 static void
 start_shell (gpointer data)
 {
   g_autoptr (AgsTerminalPanel) self = g_object_ref (data);
   g_autoptr (AgsConversation) conversation = g_object_ref (self->conversation);
   AgsWorkplace *workplace = ags_conversation_get_workplace (conversation);
+  g_autofree char *title = dup_title (ags_workplace_get_host (workplace));
   g_autoptr (AgsTerminal) terminal = NULL;
   g_autoptr (AgsRemoteShell) shell = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (!g_set_object (&terminal, add_tab (self, _ ("Terminal"))))
+  if (!g_set_object (&terminal, add_tab (self, title)))
     return;
 
   if (ags_workplace_get_host (workplace) == NULL)

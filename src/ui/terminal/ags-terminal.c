@@ -7,11 +7,13 @@
 #include <glib/gi18n.h>
 #include <gmodule.h>
 
+#include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "host/ags-command.h"
 #include "host/ags-native-host.h"
 #include "host/ags-programs.h"
 #include "ui/terminal/ags-vte.h"
+#include "ui/widgets/ags-text.h"
 #include "ui/widgets/ags-widget-util.h"
 
 struct _AgsTerminal
@@ -22,6 +24,12 @@ struct _AgsTerminal
   AgsRemoteShell *shell;
   guint n_columns;
   guint n_rows;
+
+  /* Of a program on another machine. */
+  AgsHost *host;
+  GStrv argv;
+  GCancellable *cancellable;
+  gboolean is_cut_off;
 };
 
 G_DEFINE_FINAL_TYPE (AgsTerminal, ags_terminal, ADW_TYPE_BIN)
@@ -59,10 +67,31 @@ exited_cb (AgsTerminal *self, int status)
   g_signal_emit_by_name (self, "ended", status == 0);
 }
 
+/* On a line of its own, whatever state the program has left the view in. */
+static void
+cut_off (AgsTerminal *self, const char *reason)
+{
+  g_autofree char *plain = ags_text_reveal_controls (reason);
+  g_autofree char *text = g_strdup_printf ("\030\033[!p\033[999B\r\n\033[2m%s\033[0m\r\n", plain);
+
+  self->is_cut_off = TRUE;
+  vte->feed (self->view, text, strlen (text));
+}
+
 static void
 shell_ended_cb (AgsTerminal *self)
 {
-  g_signal_emit_by_name (self, "ended", FALSE);
+  AgsShellEnding ending = ags_remote_shell_get_ending (self->shell);
+
+  if (self->host != NULL && ending == AGS_SHELL_LOST)
+    {
+      /* Translators: %s is the name of a machine. */
+      g_autofree char *reason =
+          g_strdup_printf (_ ("The connection to %s was lost."), ags_host_get_name (self->host));
+
+      cut_off (self, reason);
+    }
+  g_signal_emit_by_name (self, "ended", ending == AGS_SHELL_SUCCEEDED);
 }
 
 static void
@@ -87,6 +116,34 @@ tell_size (AgsTerminal *self)
   vte->get_size (self->view, &n_columns, &n_rows);
   if (n_columns != self->n_columns || n_rows != self->n_rows)
     ags_remote_shell_resize (self->shell, self->n_columns = n_columns, self->n_rows = n_rows);
+}
+
+static void
+open_shell (gpointer data)
+{
+  AgsTerminal *self = data;
+  g_autoptr (AgsRemoteShell) shell = NULL;
+  g_autoptr (GError) error = NULL;
+
+  /* Whoever starts it has yet to listen. */
+  ags_fiber_leave_starter ();
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  ags_host_reach (self->host, &error);
+  if (ags_fiber_is_cancelled ())
+    return;
+
+  if (error == NULL)
+    shell = ags_host_open_shell (self->host, (const char *const *) self->argv, &error);
+  if (shell != NULL)
+    {
+      ags_terminal_attach (self, shell);
+      tell_size (self);
+      return;
+    }
+  cut_off (self, error->message);
+  g_signal_emit_by_name (self, "ended", FALSE);
 }
 
 static void
@@ -131,7 +188,10 @@ ags_terminal_dispose (GObject *object)
 
   if (self->view != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->view), self);
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
   g_clear_object (&self->shell);
+  g_clear_pointer (&self->argv, g_strfreev);
 
   G_OBJECT_CLASS (ags_terminal_parent_class)->dispose (object);
 }
@@ -186,9 +246,20 @@ ags_terminal_new (GError **error)
 void
 ags_terminal_run (AgsTerminal *self, AgsHost *host, const char *folder, const char *command)
 {
-  g_auto (GStrv) argv = ags_host_wrap_shell (host, folder, command);
+  g_auto (GStrv) argv = ags_host_write_shell (host, folder, command);
+  g_auto (GStrv) wrapped = NULL;
 
-  vte->spawn (self->view, argv, host != ags_native_host_get ());
+  if (ags_host_get_name (host) != NULL)
+    {
+      self->host = host;
+      self->argv = g_steal_pointer (&argv);
+      self->cancellable = g_cancellable_new ();
+      ags_fiber_start (self->cancellable, open_shell, self);
+      return;
+    }
+
+  wrapped = ags_host_wrap_command (host, (const char *const *) argv);
+  vte->spawn (self->view, wrapped, host != ags_native_host_get ());
 }
 
 void
@@ -200,6 +271,12 @@ ags_terminal_attach (AgsTerminal *self, AgsRemoteShell *shell)
   AGS_WATCH (self, self->view, "commit", typed_cb);
   /* It tells of no change of its size, but its contents change with that. */
   AGS_WATCH (self, self->view, "contents-changed", tell_size);
+}
+
+gboolean
+ags_terminal_is_cut_off (AgsTerminal *self)
+{
+  return self->is_cut_off;
 }
 
 char *

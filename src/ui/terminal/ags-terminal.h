@@ -22,9 +22,12 @@ G_DECLARE_FINAL_TYPE (AgsTerminal, ags_terminal, AGS, TERMINAL, AdwBin)
 /* NULL if VTE cannot be loaded. */
 AgsTerminal *ags_terminal_new (GError **error);
 
-/* One of these, once. The arguments are as for ags_host_wrap_shell (). */
+/* One of these, once. The arguments are as for ags_host_write_shell (). */
 void ags_terminal_run (AgsTerminal *self, AgsHost *host, const char *folder, const char *command);
 void ags_terminal_attach (AgsTerminal *self, AgsRemoteShell *shell);
+
+/* Whether it has ended for want of a link to its host. */
+gboolean ags_terminal_is_cut_off (AgsTerminal *self);
 
 /* NULL if there is none. */
 char *ags_terminal_dup_selection (AgsTerminal *self);

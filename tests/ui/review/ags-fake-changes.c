@@ -49,6 +49,7 @@ static void
 ags_workplace_class_init (AgsWorkplaceClass *klass)
 {
   AGS_SIGNAL (klass, "changed", 0);
+  AGS_SIGNAL (klass, "reached", 0);
 }
 
 static void
