@@ -9,6 +9,7 @@ import pytest
 
 NAMES = {"opencode2": "OpenCode 2", "opencode": "OpenCode 1", "qwen": "Qwen Code", "t3": "T3 Code",
          "stigmer": "Stigmer’s stand-in"}
+NAMES_OVER_SSH = {"ssh-claude": "Claude Code", "ssh-codex": "Codex", "ssh-opencode2": "OpenCode 2"}
 
 
 def pytest_addoption(parser):
@@ -48,15 +49,15 @@ class Benchmark:
                 self._times[what, kind].append(seconds)
 
     def pytest_terminal_summary(self, terminalreporter):
-        rows = [["Fault", "Promised", *(f"{NAMES[kind]}: median, worst" for kind in NAMES)]]
-        rows.append(["---"] * len(rows[0]))
-        for what, promise in self._promises.items():
-            rows.append([what, f"{promise} s" if promise else "–",
-                         *(_summarize(self._times[what, kind], promise) for kind in NAMES)])
-
-        terminalreporter.line("")
-        for row in rows:
-            terminalreporter.line(f"| {' | '.join(row)} |")
+        for title, names in [("Fault", NAMES), ("Fault over SSH", NAMES_OVER_SSH)]:
+            if rows := [[what, f"{promise} s" if promise else "–",
+                         *(_summarize(self._times[what, kind], promise) for kind in names)]
+                        for what, promise in self._promises.items()
+                        if any(self._times[what, kind] for kind in names)]:
+                head = [title, "Promised", *(f"{name}: median, worst" for name in names.values())]
+                terminalreporter.line("")
+                for row in [head, ["---"] * len(head), *rows]:
+                    terminalreporter.line(f"| {' | '.join(row)} |")
         terminalreporter.line("")
 
 

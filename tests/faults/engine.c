@@ -7,11 +7,12 @@
 #include "config.h"
 
 #include "../backends/view.h"
+#include "base/ags-fiber.h"
 #include "hurried-clock.h"
 #include "net/ags-http.h"
 #include "net/ags-json.h"
 #include "sync/ags-agents.h"
-#include "sync/ags-engine.h"
+#include "sync/ags-machines.h"
 
 #include <gio/gunixinputstream.h>
 #include <stdio.h>
@@ -109,10 +110,96 @@ do_open_last (Driver *self)
 static void
 do_start_agent (Driver *self)
 {
-  ags_engine_start_local_async (self->engine,
-                                ags_engine_find_agent (self->engine, NULL, argument (self, "name")),
-                                argument (self, "folder"), FALSE, NULL, done_cb, self);
+  AgsLocalAgent *agent =
+      ags_engine_find_agent (self->engine, argument (self, "machine"), argument (self, "name"));
+
+  ags_engine_start_local_async (self->engine, agent, argument (self, "folder"), FALSE, NULL,
+                                done_cb, self);
   show (self, ags_engine_start_finish (self->engine, wait_for_result (self), &self->error));
+}
+
+static void
+run_in_fiber (Driver *self, AgsFiberTaskFunc func)
+{
+  ags_fiber_run_async (self->engine, func, self, NULL, NULL, done_cb, self);
+  ags_fiber_run_finish (self->engine, wait_for_result (self), &self->error);
+}
+
+/* Agrees to all, and counts the questions for a secret. */
+static char *
+answer_ssh (const AgsSshQuestion *question, gpointer user_data)
+{
+  Driver *self = user_data;
+
+  if (question->kind != AGS_SSH_ASK_SECRET)
+    return g_strdup ("yes");
+
+  ags_json_set_int (self->reply, "result", ags_json_int (self->reply, "result") + 1);
+  return g_strdup (argument (self, "secret"));
+}
+
+static gpointer
+add_machine (gpointer engine, gpointer self, GError **error)
+{
+  AgsMachine *machine =
+      ags_engine_add_machine (engine, argument (self, "machine"), answer_ssh, self, error);
+
+  g_clear_object (&machine);
+  return NULL;
+}
+
+static void
+do_add_machine (Driver *self)
+{
+  run_in_fiber (self, add_machine);
+}
+
+static gpointer
+remove_machine (gpointer engine, gpointer data, GError **error)
+{
+  Driver *self = data;
+  AgsMachine *machine = ags_engine_find_machine (engine, argument (self, "machine"));
+  g_auto (GStrv) left = NULL;
+
+  if (!ags_machine_reach (machine, NULL, NULL, error)
+      || !ags_engine_clear_machine (engine, machine, &left, error))
+    return NULL;
+
+  for (GStrv sentence = left; *sentence != NULL; sentence++)
+    json_array_add_string_element (ags_json_ensure_array (self->reply, "result"), *sentence);
+  ags_engine_remove_machine (engine, machine);
+  return NULL;
+}
+
+static void
+do_remove_machine (Driver *self)
+{
+  ags_json_ensure_array (self->reply, "result");
+  run_in_fiber (self, remove_machine);
+  close_conversation (self);
+}
+
+static void
+do_is_reached (Driver *self)
+{
+  ags_json_set_boolean (self->reply, "result",
+                        ags_host_is_reached (ags_get_host (argument (self, "machine"))));
+}
+
+static void
+do_wake (Driver *self)
+{
+  ags_engine_wake (self->engine);
+}
+
+static void
+do_attach (Driver *self)
+{
+  AgsDraft *draft = ags_conversation_get_draft (self->conversation);
+  g_autoptr (GFile) file = g_file_new_for_path (argument (self, "path"));
+
+  ags_draft_attach_files_async (draft, &(GSList){ file }, done_cb, self);
+  ags_draft_attach_finish (draft, wait_for_result (self), &self->error);
 }
 
 static void
@@ -248,6 +335,11 @@ static const struct
   { "open", do_open },
   { "open_last", do_open_last },
   { "start_agent", do_start_agent },
+  { "add_machine", do_add_machine },
+  { "remove_machine", do_remove_machine },
+  { "is_reached", do_is_reached },
+  { "wake", do_wake },
+  { "attach", do_attach },
   { "send", do_send },
   { "resend", do_resend },
   { "approve", do_approve },

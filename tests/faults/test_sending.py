@@ -2,11 +2,9 @@
 """Whatever is lost on the way, a prompt runs once and is shown once."""
 
 import re
-import subprocess
 
 import pytest
 
-from support import programs
 from support.faults import PROMPT, REFUSAL
 from support.matrix import full_only, on_main_server, through_engine
 
@@ -14,18 +12,6 @@ WAITING = "Waiting for the connection"
 IN_DOUBT = "may have been sent"
 # OpenCode 1 is asked to store a prompt, and then to start it.
 REQUESTS_PER_PROMPT = {"opencode": 2, "opencode2": 1, "qwen": 1, "t3": 1, "stigmer": 1}
-
-
-@pytest.fixture
-def set_clock(require):
-    def set_clock(app, skew):
-        # faketime would stay as the app's parent, so only its library is used.
-        faketime = require(lambda: programs.tool("faketime"))
-        library = subprocess.check_output([faketime, "-m", "-f", skew, "printenv", "LD_PRELOAD"])
-        app.environment.update(LD_PRELOAD=library.decode().strip(), FAKETIME=skew,
-                               FAKETIME_DONT_FAKE_MONOTONIC="1")
-
-    return set_clock
 
 
 def each_step(scene):

@@ -5,6 +5,7 @@ import contextlib
 import queue
 import socket
 import struct
+import threading
 import time
 
 from .connection import LOOPBACK, spawn
@@ -24,12 +25,16 @@ class OpaqueConnection:
         self._client = client
         self._server = socket.socket()
         self._is_reset = False
+        self._lost = set()
+        self._flowing = threading.Event()
+        self._flowing.set()
         for end in (client, self._server):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         link.n_accepted += 1
 
     def reset(self):
         self._is_reset = True
+        self.release()
         for end in (self._client, self._server):
             with contextlib.suppress(OSError):
                 end.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
@@ -37,6 +42,13 @@ class OpaqueConnection:
 
     def silence(self):
         self.is_silent = True
+
+    def hold(self):
+        """Stalls it alone."""
+        self._flowing.clear()
+
+    def release(self):
+        self._flowing.set()
 
     def forget(self):
         self.is_silent = True
@@ -61,14 +73,15 @@ class OpaqueConnection:
         while True:
             arrival, data = packets.get()
             link.wait_to_pass(arrival)
+            self._flowing.wait()
             if link.rate and not self._is_reset:
                 time.sleep(len(data) / link.rate)
-            if not self.is_silent and not self._is_reset and direction != link.lost_direction:
+            if direction == link.lost_direction:
+                self._lost.add(direction)
+            if not self.is_silent and not self._is_reset and direction not in self._lost:
                 link.n_bytes[direction] += len(data)
                 with contextlib.suppress(OSError):
                     sink.sendall(data) if data else sink.shutdown(socket.SHUT_RDWR)
-            elif data:
-                self.is_silent |= direction == link.lost_direction
             if not data:
                 return
 
@@ -94,14 +107,14 @@ class Link(FaultProxy):
 
     def heal(self):
         self.throttle(None)
-        self.lose_next(None)
+        self.lose_direction(None)
         super().heal()
 
     def throttle(self, bytes_per_second):
         self.rate = bytes_per_second
 
-    def lose_next(self, direction):
-        """A connection goes silent as soon as it has something to carry "up" or "down"."""
+    def lose_direction(self, direction):
+        """What goes "up" or "down" is lost, and then for good on that connection."""
         self.lost_direction = direction
 
     def silence(self):

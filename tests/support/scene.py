@@ -16,13 +16,14 @@ ENDLESS = "[[words 6000 100]]"
 class Scene(abc.ABC):
     """Played by the window, or by the engine alone."""
 
-    def __init__(self, app, proxy, tag, record_time=None):
+    def __init__(self, app, proxy, tag, record_time=None, agent=None):
+        """An @agent is one that the app starts, and that has no session until then."""
         self.app = app
         self.proxy = proxy
-        self.server = proxy.target
+        self.server = agent or proxy.target
         self.model = self.server.model
         self.tag = tag
-        self.session = self.server.create_session(tag)
+        self.session = None if agent else self.server.create_session(tag)
         # Every banner that has been seen while waiting for anything, oldest first.
         self.banners = []
         self._record_time = record_time
@@ -165,7 +166,8 @@ class Scene(abc.ABC):
 
     def assert_settles(self, prompts=1):
         """The turn ends, no banner stays, and each prompt has run once and is shown once."""
-        self.server.wait_until_idle(self.session)
+        if self.session:
+            self.server.wait_until_idle(self.session)
         self.wait_until_idle()
         self.app.wait(lambda: not self.banner(), "the banner to go")
         assert self.model.runs(self.tag) == prompts
