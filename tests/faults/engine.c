@@ -134,7 +134,7 @@ answer_ssh (const AgsSshQuestion *question, gpointer user_data)
   if (question->kind != AGS_SSH_ASK_SECRET)
     return g_strdup ("yes");
 
-  ags_json_set_int (self->reply, "result", ags_json_int (self->reply, "result") + 1);
+  ags_json_set_int (self->reply, "result", ags_json_int (self->reply, "result", 0) + 1);
   return g_strdup (argument (self, "secret"));
 }
 
