@@ -76,6 +76,7 @@ def test_the_relay_is_copied_only_with_consent_and_replaces_older_ones(machine, 
     assert copy.read_bytes() == relay.read_bytes()
 
     # One that is there needs none, and does not cross the link again.
+    copy.chmod(0o600)
     n_bytes = machine.link.n_bytes["up"]
     assert_up(dialer.start(may_copy=False).redial())
     assert machine.link.n_bytes["up"] - n_bytes < 10000

@@ -3,6 +3,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -441,10 +442,10 @@ def test_failures_name_their_step(machine, dialer):
     assert "OpenSSH 8.7 or later" in fail()[2]
 
     (dialer.home / "bin").mkdir()
-    (dialer.home / "bin/sh").symlink_to("/bin/sh")
+    shutil.copy("/bin/sh", dialer.home / "bin")
     dialer.environment["PATH"] = str(dialer.home / "bin")
-    assert fail() == ("name", "refused",
-                      "“ssh” is not installed on this computer. Install the OpenSSH client.")
+    assert fail("ssh -F /dev/null a..b") == (
+        "name", "refused", "“ssh” is not installed on this computer. Install the OpenSSH client.")
 
 
 def test_a_killed_ssh_is_a_dropped_connection(machine, dialer):
