@@ -144,8 +144,8 @@ ask_for_answer (Asking *self)
   /* Translators: %s is the name or the address of a machine. Its words follow. */
   g_autofree char *body = g_strdup_printf (_ ("“%s” asks:"), host);
   GtkWidget *words = add_their_words (self);
-  GObject *dialog = ask_for_secret (self, *host != '\0' ? body : _ ("SSH asks:"), _ ("Answer"),
-                                    _ ("That answer was refused."));
+  GObject *dialog = ask_for_secret (self, *host != '\0' ? body : _ ("SSH asks:"),
+                                    C_ ("field", "Answer"), _ ("That answer was refused."));
 
   if (words != NULL)
     gtk_accessible_update_relation (GTK_ACCESSIBLE (self->field),
