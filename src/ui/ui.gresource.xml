@@ -30,6 +30,7 @@
     <file>setup/ags-machine-picker.ui</file>
     <file>setup/ags-machine-removal.ui</file>
     <file>setup/ags-new-session-dialog.ui</file>
+    <file>setup/ags-opening-failure.ui</file>
     <file>setup/ags-opening-page.ui</file>
     <file>setup/ags-rename-dialog.ui</file>
     <file>setup/ags-sign-in-dialog.ui</file>

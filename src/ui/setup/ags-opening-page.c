@@ -11,13 +11,12 @@
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 #include "sync/ags-agents.h"
-#include "sync/ags-local-server.h"
 #include "sync/sessions/ags-task.h"
 #include "ui/machines/ags-machine-sign-in.h"
 #include "ui/servers/ags-certificate-view.h"
 #include "ui/setup/ags-command-view.h"
 #include "ui/setup/ags-connect-dialog.h"
-#include "ui/widgets/ags-compat.h"
+#include "ui/setup/ags-opening-failure.h"
 #include "ui/widgets/ags-folder-names.h"
 
 /* Most requests end sooner than this, and progress would only flash. */
@@ -50,14 +49,7 @@ struct _AgsOpeningPage
   GtkLabel *progress;
   GtkWidget *instructions;
   AgsCommandView *command;
-  AdwStatusPage *failure;
-  AgsCommandView *install_command;
-  GtkWidget *retry_button;
-  GtkWidget *sign_in_button;
-  GtkWidget *review_button;
-  GtkWidget *cleartext_button;
-  GtkWidget *trust_button;
-  GtkWidget *choose_button;
+  AgsOpeningFailure *failure;
 
   AgsEngine *engine;
   Request request;
@@ -128,77 +120,19 @@ get_address (const Request *request)
 static void
 show_failure (AgsOpeningPage *self, const GError *error)
 {
-  const Request *request = &self->request;
-  gboolean connecting = (request->address != NULL && request->server == NULL)
-                        || (request->machine != NULL && !request->is_signed_in);
-  gboolean lacks_agent = request->demo && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
-  g_autofree char *description = g_markup_escape_text (error->message, -1);
-  const char *title = _ ("Can’t Open the Session");
-  const char *icon_name = "dialog-warning-symbolic";
-  GtkWidget *remedy = self->retry_button;
+  Request *request = &self->request;
+  gboolean connecting = request->machine != NULL
+                            ? !request->is_signed_in
+                            : request->address != NULL && request->server == NULL;
 
-  if (get_address (request) != NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
-    {
-      title = _ ("Sign-In Required");
-      icon_name = "dialog-password-symbolic";
-      remedy = self->sign_in_button;
-    }
-  else if (ags_error_get_certificate (error) != NULL)
-    {
-      title = _ ("Unknown Certificate");
-      icon_name = "channel-insecure-symbolic";
-      remedy = self->review_button;
-      ags_set_string (&self->request.offered_certificate, ags_error_get_certificate (error));
-    }
-  else if (g_error_matches (error, AGS_CONSENT_ERROR, AGS_CONSENT_ERROR_CLEARTEXT))
-    {
-      title = _ ("Connection Not Encrypted");
-      icon_name = "channel-insecure-symbolic";
-      remedy = self->cleartext_button;
-    }
-  else if (g_error_matches (error, AGS_ERROR, AGS_ERROR_UNASKED))
-    {
-      title = _ ("Trust This Folder?");
-      icon_name = "folder-symbolic";
-      remedy = self->trust_button;
-    }
-  else if (connecting)
-    {
-      title = _ ("Can’t Connect");
-      icon_name = "network-offline-symbolic";
-    }
-  else if (lacks_agent)
-    {
-      title = _ ("The Demo Needs OpenCode");
-      icon_name = "ags-terminal-symbolic";
-      ags_set_string (&description, _ ("Run this in a terminal to install it, and then retry."));
-      ags_command_view_set_command (self->install_command,
-                                    ags_local_server_get_demo_kind ()->install_command);
-    }
-  else if (request->demo)
-    title = _ ("Can’t Start the Demo");
-  else if (request->agent != NULL)
-    {
-      title = _ ("Can’t Start the Agent");
-      remedy = self->choose_button;
-    }
-
-  adw_status_page_set_icon_name (self->failure, icon_name);
-  adw_status_page_set_title (self->failure, title);
-  adw_status_page_set_description (self->failure, description);
-  gtk_widget_set_visible (GTK_WIDGET (self->install_command), lacks_agent);
-  gtk_widget_set_visible (self->retry_button, remedy == self->retry_button);
-  gtk_widget_set_visible (self->sign_in_button, remedy == self->sign_in_button);
-  gtk_widget_set_visible (self->review_button, remedy == self->review_button);
-  gtk_widget_set_visible (self->cleartext_button, remedy == self->cleartext_button);
-  gtk_widget_set_visible (self->trust_button, remedy == self->trust_button);
-  gtk_widget_set_visible (self->choose_button, remedy == self->choose_button);
+  ags_set_string (&request->offered_certificate, ags_error_get_certificate (error));
   show_child (self, self->failure);
-
-  /* A stray key must not be what gives a secret away, or starts a stranger's program. */
-  if (remedy != self->cleartext_button && remedy != self->trust_button)
-    gtk_widget_grab_focus (remedy);
-  ags_compat_announce (GTK_WIDGET (self), error->message);
+  ags_opening_failure_show (self->failure, error,
+                            connecting               ? AGS_OPENING_CONNECTION
+                            : request->demo          ? AGS_OPENING_DEMO
+                            : request->agent != NULL ? AGS_OPENING_AGENT
+                                                     : AGS_OPENING_SESSION,
+                            get_address (request) != NULL);
 }
 
 static void
@@ -554,6 +488,7 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
   abandoned_signal = AGS_SIGNAL (klass, "abandoned", 0);
 
   g_type_ensure (AGS_TYPE_COMMAND_VIEW);
+  g_type_ensure (AGS_TYPE_OPENING_FAILURE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/AgentShell/setup/ags-opening-page.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, progress_page);
@@ -562,13 +497,6 @@ ags_opening_page_class_init (AgsOpeningPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, instructions);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, command);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, failure);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, install_command);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, retry_button);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, sign_in_button);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, review_button);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, cleartext_button);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, trust_button);
-  gtk_widget_class_bind_template_child (widget_class, AgsOpeningPage, choose_button);
   gtk_widget_class_bind_template_callback (widget_class, choose_cb);
   gtk_widget_class_bind_template_callback (widget_class, try_request);
   gtk_widget_class_bind_template_callback (widget_class, sign_in_cb);

@@ -13,6 +13,7 @@ setup_sources = files(
   'ags-machine-picker.c',
   'ags-machine-removal.c',
   'ags-new-session-dialog.c',
+  'ags-opening-failure.c',
   'ags-opening-page.c',
   'ags-options.c',
   'ags-rename-dialog.c',
