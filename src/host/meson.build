@@ -22,6 +22,9 @@ host_lib = static_library('host',
   'ags-ssh-log.c',
   'ags-ssh-prompt.c',
   'ags-tail.c',
+  'ags-trunk.c',
+  'ags-trunk-channel.c',
+  'ags-trunk-shell.c',
   dependencies: host_deps,
 )
 

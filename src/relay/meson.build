@@ -1,6 +1,10 @@
 # All but main (), so that tests can link it.
 relay_lib = static_library('relay',
   'ags-serve.c',
+  'ags-serve-child.c',
+  'ags-serve-job.c',
+  'ags-serve-login.c',
+  'ags-serve-request.c',
   dependencies: wire_dep,
 )
 

@@ -3,3 +3,10 @@ test_env.set('AGS_HELPER_PATH', helper_path)
 foreach name : ['daemon', 'hosts', 'programs']
   unit_tests += [['host', name, files('test-@0@.c'.format(name)) + isolated_dirs, host_dep]]
 endforeach
+
+test_machine_dep = declare_dependency(
+  link_with: static_library('test-machine', 'ags-test-machine.c', dependencies: host_dep),
+  include_directories: include_directories('.'),
+  dependencies: host_dep,
+)
+unit_tests += [['host', 'trunk', files('test-trunk.c') + isolated_dirs, test_machine_dep]]

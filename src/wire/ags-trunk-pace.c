@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "wire/ags-trunk-pace.h"
+
+#include <sys/param.h>
+
+#include "wire/ags-trunk-frames.h"
+
+/* The wait that a full window may add to a round trip. */
+#define QUEUE_MS 80
+/* About what TCP begins with. */
+#define FIRST_WINDOW ((size_t) 16 << 10)
+/* One frame at a time, each of which times the round trip afresh, should that have grown. */
+#define MIN_WINDOW AGS_TRUNK_PIECE_SIZE
+#define MAX_WINDOW ((size_t) 4 << 20)
+
+void
+ags_pace_init (AgsPace *self)
+{
+  *self = (AgsPace){ .window = FIRST_WINDOW };
+}
+
+bool
+ags_pace_has_room (const AgsPace *self)
+{
+  return self->n_sent - self->n_arrived < self->window;
+}
+
+void
+ags_pace_note_sent (AgsPace *self, size_t size, int64_t now)
+{
+  bool is_alone = self->n_sent == self->n_arrived;
+
+  self->n_sent += size;
+  if (is_alone)
+    self->alone = (AgsPaceMark){ self->n_sent, now };
+  if (self->last.offset == 0 && !ags_pace_has_room (self))
+    self->last = (AgsPaceMark){ self->n_sent, now };
+}
+
+/* The least of the last few, since any one may have met a stall. */
+int64_t
+ags_pace_get_round_trip (const AgsPace *self)
+{
+  int64_t least = self->trips[0];
+
+  for (size_t i = 1; i < MIN (self->n_trips, AGS_PACE_N_TRIPS); i++)
+    least = MIN (least, self->trips[i]);
+  return least;
+}
+
+static bool
+take_time (const AgsPace *self, AgsPaceMark *mark, int64_t now, int64_t *took)
+{
+  if (mark->offset == 0 || mark->offset > self->n_arrived)
+    return false;
+
+  mark->offset = 0;
+  *took = now - mark->time;
+  return true;
+}
+
+static void
+fit_window (AgsPace *self, int64_t took)
+{
+  int64_t trip = ags_pace_get_round_trip (self);
+  uint64_t window = 2 * self->window;
+
+  if (took > trip + QUEUE_MS / 2)
+    window = MAX (self->window / 4, (uint64_t) self->window * (trip + QUEUE_MS) / took);
+  self->window = MAX (MIN_WINDOW, MIN (window, MAX_WINDOW));
+}
+
+bool
+ags_pace_note_receipt (AgsPace *self, uint64_t n_arrived, int64_t now)
+{
+  int64_t took;
+
+  if (n_arrived < self->n_arrived || n_arrived > self->n_sent)
+    return false;
+
+  self->n_arrived = n_arrived;
+  if (take_time (self, &self->alone, now, &took))
+    self->trips[self->n_trips++ % AGS_PACE_N_TRIPS] = took;
+  if (take_time (self, &self->last, now, &took))
+    fit_window (self, took);
+  return true;
+}
