@@ -166,6 +166,10 @@ ags_machine_reach (AgsMachine *machine, AgsSshAskFunc ask, gpointer user_data, G
 void
 ags_machine_let_go (AgsMachine *self)
 {
+  AgsSshDialer *dialer = ags_ssh_host_get_dialer (AGS_SSH_HOST (self->host));
+
+  ags_ssh_dialer_set_may_copy (dialer, FALSE);
+  ags_ssh_dialer_forget_secrets (dialer);
   ags_ssh_host_disconnect (AGS_SSH_HOST (self->host));
 }
 

@@ -42,6 +42,8 @@ save (AgsEngine *engine, GParamSpec *pspec, AgsMachine *machine)
 static void
 adopt (AgsEngine *engine, AgsMachine *machine)
 {
+  ags_ssh_dialer_set_may_copy (
+      ags_ssh_host_get_dialer (AGS_SSH_HOST (ags_machine_get_host (machine))), TRUE);
   AGS_WATCH (engine, machine, "notify::home", save);
   ags_keyed_list_append (ags_engine_get_machines (engine), machine);
 }

@@ -219,6 +219,7 @@ give_notice (Asking *self)
                         _ ("SSH is waiting for you. If your security key is blinking, touch it."));
 
   add_their_words (self);
+  ags_compat_offer_cancel (dialog);
   return dialog;
 }
 

@@ -18,7 +18,9 @@ struct _AgsOpeningFailure
   AdwBin parent_instance;
 
   AdwStatusPage *page;
-  AgsCommandView *install_command; /* the buttons follow it, each with its detail as its id */
+  GtkLabel *details;
+  AgsCommandView *install_command;
+  GtkWidget *buttons; /* each has its detail as its id */
 };
 
 G_DEFINE_FINAL_TYPE (AgsOpeningFailure, ags_opening_failure, ADW_TYPE_BIN)
@@ -38,8 +40,8 @@ offer (AgsOpeningFailure *self, const char *remedy)
   /* A stray key must not be what gives a secret away, or starts a stranger's program. */
   gboolean is_risky = g_str_equal (remedy, "cleartext") || g_str_equal (remedy, "trust");
 
-  for (GtkWidget *button = gtk_widget_get_next_sibling (GTK_WIDGET (self->install_command));
-       button != NULL; button = gtk_widget_get_next_sibling (button))
+  for (GtkWidget *button = gtk_widget_get_first_child (self->buttons); button != NULL;
+       button = gtk_widget_get_next_sibling (button))
     {
       const char *id = gtk_buildable_get_buildable_id (GTK_BUILDABLE (button));
 
@@ -62,6 +64,8 @@ ags_opening_failure_class_init (AgsOpeningFailureClass *klass)
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/example/AgentShell/setup/ags-opening-failure.ui");
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningFailure, page);
+  gtk_widget_class_bind_template_child (widget_class, AgsOpeningFailure, buttons);
+  gtk_widget_class_bind_template_child (widget_class, AgsOpeningFailure, details);
   gtk_widget_class_bind_template_child (widget_class, AgsOpeningFailure, install_command);
   gtk_widget_class_bind_template_callback (widget_class, clicked_cb);
 }
@@ -79,7 +83,9 @@ ags_opening_failure_show (AgsOpeningFailure *self, const GError *error, AgsOpeni
   gboolean lacks_agent =
       stage == AGS_OPENING_DEMO && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
   const char *title = _ ("Can’t Open the Session");
-  const char *description = error->message;
+  /* After its first line may come a program’s words, or a command to copy. */
+  g_auto (GStrv) lines = g_strsplit (error->message, "\n", 2);
+  const char *description = lines[0];
   const char *icon_name = "dialog-warning-symbolic";
   const char *remedy = "retry";
 
@@ -129,6 +135,7 @@ ags_opening_failure_show (AgsOpeningFailure *self, const GError *error, AgsOpeni
     }
 
   ags_status_page_show (self->page, icon_name, title, description);
+  ags_label_show_text (self->details, lines[0] != NULL ? lines[1] : NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->install_command), lacks_agent);
   offer (self, remedy);
   ags_compat_announce (GTK_WIDGET (self), error->message);

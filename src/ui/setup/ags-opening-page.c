@@ -155,7 +155,7 @@ explain_tilde (Request *request, GError *error)
 
   /* Translators: %s is a path that starts with ~. */
   advice = g_strdup_printf (_ ("For a folder in your home there, put it in quotes: '%s'"), meant);
-  whole = g_strjoin ("\n", error->message, advice, NULL);
+  whole = g_strjoin (" ", error->message, advice, NULL);
   ags_set_string (&error->message, whole);
 }
 

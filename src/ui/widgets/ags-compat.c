@@ -251,9 +251,15 @@ ags_compat_alert (GtkWidget *parent, const char *heading, const char *body)
 }
 
 void
-ags_compat_suggest (GObject *alert, const char *label)
+ags_compat_offer_cancel (GObject *alert)
 {
   alert_set_response_label ((gpointer) alert, "cancel", _ ("_Cancel"));
+}
+
+void
+ags_compat_suggest (GObject *alert, const char *label)
+{
+  ags_compat_offer_cancel (alert);
   alert_add_response ((gpointer) alert, "confirm", label);
   alert_set_response_appearance ((gpointer) alert, "confirm", ADW_RESPONSE_SUGGESTED);
 }

@@ -27,6 +27,8 @@ GObject *ags_compat_confirm (GtkWidget *parent, const char *heading, const char 
 
 /* Tells of something, in plain text. */
 GObject *ags_compat_alert (GtkWidget *parent, const char *heading, const char *body);
+/* For an alert whose closing gives something up. */
+void ags_compat_offer_cancel (GObject *alert);
 /* Adds a harmless way to go on from that, for which the dialog emits "response::confirm". */
 void ags_compat_suggest (GObject *alert, const char *label);
 /* Adds a further way to go ahead, for which the dialog emits "response::@id". */
