@@ -224,6 +224,16 @@ take_checkpoint (gpointer self, GError **error)
   return ags_checkpoints_precede_prompt (AGS_COURIER (self)->checkpoints, error);
 }
 
+static void
+look_ahead (AgsCourier *self, AgsBackend *backend, gboolean is_admitted)
+{
+  AgsTopic topic = ags_topic_of (self->session);
+  AgsPromptRecord record = describe (self->in_hand);
+
+  if (ags_session_get_presence (self->session) != AGS_SESSION_NOT_CREATED)
+    ags_backend_look_ahead (backend, &topic, &record, is_admitted);
+}
+
 static gboolean
 prepare_agent (gpointer data, GError **error)
 {
@@ -234,7 +244,13 @@ prepare_agent (gpointer data, GError **error)
   if (ags_session_get_presence (self->session) == AGS_SESSION_NOT_CREATED)
     topic.id = NULL;
   g_signal_emit_by_name (self, "sending", self->in_hand);
-  return ags_backend_prepare (backend, &topic, record_of (self->in_hand)->options, error);
+  look_ahead (self, backend, FALSE);
+  if (!ags_backend_prepare (backend, &topic, record_of (self->in_hand)->options, error))
+    return FALSE;
+
+  if (!ags_fiber_is_cancelled ())
+    look_ahead (self, backend, TRUE);
+  return TRUE;
 }
 
 /* What a prompt waits for travels together. Starting an agent takes a while, in which a crash must

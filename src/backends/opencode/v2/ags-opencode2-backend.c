@@ -16,6 +16,7 @@
 #include "backends/opencode/v2/ags-opencode2-list.h"
 #include "backends/opencode/v2/ags-opencode2-memory.h"
 #include "backends/opencode/v2/ags-opencode2-prompts.h"
+#include "backends/opencode/v2/ags-opencode2-readings.h"
 #include "backends/opencode/v2/ags-opencode2-requests.h"
 #include "backends/opencode/v2/ags-opencode2-revert.h"
 #include "backends/opencode/v2/ags-opencode2-session-stream.h"
@@ -89,6 +90,7 @@ ping (AgsBackend *self, GError **error)
   AgsHttpResponse *response = ags_http_await (asked, error);
   JsonObject *info = response != NULL ? ags_http_response_get_object (response) : NULL;
 
+  ags_opencode2_note_server (self, info);
   if (ags_json_string (info, "version") != NULL && ags_json_has (info, "pid"))
     return await_migration (self, error);
 
@@ -143,6 +145,7 @@ ags_opencode2_backend_class_init (AgsOpencode2BackendClass *klass)
   backend_class->peek = ags_opencode2_peek;
   backend_class->describe = ags_opencode2_describe;
   backend_class->create_session = ags_opencode2_create_session;
+  backend_class->look_ahead = ags_opencode2_look_ahead;
   backend_class->send = ags_opencode2_send;
   backend_class->find_prompt = ags_opencode2_find_prompt;
   backend_class->command = ags_opencode2_command;

@@ -15,6 +15,9 @@ free_memory (gpointer data)
   g_hash_table_unref (self->told_grants);
   g_hash_table_unref (self->unlaunched);
   g_hash_table_unref (self->rejected);
+  g_hash_table_unref (self->readings);
+  g_free (self->server);
+  g_hash_table_unref (self->open_folders);
   g_free (self->reverted_id);
   g_free (self->reverted_work_tree);
   g_clear_pointer (&self->reverted_files, json_array_unref);
@@ -33,6 +36,8 @@ ags_opencode2_get_memory (AgsBackend *backend)
       self->told_grants = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
       self->unlaunched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
       self->rejected = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      self->readings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      self->open_folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
       g_object_set_data_full (G_OBJECT (backend), MEMORY_KEY, self, free_memory);
     }
 

@@ -23,6 +23,12 @@ typedef struct
   /* The ids of requests that the user rejected. The server knows only that their turn stopped. */
   GHashTable *rejected;
 
+  /* A prompt's id → its AgsOpencode2Readings, which whoever removes them frees. */
+  GHashTable *readings;
+  /* The run of the server that last answered, and its folders → when each last had a prompt. */
+  char *server;
+  GHashTable *open_folders;
+
   /* Of the latest revert: its turn; its session and what it left uncommitted; and, if the server
    * does not know which files it restored, the snapshots that bring them back. */
   char *reverted_id;

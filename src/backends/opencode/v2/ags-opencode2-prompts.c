@@ -8,6 +8,7 @@
 #include "backends/opencode/ags-opencode-rulebook.h"
 #include "backends/opencode/v2/ags-opencode2-memory.h"
 #include "backends/opencode/v2/ags-opencode2-order.h"
+#include "backends/opencode/v2/ags-opencode2-readings.h"
 #include "backends/opencode/v2/ags-opencode2-routes.h"
 #include "backends/opencode/v2/ags-opencode2-settings.h"
 #include "backends/opencode/v2/ags-opencode2-setup.h"
@@ -22,6 +23,7 @@ typedef struct
   AgsBackend *backend;
   const char *session_id;
   const AgsPromptRecord *prompt;
+  AgsOpencode2Readings *early; /* or NULL */
 
   AgsFuture *asked_inbox;
   AgsFuture *asked_message;
@@ -62,7 +64,8 @@ is_followed_by_prompt (JsonArray *inbox, JsonObject *item)
   return FALSE;
 }
 
-/* A prompt moves from the inbox to the history, so that is asked second. */
+/* A prompt moves from the inbox to the history, so that is asked second. Early readings may miss
+ * one that is moving, but its session is then at work, and a repeat does not run twice. */
 static gboolean
 look (Delivery *self, GError **error)
 {
@@ -71,7 +74,13 @@ look (Delivery *self, GError **error)
   self->stored = NULL;
   self->is_lone_herald = FALSE;
   clear_delivery (self);
-  self->asked_inbox = ags_opencode2_get_inbox (self->backend, self->session_id);
+  if (self->early != NULL)
+    {
+      self->asked_inbox = g_steal_pointer (&self->early->inbox);
+      self->asked_message = g_steal_pointer (&self->early->message);
+    }
+  if (self->asked_inbox == NULL)
+    self->asked_inbox = ags_opencode2_get_inbox (self->backend, self->session_id);
   self->inbox = ags_opencode2_await_array (self->asked_inbox, error);
   if (self->inbox == NULL)
     return FALSE;
@@ -79,8 +88,9 @@ look (Delivery *self, GError **error)
   self->stored = ags_json_find (self->inbox, "id", self->prompt->id);
   if (self->stored == NULL)
     {
-      self->asked_message =
-          ags_opencode2_get_message (self->backend, self->session_id, self->prompt->id);
+      if (self->asked_message == NULL)
+        self->asked_message =
+            ags_opencode2_get_message (self->backend, self->session_id, self->prompt->id);
       self->stored = ags_opencode2_await_object (self->asked_message, error);
       return self->stored != NULL || ags_error_excuse (error, AGS_ERROR_GONE);
     }
@@ -130,6 +140,8 @@ send_prompt (Delivery *self, AgsOpencode2Order *order, GError **error)
   ags_json_set_boolean (body, "resume", !is_gentle);
   if (!post (self, "/prompt", body, error))
     return FALSE;
+
+  ags_opencode2_note_prompt (self->backend, order->settings->folder);
 
   /* A turn that runs takes it up by itself. */
   if (is_gentle
@@ -221,13 +233,19 @@ char *
 ags_opencode2_send (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
                     GError **error)
 {
-  g_auto (Delivery) self = { backend, topic->id, prompt };
+  g_auto (AgsOpencode2Readings) early = { 0 };
+  g_auto (Delivery) self = { backend, topic->id, prompt, &early };
   AgsFiberGroup *group = ags_fiber_group_new ();
-  g_autoptr (AgsOpencode2Settings) settings = NULL;
+  g_autoptr (AgsOpencode2Settings) loaded = NULL;
+  AgsOpencode2Settings *settings = NULL;
 
+  ags_opencode2_readings_take (&early, backend, prompt->id);
   ags_fiber_group_spawn (group, look_meanwhile, &self);
-  settings =
-      ags_opencode2_settings_load (backend, topic, ags_opencode2_order_list_needs (prompt), error);
+  if (early.settings != NULL)
+    ags_future_await (early.settings, (gpointer *) &settings, error);
+  else
+    settings = loaded = ags_opencode2_settings_load (
+        backend, topic, ags_opencode2_order_list_needs (prompt), error);
   if (!ags_fiber_group_join (group, settings != NULL ? error : NULL) || settings == NULL)
     return NULL;
 

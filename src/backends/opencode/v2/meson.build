@@ -16,6 +16,7 @@ backend_sources += files(
   'ags-opencode2-order.c',
   'ags-opencode2-output.c',
   'ags-opencode2-prompts.c',
+  'ags-opencode2-readings.c',
   'ags-opencode2-records.c',
   'ags-opencode2-requests.c',
   'ags-opencode2-revert.c',
