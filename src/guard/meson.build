@@ -1,5 +1,5 @@
 executable('agent-shell-guard', 'main.c',
-  include_directories: includes,
+  dependencies: wire_dep,
   install: true,
   install_dir: pkglibexecdir,
 )

@@ -5,8 +5,11 @@
 #include "host/ags-flatpak-host.h"
 
 #include "host/ags-command.h"
+#include "host/ags-kept-process.h"
 #include "host/ags-native-host.h"
 #include "host/ags-programs.h"
+
+#define APP_FOLDER "/app/"
 
 struct _AgsFlatpakHost
 {
@@ -16,7 +19,7 @@ struct _AgsFlatpakHost
 G_DEFINE_FINAL_TYPE (AgsFlatpakHost, ags_flatpak_host, AGS_TYPE_HOST)
 
 static AgsProcess *
-spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
+spawn_stand_in (const AgsLaunch *launch, GError **error)
 {
   g_autofree char *stand_in = ags_find_helper ("agent-shell-stand-in");
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -38,6 +41,37 @@ spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
 
   return ags_host_spawn (ags_native_host_get (),
                          &(AgsLaunch){ argv, root, launch->variables, launch->takes_input }, error);
+}
+
+static AgsProcess *
+spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
+{
+  return launch->owner != NULL ? ags_kept_process_start (self, launch)
+                               : spawn_stand_in (launch, error);
+}
+
+/* What is /app to us has another path on the host. */
+static char *
+find_relay (void)
+{
+  g_autofree char *relay = ags_find_helper ("agent-shell-relay");
+  g_autoptr (GKeyFile) info = g_key_file_new ();
+  g_autofree char *app = NULL;
+
+  if (g_str_has_prefix (relay, APP_FOLDER)
+      && g_key_file_load_from_file (info, "/.flatpak-info", G_KEY_FILE_NONE, NULL))
+    app = g_key_file_get_string (info, "Instance", "app-path", NULL);
+
+  return app != NULL ? g_build_filename (app, relay + strlen (APP_FOLDER), NULL)
+                     : g_steal_pointer (&relay);
+}
+
+static GIOStream *
+open_relay (AgsHost *self, const char *const *arguments, gboolean needs_login, GError **error)
+{
+  g_autofree char *relay = find_relay ();
+
+  return ags_open_local_relay (self, relay, arguments, error);
 }
 
 static char *
@@ -65,6 +99,7 @@ ags_flatpak_host_class_init (AgsFlatpakHostClass *klass)
 {
   AGS_HOST_CLASS (klass)->find_program = find_program;
   AGS_HOST_CLASS (klass)->spawn = spawn;
+  AGS_HOST_CLASS (klass)->open_relay = open_relay;
   AGS_HOST_CLASS (klass)->add_command = add_command;
 }
 

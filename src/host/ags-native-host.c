@@ -4,9 +4,13 @@
 
 #include "host/ags-native-host.h"
 
+#include <gio/gunixoutputstream.h>
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 
 #include "base/ags-util.h"
+#include "host/ags-guarded-process.h"
+#include "host/ags-kept-process.h"
 #include "host/ags-programs.h"
 
 struct _AgsNativeHost
@@ -17,13 +21,18 @@ struct _AgsNativeHost
 G_DEFINE_FINAL_TYPE (AgsNativeHost, ags_native_host, AGS_TYPE_HOST)
 
 static GStrv
+get_shareable_environment (void)
+{
+  return g_environ_unsetenv (g_environ_unsetenv (g_get_environ (), "AGENT_SHELL_TOKEN"),
+                             "SOUP_FORCE_HTTP1");
+}
+
+static GStrv
 make_environment (const char *program, const char *folder, GStrv variables)
 {
   g_autofree char *path = ags_get_path_for_program (program);
-  GStrv environment = g_get_environ ();
+  GStrv environment = get_shareable_environment ();
 
-  environment = g_environ_unsetenv (environment, "AGENT_SHELL_TOKEN");
-  environment = g_environ_unsetenv (environment, "SOUP_FORCE_HTTP1");
   environment = g_environ_setenv (environment, "PATH", path, TRUE);
   environment = g_environ_setenv (environment, "PWD", folder, TRUE);
 
@@ -80,12 +89,27 @@ spawn (AgsHost *self, const AgsLaunch *launch, GError **error)
 
   ags_set_string (&argv[0], program);
   environment = make_environment (program, folder, launch->variables);
-  process = ags_process_new ((const char *const *) argv, folder, environment, launch->takes_input,
-                             &cause);
+  if (launch->owner != NULL)
+    process = ags_kept_process_start_found (self,
+                                            &(AgsLaunch){ argv, (char *[]){ folder, NULL },
+                                                          environment, launch->takes_input,
+                                                          launch->owner, launch->is_log },
+                                            &cause);
+  else
+    process = ags_guarded_process_new ((const char *const *) argv, folder, environment,
+                                       launch->takes_input, &cause);
   if (process == NULL)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("“%s” could not be started: %s"), name,
                  cause->message);
   return process;
+}
+
+static GIOStream *
+open_relay (AgsHost *self, const char *const *arguments, gboolean needs_login, GError **error)
+{
+  g_autofree char *relay = ags_find_helper ("agent-shell-relay");
+
+  return ags_open_local_relay (self, relay, arguments, error);
 }
 
 static void
@@ -99,6 +123,7 @@ ags_native_host_class_init (AgsNativeHostClass *klass)
 {
   AGS_HOST_CLASS (klass)->find_program = find_program;
   AGS_HOST_CLASS (klass)->spawn = spawn;
+  AGS_HOST_CLASS (klass)->open_relay = open_relay;
   AGS_HOST_CLASS (klass)->add_command = add_command;
 }
 
@@ -115,4 +140,34 @@ ags_native_host_get (void)
   if (host == NULL)
     host = g_object_new (AGS_TYPE_NATIVE_HOST, NULL);
   return host;
+}
+
+GIOStream *
+ags_open_local_relay (AgsHost *host, const char *path, const char *const *arguments, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) environment = get_shareable_environment ();
+  g_auto (GStrv) command = ags_host_wrap_command (host, (const char *[]){ path, NULL });
+  g_auto (GStrv) argv = NULL;
+  g_autoptr (GSubprocess) relay = NULL;
+  GOutputStream *input;
+
+  g_strv_builder_addv (builder, (const char **) command);
+  g_strv_builder_addv (builder, (const char **) arguments);
+  argv = g_strv_builder_end (builder);
+
+  g_subprocess_launcher_set_cwd (launcher, "/");
+  g_subprocess_launcher_set_environ (launcher, environment);
+  relay = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, error);
+  if (relay == NULL)
+    return NULL;
+
+  /* One that has stopped reading, or has ended, must neither block us nor end us. */
+  input = g_subprocess_get_stdin_pipe (relay);
+  g_unix_set_fd_nonblocking (g_unix_output_stream_get_fd (G_UNIX_OUTPUT_STREAM (input)), TRUE,
+                             NULL);
+  signal (SIGPIPE, SIG_IGN);
+  return g_simple_io_stream_new (g_subprocess_get_stdout_pipe (relay), input);
 }

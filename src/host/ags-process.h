@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One run of a program, under the guard. It and all that it started end with this object, and with
- * the app, however that ends.
+/* One run of a program. It and all that it started end with this object.
  *
  * Signals:
  *   exited (int)  With its status as a shell gives it: 128 + N for signal N. */
@@ -13,11 +12,20 @@
 G_BEGIN_DECLS
 
 #define AGS_TYPE_PROCESS (ags_process_get_type ())
-G_DECLARE_FINAL_TYPE (AgsProcess, ags_process, AGS, PROCESS, GObject)
+G_DECLARE_DERIVABLE_TYPE (AgsProcess, ags_process, AGS, PROCESS, GObject)
 
-/* For hosts. @argv[0] is an absolute path. */
-AgsProcess *ags_process_new (const char *const *argv, const char *folder, GStrv environment,
-                             gboolean takes_input, GError **error);
+struct _AgsProcessClass
+{
+  GObjectClass parent_class;
+
+  void (*end) (AgsProcess *self);
+  GOutputStream *(*get_stdin) (AgsProcess *self);
+  GInputStream *(*get_stdout) (AgsProcess *self);
+  char *(*dup_last_words) (AgsProcess *self);
+};
+
+/* For subclasses, once. */
+void ags_process_set_exited (AgsProcess *self, int status);
 
 /* Ends it now, rather than with the object, for whoever has to know when it has exited. */
 void ags_process_end (AgsProcess *self);

@@ -11,7 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
+#include "relay/ags-keeper-commands.h"
 #include "relay/ags-serve.h"
 
 #define EXIT_USAGE 2
@@ -28,13 +30,16 @@ static const struct
   const char *name;
   int (*run) (int argc, char **argv);
 } subcommands[] = {
-  { "--version", print_version },
-  { "serve", ags_serve_main },
+  { "--version", print_version }, { "attach", ags_attach_main }, { "delete", ags_delete_main },
+  { "list", ags_list_main },      { "serve", ags_serve_main },
 };
 
 int
 main (int argc, char **argv)
 {
+  /* It runs itself as /proc/self/exe. */
+  prctl (PR_SET_NAME, "agent-shell-relay");
+
   for (size_t i = 0; argc > 1 && i < sizeof subcommands / sizeof *subcommands; i++)
     if (strcmp (argv[1], subcommands[i].name) == 0)
       return subcommands[i].run (argc - 1, argv + 1);

@@ -1,10 +1,19 @@
 # All but main (), so that tests can link it.
 relay_lib = static_library('relay',
+  'ags-keeper.c',
+  'ags-keeper-client.c',
+  'ags-keeper-commands.c',
+  'ags-keeper-hello.c',
+  'ags-keeper-input.c',
+  'ags-kept-journal.c',
+  'ags-kept-record.c',
   'ags-serve.c',
   'ags-serve-child.c',
   'ags-serve-job.c',
   'ags-serve-login.c',
   'ags-serve-request.c',
+  'ags-shelf.c',
+  'ags-ward.c',
   dependencies: wire_dep,
 )
 

@@ -1,4 +1,4 @@
-wire_lib = static_library('wire', 'ags-trunk-mux.c', 'ags-trunk-pace.c', 'ags-wire.c',
+wire_lib = static_library('wire', 'ags-guard.c', 'ags-trunk-mux.c', 'ags-trunk-pace.c', 'ags-wire.c',
   include_directories: includes,
 )
 

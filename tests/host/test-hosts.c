@@ -31,7 +31,7 @@ exited_cb (int *status, int value)
 }
 
 static void
-test_talks_over_pipes (gconstpointer host)
+talk_over_pipes (gconstpointer host, const char *owner)
 {
   const char *argv[] = { "sh", "-c",
                          "read -r line; echo \"$line,$WORD,$PWD\"; echo bye >&2; exit 3", NULL };
@@ -45,9 +45,10 @@ test_talks_over_pipes (gconstpointer host)
   int status = -1;
 
   prepare_home ();
-  process = ags_host_spawn ((AgsHost *) host,
-                            &(AgsLaunch){ (GStrv) argv, (GStrv) folders, (GStrv) variables, TRUE },
-                            &error);
+  process = ags_host_spawn (
+      (AgsHost *) host,
+      &(AgsLaunch){ (GStrv) argv, (GStrv) folders, (GStrv) variables, TRUE, (char *) owner },
+      &error);
   g_assert_no_error (error);
   g_signal_connect_swapped (process, "exited", G_CALLBACK (exited_cb), &status);
 
@@ -62,6 +63,18 @@ test_talks_over_pipes (gconstpointer host)
   g_assert_cmpint (status, ==, 3);
   last_words = ags_process_dup_last_words (process);
   g_assert_cmpstr (last_words, ==, "bye");
+}
+
+static void
+test_talks_over_pipes (gconstpointer host)
+{
+  talk_over_pipes (host, NULL);
+}
+
+static void
+test_talks_through_keeper (gconstpointer host)
+{
+  talk_over_pipes (host, "owner");
 }
 
 static void
@@ -101,6 +114,10 @@ main (int argc, char **argv)
   g_test_add_data_func ("/flatpak/talks-over-pipes", ags_flatpak_host_get (),
                         test_talks_over_pipes);
   g_test_add_data_func ("/flatpak/runs-commands", ags_flatpak_host_get (), test_runs_commands);
+  g_test_add_data_func ("/native/talks-through-keeper", ags_native_host_get (),
+                        test_talks_through_keeper);
+  g_test_add_data_func ("/flatpak/talks-through-keeper", ags_flatpak_host_get (),
+                        test_talks_through_keeper);
 
   return g_test_run ();
 }
