@@ -57,12 +57,12 @@ get_cost (const Piece *piece)
 }
 
 static void
-push (AgsKeptOutput *self, Piece head, const guint8 *bytes)
+push (AgsKeptOutput *self, const Piece *head, const guint8 *bytes)
 {
-  Piece *piece = g_malloc (sizeof head + head.size);
+  Piece *piece = g_malloc (sizeof *head + head->size);
 
-  *piece = head;
-  memcpy (piece->bytes, bytes, head.size);
+  *piece = *head;
+  memcpy (piece->bytes, bytes, head->size);
   g_queue_push_tail (&self->pieces, piece);
   self->held += get_cost (piece);
 }
@@ -232,7 +232,7 @@ ags_kept_output_add_entry (AgsKeptOutput *self, AgsWireFrame *frame, gint64 cloc
   self->next = head.number + 1;
   if (head.number < self->past_end ? self->is_in_past
                                    : head.kind == AGS_KEEPING_KIND_OUTPUT && head.size > 0)
-    push (self, head, bytes);
+    push (self, &head, bytes);
   else
     {
       self->drained += get_cost (&head);
@@ -247,7 +247,7 @@ ags_kept_output_add_gap (AgsKeptOutput *self, guint64 end)
     return FALSE;
 
   if (self->next < self->past_end)
-    push (self, (Piece){ KIND_GAP, self->next }, (const guint8 *) "");
+    push (self, &(Piece){ KIND_GAP, self->next }, (const guint8 *) "");
   self->next = end;
   return end > self->past_end;
 }

@@ -18,6 +18,7 @@
 
 #include "relay/ags-kept-record.h"
 #include "wire/ags-keeping.h"
+#include "wire/ags-trunk-frames.h"
 
 #define STALE_SECONDS (28L * 24 * 60 * 60)
 #define BRIEF_SECONDS (2 * AGS_KEEPING_START_SECONDS)
@@ -149,7 +150,7 @@ ags_shelf_open_root (const char *path, bool creates)
   int length;
 
   if (*path == '\0')
-    path = getenv (AGS_KEEPING_ROOT_VARIABLE) ?: "";
+    path = getenv (AGS_RELAY_FOLDER_VARIABLE) ?: "";
 
   if (*path != '\0')
     length = snprintf (whole, sizeof whole, "%s", path);

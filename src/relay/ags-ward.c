@@ -13,6 +13,7 @@
 
 #include "relay/ags-shelf.h"
 #include "wire/ags-guard.h"
+#include "wire/ags-trunk-frames.h"
 
 /* The guard's descriptors, in order. */
 enum
@@ -40,14 +41,6 @@ ags_role_set (const char *role)
 {
   if (strlen (role) < role_size)
     strncpy (shown_role, role, role_size);
-}
-
-void
-ags_close (int *fd)
-{
-  if (*fd >= 0)
-    close (*fd);
-  *fd = -1;
 }
 
 void
@@ -88,7 +81,7 @@ become_guard (const AgsHello *launch, int *fds)
       return AGS_GUARD_CANNOT_RUN;
     }
 
-  unsetenv (AGS_KEEPING_ROOT_VARIABLE);
+  unsetenv (AGS_RELAY_FOLDER_VARIABLE);
   for (char **variable = launch->variables; *variable != NULL; variable++)
     putenv (*variable);
 

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "relay/ags-keeper-hello.h"
+#include "relay/ags-serve-child.h"
 
 /* A descriptor is -1 once it is closed, and none blocks. */
 typedef struct
@@ -28,7 +29,6 @@ bool ags_ward_start (AgsWard *self, const AgsHello *launch, int lock);
 void ags_ward_end (AgsWard *self);
 void ags_ward_reap (AgsWard *self);
 
-void ags_close (int *fd);
 /* Closes every descriptor from @first on. */
 void ags_close_from (int first);
 /* Has ps show @role in place of the subcommand, which is @argument at first. */

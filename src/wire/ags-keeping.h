@@ -21,8 +21,6 @@
 #define AGS_KEEPING_OLDEST_VERSION 1
 
 #define AGS_KEEPING_ROOT "agent-shell-relay"
-/* If set, it is the usual root. */
-#define AGS_KEEPING_ROOT_VARIABLE "AGS_RELAY_FOLDER"
 #define AGS_KEEPING_KEPT "kept"
 #define AGS_KEEPING_TIES "ties"
 #define AGS_KEEPING_DELETED "deleted"
