@@ -26,6 +26,7 @@ test_env = environment({
 unit_tests = []
 isolated_dirs = files('isolated-dirs.c')
 
+subdir('wire')
 subdir('base')
 subdir('model')
 subdir('markdown')

@@ -10,7 +10,6 @@
 #define QUEUE_MS 80
 /* About what TCP begins with. */
 #define FIRST_WINDOW ((size_t) 16 << 10)
-/* One frame at a time, each of which times the round trip afresh, should that have grown. */
 #define MIN_WINDOW AGS_TRUNK_PIECE_SIZE
 #define MAX_WINDOW ((size_t) 4 << 20)
 
@@ -61,11 +60,22 @@ take_time (const AgsPace *self, AgsPaceMark *mark, int64_t now, int64_t *took)
 }
 
 static void
+add_trip (AgsPace *self, int64_t took)
+{
+  self->trips[self->n_trips++ % AGS_PACE_N_TRIPS] = took;
+}
+
+static void
 fit_window (AgsPace *self, int64_t took)
 {
-  int64_t trip = ags_pace_get_round_trip (self);
   uint64_t window = 2 * self->window;
+  int64_t trip;
 
+  /* What delay is left is not of our making: the way has become longer. */
+  if (self->window == MIN_WINDOW)
+    add_trip (self, took);
+
+  trip = ags_pace_get_round_trip (self);
   if (took > trip + QUEUE_MS / 2)
     window = MAX (self->window / 4, (uint64_t) self->window * (trip + QUEUE_MS) / took);
   self->window = MAX (MIN_WINDOW, MIN (window, MAX_WINDOW));
@@ -81,7 +91,7 @@ ags_pace_note_receipt (AgsPace *self, uint64_t n_arrived, int64_t now)
 
   self->n_arrived = n_arrived;
   if (take_time (self, &self->alone, now, &took))
-    self->trips[self->n_trips++ % AGS_PACE_N_TRIPS] = took;
+    add_trip (self, took);
   if (take_time (self, &self->last, now, &took))
     fit_window (self, took);
   return true;

@@ -10,3 +10,6 @@ test_machine_dep = declare_dependency(
   dependencies: host_dep,
 )
 unit_tests += [['host', 'trunk', files('test-trunk.c') + isolated_dirs, test_machine_dep]]
+unit_tests += [
+  ['host', 'ssh-host', files('test-ssh-host.c', '../sync/ags-fake-clock.c') + isolated_dirs, [test_machine_dep, store_dep]],
+]
