@@ -11,6 +11,7 @@
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-engine-private.h"
+#include "sync/ags-sweep.h"
 
 static GPtrArray *
 list_servers (AgsEngine *engine, AgsMachine *machine)
@@ -126,8 +127,10 @@ remove_servers (AgsEngine *engine, AgsMachine *machine)
 gboolean
 ags_engine_clear_machine (AgsEngine *engine, AgsMachine *machine, GStrv *left, GError **error)
 {
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, "Not yet");
-  return FALSE;
+  g_autoptr (AgsStore) store = g_object_ref (ags_engine_get_store (engine));
+
+  remove_servers (engine, machine);
+  return ags_sweep_host (store, ags_machine_get_host (machine), left, error);
 }
 
 void

@@ -131,7 +131,7 @@ answer_ssh (const AgsSshQuestion *question, gpointer user_data)
 {
   Driver *self = user_data;
 
-  if (question->kind != AGS_SSH_ASK_SECRET)
+  if (question->kind != AGS_SSH_ASK_PASSWORD)
     return g_strdup ("yes");
 
   ags_json_set_int (self->reply, "result", ags_json_int (self->reply, "result", 0) + 1);
@@ -300,6 +300,7 @@ describe_outgoing (JsonObject *object, AgsOutgoing *outgoing)
   ags_json_set_string (object, "id", record->id);
   ags_json_set_string (object, "text", ags_outgoing_get_echoed (outgoing) ? "" : record->text);
   ags_json_set_int (object, "state", record->state);
+  ags_json_set_string (object, "problem", record->problem);
 }
 
 static void
