@@ -73,7 +73,7 @@ run_test (gpointer data)
 {
   Run *run = data;
 
-  run->repo.machine = run->is_far ? test_machine_new (run->repo.home) : NULL;
+  run->repo.machine = run->is_far ? lossy_host_new (run->repo.home) : NULL;
   run->repo.host = run->is_far ? AGS_HOST (run->repo.machine) : ags_native_host_get ();
   set_up (&run->repo);
   run->test (&run->repo);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ags-test-machine.h"
+#include "ags-lossy-host.h"
 #include "workspace/ags-listing.h"
 #include "workspace/ags-rewrite.h"
 
@@ -12,7 +12,7 @@ typedef struct
   char *home;
   char *folder;
   AgsHost *host;
-  TestMachine *machine; /* the same, or NULL on this computer */
+  LossyHost *machine; /* the same, or NULL on this computer */
   AgsStore *store;
   AgsCheckout *checkout;
   AgsSession *sessions[2];

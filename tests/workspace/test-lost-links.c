@@ -44,7 +44,7 @@ test_checkpoint_is_made_up_for (Repo *repo)
 
       repo_run (repo, script);
       repo_report_edit (repo, 0, "a", "--- a/a\n+++ b/a\n@@ -2 +2 @@\n-2\n+two\n");
-      test_machine_doom (repo->machine, nth, LOSS_OF_REQUEST);
+      lossy_host_doom (repo->machine, nth, LOSS_OF_REQUEST);
       while (!has_ended)
         {
           g_autoptr (GError) error = NULL;
@@ -55,7 +55,7 @@ test_checkpoint_is_made_up_for (Repo *repo)
           else
             has_ended = ags_recorder_end_turn (recorder, repo->turns[0]);
         }
-      has_struck = test_machine_has_struck (repo->machine);
+      has_struck = lossy_host_has_struck (repo->machine);
       g_clear_pointer (&hold, ags_hold_release);
 
       /* Its two trees, and the file without the edit by hand. */
@@ -87,11 +87,11 @@ test_listing_is_whole_or_fails (Repo *repo)
       g_autoptr (GPtrArray) files = NULL;
       g_autoptr (GError) error = NULL;
 
-      test_machine_doom (repo->machine, nth, LOSS_OF_REQUEST);
+      lossy_host_doom (repo->machine, nth, LOSS_OF_REQUEST);
       files = ags_listing_make (repo->checkout,
                                 &(AgsListingRequest){ AGS_SCOPE_BRANCH, repo->sessions[0] },
                                 &snapshot, &error);
-      has_struck = test_machine_has_struck (repo->machine);
+      has_struck = lossy_host_has_struck (repo->machine);
       g_assert_true (has_struck == (files == NULL));
       if (has_struck)
         assert_loss (&error);
@@ -112,9 +112,9 @@ test_discard_is_whole_or_not_at_all (Repo *repo)
         g_autoptr (GError) error = NULL;
 
         g_array_append_vals (picks, &(AgsPick){ g_object_ref (files->pdata[1]) }, 1);
-        test_machine_doom (repo->machine, nth, loss);
+        lossy_host_doom (repo->machine, nth, loss);
         rewrite = ags_rewrite_picks (repo->checkout, AGS_REWRITE_DISCARD, picks, &error);
-        has_struck = test_machine_has_struck (repo->machine);
+        has_struck = lossy_host_has_struck (repo->machine);
         await_rest (repo);
 
         g_assert_cmpstr (repo_run (repo, "git status -s"), ==, rewrite != NULL ? "" : DIRTY);
@@ -136,7 +136,7 @@ commit_all (Repo *repo, guint nth, Loss loss, GError **error)
 
   g_hash_table_add (listed, (char *) "a");
   g_hash_table_add (listed, (char *) "b");
-  test_machine_doom (repo->machine, nth, loss);
+  lossy_host_doom (repo->machine, nth, loss);
   return ags_publish_commit (repo->checkout, shown, listed, "All of this message", error);
 }
 
@@ -151,7 +151,7 @@ test_commit_says_what_happened (Repo *repo)
 
         repo_run (repo, "echo more >>a; echo b >b");
         said = commit_all (repo, nth, loss, &error);
-        has_struck = test_machine_has_struck (repo->machine);
+        has_struck = lossy_host_has_struck (repo->machine);
         await_rest (repo);
 
         g_assert_cmpstr (repo_run (repo, "git log --format=%s; git status -s"), ==,
@@ -173,7 +173,7 @@ come_back_after_dialling (gpointer data)
 
   while (repo->machine->n_dials == 0)
     ags_fiber_sleep (5, NULL);
-  test_machine_come_back (repo->machine);
+  lossy_host_come_back (repo->machine);
   repo_write (repo, ".git/go", "");
 }
 
@@ -202,7 +202,7 @@ test_killed_command_is_not_called_done (Repo *repo)
   g_auto (AgsOutcome) outcome = { 0 };
   g_autoptr (GError) error = NULL;
 
-  test_machine_doom (repo->machine, 1, LOSS_OF_ANSWER);
+  lossy_host_doom (repo->machine, 1, LOSS_OF_ANSWER);
   ags_command_run_once (repo->host, (const char *[]){ "sh", "-c", "kill -KILL $PPID", NULL }, NULL,
                         &outcome, &error);
   g_assert_error (error, AGS_ERROR, AGS_ERROR_DROPPED);
@@ -218,7 +218,7 @@ test_worktree_leaves_nothing (Repo *repo)
   repo_write (repo, ".env", "");
   repo->machine->stays_down = TRUE;
   /* The list of bases, the branch, and then the folder. */
-  test_machine_doom (repo->machine, 3, LOSS_OF_REQUEST);
+  lossy_host_doom (repo->machine, 3, LOSS_OF_REQUEST);
   ags_fiber_start (NULL, come_back_after_dialling, repo);
   g_assert_null (ags_worktree_create (repo->checkout, &project, "", &error));
   assert_loss (&error);
@@ -229,7 +229,7 @@ test_worktree_leaves_nothing (Repo *repo)
   repo->machine->is_down = TRUE;
   ags_worktree_abandon (repo->checkout, top);
   g_assert_true (g_file_test (top, G_FILE_TEST_EXISTS));
-  test_machine_come_back (repo->machine);
+  lossy_host_come_back (repo->machine);
   await_rest (repo);
   g_assert_false (g_file_test (top, G_FILE_TEST_EXISTS));
   g_assert_cmpstr (repo_run (repo, "git branch"), ==, "* main");
@@ -248,7 +248,7 @@ test_checkout_looks_again (Repo *repo)
   g_assert_null (ags_checkout_look (repo->checkout, NULL));
   g_assert_true (ags_checkout_get_snapshot (repo->checkout) == before);
 
-  test_machine_come_back (repo->machine);
+  lossy_host_come_back (repo->machine);
   while (ags_checkout_get_tally (repo->checkout).n_files == 0)
     ags_fiber_sleep (5, NULL);
 }

@@ -152,7 +152,7 @@ test_gate_looks_there (Repo *repo)
   g_assert_true (ags_folder_gate_pass (gate, repo->folder, NULL, NULL));
   g_assert_cmpuint (repo->machine->n_commands, ==, n_before + 1);
 
-  test_machine_doom (repo->machine, 1, LOSS_OF_ANSWER);
+  lossy_host_doom (repo->machine, 1, LOSS_OF_ANSWER);
   g_assert_false (ags_folder_gate_pass (gate, repo->folder, NULL, &error));
   g_assert_true (ags_error_excuse (&error, AGS_ERROR_DROPPED));
 

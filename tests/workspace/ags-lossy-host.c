@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ags-test-machine.h"
+#include "ags-lossy-host.h"
 
 #include "base/ags-fiber.h"
 #include "host/ags-command.h"
@@ -8,18 +8,18 @@
 #include "host/ags-programs.h"
 #include "net/ags-error.h"
 
-G_DEFINE_FINAL_TYPE (TestMachine, test_machine, AGS_TYPE_HOST)
+G_DEFINE_FINAL_TYPE (LossyHost, test_machine, AGS_TYPE_HOST)
 
 typedef struct
 {
-  TestMachine *machine;
+  LossyHost *machine;
   const char *const *argv;
   const GString *input;
   gboolean is_halved;
 } Command;
 
 static gboolean
-run_here (TestMachine *self, const char *const *argv, const GString *input, AgsOutcome *outcome,
+run_here (LossyHost *self, const char *const *argv, const GString *input, AgsOutcome *outcome,
           GError **error)
 {
   gboolean has_run;
@@ -47,16 +47,16 @@ run_unheard (gpointer data)
 static void
 come_back_cb (gpointer data)
 {
-  g_autoptr (TestMachine) self = data;
+  g_autoptr (LossyHost) self = data;
 
-  test_machine_come_back (self);
+  lossy_host_come_back (self);
 }
 
 static gboolean
 run (AgsHost *host, const char *const *argv, const GString *input, AgsOutcome *outcome,
      GError **error)
 {
-  TestMachine *self = TEST_MACHINE (host);
+  LossyHost *self = LOSSY_HOST (host);
   Command command = { self, argv, input, self->loss == LOSS_OF_INPUT };
 
   if (self->is_down)
@@ -79,14 +79,14 @@ run (AgsHost *host, const char *const *argv, const GString *input, AgsOutcome *o
 static gboolean
 reach (AgsHost *host, GError **error)
 {
-  TEST_MACHINE (host)->n_dials++;
+  LOSSY_HOST (host)->n_dials++;
   return ags_host_fail_as_unreached (host, error);
 }
 
 static gboolean
 is_reached (AgsHost *host)
 {
-  return !TEST_MACHINE (host)->is_down;
+  return !LOSSY_HOST (host)->is_down;
 }
 
 static const char *
@@ -104,30 +104,30 @@ get_machine (AgsHost *host)
 static const char *
 get_home (AgsHost *host)
 {
-  return TEST_MACHINE (host)->home;
+  return LOSSY_HOST (host)->home;
 }
 
 static const char *
 get_data_folder (AgsHost *host)
 {
-  return TEST_MACHINE (host)->data_folder;
+  return LOSSY_HOST (host)->data_folder;
 }
 
 static void
-test_machine_finalize (GObject *object)
+lossy_host_finalize (GObject *object)
 {
-  g_free (TEST_MACHINE (object)->home);
-  g_free (TEST_MACHINE (object)->data_folder);
+  g_free (LOSSY_HOST (object)->home);
+  g_free (LOSSY_HOST (object)->data_folder);
 
-  G_OBJECT_CLASS (test_machine_parent_class)->finalize (object);
+  G_OBJECT_CLASS (lossy_host_parent_class)->finalize (object);
 }
 
 static void
-test_machine_class_init (TestMachineClass *klass)
+lossy_host_class_init (LossyHostClass *klass)
 {
   AgsHostClass *host_class = AGS_HOST_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = test_machine_finalize;
+  G_OBJECT_CLASS (klass)->finalize = lossy_host_finalize;
   host_class->run = run;
   host_class->reach = reach;
   host_class->is_reached = is_reached;
@@ -138,14 +138,14 @@ test_machine_class_init (TestMachineClass *klass)
 }
 
 static void
-test_machine_init (TestMachine *self)
+lossy_host_init (LossyHost *self)
 {
 }
 
-TestMachine *
-test_machine_new (const char *home)
+LossyHost *
+lossy_host_new (const char *home)
 {
-  TestMachine *self = g_object_new (TEST_TYPE_MACHINE, NULL);
+  LossyHost *self = g_object_new (LOSSY_TYPE_HOST, NULL);
 
   self->home = g_strdup (home);
   self->data_folder = g_build_filename (home, "far 'data'", NULL);
@@ -154,14 +154,14 @@ test_machine_new (const char *home)
 }
 
 void
-test_machine_doom (TestMachine *self, guint nth, Loss loss)
+lossy_host_doom (LossyHost *self, guint nth, Loss loss)
 {
   self->doomed = self->n_commands + nth;
   self->loss = loss;
 }
 
 gboolean
-test_machine_has_struck (TestMachine *self)
+lossy_host_has_struck (LossyHost *self)
 {
   gboolean has_struck = self->n_commands >= self->doomed;
 
@@ -170,7 +170,7 @@ test_machine_has_struck (TestMachine *self)
 }
 
 void
-test_machine_come_back (TestMachine *self)
+lossy_host_come_back (LossyHost *self)
 {
   self->is_down = FALSE;
   g_signal_emit_by_name (self, "reached");

@@ -7,8 +7,8 @@
 /* A host with a name that runs its commands here, and loses its link at the one that it is told to.
  * It counts only those of the fiber that made it. */
 
-#define TEST_TYPE_MACHINE (test_machine_get_type ())
-G_DECLARE_FINAL_TYPE (TestMachine, test_machine, TEST, MACHINE, AgsHost)
+#define LOSSY_TYPE_HOST (lossy_host_get_type ())
+G_DECLARE_FINAL_TYPE (LossyHost, test_machine, LOSSY, HOST, AgsHost)
 
 typedef enum
 {
@@ -18,7 +18,7 @@ typedef enum
   LOSS_OF_INPUT,      /* the command gets half of it */
 } Loss;
 
-struct _TestMachine
+struct _LossyHost
 {
   AgsHost parent_instance;
 
@@ -35,9 +35,9 @@ struct _TestMachine
   guint n_dials;
 };
 
-TestMachine *test_machine_new (const char *home);
+LossyHost *lossy_host_new (const char *home);
 /* At the @nth command from now. */
-void test_machine_doom (TestMachine *self, guint nth, Loss loss);
+void lossy_host_doom (LossyHost *self, guint nth, Loss loss);
 /* Whether that has come. If not, it never does. */
-gboolean test_machine_has_struck (TestMachine *self);
-void test_machine_come_back (TestMachine *self);
+gboolean lossy_host_has_struck (LossyHost *self);
+void lossy_host_come_back (LossyHost *self);
