@@ -21,6 +21,7 @@ struct _AgsMachine
   AgsHost *host; /* lasts as long as the app */
   char *home;
   guint n_attempts;
+  guint n_asking; /* of those */
   GError *failure;
 };
 
@@ -135,6 +136,12 @@ ags_machine_get_problem (AgsMachine *self)
 }
 
 gboolean
+ags_machine_is_signing_in (AgsMachine *self)
+{
+  return self->n_asking > 0;
+}
+
+gboolean
 ags_machine_reach (AgsMachine *machine, AgsSshAskFunc ask, gpointer user_data, GError **error)
 {
   g_autoptr (AgsMachine) self = g_object_ref (machine);
@@ -144,12 +151,14 @@ ags_machine_reach (AgsMachine *machine, AgsSshAskFunc ask, gpointer user_data, G
     return TRUE;
 
   self->n_attempts++;
+  self->n_asking += ask != NULL;
   ags_notify_changes (self);
   if (ask != NULL)
     ags_ssh_host_sign_in (AGS_SSH_HOST (self->host), ask, user_data, &failure);
   else
     ags_host_reach (self->host, &failure);
   self->n_attempts--;
+  self->n_asking -= ask != NULL;
 
   /* To give up changes nothing. */
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))

@@ -34,6 +34,8 @@ AgsMachineState ags_machine_get_state (AgsMachine *self);
 /* Why it is signed out or has failed; otherwise NULL. */
 const char *ags_machine_get_problem (AgsMachine *self);
 
+/* Whether an attempt that may ask the user is under way. */
+gboolean ags_machine_is_signing_in (AgsMachine *self);
 /* For fibers. With no @ask, nobody is asked. */
 gboolean ags_machine_reach (AgsMachine *self, AgsSshAskFunc ask, gpointer user_data,
                             GError **error);

@@ -131,8 +131,8 @@ def test_a_changed_host_key_cannot_be_accepted(machine, app):
     machine.change_host_key()
     app.launch("--host", machine.name)
     app.wait_for_text("has changed")
-    buttons = {node.name for node in app.front().find_roles(["push button", "button"])}
-    assert buttons - {"Close", "Main Menu"} == {"Retry", "Cancel"}
+    assert [button.name for button in app.find("Retry").parent.children] == ["Retry", "Cancel"]
+    assert len(app.windows) == 1
     assert machine.count_sign_ins() == 0 and not list_stored(app)
 
 

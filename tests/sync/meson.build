@@ -26,8 +26,4 @@ unit_tests += [
   ['sync', 'health', files('test-health.c') + isolated_dirs, test_sync_dep],
   ['sync', 'preset', files('test-preset.c'), sync_dep],
 ]
-
-no_ssh_dep = declare_dependency(
-  compile_args: '-DNO_SSH_FOLDER="@0@"'.format(meson.current_source_dir() / 'no-ssh'),
-)
-unit_tests += [['sync', 'machines', files('test-machines.c') + isolated_dirs, [test_sync_dep, no_ssh_dep]]]
+unit_tests += [['sync', 'machines', files('test-machines.c') + isolated_dirs, [test_sync_dep, test_machine_dep]]]

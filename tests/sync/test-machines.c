@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "ags-test-machines.h"
+#include "ags-test-machine.h"
 #include "ags-test-store.h"
 #include "net/ags-error.h"
 #include "store/ags-salvage.h"
@@ -11,12 +11,14 @@
 #include "sync/ags-engine-private.h"
 #include "sync/ags-machines.h"
 
-typedef struct
+static AgsTestMachine *
+new_unreachable (const char *name)
 {
-  AgsEngine *engine;
-  void (*func) (AgsEngine *engine);
-  gboolean is_done;
-} Run;
+  AgsTestMachine *machine = ags_test_machine_new (name, NULL);
+
+  machine->error = g_error_new_literal (AGS_ERROR, AGS_ERROR_UNREACHABLE, "No route.");
+  return machine;
+}
 
 static AgsEngine *
 load (void)
@@ -57,25 +59,6 @@ load_with_box (void)
   return reload (engine);
 }
 
-static void
-run (gpointer data)
-{
-  Run *self = data;
-
-  self->func (self->engine);
-  self->is_done = TRUE;
-}
-
-static void
-run_in_fiber (AgsEngine *engine, void (*func) (AgsEngine *engine))
-{
-  Run self = { engine, func };
-
-  ags_fiber_start (NULL, run, &self);
-  while (!self.is_done)
-    g_main_context_iteration (NULL, TRUE);
-}
-
 /* No reference. */
 static AgsServer *
 add_server (AgsEngine *engine, const char *machine, const char *command, const char *folder)
@@ -106,6 +89,7 @@ add_session (AgsServer *server, const char *folder, gint64 time)
 static void
 test_a_machine_is_kept_until_it_is_removed (void)
 {
+  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
   AgsMachine *box = ags_engine_find_machine (engine, "ada@box");
   AgsServer *server = add_server (engine, "ada@box", NULL, "/loom");
@@ -132,6 +116,7 @@ test_a_machine_is_kept_until_it_is_removed (void)
 static void
 test_salvage_keeps_machines (void)
 {
+  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   g_autofree char *path = g_build_filename (g_get_user_data_dir (), "store.db", NULL);
   g_autoptr (AgsSql) fresh = ags_sql_open (":memory:", SQLITE_OPEN_READWRITE);
 
@@ -146,6 +131,7 @@ test_salvage_keeps_machines (void)
 static void
 test_each_machine_has_its_own_agents (void)
 {
+  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
   AgsServer *here = add_server (engine, NULL, NULL, "/loom");
   AgsServer *there = add_server (engine, "ada@box", NULL, "/mill");
@@ -185,8 +171,9 @@ refuse (const AgsSshQuestion *question, gpointer user_data)
 }
 
 static void
-fail_to_reach (AgsEngine *engine)
+fail_to_reach (gpointer engine)
 {
+  g_autoptr (AgsTestMachine) other = new_unreachable ("other");
   AgsMachine *box = ags_engine_find_machine (engine, "ada@box");
   AgsServer *server = add_server (engine, "ada@box", NULL, "/loom");
   AgsLocalAgent *agent = ags_engine_get_agent_of (engine, server);
@@ -218,20 +205,66 @@ fail_to_reach (AgsEngine *engine)
 static void
 test_out_of_reach (void)
 {
+  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
 
-  run_in_fiber (engine, fail_to_reach);
+  ags_test_run_fiber (fail_to_reach, engine);
   engine = reload (engine);
   g_assert_null (ags_engine_find_machine (engine, "other"));
   unload (engine);
 }
 
+static char *
+answer (const AgsSshQuestion *question, gpointer user_data)
+{
+  return g_strdup ("secret");
+}
+
 static void
-list_odd_folders (AgsEngine *engine)
+add_and_lose (gpointer engine)
+{
+  g_autoptr (AgsTestMachine) there = ags_test_machine_new ("ada@there", NULL);
+  g_autoptr (AgsMachine) machine = NULL, again = NULL;
+  g_autoptr (GError) error = NULL;
+
+  there->needs_asking = TRUE;
+  g_assert_null (ags_engine_add_machine (engine, "ada@there", refuse, NULL, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_null (ags_engine_find_machine (engine, "ada@there"));
+
+  machine = ags_engine_add_machine (engine, "ssh -l ada there", answer, NULL, NULL);
+  again = ags_engine_add_machine (engine, "ada@there", refuse, NULL, NULL);
+  g_assert_true (machine != NULL && again == machine);
+  g_assert_cmpuint (ags_machine_get_state (machine), ==, AGS_MACHINE_ONLINE);
+
+  ags_test_machine_cut (there);
+  while (ags_machine_get_state (machine) == AGS_MACHINE_ONLINE)
+    ags_fiber_sleep (1, NULL);
+  g_assert_false (ags_machine_reach (machine, NULL, NULL, NULL));
+  g_assert_cmpuint (ags_machine_get_state (machine), ==, AGS_MACHINE_SIGNED_OUT);
+}
+
+static void
+test_a_machine_is_stored_once_it_is_reached (void)
+{
+  AgsEngine *engine = load ();
+  g_autoptr (AgsStoredServers) stored = NULL;
+
+  ags_test_run_fiber (add_and_lose, engine);
+  stored = ags_test_read_servers (ags_engine_get_store (engine));
+
+  g_assert_cmpuint (stored->machines->len, ==, 1);
+  g_assert_cmpstrv (stored->machines->pdata[0],
+                    ((const char *[]){ "ada@there", g_get_home_dir (), NULL }));
+  unload (engine);
+}
+
+static void
+list_odd_folders (gpointer data)
 {
   static const char *const names[] = { "a b'$(touch x)", "-n", "*", "two\nlines", ".a", "..b" };
-  /* This computer stands in for it. */
-  g_autoptr (AgsMachine) machine = ags_machine_new (NULL, NULL);
+  g_autoptr (AgsTestMachine) there = ags_test_machine_new ("there", NULL);
+  g_autoptr (AgsMachine) machine = ags_machine_new ("there", NULL);
   g_autofree char *top = g_build_filename (g_get_home_dir (), names[0], NULL);
   g_autofree char *file = g_build_filename (top, "file", NULL);
   g_autofree char *no_text = g_build_filename (top, "\xff", NULL);
@@ -263,16 +296,16 @@ list_odd_folders (AgsEngine *engine)
 static void
 test_odd_folders_are_listed_as_they_are (void)
 {
-  run_in_fiber (NULL, list_odd_folders);
+  ags_test_run_fiber (list_odd_folders, NULL);
 }
 
 int
 main (int argc, char **argv)
 {
-  ags_test_keep_machines_out_of_reach ();
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 
   g_test_add_func ("/machines/kept-until-removed", test_a_machine_is_kept_until_it_is_removed);
+  g_test_add_func ("/machines/stored-once-reached", test_a_machine_is_stored_once_it_is_reached);
   g_test_add_func ("/machines/salvage", test_salvage_keeps_machines);
   g_test_add_func ("/machines/own-agents", test_each_machine_has_its_own_agents);
   g_test_add_func ("/machines/out-of-reach", test_out_of_reach);

@@ -73,6 +73,9 @@ ags_start_signing_in (GtkWidget *parent, AgsEngine *engine, AgsMachine *machine,
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
+  if (ags_machine_is_signing_in (machine))
+    return;
+
   AGS_WATCH (cancellable, parent, "unrealize", g_cancellable_cancel);
   ags_fiber_start (cancellable, sign_in, &(Click){ parent, engine, machine, tells });
 }

@@ -9,4 +9,4 @@ window_test_dep = declare_dependency(
 foreach name : ['inbox', 'window']
   unit_tests += [['ui', name, files('test-@0@.c'.format(name)), window_test_dep]]
 endforeach
-unit_tests += [['ui', 'machines', files('test-machines.c'), [window_test_dep, no_ssh_dep]]]
+unit_tests += [['ui', 'machines', files('test-machines.c'), [window_test_dep, test_machine_dep]]]

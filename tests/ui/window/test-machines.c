@@ -4,12 +4,14 @@
 
 #include <glib/gstdio.h>
 
-#include "ags-test-machines.h"
+#include "ags-test-machine.h"
 #include "ags-test-window.h"
 #include "sync/ags-engine-private.h"
+#include "sync/ags-machines.h"
 #include "ui/ags-command-line.h"
 #include "ui/machines/ags-folder-browser.h"
 #include "ui/machines/ags-ssh-question.h"
+#include "ui/setup/ags-form-dialog.h"
 #include "ui/widgets/ags-folder-names.h"
 
 #define WAIT_UNTIL(condition)                                                                      \
@@ -139,24 +141,76 @@ test_a_notice_goes_by_itself (Desk *desk, gconstpointer data)
   WAIT_UNTIL (asking.is_done && find_anywhere (NULL, "Confirm user presence") == NULL);
 }
 
-static void
-test_a_session_names_its_machine (Desk *desk, gconstpointer data)
+/* The first server then seems to be on it. It is never reached. */
+static AgsTestMachine *
+add_box (Desk *desk)
 {
   AgsServerRecord *record = (AgsServerRecord *) ags_server_get_record (desk->servers[0]);
-  g_autofree char *here = g_build_filename (g_get_home_dir (), "loom", NULL);
-  g_autofree char *label = NULL;
+  AgsTestMachine *box = ags_test_machine_new ("box", desk->clock);
 
+  box->needs_asking = TRUE;
   record->origin = AGS_ORIGIN_LOCAL;
   record->machine = g_strdup ("box");
   ags_server_set_home (desk->servers[0], "/srv");
   ags_engine_restore_machine (desk->engine, "box", "/srv");
-  ags_engine_restore_machine (desk->engine, "spare", NULL);
   g_object_notify (G_OBJECT (desk->servers[0]), "name");
+  return box;
+}
+
+static void
+test_two_clicks_ask_once (Desk *desk, gconstpointer data)
+{
+  g_autoptr (AgsTestMachine) box = add_box (desk);
+  AgsMachine *machine = ags_engine_find_machine (desk->engine, "box");
+
+  for (guint i = 0; i < 2; i++)
+    gtk_widget_activate_action (desk->window, "win.sign-in", "s",
+                                ags_server_get_id (desk->servers[0]));
+  WAIT_UNTIL (find_anywhere (NULL, "Sign In to “box”") != NULL);
+  press ("Cancel");
+  g_assert_cmpuint (ags_machine_get_state (machine), !=, AGS_MACHINE_CONNECTING);
+  g_assert_cmpuint (box->n_dials, ==, 1);
+}
+
+static void
+test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
+{
+  g_autoptr (AgsTestMachine) box = add_box (desk);
+  GtkWidget *dialog;
+
+  gtk_widget_activate_action (desk->window, "win.start-on-machine", "s", "box");
+  dialog = find_anywhere ("AgsLocalDialog", NULL);
+  gtk_editable_set_text (GTK_EDITABLE (find_type (dialog, "AgsFolderEntry")), "loom");
+  WAIT_UNTIL (find_text (dialog, "Sign in.") != NULL && find_text (dialog, "Checking…") == NULL);
+  g_assert_nonnull (find_text (dialog, "Not connected"));
+  g_assert_false (gtk_widget_is_sensitive (find_text (dialog, "Start")));
+  g_assert_null (find_anywhere ("GtkPasswordEntry", NULL));
+
+  g_signal_emit_by_name (gtk_widget_get_parent (find_text (dialog, "Sign In")), "clicked");
+  WAIT_UNTIL (find_anywhere ("GtkPasswordEntry", NULL) != NULL);
+
+  /* The question goes with whoever asked for it. */
+  ags_form_dialog_close (AGS_FORM_DIALOG (dialog));
+  WAIT_UNTIL (find_anywhere ("GtkPasswordEntry", NULL) == NULL && box->n_dialing == 0);
+}
+
+static void
+test_a_session_names_its_machine (Desk *desk, gconstpointer data)
+{
+  g_autoptr (AgsTestMachine) box = add_box (desk);
+  g_autofree char *here = g_build_filename (g_get_home_dir (), "loom", NULL);
+  g_autofree char *label = NULL;
+  GtkWidget *needy;
+
+  ags_engine_restore_machine (desk->engine, "spare", NULL);
   desk_ask (desk, 0, "make");
   desk_pass (desk, 2000);
 
   g_assert_nonnull (find_text (find_type (desk->window, "AgsServerRow"), "box"));
   g_assert_nonnull (find_text (find_type (desk->window, "AgsMachineRow"), "spare"));
+  needy = gtk_widget_get_prev_sibling (
+      gtk_widget_get_ancestor (find_text (desk->window, "Needs You"), GTK_TYPE_BUTTON));
+  g_assert_nonnull (find_text (needy, "box"));
 
   gtk_widget_activate_action (desk->window, "win.show-inbox", NULL);
   desk_pass (desk, 0);
@@ -271,7 +325,6 @@ test_options (void)
 int
 main (int argc, char **argv)
 {
-  ags_test_keep_machines_out_of_reach ();
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/machines/options", test_options);
@@ -279,6 +332,8 @@ main (int argc, char **argv)
   desk_add_test ("/machines/servers-words", test_a_servers_words_stay_small_and_plain);
   desk_add_test ("/machines/safe-defaults", test_enter_agrees_to_nothing);
   desk_add_test ("/machines/notice", test_a_notice_goes_by_itself);
+  desk_add_test ("/machines/two-clicks", test_two_clicks_ask_once);
+  desk_add_test ("/machines/asks-on-a-click", test_new_session_asks_only_on_a_click);
   desk_add_test ("/machines/names", test_a_session_names_its_machine);
   desk_add_test ("/machines/browsing", test_browsing);
 
