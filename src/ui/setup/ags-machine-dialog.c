@@ -78,8 +78,8 @@ suggest (AgsMachineDialog *self)
 {
   AgsEngine *engine = ags_form_dialog_get_engine (AGS_FORM_DIALOG (self));
   g_autofree char *user = dup_user (self);
-  g_autofree char *wanted =
-      g_strstrip (g_utf8_casefold (gtk_editable_get_text (self->destination) + strlen (user), -1));
+  const char *typed = gtk_editable_get_text (self->destination) + strlen (user);
+  g_autofree char *wanted = g_strstrip (g_utf8_casefold (typed, -1));
   GtkListBoxRow *row;
   guint count = 0;
 
@@ -91,7 +91,7 @@ suggest (AgsMachineDialog *self)
     {
       g_autofree char *folded = g_utf8_casefold (*host, -1);
 
-      if (strstr (folded, wanted) != NULL
+      if (strstr (folded, wanted) != NULL && !g_str_equal (*host, typed)
           && (*user != '\0' || ags_engine_find_machine (engine, *host) == NULL))
         {
           add_suggestion (self, *host);

@@ -214,7 +214,7 @@ test_a_session_names_its_machine (Desk *desk, gconstpointer data)
 
   gtk_widget_activate_action (desk->window, "win.show-inbox", NULL);
   desk_pass (desk, 0);
-  g_assert_nonnull (find_text (desk->window, "project · Fake · host0.invalid on box"));
+  g_assert_nonnull (find_text (desk->window, "project · host0.invalid on box"));
 
   ags_window_show_session (AGS_WINDOW (desk->window), desk->sessions[0]);
   g_assert_nonnull (find_text (desk->window, "box · ~/project"));
