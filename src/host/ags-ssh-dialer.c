@@ -132,7 +132,8 @@ renew_deadline (Attempt *self)
 static void
 tell_progress (Attempt *self, AgsSshStep n_passed)
 {
-  while (self->passed != NULL && self->error == NULL && self->n_passed < n_passed)
+  while (self->passed != NULL && !g_cancellable_is_cancelled (self->over)
+         && self->n_passed < n_passed)
     {
       g_autofree char *detail = ags_ssh_log_describe_step (self->log, self->n_passed);
 

@@ -67,7 +67,8 @@ void ags_ssh_dialer_forget_secrets (AgsSshDialer *self);
 GIOStream *ags_ssh_dialer_dial (AgsSshDialer *self, AgsSshAskFunc ask, gpointer user_data,
                                 AgsSshStep *broken_step, GError **error);
 
-/* @detail is in our own words. This must not wait. */
+/* @detail is in our own words. This must not wait, and is not called once the fiber is cancelled.
+ */
 typedef void (*AgsSshPassFunc) (AgsSshStep step, const char *detail, gpointer user_data);
 
 /* For fibers. Dials without asking, tells of each step that passes, and hangs up. Behind a jump

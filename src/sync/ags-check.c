@@ -8,6 +8,7 @@
 
 #include "base/ags-property.h"
 #include "base/ags-util.h"
+#include "host/ags-ssh-host.h"
 #include "net/ags-error.h"
 #include "net/ags-route.h"
 #include "sync/ags-wording.h"
@@ -18,6 +19,7 @@ struct _AgsCheck
   GObject parent_instance;
 
   AgsBackend *backend;
+  AgsSshHost *machine; /* or NULL */
   AgsClock *clock;
   char *session_id;
   char *session_folder;
@@ -126,11 +128,37 @@ suggest_for_route (AgsCheck *self)
 }
 
 static const char *
+suggest_for_machine (AgsCheck *self, const GError *error)
+{
+  gboolean is_auth = g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH);
+
+  if (self->step > AGS_CHECK_RELAY)
+    return is_auth ? _ ("Sign in to the agent on that machine, then check again.")
+                   : _ ("Make sure that the agent is installed on that machine, and start it from "
+                        "the sidebar.");
+  if (is_auth)
+    return _ ("Sign in to the machine from the sidebar, then check again.");
+
+  if (ags_error_is_transport (error))
+    return self->step == AGS_CHECK_NAME
+               ? _ ("Check how the address is spelled. A private name may need a VPN.")
+               : _ ("Make sure that the machine is on, that its SSH server runs, and that any VPN "
+                    "or firewall lets it through.");
+  if (self->step == AGS_CHECK_ENCRYPTION)
+    return _ ("Before you trust another key, ask the machine’s administrator for its fingerprint.");
+  if (self->step == AGS_CHECK_RELAY)
+    return _ ("Put that right on the machine, then check again.");
+  return _ ("Make sure that “ssh” reaches the machine from a terminal.");
+}
+
+static const char *
 suggest (AgsCheck *self, const GError *error)
 {
   gboolean server_answered = error->domain == AGS_ERROR && !ags_error_is_transport (error)
                              && error->code != AGS_ERROR_NOT_AN_AGENT;
 
+  if (self->machine != NULL)
+    return suggest_for_machine (self, error);
   if (ags_backend_get_protocol (self->backend)->uses_pipes)
     return _ ("Choose “Agent on This Computer” to install the agent, or to sign in to it.");
   if (ags_error_get_certificate (error) != NULL)
@@ -158,17 +186,22 @@ fail (AgsCheck *self, const GError *error)
   AgsFinding *finding;
 
   /* One request tries both, and only a refusal is about signing in. */
-  if (self->step == AGS_CHECK_SIGN_IN && !g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
-    note (self, self->step++, AGS_VERDICT_UNTESTED,
-          _ ("Cannot be tested until the agent answers."));
+  if (self->machine == NULL && self->step == AGS_CHECK_SIGN_IN
+      && !g_error_matches (error, AGS_ERROR, AGS_ERROR_AUTH))
+    {
+      note (self, self->step, AGS_VERDICT_UNTESTED,
+            _ ("Cannot be tested until the agent answers."));
+      self->step = AGS_CHECK_PROTOCOL;
+    }
 
   finding = &self->findings[self->step];
   note (self, self->step, AGS_VERDICT_FAILED, error->message);
-  if (self->step >= AGS_CHECK_SIGN_IN)
-    {
-      g_free (finding->plain_detail);
-      finding->plain_detail = ags_describe_cause (error);
-    }
+  /* What ssh says holds the names of users and files, and no cause sums its refusals up. */
+  if (self->machine != NULL || self->step >= AGS_CHECK_SIGN_IN)
+    g_clear_pointer (&finding->plain_detail, g_free);
+  if (finding->plain_detail == NULL
+      && (self->machine == NULL || self->step > AGS_CHECK_RELAY || ags_error_is_transport (error)))
+    finding->plain_detail = ags_describe_cause (error);
 
   self->remedy = suggest (self, error);
   conclude (self);
@@ -279,21 +312,27 @@ try_route (AgsCheck *self, AgsCheckStep step, char *(*take_step) (AgsRoute *, GE
   return TRUE;
 }
 
+static void
+start_program (AgsBackend *backend, GError **error)
+{
+  g_autoptr (AgsSignIn) sign_in = ags_backend_describe_sign_in (backend, error);
+
+  if (sign_in != NULL && sign_in->is_needed)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_AUTH, _ ("The agent needs signing in"));
+}
+
 /* There is no route to an agent that uses pipes: only a program to start. */
 static void
 try_program (gpointer data)
 {
   AgsCheck *self = data;
-  g_autoptr (AgsSignIn) sign_in = NULL;
   g_autoptr (GError) error = NULL;
 
   for (AgsCheckStep step = 0; step < AGS_CHECK_SIGN_IN; step++)
     note (self, step, AGS_VERDICT_SKIPPED, _ ("The agent runs on this computer."));
 
   if (begin (self, AGS_CHECK_SIGN_IN))
-    sign_in = ags_backend_describe_sign_in (self->backend, &error);
-  if (sign_in != NULL && sign_in->is_needed)
-    g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_AUTH, _ ("The agent needs signing in"));
+    start_program (self->backend, &error);
   if (!survives (self, error))
     return;
 
@@ -329,6 +368,116 @@ walk (gpointer data)
     try_events (self);
 }
 
+static const AgsCheckStep ssh_steps[AGS_SSH_N_STEPS] = {
+  [AGS_SSH_STEP_NAME] = AGS_CHECK_NAME,           [AGS_SSH_STEP_PORT] = AGS_CHECK_CONNECTION,
+  [AGS_SSH_STEP_HOST_KEY] = AGS_CHECK_ENCRYPTION, [AGS_SSH_STEP_SIGN_IN] = AGS_CHECK_SIGN_IN,
+  [AGS_SSH_STEP_RELAY] = AGS_CHECK_RELAY,
+};
+
+/* The dialer keeps its own deadlines. */
+static void
+begin_ssh_step (AgsCheck *self, AgsSshStep step)
+{
+  self->step = ssh_steps[step];
+  note (self, self->step, AGS_VERDICT_RUNNING, NULL);
+  g_object_notify (G_OBJECT (self), "progress");
+}
+
+static void
+ssh_step_passed (AgsSshStep step, const char *detail, gpointer user_data)
+{
+  AgsCheck *self = user_data;
+
+  note (self, ssh_steps[step], AGS_VERDICT_PASSED, detail);
+  if (step + 1 < AGS_SSH_N_STEPS)
+    begin_ssh_step (self, step + 1);
+}
+
+/* A jump host fails before any step to the machine itself has passed. */
+static void
+blame_ssh_step (AgsCheck *self, AgsSshStep broken)
+{
+  note (self, self->step, AGS_VERDICT_NOT_REACHED, NULL);
+  for (; self->step < ssh_steps[broken]; self->step++)
+    note (self, self->step, AGS_VERDICT_UNTESTED,
+          _ ("Cannot be tested until the jump host lets you through."));
+  self->step = ssh_steps[broken];
+}
+
+/* Tries a new connection, as the link that is up says nothing of the next. Returns as begin (). */
+static gboolean
+try_ssh (AgsCheck *self)
+{
+  AgsHost *host = AGS_HOST (self->machine);
+  g_autoptr (GError) error = NULL;
+  AgsSshStep broken = AGS_SSH_STEP_RELAY;
+  gboolean has_link;
+
+  begin_ssh_step (self, AGS_SSH_STEP_NAME);
+  ags_ssh_dialer_probe (ags_ssh_host_get_dialer (self->machine), ssh_step_passed, self, &broken,
+                        &error);
+  if (!survives (self, NULL))
+    return FALSE;
+
+  has_link = (error == NULL || (broken == AGS_SSH_STEP_SIGN_IN && error->code == AGS_ERROR_AUTH))
+             && ags_host_is_reached (host) && ags_host_check (host, NULL);
+  if (!survives (self, NULL))
+    return FALSE;
+
+  if (error != NULL)
+    blame_ssh_step (self, broken);
+  if (error != NULL && has_link)
+    {
+      note (self, AGS_CHECK_SIGN_IN, AGS_VERDICT_PASSED,
+            _ ("You are signed in. A new connection would ask you again."));
+      note (self, AGS_CHECK_RELAY, AGS_VERDICT_PASSED, _ ("The relay answers."));
+      return TRUE;
+    }
+
+  if (error == NULL && !has_link)
+    {
+      ags_host_forget_refusal (host);
+      ags_host_reach (host, &error);
+    }
+  return survives (self, error);
+}
+
+static void
+try_machine (gpointer data)
+{
+  AgsCheck *self = data;
+  g_autoptr (AgsBackend) backend = g_object_ref (self->backend);
+  g_autoptr (GError) error = NULL;
+
+  if (!try_ssh (self) || !begin (self, AGS_CHECK_PROTOCOL))
+    return;
+
+  if (ags_backend_get_protocol (backend)->uses_pipes)
+    start_program (backend, &error);
+  else if (ags_backend_get_endpoint (backend)->address == NULL)
+    g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_UNREACHABLE, _ ("The agent is not running."));
+  else
+    ags_backend_ping (backend, &error);
+  if (!survives (self, error))
+    return;
+
+  note (self, AGS_CHECK_PROTOCOL, AGS_VERDICT_PASSED, _ ("The agent starts and answers."));
+  if (begin (self, AGS_CHECK_EVENTS))
+    try_events (self);
+}
+
+static void
+check_machine (AgsCheck *self, AgsSshHost *machine)
+{
+  self->machine = g_object_ref (machine);
+  self->findings[AGS_CHECK_CONNECTION].title = _ ("SSH Port");
+  self->findings[AGS_CHECK_ENCRYPTION].title = _ ("Host Key");
+  /* Translators: our program that runs on another machine. */
+  self->findings[AGS_CHECK_RELAY].title = _ ("Relay");
+  self->findings[AGS_CHECK_PROTOCOL].title = _ ("Agent");
+  ags_fiber_start (self->cancellable, try_machine, self);
+}
+
 static void
 ags_check_finalize (GObject *object)
 {
@@ -345,6 +494,7 @@ ags_check_finalize (GObject *object)
   g_free (self->session_folder);
   g_object_unref (self->cancellable);
   g_object_unref (self->backend);
+  g_clear_object (&self->machine);
   g_object_unref (self->clock);
 
   G_OBJECT_CLASS (ags_check_parent_class)->finalize (object);
@@ -376,6 +526,7 @@ AgsCheck *
 ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gboolean is_local)
 {
   AgsCheck *self = g_object_new (AGS_TYPE_CHECK, NULL);
+  AgsHost *host = ags_backend_get_endpoint (backend)->host;
 
   self->backend = g_object_ref (backend);
   self->clock = g_object_ref (clock);
@@ -386,7 +537,9 @@ ags_check_new (AgsBackend *backend, AgsClock *clock, const AgsTopic *session, gb
   self->route = ags_backend_new_route (backend);
   ags_timer_init (&self->deadline, clock, deadline_passed, self);
 
-  if (ags_backend_get_protocol (backend)->uses_pipes)
+  if (AGS_IS_SSH_HOST (host))
+    check_machine (self, AGS_SSH_HOST (host));
+  else if (ags_backend_get_protocol (backend)->uses_pipes)
     ags_fiber_start (self->cancellable, try_program, self);
   else if (self->route != NULL)
     ags_fiber_start (self->cancellable, walk, self);

@@ -16,8 +16,9 @@ typedef enum
 {
   AGS_CHECK_NAME,
   AGS_CHECK_CONNECTION,
-  AGS_CHECK_ENCRYPTION,
-  AGS_CHECK_SIGN_IN,
+  AGS_CHECK_ENCRYPTION, /* or a machine's host key */
+  AGS_CHECK_SIGN_IN,    /* to the machine, if there is one */
+  AGS_CHECK_RELAY,
   AGS_CHECK_PROTOCOL,
   AGS_CHECK_EVENTS,
   AGS_CHECK_N_STEPS
@@ -35,7 +36,7 @@ typedef enum
 
 typedef struct
 {
-  const char *title;
+  const char *title; /* NULL if the way to this server has no such step */
   AgsVerdict verdict;
   char *detail;       /* may be NULL, and may quote the server */
   char *plain_detail; /* the same with none of the server's words */

@@ -8,6 +8,7 @@
 #include <libsoup/soup.h>
 
 #include "base/ags-util.h"
+#include "host/ags-ssh-destination.h"
 #include "net/ags-address.h"
 #include "sync/ags-wording.h"
 
@@ -31,6 +32,8 @@ describe_address (const AgsServerRecord *server)
 {
   g_autoptr (GUri) address = NULL;
 
+  if (server->machine != NULL)
+    return ags_ssh_destination_get_origin (server->machine);
   if (server->origin == AGS_ORIGIN_REMOTE)
     address = ags_address_parse (server->address, NULL, NULL, NULL);
   if (address == NULL)
@@ -59,13 +62,21 @@ add_state (GString *report, AgsConnection *connection)
 {
   AgsServer *server = ags_connection_get_server (connection);
   gboolean is_out = ags_outage_log_is_out (ags_connection_get_outages (connection));
-  g_autofree char *address = describe_address (ags_server_get_record (server));
+  const AgsServerRecord *record = ags_server_get_record (server);
+  g_autofree char *address = describe_address (record);
+  g_autoptr (GString) state = g_string_new (ags_describe_health (server, is_out));
+  g_autofree char *machine =
+      record->machine != NULL ? ags_ssh_destination_get_name (record->machine) : NULL;
   g_autofree char *silence = ags_describe_silence (ags_connection_get_silence (connection));
+
+  /* Its name may hold the user’s. */
+  if (machine != NULL && strchr (machine, '@') != NULL)
+    g_string_replace (state, machine, strrchr (machine, '@') + 1, 1);
 
   add_line (report, _ ("Agent"),
             ags_backend_get_protocol (ags_connection_get_backend (connection))->name);
   add_line (report, _ ("Address"), address);
-  add_line (report, _ ("State"), ags_describe_health (server, is_out));
+  add_line (report, _ ("State"), state->str);
   add_line (report, _ ("Last Sign of Life"), silence);
 }
 
@@ -111,6 +122,8 @@ add_check (GString *report, AgsCheck *check)
     {
       const AgsFinding *finding = ags_check_get_finding (check, step);
 
+      if (finding->title == NULL)
+        continue;
       g_string_append_printf (report, "- %s: %s%s%s\n", finding->title,
                               ags_describe_verdict (finding->verdict),
                               finding->plain_detail != NULL ? ". " : "",

@@ -1,6 +1,6 @@
 test_env.set('AGS_HELPER_PATH', helper_path)
 
-foreach name : ['daemon', 'hosts', 'programs']
+foreach name : ['daemon', 'hosts', 'programs', 'ssh-destination']
   unit_tests += [['host', name, files('test-@0@.c'.format(name)) + isolated_dirs, host_dep]]
 endforeach
 

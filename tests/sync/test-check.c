@@ -39,11 +39,18 @@ expect (AgsCheck *taken, const char *marks, const char *detail, const char *reme
   g_autoptr (AgsCheck) check = taken;
   char seen[AGS_CHECK_N_STEPS + 1] = "";
   g_autofree char *advice = NULL;
-  const AgsFinding *failure;
+  const AgsFinding *failure = NULL;
 
   ags_test_wait_until (!ags_check_is_running (check));
   for (guint i = 0; i < AGS_CHECK_N_STEPS; i++)
-    seen[i] = ".r+-?X"[ags_check_get_finding (check, i)->verdict];
+    {
+      const AgsFinding *finding = ags_check_get_finding (check, i);
+
+      if (finding->title != NULL)
+        seen[strlen (seen)] = ".r+-?X"[finding->verdict];
+      if (finding->verdict == AGS_VERDICT_FAILED)
+        failure = finding;
+    }
 
   g_assert_cmpstr (seen, ==, marks);
   g_assert_cmpuint (fake->streams->len, ==, 0);
@@ -54,7 +61,6 @@ expect (AgsCheck *taken, const char *marks, const char *detail, const char *reme
       return;
     }
 
-  failure = ags_check_get_finding (check, strcspn (seen, "X"));
   ags_test_assert_contains (failure->detail, detail);
   ags_test_assert_contains (advice, remedy);
   g_assert_null (strstr (failure->plain_detail, "Fault"));

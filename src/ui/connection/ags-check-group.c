@@ -52,6 +52,10 @@ show_finding (StepRow *step, const AgsFinding *finding)
   g_autofree char *spoken =
       g_strjoin ("\n", ags_describe_verdict (finding->verdict), finding->detail, NULL);
 
+  gtk_widget_set_visible (GTK_WIDGET (step->row), finding->title != NULL);
+  if (finding->title == NULL)
+    return;
+
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (step->row), finding->title);
   adw_action_row_set_subtitle (step->row, finding->detail != NULL ? finding->detail : "");
   /* Being described by its subtitle would hide the verdict, which is only an icon. */
