@@ -13,6 +13,7 @@
 #include "host/ags-kept-process.h"
 #include "host/ags-sandbox.h"
 #include "host/ags-ssh-destination.h"
+#include "host/ags-kept-process.h"
 #include "host/ags-trunk-shell.h"
 #include "net/ags-error.h"
 
@@ -429,8 +430,7 @@ find_program (AgsHost *host, const char *name)
 static AgsProcess *
 spawn (AgsHost *host, const AgsLaunch *launch, GError **error)
 {
-  g_propagate_error (error, new_unconnected_error (AGS_SSH_HOST (host)));
-  return NULL;
+  return get_trunk (host, error) != NULL ? ags_kept_process_start (host, launch) : NULL;
 }
 
 static const char *
