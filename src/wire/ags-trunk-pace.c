@@ -10,6 +10,8 @@
 #define QUEUE_MS 80
 /* About what TCP begins with. */
 #define FIRST_WINDOW ((size_t) 16 << 10)
+/* A window that has not been tried for this long may be that of another network. */
+#define STALE_MS 500
 #define MIN_WINDOW AGS_TRUNK_PIECE_SIZE
 #define MAX_WINDOW ((size_t) 4 << 20)
 
@@ -29,6 +31,9 @@ void
 ags_pace_note_sent (AgsPace *self, size_t size, int64_t now)
 {
   bool is_alone = self->n_sent == self->n_arrived;
+
+  if (is_alone && now - self->fitted_at > STALE_MS)
+    self->window = FIRST_WINDOW;
 
   self->n_sent += size;
   if (is_alone)
@@ -93,6 +98,9 @@ ags_pace_note_receipt (AgsPace *self, uint64_t n_arrived, int64_t now)
   if (take_time (self, &self->alone, now, &took))
     add_trip (self, took);
   if (take_time (self, &self->last, now, &took))
-    fit_window (self, took);
+    {
+      fit_window (self, took);
+      self->fitted_at = now;
+    }
   return true;
 }

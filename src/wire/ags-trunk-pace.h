@@ -25,6 +25,7 @@ typedef struct
   uint64_t n_sent;
   uint64_t n_arrived;
   size_t window;
+  int64_t fitted_at;
   AgsPaceMark alone; /* sent with nothing ahead of it */
   AgsPaceMark last;  /* filled the window */
   int64_t trips[AGS_PACE_N_TRIPS];

@@ -319,6 +319,19 @@ test_follows_changing_link (void)
 }
 
 static void
+test_forgets_fast_link (void)
+{
+  g_autoptr (Link) link = link_new (FAST, 150);
+
+  finish (link, add_flow (link, 10 * MIB, TRUE));
+  run (link, 1000);
+  link->rate = SLOW;
+  add_flow (link, MIB, TRUE);
+  run (link, 1000);
+  g_assert_cmpint (finish (link, add_flow (link, 600, TRUE)) - link->delay, <, 200);
+}
+
+static void
 test_closing_and_reset (void)
 {
   g_autoptr (Link) link = link_new (FAST, 10);
@@ -426,6 +439,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pace/far-link-is-used", test_far_link_is_used);
   g_test_add_func ("/pace/brief-goes-first", test_brief_goes_first);
   g_test_add_func ("/pace/follows-changing-link", test_follows_changing_link);
+  g_test_add_func ("/pace/forgets-fast-link", test_forgets_fast_link);
   g_test_add_func ("/request/grants-only-loopback", test_grants_only_loopback);
 
   return g_test_run ();
