@@ -206,7 +206,7 @@ gboolean
 ags_host_fail_as_unreached (AgsHost *host, GError **error)
 {
   /* Translators: %s is the name of a machine. */
-  g_set_error (error, AGS_ERROR, AGS_ERROR_UNREACHABLE, _ ("There is no connection to %s."),
+  g_set_error (error, AGS_ERROR, AGS_ERROR_UNREACHABLE, _ ("There is no connection to “%s”."),
                ags_host_get_name (host));
   return FALSE;
 }

@@ -6,8 +6,11 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ags-fiber.h"
 #include "net/ags-error.h"
 #include "workspace/ags-rewrite.h"
+
+#define RETRY_MS 250
 
 /* On the session, since its conversation may be let go while Undo is still offered. */
 #define REWRITE_KEY "ags-last-revert"
@@ -23,10 +26,13 @@ get_backend (AgsConversation *conversation)
 static AgsCheckout *
 choose_checkout (AgsConversation *conversation, const char *execution_id, GError **error)
 {
-  AgsCheckout *checkout = ags_workplace_locate (ags_conversation_get_workplace (conversation));
+  AgsWorkplace *workplace = ags_conversation_get_workplace (conversation);
+  AgsCheckout *checkout = ags_workplace_locate (workplace);
 
   ags_checkpoints_catch_up (ags_conversation_get_checkpoints (conversation));
-  if (ags_conversation_is_busy (conversation) && checkout != NULL)
+  if (checkout == NULL && ags_error_is_of_link (ags_workplace_get_problem (workplace)))
+    g_propagate_error (error, g_error_copy (ags_workplace_get_problem (workplace)));
+  else if (ags_conversation_is_busy (conversation) && checkout != NULL)
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
                          _ ("The session is at work. Stop it first."));
   else if (ags_checkpoints_cover (ags_conversation_get_checkpoints (conversation), execution_id,
@@ -36,6 +42,17 @@ choose_checkout (AgsConversation *conversation, const char *execution_id, GError
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
                          _ ("There is no checkpoint from before this message."));
   return NULL;
+}
+
+/* Nobody is offered Undo for a revert that failed, so this outwaits a lost link. */
+static void
+put_files_back (AgsRewrite *rewrite, AgsHost *host)
+{
+  g_autoptr (GError) error = NULL;
+
+  while (!ags_rewrite_undo (rewrite, &error) && ags_error_is_of_link (error)
+         && ags_fiber_sleep (RETRY_MS, NULL) && ags_host_await_link (host, NULL))
+    g_clear_error (&error);
 }
 
 AgsRevertPlan *
@@ -81,7 +98,7 @@ ags_revert_carry_out (AgsConversation *conversation, const char *execution_id,
                               rewrite != NULL ? AGS_REVERT_NO_FILES : choice->reach, error))
     {
       if (rewrite != NULL)
-        ags_rewrite_undo (rewrite, NULL);
+        put_files_back (rewrite, ags_checkout_get_git (checkout)->host);
       return FALSE;
     }
 
