@@ -15,12 +15,30 @@
 #define MAX_REPORT_SIZE 8192
 #define READS_IN_A_ROW 512
 
+/* For those whose machine cannot run our copy, in the folder of our source code. */
+#define BUILD_COMMAND                                                                              \
+  "mkdir -p ~/.local/bin && cc -O2 -D_GNU_SOURCE -Isrc src/relay/*.c src/wire/*.c "                \
+  "-o ~/.local/bin/agent-shell-relay"
+
+#define FIND_RELAY                                                                                 \
+  "top=${XDG_CACHE_HOME:-$HOME/.cache}/agent-shell-relay; bin=$top/bin; "                          \
+  "relay=$bin/relay-$(printf %.16s $sum); "
+
+/* Both this and the script report in lines that begin with the relay’s sum, as no greeting does.
+ *
+ * The usual case is here, because input would reach the shell only a round trip later. The sum
+ * follows. Every shell reads single quotes alike, unless they hold a “!”, a “\” or a line break. */
+static const char command[] =
+    "exec sh -c 'sum=$0; " FIND_RELAY
+    "[ -O \"$relay\" ] && case $(\"$relay\" --version 2>/dev/null </dev/null) in "
+    "agent-shell-relay*) echo; echo $sum ready; exec \"$relay\" serve ;; esac; "
+    "echo; echo $sum shell; exec sh -s' ";
+
 /* Follows the values of sum, size and platform. The shell reads to the closing brace before it runs
  * any of it, and we send nothing more until it has spoken, so it swallows nothing.
  *
- * It reports in lines that begin with the sum, which no greeting does. A copy that is whole but
- * does not run is left there, to spare the next connection from copying it again. */
-static const char script[] =
+ * A copy that is whole but does not run is left there, so that it is not sent again. */
+static const char script[] = FIND_RELAY
     "exec 3>&1\n"
     "say () { printf '\\n%s %s\\n' \"$sum\" \"$*\" >&3; }\n"
     "start () {\n"
@@ -48,9 +66,6 @@ static const char script[] =
     "  find \"$bin/.\" -type f \\( -name 'relay-*' ! -name \"${relay##*/}\" \\\n"
     "    -o -name 'part-*' -mmin +60 \\) -exec rm -f {} + ; :\n"
     "}\n"
-    "top=${XDG_CACHE_HOME:-$HOME/.cache}/agent-shell-relay; bin=$top/bin\n"
-    "relay=$bin/relay-$(printf %.16s $sum)\n"
-    "[ -O \"$relay\" ] && start \"$relay\"\n"
     "theirs=$(uname -sm)\n"
     "if [ \"$theirs\" != \"$platform\" ]; then problem=\"foreign $theirs\"\n"
     "elif [ -O \"$relay\" ] && is_whole \"$relay\"; then\n"
@@ -63,32 +78,23 @@ static const char script[] =
     "start \"$HOME/.local/bin/agent-shell-relay\"; start agent-shell-relay\n"
     "say \"$problem\"; exit\n";
 
-typedef struct
+struct _AgsSshBootstrap
 {
-  GIOStream *shell;
   const char *name;
   GBytes *relay;
   char *sum;
   GError *unread;
+
+  GIOStream *shell;
   const AgsSshBootstrapFuncs *funcs;
   gpointer user_data;
   guint n_reads;
-} Bootstrap;
-
-static void
-bootstrap_clear (Bootstrap *self)
-{
-  g_clear_pointer (&self->relay, g_bytes_unref);
-  g_free (self->sum);
-  g_clear_error (&self->unread);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bootstrap, bootstrap_clear)
+};
 
 static gpointer
 load_relay (gpointer data)
 {
-  Bootstrap *self = data;
+  AgsSshBootstrap *self = data;
   g_autofree char *path = ags_find_helper ("agent-shell-relay");
   char *contents;
   gsize size;
@@ -112,7 +118,7 @@ get_platform (void)
 
 /* If the shell has ended, reading tells. */
 static void
-send_bytes (Bootstrap *self, const void *data, gsize size)
+send_bytes (AgsSshBootstrap *self, const void *data, gsize size)
 {
   GOutputStream *output = g_io_stream_get_output_stream (self->shell);
 
@@ -122,7 +128,7 @@ send_bytes (Bootstrap *self, const void *data, gsize size)
 }
 
 static void
-send_script (Bootstrap *self)
+send_script (AgsSshBootstrap *self)
 {
   g_autofree char *platform = get_platform ();
   g_autofree char *quoted = g_shell_quote (platform);
@@ -133,7 +139,7 @@ send_script (Bootstrap *self)
 }
 
 static gssize
-receive (Bootstrap *self, char *buffer, gsize size, GError **error)
+receive (AgsSshBootstrap *self, char *buffer, gsize size, GError **error)
 {
   GInputStream *input = g_io_stream_get_input_stream (self->shell);
   gssize length = -1;
@@ -152,7 +158,7 @@ receive (Bootstrap *self, char *buffer, gsize size, GError **error)
 
 /* The relay’s first byte follows the last report, so no read may reach beyond one. */
 static char *
-read_report (Bootstrap *self, GError **error)
+read_report (AgsSshBootstrap *self, GError **error)
 {
   g_autofree char *mark = g_strdup_printf ("\n%s ", self->sum);
   g_autofree char *buffer = g_strdup (mark);
@@ -182,7 +188,7 @@ read_report (Bootstrap *self, GError **error)
 static gboolean
 send_relay (gpointer data, GError **error)
 {
-  Bootstrap *self = data;
+  AgsSshBootstrap *self = data;
 
   send_bytes (self, "\n", 1);
   send_bytes (self, g_bytes_get_data (self->relay, NULL), g_bytes_get_size (self->relay));
@@ -191,7 +197,7 @@ send_relay (gpointer data, GError **error)
 
 /* Gives the report that follows the copy. */
 static char *
-copy_relay (Bootstrap *self, GError **error)
+copy_relay (AgsSshBootstrap *self, GError **error)
 {
   AgsFiberGroup *group = ags_fiber_group_new ();
   char *report;
@@ -209,7 +215,7 @@ copy_relay (Bootstrap *self, GError **error)
 }
 
 static char *
-explain_unwritten (Bootstrap *self, const char *cause)
+explain_unwritten (AgsSshBootstrap *self, const char *cause)
 {
   if (strstr (cause, "No space left") != NULL || strstr (cause, "uota exceeded") != NULL)
     return g_strdup_printf (_ ("The relay could not be copied to “%s”, because the disk there is "
@@ -227,7 +233,7 @@ explain_unwritten (Bootstrap *self, const char *cause)
 }
 
 static char *
-explain (Bootstrap *self, const char *report)
+explain (AgsSshBootstrap *self, const char *report)
 {
   const char *detail = report + strcspn (report, " ");
 
@@ -238,7 +244,7 @@ explain (Bootstrap *self, const char *report)
            command. */
         _ ("“%s” has another kind of processor (%s), so it needs a relay of its own. Copy the "
            "source code of Agent Shell there, and run this in its folder:\n%s"),
-        self->name, detail + strlen ("Linux "), AGS_RELAY_BUILD_COMMAND);
+        self->name, detail + strlen ("Linux "), BUILD_COMMAND);
   if (g_str_has_prefix (report, "foreign"))
     return g_strdup_printf (_ ("“%s” runs %s, but the relay needs Linux."), self->name, detail);
   if (g_str_has_prefix (report, "stuck"))
@@ -247,42 +253,73 @@ explain (Bootstrap *self, const char *report)
         _ ("The relay in “%s” does not run on “%s”. Copy the source code of Agent Shell there, and "
            "run this in its folder:\n%s\nIf programs may not run from your home folder, move the "
            "result to a folder on the PATH, such as /usr/local/bin."),
-        detail, self->name, AGS_RELAY_BUILD_COMMAND);
+        detail, self->name, BUILD_COMMAND);
 
   return explain_unwritten (self, detail);
 }
 
-gboolean
-ags_ssh_bootstrap (GIOStream *shell, const char *name, const AgsSshBootstrapFuncs *funcs,
-                   gpointer user_data, GError **error)
+AgsSshBootstrap *
+ags_ssh_bootstrap_new (const char *name, GError **error)
 {
-  g_auto (Bootstrap) self = { shell, name, .funcs = funcs, .user_data = user_data };
+  g_autoptr (AgsSshBootstrap) self = g_new0 (AgsSshBootstrap, 1);
+
+  self->name = name;
+  if (ags_fiber_run_in_thread (load_relay, self) != NULL)
+    return g_steal_pointer (&self);
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+               _ ("The relay is missing from this installation of Agent Shell: %s"),
+               self->unread->message);
+  return NULL;
+}
+
+void
+ags_ssh_bootstrap_free (AgsSshBootstrap *self)
+{
+  g_clear_pointer (&self->relay, g_bytes_unref);
+  g_free (self->sum);
+  g_clear_error (&self->unread);
+  g_free (self);
+}
+
+char *
+ags_ssh_bootstrap_get_command (AgsSshBootstrap *self)
+{
+  return g_strconcat (command, self->sum, NULL);
+}
+
+gboolean
+ags_ssh_bootstrap_run (AgsSshBootstrap *self, GIOStream *shell, const AgsSshBootstrapFuncs *funcs,
+                       gpointer user_data, GError **error)
+{
   g_autofree char *report = NULL;
   g_autofree char *message = NULL;
 
-  if (ags_fiber_run_in_thread (load_relay, &self) == NULL)
+  self->shell = shell;
+  self->funcs = funcs;
+  self->user_data = user_data;
+
+  report = read_report (self, error);
+  if (g_strcmp0 (report, "shell") == 0)
     {
-      g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                   _ ("The relay is missing from this installation of Agent Shell: %s"),
-                   self.unread->message);
-      return FALSE;
+      send_script (self);
+      g_free (report);
+      report = read_report (self, error);
     }
 
-  send_script (&self);
-  report = read_report (&self, error);
   if (report != NULL && g_str_has_prefix (report, "missing "))
     {
       if (!funcs->may_copy (report + strlen ("missing "), user_data, error))
         return FALSE;
 
       g_free (report);
-      report = copy_relay (&self, error);
+      report = copy_relay (self, error);
     }
 
   if (report == NULL || g_str_equal (report, "ready"))
     return report != NULL;
 
-  message = explain (&self, report);
+  message = explain (self, report);
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, message);
   return FALSE;
 }

@@ -8,10 +8,7 @@
 
 G_BEGIN_DECLS
 
-/* For those whose machine cannot run our copy, in the folder of our source code. */
-#define AGS_RELAY_BUILD_COMMAND                                                                    \
-  "mkdir -p ~/.local/bin && cc -O2 -D_GNU_SOURCE -Isrc src/relay/*.c src/wire/*.c "                \
-  "-o ~/.local/bin/agent-shell-relay"
+typedef struct _AgsSshBootstrap AgsSshBootstrap;
 
 typedef struct
 {
@@ -21,10 +18,20 @@ typedef struct
   void (*advanced) (gpointer user_data);
 } AgsSshBootstrapFuncs;
 
-/* For fibers. @shell is the pollable input and output of “sh -s”, after any greeting; on success it
- * is that of “agent-shell-relay serve”. If the relay is there already, that takes no round trip.
+/* For fibers. Reads our relay. @name is the machine’s, for messages, and is borrowed. */
+AgsSshBootstrap *ags_ssh_bootstrap_new (const char *name, GError **error);
+void ags_ssh_bootstrap_free (AgsSshBootstrap *self);
+
+/* For the login shell there, whichever that is. It is the same for every machine. */
+char *ags_ssh_bootstrap_get_command (AgsSshBootstrap *self);
+
+/* For fibers. @shell is the pollable input and output of that command, after any greeting; on
+ * success it is that of “agent-shell-relay serve”. If the relay is there already, nothing is sent.
  * G_IO_ERROR_CONNECTION_CLOSED if the shell ended without saying why. */
-gboolean ags_ssh_bootstrap (GIOStream *shell, const char *name, const AgsSshBootstrapFuncs *funcs,
-                            gpointer user_data, GError **error);
+gboolean ags_ssh_bootstrap_run (AgsSshBootstrap *self, GIOStream *shell,
+                                const AgsSshBootstrapFuncs *funcs, gpointer user_data,
+                                GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsSshBootstrap, ags_ssh_bootstrap_free)
 
 G_END_DECLS

@@ -18,9 +18,6 @@
 
 #define MAX_SWEEPS 3
 
-/* Every login shell reads this alike. */
-#define REMOTE_COMMAND "exec sh -s"
-
 /* The log has a pipe of its own, so that no server can write into it. */
 static const char start_script[] =
     "here=$1; shift; exec 2>\"$here/errors\"\n"
@@ -183,7 +180,7 @@ prepare (AgsSshClient *self, GError **error)
 }
 
 static gboolean
-start (AgsSshClient *self, GStrv arguments, GError **error)
+start (AgsSshClient *self, GStrv arguments, const char *command, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   char *folders[] = { (char *) g_get_home_dir (), (char *) "/", NULL };
@@ -193,7 +190,7 @@ start (AgsSshClient *self, GStrv arguments, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (settings); i++)
     g_strv_builder_add_many (builder, "-o", settings[i], NULL);
   g_strv_builder_addv (builder, (const char **) arguments);
-  g_strv_builder_add (builder, REMOTE_COMMAND);
+  g_strv_builder_add (builder, command);
   argv = g_strv_builder_end (builder);
 
   self->process = ags_host_spawn (ags_get_computer (),
@@ -277,7 +274,7 @@ ags_ssh_client_init (AgsSshClient *self)
 }
 
 AgsSshClient *
-ags_ssh_client_new (const char *destination, GError **error)
+ags_ssh_client_new (const char *destination, const char *command, GError **error)
 {
   g_auto (GStrv) arguments = ags_ssh_destination_get_arguments (destination, error);
   g_autofree char *name = ags_ssh_destination_get_name (destination);
@@ -293,7 +290,7 @@ ags_ssh_client_new (const char *destination, GError **error)
                  _ ("The sandbox keeps Agent Shell from running “ssh”. To allow that, run “%s” and "
                     "start it again."),
                  "flatpak override --user --talk-name=" AGS_SANDBOX_HOST_SERVICE " " APP_ID);
-  else if (!prepare (self, &cause) || !start (self, arguments, &cause))
+  else if (!prepare (self, &cause) || !start (self, arguments, command, &cause))
     g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("“%s” could not be started: %s"), "ssh",
                  cause->message);
   else

@@ -39,6 +39,7 @@ typedef struct
   AgsSshPassFunc passed;
   gpointer user_data;
 
+  AgsSshBootstrap *bootstrap;
   AgsSshClient *client;
   AgsSshLog *log;
   GCancellable *over;
@@ -358,7 +359,7 @@ run_bootstrap (gpointer data)
   Attempt *self = data;
   GError *error = NULL;
 
-  if (ags_ssh_bootstrap (G_IO_STREAM (self->client), self->dialer->name, &funcs, self, &error))
+  if (ags_ssh_bootstrap_run (self->bootstrap, G_IO_STREAM (self->client), &funcs, self, &error))
     {
       /* The warning about a key may still be on its way to us. */
       ags_ssh_client_read_log (self->client);
@@ -424,10 +425,15 @@ static GIOStream *
 dial (Attempt *self, AgsSshStep *broken_step, GError **error)
 {
   g_autoptr (AgsSshDialer) dialer = g_object_ref (self->dialer);
+  g_autoptr (AgsSshBootstrap) bootstrap = ags_ssh_bootstrap_new (dialer->name, &self->error);
+  g_autofree char *command = bootstrap != NULL ? ags_ssh_bootstrap_get_command (bootstrap) : NULL;
   g_autoptr (AgsSshClient) client = NULL;
 
-  if (!ags_fiber_is_cancelled ())
-    self->client = client = ags_ssh_client_new (dialer->destination, &self->error);
+  self->bootstrap = bootstrap;
+  if (bootstrap == NULL)
+    self->broken_step = AGS_SSH_STEP_RELAY;
+  else if (!ags_fiber_is_cancelled ())
+    self->client = client = ags_ssh_client_new (dialer->destination, command, &self->error);
   if (client != NULL)
     run_attempt (self);
 

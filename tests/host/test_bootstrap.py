@@ -119,6 +119,22 @@ def test_a_slow_copy_outlasts_the_deadline_and_a_broken_one_leaves_nothing(machi
     assert_up(dialer.redial())
 
 
+def test_a_relay_that_is_there_starts_with_no_input(machine, dialer):
+    assert_up(dialer.start().redial())
+    # What it is sent would take a round trip more.
+    machine.configure(ForceCommand='sleep 60 | sh -c "$SSH_ORIGINAL_COMMAND"')
+    assert_up(dialer.redial())
+
+
+def test_a_login_script_that_waits_for_input_is_named(machine, dialer):
+    machine.set_shell("bash")
+    machine.write("~/.bashrc", "echo Update now? >&2; read answer\n")
+    dialer.start().tell("deadline", ms=3000)
+    refusal = dialer.redial()
+    assert refusal.failure == ("relay", "timed_out")
+    assert refusal.message.endswith("may be waiting for input.\nUpdate now?")
+
+
 def test_dials_at_once_all_arrive(machine, dialer, relay):
     dialer.start()
     for _ in range(3):
