@@ -13,7 +13,6 @@
 #include "host/ags-kept-process.h"
 #include "host/ags-sandbox.h"
 #include "host/ags-ssh-destination.h"
-#include "host/ags-kept-process.h"
 #include "host/ags-trunk-shell.h"
 #include "net/ags-error.h"
 
@@ -46,7 +45,7 @@ struct _AgsSshHost
 
   char *destination;
   char *name;
-  AgsTrunkFolders folders;
+  AgsGreeting greeting; /* the latest */
   AgsSshDialer *dialer;
   AgsSshDialFunc dial;
   gpointer dial_data;
@@ -201,11 +200,16 @@ trunk_changed_cb (AgsSshHost *self)
 static void
 adopt (AgsSshHost *self, AgsTrunk *trunk)
 {
-  const AgsTrunkFolders *folders = ags_trunk_get_folders (trunk);
+  const AgsGreeting *greeting = ags_trunk_get_greeting (trunk);
 
-  ags_set_string (&self->folders.home, folders->home);
-  ags_set_string (&self->folders.data, folders->data);
-  ags_set_string (&self->folders.relay, folders->relay);
+  /* Or it would keep its terminals and its hold on agents until its patience ran out. */
+  if (self->greeting.identity != 0)
+    ags_trunk_dismiss (trunk, self->greeting.identity);
+
+  self->greeting.identity = greeting->identity;
+  ags_set_string (&self->greeting.home, greeting->home);
+  ags_set_string (&self->greeting.data_folder, greeting->data_folder);
+  ags_set_string (&self->greeting.relay_folder, greeting->relay_folder);
   self->hold = self->held_until = 0;
 
   AGS_WATCH (self, trunk, "notify::state", trunk_changed_cb);
@@ -448,13 +452,13 @@ get_name (AgsHost *host)
 static const char *
 get_home (AgsHost *host)
 {
-  return AGS_SSH_HOST (host)->folders.home;
+  return AGS_SSH_HOST (host)->greeting.home;
 }
 
 static const char *
 get_data_folder (AgsHost *host)
 {
-  return AGS_SSH_HOST (host)->folders.data;
+  return AGS_SSH_HOST (host)->greeting.data_folder;
 }
 
 static void
@@ -520,7 +524,7 @@ ags_ssh_host_get_dialer (AgsSshHost *self)
 const char *
 ags_ssh_host_get_relay_folder (AgsSshHost *self)
 {
-  return self->folders.relay;
+  return self->greeting.relay_folder;
 }
 
 static gboolean

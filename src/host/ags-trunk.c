@@ -27,7 +27,7 @@ struct _AgsTrunk
   AgsMux mux;
 
   AgsTrunkState state;
-  AgsTrunkFolders folders;
+  AgsGreeting greeting;
   GError *error;
   guint n_cuts;
   AgsFuture *news; /* for whoever waits for an answer */
@@ -181,7 +181,7 @@ dup_folder (AgsWireFrame *frame)
 static gboolean
 take_greeting (AgsTrunk *self, AgsWireFrame *frame)
 {
-  if (self->folders.home != NULL)
+  if (self->greeting.home != NULL)
     return FALSE;
 
   if (ags_wire_get_number (frame) != AGS_TRUNK_VERSION)
@@ -191,11 +191,12 @@ take_greeting (AgsTrunk *self, AgsWireFrame *frame)
       return FALSE;
     }
 
-  self->folders.home = dup_folder (frame);
-  self->folders.data = dup_folder (frame);
-  self->folders.relay = dup_folder (frame);
-  return g_path_is_absolute (self->folders.home) && g_path_is_absolute (self->folders.data)
-         && g_path_is_absolute (self->folders.relay);
+  self->greeting.identity = ags_wire_get_number (frame);
+  self->greeting.home = dup_folder (frame);
+  self->greeting.data_folder = dup_folder (frame);
+  self->greeting.relay_folder = dup_folder (frame);
+  return g_path_is_absolute (self->greeting.home) && g_path_is_absolute (self->greeting.data_folder)
+         && g_path_is_absolute (self->greeting.relay_folder);
 }
 
 static bool
@@ -228,7 +229,7 @@ static void
 hear (AgsTrunk *self)
 {
   /* What comes before the greeting does not put its deadline off. */
-  if (self->folders.home == NULL)
+  if (self->greeting.home == NULL)
     return;
 
   self->heard_at = get_now (self);
@@ -357,9 +358,9 @@ ags_trunk_finalize (GObject *object)
   g_clear_pointer (&self->news, ags_future_unref);
   g_clear_error (&self->error);
   g_object_unref (self->timer.clock);
-  g_free (self->folders.home);
-  g_free (self->folders.data);
-  g_free (self->folders.relay);
+  g_free (self->greeting.home);
+  g_free (self->greeting.data_folder);
+  g_free (self->greeting.relay_folder);
   g_free (self->name);
 
   G_OBJECT_CLASS (ags_trunk_parent_class)->finalize (object);
@@ -425,10 +426,17 @@ ags_trunk_get_error (AgsTrunk *self)
   return self->error;
 }
 
-const AgsTrunkFolders *
-ags_trunk_get_folders (AgsTrunk *self)
+const AgsGreeting *
+ags_trunk_get_greeting (AgsTrunk *self)
 {
-  return &self->folders;
+  return &self->greeting;
+}
+
+void
+ags_trunk_dismiss (AgsTrunk *self, guint64 identity)
+{
+  ags_mux_dismiss (&self->mux, identity, get_now (self));
+  ags_trunk_flush (self);
 }
 
 static gboolean

@@ -31,13 +31,6 @@ typedef enum
   AGS_TRUNK_ENDED,
 } AgsTrunkState;
 
-typedef struct
-{
-  char *home;
-  char *data;
-  char *relay;
-} AgsTrunkFolders;
-
 #define AGS_TYPE_TRUNK (ags_trunk_get_type ())
 G_DECLARE_FINAL_TYPE (AgsTrunk, ags_trunk, AGS, TRUNK, GObject)
 
@@ -52,7 +45,9 @@ gboolean ags_trunk_is_up (AgsTrunk *self);
 /* Why its lanes were last cut, or NULL. */
 const GError *ags_trunk_get_error (AgsTrunk *self);
 /* Once it has been greeted. */
-const AgsTrunkFolders *ags_trunk_get_folders (AgsTrunk *self);
+const AgsGreeting *ags_trunk_get_greeting (AgsTrunk *self);
+/* Tells the relay that greeted with @identity, on the same machine, that its link is gone. */
+void ags_trunk_dismiss (AgsTrunk *self, guint64 identity);
 
 /* For fibers. */
 gboolean ags_trunk_await_greeting (AgsTrunk *self, GError **error);

@@ -19,6 +19,7 @@
 
 #define CHUNK_SIZE ((size_t) 64 << 10)
 #define LOGIN_PATIENCE 6000
+#define TOKEN_BITS 32
 /* Twice what the app may have open, as some are still ending. */
 #define MAX_JOBS ((size_t) 2 * AGS_TRUNK_MAX_LANES)
 
@@ -40,6 +41,7 @@ typedef struct
   size_t n_jobs;
   struct pollfd fds[N_OWN_FDS + MAX_JOBS * AGS_JOB_N_FDS];
   int signal_fd;
+  int token;
   bool is_linked;
   int64_t patience;
   int64_t heard_at;
@@ -54,6 +56,17 @@ get_time (void)
   return (int64_t) now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* An identity is a process's id and a token. The id may be another program's by now, which ignores
+ * this signal, or another relay's, which has a different token. */
+static void
+dismiss (uint64_t identity)
+{
+  pid_t relay = (pid_t) (identity >> TOKEN_BITS);
+
+  if (relay > 0)
+    sigqueue (relay, SIGURG, (union sigval){ .sival_int = (int) (identity & INT_MAX) });
+}
+
 static bool
 frame_cb (void *user_data, AgsLane *lane, AgsWireFrame *frame)
 {
@@ -66,6 +79,10 @@ frame_cb (void *user_data, AgsLane *lane, AgsWireFrame *frame)
   else if (frame->type == AGS_TRUNK_OPEN)
     {
       self->jobs[self->n_jobs++] = ags_job_new (lane, frame);
+    }
+  else if (frame->type == AGS_TRUNK_DISMISS)
+    {
+      dismiss (ags_wire_get_number (frame));
     }
   else if (frame->type == AGS_TRUNK_RESIZE)
     {
@@ -135,6 +152,8 @@ read_signals (Server *self)
   while (read (self->signal_fd, &info, sizeof info) == sizeof info)
     {
       self->setting.has_child_changed |= info.ssi_signo == SIGCHLD;
+      if (info.ssi_signo == SIGURG && info.ssi_int == self->token)
+        hang_up (self);
       if (info.ssi_signo != SIGTERM && info.ssi_signo != SIGINT)
         continue;
 
@@ -192,7 +211,7 @@ work (Server *self)
 static int
 catch_signals (void)
 {
-  static const int caught[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ };
+  static const int caught[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGURG, SIGXFSZ };
   sigset_t signals;
 
   sigemptyset (&signals);
@@ -221,8 +240,8 @@ serve (int64_t patience, int64_t login_patience)
   /* Only the pages that are touched take memory. */
   static Server server;
   Server *self = &server;
-  const char *home = getenv ("HOME") ?: "/";
-  char *data_folder, *relay_folder;
+  char *home = getenv ("HOME") ?: (char *) "/";
+  AgsGreeting greeting = { .home = home };
 
   self->signal_fd = catch_signals ();
   if (self->signal_fd < 0 || fcntl (STDIN_FILENO, F_SETFL, O_NONBLOCK) < 0
@@ -232,14 +251,17 @@ serve (int64_t patience, int64_t login_patience)
       return EXIT_FAILURE;
     }
 
-  data_folder = build_folder ("XDG_DATA_HOME", home, "/.local/share", "agent-shell-remote");
-  relay_folder = build_folder ("XDG_CACHE_HOME", home, "/.cache", "agent-shell-relay");
-  self->setting = (AgsJobSetting){ .now = get_time (), .relay_folder = relay_folder };
+  self->token = (int) (get_time () % INT_MAX) + 1;
+  greeting.identity = (uint64_t) getpid () << TOKEN_BITS | self->token;
+  greeting.data_folder =
+      build_folder ("XDG_DATA_HOME", home, "/.local/share", "agent-shell-remote");
+  greeting.relay_folder = build_folder ("XDG_CACHE_HOME", home, "/.cache", "agent-shell-relay");
+  self->setting = (AgsJobSetting){ .now = get_time (), .relay_folder = greeting.relay_folder };
   self->heard_at = self->setting.now;
   self->patience = patience;
   self->is_linked = true;
   ags_mux_init (&self->mux, frame_cb, self);
-  ags_mux_greet (&self->mux, home, data_folder, relay_folder, self->setting.now);
+  ags_mux_greet (&self->mux, &greeting, self->setting.now);
   ags_login_start (&self->login, login_patience, self->setting.now);
 
   while (self->is_linked || self->n_jobs > 0)
@@ -250,8 +272,8 @@ serve (int64_t patience, int64_t login_patience)
 
   ags_login_clear (&self->login);
   ags_mux_clear (&self->mux);
-  free (data_folder);
-  free (relay_folder);
+  free (greeting.data_folder);
+  free (greeting.relay_folder);
   return EXIT_SUCCESS;
 }
 

@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <stdint.h>
+
 #define AGS_TRUNK_VERSION 1
 
 /* Either end gives the other up after this many milliseconds without a byte. */
@@ -23,12 +25,22 @@
 /* Names the relay's folder to its subcommands, since a login may move the user's cache. */
 #define AGS_RELAY_FOLDER_VARIABLE "AGS_RELAY_FOLDER"
 
+typedef struct
+{
+  uint64_t identity;
+  char *home;
+  char *data_folder;
+  char *relay_folder;
+} AgsGreeting;
+
 typedef enum
 {
-  AGS_TRUNK_HELLO = 1, /* the relay's first: version, home, data folder, the relay's folder */
+  AGS_TRUNK_HELLO = 1, /* the relay's first: version, then AgsGreeting's fields */
   AGS_TRUNK_RECEIPT,   /* how many bytes have arrived in all, receipts aside */
   AGS_TRUNK_PING,      /* only brings a receipt */
   AGS_TRUNK_RESET,     /* every lane is over, as if the connection had broken */
+  AGS_TRUNK_DISMISS,   /* the identity of an earlier relay, which may not know that its link is gone
+                        */
 
   /* These begin with a lane's number. */
   AGS_TRUNK_OPEN = 16, /* AgsLaneKind, a number and words, as that says */

@@ -205,15 +205,24 @@ end_at_once (AgsMux *self, size_t beginning, int64_t now)
 }
 
 void
-ags_mux_greet (AgsMux *self, const char *home, const char *data_folder, const char *relay_folder,
-               int64_t now)
+ags_mux_greet (AgsMux *self, const AgsGreeting *greeting, int64_t now)
 {
   size_t beginning = ags_wire_begin (&self->out, AGS_TRUNK_HELLO);
 
   ags_wire_put_number (&self->out, AGS_TRUNK_VERSION);
-  ags_wire_put_string (&self->out, home);
-  ags_wire_put_string (&self->out, data_folder);
-  ags_wire_put_string (&self->out, relay_folder);
+  ags_wire_put_number (&self->out, greeting->identity);
+  ags_wire_put_string (&self->out, greeting->home);
+  ags_wire_put_string (&self->out, greeting->data_folder);
+  ags_wire_put_string (&self->out, greeting->relay_folder);
+  end_at_once (self, beginning, now);
+}
+
+void
+ags_mux_dismiss (AgsMux *self, uint64_t identity, int64_t now)
+{
+  size_t beginning = ags_wire_begin (&self->out, AGS_TRUNK_DISMISS);
+
+  ags_wire_put_number (&self->out, identity);
   end_at_once (self, beginning, now);
 }
 
@@ -271,7 +280,7 @@ take_for_lane (AgsMux *self, AgsWireFrame *frame)
   while (lane != NULL && lane->id != id)
     lane = lane->next;
 
-  /* The other end counts a lane no longer than its closing takes to leave, and we a little more. */
+  /* A lane that the app has closed may still be delivering here, so there can be more. */
   if (frame->type == AGS_TRUNK_OPEN)
     return lane == NULL && self->n_lanes < 2 * AGS_TRUNK_MAX_LANES
            && self->func (self->user_data, add_lane (self, id), frame);
@@ -306,7 +315,7 @@ take (AgsMux *self, AgsWireFrame *frame, int64_t now)
     return ags_pace_note_receipt (&self->pace, ags_wire_get_number (frame), now);
 
   self->n_taken += AGS_WIRE_HEADER_SIZE + frame->n_left;
-  if (frame->type == AGS_TRUNK_HELLO)
+  if (frame->type == AGS_TRUNK_HELLO || frame->type == AGS_TRUNK_DISMISS)
     return self->func (self->user_data, NULL, frame);
   if (frame->type == AGS_TRUNK_RESET)
     cut_lanes (self);

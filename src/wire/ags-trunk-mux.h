@@ -36,8 +36,8 @@ struct _AgsLane
   bool is_released;
 };
 
-/* For HELLO and OPEN, and for ERRORS and RESIZE on a lane, whose number has been read. An opened
- * lane is the callee's to release. Returns false if the frame makes no sense. */
+/* For HELLO, DISMISS and OPEN, and for ERRORS and RESIZE on a lane, whose number has been read. An
+ * opened lane is the callee's to release. Returns false if the frame makes no sense. */
 typedef bool (*AgsMuxFunc) (void *user_data, AgsLane *lane, AgsWireFrame *frame);
 
 typedef struct
@@ -65,8 +65,8 @@ bool ags_mux_receive (AgsMux *self, const void *data, size_t size, int64_t now);
 /* What to write now. The caller consumes what it has written, and asks again. */
 AgsWireBuffer *ags_mux_get_output (AgsMux *self, int64_t now);
 
-void ags_mux_greet (AgsMux *self, const char *home, const char *data_folder,
-                    const char *relay_folder, int64_t now);
+void ags_mux_greet (AgsMux *self, const AgsGreeting *greeting, int64_t now);
+void ags_mux_dismiss (AgsMux *self, uint64_t identity, int64_t now);
 /* Gives what pace.n_arrived comes to with the answer. */
 uint64_t ags_mux_ping (AgsMux *self, int64_t now);
 /* Cuts every lane, here and at the other end. */

@@ -21,9 +21,8 @@ typedef struct
   gboolean is_hanging;        /* they never end */
   gboolean needs_asking;      /* they fail with AGS_ERROR_AUTH unless they may ask */
 
-  /* Private. */
+  GSocket *socket; /* our end of the latest link */
   GPtrArray *relays;
-  GSocket *socket;
 } AgsTestMachine;
 
 /* @clock may be NULL, for real time. */

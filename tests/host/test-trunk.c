@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 #include "ags-test-machine.h"
@@ -305,6 +306,38 @@ test_ends_when_app_is_silent (AgsTestMachine *machine)
 }
 
 static void
+test_dismisses_earlier_relay (AgsTestMachine *machine)
+{
+  GSubprocess *earlier;
+  int half_open;
+
+  reach (machine);
+  earlier = ags_test_machine_get_relay (machine);
+  g_subprocess_send_signal (earlier, SIGURG);
+  assert_prints (machine, ARGV ("true"), "");
+
+  half_open = fcntl (g_socket_get_fd (machine->socket), F_DUPFD_CLOEXEC, 0);
+  ags_ssh_host_disconnect (AGS_SSH_HOST (machine->host));
+  reach (machine);
+  g_assert_true (g_subprocess_wait_check_finish (
+      earlier, AGS_AWAIT (g_subprocess_wait_check_async, earlier), NULL));
+  assert_prints (machine, ARGV ("true"), "");
+  g_close (half_open, NULL);
+}
+
+static void
+test_own_delay_is_no_silence (AgsTestMachine *machine)
+{
+  reach (machine);
+  g_assert_true (ags_host_check (machine->host, NULL));
+  ags_host_wake (machine->host);
+  g_assert_true (g_socket_condition_wait (machine->socket, G_IO_IN, NULL, NULL));
+  g_usleep ((AGS_TRUNK_DISTRUSTED_SILENT_AFTER + 100) * G_TIME_SPAN_MILLISECOND);
+  ags_fiber_sleep (10, NULL);
+  g_assert_cmpuint (machine->n_dials, ==, 1);
+}
+
+static void
 test_runs_itself_when_deleted (AgsTestMachine *machine)
 {
   g_autofree char *built = ags_find_helper ("agent-shell-relay");
@@ -345,8 +378,8 @@ test_tells_subcommands (AgsTestMachine *machine)
       g_auto (AgsOutcome) outcome = { 0 };
 
       g_assert_true (ags_trunk_await_greeting (inner, NULL));
-      g_assert_cmpint (g_str_has_prefix (ags_trunk_get_folders (inner)->data, "/login/"), ==,
-                       needs_login);
+      g_assert_cmpint (g_str_has_prefix (ags_trunk_get_greeting (inner)->data_folder, "/login/"),
+                       ==, needs_login);
       g_assert_true (ags_trunk_run (inner, ARGV ("printenv", AGS_RELAY_FOLDER_VARIABLE), NULL,
                                     &outcome, NULL));
       g_assert_cmpstr (g_strchomp (outcome.output->str), ==,
@@ -690,6 +723,8 @@ main (int argc, char **argv)
     { "/trunk/knows-folders", test_knows_folders },
     { "/trunk/finds-programs", test_finds_programs },
     { "/trunk/ends-when-app-is-silent", test_ends_when_app_is_silent },
+    { "/trunk/dismisses-earlier-relay", test_dismisses_earlier_relay },
+    { "/trunk/own-delay-is-no-silence", test_own_delay_is_no_silence },
     { "/trunk/refuses-past-limits", test_refuses_past_limits },
     { "/command/runs", test_runs_commands },
     { "/command/carries-much", test_carries_much },
