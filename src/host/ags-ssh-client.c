@@ -17,10 +17,14 @@
 #include "net/ags-error.h"
 
 #define MAX_SWEEPS 3
+/* The part of the runtime folder that a Flatpak shares with the programs outside it. */
+#define SHARED_FOLDER "app/" APP_ID
 
-/* The log has a pipe of its own, so that no server can write into it. */
+/* A relative $1 is within the runtime folder, which may have another path in a sandbox.
+ * The log has a pipe of its own, so that no server can write into it. */
 static const char start_script[] =
-    "here=$1; shift; exec 2>\"$here/errors\"\n"
+    "case $1 in /*) here=$1 ;; *) here=${XDG_RUNTIME_DIR:-$HOME/.cache}/$1 ;; esac\n"
+    "shift; exec 2>\"$here/errors\"\n"
     "command -v ssh >/dev/null || exit " G_STRINGIFY (
         AGS_EXIT_CANNOT_RUN) "\n"
                              "export SSH_ASKPASS=\"$here/askpass\" SSH_ASKPASS_REQUIRE=force\n"
@@ -122,13 +126,12 @@ bell_cb (const char *id, gpointer data)
     g_signal_emit (self, asked_signal, 0, prompt);
 }
 
-/* A Flatpak shares only that part of the runtime folder with the programs outside it. */
 static char *
 make_folder (GError **error)
 {
   g_autofree char *parent = ags_get_sandbox () == AGS_SANDBOX_NONE
                                 ? g_strdup (g_get_user_runtime_dir ())
-                                : g_build_filename (g_get_user_runtime_dir (), "app", APP_ID, NULL);
+                                : g_build_filename (g_get_user_runtime_dir (), SHARED_FOLDER, NULL);
   g_autofree char *folder = g_build_filename (parent, GETTEXT_PACKAGE "-ssh-XXXXXX", NULL);
   int code;
 
@@ -184,9 +187,12 @@ start (AgsSshClient *self, GStrv arguments, const char *command, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   char *folders[] = { (char *) g_get_home_dir (), (char *) "/", NULL };
+  const char *here = ags_get_sandbox () == AGS_SANDBOX_NONE
+                         ? self->folder
+                         : g_strrstr (self->folder, SHARED_FOLDER);
   g_auto (GStrv) argv = NULL;
 
-  g_strv_builder_add_many (builder, "sh", "-c", start_script, "sh", self->folder, NULL);
+  g_strv_builder_add_many (builder, "sh", "-c", start_script, "sh", here, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (settings); i++)
     g_strv_builder_add_many (builder, "-o", settings[i], NULL);
   g_strv_builder_addv (builder, (const char **) arguments);
@@ -309,7 +315,15 @@ ags_ssh_client_read_log (AgsSshClient *self)
 gboolean
 ags_ssh_client_await_exit (AgsSshClient *self, int *status, GError **error)
 {
-  return ags_process_await_exit (self->process, status, error);
+  g_autofree char *words = NULL;
+
+  if (!ags_process_await_exit (self->process, status, error))
+    return FALSE;
+
+  /* These are from before ssh ran, such as a sandbox’s refusal. */
+  words = ags_process_dup_last_words (self->process);
+  ags_ssh_log_take_other (self->log, words);
+  return TRUE;
 }
 
 void

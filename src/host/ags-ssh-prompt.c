@@ -130,7 +130,7 @@ ags_ssh_prompt_take (const char *folder, const char *id)
   raw = hint + strlen (hint) + 1;
   /* Its command line tells hosts apart that a prompt would not, such as two ports of one name. */
   asker = g_string_new (MIN (raw + strlen (raw) + 1, hint + size));
-  g_string_replace (asker, folder, "", 0);
+  g_string_replace (asker, strrchr (folder, '/'), "", 0);
 
   self->kind = read_prompt (self, hint, raw);
   self->asker = g_strdup (asker->str);
