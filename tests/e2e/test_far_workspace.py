@@ -40,7 +40,7 @@ def test_an_agent_chats_asks_and_commits_in_a_worktree(machine, remote_agent, pr
     app.wait_until_idle()
     run_in_turn(app, "cp steps copy")
     app.keys("ctrl+d")
-    wait_for_files(app, ["copy +2 −0"])
+    wait_for_files(app, ["copy New +2"])
     app.fill("Commit Message", "Copy $(touch x) 'steps'")
     app.press("Commit")
     app.wait_for_text("1 commit is not in “main”")
@@ -88,7 +88,7 @@ def test_a_commit_outlasts_the_link_and_review_heals(machine, remote_agent, proj
     app.keys("ctrl+d")
     app.wait_for_text("Could Not Load Changes")
     machine.link.come_up()
-    wait_for_files(app, ["copy +2 −0"])
+    wait_for_files(app, ["copy New +2"])
 
     app.fill("Commit Message", "Copy")
     app.press("Commit")
@@ -97,7 +97,7 @@ def test_a_commit_outlasts_the_link_and_review_heals(machine, remote_agent, proj
     machine.write(f"{project}/.git/go", "")
     app.wait(lambda: list_commits(machine, project) == ["Copy", "First"], "the commit")
     assert "Committing…" in app.text() and app.find("Commit Message").text == "Copy"
-    wait_for_files(app, ["copy +2 −0"])
+    wait_for_files(app, ["copy New +2"])
 
     machine.link.come_up()
     app.wait_for_text("Committed")

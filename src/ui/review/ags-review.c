@@ -412,6 +412,12 @@ watch (gpointer data)
 }
 
 static void
+reach (gpointer host)
+{
+  ags_host_reach (host, NULL);
+}
+
+static void
 renew (GCancellable **cancellable)
 {
   g_autoptr (GCancellable) old = *cancellable;
@@ -498,7 +504,11 @@ ags_review_set_scope (AgsReview *self, AgsScope scope)
 void
 ags_review_reload (AgsReview *self)
 {
+  AgsHost *host = ags_workplace_get_host (ags_conversation_get_workplace (self->conversation));
+
   renew (&self->cancellable);
+  if (host != NULL && !ags_host_is_reached (host))
+    ags_fiber_start (self->cancellable, reach, host);
   clear_listing (&self->listing);
   self->listing = (Listing){ AGS_REVIEW_LOADING, .files = g_ptr_array_new () };
   self->is_listing = FALSE;

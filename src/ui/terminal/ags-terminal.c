@@ -29,6 +29,7 @@ struct _AgsTerminal
   AgsHost *host;
   GStrv argv;
   GCancellable *cancellable;
+  GString *typed; /* while its host is being reached */
   gboolean is_cut_off;
 };
 
@@ -105,7 +106,10 @@ typed_cb (AgsTerminal *self, const char *text, guint length)
 {
   g_autofree char *valid = g_utf8_make_valid (text, length);
 
-  ags_remote_shell_write (self->shell, valid);
+  if (self->shell != NULL)
+    ags_remote_shell_write (self->shell, valid);
+  else
+    g_string_append (self->typed, valid);
 }
 
 static void
@@ -116,6 +120,16 @@ tell_size (AgsTerminal *self)
   vte->get_size (self->view, &n_columns, &n_rows);
   if (n_columns != self->n_columns || n_rows != self->n_rows)
     ags_remote_shell_resize (self->shell, self->n_columns = n_columns, self->n_rows = n_rows);
+}
+
+static void
+follow_shell (AgsTerminal *self, AgsRemoteShell *shell)
+{
+  self->shell = g_object_ref (shell);
+  AGS_WATCH (self, shell, "output", output_cb);
+  AGS_WATCH (self, shell, "ended", shell_ended_cb);
+  /* It tells of no change of its size, but its contents change with that. */
+  AGS_WATCH (self, self->view, "contents-changed", tell_size);
 }
 
 static void
@@ -138,8 +152,11 @@ open_shell (gpointer data)
     shell = ags_host_open_shell (self->host, (const char *const *) self->argv, &error);
   if (shell != NULL)
     {
-      ags_terminal_attach (self, shell);
+      follow_shell (self, shell);
       tell_size (self);
+      if (self->typed->len > 0)
+        ags_remote_shell_write (shell, self->typed->str);
+      g_string_truncate (self->typed, 0);
       return;
     }
   cut_off (self, error->message);
@@ -185,6 +202,7 @@ static void
 ags_terminal_dispose (GObject *object)
 {
   AgsTerminal *self = AGS_TERMINAL (object);
+  G_GNUC_UNUSED g_autoptr (GString) typed = g_steal_pointer (&self->typed);
 
   if (self->view != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->view), self);
@@ -254,6 +272,8 @@ ags_terminal_run (AgsTerminal *self, AgsHost *host, const char *folder, const ch
       self->host = host;
       self->argv = g_steal_pointer (&argv);
       self->cancellable = g_cancellable_new ();
+      self->typed = g_string_new (NULL);
+      AGS_WATCH (self, self->view, "commit", typed_cb);
       ags_fiber_start (self->cancellable, open_shell, self);
       return;
     }
@@ -265,12 +285,8 @@ ags_terminal_run (AgsTerminal *self, AgsHost *host, const char *folder, const ch
 void
 ags_terminal_attach (AgsTerminal *self, AgsRemoteShell *shell)
 {
-  self->shell = g_object_ref (shell);
-  AGS_WATCH (self, shell, "output", output_cb);
-  AGS_WATCH (self, shell, "ended", shell_ended_cb);
+  follow_shell (self, shell);
   AGS_WATCH (self, self->view, "commit", typed_cb);
-  /* It tells of no change of its size, but its contents change with that. */
-  AGS_WATCH (self, self->view, "contents-changed", tell_size);
 }
 
 gboolean
