@@ -1,20 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A machine that the system's ssh reaches. One connection, with the relay at its other end, carries
- * all that is done there. Every process that it spawns is an AgsKeptProcess.
- *
- * When that connection leaves something unanswered, a second is dialed beside it, and the first to
- * speak is kept. If neither does, the link is lost; but the old connection stays open, since it may
- * have taken a second factor. So "reached" can come when nobody is reaching.
- *
- * Servers ban those who fail to sign in. After AGS_ERROR_AUTH or AGS_ERROR_REFUSED it gives that
- * error again without dialing, for a time that grows, unless the user asks. */
+ * all that is done there. Every process that it spawns is an AgsKeptProcess. */
 
 #pragma once
 
-#include "base/ags-clock.h"
-#include "host/ags-host.h"
-#include "host/ags-ssh-dialer.h"
+#include "host/ags-ssh-link.h"
 
 G_BEGIN_DECLS
 
@@ -35,9 +26,6 @@ gboolean ags_ssh_host_sign_in (AgsSshHost *self, AgsSshAskFunc ask, gpointer use
 /* Ends its link and any attempt. What the relay keeps there goes on. */
 void ags_ssh_host_disconnect (AgsSshHost *self);
 
-/* For fibers. As ags_ssh_dialer_dial (). */
-typedef GIOStream *(*AgsSshDialFunc) (gpointer data, AgsSshAskFunc ask, gpointer user_data,
-                                      GError **error);
 /* For tests, in place of its dialer and of real time. It disconnects and starts afresh. @clock may
  * be NULL. */
 void ags_ssh_host_set_means (AgsSshHost *self, AgsClock *clock, AgsSshDialFunc dial, gpointer data);

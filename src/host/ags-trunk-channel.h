@@ -9,7 +9,6 @@
 
 #pragma once
 
-#include "host/ags-host.h"
 #include "host/ags-trunk.h"
 
 G_BEGIN_DECLS
@@ -23,9 +22,7 @@ AgsTrunkChannel *ags_trunk_channel_new (AgsTrunk *trunk, AgsLaneKind kind, guint
 void ags_trunk_channel_resize (AgsTrunkChannel *self, guint n_columns, guint n_rows);
 /* Of a command or a terminal that has been read to its end, as a shell gives it. */
 int ags_trunk_channel_get_status (AgsTrunkChannel *self);
-
-/* For fibers. As ags_command_run (). */
-gboolean ags_trunk_run (AgsTrunk *trunk, const char *const *argv, const GString *input,
-                        AgsOutcome *outcome, GError **error);
+/* Appends a command's standard error to @errors, until it is closed. */
+void ags_trunk_channel_gather_errors (AgsTrunkChannel *self, GString *errors);
 
 G_END_DECLS

@@ -9,7 +9,7 @@ test_machine_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: host_dep,
 )
-unit_tests += [['host', 'trunk', files('test-trunk.c') + isolated_dirs, test_machine_dep]]
-unit_tests += [
-  ['host', 'ssh-host', files('test-ssh-host.c', '../sync/ags-fake-clock.c') + isolated_dirs, [test_machine_dep, store_dep]],
-]
+foreach name : ['ssh-host', 'trunk']
+  sources = files('test-@0@.c'.format(name), '../sync/ags-fake-clock.c') + isolated_dirs
+  unit_tests += [['host', name, sources, [test_machine_dep, store_dep]]]
+endforeach

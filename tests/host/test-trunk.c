@@ -7,11 +7,12 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
+#include "../sync/ags-fake-clock.h"
 #include "ags-test-machine.h"
 #include "base/ags-fiber.h"
 #include "host/ags-command.h"
 #include "host/ags-programs.h"
-#include "host/ags-trunk-channel.h"
+#include "host/ags-trunk-command.h"
 #include "net/ags-error.h"
 
 #define ARGV(...) ((const char *[]){ __VA_ARGS__, NULL })
@@ -31,6 +32,15 @@ typedef struct
   GError *error;
   gboolean is_over;
 } Errand;
+
+/* Its clock stands still, so that a busy computer does not pass for a silent link. */
+static AgsTestMachine *
+new_machine (void)
+{
+  g_autoptr (AgsClock) clock = ags_fake_clock_new ();
+
+  return ags_test_machine_new ("there", clock);
+}
 
 static void
 reach (AgsTestMachine *machine)
@@ -326,15 +336,20 @@ test_dismisses_earlier_relay (AgsTestMachine *machine)
 }
 
 static void
-test_own_delay_is_no_silence (AgsTestMachine *machine)
+test_own_delay_is_no_silence (AgsTestMachine *unused)
 {
-  reach (machine);
-  g_assert_true (ags_host_check (machine->host, NULL));
+  g_autoptr (AgsTestMachine) machine = ags_test_machine_new ("in-real-time", NULL);
+
+  do
+    reach (machine);
+  while (!ags_host_check (machine->host, NULL));
+
+  machine->n_dials = 0;
   ags_host_wake (machine->host);
   g_assert_true (g_socket_condition_wait (machine->socket, G_IO_IN, NULL, NULL));
   g_usleep ((AGS_TRUNK_DISTRUSTED_SILENT_AFTER + 100) * G_TIME_SPAN_MILLISECOND);
   ags_fiber_sleep (10, NULL);
-  g_assert_cmpuint (machine->n_dials, ==, 1);
+  g_assert_cmpuint (machine->n_dials, ==, 0);
 }
 
 static void
@@ -366,7 +381,7 @@ test_runs_itself_when_deleted (AgsTestMachine *machine)
 static void
 test_tells_subcommands (AgsTestMachine *machine)
 {
-  g_autoptr (AgsClock) clock = g_object_new (AGS_TYPE_CLOCK, NULL);
+  g_autoptr (AgsClock) clock = ags_fake_clock_new ();
 
   write_at_home (".profile", "export XDG_DATA_HOME=/login");
   reach (machine);
@@ -670,7 +685,7 @@ static const Login logins[] = {
 static void
 log_in (gpointer data)
 {
-  g_autoptr (AgsTestMachine) machine = ags_test_machine_new ("there", NULL);
+  g_autoptr (AgsTestMachine) machine = new_machine ();
   const Login *login = data;
   g_autofree char *shell = g_find_program_in_path (login->shell);
 
@@ -701,7 +716,7 @@ test_login (gconstpointer login)
 static void
 run_on_machine (gpointer test)
 {
-  g_autoptr (AgsTestMachine) machine = ags_test_machine_new ("there", NULL);
+  g_autoptr (AgsTestMachine) machine = new_machine ();
 
   (*(Test *) test) (machine);
 }
