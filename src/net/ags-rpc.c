@@ -23,10 +23,20 @@ struct _AgsRpc
   GInputStream *input;
   GOutputStream *output;
   GCancellable *cancellable;
-  GQueue unwritten;  /* lines; the first is on its way */
-  GHashTable *calls; /* id → AgsFuture */
+  GQueue unwritten;   /* lines; the first is on its way */
+  AgsFuture *writing; /* a lock, held while there are any */
+  GHashTable *calls;  /* id → AgsFuture */
   guint last_id;
   GError *reason;
+
+  AgsLineSplitter *splitter;
+  guint64 n_bytes;
+  guint64 n_lines;
+  gboolean is_reading;
+  gboolean lacks_start; /* the line that comes next may */
+
+  gboolean is_in_past;
+  GQueue held_back; /* JsonObject */
 };
 
 G_DEFINE_FINAL_TYPE (AgsRpc, ags_rpc, G_TYPE_OBJECT)
@@ -48,6 +58,7 @@ write_lines (gpointer data)
   g_autoptr (AgsRpc) self = g_object_ref (data);
   const char *line;
 
+  ags_fiber_lock (&self->writing, NULL);
   while ((line = g_queue_peek_head (&self->unwritten)) != NULL)
     {
       g_output_stream_write_all_finish (self->output,
@@ -56,6 +67,7 @@ write_lines (gpointer data)
                                         NULL, NULL);
       g_free (g_queue_pop_head (&self->unwritten));
     }
+  ags_fiber_unlock (&self->writing);
 }
 
 static gpointer
@@ -114,7 +126,7 @@ report_junk (AgsRpc *self, const char *text, gsize size)
       g_strstrip (g_utf8_make_valid (text, (gssize) MIN (size, MAX_QUOTED_BYTES)));
   g_autoptr (GError) error = NULL;
 
-  if (*quoted == '\0')
+  if (*quoted == '\0' || self->lacks_start)
     return;
 
   error = g_error_new (AGS_ERROR, AGS_ERROR_SERVER,
@@ -134,18 +146,9 @@ parse (GBytes *line, gsize offset)
 }
 
 static void
-take_line (AgsRpc *self, GBytes *line)
+take_message (AgsRpc *self, JsonObject *message, const char *text, gsize size, const char *start)
 {
-  gsize size;
-  const char *text = g_bytes_get_data (line, &size) ?: "";
-  /* Something that was printed with no line feed must not cost the message after it. */
-  const char *start = memmem (text, size, "{\"", 2) ?: memchr (text, '{', size);
-  g_autoptr (JsonNode) root = start != NULL ? parse (line, start - text) : NULL;
-  JsonObject *message = ags_json_as_object (root);
   gboolean is_call = ags_json_string (message, "method") != NULL;
-
-  if (self->reason != NULL)
-    return;
 
   if (!is_call && !ags_json_has (message, "id"))
     {
@@ -161,10 +164,43 @@ take_line (AgsRpc *self, GBytes *line)
 }
 
 static void
+take_line (AgsRpc *self, GBytes *line)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (line, &size) ?: "";
+  /* Something that was printed with no line feed must not cost the message after it. */
+  const char *start = memmem (text, size, "{\"", 2) ?: memchr (text, '{', size);
+  g_autoptr (JsonNode) root =
+      start == text || (start != NULL && !self->lacks_start) ? parse (line, start - text) : NULL;
+
+  self->n_lines++;
+  self->is_reading = TRUE;
+  if (self->reason == NULL)
+    take_message (self, ags_json_as_object (root), text, size, start);
+  self->is_reading = self->lacks_start = FALSE;
+}
+
+static void
+take_bytes (AgsRpc *self, const char *bytes, gsize size)
+{
+  self->n_bytes += size;
+  for (gsize taken = 0; taken < size && self->reason == NULL;)
+    {
+      g_autoptr (GBytes) line = NULL;
+      g_autoptr (GError) error = NULL;
+
+      taken += ags_line_splitter_feed (self->splitter, bytes + taken, size - taken, &line, &error);
+      if (error != NULL)
+        g_signal_emit (self, signals[JUNK], 0, error);
+      else if (line != NULL)
+        take_line (self, line);
+    }
+}
+
+static void
 read_lines (gpointer data)
 {
   g_autoptr (AgsRpc) self = g_object_ref (data);
-  g_autoptr (AgsLineSplitter) splitter = ags_line_splitter_new (MAX_MESSAGE_SIZE);
   g_autofree char *buffer = g_malloc (READ_SIZE);
   gssize size;
 
@@ -174,17 +210,7 @@ read_lines (gpointer data)
                                                         buffer, READ_SIZE, G_PRIORITY_DEFAULT_IDLE),
                                              NULL))
          > 0)
-    for (gsize taken = 0; taken < (gsize) size && self->reason == NULL;)
-      {
-        g_autoptr (GBytes) line = NULL;
-        g_autoptr (GError) error = NULL;
-
-        taken += ags_line_splitter_feed (splitter, buffer + taken, size - taken, &line, &error);
-        if (error != NULL)
-          g_signal_emit (self, signals[JUNK], 0, error);
-        else if (line != NULL)
-          take_line (self, line);
-      }
+    take_bytes (self, buffer, size);
 
   g_signal_emit (self, signals[CLOSED], 0);
 }
@@ -199,6 +225,8 @@ ags_rpc_finalize (GObject *object)
   g_object_unref (self->cancellable);
   g_hash_table_unref (self->calls);
   g_clear_error (&self->reason);
+  ags_line_splitter_free (self->splitter);
+  g_queue_clear_full (&self->held_back, (GDestroyNotify) json_object_unref);
 
   G_OBJECT_CLASS (ags_rpc_parent_class)->finalize (object);
 }
@@ -218,16 +246,16 @@ ags_rpc_init (AgsRpc *self)
 {
   self->cancellable = g_cancellable_new ();
   self->calls = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ags_future_unref);
+  self->splitter = ags_line_splitter_new (MAX_MESSAGE_SIZE);
 }
 
 AgsRpc *
 ags_rpc_new (GInputStream *input, GOutputStream *output)
 {
-  AgsRpc *self = g_object_new (AGS_TYPE_RPC, NULL);
+  AgsRpc *self = ags_rpc_new_for_past (input, output);
 
-  self->input = g_object_ref (input);
-  self->output = g_object_ref (output);
-  ags_fiber_start (self->cancellable, read_lines, self);
+  self->lacks_start = FALSE;
+  ags_rpc_go_on (self);
   return self;
 }
 
@@ -252,20 +280,13 @@ AgsFuture *
 ags_rpc_start (AgsRpc *self, const char *method, JsonObject *params, gboolean is_large)
 {
   g_autoptr (JsonObject) message = new_message (method, params);
-  AgsFuture *future = ags_future_new (NULL, (GDestroyNotify) json_object_unref);
-  guint id = ++self->last_id;
+  AgsFuture *future = ags_rpc_expect (self, self->last_id + 1);
   g_autofree char *line = NULL;
 
-  ags_json_set_int (message, "id", id);
+  ags_json_set_int (message, "id", self->last_id);
   line = is_large ? ags_fiber_run_in_thread (make_line, message) : make_line (message);
-  if (self->reason != NULL)
-    {
-      ags_future_settle (future, NULL, g_error_copy (self->reason));
-      return future;
-    }
-
-  g_hash_table_insert (self->calls, GUINT_TO_POINTER (id), ags_future_ref (future));
-  send_line (self, g_steal_pointer (&line));
+  if (self->reason == NULL)
+    send_line (self, g_steal_pointer (&line));
   return future;
 }
 
@@ -274,7 +295,8 @@ ags_rpc_notify (AgsRpc *self, const char *method, JsonObject *params)
 {
   g_autoptr (JsonObject) message = new_message (method, params);
 
-  send_line (self, make_line (message));
+  if (!self->is_in_past)
+    send_line (self, make_line (message));
 }
 
 void
@@ -290,7 +312,112 @@ ags_rpc_answer (AgsRpc *self, JsonObject *request, JsonObject *result)
       ags_json_set_int (message, "error.code", AGS_RPC_METHOD_NOT_FOUND);
       ags_json_set_string (message, "error.message", "Method not found");
     }
-  send_line (self, make_line (message));
+
+  if (self->is_in_past)
+    g_queue_push_tail (&self->held_back, g_steal_pointer (&message));
+  else
+    send_line (self, make_line (message));
+}
+
+gboolean
+ags_rpc_drain (AgsRpc *self, GError **error)
+{
+  return self->writing == NULL || ags_future_await (self->writing, NULL, error);
+}
+
+guint
+ags_rpc_get_last_id (AgsRpc *self)
+{
+  return self->last_id;
+}
+
+guint64
+ags_rpc_count_bytes (AgsRpc *self)
+{
+  return self->n_bytes;
+}
+
+guint64
+ags_rpc_count_lines (AgsRpc *self)
+{
+  return self->n_lines;
+}
+
+gboolean
+ags_rpc_is_reading (AgsRpc *self)
+{
+  return self->is_reading;
+}
+
+AgsRpc *
+ags_rpc_new_for_past (GInputStream *input, GOutputStream *output)
+{
+  AgsRpc *self = g_object_new (AGS_TYPE_RPC, NULL);
+
+  self->input = g_object_ref (input);
+  self->output = g_object_ref (output);
+  self->is_in_past = self->lacks_start = TRUE;
+  return self;
+}
+
+void
+ags_rpc_feed (AgsRpc *self, GBytes *bytes)
+{
+  take_bytes (self, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+void
+ags_rpc_note_gap (AgsRpc *self)
+{
+  ags_line_splitter_free (self->splitter);
+  self->splitter = ags_line_splitter_new (MAX_MESSAGE_SIZE);
+  self->lacks_start = TRUE;
+}
+
+void
+ags_rpc_skip_ids (AgsRpc *self, guint id)
+{
+  self->last_id = MAX (self->last_id, id);
+}
+
+AgsFuture *
+ags_rpc_expect (AgsRpc *self, guint id)
+{
+  AgsFuture *future = ags_future_new (NULL, (GDestroyNotify) json_object_unref);
+
+  ags_rpc_skip_ids (self, id);
+  if (self->reason != NULL)
+    ags_future_settle (future, NULL, g_error_copy (self->reason));
+  else
+    g_hash_table_insert (self->calls, GUINT_TO_POINTER (id), ags_future_ref (future));
+  return future;
+}
+
+gboolean
+ags_rpc_drop_answer (AgsRpc *self, JsonNode *id)
+{
+  for (GList *l = self->held_back.head; l != NULL; l = l->next)
+    if (json_node_equal (id, json_object_get_member (l->data, "id")))
+      {
+        json_object_unref (l->data);
+        g_queue_delete_link (&self->held_back, l);
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+void
+ags_rpc_go_on (AgsRpc *self)
+{
+  self->is_in_past = FALSE;
+  while (self->held_back.length > 0)
+    {
+      g_autoptr (JsonObject) answer = g_queue_pop_head (&self->held_back);
+
+      send_line (self, make_line (answer));
+    }
+  ags_fiber_start (self->cancellable, read_lines, self);
 }
 
 GError *

@@ -8,6 +8,7 @@
 
 #include "backends/ags-protocols.h"
 #include "host/ags-sandbox.h"
+#include "host/ags-ssh-host.h"
 #include "net/ags-error.h"
 #include "net/ags-http.h"
 #include "net/ags-json.h"
@@ -20,6 +21,7 @@
 typedef struct
 {
   AgsBackend *backend;
+  guint generation;
   GHashTable *views;
   gboolean has_ended;
 
@@ -146,6 +148,37 @@ do_set_secret (Drive *self)
 
   endpoint.access.secret = (char *) argument (self, "secret");
   ags_backend_set_endpoint (self->backend, &endpoint);
+}
+
+/* Goes on with a new backend, as a new run of the app would, whose processes are kept on this
+ * computer or on a machine that ssh reaches. The views stay, as a store does. */
+static void
+do_keep (Drive *self)
+{
+  AgsEndpoint endpoint = *ags_backend_get_endpoint (self->backend);
+  const AgsProtocol *protocol = ags_backend_get_protocol (self->backend);
+  AgsBackend *backend = ags_protocols_new_backend (protocol, self->generation);
+
+  endpoint.owner = (char *) "drive";
+  endpoint.host = ags_get_host (argument (self, "machine"));
+  if (AGS_IS_SSH_HOST (endpoint.host))
+    ags_ssh_dialer_set_may_copy (ags_ssh_host_get_dialer (AGS_SSH_HOST (endpoint.host)), TRUE);
+  ags_backend_set_endpoint (backend, &endpoint);
+
+  if (ags_json_boolean (self->arguments, "leave"))
+    ags_backend_leave (self->backend);
+  ags_backend_set_endpoint (self->backend, &(AgsEndpoint){ 0 });
+  g_object_unref (self->backend);
+  self->backend = backend;
+}
+
+static void
+do_reach (Drive *self)
+{
+  AgsHost *host = ags_backend_get_endpoint (self->backend)->host;
+
+  reply_with_boolean (self,
+                      ags_host_reach (host, &self->error) && ags_host_check (host, &self->error));
 }
 
 static void
@@ -441,6 +474,8 @@ static const struct
   void (*run) (Drive *self);
 } commands[] = {
   { "set_secret", do_set_secret },
+  { "keep", do_keep },
+  { "reach", do_reach },
   { "wake", do_wake },
   { "new_session_id", do_new_session_id },
   { "new_prompt_id", do_new_prompt_id },
@@ -536,8 +571,8 @@ main (int argc, char **argv)
   if (argc != 4 || ags_protocols_find (argv[1]) == NULL)
     g_error ("Usage: drive KIND GENERATION ADDRESS");
 
-  self.backend =
-      ags_protocols_new_backend (ags_protocols_find (argv[1]), g_ascii_digit_value (*argv[2]));
+  self.generation = g_ascii_digit_value (*argv[2]);
+  self.backend = ags_protocols_new_backend (ags_protocols_find (argv[1]), self.generation);
   ags_backend_set_endpoint (self.backend, &(AgsEndpoint){ argv[3], .host = ags_get_computer () });
   self.views = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) view_free);
 

@@ -90,7 +90,7 @@ test_case (gconstpointer data)
   replay (transcript, ledger, example->seen);
   ledger->n_vague = example->n_vague;
   if (!g_str_has_suffix (example->seen, "…"))
-    ags_acp_ledger_set_tail (ledger, NULL, 0, FALSE);
+    ags_acp_ledger_set_tail (ledger, NULL, 0, FALSE, g_get_real_time () / 1000);
 
   /* Once after each relaunch. */
   for (guint i = 0; i < 2; i++)

@@ -276,6 +276,10 @@ class Drive:
         self._process.communicate(timeout=TIMEOUT)
         assert kind or self._process.returncode == 0
 
+    def kill(self):
+        self._process.kill()
+        self._process.communicate()
+
     def call(self, command, **arguments):
         """Runs one of drive.c's commands. Returns its result, or raises BackendError."""
         return call(self._process, command, **arguments)

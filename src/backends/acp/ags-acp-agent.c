@@ -27,6 +27,7 @@ struct _AgsAcpAgent
   gboolean is_past_sign_in;
 
   AgsHost *host;
+  char *owner;
   char *command;
   AgsFolderGate *gate;
   GCancellable *cancellable;
@@ -156,6 +157,14 @@ set_unsupported (GError **error)
   g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNSUPPORTED, _ ("This agent cannot do that."));
 }
 
+static gboolean
+has_host (AgsAcpAgent *self, GError **error)
+{
+  if (self->host == NULL)
+    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent is not running."));
+  return self->host != NULL;
+}
+
 static void
 refresh (gpointer data)
 {
@@ -189,6 +198,7 @@ ags_acp_agent_finalize (GObject *object)
 
   end_lobby (self);
   g_clear_object (&self->host);
+  g_free (self->owner);
   g_free (self->command);
   g_clear_object (&self->gate);
   g_object_unref (self->cancellable);
@@ -220,7 +230,6 @@ ags_acp_agent_new (const AgsProtocol *protocol)
 
   self->protocol = protocol;
   set_profile (self, ags_acp_profile_of (protocol));
-  self->gate = ags_folder_gate_new (protocol, NULL);
   self->is_identified = self->profile->agent_name != NULL;
   return self;
 }
@@ -246,7 +255,22 @@ ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint)
 
   if (endpoint->gate != NULL)
     g_set_object (&self->gate, endpoint->gate);
+  else if (self->gate == NULL && endpoint->host != NULL)
+    self->gate = ags_folder_gate_new_for_host (endpoint->host, self->protocol, NULL);
+  ags_set_string (&self->owner, endpoint->host != NULL ? endpoint->owner : NULL);
   return is_another;
+}
+
+AgsHost *
+ags_acp_agent_get_host (AgsAcpAgent *self)
+{
+  return self->host;
+}
+
+const char *
+ags_acp_agent_get_owner (AgsAcpAgent *self)
+{
+  return self->owner;
 }
 
 const AgsAcpProfile *
@@ -265,19 +289,25 @@ GStrv
 ags_acp_agent_dup_command (AgsAcpAgent *self, GStrv *variables, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  GStrv command = self->protocol->local_command != NULL
-                      ? g_strdupv ((GStrv) self->protocol->local_command)
-                      : ags_parse_command (self->command ?: "", variables, &cause);
+  GStrv command;
 
-  if (cause != NULL)
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, cause->message);
+  if (!has_host (self, error))
+    return NULL;
+  if (self->protocol->local_command != NULL)
+    return g_strdupv ((GStrv) self->protocol->local_command);
+
+  command = ags_host_parse_command (self->host, self->command ?: "", variables, &cause);
+  if (command == NULL)
+    g_set_error_literal (error, AGS_ERROR,
+                         ags_error_is_transport (cause) ? cause->code : AGS_ERROR_REFUSED,
+                         cause->message);
   return command;
 }
 
 gboolean
 ags_acp_agent_is_trusted (AgsAcpAgent *self, const char *folder)
 {
-  return ags_folder_gate_is_trusted (self->gate, folder);
+  return self->gate != NULL && ags_folder_gate_is_trusted (self->gate, folder);
 }
 
 GHashTable *
@@ -322,7 +352,7 @@ ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder, const AgsAcpL
 {
   g_autofree char *question = NULL;
 
-  if (!ags_folder_gate_pass (self->gate, folder, consent, error))
+  if (!has_host (self, error) || !ags_folder_gate_pass (self->gate, folder, consent, error))
     return FALSE;
   if (level == NULL || !level->needs_trust)
     return TRUE;
@@ -334,19 +364,40 @@ ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder, const AgsAcpL
   return ags_folder_gate_ask (self->gate, folder, question, consent, error);
 }
 
+static void
+lost_cb (GError **loss, const GError *error)
+{
+  if (*loss == NULL)
+    *loss = g_error_copy (error);
+}
+
 static gboolean
 restrain (AgsAcpAgent *self, AgsLaunch *launch, const char *rules, GError **error)
 {
   g_autoptr (AgsHost) host = g_object_ref (self->host);
-  g_autoptr (GError) cause = NULL;
+  g_autoptr (GError) cause = NULL, loss = NULL;
+  gulong handler = g_signal_connect_swapped (host, "lost", G_CALLBACK (lost_cb), &loss);
+  gboolean is_restrained = ags_host_is_reached (host)
+                               ? self->profile->restrain (host, launch, rules, &cause)
+                               : ags_host_fail_as_unreached (host, &loss);
 
-  if (self->profile->restrain (host, launch, rules, &cause))
-    return TRUE;
+  g_signal_handler_disconnect (host, handler);
+  if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+    return FALSE;
 
-  if (!g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
+  /* A question that got no answer may have been taken for a no. */
+  if (loss != NULL)
+    g_propagate_error (error, g_steal_pointer (&loss));
+  else if (!is_restrained)
     g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
                  _ ("The agent could not be made to ask first. %s"), cause->message);
-  return FALSE;
+  return *error == NULL;
+}
+
+static const char *
+get_name (AgsAcpAgent *self)
+{
+  return self->protocol->local_command != NULL ? self->protocol->name : _ ("The agent");
 }
 
 /* Rather than a launcher. */
@@ -358,23 +409,15 @@ is_the_agent_itself (AgsAcpAgent *self, const char *program)
   return self->protocol->local_command != NULL || g_strcmp0 (name, self->profile->program) == 0;
 }
 
-static gboolean
-has_host (AgsAcpAgent *self, GError **error)
+static AgsAcpPeer *
+start (AgsAcpAgent *self, const char *folder, const char *rules, const char *owner, GError **error)
 {
-  if (self->host == NULL)
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The agent is not running."));
-  return self->host != NULL;
-}
-
-AgsAcpPeer *
-ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules, GError **error)
-{
-  g_auto (AgsLaunch) launch = { .takes_input = TRUE };
+  g_auto (AgsLaunch) launch = { .takes_input = TRUE, .owner = g_strdup (owner) };
   gboolean is_trusted = ags_acp_agent_is_trusted (self, folder);
   AgsAcpPeer *peer;
 
   launch.argv = ags_acp_agent_dup_command (self, &launch.variables, error);
-  if (launch.argv == NULL || !has_host (self, error))
+  if (launch.argv == NULL)
     return NULL;
 
   if (self->profile->trust_variable != NULL && is_trusted)
@@ -389,11 +432,32 @@ ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules, G
       && !(restrain (self, &launch, rules, error) && has_host (self, error)))
     return NULL;
 
-  peer = ags_acp_peer_start (
-      self->host, &launch,
-      self->protocol->local_command != NULL ? self->protocol->name : _ ("The agent"), error);
+  peer = ags_acp_peer_start (self->host, &launch, get_name (self), error);
   if (peer != NULL)
     learn (self, peer);
+  return peer;
+}
+
+AgsAcpPeer *
+ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules, GError **error)
+{
+  return start (self, folder, rules, NULL, error);
+}
+
+AgsAcpPeer *
+ags_acp_agent_start_kept (AgsAcpAgent *self, const char *folder, const char *rules, GError **error)
+{
+  return start (self, folder, rules, self->owner, error);
+}
+
+AgsAcpPeer *
+ags_acp_agent_adopt (AgsAcpAgent *self, const AgsKept *kept, JsonObject *greeting)
+{
+  g_autoptr (AgsKeptProcess) process =
+      ags_kept_process_adopt (self->host, self->owner, kept->name, kept->memo_from);
+  AgsAcpPeer *peer = ags_acp_peer_adopt (self->host, process, greeting, get_name (self));
+
+  learn (self, peer);
   return peer;
 }
 

@@ -23,9 +23,13 @@ AgsAcpAgent *ags_acp_agent_new (const AgsProtocol *protocol);
 /* With no host, it starts nothing more. Returns whether its command has changed. */
 gboolean ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpoint);
 
+/* NULL once it starts nothing more. */
+AgsHost *ags_acp_agent_get_host (AgsAcpAgent *self);
+/* That of its kept processes, or NULL if none is to be kept. */
+const char *ags_acp_agent_get_owner (AgsAcpAgent *self);
 const AgsAcpProfile *ags_acp_agent_get_profile (AgsAcpAgent *self);
 const AgsTraits *ags_acp_agent_get_traits (AgsAcpAgent *self);
-/* As ags_parse_command(). */
+/* As ags_host_parse_command (). */
 GStrv ags_acp_agent_dup_command (AgsAcpAgent *self, GStrv *variables, GError **error);
 gboolean ags_acp_agent_is_trusted (AgsAcpAgent *self, const char *folder);
 
@@ -36,6 +40,9 @@ void ags_acp_agent_add_listed (AgsAcpAgent *self, const AgsSessionRecord *record
 void ags_acp_agent_refresh (AgsAcpAgent *self);
 /* Likewise, for one that is about to be. */
 void ags_acp_agent_note_use (AgsAcpAgent *self);
+
+/* Takes over one of its owner’s processes, from its latest memo on. */
+AgsAcpPeer *ags_acp_agent_adopt (AgsAcpAgent *self, const AgsKept *kept, JsonObject *greeting);
 
 /* The rest is for fibers. */
 
@@ -48,6 +55,10 @@ gboolean ags_acp_agent_clear_folder (AgsAcpAgent *self, const char *folder,
 /* In a folder that is cleared, or for NULL in none. @rules are those of a level, or NULL. */
 AgsAcpPeer *ags_acp_agent_start (AgsAcpAgent *self, const char *folder, const char *rules,
                                  GError **error);
+
+/* Likewise, for a session. The process is kept if it has an owner. */
+AgsAcpPeer *ags_acp_agent_start_kept (AgsAcpAgent *self, const char *folder, const char *rules,
+                                      GError **error);
 
 /* Fails with AGS_ERROR_AUTH if @peer says that it is signed out. It may be wrong about that, so
  * once the user has been told and has tried again, it is no longer asked. */

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "backends/acp/ags-acp-errand.h"
 #include "backends/acp/ags-acp-list-stream.h"
 #include "backends/acp/ags-acp-login.h"
 #include "backends/acp/ags-acp-session-stream.h"
@@ -36,12 +37,45 @@ get_roster (AgsBackend *backend)
   return AGS_ACP_BACKEND (backend)->roster;
 }
 
-/* A reference. What follows may emit changes, and so must not be within the caller's own. */
+#define RUN_ERRAND(backend, func, session, data, free_data, error)                                 \
+  ags_acp_run_errand (ags_backend_get_endpoint (backend)->host, (AgsAcpErrandFunc) (func),         \
+                      session, data, (GDestroyNotify) (free_data), error)
+#define AWAIT(backend, func, session, error) RUN_ERRAND (backend, func, session, NULL, NULL, error)
+
+/* A reference, once it has any process that an earlier run of the app left. What follows may emit
+ * changes, and so must not be within the caller's own. */
 static AgsAcpSession *
-take_up (AgsBackend *backend, const AgsTopic *topic)
+take_up (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
+  g_autoptr (AgsAcpSession) session = NULL;
+
   ags_fiber_leave_starter ();
-  return ags_acp_roster_ensure (get_roster (backend), topic);
+  if (topic->id != NULL && !ags_acp_roster_recall (get_roster (backend), error))
+    return NULL;
+
+  session = ags_acp_roster_ensure (get_roster (backend), topic);
+  if (ags_acp_session_is_adopting (session)
+      && !AWAIT (backend, ags_acp_session_await_adoption, session, error))
+    return NULL;
+  return g_steal_pointer (&session);
+}
+
+/* For a call that has sent no prompt. Returns FALSE. */
+static gboolean
+lift_doubt (GError **error)
+{
+  if (ags_error_is_transport (*error))
+    (*error)->code = AGS_ERROR_UNREACHABLE;
+  return FALSE;
+}
+
+static gboolean
+make_ready (AgsBackend *backend, AgsAcpSession *session, GVariant *options, GError **error)
+{
+  return (session != NULL
+          && RUN_ERRAND (backend, ags_acp_session_prepare, session,
+                         options != NULL ? g_variant_ref (options) : NULL, g_variant_unref, error))
+         || lift_doubt (error);
 }
 
 static void
@@ -66,7 +100,14 @@ set_endpoint (AgsBackend *backend, const AgsEndpoint *endpoint)
   if (ags_acp_agent_set_endpoint (self->agent, endpoint))
     ags_acp_roster_start_afresh (self->roster, TRUE);
   if (endpoint->host == NULL)
-    ags_acp_roster_close (self->roster);
+    ags_acp_roster_close (self->roster, FALSE);
+}
+
+static void
+leave (AgsBackend *backend)
+{
+  if (get_roster (backend) != NULL)
+    ags_acp_roster_close (get_roster (backend), TRUE);
 }
 
 static gboolean
@@ -78,11 +119,8 @@ ping (AgsBackend *backend, GError **error)
 static AgsStream *
 open_stream (AgsBackend *backend, const AgsTopic *topic, const char *cursor)
 {
-  g_autoptr (AgsAcpSession) session =
-      topic != NULL ? ags_acp_roster_ensure (get_roster (backend), topic) : NULL;
-
-  return session != NULL ? ags_acp_session_stream_new (session, get_agent (backend), cursor)
-                         : ags_acp_list_stream_new (get_roster (backend));
+  return topic != NULL ? ags_acp_session_stream_new (get_roster (backend), topic, cursor)
+                       : ags_acp_list_stream_new (get_roster (backend));
 }
 
 static const AgsSessionRecord *
@@ -95,13 +133,19 @@ find_listed (AgsBackend *backend, const char *id)
 static AgsBatch *
 fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **error)
 {
-  AgsAcpSession *followed =
-      topic != NULL ? ags_acp_roster_lookup (get_roster (backend), topic->id) : NULL;
-  g_autoptr (AgsAcpSession) session = followed != NULL ? g_object_ref (followed) : NULL;
+  g_autoptr (AgsAcpSession) session = NULL;
   AgsBatch *batch;
 
-  if (session != NULL && ags_acp_session_is_unseen (session)
-      && !ags_acp_session_catch_up (session, error))
+  if (!ags_acp_roster_recall (get_roster (backend), error))
+    return NULL;
+
+  if (topic != NULL)
+    g_set_object (&session, ags_acp_roster_lookup (get_roster (backend), topic->id));
+  /* Its caller takes this to be all that there is, so the stream must have had its share. */
+  if (session != NULL
+      && (!AWAIT (backend, ags_acp_session_await_flush, session, error)
+          || (ags_acp_session_is_unseen (session)
+              && !AWAIT (backend, ags_acp_session_catch_up, session, error))))
     return NULL;
 
   if (session == NULL && (topic == NULL || find_listed (backend, topic->id) == NULL)
@@ -136,29 +180,24 @@ list_folders (AgsBackend *backend, GError **error)
 static char *
 check_folder (AgsBackend *backend, const char *typed, GError **error)
 {
-  g_autofree char *folder = g_canonicalize_filename (typed, "/");
-  char *real = ags_host_resolve_folder (ags_backend_get_endpoint (backend)->host, folder);
-
-  if (real == NULL)
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("The folder “%s” does not exist."), typed);
-  return real;
+  return ags_host_locate_folder (ags_backend_get_endpoint (backend)->host, typed, error);
 }
 
 static AgsSetup *
 describe (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
 
-  return ags_acp_session_describe (session);
+  return session != NULL ? ags_acp_session_describe (session) : NULL;
 }
 
 static gboolean
 prepare (AgsBackend *backend, const AgsTopic *topic, GVariant *options, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = topic != NULL ? take_up (backend, topic) : NULL;
+  g_autoptr (AgsAcpSession) session = topic != NULL ? take_up (backend, topic, error) : NULL;
 
-  if (session != NULL)
-    return ags_acp_session_prepare (session, options, error);
+  if (topic != NULL)
+    return make_ready (backend, session, options, error);
 
   ags_acp_roster_start_afresh (get_roster (backend), FALSE);
   return ags_acp_agent_list (get_agent (backend), error);
@@ -180,8 +219,12 @@ sign_in (AgsBackend *backend, const char *method, GError **error)
 static char *
 create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  AgsAcpSession *known = ags_acp_roster_lookup (get_roster (backend), topic->id);
+  AgsAcpSession *known;
 
+  if (!ags_acp_roster_recall (get_roster (backend), error))
+    return NULL;
+
+  known = ags_acp_roster_lookup (get_roster (backend), topic->id);
   if (known != NULL && !ags_acp_session_is_unseen (known)
       && ags_acp_session_get_loss (known) == NULL)
     return g_strdup (topic->id);
@@ -189,9 +232,10 @@ create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
   /* Another new session in this folder may take the spare first. */
   for (;;)
     {
-      g_autoptr (AgsAcpSession) spare = take_up (backend, &(AgsTopic){ NULL, topic->folder });
+      g_autoptr (AgsAcpSession) spare =
+          take_up (backend, &(AgsTopic){ NULL, topic->folder }, error);
 
-      if (!ags_acp_session_is_ready (spare) && !ags_acp_session_prepare (spare, NULL, error))
+      if (!ags_acp_session_is_ready (spare) && !make_ready (backend, spare, NULL, error))
         return NULL;
       if (ags_acp_roster_claim (get_roster (backend), spare))
         return g_strdup (ags_acp_session_get_topic (spare)->id);
@@ -199,51 +243,120 @@ create_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 }
 
 static char *
-send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
+send_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *record,
              GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
+  g_autoptr (AgsAcpPrompt) prompt = ags_acp_prompt_new (record);
 
-  return ags_acp_session_send (session, prompt, error);
+  if (session != NULL
+      && RUN_ERRAND (backend, ags_acp_session_send, session, ags_acp_prompt_ref (prompt),
+                     ags_acp_prompt_unref, error))
+    return g_strdup (prompt->receipt);
+
+  prompt->is_abandoned = TRUE;
+  if (!prompt->has_left)
+    lift_doubt (error);
+  else if (ags_error_is_transport (*error))
+    (*error)->code = AGS_ERROR_DROPPED;
+  return NULL;
 }
 
 static gboolean
 find_prompt (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
              AgsArrival *arrival, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (AgsBatch) batch = NULL;
 
-  return ags_acp_session_find_prompt (session, prompt, arrival, error);
+  if (session == NULL || !AWAIT (backend, ags_acp_session_await_rest, session, error))
+    return FALSE;
+
+  *arrival = ags_acp_receipts_find (ags_acp_session_get_receipts (session), prompt->id);
+  if (*arrival != AGS_ARRIVAL_UNKNOWN)
+    return TRUE;
+
+  if (!AWAIT (backend, ags_acp_session_catch_up, session, &failure)
+      && ags_error_is_transient (failure))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  /* An agent asks its model before it stores the prompt, so its absence proves nothing. */
+  batch = ags_acp_receipts_find_in_replay (ags_acp_session_get_receipts (session), prompt);
+  if (batch != NULL)
+    {
+      *arrival = AGS_ARRIVAL_YES;
+      ags_acp_feed_post (ags_acp_session_get_feed (session), batch);
+    }
+  return TRUE;
+}
+
+/* As take_up (), once all that its process has said is here. Only that shows which turn it is in,
+ * and what it still waits for. */
+static AgsAcpSession *
+take_up_current (AgsBackend *backend, const AgsTopic *topic, GError **error)
+{
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
+
+  return session != NULL && AWAIT (backend, ags_acp_session_await_link, session, error)
+             ? g_steal_pointer (&session)
+             : NULL;
+}
+
+/* That of the turn that is open, for something that the user does; or NULL. */
+static AgsAcpRun *
+address_run (AgsAcpSession *session)
+{
+  AgsAcpWorker *worker = ags_acp_session_get_busy_worker (session);
+
+  if (worker == NULL)
+    return NULL;
+
+  ags_acp_worker_hold_feed (worker);
+  return ags_acp_worker_get_run (worker);
 }
 
 static gboolean
 stop (AgsBackend *backend, const AgsTopic *topic, const char *execution_id, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
-  AgsAcpRun *run = ags_acp_session_get_working_run (session);
+  g_autoptr (AgsAcpSession) session = take_up_current (backend, topic, error);
+  AgsAcpRun *run = session != NULL ? address_run (session) : NULL;
 
   if (run != NULL && g_strcmp0 (ags_acp_run_get_turn (run), execution_id) == 0)
     ags_acp_run_stop (run);
-  return TRUE;
+  return session != NULL && AWAIT (backend, ags_acp_session_await_flush, session, error);
 }
 
 static gboolean
 answer (AgsBackend *backend, const AgsTopic *topic, const AgsAnswer *given, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
-  AgsAcpRun *run = ags_acp_session_get_working_run (session);
+  g_autoptr (AgsAcpSession) session = take_up_current (backend, topic, error);
+  AgsAcpRun *run = session != NULL ? address_run (session) : NULL;
+  g_autoptr (GError) refusal = NULL;
 
   if (run == NULL)
-    g_propagate_error (error, ags_error_new_unawaited ());
-  return run != NULL && ags_acp_run_answer (run, given, error);
+    refusal = ags_error_new_unawaited ();
+  else
+    ags_acp_run_answer (run, given, &refusal);
+
+  /* An earlier answer may be on its way, and is then what the request is closed with. */
+  if (session != NULL && AWAIT (backend, ags_acp_session_await_flush, session, error)
+      && refusal != NULL)
+    g_propagate_error (error, g_steal_pointer (&refusal));
+  return *error == NULL;
 }
 
 static gboolean
 set_asking (AgsBackend *backend, const AgsTopic *topic, const char *value, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
 
-  return ags_acp_session_set_asking (session, value, error);
+  return session != NULL
+         && RUN_ERRAND (backend, ags_acp_session_set_asking, session, g_strdup (value), g_free,
+                        error);
 }
 
 static gboolean
@@ -272,11 +385,11 @@ archive (AgsBackend *backend, const AgsTopic *topic, gboolean archived, GError *
 static gboolean
 remove_session (AgsBackend *backend, const AgsTopic *topic, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
   g_autoptr (JsonObject) params = ags_acp_new_params (topic->id, NULL);
   g_autoptr (JsonObject) result = NULL;
 
-  if (!ags_acp_session_put_down (session, error))
+  if (session == NULL || !AWAIT (backend, ags_acp_session_put_down, session, error))
     return FALSE;
 
   result = ags_acp_agent_call (get_agent (backend), "delete", "session/delete", params, error);
@@ -329,10 +442,11 @@ fork_session (AgsBackend *backend, const AgsTopic *topic, const char *execution_
 static gboolean
 measure (AgsBackend *backend, const AgsTopic *topic, AgsUsage *usage, GError **error)
 {
-  g_autoptr (AgsAcpSession) session = take_up (backend, topic);
+  g_autoptr (AgsAcpSession) session = take_up (backend, topic, error);
 
-  *usage = *ags_acp_session_get_usage (session);
-  return TRUE;
+  if (session != NULL)
+    *usage = ags_acp_session_get_ledger (session)->usage;
+  return session != NULL;
 }
 
 static void
@@ -355,6 +469,7 @@ ags_acp_backend_class_init (AgsAcpBackendClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ags_acp_backend_dispose;
   backend_class->set_endpoint = set_endpoint;
+  backend_class->leave = leave;
   backend_class->open_stream = open_stream;
   backend_class->ping = ping;
   backend_class->fetch = fetch;

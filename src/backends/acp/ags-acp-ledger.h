@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <json-glib/json-glib.h>
+
 #include "backends/ags-backend.h"
 
 G_BEGIN_DECLS
@@ -29,11 +31,24 @@ typedef struct
 /* Empty if @cursor is NULL or cannot be read. */
 AgsAcpLedger *ags_acp_ledger_new (const char *cursor);
 void ags_acp_ledger_free (AgsAcpLedger *self);
+/* Likewise, in place of all that it holds. */
+void ags_acp_ledger_load (AgsAcpLedger *self, const char *cursor);
 char *ags_acp_ledger_dup_cursor (const AgsAcpLedger *self);
+
+/* A cursor may also say how far the journal of the kept process @name had been read, and in which
+ * turn if in any. The second gives 0 if @cursor, which may be NULL, does not. */
+char *ags_acp_cursor_add_place (const char *cursor, const char *name, guint64 position,
+                                const char *turn);
+guint64 ags_acp_cursor_get_place (const char *cursor, const char *name, char **turn);
+
+/* Takes in an update of the usage, and returns the cost that it adds. *@reported is the sum that
+ * its process has given so far. */
+double ags_acp_ledger_read_usage (AgsAcpLedger *self, JsonObject *update, double *reported);
 
 guint32 ags_acp_make_key (const char *text);
 /* @id is NULL once its end has been seen. */
-void ags_acp_ledger_set_tail (AgsAcpLedger *self, const char *id, guint32 key, gboolean is_running);
+void ags_acp_ledger_set_tail (AgsAcpLedger *self, const char *id, guint32 key, gboolean is_running,
+                              gint64 time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AgsAcpLedger, ags_acp_ledger_free)
 

@@ -5,6 +5,7 @@
 #include "backends/acp/ags-acp-list-stream.h"
 
 #include "base/ags-property.h"
+#include "host/ags-programs.h"
 
 #define AGS_TYPE_ACP_LIST_STREAM (ags_acp_list_stream_get_type ())
 G_DECLARE_FINAL_TYPE (AgsAcpListStream, ags_acp_list_stream, AGS, ACP_LIST_STREAM, AgsStream)
@@ -23,8 +24,17 @@ follow (AgsStream *stream, GError **error)
 {
   AgsAcpRoster *roster = AGS_ACP_LIST_STREAM (stream)->roster;
   g_autoptr (AgsBatch) batch = NULL;
+  AgsHost *host;
 
   ags_fiber_leave_starter ();
+  host = ags_acp_agent_get_host (ags_acp_roster_get_agent (roster));
+  if (host != NULL && !ags_host_is_reached (host))
+    return ags_host_fail_as_unreached (host, error);
+  if (host != NULL)
+    AGS_WATCH (stream, host, "lost", ags_stream_end);
+  if (!ags_acp_roster_recall (roster, error))
+    return FALSE;
+
   batch = ags_acp_roster_make_snapshot (roster);
   AGS_WATCH (stream, roster, "batch", ags_stream_emit_batch);
   ags_stream_emit_batch (stream, batch);
@@ -43,7 +53,10 @@ ags_acp_list_stream_close (AgsStream *stream)
 static gboolean
 check (AgsStream *stream, gboolean *behind, GError **error)
 {
-  return TRUE;
+  AgsHost *host =
+      ags_acp_agent_get_host (ags_acp_roster_get_agent (AGS_ACP_LIST_STREAM (stream)->roster));
+
+  return host == NULL || ags_host_check (host, error);
 }
 
 static void

@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "host/ags-command.h"
+#include "host/ags-programs.h"
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
@@ -38,13 +40,12 @@ write_command (GStrv variables, const char *program, GStrv argv, JsonArray *argu
 }
 
 static void
-add_methods (AgsSignIn *sign_in, AgsAcpAgent *agent, AgsAcpPeer *peer, AgsHost *host)
+add_methods (AgsSignIn *sign_in, AgsAcpAgent *agent, AgsAcpPeer *peer, AgsHost *host, GStrv argv,
+             GStrv variables)
 {
   JsonArray *methods = ags_json_array (ags_acp_peer_get_greeting (peer), "authMethods");
   const char *usual = ags_acp_agent_get_profile (agent)->protocol.sign_in_command;
-  g_auto (GStrv) variables = NULL;
-  g_auto (GStrv) argv = ags_acp_agent_dup_command (agent, &variables, NULL);
-  g_autofree char *program = ags_host_find_program (host, argv[0]);
+  g_autofree char *program = ags_host_locate_program (host, argv[0], NULL);
   g_auto (GStrv) usual_argv = usual != NULL ? g_strsplit (usual, " ", -1) : NULL;
   g_autofree char *usual_command =
       usual != NULL ? write_command (
@@ -88,16 +89,22 @@ refuses (AgsAcpAgent *agent, AgsAcpPeer *peer)
 AgsSignIn *
 ags_acp_describe_sign_in (AgsAcpAgent *agent, AgsHost *host, GError **error)
 {
-  g_autoptr (AgsAcpPeer) peer = ags_acp_agent_start (agent, NULL, NULL, error);
-  AgsSignIn *sign_in;
+  g_auto (GStrv) variables = NULL;
+  g_auto (GStrv) argv = ags_acp_agent_dup_command (agent, &variables, error);
+  g_autoptr (AgsAcpPeer) peer =
+      argv != NULL ? ags_acp_agent_start (agent, NULL, NULL, error) : NULL;
+  g_autoptr (AgsSignIn) sign_in = NULL;
 
   if (peer == NULL)
     return NULL;
 
   sign_in = ags_sign_in_new ();
   sign_in->is_needed = ags_acp_peer_is_signed_out (peer) || refuses (agent, peer);
-  add_methods (sign_in, agent, peer, host);
-  return sign_in;
+  add_methods (sign_in, agent, peer, host, argv, variables);
+  /* Only the loss of the link ends it for no reason of its own, and then nothing was answered. */
+  if (ags_acp_peer_has_ended (peer) && ags_acp_peer_get_problem (peer) == NULL)
+    ags_host_fail_as_unreached (host, error);
+  return *error == NULL ? g_steal_pointer (&sign_in) : NULL;
 }
 
 gboolean

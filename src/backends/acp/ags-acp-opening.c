@@ -99,14 +99,27 @@ ags_acp_opening_open (AgsAcpOpening *self, const AgsTopic *session, AgsAcpReplay
   return g_strdup (id);
 }
 
+static const char *
+get_mode (AgsAcpOpening *self, const char *value)
+{
+  const AgsAcpLevel *level = ags_acp_profile_get_level (self->profile, value);
+
+  return level != NULL ? level->mode ?: value : value;
+}
+
+static const char *
+choose_value (AgsAcpOpening *self, GVariant *options)
+{
+  return self->profile->levels != NULL ? ags_acp_choose_level (self->profile, options)
+                                       : ags_get_chosen (options, AGS_OPTION_MODE);
+}
+
 gboolean
 ags_acp_opening_set_level (AgsAcpOpening *self, const char *session_id, const char *value,
                            GError **error)
 {
-  const AgsAcpLevel *level = ags_acp_profile_get_level (self->profile, value);
-
   return ags_acp_settings_set (self->settings, self->peer, session_id, AGS_OPTION_MODE,
-                               level != NULL ? level->mode ?: value : value, error);
+                               get_mode (self, value), error);
 }
 
 /* One that is not offered may be gone, as an effort is with some models. */
@@ -148,10 +161,20 @@ gboolean
 ags_acp_opening_apply_level (AgsAcpOpening *self, const char *session_id, GVariant *options,
                              GError **error)
 {
-  const char *level = self->profile->levels != NULL ? ags_acp_choose_level (self->profile, options)
-                                                    : ags_get_chosen (options, AGS_OPTION_MODE);
+  const char *level = choose_value (self, options);
 
   return level == NULL || ags_acp_opening_set_level (self, session_id, level, error);
+}
+
+gboolean
+ags_acp_opening_is_at_level (AgsAcpOpening *self, GVariant *options)
+{
+  const char *level = choose_value (self, options);
+
+  return level == NULL
+         || g_strcmp0 (ags_acp_settings_get (self->settings, AGS_OPTION_MODE),
+                       get_mode (self, level))
+                == 0;
 }
 
 void

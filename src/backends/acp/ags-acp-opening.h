@@ -33,6 +33,9 @@ gboolean ags_acp_opening_apply_level (AgsAcpOpening *self, const char *session_i
 gboolean ags_acp_opening_set_level (AgsAcpOpening *self, const char *session_id, const char *value,
                                     GError **error);
 
+/* Whether the agent's last word is that it is at the level of @options. It does not wait. */
+gboolean ags_acp_opening_is_at_level (AgsAcpOpening *self, GVariant *options);
+
 /* Ends its process. */
 void ags_acp_opening_clear (AgsAcpOpening *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AgsAcpOpening, ags_acp_opening_clear)

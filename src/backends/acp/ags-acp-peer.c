@@ -15,7 +15,7 @@
 #define LAST_WORDS_MS 1000
 
 /* Each version reads its own members. We offer neither files nor a terminal: agents have both. */
-static const char greeting[] =
+static const char our_greeting[] =
     "{\"protocolVersion\": 2,"
     " \"info\": {\"name\": \"" GETTEXT_PACKAGE "\", \"version\": \"" PACKAGE_VERSION "\"},"
     " \"capabilities\": {\"elicitation\": {\"form\": {}}, \"auth\": {\"terminal\": {}}},"
@@ -28,20 +28,23 @@ struct _AgsAcpPeer
   GObject parent_instance;
 
   char *name;
+  AgsHost *host;
   AgsProcess *process;
+  gboolean has_owner;
   AgsRpc *rpc;
+  AgsAcpLink *link;
   JsonObject *greeting;
   char *first_junk;
 
-  /* Seconds are counted, so that time in which we did not run is not held against it. */
-  GArray *patiences; /* of the open calls that have any */
-  guint n_quiet_seconds;
-  guint tick_id;
+  guint n_patient_calls; /* that wait for as long as it takes */
+  gint64 past_time;
+  gint64 latest_time;
 
-  AgsFuture *exit;
-  int status; /* negative until it has exited */
+  AgsFuture *exit; /* NULL once nobody need wait for that */
+  int status;      /* negative until it has exited */
   gboolean is_mute;
   guint last_words_id;
+  guint64 n_bytes_then; /* that had been read when that was started */
   gboolean has_ended;
   char *problem;
 };
@@ -50,20 +53,90 @@ G_DEFINE_FINAL_TYPE (AgsAcpPeer, ags_acp_peer, G_TYPE_OBJECT)
 
 static guint message_signal;
 
-static void
-end_as_dead (gpointer data)
+static GError *
+new_ending_error (AgsAcpPeer *self)
 {
-  AgsAcpPeer *self = data;
-  g_autofree char *reason = NULL;
+  g_autoptr (GString) message = g_string_new (self->problem ?: _ ("The agent was ended."));
+  g_autofree char *log = self->problem != NULL ? ags_acp_peer_dup_log (self) : NULL;
 
-  g_clear_handle_id (&self->last_words_id, g_source_remove);
+  if (self->greeting == NULL && self->first_junk != NULL)
+    g_string_append_printf (message, " %s", self->first_junk);
+  if (!ags_is_empty (log))
+    g_string_append_printf (message, "\n\n%s", log);
+  return g_error_new_literal (AGS_ERROR, AGS_ERROR_SERVER, message->str);
+}
+
+/* Takes @given, with which its calls fail. */
+static void
+end_with (AgsAcpPeer *peer, GError *given)
+{
+  g_autoptr (AgsAcpPeer) self = g_object_ref (peer);
+  g_autoptr (GError) error = given;
+
+  if (self->has_ended)
+    return;
+
+  self->has_ended = TRUE;
+  ags_process_end (self->process);
+  g_signal_emit_by_name (self, "ended");
+  ags_rpc_close (self->rpc, error);
+  ags_acp_link_close (self->link);
+}
+
+static char *
+explain_death (AgsAcpPeer *self)
+{
+  if (self->status == AGS_EXIT_VANISHED)
+    return ags_acp_explain_vanishing (self->host);
+  if (self->status == AGS_EXIT_ABANDONED)
+    return g_strdup_printf (_ ("%s was ended because Agent Shell was no longer there."),
+                            self->name);
   if (self->status > 128 && self->status < 128 + NSIG)
     /* Translators: an agent’s name, then a cause such as “Killed”. */
-    reason =
-        g_strdup_printf (_ ("%1$s crashed (%2$s)."), self->name, g_strsignal (self->status - 128));
+    return g_strdup_printf (_ ("%1$s crashed (%2$s)."), self->name,
+                            g_strsignal (self->status - 128));
+  return g_strdup_printf (_ ("%1$s quit (exit status %2$d)."), self->name, self->status);
+}
+
+static void
+end_as_dead (AgsAcpPeer *self)
+{
+  g_autofree char *reason = explain_death (self);
+  g_autofree char *log = ags_acp_peer_dup_log (self);
+
+  g_clear_handle_id (&self->last_words_id, g_source_remove);
+  /* What a spawn on this computer says at once. */
+  if (self->status == AGS_EXIT_CANNOT_RUN && self->greeting == NULL && !ags_is_empty (log)
+      && ags_host_get_name (self->host) != NULL)
+    end_with (self, g_error_new_literal (AGS_ERROR, AGS_ERROR_REFUSED, g_strstrip (log)));
   else
-    reason = g_strdup_printf (_ ("%1$s quit (exit status %2$d)."), self->name, self->status);
-  ags_acp_peer_end (self, reason);
+    ags_acp_peer_end (self, reason);
+}
+
+static gboolean
+last_words_cb (gpointer data)
+{
+  AgsAcpPeer *self = data;
+  guint64 n_bytes_before = self->n_bytes_then;
+
+  /* The relay may hold much more than a pipe does. */
+  self->n_bytes_then = ags_rpc_count_bytes (self->rpc);
+  if (AGS_IS_KEPT_PROCESS (self->process) && !self->has_ended
+      && (self->n_bytes_then != n_bytes_before
+          || (self->status < 0 && !ags_acp_link_is_up (self->link))))
+    return G_SOURCE_CONTINUE;
+
+  end_as_dead (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+stop_awaiting_exit (AgsAcpPeer *self)
+{
+  g_autoptr (AgsFuture) exit = g_steal_pointer (&self->exit);
+
+  if (exit != NULL)
+    ags_future_settle (exit, NULL, NULL);
 }
 
 static void
@@ -72,7 +145,7 @@ note_dying (AgsAcpPeer *self)
   if (self->is_mute && self->status >= 0)
     end_as_dead (self);
   else if (self->last_words_id == 0)
-    self->last_words_id = g_timeout_add_once (LAST_WORDS_MS, end_as_dead, self);
+    self->last_words_id = g_timeout_add (LAST_WORDS_MS, last_words_cb, self);
 }
 
 static void
@@ -82,7 +155,7 @@ exited_cb (AgsAcpPeer *peer, int status)
 
   self->status = status;
   note_dying (self);
-  ags_future_settle (self->exit, NULL, NULL);
+  stop_awaiting_exit (self);
 }
 
 static void
@@ -98,7 +171,6 @@ received_cb (AgsAcpPeer *self, JsonObject *message)
   gboolean is_for_user = ags_json_is (message, "method", "session/request_permission")
                          || ags_json_is (message, "method", "elicitation/create");
 
-  self->n_quiet_seconds = 0;
   if (ags_json_string (message, "method") == NULL)
     return;
 
@@ -117,46 +189,26 @@ junk_cb (AgsAcpPeer *self, const GError *error)
   g_signal_emit_by_name (self, "junk", error);
 }
 
-static gboolean
-tick_cb (gpointer data)
+static void
+silent_cb (AgsAcpPeer *self)
 {
-  AgsAcpPeer *self = data;
+  g_autofree char *reason =
+      g_strdup_printf (_ ("%s stopped answering, and was ended."), self->name);
 
-  self->n_quiet_seconds++;
-  for (guint i = 0; i < self->patiences->len; i++)
-    if (self->n_quiet_seconds > g_array_index (self->patiences, guint, i))
-      {
-        g_autofree char *reason =
-            g_strdup_printf (_ ("%s stopped answering, and was ended."), self->name);
-
-        ags_acp_peer_end (self, reason);
-        break;
-      }
-
-  return G_SOURCE_CONTINUE;
+  ags_acp_peer_end (self, reason);
 }
 
+/* Nobody is at work in such a process, and the relay does not keep it for long. */
 static void
-add_patience (AgsAcpPeer *self, guint patience)
+lost_cb (AgsAcpPeer *peer, const GError *error)
 {
-  g_array_append_val (self->patiences, patience);
-  if (self->tick_id != 0)
+  g_autoptr (AgsAcpPeer) self = g_object_ref (peer);
+
+  if (self->n_patient_calls > 0 && !self->has_ended)
     return;
 
-  self->n_quiet_seconds = 0;
-  self->tick_id = g_timeout_add_seconds (1, tick_cb, self);
-}
-
-static void
-remove_patience (AgsAcpPeer *self, guint patience)
-{
-  guint i = 0;
-
-  while (g_array_index (self->patiences, guint, i) != patience)
-    i++;
-  g_array_remove_index_fast (self->patiences, i);
-  if (self->patiences->len == 0)
-    g_clear_handle_id (&self->tick_id, g_source_remove);
+  end_with (self, g_error_copy (error));
+  stop_awaiting_exit (self);
 }
 
 static void
@@ -178,12 +230,13 @@ ags_acp_peer_finalize (GObject *object)
   AgsAcpPeer *self = AGS_ACP_PEER (object);
 
   g_free (self->name);
+  g_object_unref (self->host);
+  g_object_unref (self->link);
   g_object_unref (self->rpc);
   g_object_unref (self->process);
   g_clear_pointer (&self->greeting, json_object_unref);
   g_free (self->first_junk);
-  g_array_unref (self->patiences);
-  ags_future_unref (self->exit);
+  g_clear_pointer (&self->exit, ags_future_unref);
   g_free (self->problem);
 
   G_OBJECT_CLASS (ags_acp_peer_parent_class)->finalize (object);
@@ -203,7 +256,6 @@ ags_acp_peer_class_init (AgsAcpPeerClass *klass)
 static void
 ags_acp_peer_init (AgsAcpPeer *self)
 {
-  self->patiences = g_array_new (FALSE, FALSE, sizeof (guint));
   self->exit = ags_future_new (NULL, NULL);
   self->status = -1;
 }
@@ -211,7 +263,7 @@ ags_acp_peer_init (AgsAcpPeer *self)
 static gboolean
 greet (AgsAcpPeer *self, GError **error)
 {
-  g_autoptr (JsonObject) params = ags_json_parse_object (greeting, -1, NULL);
+  g_autoptr (JsonObject) params = ags_json_parse_object (our_greeting, -1, NULL);
   gint64 version;
 
   self->greeting = ags_acp_peer_call (self, "initialize", params, error);
@@ -224,65 +276,78 @@ greet (AgsAcpPeer *self, GError **error)
   return version == 1 || version == 2;
 }
 
+/* Takes @rpc. */
+static AgsAcpPeer *
+new_peer (AgsHost *host, AgsProcess *process, AgsRpc *rpc, gboolean has_owner, const char *name)
+{
+  AgsAcpPeer *self = g_object_new (AGS_TYPE_ACP_PEER, NULL);
+
+  self->name = g_strdup (name);
+  self->host = g_object_ref (host);
+  self->process = g_object_ref (process);
+  self->has_owner = has_owner && AGS_IS_KEPT_PROCESS (process);
+  self->rpc = rpc;
+  self->link = ags_acp_link_new (host, process, rpc);
+  AGS_WATCH (self, process, "exited", exited_cb);
+  AGS_WATCH (self, rpc, "received", received_cb);
+  AGS_WATCH (self, rpc, "junk", junk_cb);
+  AGS_WATCH (self, rpc, "closed", closed_cb);
+  AGS_WATCH (self, self->link, "silent", silent_cb);
+  if (!self->has_owner)
+    AGS_WATCH (self, host, "lost", lost_cb);
+  return self;
+}
+
 AgsAcpPeer *
 ags_acp_peer_start (AgsHost *host, const AgsLaunch *launch, const char *name, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  AgsProcess *process = ags_host_spawn (host, launch, &cause);
+  g_autoptr (AgsProcess) process = ags_host_spawn (host, launch, &cause);
   g_autoptr (AgsAcpPeer) self = NULL;
 
   if (process == NULL)
     {
-      g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED, cause->message);
+      g_set_error_literal (error, AGS_ERROR,
+                           ags_error_is_transport (cause) ? cause->code : AGS_ERROR_REFUSED,
+                           cause->message);
       return NULL;
     }
 
-  self = g_object_new (AGS_TYPE_ACP_PEER, NULL);
-  self->name = g_strdup (name);
-  self->process = process;
-  self->rpc = ags_rpc_new (ags_process_get_stdout (process), ags_process_get_stdin (process));
-  AGS_WATCH (self, process, "exited", exited_cb);
-  AGS_WATCH (self, self->rpc, "received", received_cb);
-  AGS_WATCH (self, self->rpc, "junk", junk_cb);
-  AGS_WATCH (self, self->rpc, "closed", closed_cb);
+  self = new_peer (host, process,
+                   ags_rpc_new (ags_process_get_stdout (process), ags_process_get_stdin (process)),
+                   launch->owner != NULL, name);
   return greet (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
-static GError *
-new_ending_error (AgsAcpPeer *self)
+AgsAcpPeer *
+ags_acp_peer_adopt (AgsHost *host, AgsKeptProcess *kept, JsonObject *greeting, const char *name)
 {
-  g_autoptr (GString) message = g_string_new (self->problem ?: _ ("The agent was ended."));
-  g_autofree char *log = self->problem != NULL ? ags_acp_peer_dup_log (self) : NULL;
+  AgsProcess *process = AGS_PROCESS (kept);
+  AgsAcpPeer *self = new_peer (
+      host, process,
+      ags_rpc_new_for_past (ags_process_get_stdout (process), ags_process_get_stdin (process)),
+      TRUE, name);
 
-  if (self->greeting == NULL && self->first_junk != NULL)
-    g_string_append_printf (message, " %s", self->first_junk);
-  if (!ags_is_empty (log))
-    g_string_append_printf (message, "\n\n%s", log);
-  return g_error_new_literal (AGS_ERROR, AGS_ERROR_SERVER, message->str);
+  self->greeting = json_object_ref (greeting);
+  return self;
 }
 
 void
-ags_acp_peer_end (AgsAcpPeer *peer, const char *reason)
+ags_acp_peer_end (AgsAcpPeer *self, const char *reason)
 {
-  g_autoptr (AgsAcpPeer) self = g_object_ref (peer);
-  g_autoptr (GError) error = NULL;
-
   if (self->has_ended)
     return;
 
-  self->has_ended = TRUE;
   self->problem = g_strdup (reason);
-  error = new_ending_error (self);
-  ags_process_end (self->process);
-  g_signal_emit_by_name (self, "ended");
-  ags_rpc_close (self->rpc, error);
+  end_with (self, new_ending_error (self));
 }
 
 void
 ags_acp_peer_await_exit (AgsAcpPeer *self)
 {
   ags_acp_peer_end (self, NULL);
-  ags_future_await (self->exit, NULL, NULL);
+  if (self->exit != NULL)
+    ags_future_await (self->exit, NULL, NULL);
 }
 
 gboolean
@@ -332,6 +397,39 @@ ags_acp_peer_can (AgsAcpPeer *self, const char *ability)
   return ags_json_has (ags_json_object (v1, "sessionCapabilities"), ability);
 }
 
+gint64
+ags_acp_peer_get_time (AgsAcpPeer *self)
+{
+  gint64 now = g_get_real_time () / 1000, time = self->past_time;
+
+  /* Of one that has vanished, its last sign of life is all that is known. */
+  if (time == 0 && self->has_owner
+      && (ags_rpc_is_reading (self->rpc) || self->status >= AGS_EXIT_VANISHED))
+    time = ags_kept_process_get_read_time (AGS_KEPT_PROCESS (self->process));
+
+  /* Two clocks never quite agree. */
+  self->latest_time = MIN (MAX (time ?: now, self->latest_time), now);
+  return self->latest_time;
+}
+
+void
+ags_acp_peer_set_past_time (AgsAcpPeer *self, gint64 time)
+{
+  self->past_time = time;
+}
+
+AgsKeptProcess *
+ags_acp_peer_get_kept (AgsAcpPeer *self)
+{
+  return self->has_owner ? AGS_KEPT_PROCESS (self->process) : NULL;
+}
+
+AgsAcpLink *
+ags_acp_peer_get_link (AgsAcpPeer *self)
+{
+  return self->link;
+}
+
 AgsRpc *
 ags_acp_peer_get_rpc (AgsAcpPeer *self)
 {
@@ -346,10 +444,12 @@ ags_acp_peer_await (AgsAcpPeer *peer, AgsFuture *answer, guint patience, GError 
   gpointer result = NULL;
 
   if (patience > 0)
-    add_patience (self, patience);
+    ags_acp_link_add_patience (self->link, patience);
+  self->n_patient_calls += patience == 0;
   ags_future_await (answer, &result, &failure);
+  self->n_patient_calls -= patience == 0;
   if (patience > 0)
-    remove_patience (self, patience);
+    ags_acp_link_remove_patience (self->link, patience);
 
   if (failure == NULL)
     return json_object_ref (result);
@@ -377,6 +477,19 @@ ags_acp_peer_is_signed_out (AgsAcpPeer *self)
       tells ? ags_acp_peer_call (self, "auth/status", NULL, NULL) : NULL;
 
   return ags_json_is (status, "state", "unauthenticated");
+}
+
+char *
+ags_acp_explain_vanishing (AgsHost *host)
+{
+  if (ags_host_get_name (host) == NULL)
+    return g_strdup (_ ("The agent was cut off: this computer was restarted, or the program that "
+                        "kept the agent running was ended."));
+
+  /* Translators: the name of a computer. */
+  return g_strdup_printf (_ ("The agent was cut off: %s was restarted, or the program that kept "
+                             "the agent running there was ended."),
+                          ags_host_get_name (host));
 }
 
 JsonObject *

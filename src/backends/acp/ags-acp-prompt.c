@@ -4,6 +4,7 @@
 
 #include "backends/acp/ags-acp-prompt.h"
 
+#include "backends/acp/ags-acp-memo.h"
 #include "net/ags-json.h"
 
 typedef struct
@@ -75,10 +76,77 @@ add_attachments (gpointer data)
   return NULL;
 }
 
-AgsFuture *
-ags_acp_prompt_start (AgsAcpPeer *peer, const char *session_id, const AgsPromptRecord *prompt)
+/* Its attachments are names and media types, and become whole ones. */
+static gpointer
+read_attachments (gpointer data)
 {
-  g_autoptr (JsonObject) params = ags_acp_new_params (session_id, NULL);
+  Attaching *attaching = data;
+  JsonArray *blocks = ags_json_array (attaching->params, "prompt");
+  guint n_files = g_variant_n_children (attaching->attachments);
+  GVariantBuilder files;
+
+  g_variant_builder_init (&files, AGS_ATTACHMENTS_TYPE);
+  for (guint i = 0; i < n_files; i++)
+    {
+      JsonObject *block = ags_json_object_at (blocks, ags_json_length (blocks) - n_files + i);
+      gsize size;
+      g_autofree guchar *bytes = g_base64_decode (ags_json_string (block, "data") ?: "", &size);
+      const char *name, *media_type;
+
+      g_variant_get_child (attaching->attachments, i, "(&s&s)", &name, &media_type);
+      g_variant_builder_add (&files, "(ss@ay)", name, media_type,
+                             g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, bytes, size, 1));
+    }
+
+  return g_variant_builder_end (&files);
+}
+
+static GVariant *
+keep_variant (GVariant *variant)
+{
+  return variant != NULL ? g_variant_ref_sink (variant) : NULL;
+}
+
+static void
+clear_prompt (gpointer data)
+{
+  AgsAcpPrompt *self = data;
+
+  g_free ((char *) self->record.id);
+  g_free ((char *) self->record.text);
+  g_clear_pointer (&self->record.options, g_variant_unref);
+  g_clear_pointer (&self->record.attachments, g_variant_unref);
+  g_free (self->receipt);
+}
+
+AgsAcpPrompt *
+ags_acp_prompt_new (const AgsPromptRecord *record)
+{
+  AgsAcpPrompt *self = g_rc_box_new0 (AgsAcpPrompt);
+
+  self->record = (AgsPromptRecord){ g_strdup (record->id), g_strdup (record->text),
+                                    .options = keep_variant (record->options),
+                                    .attachments = keep_variant (record->attachments) };
+  return self;
+}
+
+AgsAcpPrompt *
+ags_acp_prompt_ref (AgsAcpPrompt *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+void
+ags_acp_prompt_unref (AgsAcpPrompt *self)
+{
+  g_rc_box_release_full (self, clear_prompt);
+}
+
+JsonObject *
+ags_acp_prompt_new_params (AgsAcpPrompt *self, AgsAcpPeer *peer, const char *session_id)
+{
+  const AgsPromptRecord *prompt = &self->record;
+  JsonObject *params = ags_acp_new_params (session_id, NULL);
 
   /* No idempotencyKey: only the user sends a prompt again, and a repeat would get no turn. */
 
@@ -94,8 +162,50 @@ ags_acp_prompt_start (AgsAcpPeer *peer, const char *session_id, const AgsPromptR
     ags_fiber_run_in_thread (add_attachments,
                              &(Attaching){ params, prompt->attachments,
                                            ags_acp_peer_can (peer, "prompt.embeddedContext") });
-  return ags_rpc_start (ags_acp_peer_get_rpc (peer), "session/prompt", params,
-                        prompt->attachments != NULL);
+  return params;
+}
+
+void
+ags_acp_prompt_save (AgsAcpPrompt *self, GVariantDict *memo)
+{
+  const char *name, *media_type;
+  GVariantBuilder files;
+  GVariantIter iter;
+
+  ags_acp_memo_set_string (memo, "prompt", self->record.id);
+  if (self->record.attachments == NULL)
+    return;
+
+  g_variant_builder_init (&files, G_VARIANT_TYPE ("a(ss)"));
+  g_variant_iter_init (&iter, self->record.attachments);
+  while (g_variant_iter_next (&iter, "(&s&s@ay)", &name, &media_type, NULL))
+    g_variant_builder_add (&files, "(ss)", name, media_type);
+  g_variant_dict_insert_value (memo, "files", g_variant_builder_end (&files));
+}
+
+char *
+ags_acp_prompt_dup_saved_id (GVariantDict *memo)
+{
+  return ags_acp_memo_dup_string (memo, "prompt");
+}
+
+AgsAcpPrompt *
+ags_acp_prompt_new_from_memo (GVariantDict *memo, JsonObject *params)
+{
+  g_autofree char *id = ags_acp_prompt_dup_saved_id (memo);
+  g_autoptr (GVariant) files =
+      g_variant_dict_lookup_value (memo, "files", G_VARIANT_TYPE ("a(ss)"));
+  JsonArray *blocks = ags_json_array (params, "prompt");
+  AgsPromptRecord record = { id, "" };
+
+  if (id == NULL)
+    return NULL;
+
+  if (files == NULL || ags_json_length (blocks) > g_variant_n_children (files))
+    record.text = ags_json_string (ags_json_object_at (blocks, 0), "text") ?: "";
+  if (files != NULL)
+    record.attachments = ags_fiber_run_in_thread (read_attachments, &(Attaching){ params, files });
+  return ags_acp_prompt_new (&record);
 }
 
 gboolean

@@ -241,7 +241,7 @@ ags_acp_replay_enter (AgsAcpReplay *self, AgsAcpLedger *ledger)
       ledger->n_vague = 0;
     }
   ags_acp_ledger_set_tail (ledger, last != NULL ? last->id : NULL, last != NULL ? last->key : 0,
-                           FALSE);
+                           FALSE, g_get_real_time () / 1000);
 }
 
 guint

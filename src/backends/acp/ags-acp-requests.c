@@ -14,6 +14,8 @@ struct _AgsAcpRequests
   AgsAcpPeer *peer;
   AgsAcpTurn *turn;
   GHashTable *open; /* the part's id → the whole message */
+  char *seed;
+  GHashTable *used_ids; /* how often each of the agent’s has come */
 };
 
 static gboolean
@@ -22,35 +24,57 @@ is_form (JsonObject *request)
   return ags_json_is (request, "method", "elicitation/create");
 }
 
+static AgsPartState
+read_state (JsonObject *request, JsonObject *result)
+{
+  const char *choice = ags_json_string (result, "outcome.optionId");
+  JsonObject *option = choice != NULL ? ags_json_find (ags_json_array (request, "params.options"),
+                                                       "optionId", choice)
+                                      : NULL;
+
+  if (ags_json_is (result, "action", "cancel")
+      || ags_json_is (result, "outcome.outcome", "cancelled"))
+    return AGS_PART_STATE_CUT;
+  if (ags_json_is (result, "action", "decline")
+      || g_str_has_prefix (ags_json_string (option, "kind") ?: "", "reject")
+      || (option == NULL && g_strcmp0 (choice, AGS_QWEN_OPTION_REJECT) == 0))
+    return AGS_PART_STATE_FAILED;
+  return AGS_PART_STATE_DONE;
+}
+
 static void
-close_request (AgsAcpRequests *self, const char *id, JsonObject *result, AgsPartState state,
-               AgsBatch *batch)
+close_request (AgsAcpRequests *self, const char *id, JsonObject *result, AgsBatch *batch)
 {
   JsonObject *request = g_hash_table_lookup (self->open, id);
 
   ags_rpc_answer (ags_acp_peer_get_rpc (self->peer), request, result);
-  ags_acp_turn_close_request (self->turn, id, request, state, batch);
+  ags_acp_turn_close_request (self->turn, id, request, read_state (request, result), batch);
   g_hash_table_remove (self->open, id);
 }
 
-static gboolean
-is_refusal (JsonObject *params, const AgsAnswer *answer)
+/* Each process counts its own from 0, and an old click must never fit a new request. */
+static char *
+make_id (AgsAcpRequests *self, JsonObject *request)
 {
-  JsonObject *option = answer->choice != NULL ? ags_json_find (ags_json_array (params, "options"),
-                                                               "optionId", answer->choice)
-                                              : NULL;
+  g_autofree char *theirs = ags_json_to_string (ags_json_node (request, "id"), FALSE);
+  g_autofree char *name =
+      g_strjoin (" ", self->seed, ags_acp_turn_get_id (self->turn), theirs, NULL);
+  char *id = g_compute_checksum_for_string (G_CHECKSUM_MD5, name, -1);
+  guint n_uses = GPOINTER_TO_UINT (g_hash_table_lookup (self->used_ids, id));
+  char *whole = g_strdup_printf ("%s-%u", id, n_uses);
 
-  if (answer->kind == AGS_PART_QUESTION)
-    return answer->answers == NULL;
-  return g_str_has_prefix (ags_json_string (option, "kind") ?: "", "reject");
+  g_hash_table_insert (self->used_ids, id, GUINT_TO_POINTER (n_uses + 1));
+  return whole;
 }
 
 AgsAcpRequests *
-ags_acp_requests_new (AgsAcpPeer *peer, AgsAcpTurn *turn)
+ags_acp_requests_new (AgsAcpPeer *peer, AgsAcpTurn *turn, const char *seed)
 {
-  AgsAcpRequests self = { peer, turn,
-                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
-                                                 (GDestroyNotify) json_object_unref) };
+  AgsAcpRequests self = {
+    peer, turn,
+    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) json_object_unref),
+    g_strdup (seed), g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL)
+  };
 
   return g_memdup2 (&self, sizeof self);
 }
@@ -59,6 +83,8 @@ void
 ags_acp_requests_free (AgsAcpRequests *self)
 {
   g_hash_table_unref (self->open);
+  g_free (self->seed);
+  g_hash_table_unref (self->used_ids);
   g_free (self);
 }
 
@@ -71,8 +97,7 @@ ags_acp_requests_count (AgsAcpRequests *self)
 void
 ags_acp_requests_add (AgsAcpRequests *self, JsonObject *request, AgsBatch *batch)
 {
-  /* Each process counts its own from 0, and an old click must never fit a new request. */
-  char *id = g_uuid_string_random ();
+  char *id = make_id (self, request);
 
   g_hash_table_insert (self->open, id, json_object_ref (request));
   ags_acp_turn_open_request (self->turn, id, request, batch);
@@ -95,10 +120,23 @@ ags_acp_requests_answer (AgsAcpRequests *self, const AgsAnswer *answer, AgsBatch
   result = is_form (request) ? ags_acp_form_answer (params, answer->answers, error)
                              : ags_acp_new_decision (answer);
   if (result != NULL)
-    close_request (self, answer->request_id, result,
-                   is_refusal (params, answer) ? AGS_PART_STATE_FAILED : AGS_PART_STATE_DONE,
-                   batch);
+    close_request (self, answer->request_id, result, batch);
   return result != NULL;
+}
+
+void
+ags_acp_requests_note_answer (AgsAcpRequests *self, JsonObject *answer, AgsBatch *batch)
+{
+  GHashTableIter iter;
+  gpointer id, request;
+
+  g_hash_table_iter_init (&iter, self->open);
+  while (g_hash_table_iter_next (&iter, &id, &request))
+    if (json_node_equal (ags_json_node (request, "id"), ags_json_node (answer, "id")))
+      {
+        close_request (self, id, ags_json_object (answer, "result"), batch);
+        return;
+      }
 }
 
 void
@@ -114,6 +152,6 @@ ags_acp_requests_cancel (AgsAcpRequests *self, JsonNode *id, AgsBatch *batch)
       ags_json_set_string (result, is_form (request) ? "action" : "outcome.outcome",
                            is_form (request) ? "cancel" : "cancelled");
       if (id == NULL || json_node_equal (id, ags_json_node (request, "id")))
-        close_request (self, l->data, result, AGS_PART_STATE_CUT, batch);
+        close_request (self, l->data, result, batch);
     }
 }

@@ -94,7 +94,7 @@ gboolean
 ags_acp_restrain_gemini (AgsHost *host, AgsLaunch *launch, const char *rules, GError **error)
 {
   g_autofree char *file =
-      g_build_filename (g_get_user_cache_dir (), GETTEXT_PACKAGE, "gemini-policy.toml", NULL);
+      g_build_filename (ags_host_get_data_folder (host), "gemini-policy.toml", NULL);
   g_autofree char *paths = NULL;
 
   if (has_option (launch->argv, "--policy"))

@@ -4,6 +4,7 @@
 
 #include "backends/acp/ags-acp-roster.h"
 
+#include "backends/acp/ags-acp-memo.h"
 #include "base/ags-property.h"
 
 struct _AgsAcpRoster
@@ -13,7 +14,17 @@ struct _AgsAcpRoster
   AgsAcpAgent *agent;
   GHashTable *sessions; /* by id */
   GHashTable *spares;   /* by folder */
+  AgsFuture *recall_lock;
+  gboolean has_recalled;
 };
+
+/* What the relay has kept. */
+typedef struct
+{
+  const AgsKept *kept;
+  GVariantDict *memo; /* or NULL */
+  AgsTopic topic;
+} Find;
 
 G_DEFINE_FINAL_TYPE (AgsAcpRoster, ags_acp_roster, G_TYPE_OBJECT)
 
@@ -22,10 +33,11 @@ put_status (AgsBatch *batch, AgsAcpSession *session)
 {
   const AgsTopic *topic = ags_acp_session_get_topic (session);
 
-  ags_batch_put_session (batch,
-                         &(AgsSessionRecord){ .id = topic->id,
-                                              .folder = topic->folder,
-                                              .status = ags_acp_session_get_status (session) });
+  ags_batch_put_session (
+      batch, &(AgsSessionRecord){ .id = topic->id,
+                                  .folder = topic->folder,
+                                  .updated_at = ags_acp_session_get_adopted_time (session),
+                                  .status = ags_acp_session_get_status (session) });
 }
 
 static void
@@ -62,8 +74,69 @@ has_id (gpointer folder, gpointer spare, gpointer id)
 static void
 close_session (gpointer session)
 {
-  ags_acp_session_close (session);
+  ags_acp_session_close (session, FALSE);
   g_object_unref (session);
+}
+
+static void
+clear_find (gpointer data)
+{
+  Find *find = data;
+
+  g_clear_pointer (&find->memo, g_variant_dict_unref);
+  ags_topic_clear (&find->topic);
+}
+
+static int
+compare_newest_first (gconstpointer a, gconstpointer b)
+{
+  gint64 time_a = ((Find *) a)->memo != NULL ? ags_acp_memo_get_time (((Find *) a)->memo) : 0;
+  gint64 time_b = ((Find *) b)->memo != NULL ? ags_acp_memo_get_time (((Find *) b)->memo) : 0;
+
+  return (time_a < time_b) - (time_a > time_b);
+}
+
+static void
+discard (AgsAcpRoster *self, const AgsKept *kept)
+{
+  g_autoptr (AgsKeptProcess) process =
+      ags_kept_process_adopt (ags_acp_agent_get_host (self->agent),
+                              ags_acp_agent_get_owner (self->agent), kept->name, G_MAXUINT64);
+
+  ags_process_end (AGS_PROCESS (process));
+}
+
+/* A session is given a new process only once the last one's turns have been handed over. */
+static void
+adopt_all (AgsAcpRoster *self, GPtrArray *all)
+{
+  g_autoptr (GArray) finds = g_array_new (FALSE, FALSE, sizeof (Find));
+  g_autoptr (GHashTable) served = g_hash_table_new (g_str_hash, g_str_equal);
+
+  g_array_set_clear_func (finds, clear_find);
+  for (guint i = 0; i < all->len; i++)
+    {
+      Find find = { all->pdata[i], ags_acp_memo_unpack (((AgsKept *) all->pdata[i])->memo) };
+
+      if (find.memo != NULL)
+        find.topic = ags_acp_worker_read_topic (find.memo);
+      g_array_append_val (finds, find);
+    }
+
+  g_array_sort (finds, compare_newest_first);
+  for (guint i = 0; i < finds->len; i++)
+    {
+      const Find *find = &g_array_index (finds, Find, i);
+      g_autoptr (AgsAcpSession) session =
+          find->topic.id != NULL && g_hash_table_add (served, (char *) find->topic.id)
+              ? ags_acp_roster_ensure (self, &find->topic)
+              : NULL;
+
+      if (session != NULL)
+        ags_acp_session_adopt (session, find->kept, find->memo);
+      else
+        discard (self, find->kept);
+    }
 }
 
 static void
@@ -103,11 +176,48 @@ ags_acp_roster_new (AgsAcpAgent *agent)
   return self;
 }
 
-void
-ags_acp_roster_close (AgsAcpRoster *self)
+AgsAcpAgent *
+ags_acp_roster_get_agent (AgsAcpRoster *self)
 {
+  return self->agent;
+}
+
+void
+ags_acp_roster_close (AgsAcpRoster *self, gboolean may_go_on)
+{
+  GHashTableIter iter;
+  gpointer session;
+
+  g_hash_table_iter_init (&iter, self->sessions);
+  while (g_hash_table_iter_next (&iter, NULL, &session))
+    ags_acp_session_close (session, may_go_on);
+
   g_hash_table_remove_all (self->sessions);
   g_hash_table_remove_all (self->spares);
+}
+
+gboolean
+ags_acp_roster_recall (AgsAcpRoster *roster, GError **error)
+{
+  g_autoptr (AgsAcpRoster) self = g_object_ref (roster);
+  g_autofree char *owner = NULL;
+  g_autoptr (GPtrArray) all = NULL;
+
+  if (!ags_fiber_lock (&self->recall_lock, error))
+    return FALSE;
+
+  owner = self->has_recalled ? NULL : g_strdup (ags_acp_agent_get_owner (self->agent));
+  if (owner != NULL)
+    all = ags_kept_list (ags_acp_agent_get_host (self->agent), owner, error);
+  /* It may have been closed meanwhile. */
+  if (all != NULL && ags_acp_agent_get_owner (self->agent) != NULL)
+    {
+      self->has_recalled = TRUE;
+      adopt_all (self, all);
+    }
+
+  ags_fiber_unlock (&self->recall_lock);
+  return owner == NULL || all != NULL;
 }
 
 void
@@ -123,8 +233,9 @@ ags_acp_roster_start_afresh (AgsAcpRoster *self, gboolean ends_processes)
   while (g_hash_table_iter_next (&iter, NULL, &session))
     {
       ags_acp_session_forget_loss (session);
-      if (ends_processes && ags_acp_session_get_working_run (session) == NULL)
-        ags_acp_session_close (session);
+      if (ends_processes && ags_acp_session_get_busy_worker (session) == NULL
+          && !ags_acp_session_is_adopting (session))
+        ags_acp_session_end_process (session);
     }
 }
 
@@ -189,15 +300,17 @@ ags_acp_roster_make_snapshot (AgsAcpRoster *self)
   while (g_hash_table_iter_next (&iter, &id, &value))
     {
       AgsSessionRecord record = *(AgsSessionRecord *) value;
+      AgsAcpSession *session = ags_acp_roster_lookup (self, id);
 
-      record.status = AGS_STATUS_IDLE;
+      record.status = session != NULL ? ags_acp_session_get_status (session) : AGS_STATUS_IDLE;
       if (g_hash_table_find (self->spares, has_id, id) == NULL)
         ags_batch_put_session (batch, &record);
     }
 
   g_hash_table_iter_init (&iter, self->sessions);
   while (g_hash_table_iter_next (&iter, NULL, &value))
-    if (ags_acp_session_get_status (value) != AGS_STATUS_IDLE)
+    if (ags_acp_session_get_status (value) != AGS_STATUS_IDLE
+        || ags_acp_session_get_adopted_time (value) != 0)
       put_status (batch, value);
 
   return batch;

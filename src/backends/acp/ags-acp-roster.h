@@ -15,7 +15,13 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (AgsAcpRoster, ags_acp_roster, AGS, ACP_ROSTER, GObject)
 
 AgsAcpRoster *ags_acp_roster_new (AgsAcpAgent *agent);
-void ags_acp_roster_close (AgsAcpRoster *self);
+AgsAcpAgent *ags_acp_roster_get_agent (AgsAcpRoster *self);
+/* As ags_acp_worker_close (), for all. */
+void ags_acp_roster_close (AgsAcpRoster *self, gboolean may_go_on);
+/* For fibers. Asks the relay, once, what earlier runs of the app have left with it. Each process is
+ * adopted by its session, or else ended and deleted. Until then, nothing is known of any session.
+ */
+gboolean ags_acp_roster_recall (AgsAcpRoster *self, GError **error);
 /* Lets those that could not be resumed try again, and perhaps ends the processes that have no turn.
  */
 void ags_acp_roster_start_afresh (AgsAcpRoster *self, gboolean ends_processes);

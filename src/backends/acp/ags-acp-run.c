@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/acp/ags-acp-prompt.h"
+#include "backends/acp/ags-acp-memo.h"
+#include "backends/acp/ags-acp-outcome.h"
 #include "backends/acp/ags-acp-requests.h"
 #include "backends/acp/ags-acp-turn.h"
 #include "base/ags-property.h"
@@ -14,7 +15,6 @@
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
-#define PROBE_PATIENCE 20
 #define STOP_PATIENCE 10
 #define MAX_EARLY_NOTICES 4
 
@@ -28,7 +28,7 @@ typedef struct
   gboolean is_vague;
   gboolean has_had_junk;
   JsonObject *outcome; /* the agent's, while its sub-agents work on */
-  guint stop_id;       /* once it has been told to stop */
+  gboolean is_stopping;
   double cost;
 } Turn;
 
@@ -46,10 +46,12 @@ struct _AgsAcpRun
   Turn turn;
   const AgsPromptRecord *sending; /* until version 2 has begun a turn for it */
   char *receipt;
-  GPtrArray *early_notices; /* updates that came before their turn */
+  JsonArray *early_notices; /* updates that came before their turn */
   JsonArray *background;
   double reported_cost;
-  gboolean answers_probes;
+  /* The ids that we make up follow from these. */
+  char *seed;
+  guint n_own_turns;
 };
 
 G_DEFINE_FINAL_TYPE (AgsAcpRun, ags_acp_run, G_TYPE_OBJECT)
@@ -73,10 +75,11 @@ save_ledger (AgsAcpRun *self, AgsBatch *batch)
 static void
 put_session (AgsAcpRun *self, const char *title, AgsBatch *batch)
 {
-  ags_batch_put_session (batch, &(AgsSessionRecord){ .id = self->session.id,
-                                                     .title = ags_is_empty (title) ? NULL : title,
-                                                     .model = self->ledger->model,
-                                                     .updated_at = g_get_real_time () / 1000 });
+  ags_batch_put_session (batch,
+                         &(AgsSessionRecord){ .id = self->session.id,
+                                              .title = ags_is_empty (title) ? NULL : title,
+                                              .model = self->ledger->model,
+                                              .updated_at = ags_acp_peer_get_time (self->peer) });
 }
 
 static gboolean
@@ -86,31 +89,25 @@ has_sub_agents (AgsAcpRun *self)
 }
 
 static void
-end_turn (AgsAcpRun *self, AgsPhase phase, JsonObject *usage, AgsBatch *batch)
+end_turn (AgsAcpRun *self, AgsPhase phase, JsonObject *outcome, AgsBatch *batch)
 {
   Turn *turn = &self->turn;
+  AgsExecutionRecord record = { .id = ags_acp_turn_get_id (turn->reader),
+                                .phase = turn->is_stopping ? AGS_PHASE_CANCELLED : phase,
+                                .ended_at = ags_acp_peer_get_time (self->peer),
+                                .cost = turn->cost };
 
   ags_acp_requests_cancel (turn->requests, NULL, batch);
-  ags_batch_put_execution (
-      batch,
-      &(AgsExecutionRecord){
-          .id = ags_acp_turn_get_id (turn->reader),
-          .phase = turn->stop_id != 0 ? AGS_PHASE_CANCELLED : phase,
-          .ended_at = g_get_real_time () / 1000,
-          .input_tokens = CLAMP (ags_json_int (usage, "inputTokens", 0), 0, G_MAXUINT32)
-                          + CLAMP (ags_json_int (usage, "cachedReadTokens", 0), 0, G_MAXUINT32)
-                          + CLAMP (ags_json_int (usage, "cachedWriteTokens", 0), 0, G_MAXUINT32),
-          .output_tokens = CLAMP (ags_json_int (usage, "outputTokens", 0), 0, G_MAXUINT32),
-          .cost = turn->cost,
-      });
+  ags_acp_outcome_count_tokens (outcome, &record);
+  ags_batch_put_execution (batch, &record);
   put_session (self, NULL, batch);
 
   if (turn->has_prompt && !turn->is_vague && phase == AGS_PHASE_COMPLETED)
     self->ledger->n_vague = 0;
-  ags_acp_ledger_set_tail (self->ledger, NULL, 0, FALSE);
+  ags_acp_ledger_set_tail (self->ledger, NULL, 0, FALSE, record.ended_at);
   save_ledger (self, batch);
 
-  g_clear_handle_id (&turn->stop_id, g_source_remove);
+  ags_acp_link_set_deadline (ags_acp_peer_get_link (self->peer), 0);
   g_clear_pointer (&turn->outcome, json_object_unref);
   ags_acp_requests_free (turn->requests);
   ags_acp_turn_free (turn->reader);
@@ -130,7 +127,7 @@ enter_prompt (AgsAcpRun *self, const AgsPromptRecord *prompt, const char *id)
   if (self->turn.is_vague)
     self->ledger->n_vague += MAX (n_attachments, 1);
   g_array_append_val (self->ledger->keys, key);
-  ags_acp_ledger_set_tail (self->ledger, id, key, TRUE);
+  ags_acp_ledger_set_tail (self->ledger, id, key, TRUE, ags_acp_peer_get_time (self->peer));
 }
 
 /* For the prompt that is being sent, if there is one. @id is the agent's for that, or NULL. */
@@ -138,21 +135,24 @@ static void
 begin_turn (AgsAcpRun *self, const char *id, AgsBatch *batch)
 {
   const AgsPromptRecord *prompt = g_steal_pointer (&self->sending);
-  g_autofree char *own_id = prompt != NULL ? g_strdup (prompt->id) : g_uuid_string_random ();
+  g_autofree char *own_id = prompt != NULL
+                                ? g_strdup (prompt->id)
+                                : g_strdup_printf ("%s-%u", self->seed, ++self->n_own_turns);
 
   if (self->turn.reader != NULL)
     end_turn (self, AGS_PHASE_COMPLETED, NULL, batch);
 
   id = ags_is_empty (id) ? own_id : id;
   self->turn.reader = ags_acp_turn_new (id, self->session.folder, self->noise, TRUE);
-  self->turn.requests = ags_acp_requests_new (self->peer, self->turn.reader);
+  ags_acp_turn_set_clock (self->turn.reader, (AgsAcpClockFunc) ags_acp_peer_get_time, self->peer);
+  self->turn.requests = ags_acp_requests_new (self->peer, self->turn.reader, self->seed);
   ags_set_string (&self->ledger->model, ags_acp_settings_get_model (self->settings));
-  ags_batch_put_execution (batch,
-                           &(AgsExecutionRecord){ .id = id,
-                                                  .prompt_id = prompt != NULL ? prompt->id : NULL,
-                                                  .model = self->ledger->model,
-                                                  .phase = AGS_PHASE_RUNNING,
-                                                  .started_at = g_get_real_time () / 1000 });
+  ags_batch_put_execution (
+      batch, &(AgsExecutionRecord){ .id = id,
+                                    .prompt_id = prompt != NULL ? prompt->id : NULL,
+                                    .model = self->ledger->model,
+                                    .phase = AGS_PHASE_RUNNING,
+                                    .started_at = ags_acp_peer_get_time (self->peer) });
 
   if (prompt != NULL)
     {
@@ -162,33 +162,18 @@ begin_turn (AgsAcpRun *self, const char *id, AgsBatch *batch)
       save_ledger (self, batch);
     }
 
-  for (guint i = 0; i < self->early_notices->len; i++)
-    ags_acp_turn_read (self->turn.reader, self->early_notices->pdata[i], batch);
-  g_ptr_array_set_size (self->early_notices, 0);
+  for (; ags_json_length (self->early_notices) > 0;
+       json_array_remove_element (self->early_notices, 0))
+    ags_acp_turn_read (self->turn.reader, ags_json_object_at (self->early_notices, 0), batch);
 }
 
-static AgsPhase
-read_phase (JsonObject *outcome)
-{
-  if (ags_json_has (outcome, "error") || ags_json_is (outcome, "stopReason", "error")
-      || ags_json_is (outcome, "stopReason", "refusal"))
-    return AGS_PHASE_FAILED;
-  if (ags_json_is (outcome, "stopReason", "cancelled"))
-    return AGS_PHASE_CANCELLED;
-  if (ags_json_is (outcome, "stopReason", "max_tokens")
-      || ags_json_is (outcome, "stopReason", "max_turn_requests"))
-    return AGS_PHASE_CUT_OFF;
-  return AGS_PHASE_COMPLETED;
-}
-
-/* @outcome is version 1's answer to the prompt, or the last state of version 2. */
 static void
 conclude (AgsAcpRun *self, JsonObject *outcome)
 {
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
   g_autoptr (GError) failure = ags_rpc_new_error (ags_json_object (outcome, "error"));
-  gboolean is_stopping = self->turn.stop_id != 0;
-  AgsPhase phase = is_stopping ? AGS_PHASE_CANCELLED : read_phase (outcome);
+  gboolean is_stopping = self->turn.is_stopping;
+  AgsPhase phase = is_stopping ? AGS_PHASE_CANCELLED : ags_acp_outcome_get_phase (outcome);
   gboolean is_signed_out = ags_acp_error_get_code (failure) == AGS_ACP_NEEDS_SIGN_IN;
   gboolean has_background = ags_json_length (self->background) > 0;
   /* Codex lets a command run on after Stop. And after a failure, Claude Code's engine may be dead
@@ -204,7 +189,7 @@ conclude (AgsAcpRun *self, JsonObject *outcome)
                                  ? _ ("The model refused to go on.")
                                  : failure->message,
                              NULL, batch);
-  end_turn (self, phase, ags_json_object (outcome, "usage"), batch);
+  end_turn (self, phase, outcome, batch);
   emit (self, batch);
 
   if (is_spent)
@@ -252,39 +237,9 @@ read_state (AgsAcpRun *self, JsonObject *update, AgsBatch *batch)
 static void
 read_usage (AgsAcpRun *self, JsonObject *update)
 {
-  AgsUsage *usage = &self->ledger->usage;
-  double cost =
-      ags_json_is (update, "cost.currency", "USD") ? ags_json_double (update, "cost.amount", 0) : 0;
-  /* An agent's sum may or may not take in what earlier processes spent. */
-  double before =
-      self->reported_cost == 0 && cost > usage->cost ? usage->cost : self->reported_cost;
+  double cost = ags_acp_ledger_read_usage (self->ledger, update, &self->reported_cost);
 
-  usage->context_used = MAX (0, ags_json_int (update, "used", usage->context_used));
-  usage->context_size = MAX (0, ags_json_int (update, "size", usage->context_size));
-  if (cost <= before)
-    return;
-
-  if (self->turn.reader != NULL)
-    self->turn.cost += cost - before;
-  usage->cost += cost - before;
-  self->reported_cost = cost;
-}
-
-/* A model could say these words too, so they never lead further than the strict level. */
-static void
-notice_end_of_plan (AgsAcpRun *self, JsonObject *update, AgsBatch *batch)
-{
-  const AgsAcpProfile *profile = self->profile;
-  g_autoptr (JsonObject) news = NULL;
-
-  if (profile->left_plan == NULL || !ags_json_is (update, "content.text", profile->left_plan)
-      || g_strcmp0 (ags_acp_settings_get (self->settings, AGS_OPTION_MODE), profile->plan_level)
-             != 0)
-    return;
-
-  news = json_object_new ();
-  ags_json_set_string (news, "currentModeId", profile->strict_level);
-  batch->changes_setup = ags_acp_settings_read (self->settings, news);
+  self->turn.cost += self->turn.reader != NULL ? cost : 0;
 }
 
 static void
@@ -304,11 +259,13 @@ read_update (AgsAcpRun *self, JsonObject *update, AgsBatch *batch)
     begin_turn (self, ags_json_string (update, "messageId"), batch);
   else if (self->turn.reader != NULL)
     {
-      notice_end_of_plan (self, update, batch);
+      batch->changes_setup =
+          ags_acp_settings_notice_end_of_plan (self->settings, self->profile, update);
       ags_acp_turn_read (self->turn.reader, update, batch);
     }
-  else if (g_str_equal (kind, "notice") && self->early_notices->len < MAX_EARLY_NOTICES)
-    g_ptr_array_add (self->early_notices, json_object_ref (update));
+  else if (g_str_equal (kind, "notice")
+           && ags_json_length (self->early_notices) < MAX_EARLY_NOTICES)
+    json_array_add_object_element (self->early_notices, json_object_ref (update));
 }
 
 static void
@@ -322,7 +279,7 @@ read_request (AgsAcpRun *self, JsonObject *request, AgsBatch *batch)
     }
 
   ags_acp_requests_add (self->turn.requests, request, batch);
-  if (self->turn.stop_id != 0)
+  if (self->turn.is_stopping)
     ags_acp_requests_cancel (self->turn.requests, NULL, batch);
 }
 
@@ -400,11 +357,10 @@ ended_cb (AgsAcpRun *run)
   emit (self, batch);
 }
 
-static gboolean
-stop_overdue_cb (gpointer self)
+static void
+overdue_cb (AgsAcpRun *self)
 {
-  ags_acp_peer_end (AGS_ACP_RUN (self)->peer, _ ("The agent did not stop, and was ended."));
-  return G_SOURCE_REMOVE;
+  ags_acp_peer_end (self->peer, _ ("The agent did not stop, and was ended."));
 }
 
 static void
@@ -431,16 +387,10 @@ await_end (gpointer data)
   g_autoptr (JsonObject) outcome =
       ags_acp_peer_await (self->peer, ((Awaiting *) data)->answer, 0, &error);
 
-  if (self->turn.reader == NULL)
-    return;
-
   if (outcome == NULL)
-    {
-      outcome = json_object_new ();
-      ags_json_set_int (outcome, "error.code", ags_acp_error_get_code (error));
-      ags_json_set_string (outcome, "error.message", error->message);
-    }
-  conclude (self, outcome);
+    outcome = ags_acp_outcome_new_for_error (error);
+  if (self->turn.reader != NULL)
+    conclude (self, outcome);
 }
 
 static void
@@ -460,7 +410,8 @@ ags_acp_run_finalize (GObject *object)
   ags_topic_clear (&self->session);
   g_clear_pointer (&self->noise, g_regex_unref);
   g_free (self->receipt);
-  g_ptr_array_unref (self->early_notices);
+  json_array_unref (self->early_notices);
+  g_free (self->seed);
 
   G_OBJECT_CLASS (ags_acp_run_parent_class)->finalize (object);
 }
@@ -478,7 +429,8 @@ ags_acp_run_class_init (AgsAcpRunClass *klass)
 static void
 ags_acp_run_init (AgsAcpRun *self)
 {
-  self->early_notices = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  self->early_notices = json_array_new ();
+  self->seed = g_uuid_string_random ();
 }
 
 AgsAcpRun *
@@ -493,10 +445,10 @@ ags_acp_run_new (AgsAcpPeer *peer, const AgsAcpProfile *profile, const AgsTopic 
   self->ledger = ledger;
   self->settings = settings;
   self->noise = profile->live_noise != NULL ? g_regex_new (profile->live_noise, 0, 0, NULL) : NULL;
-  self->answers_probes = profile->agent_name != NULL;
   AGS_WATCH (self, peer, "message", message_cb);
   AGS_WATCH (self, peer, "junk", junk_cb);
   AGS_WATCH (self, peer, "ended", ended_cb);
+  AGS_WATCH (self, ags_acp_peer_get_link (peer), "overdue", overdue_cb);
   return self;
 }
 
@@ -523,11 +475,10 @@ ags_acp_run_is_idle (AgsAcpRun *self)
 }
 
 char *
-ags_acp_run_send (AgsAcpRun *run, const AgsPromptRecord *prompt, GError **error)
+ags_acp_run_send (AgsAcpRun *run, const AgsPromptRecord *prompt, AgsFuture *answer, GError **error)
 {
   g_autoptr (AgsAcpRun) self = g_object_ref (run);
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
-  g_autoptr (AgsFuture) answer = ags_acp_prompt_start (self->peer, self->session.id, prompt);
   gboolean is_v2 = ags_acp_peer_is_v2 (self->peer);
   g_autoptr (JsonObject) accepted = NULL;
   g_autoptr (GError) failure = NULL;
@@ -559,10 +510,8 @@ ags_acp_run_send (AgsAcpRun *run, const AgsPromptRecord *prompt, GError **error)
 
   if (self->turn.reader != NULL && ags_error_get_body (failure) != NULL)
     {
-      g_autoptr (JsonObject) outcome = json_object_new ();
+      g_autoptr (JsonObject) outcome = ags_acp_outcome_new_for_error (failure);
 
-      json_object_set_object_member (outcome, "error",
-                                     json_object_ref (ags_error_get_body (failure)));
       conclude (self, outcome);
     }
 
@@ -574,10 +523,11 @@ ags_acp_run_stop (AgsAcpRun *self)
 {
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
 
-  if (self->turn.stop_id != 0)
+  if (self->turn.is_stopping)
     return;
 
-  self->turn.stop_id = g_timeout_add_seconds (STOP_PATIENCE, stop_overdue_cb, self);
+  self->turn.is_stopping = TRUE;
+  ags_acp_link_set_deadline (ags_acp_peer_get_link (self->peer), STOP_PATIENCE);
   cancel_session (self, self->session.id);
   for (guint i = 0; i < ags_json_length (self->background); i++)
     cancel_session (self, ags_json_string (ags_json_object_at (self->background, i), "sessionId"));
@@ -600,16 +550,58 @@ ags_acp_run_answer (AgsAcpRun *self, const AgsAnswer *answer, GError **error)
 }
 
 void
-ags_acp_run_probe (AgsAcpRun *run)
+ags_acp_run_save (AgsAcpRun *self, GVariantDict *memo)
 {
-  g_autoptr (AgsAcpRun) self = g_object_ref (run);
-  g_autoptr (AgsFuture) answer =
-      ags_rpc_start (ags_acp_peer_get_rpc (self->peer), "_ping", NULL, FALSE);
-  g_autoptr (GError) error = NULL;
-  /* Its refusal is the sign of life. A simple agent reads nothing until its turn is over. */
-  g_autoptr (JsonObject) result =
-      ags_acp_peer_await (self->peer, answer, self->answers_probes ? PROBE_PATIENCE : 0, &error);
+  g_autoptr (JsonObject) heard = json_object_new ();
 
-  self->answers_probes |=
-      self->turn.reader != NULL && (result != NULL || ags_error_get_body (error) != NULL);
+  json_object_set_array_member (heard, "notices", json_array_ref (self->early_notices));
+  if (self->background != NULL)
+    json_object_set_array_member (heard, "background", json_array_ref (self->background));
+  ags_acp_memo_set_object (memo, "heard", heard);
+  g_variant_dict_insert (memo, "run", "(sud)", self->seed, self->n_own_turns, self->reported_cost);
+}
+
+void
+ags_acp_run_load (AgsAcpRun *self, GVariantDict *memo)
+{
+  g_autoptr (JsonObject) heard = ags_acp_memo_dup_object (memo, "heard") ?: json_object_new ();
+  g_autofree char *seed = NULL;
+
+  json_array_unref (self->early_notices);
+  self->early_notices = json_array_ref (ags_json_ensure_array (heard, "notices"));
+  self->background = json_array_ref (ags_json_ensure_array (heard, "background"));
+  if (g_variant_dict_lookup (memo, "run", "(sud)", &seed, &self->n_own_turns, &self->reported_cost))
+    ags_set_string (&self->seed, seed);
+}
+
+void
+ags_acp_run_note_answer (AgsAcpRun *self, JsonObject *answer)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  ags_acp_requests_note_answer (self->turn.requests, answer, batch);
+  end_if_answered (self, batch);
+  emit (self, batch);
+}
+
+void
+ags_acp_run_rejoin (AgsAcpRun *self, const char *id, AgsFuture *answer)
+{
+  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+  /* Some of those may have been in the gap. */
+  self->n_own_turns = g_random_int_range (G_MAXINT32 / 2, G_MAXINT32);
+  if (self->turn.reader != NULL)
+    return;
+
+  begin_turn (self, id, batch);
+  if (answer != NULL)
+    ags_fiber_start (NULL, await_end, &(Awaiting){ self, answer });
+  emit (self, batch);
+}
+
+AgsAcpTurn *
+ags_acp_run_get_reader (AgsAcpRun *self)
+{
+  return self->turn.reader;
 }

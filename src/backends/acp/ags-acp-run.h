@@ -6,6 +6,7 @@
 #include "backends/acp/ags-acp-peer.h"
 #include "backends/acp/ags-acp-profile.h"
 #include "backends/acp/ags-acp-settings.h"
+#include "backends/acp/ags-acp-turn.h"
 
 G_BEGIN_DECLS
 
@@ -29,11 +30,23 @@ AgsStatus ags_acp_run_get_status (AgsAcpRun *self);
 /* Whether ending its process would cut nothing short. */
 gboolean ags_acp_run_is_idle (AgsAcpRun *self);
 
-/* As a backend’s methods. The first and the last are for fibers. */
-char *ags_acp_run_send (AgsAcpRun *self, const AgsPromptRecord *prompt, GError **error);
+/* As a backend’s methods. The first is for fibers, and for a prompt that has just been written,
+ * whose call gives @answer. */
+char *ags_acp_run_send (AgsAcpRun *self, const AgsPromptRecord *prompt, AgsFuture *answer,
+                        GError **error);
 void ags_acp_run_stop (AgsAcpRun *self);
 gboolean ags_acp_run_answer (AgsAcpRun *self, const AgsAnswer *answer, GError **error);
-/* Ends an agent that hangs in a turn. */
-void ags_acp_run_probe (AgsAcpRun *self);
+
+/* A new run that is loaded from a memo, and then hears and is told what the saved one was, gives
+ * the same changes as that. */
+void ags_acp_run_save (AgsAcpRun *self, GVariantDict *memo);
+void ags_acp_run_load (AgsAcpRun *self, GVariantDict *memo);
+/* As ags_acp_requests_note_answer (), while a turn is open. */
+void ags_acp_run_note_answer (AgsAcpRun *self, JsonObject *answer);
+/* Opens a turn whose start it has missed, unless one is open. @id may be NULL; so may @answer,
+ * which is that to the prompt in version 1. */
+void ags_acp_run_rejoin (AgsAcpRun *self, const char *id, AgsFuture *answer);
+/* Of the turn that is open, or NULL. */
+AgsAcpTurn *ags_acp_run_get_reader (AgsAcpRun *self);
 
 G_END_DECLS

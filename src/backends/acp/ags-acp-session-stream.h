@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "backends/acp/ags-acp-session.h"
+#include "backends/acp/ags-acp-roster.h"
 
 G_BEGIN_DECLS
 
-/* Follows one session. Nothing lies between it and the agent that could fail by itself. */
+/* Follows one session. It ends when the link to its host is lost; the session’s turn does not. */
 
-AgsStream *ags_acp_session_stream_new (AgsAcpSession *session, AgsAcpAgent *agent,
+AgsStream *ags_acp_session_stream_new (AgsAcpRoster *roster, const AgsTopic *topic,
                                        const char *cursor);
 
 G_END_DECLS

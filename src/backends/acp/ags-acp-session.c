@@ -6,13 +6,10 @@
 
 #include <glib/gi18n.h>
 
-#include "backends/acp/ags-acp-opening.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
 #include "net/ags-error.h"
 
-#define IDLE_SECONDS 300
-#define UNWATCHED_IDLE_SECONDS 30
 /* Agents go on writing for a moment after a turn. */
 #define LISTING_SLACK_MS 2000
 
@@ -20,101 +17,58 @@ struct _AgsAcpSession
 {
   GObject parent_instance;
 
-  AgsAcpAgent *agent;
-  AgsTopic topic;
-  gboolean is_spare;
-  AgsAcpLedger *ledger;
-  AgsAcpReplay *replay; /* the last that brought news */
-  char *sent_id;        /* of the last prompt that began a turn */
+  AgsAcpDesk desk;
+  AgsAcpWorker *worker;
+  AgsSetup *description; /* never of an agent that has fallen back on its own settings */
+  AgsStatus status;
   GError *loss;
 
-  AgsFuture *lock; /* over all that changes the following */
-  AgsAcpOpening opening;
-  AgsAcpRun *run;
-  gboolean was_trusted;
-  AgsSetup *description; /* never of an agent that has fallen back on its own settings */
-  guint idle_id;
-
-  GQueue undelivered; /* AgsBatch */
-  gboolean is_delivering;
-  guint n_watchers;
-  AgsStatus status;
+  char *stored_cursor;
+  AgsFuture *restoring; /* until that is known */
+  gboolean has_posted_ledger;
+  AgsFuture *adoption; /* while that lasts */
+  gint64 adopted_time;
+  GCancellable *cancellable;
 };
 
 G_DEFINE_FINAL_TYPE (AgsAcpSession, ags_acp_session, G_TYPE_OBJECT)
 
-static guint batch_signal;
-
 static gboolean
 is_open (AgsAcpSession *self)
 {
-  return self->run != NULL && !ags_acp_peer_has_ended (self->opening.peer);
+  return self->worker != NULL && ags_acp_worker_is_open (self->worker);
 }
 
-static gboolean
-idle_cb (gpointer data)
+static AgsAcpOpening *
+get_opening (AgsAcpSession *self)
 {
-  AgsAcpSession *self = data;
-
-  if (is_open (self) && (self->lock != NULL || !ags_acp_run_is_idle (self->run)))
-    return G_SOURCE_CONTINUE;
-
-  self->idle_id = 0;
-  if (is_open (self))
-    ags_acp_peer_end (self->opening.peer, NULL);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-plan_idle (AgsAcpSession *self)
-{
-  g_clear_handle_id (&self->idle_id, g_source_remove);
-  if (is_open (self))
-    self->idle_id = g_timeout_add_seconds (
-        self->n_watchers > 0 || self->is_spare ? IDLE_SECONDS : UNWATCHED_IDLE_SECONDS, idle_cb,
-        self);
-}
-
-static void
-deliver (AgsAcpSession *session)
-{
-  g_autoptr (AgsAcpSession) self = g_object_ref (session);
-
-  if (self->is_delivering)
-    return;
-
-  self->is_delivering = TRUE;
-  while (self->n_watchers > 0 && self->undelivered.length > 0)
-    {
-      g_autoptr (AgsBatch) batch = g_queue_pop_head (&self->undelivered);
-
-      g_signal_emit (self, batch_signal, 0, batch);
-    }
-  self->is_delivering = FALSE;
+  return ags_acp_worker_get_opening (self->worker);
 }
 
 static void
 post (AgsAcpSession *self, AgsBatch *batch)
 {
+  self->has_posted_ledger |= batch->cursor != NULL;
   /* A spare's are about an id that may never be a session's. */
-  if (!self->is_spare)
-    g_queue_push_tail (&self->undelivered, ags_batch_ref (batch));
-  deliver (self);
+  if (!self->desk.is_spare)
+    ags_acp_feed_post (self->desk.feed, batch);
 }
 
 static void
 post_ledger (AgsAcpSession *self, AgsBatch *batch)
 {
-  batch->cursor = ags_acp_ledger_dup_cursor (self->ledger);
+  batch->cursor = ags_acp_ledger_dup_cursor (self->desk.ledger);
   post (self, batch);
 }
 
 static void
 describe_again (AgsAcpSession *self)
 {
+  AgsAcpOpening *opening = get_opening (self);
+
   g_clear_pointer (&self->description, ags_setup_free);
-  self->description = ags_acp_settings_describe (self->opening.settings, self->opening.profile,
-                                                 self->opening.rules);
+  self->description =
+      ags_acp_settings_describe (opening->settings, opening->profile, opening->rules);
 }
 
 static void
@@ -122,23 +76,53 @@ batch_cb (AgsAcpSession *session, AgsBatch *batch)
 {
   g_autoptr (AgsAcpSession) self = g_object_ref (session);
   AgsStatus before = self->status;
+  gboolean is_adopted = self->adoption != NULL && batch->cursor != NULL;
 
-  if (batch->changes_setup && (self->lock == NULL || ags_acp_run_get_turn (self->run) != NULL))
+  self->status = ags_acp_run_get_status (ags_acp_worker_get_run (self->worker));
+  if (batch->changes_setup
+      && (self->desk.lock == NULL || self->adoption != NULL || self->status != AGS_STATUS_IDLE))
     describe_again (self);
+  if (is_adopted)
+    self->adopted_time = self->desk.ledger->seen_at;
 
-  self->status = ags_acp_run_get_status (self->run);
   post (self, batch);
-  if (self->status == before)
-    return;
-
-  plan_idle (self);
-  g_signal_emit_by_name (self, "status-changed");
+  if (self->status != before || is_adopted)
+    g_signal_emit_by_name (self, "status-changed");
 }
 
 static void
 fail (AgsAcpSession *self, const GError *error)
 {
   g_signal_emit_by_name (self, "failed", error);
+}
+
+static void
+put_down (gpointer data)
+{
+  g_autoptr (AgsAcpSession) self = g_object_ref (data);
+  g_autoptr (GError) error = NULL;
+
+  ags_acp_session_put_down (self, NULL, &error);
+}
+
+static void
+spent_cb (AgsAcpSession *self)
+{
+  ags_fiber_start (self->cancellable, put_down, self);
+}
+
+/* Takes @worker, which may be NULL. */
+static gboolean
+employ (AgsAcpSession *self, AgsAcpWorker *worker)
+{
+  self->worker = worker;
+  if (worker == NULL)
+    return FALSE;
+
+  AGS_WATCH (self, worker, "batch", batch_cb);
+  AGS_WATCH (self, worker, "signed-out", fail);
+  AGS_WATCH (self, worker, "spent", spent_cb);
+  return TRUE;
 }
 
 /* Takes @given, and returns whether it had new turns. */
@@ -148,99 +132,72 @@ take_replay (AgsAcpSession *self, AgsAcpReplay *given)
   g_autoptr (AgsAcpReplay) replay = given;
   g_autoptr (AgsBatch) batch =
       ags_fiber_run_in_thread ((GThreadFunc) ags_acp_replay_finish, replay);
+  const AgsSessionRecord *listed =
+      g_hash_table_lookup (ags_acp_agent_get_listed (self->desk.agent), self->desk.topic.id);
   gboolean has_news = ags_acp_replay_count_new (replay) > 0;
 
   /* A snapshot would interrupt a turn that the agent has begun meanwhile. */
-  if (ags_acp_session_get_working_run (self) != NULL)
+  if (ags_acp_session_get_busy_worker (self) != NULL)
     return FALSE;
 
-  ags_acp_replay_enter (replay, self->ledger);
+  ags_acp_replay_enter (replay, self->desk.ledger);
+  /* Its machine's clock may be ahead of ours. */
+  if (listed != NULL)
+    self->desk.ledger->seen_at = MAX (self->desk.ledger->seen_at, listed->updated_at);
   if (has_news)
-    {
-      g_clear_pointer (&self->replay, ags_acp_replay_free);
-      self->replay = g_steal_pointer (&replay);
-    }
+    ags_acp_receipts_note_replay (&self->desk.receipts, g_steal_pointer (&replay));
   post_ledger (self, batch);
   return has_news;
 }
 
 static void
-end_process (AgsAcpSession *self)
+drop_process (AgsAcpSession *self)
 {
-  if (self->opening.peer != NULL)
-    ags_acp_peer_await_exit (self->opening.peer);
-  g_clear_object (&self->run);
-  ags_acp_opening_clear (&self->opening);
+  if (self->worker != NULL)
+    ags_acp_peer_await_exit (get_opening (self)->peer);
+  g_clear_object (&self->worker);
 }
 
+/* Also of a session that has been closed meanwhile. */
 static gboolean
-start_process (AgsAcpSession *self, const AgsAcpLevel *level, GError **error)
+may_go_on (AgsAcpSession *self, GError **error)
 {
-  AgsTopic topic = { self->is_spare ? NULL : self->topic.id, self->topic.folder };
-  const char *rules = level != NULL ? level->rules : NULL;
-  AgsAcpPeer *peer = ags_acp_agent_start (self->agent, topic.folder, rules, error);
-  const AgsAcpProfile *profile = ags_acp_agent_get_profile (self->agent);
-  g_autoptr (AgsAcpReplay) replay = NULL;
-  char *id;
-
-  if (peer == NULL)
-    return FALSE;
-
-  self->opening = (AgsAcpOpening){ peer, profile, rules, ags_acp_settings_new () };
-  self->was_trusted = ags_acp_agent_is_trusted (self->agent, topic.folder);
-  if (!ags_acp_agent_check_sign_in (self->agent, peer, error))
-    return FALSE;
-
-  if (topic.id != NULL)
-    replay = ags_acp_replay_new (profile, self->ledger, ags_acp_peer_is_v2 (peer), topic.folder);
-  id = ags_acp_opening_open (&self->opening, &topic, replay, error);
-  if (id == NULL)
-    return FALSE;
-
-  g_free ((char *) self->topic.id);
-  self->topic.id = id;
-  self->run = ags_acp_run_new (peer, profile, &self->topic, self->ledger, self->opening.settings);
-  AGS_WATCH (self, self->run, "batch", batch_cb);
-  AGS_WATCH (self, self->run, "signed-out", fail);
-  if (replay != NULL)
-    take_replay (self, g_steal_pointer (&replay));
-  ags_acp_agent_refresh (self->agent);
-  return TRUE;
-}
-
-static gboolean
-serves (AgsAcpSession *self, const AgsAcpLevel *level)
-{
-  return is_open (self) && self->opening.rules == (level != NULL ? level->rules : NULL)
-         && (level == NULL || !level->needs_trust || self->was_trusted);
+  return !g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error)
+         && !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
 static gboolean
 ensure_process (AgsAcpSession *self, GVariant *options, GError **error)
 {
+  AgsAcpAgent *agent = self->desk.agent;
+  g_autoptr (AgsAcpReplay) replay = NULL;
   const AgsAcpProfile *profile;
   const AgsAcpLevel *level;
 
-  if (!ags_acp_agent_identify (self->agent, error))
+  if (!ags_acp_agent_identify (agent, error))
     return FALSE;
 
-  profile = ags_acp_agent_get_profile (self->agent);
+  profile = ags_acp_agent_get_profile (agent);
   level = ags_acp_profile_get_level (profile, ags_acp_choose_level (profile, options));
-  if (serves (self, level))
+  if (self->worker != NULL && ags_acp_worker_serves (self->worker, level))
     return TRUE;
 
-  if (!ags_acp_agent_clear_folder (self->agent, self->topic.folder, level,
+  if (!ags_acp_agent_clear_folder (agent, self->desk.topic.folder, level,
                                    ags_get_chosen (options, AGS_OPTION_CONSENT), error))
     return FALSE;
 
-  end_process (self);
-  if (!g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error)
-      && start_process (self, level, error))
-    return TRUE;
+  drop_process (self);
+  if (!may_go_on (self, error) || !employ (self, ags_acp_worker_start (&self->desk, level, error))
+      || !may_go_on (self, error) || !ags_acp_worker_open (self->worker, &replay, error))
+    {
+      ags_acp_session_end_process (self);
+      return FALSE;
+    }
 
-  if (self->opening.peer != NULL)
-    ags_acp_peer_end (self->opening.peer, NULL);
-  return FALSE;
+  if (replay != NULL)
+    take_replay (self, g_steal_pointer (&replay));
+  ags_acp_agent_refresh (agent);
+  return may_go_on (self, error);
 }
 
 static gboolean
@@ -250,19 +207,16 @@ make_ready (AgsAcpSession *self, GVariant *options, GError **error)
   g_autoptr (GError) refusal = NULL;
   gboolean was_open = is_open (self);
 
-  if (ags_acp_session_get_working_run (self) != NULL)
+  if (ags_acp_session_get_busy_worker (self) != NULL)
     return TRUE;
   if (!ensure_process (self, options, error))
     return FALSE;
 
-  plan_idle (self);
-  ags_acp_opening_apply (&self->opening, self->topic.id, options, &refusal);
-  /* Last, since a change of anything may change the mode. */
-  if (!ags_acp_opening_apply_level (&self->opening, self->topic.id, options, error))
+  if (!ags_acp_worker_set_up (self->worker, options, &refusal, error))
     {
       /* Nothing may run in whatever mode it has now. */
       if (!was_open)
-        ags_acp_peer_end (self->opening.peer, NULL);
+        ags_acp_session_end_process (self);
       return FALSE;
     }
 
@@ -273,27 +227,29 @@ make_ready (AgsAcpSession *self, GVariant *options, GError **error)
   post (self, batch);
   if (refusal != NULL)
     g_propagate_error (error, g_steal_pointer (&refusal));
-  return *error == NULL;
+  return *error == NULL && may_go_on (self, error);
 }
 
 /* Nothing has been sent, so a process that died on the way leaves no doubt. */
 static gboolean
 unlock (AgsAcpSession *self, gboolean result, GError **error)
 {
-  if (*error != NULL && g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
+  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
     (*error)->code = AGS_ERROR_BUSY;
-  ags_fiber_unlock (&self->lock);
+  ags_fiber_unlock (&self->desk.lock);
   return result;
 }
 
-static void
+/* Returns FALSE. */
+static gboolean
 note_loss (AgsAcpSession *self, const GError *error)
 {
-  if (self->loss != NULL || !g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
-    return;
-
-  self->loss = g_error_copy (error);
-  fail (self, self->loss);
+  if (self->loss == NULL && g_error_matches (error, AGS_ERROR, AGS_ERROR_GONE))
+    {
+      self->loss = g_error_copy (error);
+      fail (self, self->loss);
+    }
+  return FALSE;
 }
 
 static gboolean
@@ -301,18 +257,18 @@ read_again (AgsAcpSession *self, GError **error)
 {
   AgsAcpReplay *replay;
 
-  if (ags_acp_session_get_working_run (self) != NULL)
+  if (ags_acp_session_get_busy_worker (self) != NULL)
     return TRUE;
 
-  replay = ags_acp_agent_read (self->agent, &self->topic, self->ledger, error);
+  replay = ags_acp_agent_read (self->desk.agent, &self->desk.topic, self->desk.ledger, error);
   if (replay == NULL && ags_acp_error_get_code (*error) == AGS_ACP_NOT_FOUND)
     (*error)->code = AGS_ERROR_GONE;
 
   if (replay != NULL)
     {
       /* It would go on from where it left the session, and lose what was added elsewhere. */
-      if (take_replay (self, replay) && is_open (self))
-        end_process (self);
+      if (take_replay (self, replay))
+        drop_process (self);
       return TRUE;
     }
 
@@ -320,14 +276,54 @@ read_again (AgsAcpSession *self, GError **error)
     return FALSE;
 
   /* Only opening it tells, and that takes a new process. */
-  if (is_open (self) && !ags_acp_run_is_idle (self->run))
+  if (is_open (self) && !ags_acp_run_is_idle (ags_acp_worker_get_run (self->worker)))
     return TRUE;
-  end_process (self);
+  drop_process (self);
   if (!ensure_process (self, NULL, error))
     return FALSE;
   /* It is in whatever mode it fell back on. */
-  end_process (self);
+  drop_process (self);
   return TRUE;
+}
+
+static const char *
+await_cursor (gpointer data)
+{
+  AgsAcpSession *self = data;
+
+  /* A session that is at work gets followed. */
+  if (self->restoring != NULL)
+    {
+      self->status = AGS_STATUS_WORKING;
+      g_signal_emit_by_name (self, "status-changed");
+    }
+  if (self->restoring != NULL)
+    ags_future_await (self->restoring, NULL, NULL);
+  return self->stored_cursor;
+}
+
+/* Until we have changed it, the store's ledger is the one that fits the store's turns. */
+static void
+load_stored_ledger (AgsAcpSession *self)
+{
+  if (self->stored_cursor != NULL && !self->has_posted_ledger && self->desk.lock == NULL)
+    ags_acp_ledger_load (self->desk.ledger, self->stored_cursor);
+}
+
+static void
+read_past (gpointer data)
+{
+  AgsAcpPast past = *(AgsAcpPast *) data;
+  g_autoptr (AgsAcpSession) self = g_object_ref (past.data);
+  g_autoptr (GVariantDict) memo = g_variant_dict_ref (past.memo);
+  g_autoptr (AgsFuture) adoption = self->adoption = ags_future_new (NULL, NULL);
+
+  ags_fiber_lock (&self->desk.lock, NULL);
+  ags_acp_worker_read_past (self->worker, past);
+  self->adoption = NULL;
+  ags_fiber_unlock (&self->desk.lock);
+  load_stored_ledger (self);
+  ags_future_settle (adoption, NULL, NULL);
 }
 
 static void
@@ -335,17 +331,18 @@ ags_acp_session_finalize (GObject *object)
 {
   AgsAcpSession *self = AGS_ACP_SESSION (object);
 
-  ags_acp_session_close (self);
-  g_clear_object (&self->run);
-  ags_acp_opening_clear (&self->opening);
-  g_object_unref (self->agent);
-  ags_topic_clear (&self->topic);
-  ags_acp_ledger_free (self->ledger);
-  g_clear_pointer (&self->replay, ags_acp_replay_free);
-  g_free (self->sent_id);
-  g_clear_error (&self->loss);
+  ags_acp_session_close (self, FALSE);
+  g_clear_object (&self->worker);
+  g_object_unref (self->desk.agent);
+  ags_topic_clear (&self->desk.topic);
+  ags_acp_ledger_free (self->desk.ledger);
+  ags_acp_receipts_clear (&self->desk.receipts);
+  g_object_unref (self->desk.feed);
   g_clear_pointer (&self->description, ags_setup_free);
-  g_queue_clear_full (&self->undelivered, (GDestroyNotify) ags_batch_unref);
+  g_clear_error (&self->loss);
+  g_free (self->stored_cursor);
+  g_clear_pointer (&self->restoring, ags_future_unref);
+  g_object_unref (self->cancellable);
 
   G_OBJECT_CLASS (ags_acp_session_parent_class)->finalize (object);
 }
@@ -355,7 +352,6 @@ ags_acp_session_class_init (AgsAcpSessionClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ags_acp_session_finalize;
 
-  batch_signal = AGS_SIGNAL (klass, "batch", 1, AGS_TYPE_BATCH | G_SIGNAL_TYPE_STATIC_SCOPE);
   AGS_SIGNAL (klass, "failed", 1, G_TYPE_ERROR);
   AGS_SIGNAL (klass, "status-changed", 0);
 }
@@ -363,8 +359,11 @@ ags_acp_session_class_init (AgsAcpSessionClass *klass)
 static void
 ags_acp_session_init (AgsAcpSession *self)
 {
-  self->ledger = ags_acp_ledger_new (NULL);
+  self->desk.ledger = ags_acp_ledger_new (NULL);
+  self->desk.feed = ags_acp_feed_new ();
   self->status = AGS_STATUS_IDLE;
+  self->restoring = ags_future_new (NULL, NULL);
+  self->cancellable = g_cancellable_new ();
 }
 
 AgsAcpSession *
@@ -372,9 +371,9 @@ ags_acp_session_new (AgsAcpAgent *agent, const AgsTopic *topic)
 {
   AgsAcpSession *self = g_object_new (AGS_TYPE_ACP_SESSION, NULL);
 
-  self->agent = g_object_ref (agent);
-  self->topic = ags_topic_copy (&(AgsTopic){ topic->id, topic->folder });
-  self->is_spare = topic->id == NULL;
+  self->desk.agent = g_object_ref (agent);
+  self->desk.topic = ags_topic_copy (&(AgsTopic){ topic->id, topic->folder });
+  self->desk.is_spare = topic->id == NULL;
   return self;
 }
 
@@ -383,29 +382,60 @@ ags_acp_session_claim (AgsAcpSession *self)
 {
   g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
 
-  self->is_spare = FALSE;
-  ags_acp_ledger_set_tail (self->ledger, NULL, 0, FALSE);
+  self->desk.is_spare = FALSE;
+  ags_acp_ledger_set_tail (self->desk.ledger, NULL, 0, FALSE, g_get_real_time () / 1000);
   post_ledger (self, batch);
 }
 
 void
-ags_acp_session_close (AgsAcpSession *self)
+ags_acp_session_adopt (AgsAcpSession *self, const AgsKept *kept, GVariantDict *memo)
 {
-  g_clear_handle_id (&self->idle_id, g_source_remove);
-  if (self->opening.peer != NULL)
-    ags_acp_peer_end (self->opening.peer, NULL);
+  g_autofree char *prompt_id = ags_acp_prompt_dup_saved_id (memo);
+
+  employ (self, ags_acp_worker_adopt (&self->desk, kept, memo));
+  if (prompt_id != NULL)
+    self->status = AGS_STATUS_UNKNOWN;
+  ags_fiber_start (self->cancellable, read_past,
+                   &(AgsAcpPast){ memo, kept->is_running, await_cursor, self });
+}
+
+void
+ags_acp_session_end_process (AgsAcpSession *self)
+{
+  if (self->worker != NULL)
+    ags_acp_peer_end (get_opening (self)->peer, NULL);
+}
+
+void
+ags_acp_session_close (AgsAcpSession *self, gboolean may_go_on)
+{
+  g_cancellable_cancel (self->cancellable);
+  if (self->worker != NULL)
+    ags_acp_worker_close (self->worker, may_go_on);
 }
 
 const AgsTopic *
 ags_acp_session_get_topic (AgsAcpSession *self)
 {
-  return &self->topic;
+  return &self->desk.topic;
 }
 
-const AgsUsage *
-ags_acp_session_get_usage (AgsAcpSession *self)
+const AgsAcpLedger *
+ags_acp_session_get_ledger (AgsAcpSession *self)
 {
-  return &self->ledger->usage;
+  return self->desk.ledger;
+}
+
+AgsAcpFeed *
+ags_acp_session_get_feed (AgsAcpSession *self)
+{
+  return self->desk.feed;
+}
+
+AgsAcpReceipts *
+ags_acp_session_get_receipts (AgsAcpSession *self)
+{
+  return &self->desk.receipts;
 }
 
 AgsStatus
@@ -414,16 +444,24 @@ ags_acp_session_get_status (AgsAcpSession *self)
   return self->status;
 }
 
+gint64
+ags_acp_session_get_adopted_time (AgsAcpSession *self)
+{
+  return self->adopted_time;
+}
+
 gboolean
 ags_acp_session_is_ready (AgsAcpSession *self)
 {
-  return is_open (self) && self->lock == NULL;
+  return is_open (self) && self->desk.lock == NULL;
 }
 
-AgsAcpRun *
-ags_acp_session_get_working_run (AgsAcpSession *self)
+AgsAcpWorker *
+ags_acp_session_get_busy_worker (AgsAcpSession *self)
 {
-  return self->run != NULL && ags_acp_run_get_turn (self->run) != NULL ? self->run : NULL;
+  return is_open (self) && ags_acp_run_get_turn (ags_acp_worker_get_run (self->worker)) != NULL
+             ? self->worker
+             : NULL;
 }
 
 const GError *
@@ -445,170 +483,135 @@ ags_acp_session_describe (AgsAcpSession *self)
   AgsSetup *setup =
       self->description != NULL
           ? ags_setup_copy (self->description)
-          : ags_acp_settings_describe (none, ags_acp_agent_get_profile (self->agent), NULL);
+          : ags_acp_settings_describe (none, ags_acp_agent_get_profile (self->desk.agent), NULL);
 
   if (setup->model == NULL)
-    setup->model = g_strdup (self->ledger->model ?: _ ("Default model"));
+    setup->model = g_strdup (self->desk.ledger->model ?: _ ("Default model"));
   return setup;
 }
 
 void
 ags_acp_session_restore (AgsAcpSession *self, const char *cursor)
 {
-  if (cursor == NULL || !ags_acp_session_is_unseen (self) || self->lock != NULL
-      || self->run != NULL)
-    return;
+  g_autoptr (AgsFuture) restoring = g_steal_pointer (&self->restoring);
 
-  ags_acp_ledger_free (self->ledger);
-  self->ledger = ags_acp_ledger_new (cursor);
-}
-
-void
-ags_acp_session_add_watcher (AgsAcpSession *self)
-{
-  /* It interrupts whatever the last process left open. */
-  g_autoptr (AgsBatch) nothing_runs = ags_batch_new (AGS_BATCH_SNAPSHOT);
-
-  self->n_watchers++;
-  plan_idle (self);
-  if (ags_acp_session_get_working_run (self) == NULL)
-    post (self, nothing_runs);
-  deliver (self);
-}
-
-void
-ags_acp_session_remove_watcher (AgsAcpSession *self)
-{
-  self->n_watchers--;
-  plan_idle (self);
+  ags_set_string (&self->stored_cursor, cursor);
+  load_stored_ledger (self);
+  if (restoring != NULL)
+    ags_future_settle (restoring, NULL, NULL);
 }
 
 gboolean
 ags_acp_session_is_unseen (AgsAcpSession *self)
 {
-  return self->ledger->seen_at == 0;
+  return self->desk.ledger->seen_at == 0;
 }
 
 gboolean
 ags_acp_session_is_behind (AgsAcpSession *self)
 {
+  const AgsAcpLedger *ledger = self->desk.ledger;
   const AgsSessionRecord *listed =
-      g_hash_table_lookup (ags_acp_agent_get_listed (self->agent), self->topic.id);
+      g_hash_table_lookup (ags_acp_agent_get_listed (self->desk.agent), self->desk.topic.id);
 
-  return self->lock == NULL && self->status == AGS_STATUS_IDLE
-         && (self->ledger->was_running
-             || (listed != NULL && listed->updated_at > self->ledger->seen_at + LISTING_SLACK_MS));
+  return self->desk.lock == NULL && self->status == AGS_STATUS_IDLE
+         && (ledger->was_running
+             || (listed != NULL && listed->updated_at > ledger->seen_at + LISTING_SLACK_MS));
 }
 
 gboolean
-ags_acp_session_catch_up (AgsAcpSession *self, GError **error)
+ags_acp_session_is_adopting (AgsAcpSession *self)
 {
-  if (!ags_fiber_lock (&self->lock, error))
+  return self->adoption != NULL;
+}
+
+gboolean
+ags_acp_session_await_adoption (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  return self->adoption == NULL || ags_future_await (self->adoption, NULL, error);
+}
+
+gboolean
+ags_acp_session_await_link (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  return ags_acp_session_await_adoption (self, NULL, error)
+         && (!is_open (self)
+             || ags_acp_link_await (ags_acp_peer_get_link (get_opening (self)->peer), error));
+}
+
+gboolean
+ags_acp_session_await_flush (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  return ags_acp_session_await_link (self, NULL, error)
+         && ags_acp_feed_await_release (self->desk.feed, error);
+}
+
+gboolean
+ags_acp_session_catch_up (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  return ags_fiber_lock (&self->desk.lock, error) && unlock (self, read_again (self, error), error);
+}
+
+gboolean
+ags_acp_session_put_down (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  if (!ags_fiber_lock (&self->desk.lock, error))
     return FALSE;
 
-  return unlock (self, read_again (self, error), error);
+  drop_process (self);
+  return unlock (self, TRUE, error);
+}
+
+gboolean
+ags_acp_session_await_rest (AgsAcpSession *self, gpointer nothing, GError **error)
+{
+  return ags_fiber_lock (&self->desk.lock, error) && unlock (self, TRUE, error);
 }
 
 gboolean
 ags_acp_session_prepare (AgsAcpSession *self, GVariant *options, GError **error)
 {
-  if (!ags_fiber_lock (&self->lock, error))
-    return FALSE;
-
-  if (unlock (self, make_ready (self, options, error), error))
-    return TRUE;
-
-  note_loss (self, *error);
-  return FALSE;
-}
-
-char *
-ags_acp_session_send (AgsAcpSession *self, const AgsPromptRecord *prompt, GError **error)
-{
-  char *receipt;
-
-  if (!ags_fiber_lock (&self->lock, error))
-    return NULL;
-
-  /* A second prompt would interrupt some agents. */
-  if (make_ready (self, prompt->options, error) && ags_acp_session_get_working_run (self) != NULL)
-    g_set_error_literal (error, AGS_ERROR, AGS_ERROR_BUSY, _ ("The agent is still working."));
-  if (*error != NULL)
-    {
-      unlock (self, FALSE, error);
-      note_loss (self, *error);
-      return NULL;
-    }
-
-  /* No turn that it told before can be this prompt’s. */
-  g_clear_pointer (&self->replay, ags_acp_replay_free);
-  receipt = ags_acp_run_send (self->run, prompt, error);
-  if (receipt != NULL)
-    ags_set_string (&self->sent_id, prompt->id);
-  else if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_AUTH))
-    ags_acp_peer_end (self->opening.peer, NULL);
-  ags_fiber_unlock (&self->lock);
-  return receipt;
+  return ags_fiber_lock (&self->desk.lock, error)
+         && (unlock (self, make_ready (self, options, error), error) || note_loss (self, *error));
 }
 
 gboolean
-ags_acp_session_find_prompt (AgsAcpSession *self, const AgsPromptRecord *prompt,
-                             AgsArrival *arrival, GError **error)
+ags_acp_session_send (AgsAcpSession *self, AgsAcpPrompt *prompt, GError **error)
 {
-  g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
-  g_autoptr (GError) failure = NULL;
-  const char *id = NULL;
-  gboolean is_answered;
+  GVariant *options = prompt->record.options;
 
-  *arrival = AGS_ARRIVAL_YES;
-  if (g_strcmp0 (prompt->id, self->sent_id) == 0)
-    return TRUE;
+  if (!ags_fiber_lock (&self->desk.lock, error))
+    return FALSE;
 
-  if (!ags_acp_session_catch_up (self, &failure) && ags_error_is_transient (failure))
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
+  if ((self->worker == NULL || !ags_acp_worker_is_set_up (self->worker, options))
+      && !make_ready (self, options, error))
+    return unlock (self, FALSE, error) || note_loss (self, *error);
 
-  if (self->replay != NULL)
-    id = ags_acp_replay_find_prompt (self->replay, prompt, &is_answered);
-  /* An agent asks its model before it stores the prompt, so its absence proves nothing. */
-  if (id == NULL)
-    {
-      *arrival = AGS_ARRIVAL_UNKNOWN;
-      return TRUE;
-    }
-
-  ags_set_string (&self->sent_id, prompt->id);
-  ags_batch_put_execution (
-      batch,
-      &(AgsExecutionRecord){ .id = id,
-                             .prompt_id = prompt->id,
-                             .phase = is_answered ? AGS_PHASE_UNKNOWN : AGS_PHASE_INTERRUPTED });
-  post (self, batch);
-  return TRUE;
+  ags_acp_worker_send (self->worker, prompt, error);
+  ags_fiber_unlock (&self->desk.lock);
+  return *error == NULL;
 }
 
 gboolean
 ags_acp_session_set_asking (AgsAcpSession *self, const char *value, GError **error)
 {
-  if (!ags_fiber_lock (&self->lock, error))
+  const AgsAcpProfile *profile = ags_acp_agent_get_profile (self->desk.agent);
+
+  if (!ags_fiber_lock (&self->desk.lock, error))
     return FALSE;
 
-  if (!serves (self, ags_acp_profile_get_level (ags_acp_agent_get_profile (self->agent), value)))
+  if (self->worker == NULL
+      || !ags_acp_worker_serves (self->worker, ags_acp_profile_get_level (profile, value)))
     g_set_error_literal (error, AGS_ERROR, AGS_ERROR_REFUSED,
                          _ ("The agent takes this level from the next message on."));
-  else if (ags_acp_opening_set_level (&self->opening, self->topic.id, value, error))
-    describe_again (self);
+  else if (ags_acp_opening_set_level (get_opening (self), self->desk.topic.id, value, error))
+    {
+      g_autoptr (AgsBatch) batch = ags_batch_new (AGS_BATCH_LIVE);
+
+      /* Whoever asked may have been told only that the link was lost. */
+      describe_again (self);
+      batch->changes_setup = TRUE;
+      post (self, batch);
+    }
   return unlock (self, *error == NULL, error);
-}
-
-gboolean
-ags_acp_session_put_down (AgsAcpSession *self, GError **error)
-{
-  if (!ags_fiber_lock (&self->lock, error))
-    return FALSE;
-
-  end_process (self);
-  return unlock (self, TRUE, error);
 }

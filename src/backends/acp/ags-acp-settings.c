@@ -10,6 +10,9 @@
 #include "net/ags-error.h"
 #include "net/ags-json.h"
 
+#define MEMO_OPTION "(smsss@a(ss)u)"
+#define MEMO_OPTIONS_TYPE G_VARIANT_TYPE ("a(smsssa(ss)u)")
+
 typedef enum
 {
   BY_ID,
@@ -243,6 +246,46 @@ ags_acp_settings_free (AgsAcpSettings *self)
   g_free (self);
 }
 
+void
+ags_acp_settings_save (AgsAcpSettings *self, GVariantDict *memo)
+{
+  GVariantBuilder options;
+
+  g_variant_builder_init (&options, MEMO_OPTIONS_TYPE);
+  for (guint i = 0; i < self->options->len; i++)
+    {
+      const Option *option = &g_array_index (self->options, Option, i);
+
+      g_variant_builder_add (&options, MEMO_OPTION, option->key, option->id, option->title,
+                             option->value, option->choices, option->way);
+    }
+
+  g_variant_dict_insert_value (memo, "options", g_variant_builder_end (&options));
+  if (self->commands != NULL)
+    g_variant_dict_insert_value (memo, "commands", self->commands);
+}
+
+AgsAcpSettings *
+ags_acp_settings_new_from_memo (GVariantDict *memo)
+{
+  g_autoptr (GVariant) options = g_variant_dict_lookup_value (memo, "options", MEMO_OPTIONS_TYPE);
+  AgsAcpSettings *self = ags_acp_settings_new ();
+
+  for (gsize i = 0; options != NULL && i < g_variant_n_children (options); i++)
+    {
+      Option option;
+      guint way;
+
+      g_variant_get_child (options, i, MEMO_OPTION, &option.key, &option.id, &option.title,
+                           &option.value, &option.choices, &way);
+      option.way = MIN (way, BY_SET_MODEL);
+      g_array_append_val (self->options, option);
+    }
+
+  self->commands = g_variant_dict_lookup_value (memo, "commands", AGS_SLASH_COMMANDS_TYPE);
+  return self;
+}
+
 gboolean
 ags_acp_settings_read (AgsAcpSettings *self, JsonObject *news)
 {
@@ -279,6 +322,29 @@ ags_acp_settings_read (AgsAcpSettings *self, JsonObject *news)
   return configs != NULL || commands != NULL || mode != NULL;
 }
 
+void
+ags_acp_settings_read_change (AgsAcpSettings *self, JsonObject *params, JsonObject *answer)
+{
+  const char *mode = ags_json_string (params, "modeId");
+  const char *value = mode ?: ags_json_string (params, "modelId");
+  Option *option = find_option (self, mode != NULL ? AGS_OPTION_MODE : AGS_OPTION_MODEL);
+
+  /* These two say only that they have done it. */
+  if (value != NULL && option != NULL)
+    ags_set_string (&option->value, value);
+  ags_acp_settings_read (self, answer);
+}
+
+/* A model could say these words too, so they never lead further than the strict level. */
+gboolean
+ags_acp_settings_notice_end_of_plan (AgsAcpSettings *self, const AgsAcpProfile *profile,
+                                     JsonObject *update)
+{
+  return profile->left_plan != NULL && ags_json_is (update, "content.text", profile->left_plan)
+         && g_strcmp0 (ags_acp_settings_get (self, AGS_OPTION_MODE), profile->plan_level) == 0
+         && ags_set_string (&find_option (self, AGS_OPTION_MODE)->value, profile->strict_level);
+}
+
 const char *
 ags_acp_settings_get (AgsAcpSettings *self, const char *key)
 {
@@ -312,14 +378,9 @@ request_change (AgsAcpSettings *self, AgsAcpPeer *peer, const char *session_id, 
                               : way == BY_SET_MODEL ? "session/set_model"
                                                     : "session/set_config_option",
                               params, error);
-  if (answer == NULL)
-    return FALSE;
-
-  /* These two say only that they have done it. */
-  if (way >= BY_SET_MODE)
-    ags_set_string (&find_option (self, key)->value, value);
-  ags_acp_settings_read (self, answer);
-  return TRUE;
+  if (answer != NULL)
+    ags_acp_settings_read_change (self, params, answer);
+  return answer != NULL;
 }
 
 gboolean

@@ -14,8 +14,16 @@ typedef struct _AgsAcpSettings AgsAcpSettings;
 AgsAcpSettings *ags_acp_settings_new (void);
 void ags_acp_settings_free (AgsAcpSettings *self);
 
+void ags_acp_settings_save (AgsAcpSettings *self, GVariantDict *memo);
+AgsAcpSettings *ags_acp_settings_new_from_memo (GVariantDict *memo);
+
 /* Takes what an answer or an update says of them. Returns whether it said anything. */
 gboolean ags_acp_settings_read (AgsAcpSettings *self, JsonObject *news);
+/* Likewise for the @answer to a call with @params, which has changed one. */
+void ags_acp_settings_read_change (AgsAcpSettings *self, JsonObject *params, JsonObject *answer);
+/* Likewise for an update within a turn, by which an agent may say that it no longer only plans. */
+gboolean ags_acp_settings_notice_end_of_plan (AgsAcpSettings *self, const AgsAcpProfile *profile,
+                                              JsonObject *update);
 /* NULL if it has no such option. The mode is AGS_OPTION_MODE, whatever level that stands for. */
 const char *ags_acp_settings_get (AgsAcpSettings *self, const char *key);
 gboolean ags_acp_settings_offers (AgsAcpSettings *self, const char *key, const char *value);

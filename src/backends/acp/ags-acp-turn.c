@@ -22,7 +22,8 @@ struct _AgsAcpTurn
   char *id;
   char *folder;
   GRegex *noise;
-  gboolean is_live;
+  AgsAcpClockFunc read_clock; /* NULL if it has no times */
+  gpointer clock;
 
   AgsAcpProse prose;
   char *message_id; /* of the latest text */
@@ -34,12 +35,18 @@ struct _AgsAcpTurn
   guint n_others;         /* parts that have no id of the agent's */
 };
 
+static gint64
+read_own_clock (gpointer clock)
+{
+  return g_get_real_time () / 1000;
+}
+
 static AgsPartRecord
 new_part (AgsAcpTurn *self, AgsPartKind kind)
 {
   return (AgsPartRecord){ .execution_id = self->id,
                           .kind = kind,
-                          .started_at = self->is_live ? g_get_real_time () / 1000 : 0 };
+                          .started_at = self->read_clock ? self->read_clock (self->clock) : 0 };
 }
 
 static void
@@ -283,7 +290,7 @@ ags_acp_turn_new (const char *id, const char *folder, GRegex *noise, gboolean is
       (AgsAcpTurn){ g_strdup (id),
                     g_strdup (folder),
                     noise != NULL ? g_regex_ref (noise) : NULL,
-                    is_live,
+                    is_live ? read_own_clock : NULL,
                     .calls = ags_acp_calls_new (folder),
                     .sub_agents = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   return self;
@@ -301,6 +308,20 @@ ags_acp_turn_free (AgsAcpTurn *self)
   ags_acp_calls_free (self->calls);
   g_hash_table_unref (self->sub_agents);
   g_free (self);
+}
+
+void
+ags_acp_turn_set_clock (AgsAcpTurn *self, AgsAcpClockFunc read, gpointer clock)
+{
+  self->read_clock = read;
+  self->clock = clock;
+}
+
+void
+ags_acp_turn_skip (AgsAcpTurn *self)
+{
+  self->n_others = g_random_int_range (G_MAXINT32 / 2, G_MAXINT32);
+  self->prose = (AgsAcpProse){ self->n_others };
 }
 
 const char *

@@ -17,6 +17,13 @@ typedef struct _AgsAcpTurn AgsAcpTurn;
 AgsAcpTurn *ags_acp_turn_new (const char *id, const char *folder, GRegex *noise, gboolean is_live);
 void ags_acp_turn_free (AgsAcpTurn *self);
 
+/* Where its times come from, in milliseconds since the epoch, if not from our own clock. */
+typedef gint64 (*AgsAcpClockFunc) (gpointer clock);
+void ags_acp_turn_set_clock (AgsAcpTurn *self, AgsAcpClockFunc read, gpointer clock);
+/* It may have had parts that it does not know of. So the next text is a new one, and its ids leap.
+ */
+void ags_acp_turn_skip (AgsAcpTurn *self);
+
 const char *ags_acp_turn_get_id (AgsAcpTurn *self);
 gboolean ags_acp_turn_ends_in_reply (AgsAcpTurn *self);
 gboolean ags_acp_turn_has_running_tool (AgsAcpTurn *self);
