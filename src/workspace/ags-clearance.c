@@ -14,6 +14,7 @@
 static const char refs_script[] =
     "xargs -0 git --git-dir=. for-each-ref --format='delete %(refname)'"
     "  | git --git-dir=. update-ref --stdin\n"
+    "rmdir refs/agent-shell/* refs/agent-shell 2>/dev/null || true\n"
     "[ -z \"$1\" ] || rm -rf agent-shell";
 
 static const char worktrees_script[] =
