@@ -20,6 +20,7 @@ static const struct
   { "sse", ags_fuzz_sse },
   { "stigmer", ags_fuzz_stigmer },
   { "t3", ags_fuzz_t3 },
+  { "trunk", ags_fuzz_trunk },
 };
 
 AgsFuzzTarget

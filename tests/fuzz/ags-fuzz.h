@@ -21,6 +21,7 @@ void ags_fuzz_diff (const char *bytes, gsize length);
 void ags_fuzz_json (const char *bytes, gsize length);
 void ags_fuzz_markdown (const char *bytes, gsize length);
 void ags_fuzz_sse (const char *bytes, gsize length);
+void ags_fuzz_trunk (const char *bytes, gsize length);
 
 /* These take an event on each line, as JSON. */
 void ags_fuzz_opencode (const char *bytes, gsize length);
