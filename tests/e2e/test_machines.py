@@ -214,3 +214,16 @@ def test_new_session_offers_each_machines_own_agents_and_folders(machine, claude
     app.keys("Home", "Return")
     app.wait(lambda: machine.folder not in (text := app.text()) and "Ready" not in text
              and "Not installed" in text, "what this computer has")
+
+
+@full_only
+def test_a_notification_names_the_machine(machine, claude, app, desktop):
+    machine.admit(app)
+    start_claude(app, machine)
+    gate = machine.model.gate()
+    app.send(f"[[words 3]]{gate}")
+    app.find("Stop")
+    with app.minimized():
+        gate.open()
+        wait_for(lambda: f"summary: '{machine.name} · " in desktop.notifications.log.read_text(),
+                 "a notification")

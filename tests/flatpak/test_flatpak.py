@@ -317,3 +317,16 @@ def test_a_folder_is_chosen_through_the_portal(app, allowed, tmp_path):
     app.press_in("Conversation", "Allow Once")
     app.wait((folder / "here").exists, "the command to run there")
     app.wait_until_idle()
+
+
+def test_adding_a_machine_explains_the_override_and_goes_on_after_it(app):
+    app.launch()
+    app.press("Add a Machine")
+    app.wait_for_text("your own ssh")
+    app.wait_for_text("flatpak override")
+    try:
+        app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
+        app.follow_relaunch()
+        app.find("SSH Destination")
+    finally:
+        app.flatpak("override", "--user", "--reset", APP_ID)

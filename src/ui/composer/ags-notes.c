@@ -8,6 +8,7 @@
 
 #include "base/ags-util.h"
 #include "sync/ags-engine.h"
+#include "sync/ags-machine.h"
 #include "ui/composer/ags-option.h"
 
 static gboolean
@@ -26,6 +27,11 @@ describe_sign_in (AgsServer *server, const AgsProtocol *agent)
     /* Translators: “one” is a provider of models, and %s is a command. */
     return g_strdup_printf (_ ("To sign in to one, run “%s” on the server."),
                             agent->sign_in_command);
+
+  if (ags_server_get_machine_name (server) != NULL)
+    /* Translators: “one” is a provider of models. A command and a machine follow. */
+    return g_strdup_printf (_ ("To sign in to one, run “%1$s” in a terminal on “%2$s”."),
+                            agent->sign_in_command, ags_server_get_machine_name (server));
 
   /* Translators: “one” is a provider of models, and %s is a command. */
   return g_strdup_printf (_ ("To sign in to one, run “%s” in a terminal."), agent->sign_in_command);
