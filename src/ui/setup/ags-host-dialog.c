@@ -206,6 +206,7 @@ ags_host_dialog_new_for_machines (AgsEngine *engine, const char *const *argument
 
   self->arguments = g_strdupv ((GStrv) arguments);
   g_object_set (self, "title", _ ("Add a Machine"), NULL);
+  ags_form_dialog_set_complete (dialog, FALSE);
   gtk_widget_set_visible (self->machine_advice, TRUE);
   gtk_widget_set_visible (self->invitation, FALSE);
 

@@ -135,7 +135,9 @@ test_a_notice_goes_by_itself (Desk *desk, gconstpointer data)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   Asking asking = { desk };
 
-  ask (&asking, cancellable, (AgsSshQuestion){ AGS_SSH_ASK_NOTICE, "Confirm user presence" });
+  /* Before it has even been drawn. */
+  asking.question = (AgsSshQuestion){ AGS_SSH_ASK_NOTICE, "Confirm user presence" };
+  ags_fiber_start (cancellable, run_asking, &asking);
   g_assert_nonnull (find_anywhere (NULL, "Confirm user presence"));
   g_cancellable_cancel (cancellable);
   WAIT_UNTIL (asking.is_done && find_anywhere (NULL, "Confirm user presence") == NULL);
@@ -186,6 +188,7 @@ test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
   g_assert_false (gtk_widget_is_sensitive (find_text (dialog, "Start")));
   g_assert_null (find_anywhere ("GtkPasswordEntry", NULL));
 
+  WAIT_UNTIL (gtk_widget_get_mapped (dialog));
   g_signal_emit_by_name (gtk_widget_get_parent (find_text (dialog, "Sign In")), "clicked");
   WAIT_UNTIL (find_anywhere ("GtkPasswordEntry", NULL) != NULL);
 
