@@ -39,6 +39,7 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AgsFormDialog, ags_form_dialog, ADW_TYPE_BI
 enum
 {
   PROP_TITLE = 1,
+  PROP_SUBTITLE,
   PROP_SUBMIT_LABEL,
   PROP_FORM,
   N_PROPS
@@ -147,6 +148,9 @@ ags_form_dialog_set_property (GObject *object, guint id, const GValue *value, GP
     case PROP_TITLE:
       adw_window_title_set_title (priv->title, g_value_get_string (value));
       break;
+    case PROP_SUBTITLE:
+      adw_window_title_set_subtitle (priv->title, g_value_get_string (value));
+      break;
     case PROP_SUBMIT_LABEL:
       gtk_button_set_label (priv->submit_button, g_value_get_string (value));
       break;
@@ -177,6 +181,7 @@ ags_form_dialog_class_init (AgsFormDialogClass *klass)
   GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS;
   GParamSpec *properties[N_PROPS] = {
     [PROP_TITLE] = g_param_spec_string ("title", NULL, NULL, "", flags),
+    [PROP_SUBTITLE] = g_param_spec_string ("subtitle", NULL, NULL, "", flags),
     [PROP_SUBMIT_LABEL] = g_param_spec_string ("submit-label", NULL, NULL, "", flags),
     [PROP_FORM] = g_param_spec_object ("form", NULL, NULL, GTK_TYPE_WIDGET, flags),
   };

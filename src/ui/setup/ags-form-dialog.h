@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A dialog that asks for a few things, has the engine try them, and stays until that has worked.
- * A subclass's template sets "title", "submit-label" and "form". Those whose outcome is a session
- * emit "opened" (AgsSession); the others "connected" (AgsServer, the id of a session or NULL). */
+ * A subclass's template sets "title", "submit-label", "form" and perhaps "subtitle". Those whose
+ * outcome is a session emit "opened" (AgsSession); the others "connected" (AgsServer, the id of a
+ * session or NULL). */
 
 #pragma once
 

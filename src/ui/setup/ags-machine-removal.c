@@ -168,10 +168,9 @@ void
 ags_machine_removal_present (GtkWidget *window, AgsEngine *engine, AgsMachine *machine)
 {
   AgsFormDialog *dialog = ags_form_dialog_new (AGS_TYPE_MACHINE_REMOVAL, engine);
-  g_autofree char *title = g_strdup_printf (_ ("Remove “%s”?"), ags_machine_get_name (machine));
 
   AGS_MACHINE_REMOVAL (dialog)->window = window;
   AGS_MACHINE_REMOVAL (dialog)->machine = g_object_ref (machine);
-  g_object_set (dialog, "title", title, NULL);
+  g_object_set (dialog, "subtitle", ags_machine_get_name (machine), NULL);
   ags_form_dialog_present (dialog, window);
 }

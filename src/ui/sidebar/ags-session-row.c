@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "sync/ags-machine.h"
 #include "ui/sidebar/ags-session-row.h"
 
 #include <glib/gi18n.h>
@@ -20,7 +21,7 @@ struct _AgsSessionRow
   AgsAgeLabel *age;
   GtkWidget *place; /* only while it is shown */
   AgsKeyedList *servers;
-  GtkLabel *machine; /* NULL under a heading, which names it */
+  gboolean names_machine;
 };
 
 G_DEFINE_FINAL_TYPE (AgsSessionRow, ags_session_row, AGS_TYPE_SIDEBAR_ROW)
@@ -91,49 +92,61 @@ show_dot_cb (AgsSessionRow *self, gboolean is_unread)
   return is_unread;
 }
 
+static void
+add_to_place (AgsSessionRow *self, const char *icon_name, const char *text)
+{
+  static const char *const dim[] = { "dim-label", NULL };
+
+  if (self->place == NULL)
+    {
+      self->place = g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes",
+                                  (const char *[]){ "place", NULL }, NULL);
+      gtk_box_append (self->lines, self->place);
+    }
+
+  gtk_box_append (GTK_BOX (self->place),
+                  g_object_new (GTK_TYPE_IMAGE, "icon-name", icon_name, "pixel-size", 12,
+                                "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, "css-classes",
+                                dim, NULL));
+  gtk_box_append (GTK_BOX (self->place),
+                  g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END,
+                                "margin-end", 2, "css-classes", dim, NULL));
+}
+
 /* Returns what it says, or NULL. */
 static char *
-show_place (AgsSessionRow *self, GVariant *place)
+show_worktree (AgsSessionRow *self, GVariant *place)
 {
   g_autofree char *branch = NULL;
   guint added, removed;
   AgsCounts *counts;
 
-  g_clear_pointer (&self->place, gtk_widget_unparent);
   if (place != NULL)
     g_variant_get (place, "(&ssuu)", NULL, &branch, &added, &removed);
-  gtk_widget_set_margin_top (GTK_WIDGET (self->lines), ags_is_empty (branch) ? 0 : 4);
   if (ags_is_empty (branch))
     return NULL;
 
-  ags_bidi_drop_controls (branch);
+  add_to_place (self, "ags-branch-symbolic", ags_bidi_drop_controls (branch));
   counts = g_object_new (AGS_TYPE_COUNTS, NULL);
   ags_counts_set (counts, added, removed);
-  self->place = g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes",
-                              (const char *[]){ "place", NULL }, NULL);
-  gtk_box_append (GTK_BOX (self->place),
-                  g_object_new (GTK_TYPE_IMAGE, "icon-name", "ags-branch-symbolic", "pixel-size",
-                                12, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
-                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
-  gtk_box_append (GTK_BOX (self->place),
-                  g_object_new (GTK_TYPE_LABEL, "label", branch, "ellipsize", PANGO_ELLIPSIZE_END,
-                                "margin-end", 2, "css-classes",
-                                (const char *[]){ "dim-label", NULL }, NULL));
   gtk_box_append (GTK_BOX (self->place), GTK_WIDGET (counts));
-  gtk_box_append (self->lines, self->place);
   return ags_counts_describe (counts, branch);
 }
 
-/* Likewise. */
-static const char *
-show_machine (AgsSessionRow *self)
+/* Returns what it says. */
+static char *
+show_place (AgsSessionRow *self, GVariant *place)
 {
-  AgsServer *server = self->machine != NULL ? find_server (self) : NULL;
-  const char *name = server != NULL ? ags_server_get_machine_name (server) : NULL;
+  AgsServer *server = self->names_machine ? find_server (self) : NULL;
+  const char *machine = server != NULL ? ags_server_get_machine_name (server) : NULL;
+  g_autofree char *worktree = NULL;
 
-  if (self->machine != NULL)
-    ags_label_show_text (self->machine, name);
-  return name;
+  g_clear_pointer (&self->place, gtk_widget_unparent);
+  if (machine != NULL)
+    add_to_place (self, "network-server-symbolic", machine);
+  worktree = show_worktree (self, place);
+  gtk_widget_set_margin_top (GTK_WIDGET (self->lines), self->place != NULL ? 4 : 0);
+  return AGS_BIDI_JOIN (machine, worktree);
 }
 
 static void
@@ -143,8 +156,7 @@ ags_session_row_describe (AgsSidebarRow *row)
   const char *unread = ags_session_get_marks (session).is_unread ? _ ("Unread") : NULL;
   g_autofree char *mark = name_mark_cb (AGS_SESSION_ROW (row), ags_session_get_standing (session));
   g_autofree char *place = show_place (AGS_SESSION_ROW (row), ags_session_get_place (session));
-  g_autofree char *where = AGS_BIDI_JOIN (show_machine (AGS_SESSION_ROW (row)), place);
-  g_autofree char *description = g_strstrip (g_strjoin ("\n", where, mark, unread, NULL));
+  g_autofree char *description = g_strstrip (g_strjoin ("\n", place, mark, unread, NULL));
 
   ags_age_label_set_date (AGS_SESSION_ROW (row)->age, ags_session_get_record (session)->updated_at);
   ags_sidebar_row_describe (row, ags_session_get_title (session), description);
@@ -198,15 +210,8 @@ ags_session_row_new (AgsClock *clock, AgsKeyedList *servers, gboolean names_mach
   AgsSessionRow *self = g_object_new (AGS_TYPE_SESSION_ROW, NULL);
 
   self->servers = g_object_ref (servers);
+  self->names_machine = names_machine;
   self->age = AGS_AGE_LABEL (ags_age_label_new (clock));
-  if (names_machine)
-    {
-      self->machine =
-          g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 12,
-                        "margin-start", 6, "margin-end", 6, "css-classes",
-                        (const char *[]){ "caption", "dim-label", NULL }, NULL);
-      gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->machine));
-    }
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->age));
   return GTK_WIDGET (self);
 }

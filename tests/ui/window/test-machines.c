@@ -195,6 +195,7 @@ test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
   /* The question goes with whoever asked for it. */
   ags_form_dialog_close (AGS_FORM_DIALOG (dialog));
   WAIT_UNTIL (find_anywhere ("GtkPasswordEntry", NULL) == NULL && box->n_dialing == 0);
+  desk_pass (desk, 0);
 }
 
 static void
