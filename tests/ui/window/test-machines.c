@@ -178,7 +178,7 @@ static void
 test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
 {
   g_autoptr (AgsTestMachine) box = add_box (desk);
-  GtkWidget *dialog;
+  GtkWidget *dialog, *field;
 
   gtk_widget_activate_action (desk->window, "win.start-on-machine", "s", "box");
   dialog = find_anywhere ("AgsLocalDialog", NULL);
@@ -190,7 +190,8 @@ test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
 
   WAIT_UNTIL (gtk_widget_get_mapped (dialog));
   g_signal_emit_by_name (gtk_widget_get_parent (find_text (dialog, "Sign In")), "clicked");
-  WAIT_UNTIL (find_anywhere ("GtkPasswordEntry", NULL) != NULL);
+  WAIT_UNTIL ((field = find_anywhere ("GtkPasswordEntry", NULL)) && gtk_widget_get_mapped (field));
+  desk_pass (desk, 0);
 
   /* The question goes with whoever asked for it. */
   ags_form_dialog_close (AGS_FORM_DIALOG (dialog));
