@@ -38,6 +38,7 @@ typedef struct
   const char *secret_variable;
   const char *newer_secret_variable; /* which later generations read first; or NULL */
   AgsFindServerFunc find_service;    /* optional: one that the user keeps in the background */
+  AgsAwaitServerFunc await_service;  /* goes with that */
   /* If its server checks a user name too: the variable that sets it, and its default. Any other is
    * part of the secret: see ags_secret_name_user (). */
   const char *user_variable;

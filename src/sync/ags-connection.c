@@ -7,7 +7,6 @@
 #include "backends/ags-protocols.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "host/ags-ssh-host.h"
 #include "net/ags-error.h"
 #include "store/ags-write.h"
 #include "sync/ags-catalog.h"
@@ -25,8 +24,7 @@ struct _AgsConnection
   AgsSupervisor *supervisor;
   AgsSubscription *list;
   gboolean list_is_current;
-  AgsDaemon *agent;
-  AgsFolderGate *gate;
+  AgsOwnAgent *agent; /* NULL if somebody else runs it */
 
   AgsCredentials *credentials;
   AgsFuture *prepared;
@@ -124,6 +122,7 @@ get_server_state (AgsConnection *self, const AgsNotice *notice)
   switch (notice->kind)
     {
     case AGS_NOTICE_SIGN_IN:
+    case AGS_NOTICE_MACHINE_SIGN_IN:
       return AGS_SERVER_SIGNED_OUT;
     case AGS_NOTICE_UNTRUSTED:
       return AGS_SERVER_UNTRUSTED;
@@ -153,6 +152,15 @@ server_asked (AgsConnection *self)
 }
 
 static void
+note_failure (AgsConnection *self, const GError *error)
+{
+  if (ags_error_is_of_host (error))
+    finish_preparing (self, error);
+  else
+    server_asked (self);
+}
+
+static void
 list_changed (AgsConnection *self)
 {
   AgsKeyedList *sessions = ags_server_get_sessions (self->server);
@@ -173,13 +181,10 @@ list_changed (AgsConnection *self)
       self->server, ags_error_get_certificate (ags_subscription_get_error (self->list)));
   ags_server_set_state (self->server, state, state != AGS_SERVER_ONLINE ? notice.cause : NULL);
 
-  /* A Retry, wherever it was pressed, also starts an agent that had given up. */
-  if (self->agent != NULL && ags_subscription_get_state (self->list) == AGS_SUBSCRIPTION_CONNECTING)
-    ags_daemon_start (self->agent);
   if (self->agent != NULL && state != AGS_SERVER_ONLINE && self->was_asked)
-    ags_daemon_look_again (self->agent);
+    ags_own_agent_look_again (self->agent);
   if (state == AGS_SERVER_FAILED && !self->was_asked)
-    server_asked (self);
+    note_failure (self, ags_subscription_get_error (self->list));
 }
 
 static gint64
@@ -229,9 +234,8 @@ sweep (gpointer user_data)
       is_busy |= ags_conversation_is_busy (l->data);
 
   ags_subscription_set_activity (self->list, is_busy ? AGS_ACTIVITY_WAITING : AGS_ACTIVITY_IDLE);
-  /* A service that starts now takes our agent's turns for dead, and runs them too. */
   if (self->agent != NULL)
-    ags_daemon_set_watchful (self->agent, is_busy);
+    ags_own_agent_set_busy (self->agent, is_busy);
 }
 
 /* Not from within a conversation's own signal. */
@@ -311,16 +315,6 @@ retry_untrusted (AgsConnection *self)
   for_each_link (self, retry_if_untrusted);
 }
 
-static void
-folder_trusted (AgsConnection *self)
-{
-  AgsServerRecord record = *ags_server_get_record (self->server);
-
-  record.trusted_folders = ags_folder_gate_get_trusted (self->gate);
-  save_record (self, &record);
-  retry_untrusted (self);
-}
-
 /* An agent hands its own password to the commands that it runs. */
 static void
 conceal_secrets (AgsConnection *self)
@@ -337,33 +331,26 @@ conceal_secrets (AgsConnection *self)
       }
 }
 
+/* Whether its address and its secret come from a server that we start. */
 static gboolean
-uses_pipes (AgsConnection *self)
+runs_server (AgsConnection *self)
 {
-  return ags_backend_get_protocol (ags_connection_get_backend (self))->uses_pipes;
-}
-
-static char *
-get_address (AgsConnection *self)
-{
-  return self->agent != NULL ? (char *) ags_daemon_get_address (self->agent)
-                             : ags_server_get_record (self->server)->address;
+  return self->agent != NULL
+         && !ags_backend_get_protocol (ags_connection_get_backend (self))->uses_pipes;
 }
 
 static void
 use_credentials (AgsConnection *self)
 {
-  AgsBackend *backend = ags_connection_get_backend (self);
-  const AgsServerRecord *record = ags_server_get_record (self->server);
-  gboolean must_wait = ags_credentials_are_awaited (self->credentials);
-  g_auto (AgsAccess) access = { 0 };
+  gboolean must_wait = ags_credentials_are_awaited (self->credentials)
+                       || (self->agent != NULL && !ags_own_agent_is_ready (self->agent));
+  AgsEndpoint endpoint = { ags_server_get_record (self->server)->address };
 
-  ags_credentials_get (self->credentials, &access);
-  ags_backend_set_endpoint (
-      backend,
-      &(AgsEndpoint){ get_address (self), access,
-                      record->origin != AGS_ORIGIN_REMOTE ? ags_get_host (record->machine) : NULL,
-                      self->gate, record->origin == AGS_ORIGIN_LOCAL ? record->id : NULL });
+  ags_credentials_get (self->credentials, &endpoint.access);
+  if (self->agent != NULL)
+    ags_own_agent_describe (self->agent, &endpoint);
+  ags_backend_set_endpoint (ags_connection_get_backend (self), &endpoint);
+  ags_access_clear (&endpoint.access);
   conceal_secrets (self);
   ags_supervisor_set_held (self->supervisor, must_wait);
   self->was_asked = FALSE;
@@ -376,14 +363,14 @@ use_credentials (AgsConnection *self)
 static void
 attempt_failed (AgsConnection *self, const GError *error)
 {
-  if (self->agent == NULL || !ags_error_is_transient (error))
-    server_asked (self);
+  if (!runs_server (self) || !ags_error_is_transient (error) || ags_error_is_of_host (error))
+    note_failure (self, error);
 }
 
 static void
-agent_ready (AgsConnection *self)
+agent_ready (AgsConnection *self, const char *secret)
 {
-  ags_connection_set_secret (self, ags_daemon_get_secret (self->agent), FALSE);
+  ags_connection_set_secret (self, secret, FALSE);
 }
 
 static void
@@ -395,6 +382,14 @@ agent_failed (AgsConnection *connection, const GError *error)
   finish_preparing (self, error);
   ags_supervisor_fail (self->supervisor, error);
   ags_supervisor_set_held (self->supervisor, TRUE);
+}
+
+/* Following them starts the connection, and shows how they went on without us. */
+static void
+follow_unfinished (AgsConnection *self, AgsSession *session)
+{
+  if (g_hash_table_size (self->conversations) < MAX_FOLLOWED)
+    ags_connection_follow (self, session);
 }
 
 static void
@@ -474,15 +469,6 @@ drop_check (AgsConnection *self)
   g_clear_object (&self->check);
 }
 
-static gboolean
-is_local_turn (AgsConnection *self, AgsSession *session)
-{
-  AgsStatus status = ags_session_get_status (session);
-
-  return (uses_pipes (self) || (self->agent != NULL && !ags_daemon_is_borrowed (self->agent)))
-         && (status == AGS_STATUS_WORKING || status == AGS_STATUS_NEEDS_YOU);
-}
-
 static void
 ags_connection_finalize (GObject *object)
 {
@@ -492,7 +478,7 @@ ags_connection_finalize (GObject *object)
   g_hash_table_unref (self->conversations);
   ags_future_unref (self->prepared);
   g_hash_table_unref (self->deleted);
-  g_clear_object (&self->gate);
+  g_clear_object (&self->agent);
   g_object_unref (self->credentials);
   g_object_unref (self->outages);
   g_object_unref (self->list);
@@ -525,19 +511,20 @@ ags_connection_new (AgsServer *server, AgsBackend *backend, AgsStore *store, Ags
 
   self->server = g_object_ref (server);
   self->store = g_object_ref (store);
-  ags_backend_set_endpoint (backend, &(AgsEndpoint){ get_address (self) });
+  ags_backend_set_endpoint (backend, &(AgsEndpoint){ ags_server_get_record (server)->address });
   self->supervisor = ags_supervisor_new (backend, clock, policy);
   self->list = ags_subscription_new (self->supervisor, NULL, apply_to_list, self);
   self->credentials = ags_credentials_new (server, store, clock);
   self->outages = ags_outage_log_new (clock);
   ags_timer_init (&self->sweep_timer, clock, sweep, self);
 
-  if (ags_server_get_record (server)->origin == AGS_ORIGIN_LOCAL)
+  if (ags_server_get_record (server)->origin != AGS_ORIGIN_REMOTE)
     {
-      self->gate = ags_folder_gate_new (ags_backend_get_protocol (backend),
-                                        ags_server_get_record (server)->trusted_folders);
-      AGS_WATCH (self, self->gate, "trusted", folder_trusted);
-      AGS_WATCH (self, self->gate, "cleared", retry_untrusted);
+      self->agent = ags_own_agent_new (server, self->supervisor, self->list, store);
+      g_signal_connect_swapped (self->agent, "ready", G_CALLBACK (agent_ready), self);
+      g_signal_connect_swapped (self->agent, "failed", G_CALLBACK (agent_failed), self);
+      g_signal_connect_swapped (self->agent, "admitted", G_CALLBACK (retry_untrusted), self);
+      g_signal_connect_swapped (self->agent, "unfinished", G_CALLBACK (follow_unfinished), self);
     }
 
   AGS_WATCH (self, self->list, "changed", list_changed);
@@ -578,19 +565,12 @@ ags_connection_get_credentials (AgsConnection *self)
 void
 ags_connection_start (AgsConnection *self)
 {
-  const AgsServerRecord *server = ags_server_get_record (self->server);
-
   if (ags_subscription_get_state (self->list) != AGS_SUBSCRIPTION_IDLE)
     return;
 
-  if (server->origin != AGS_ORIGIN_REMOTE && !uses_pipes (self))
-    {
-      ags_supervisor_set_held (self->supervisor, TRUE);
-      self->agent = ags_local_server_new_agent (server, self->gate);
-      g_signal_connect_swapped (self->agent, "ready", G_CALLBACK (agent_ready), self);
-      g_signal_connect_swapped (self->agent, "failed", G_CALLBACK (agent_failed), self);
-    }
-  else
+  if (self->agent != NULL)
+    ags_own_agent_start (self->agent);
+  if (!runs_server (self))
     {
       ags_credentials_read (self->credentials);
       use_credentials (self);
@@ -605,9 +585,9 @@ ags_connection_prepare (AgsConnection *self, GError **error)
   g_autoptr (AgsFuture) prepared = ags_future_ref (self->prepared);
 
   ags_connection_start (self);
-  if (self->agent != NULL && ags_daemon_get_address (self->agent) == NULL)
+  if (self->agent != NULL && !ags_own_agent_is_ready (self->agent))
     for_each_link (self, ags_subscription_retry);
-  else if (self->was_asked)
+  else if (self->was_asked && !ags_error_is_of_host (ags_subscription_get_error (self->list)))
     finish_preparing (self, NULL);
   else
     ags_supervisor_connect (self->supervisor);
@@ -631,12 +611,14 @@ ags_connection_end (AgsConnection *self, gboolean save)
   g_signal_handlers_disconnect_by_data (self->store, self);
   g_signal_handlers_disconnect_by_data (self->credentials, self);
   ags_subscription_stop (self->list);
+  if (self->agent != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->agent, self);
+      ags_own_agent_end (self->agent);
+    }
   ags_supervisor_set_held (self->supervisor, TRUE);
   ags_timer_stop (&self->sweep_timer);
   drop_check (self);
-  g_clear_object (&self->agent);
-  if (uses_pipes (self))
-    ags_backend_set_endpoint (ags_connection_get_backend (self), &(AgsEndpoint){ 0 });
   g_hash_table_remove_all (self->conversations);
   finish_preparing (self, error);
 }
@@ -677,7 +659,13 @@ ags_connection_trust (AgsConnection *self, const char *certificate)
 AgsFolderGate *
 ags_connection_get_gate (AgsConnection *self)
 {
-  return self->gate;
+  return self->agent != NULL ? ags_own_agent_get_gate (self->agent) : NULL;
+}
+
+AgsOwnAgent *
+ags_connection_get_own_agent (AgsConnection *self)
+{
+  return self->agent;
 }
 
 AgsConversation *
@@ -731,44 +719,14 @@ ags_connection_forget (AgsConnection *self, AgsSession *session)
   ags_catalog_remove (self->server, held, TRUE, self->store);
 }
 
-gboolean
-ags_connection_has_local_turn (AgsConnection *self)
-{
-  AgsKeyedList *sessions = ags_server_get_sessions (self->server);
-
-  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
-    if (is_local_turn (self, ags_keyed_list_get (sessions, i)))
-      return TRUE;
-
-  return FALSE;
-}
-
-void
-ags_connection_stop_local_turns (AgsConnection *self)
-{
-  AgsKeyedList *sessions = ags_server_get_sessions (self->server);
-
-  for (guint i = 0; i < ags_keyed_list_get_size (sessions); i++)
-    if (is_local_turn (self, ags_keyed_list_get (sessions, i)))
-      {
-        AgsConversation *conversation =
-            ags_connection_follow (self, ags_keyed_list_get (sessions, i));
-
-        if (!ags_controls_is_stopping (ags_conversation_get_controls (conversation)))
-          ags_conversation_stop (conversation);
-      }
-}
-
 void
 ags_connection_wake (AgsConnection *self)
 {
   g_autoptr (GList) conversations = get_conversations (self);
 
   if (self->agent != NULL)
-    ags_daemon_look_again (self->agent);
-  if (self->gate != NULL)
-    ags_folder_gate_look_again (self->gate);
-  ags_backend_wake (ags_connection_get_backend (self));
+    ags_own_agent_wake (self->agent);
+  ags_supervisor_wake (self->supervisor);
   for (GList *l = conversations; l != NULL; l = l->next)
     ags_conversation_wake (l->data);
   ags_subscription_wake (self->list);

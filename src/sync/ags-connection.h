@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* One server in use: its supervisor, its list of sessions, the conversations that are open or
- * busy, and the agent's process if it is ours. */
+ * busy, and the agent if it is ours. */
 
 #pragma once
 
@@ -9,6 +9,7 @@
 #include "sync/ags-check.h"
 #include "sync/ags-credentials.h"
 #include "sync/ags-outage-log.h"
+#include "sync/ags-own-agent.h"
 #include "sync/conversation/ags-conversation.h"
 #include "sync/link/ags-supervisor.h"
 
@@ -22,7 +23,8 @@ AgsConnection *ags_connection_new (AgsServer *server, AgsBackend *backend, AgsSt
 
 AgsServer *ags_connection_get_server (AgsConnection *self);
 AgsBackend *ags_connection_get_backend (AgsConnection *self);
-/* NULL unless its agent is on this computer. */
+/* NULL unless we start its agent. The demo has no gate. */
+AgsOwnAgent *ags_connection_get_own_agent (AgsConnection *self);
 AgsFolderGate *ags_connection_get_gate (AgsConnection *self);
 AgsStore *ags_connection_get_store (AgsConnection *self);
 AgsCredentials *ags_connection_get_credentials (AgsConnection *self);
@@ -49,9 +51,6 @@ void ags_connection_close (AgsConnection *self, AgsConversation *conversation);
 /* For a session that the user has deleted: nothing of it stays, or is written again. */
 void ags_connection_forget (AgsConnection *self, AgsSession *session);
 
-/* Those of an agent that ends with the app. */
-gboolean ags_connection_has_local_turn (AgsConnection *self);
-void ags_connection_stop_local_turns (AgsConnection *self);
 void ags_connection_wake (AgsConnection *self);
 void ags_connection_retry (AgsConnection *self);
 

@@ -15,9 +15,6 @@
 #include "sync/ags-local-server.h"
 #include "sync/ags-machine.h"
 
-#define STOP_PATIENCE_MS 3000
-#define STOP_INTERVAL_MS 50
-
 /* It lasts until the first wait. */
 typedef struct
 {
@@ -159,33 +156,4 @@ AgsSession *
 ags_engine_start_finish (AgsEngine *self, GAsyncResult *result, GError **error)
 {
   return ags_fiber_run_finish (self, result, error);
-}
-
-gboolean
-ags_engine_has_local_turn (AgsEngine *self)
-{
-  AgsKeyedList *servers = ags_engine_get_servers (self);
-
-  for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
-    if (ags_connection_has_local_turn (
-            ags_engine_get_connection (self, ags_keyed_list_get (servers, i))))
-      return TRUE;
-
-  return FALSE;
-}
-
-void
-ags_engine_stop_local_turns (AgsEngine *self)
-{
-  AgsKeyedList *servers = ags_engine_get_servers (self);
-
-  /* A turn that nobody was watching can be stopped only once it is loaded. */
-  for (guint waited = 0; waited < STOP_PATIENCE_MS && ags_engine_has_local_turn (self);
-       waited += STOP_INTERVAL_MS)
-    {
-      for (guint i = 0; i < ags_keyed_list_get_size (servers); i++)
-        ags_connection_stop_local_turns (
-            ags_engine_get_connection (self, ags_keyed_list_get (servers, i)));
-      ags_fiber_sleep (STOP_INTERVAL_MS, NULL);
-    }
 }

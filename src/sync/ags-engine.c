@@ -11,6 +11,7 @@
 #include "store/ags-read.h"
 #include "store/ags-write.h"
 #include "sync/ags-machines.h"
+#include "sync/ags-parting.h"
 #include "sync/link/ags-timing.h"
 #include "workspace/ags-clearance.h"
 
@@ -132,9 +133,12 @@ start_remote_servers (gpointer user_data)
   for (guint i = 0; i < ags_keyed_list_get_size (self->servers); i++)
     {
       AgsServer *server = ags_keyed_list_get (self->servers, i);
+      AgsConnection *connection = ags_engine_get_connection (self, server);
 
       if (ags_server_get_record (server)->origin == AGS_ORIGIN_REMOTE)
-        ags_connection_start (ags_engine_get_connection (self, server));
+        ags_connection_start (connection);
+      else
+        ags_own_agent_resume (ags_connection_get_own_agent (connection));
     }
 
   ags_engine_prune_checkpoints (self);
@@ -370,8 +374,7 @@ ags_engine_shut_down (AgsEngine *self)
   g_clear_handle_id (&self->start_source, g_source_remove);
   ags_timer_stop (&self->wake_timer);
   ags_timer_stop (&self->load_timer);
-  for (GList *l = connections; l != NULL; l = l->next)
-    ags_connection_end (l->data, TRUE);
+  ags_part_with_connections (connections);
   ags_store_close (self->store);
 }
 
@@ -490,6 +493,8 @@ ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase)
     return;
 
   ags_connection_end (connection, !erase);
+  if (ags_connection_get_own_agent (connection) != NULL)
+    ags_own_agent_end_kept (ags_connection_get_own_agent (connection));
   ags_credentials_end (ags_connection_get_credentials (connection));
   g_hash_table_remove (self->connections, ags_server_get_id (server));
   ags_keyed_list_remove (self->servers, server);

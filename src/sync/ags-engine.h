@@ -104,11 +104,6 @@ char *ags_engine_get_demo_command (AgsEngine *self);
 /* Forgets the server and its credentials. Unless all that is stored of it is erased, that comes
  * back when the same address or folder is added again. */
 void ags_engine_remove_server (AgsEngine *self, AgsServer *server, gboolean erase);
-/* Whether quitting would cut short a turn of an agent that we started. */
-gboolean ags_engine_has_local_turn (AgsEngine *self);
-/* For fibers; it takes seconds at most. A turn that merely dies with its agent may be taken up
- * again by the next. */
-void ags_engine_stop_local_turns (AgsEngine *self);
 
 /* The folders to offer for a new session, the likeliest first. */
 void ags_engine_list_folders_async (AgsEngine *self, AgsServer *server, GCancellable *cancellable,

@@ -8,6 +8,7 @@
 #include "host/ags-native-host.h"
 #include "host/ags-programs.h"
 #include "host/ags-sandbox.h"
+#include "host/ags-ssh-host.h"
 
 const AgsProtocol *
 ags_local_server_get_demo_kind (void)
@@ -86,15 +87,20 @@ AgsDaemon *
 ags_local_server_new_agent (const AgsServerRecord *server, AgsFolderGate *gate)
 {
   const AgsProtocol *kind = ags_protocols_find (server->kind);
-  /* An agent that serves any folder must outlive the one that it was first started in. */
-  const char *folders[] = { server->folder, kind->any_folder ? g_get_home_dir () : NULL, NULL };
+  const char *folders[] = { server->folder, NULL };
   AgsDaemon *agent = server->origin == AGS_ORIGIN_DEMO
                          ? new_demo_agent (kind, server)
-                         : ags_daemon_new (ags_get_computer (), kind->local_command, folders,
-                                           kind->secret_variable);
+                         : ags_daemon_new (ags_get_host (server->machine), kind->local_command,
+                                           folders, kind->secret_variable);
 
   if (server->origin != AGS_ORIGIN_DEMO)
-    ags_daemon_set_finder (agent, kind->find_service);
+    {
+      ags_daemon_set_owner (agent, server->id);
+      ags_daemon_set_finder (agent, kind->find_service, kind->await_service);
+      /* An agent that serves any folder must outlive the one that it was first started in. */
+      if (kind->any_folder)
+        ags_daemon_allow_home (agent);
+    }
   if (gate != NULL)
     ags_daemon_set_folder_check (agent, clear_folder, gate);
   if (kind->newer_secret_variable != NULL)

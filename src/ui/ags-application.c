@@ -164,8 +164,7 @@ quit_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   AgsApplication *self = user_data;
 
-  if (self->loaded
-      && (ags_engine_has_local_turn (self->engine) || ags_engine_has_unsaved (self->engine)))
+  if (self->loaded && ags_must_ask_to_quit (self->engine))
     ags_window_ask_to_quit (ensure_window (self));
   else
     terminate_cb (self);

@@ -368,13 +368,6 @@ contrast_changed_cb (AgsWindow *self)
 }
 
 static void
-quit_confirmed_cb (AgsWindow *self)
-{
-  gtk_widget_set_sensitive (GTK_WIDGET (self), FALSE);
-  ags_stop_and_quit (self->engine);
-}
-
-static void
 quit_answered_cb (AgsWindow *self)
 {
   self->asking_to_quit = FALSE;
@@ -388,8 +381,7 @@ ags_window_close_request (GtkWindow *window)
       gtk_application_get_windows (gtk_window_get_application (window))->next == NULL
       && (self->settings == NULL || !g_settings_get_boolean (self->settings, AGS_BACKGROUND_KEY));
 
-  if (!would_quit
-      || !(ags_engine_has_local_turn (self->engine) || ags_engine_has_unsaved (self->engine)))
+  if (!would_quit || !ags_must_ask_to_quit (self->engine))
     return GTK_WINDOW_CLASS (ags_window_parent_class)->close_request (window);
 
   ags_window_ask_to_quit (self);
@@ -623,18 +615,7 @@ ags_window_ask_to_quit (AgsWindow *self)
     return;
 
   gtk_window_present (GTK_WINDOW (self));
-  if (ags_engine_has_unsaved (self->engine))
-    dialog = ags_compat_confirm (
-        GTK_WIDGET (self), _ ("Quit Without Saving?"),
-        _ ("The latest changes could not be saved yet. What you typed may be lost, and what you "
-           "withdrew or deleted may come back."),
-        _ ("_Quit"));
-  else
-    dialog = ags_compat_confirm (
-        GTK_WIDGET (self), _ ("Quit and Stop the Agent?"),
-        _ ("An agent on this computer is still working. Quitting will leave its work unfinished."),
-        _ ("_Quit"));
-  AGS_WATCH (self, dialog, "response::confirm", quit_confirmed_cb);
+  dialog = ags_ask_to_quit (GTK_WIDGET (self), self->engine);
   AGS_WATCH (self, dialog, "response", quit_answered_cb);
   self->asking_to_quit = TRUE;
 }

@@ -2,12 +2,13 @@ test_sync_deps = [sync_dep, test_store_dep]
 test_sync_lib = static_library('test-sync',
   'ags-fake-backend.c',
   'ags-fake-clock.c',
+  'ags-fake-host.c',
   'ags-test-subscription.c',
   dependencies: test_sync_deps,
 )
 test_sync_dep = declare_dependency(link_with: test_sync_lib, dependencies: test_sync_deps)
 
-foreach name : ['retrying', 'silence', 'supervisor']
+foreach name : ['linking', 'retrying', 'silence', 'supervisor']
   unit_tests += [['sync', name, files('test-@0@.c'.format(name)), test_sync_dep]]
 endforeach
 

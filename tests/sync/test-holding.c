@@ -2,6 +2,7 @@
 
 /* Stop means stop: what was queued behind a turn goes only if that went well. */
 
+#include "ags-fake-host.h"
 #include "ags-test-conversation.h"
 
 static void
@@ -140,6 +141,28 @@ test_queue_waits_out_a_full_disk (Fixture *f, gconstpointer data)
   EXPECT_LOG ("send:Push");
 }
 
+static void
+test_prompt_waits_for_its_machine (Fixture *f, gconstpointer outcome)
+{
+  g_autoptr (AgsFakeHost) host = ags_fake_host_new ();
+  gboolean asks = GPOINTER_TO_INT (outcome) == AGS_ERROR_AUTH;
+
+  ags_supervisor_set_host (ags_conversation_get_supervisor (f->conversation), AGS_HOST (host));
+  ags_fake_host_bring_up (host);
+  ags_fake_host_lose (host, GPOINTER_TO_INT (outcome));
+  submit (f, "Push");
+  PASS (600000);
+  EXPECT_PROMPT (0, WAITING);
+  g_assert_cmpuint (ags_fake_backend_count (f->fake, AGS_FAKE_SEND), ==, 0);
+  g_assert_cmpint (ags_server_get_state (f->server), ==,
+                   asks ? AGS_SERVER_SIGNED_OUT : AGS_SERVER_FAILED);
+
+  ags_fake_host_bring_up (host);
+  PASS (0);
+  g_assert_cmpuint (ags_fake_backend_count (f->fake, AGS_FAKE_SEND), ==, 1);
+  g_assert_cmpint (ags_server_get_state (f->server), ==, AGS_SERVER_ONLINE);
+}
+
 #define ADD(name, test, data) g_test_add ("/holding/" name, Fixture, data, set_up, test, tear_down)
 
 int
@@ -163,6 +186,10 @@ main (int argc, char **argv)
        test_turn_that_died_while_we_were_closed_holds_the_queue, NULL);
   ADD ("prompt-that-only-waited-for-the-connection-goes",
        test_prompt_that_only_waited_for_the_connection_goes, NULL);
+  ADD ("prompt-waits-for-the-link", test_prompt_waits_for_its_machine,
+       GINT_TO_POINTER (AGS_ERROR_UNREACHABLE));
+  ADD ("prompt-waits-for-a-sign-in-to-the-machine", test_prompt_waits_for_its_machine,
+       GINT_TO_POINTER (AGS_ERROR_AUTH));
   ADD ("refused-prompt-holds-those-behind-it", test_refused_prompt_holds_those_behind_it, NULL);
   ADD ("withdrawal-is-claimed-once-it-is-on-disk", test_withdrawal_is_claimed_once_it_is_on_disk,
        NULL);

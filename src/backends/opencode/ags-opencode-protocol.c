@@ -22,6 +22,7 @@ const AgsProtocol ags_opencode_protocol = {
   .secret_variable = "OPENCODE_SERVER_PASSWORD",
   .newer_secret_variable = "OPENCODE_PASSWORD",
   .find_service = ags_opencode_find_service,
+  .await_service = ags_opencode_await_service,
   .user_variable = "OPENCODE_SERVER_USERNAME",
   .usual_user = AGS_OPENCODE_USUAL_USER,
   .install_command = "npm install -g @opencode/cli",

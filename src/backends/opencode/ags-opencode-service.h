@@ -11,5 +11,7 @@ G_BEGIN_DECLS
 
 /* An AgsFindServerFunc. */
 gboolean ags_opencode_find_service (AgsHost *host, char **address, char **secret);
+/* An AgsAwaitServerFunc. */
+void ags_opencode_await_service (AgsHost *host);
 
 G_END_DECLS

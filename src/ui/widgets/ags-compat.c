@@ -271,6 +271,13 @@ ags_compat_refuse_confirmation (GObject *dialog)
 }
 
 void
+ags_compat_add_alternative (GObject *dialog, const char *id, const char *label)
+{
+  alert_add_response ((gpointer) dialog, id, label);
+  alert_set_response_appearance ((gpointer) dialog, id, ADW_RESPONSE_SUGGESTED);
+}
+
+void
 ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label)
 {
   alert_add_response ((gpointer) dialog, id, label);

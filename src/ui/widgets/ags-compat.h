@@ -33,6 +33,8 @@ void ags_compat_offer_cancel (GObject *alert);
 void ags_compat_suggest (GObject *alert, const char *label);
 /* Adds a further way to go ahead, for which the dialog emits "response::@id". */
 void ags_compat_add_confirmation (GObject *dialog, const char *id, const char *label);
+/* Adds a harmless one, likewise. */
+void ags_compat_add_alternative (GObject *dialog, const char *id, const char *label);
 
 void ags_compat_refuse_confirmation (GObject *dialog);
 /* @field is in its extra child. */
