@@ -102,7 +102,7 @@ static void
 exited_cb (AgsServerRun *self, int status)
 {
   g_clear_handle_id (&self->deadline_id, g_source_remove);
-  self->has_vanished = status == AGS_EXIT_VANISHED;
+  self->has_vanished = status == AGS_EXIT_VANISHED || status == AGS_EXIT_ABANDONED;
   g_signal_emit_by_name (self, "exited", status);
 }
 

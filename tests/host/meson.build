@@ -12,11 +12,8 @@ test_machine_dep = declare_dependency(
 foreach name : ['ssh-host', 'trunk']
   sources = files('test-@0@.c'.format(name), '../sync/ags-fake-clock.c') + isolated_dirs
   unit_tests += [['host', name, sources, [test_machine_dep, store_dep]]]
-unit_tests += [['host', 'trunk', files('test-trunk.c') + isolated_dirs, test_machine_dep]]
-unit_tests += [
-  ['host', 'ssh-host', files('test-ssh-host.c', '../sync/ags-fake-clock.c') + isolated_dirs, [test_machine_dep, store_dep]],
-]
+endforeach
 foreach name : ['forward', 'kept-daemon']
-  sources = files('test-@0@.c'.format(name), 'ags-far-host.c') + isolated_dirs
-  unit_tests += [['host', name, sources, [host_dep, net_test_dep]]]
+  sources = files('test-@0@.c'.format(name)) + isolated_dirs
+  unit_tests += [['host', name, sources, [test_machine_dep, net_test_dep]]]
 endforeach

@@ -5,36 +5,46 @@
 #include <gio/gunixsocketaddress.h>
 #include <glib/gstdio.h>
 
-#include "ags-far-host.h"
+#include "ags-test-machine.h"
 #include "ags-test-server.h"
 #include "host/ags-forward.h"
 #include "host/ags-native-host.h"
 #include "net/ags-web-socket.h"
 
-/* Nothing listens there on this computer. */
+/* Nothing listens there, so a request that works has taken the forward. */
 #define FAR_URL "http://127.0.0.1:1"
 
 typedef struct
 {
-  AgsHost *host;
+  AgsTestMachine *machine;
   AgsForward *forward;
+  char *url;
 } Way;
 
 static void
-open_way (Way *way, AgsTestServer *server)
+reach (gpointer host)
 {
-  way->host = ags_far_host_new (server->port);
-  way->forward = ags_forward_new (way->host);
-  g_assert_true (ags_forward_open (way->forward, FAR_URL, NULL));
+  g_assert_true (ags_host_reach (host, NULL));
+}
+
+static void
+open_way (Way *way, AgsTestServer *server, const char *name)
+{
+  way->machine = ags_test_machine_new (name, NULL);
+  way->forward = ags_forward_new (way->machine->host);
+  way->url = g_strdup_printf ("http://127.0.0.1:%u", server->port);
+  ags_test_run_fiber (reach, way->machine->host);
+  g_assert_true (ags_forward_open (way->forward, way->url, NULL));
   ags_http_set_base_url (server->http, FAR_URL);
-  ags_http_set_forward (server->http, ags_forward_get_socket (way->forward), "far");
+  ags_http_set_forward (server->http, ags_forward_get_socket (way->forward), name);
 }
 
 static void
 way_clear (Way *way)
 {
   g_assert_finalize_object (way->forward);
-  g_object_unref (way->host);
+  ags_test_machine_free (way->machine);
+  g_free (way->url);
   while (g_main_context_iteration (NULL, FALSE))
     continue;
 }
@@ -87,9 +97,8 @@ test_carries_requests_and_web_sockets (AgsTestServer *server)
   g_autoptr (AgsWebSocket) socket = NULL;
   g_autoptr (AgsTestPeer) peer = NULL;
 
-  open_way (&way, server);
+  open_way (&way, server, "far");
   assert_request_works (server);
-  g_assert_cmpstr (ags_far_host_get_target (way.host), ==, "127.0.0.1 1");
 
   socket = ags_web_socket_new (server->http, "/ws");
   peer = ags_test_server_receive (server);
@@ -103,7 +112,7 @@ test_is_private_and_cleaned_up (AgsTestServer *server)
   g_auto (Way) way = { 0 };
 
   g_assert_no_errno (g_mkdir_with_parents (folder, 0755));
-  open_way (&way, server);
+  open_way (&way, server, "far");
   g_assert_cmpuint (get_mode (folder), ==, 0700);
   g_assert_cmpuint (get_mode (ags_forward_get_socket (way.forward)), ==, 0600);
 
@@ -129,11 +138,11 @@ test_removes_only_what_is_abandoned (AgsTestServer *server)
   g_auto (Way) first = { 0 }, second = { 0 };
   g_autoptr (GSocket) living = NULL;
 
-  open_way (&first, server);
+  open_way (&first, server, "far");
   living = listen_beside (first.forward, "living");
   g_object_unref (listen_beside (first.forward, "killed"));
 
-  open_way (&second, server);
+  open_way (&second, server, "other");
   g_assert_cmpuint (count_sockets (), ==, 3);
 }
 
@@ -144,33 +153,33 @@ test_closes_with_the_link (AgsTestServer *server)
   g_autoptr (AgsTestCall) cut = NULL, refused = NULL;
   g_autoptr (AgsTestPeer) peer = NULL;
 
-  open_way (&way, server);
+  open_way (&way, server, "far");
   cut = ags_test_call_start (server, NULL);
   peer = ags_test_server_receive (server);
-  ags_far_host_set_reached (way.host, FALSE);
+  ags_test_machine_cut (way.machine);
   ags_test_call_fails (cut, AGS_ERROR_DROPPED, "The connection to far was lost.");
 
-  ags_far_host_set_reached (way.host, TRUE);
+  ags_test_run_fiber (reach, way.machine->host);
   refused = ags_test_call_start (server, NULL);
   ags_test_call_fails (refused, AGS_ERROR_UNREACHABLE, "The agent on far cannot be reached.");
 
-  g_assert_true (ags_forward_open (way.forward, FAR_URL, NULL));
+  g_assert_true (ags_forward_open (way.forward, way.url, NULL));
   assert_request_works (server);
 }
 
 static void
 test_leads_only_to_loopback (AgsTestServer *server)
 {
+  g_autofree char *any = g_strdup_printf ("http://0.0.0.0:%u", server->port);
   g_auto (Way) way = { 0 };
 
-  open_way (&way, server);
+  open_way (&way, server, "far");
   g_assert_false (ags_forward_open (way.forward, "http://server.invalid:1", NULL));
   g_assert_false (ags_forward_open (way.forward, "nonsense", NULL));
   g_assert_false (ags_forward_is_open (way.forward));
 
-  g_assert_true (ags_forward_open (way.forward, "http://0.0.0.0:2", NULL));
+  g_assert_true (ags_forward_open (way.forward, any, NULL));
   assert_request_works (server);
-  g_assert_cmpstr (ags_far_host_get_target (way.host), ==, "127.0.0.1 2");
 }
 
 static void

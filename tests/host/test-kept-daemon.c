@@ -6,15 +6,16 @@
 
 #include <glib/gstdio.h>
 
-#include "ags-far-host.h"
+#include "ags-test-machine.h"
 #include "base/ags-fiber.h"
 #include "host/ags-daemon.h"
 #include "host/ags-kept-process.h"
 
 #define OWNER "server-1"
 /* It ends by itself, in case a test fails. */
-#define SERVE "echo $$ >> runs; until test -e go; do sleep 0.02; done; "                           \
-              "echo listening on http://127.0.0.1:1; exec sleep 120"
+#define SERVE                                                                                      \
+  "echo $$ >> runs; until test -e go; do sleep 0.02; done; "                                       \
+  "echo listening on http://127.0.0.1:1; exec sleep 120"
 
 #define WAIT_UNTIL(condition)                                                                      \
   for (gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE; !(condition); pass (10))    \
@@ -22,13 +23,11 @@
 
 typedef struct
 {
-  AgsHost *host;
+  AgsTestMachine *machine;
   AgsDaemon *daemon;
   guint n_ready;
 } Fixture;
 
-static const char *test_program;
-static const char *folder;
 static gboolean has_service;
 static guint n_searches;
 static guint n_awaits;
@@ -52,7 +51,7 @@ pass (guint milliseconds)
 static void
 let_listen (void)
 {
-  g_autofree char *path = g_build_filename (folder, "go", NULL);
+  g_autofree char *path = g_build_filename (g_get_home_dir (), "go", NULL);
 
   g_assert_true (g_file_set_contents (path, "", 0, NULL));
 }
@@ -61,7 +60,7 @@ let_listen (void)
 static GPid
 get_run (guint number)
 {
-  g_autofree char *path = g_build_filename (folder, "runs", NULL);
+  g_autofree char *path = g_build_filename (g_get_home_dir (), "runs", NULL);
   g_autofree char *text = NULL;
   char *cursor;
   GPid pid = 0;
@@ -135,15 +134,27 @@ await_service (AgsHost *host)
 }
 
 static void
-set_up (Fixture *f, gconstpointer given_folder)
+reach (gpointer host)
 {
-  folder = given_folder ?: g_get_home_dir ();
-  has_service = FALSE;
-  n_searches = n_awaits = 0;
-  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
-  f->host = ags_far_host_new (0);
-  f->daemon = ags_daemon_new (f->host, (const char *[]){ "sh", "-c", SERVE, NULL },
-                              (const char *[]){ folder, NULL }, "TEST_SECRET");
+  g_assert_true (ags_host_reach (host, NULL));
+}
+
+static void
+set_reached (Fixture *f, gboolean is_reached)
+{
+  if (is_reached)
+    ags_test_run_fiber (reach, f->machine->host);
+  else
+    ags_test_machine_cut (f->machine);
+  WAIT_UNTIL (ags_host_is_reached (f->machine->host) == is_reached);
+}
+
+static void
+make_daemon (Fixture *f)
+{
+  g_clear_object (&f->daemon);
+  f->daemon = ags_daemon_new (f->machine->host, (const char *[]){ "sh", "-c", SERVE, NULL },
+                              (const char *[]){ g_get_home_dir (), NULL }, "TEST_SECRET");
   ags_daemon_set_owner (f->daemon, OWNER);
   ags_daemon_set_finder (f->daemon, find_service, await_service);
   g_signal_connect_swapped (f->daemon, "ready", G_CALLBACK (ready_cb), f);
@@ -151,21 +162,28 @@ set_up (Fixture *f, gconstpointer given_folder)
 }
 
 static void
-end_all (gpointer data)
+set_up (Fixture *f, gconstpointer data)
 {
-  Fixture *f = data;
+  has_service = FALSE;
+  n_searches = n_awaits = 0;
+  g_assert_no_errno (g_mkdir_with_parents (g_get_home_dir (), 0700));
+  f->machine = ags_test_machine_new ("there", NULL);
+  set_reached (f, TRUE);
+  make_daemon (f);
+}
 
-  g_assert_true (ags_kept_end_all (f->host, OWNER, NULL));
-  g_clear_object (&f->host);
+static void
+end_all (gpointer host)
+{
+  g_assert_true (ags_kept_end_all (host, OWNER, NULL));
 }
 
 static void
 tear_down (Fixture *f, gconstpointer data)
 {
   g_assert_finalize_object (f->daemon);
-  ags_fiber_start (NULL, end_all, f);
-  WAIT_UNTIL (f->host == NULL);
-  pass (50);
+  ags_test_run_fiber (end_all, f->machine->host);
+  ags_test_machine_free (f->machine);
 }
 
 static void
@@ -176,45 +194,23 @@ serve (Fixture *f)
   WAIT_UNTIL (ags_daemon_is_reachable (f->daemon));
 }
 
-/* This program again, as a run of the app that prints its server's secret and is gone. */
-static int
-play_app (const char *moment, const char *given_folder)
+static void
+check (gpointer host)
 {
-  Fixture f = { 0 };
-
-  set_up (&f, given_folder);
-  ags_daemon_start (f.daemon);
-  WAIT_UNTIL (get_run (1) != 0);
-  if (g_str_equal (moment, "listening"))
-    {
-      serve (&f);
-      /* For the memo to arrive. */
-      pass (500);
-    }
-
-  g_print ("%s", ags_daemon_get_secret (f.daemon));
-  _exit (0);
-}
-
-static char *
-run_app (const char *moment)
-{
-  g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
-  g_autoptr (GSubprocess) app = NULL;
-  char *secret = NULL;
-
-  app = g_subprocess_launcher_spawn (launcher, NULL, test_program, "--play-app", moment, folder,
-                                     NULL);
-  g_assert_true (g_subprocess_communicate_utf8 (app, NULL, NULL, &secret, NULL, NULL));
-  g_assert_true (g_subprocess_get_successful (app));
-  return secret;
+  g_assert_true (ags_host_check (host, NULL));
 }
 
 static void
 test_next_run_adopts_it (Fixture *f, gconstpointer data)
 {
-  g_autofree char *secret = run_app ("listening");
+  g_autofree char *secret = NULL;
+
+  serve (f);
+  secret = g_strdup (ags_daemon_get_secret (f->daemon));
+  pass (500);
+  ags_daemon_leave (f->daemon);
+  ags_test_run_fiber (check, f->machine->host);
+  make_daemon (f);
 
   serve (f);
   g_assert_true (ags_daemon_is_adopted (f->daemon));
@@ -222,7 +218,7 @@ test_next_run_adopts_it (Fixture *f, gconstpointer data)
   g_assert_cmpint (get_run (2), ==, 0);
 
   g_assert_no_errno (kill (get_run (1), SIGKILL));
-  WAIT_UNTIL (f->n_ready == 2);
+  WAIT_UNTIL (f->n_ready == 3);
   g_assert_false (ags_daemon_is_adopted (f->daemon));
   g_assert_cmpstr (ags_daemon_get_secret (f->daemon), !=, secret);
 }
@@ -230,7 +226,13 @@ test_next_run_adopts_it (Fixture *f, gconstpointer data)
 static void
 test_one_that_never_listened_is_ended_first (Fixture *f, gconstpointer data)
 {
-  g_autofree char *secret = run_app ("starting");
+  AgsLaunch launch = { (GStrv) (const char *[]){ "sh", "-c", SERVE, NULL },
+                       (GStrv) (const char *[]){ g_get_home_dir (), NULL },
+                       .owner = (char *) OWNER };
+  g_autoptr (AgsProcess) stray = ags_host_spawn (f->machine->host, &launch, NULL);
+
+  WAIT_UNTIL (get_run (1) != 0);
+  ags_kept_process_leave (AGS_KEPT_PROCESS (stray));
 
   ags_daemon_start (f->daemon);
   WAIT_UNTIL (get_run (2) != 0);
@@ -241,10 +243,9 @@ static void
 test_it_outlives_the_link (Fixture *f, gconstpointer data)
 {
   serve (f);
-  ags_far_host_set_reached (f->host, FALSE);
+  set_reached (f, FALSE);
   g_assert_false (ags_daemon_is_reachable (f->daemon));
-  ags_far_host_set_reached (f->host, TRUE);
-  g_assert_false (ags_daemon_is_reachable (f->daemon));
+  set_reached (f, TRUE);
 
   WAIT_UNTIL (ags_daemon_is_reachable (f->daemon));
   g_assert_cmpuint (f->n_ready, ==, 1);
@@ -261,12 +262,12 @@ static void
 test_one_that_died_meanwhile_gets_no_secret (Fixture *f, gconstpointer data)
 {
   serve (f);
-  ags_far_host_set_reached (f->host, FALSE);
+  set_reached (f, FALSE);
   kill_keeper (get_run (1));
   WAIT_UNTIL (get_parent (get_run (1)) == 0);
 
   g_signal_connect (f->daemon, "notify::reachable", G_CALLBACK (assert_is_new), NULL);
-  ags_far_host_set_reached (f->host, TRUE);
+  set_reached (f, TRUE);
   WAIT_UNTIL (f->n_ready == 2);
 }
 
@@ -285,17 +286,17 @@ static void
 test_start_waits_for_the_link (Fixture *f, gconstpointer data)
 {
   ags_daemon_set_start_timeout (f->daemon, 2000);
-  ags_far_host_set_reached (f->host, FALSE);
+  set_reached (f, FALSE);
   ags_daemon_start (f->daemon);
   pass (100);
   g_assert_cmpuint (n_searches, ==, 0);
 
-  ags_far_host_set_reached (f->host, TRUE);
+  set_reached (f, TRUE);
   WAIT_UNTIL (get_run (1) != 0);
-  ags_far_host_set_reached (f->host, FALSE);
+  set_reached (f, FALSE);
   let_listen ();
   pass (2100);
-  ags_far_host_set_reached (f->host, TRUE);
+  set_reached (f, TRUE);
   WAIT_UNTIL (f->n_ready == 1);
   g_assert_cmpint (get_run (2), ==, 0);
 }
@@ -305,13 +306,13 @@ test_borrowed_one_is_found_again_on_each_link (Fixture *f, gconstpointer data)
 {
   has_service = TRUE;
   serve (f);
-  ags_far_host_set_reached (f->host, FALSE);
+  set_reached (f, FALSE);
   ags_daemon_look_again (f->daemon);
   pass (100);
   g_assert_cmpuint (n_searches, ==, 1);
 
   has_service = FALSE;
-  ags_far_host_set_reached (f->host, TRUE);
+  set_reached (f, TRUE);
   WAIT_UNTIL (n_searches > 2);
   g_assert_false (ags_daemon_is_reachable (f->daemon));
 
@@ -336,10 +337,6 @@ test_watch_is_kept_there (Fixture *f, gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  if (argc == 4 && g_str_equal (argv[1], "--play-app"))
-    return play_app (argv[2], argv[3]);
-
-  test_program = argv[0];
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 
 #define ADD(path, test) g_test_add ("/kept-daemon/" path, Fixture, NULL, set_up, test, tear_down)

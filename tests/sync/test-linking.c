@@ -230,7 +230,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
-#define ADD(path, test) g_test_add ("/linking/" path, Fixture, NULL, set_up_host, test, tear_down_host)
+#define ADD(path, test)                                                                            \
+  g_test_add ("/linking/" path, Fixture, NULL, set_up_host, test, tear_down_host)
   ADD ("host-is-reached-first", test_host_is_reached_first);
   ADD ("loss-ends-streams-at-once", test_loss_ends_streams_at_once);
   ADD ("ladder-gives-up-and-heals", test_ladder_gives_up_and_heals);
