@@ -52,6 +52,7 @@ typedef struct
   GHashTable *topics;   /* that were asked about */
   char *password;       /* the name of the last that a server was given */
   char *password_asker; /* and of the ssh that gave it */
+  int n_refusals;       /* until then */
   gboolean was_unasked; /* ssh went on without something that the user could have given */
   gboolean was_declined;
   gboolean is_copying;
@@ -182,27 +183,37 @@ forget_password (Attempt *self)
     g_hash_table_remove (self->dialer->secrets, self->password);
 }
 
-/* Returns whether the last answer to it was refused. A server that turns a password down may ask
- * for the next in another way. */
+/* Returns whether the last answer to it was refused. */
 static gboolean
-note_prompt (Attempt *self, const AgsSshPrompt *prompt)
+note_prompt (Attempt *self, AgsSshPrompt *prompt)
 {
   gboolean is_repeat = !g_hash_table_add (self->topics, g_strdup (prompt->topic));
-
-  if (prompt->kind == AGS_SSH_ASK_PASSWORD)
-    {
-      if (g_strcmp0 (self->password_asker, prompt->asker) == 0)
-        {
-          forget_password (self);
-          is_repeat = TRUE;
-        }
-      ags_set_string (&self->password, prompt->memory);
-      ags_set_string (&self->password_asker, prompt->asker);
-    }
+  gboolean follows_password =
+      prompt->kind == AGS_SSH_ASK_PASSWORD && g_strcmp0 (self->password_asker, prompt->asker) == 0;
 
   if (is_repeat && prompt->memory != NULL)
     g_hash_table_remove (self->dialer->secrets, prompt->memory);
-  return is_repeat && prompt->kind != AGS_SSH_ASK_NOTICE;
+
+  /* A second factor may call itself a password too. */
+  if (follows_password && ags_ssh_log_count_refusals (self->log) == self->n_refusals)
+    {
+      prompt->kind = AGS_SSH_ASK_SECRET;
+      g_clear_pointer (&prompt->memory, g_free);
+      return FALSE;
+    }
+
+  /* A server that turns one down may ask for the next in another way. */
+  if (follows_password)
+    forget_password (self);
+
+  if (prompt->kind == AGS_SSH_ASK_PASSWORD)
+    {
+      ags_set_string (&self->password, prompt->memory);
+      ags_set_string (&self->password_asker, prompt->asker);
+      self->n_refusals = ags_ssh_log_count_refusals (self->log);
+    }
+
+  return (is_repeat || follows_password) && prompt->kind != AGS_SSH_ASK_NOTICE;
 }
 
 /* ssh would send an empty answer to the server, which would count that as a failed sign-in. */
@@ -258,7 +269,7 @@ serve_prompt (Attempt *self, AgsSshPrompt *prompt)
       prompt->memory != NULL ? g_hash_table_lookup (self->dialer->secrets, prompt->memory) : NULL;
 
   if (prompt->has_other_key)
-    fail (self, AGS_SSH_STEP_HOST_KEY, ags_ssh_error_new_changed_key (prompt->host, NULL, NULL));
+    fail (self, AGS_SSH_STEP_HOST_KEY, ags_ssh_error_new_changed_key (prompt->host));
   else if (known != NULL)
     ags_ssh_prompt_answer (prompt, known);
   else if (self->ask != NULL)

@@ -26,14 +26,15 @@ typedef struct
   char *host;
   char *address;
   char *port;
+  char *key_alias;
   char *key_type;
   char *method;
+  int n_refusals;
   GPtrArray *words; /* the last lines of this step that are meant for people */
 
   gboolean has_changed_key;
   gboolean has_revoked_key;
   char *old_key_file;
-  char *old_key_line;
 } Hop;
 
 struct _AgsSshLog
@@ -137,7 +138,7 @@ read_key_warning (Hop *hop, const char *line)
   else if (*line == '@' && strstr (line, "REVOKED HOST KEY DETECTED") != NULL)
     hop->has_revoked_key = TRUE;
   else if (hop->has_changed_key)
-    scan (line, "Offending ", "\\S+ key in (.+):(\\d+)$", &hop->old_key_file, &hop->old_key_line);
+    scan (line, "Offending ", "\\S+ key in (.+):\\d+$", &hop->old_key_file, NULL);
 }
 
 static gboolean
@@ -156,7 +157,10 @@ read_progress (Hop *hop, const char *line)
     }
 
   if (scan (line, DEBUG "Authenticating to ", "(\\S+):(\\d+) as ", &hop->host, &hop->port))
-    return move (hop, AGS_SSH_STEP_HOST_KEY);
+    {
+      g_clear_pointer (&hop->key_alias, g_free);
+      return move (hop, AGS_SSH_STEP_HOST_KEY);
+    }
   if (hop->step == AGS_SSH_STEP_HOST_KEY
       && scan (line, DEBUG "SSH2_MSG_NEWKEYS received", "", NULL, NULL))
     return move (hop, AGS_SSH_STEP_SIGN_IN);
@@ -164,6 +168,10 @@ read_progress (Hop *hop, const char *line)
     return move (hop, AGS_SSH_STEP_RELAY);
 
   scan (line, DEBUG "Server host ", "\\w+: ([\\w@.-]+) ", &hop->key_type, NULL);
+  scan (line, DEBUG "using hostkeyalias: ", "(\\S+)", &hop->key_alias, NULL);
+  /* The first follows a refusal, and a partial success too. */
+  hop->n_refusals += g_str_has_prefix (line, DEBUG "Authentications that can continue")
+                     - g_str_has_prefix (line, "Authenticated using ");
   if (g_str_has_prefix (line, DEBUG "Next authentication method")
       || g_str_has_prefix (line, DEBUG "Authentications that can continue"))
     g_ptr_array_set_size (hop->words, 0);
@@ -299,6 +307,34 @@ ags_ssh_log_steal_instruction (AgsSshLog *self)
   return ags_ssh_clean_words (text->str);
 }
 
+/* A host may be known by several keys, and the command removes them all. */
+static GError *
+make_changed_error (const char *name, const char *known_as, const char *file)
+{
+  g_autofree char *quoted_name = g_shell_quote (known_as ?: name);
+  g_autofree char *quoted_file = file != NULL ? g_shell_quote (file) : NULL;
+  g_autofree char *command =
+      g_strjoin (" ", "ssh-keygen -R", quoted_name, file != NULL ? "-f" : NULL, quoted_file, NULL);
+
+  return g_error_new (AGS_ERROR, AGS_ERROR_REFUSED,
+                      /* Translators: the last %s is a command. */
+                      _ ("The host key of “%s” has changed, so somebody may be posing as that "
+                         "machine. If you know that its key was replaced, run this and connect "
+                         "again:\n%s"),
+                      name, command);
+}
+
+static GError *
+explain_changed_key (AgsSshLog *self, const Hop *hop)
+{
+  g_autofree char *known_as =
+      hop->key_alias != NULL || hop->host == NULL || g_strcmp0 (hop->port, "22") == 0
+          ? g_strdup (hop->key_alias ?: hop->host)
+          : g_strdup_printf ("[%s]:%s", hop->host, hop->port);
+
+  return make_changed_error (get_name (self, hop), known_as, hop->old_key_file);
+}
+
 static gboolean
 check_key (AgsSshLog *self, const Hop *hop, GError **error)
 {
@@ -307,14 +343,12 @@ check_key (AgsSshLog *self, const Hop *hop, GError **error)
                  _ ("The host key of “%s” has been revoked, so somebody may be posing as that "
                     "machine. Tell its administrator."),
                  get_name (self, hop));
-  else if (hop->old_key_file != NULL)
-    *error =
-        ags_ssh_error_new_changed_key (get_name (self, hop), hop->old_key_file, hop->old_key_line);
-  /* The line with the old key comes next, unless ssh has none to name. */
-  else if (hop->has_changed_key && hop->step != AGS_SSH_STEP_HOST_KEY)
-    *error = ags_ssh_error_new_changed_key (get_name (self, hop), NULL, NULL);
-
-  return *error == NULL;
+  /* The line with the old key’s file comes next, unless ssh has none to name. */
+  else if (hop->has_changed_key && (hop->old_key_file != NULL || hop->step > AGS_SSH_STEP_HOST_KEY))
+    g_propagate_error (error, explain_changed_key (self, hop));
+  else
+    return TRUE;
+  return FALSE;
 }
 
 gboolean
@@ -324,20 +358,15 @@ ags_ssh_log_check_keys (AgsSshLog *self, GError **error)
 }
 
 GError *
-ags_ssh_error_new_changed_key (const char *name, const char *file, const char *line)
+ags_ssh_error_new_changed_key (const char *host)
 {
-  if (file == NULL)
-    return g_error_new (AGS_ERROR, AGS_ERROR_REFUSED,
-                        _ ("The host key of “%s” has changed, so somebody may be posing as that "
-                           "machine. If you know that its key was replaced, remove the old one "
-                           "with “ssh-keygen -R” and connect again."),
-                        name);
+  return make_changed_error (host, host, NULL);
+}
 
-  return g_error_new (AGS_ERROR, AGS_ERROR_REFUSED,
-                      _ ("The host key of “%s” has changed, so somebody may be posing as that "
-                         "machine. If you know that its key was replaced, delete line %s of “%s” "
-                         "and connect again."),
-                      name, line, file);
+int
+ags_ssh_log_count_refusals (AgsSshLog *self)
+{
+  return self->own.n_refusals + self->other.n_refusals;
 }
 
 gboolean
@@ -417,7 +446,7 @@ explain_host_key (AgsSshLog *self, const Hop *hop)
   const char *name = get_name (self, hop);
 
   if (hop->has_changed_key)
-    return ags_ssh_error_new_changed_key (name, NULL, NULL);
+    return explain_changed_key (self, hop);
   if (has_said (hop, "host key is known for .* strict checking"))
     return explain (NULL, AGS_ERROR_REFUSED,
                     _ ("The host key of “%s” is not known, and your SSH settings forbid new ones. "
@@ -506,7 +535,7 @@ clear_hop (Hop *hop)
   g_free (hop->method);
   g_ptr_array_unref (hop->words);
   g_free (hop->old_key_file);
-  g_free (hop->old_key_line);
+  g_free (hop->key_alias);
 }
 
 void

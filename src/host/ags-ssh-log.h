@@ -27,17 +27,18 @@ char *ags_ssh_log_describe_step (AgsSshLog *self, AgsSshStep step);
 /* What a server has said, since the last call, to go with its next prompt; or NULL. */
 char *ags_ssh_log_steal_instruction (AgsSshLog *self);
 
-/* Fails if any host’s key has changed or is revoked, even where ssh is told to go on. @error must
- * not be NULL. */
+/* Fails if any host’s key has changed or is revoked, even where ssh is told to go on. */
 gboolean ags_ssh_log_check_keys (AgsSshLog *self, GError **error);
+/* Grows whenever a server turns down a way of signing in. */
+int ags_ssh_log_count_refusals (AgsSshLog *self);
 /* Whether a server has turned down all that ssh had to sign in with. */
 gboolean ags_ssh_log_is_denied (AgsSshLog *self);
 /* @status is that of ssh, as a shell gives it. */
 GError *ags_ssh_log_explain_exit (AgsSshLog *self, int status);
 GError *ags_ssh_log_explain_silence (AgsSshLog *self);
 
-/* @file and @line, where the old key is, may be NULL. */
-GError *ags_ssh_error_new_changed_key (const char *name, const char *file, const char *line);
+/* @host is spelled as in the file of known hosts. */
+GError *ags_ssh_error_new_changed_key (const char *host);
 
 /* @words as valid text, with no controls or blank lines, and cut to a length that a dialog can
  * show. */

@@ -29,7 +29,7 @@ struct _AgsCheck
   AgsCheckStep step;
   AgsFinding findings[AGS_CHECK_N_STEPS];
   char *outcome;
-  const char *remedy;
+  char *remedy;
 
   GCancellable *cancellable; /* cancelled when the walk ends, however it does */
   AgsTimer deadline;
@@ -144,10 +144,9 @@ suggest_for_machine (AgsCheck *self, const GError *error)
                ? _ ("Check how the address is spelled. A private name may need a VPN.")
                : _ ("Make sure that the machine is on, that its SSH server runs, and that any VPN "
                     "or firewall lets it through.");
-  if (self->step == AGS_CHECK_ENCRYPTION)
-    return _ ("Before you trust another key, ask the machine’s administrator for its fingerprint.");
-  if (self->step == AGS_CHECK_RELAY)
-    return _ ("Put that right on the machine, then check again.");
+  /* These say what to do, often with a command to copy. */
+  if (self->step == AGS_CHECK_ENCRYPTION || self->step == AGS_CHECK_RELAY)
+    return error->message;
   return _ ("Make sure that “ssh” reaches the machine from a terminal.");
 }
 
@@ -203,7 +202,9 @@ fail (AgsCheck *self, const GError *error)
       && (self->machine == NULL || self->step > AGS_CHECK_RELAY || ags_error_is_transport (error)))
     finding->plain_detail = ags_describe_cause (error);
 
-  self->remedy = suggest (self, error);
+  self->remedy = g_strdup (suggest (self, error));
+  if (g_str_equal (self->remedy, finding->detail))
+    g_clear_pointer (&finding->detail, g_free);
   conclude (self);
 }
 
@@ -490,6 +491,7 @@ ags_check_finalize (GObject *object)
       g_free (self->findings[i].plain_detail);
     }
   g_free (self->outcome);
+  g_free (self->remedy);
   g_free (self->session_id);
   g_free (self->session_folder);
   g_object_unref (self->cancellable);

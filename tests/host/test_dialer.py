@@ -30,8 +30,9 @@ def gate(start_service, model, tmp_path):
     return start_service(lambda: Machine(model, tmp_path / "gate", "gate"))
 
 
-def ask_through_pam(machine, prompt, answer, after_password=False):
-    rules = ["auth required pam_unix.so nodelay"] * after_password + [
+def ask_through_pam(machine, prompt, answer, before="pam_permit.so"):
+    rules = [
+        f"auth required {before}",
         f"auth required {programs.BUILD}/tests/pam-ask.so [{prompt}] {answer}",
         "account required pam_permit.so", "session required pam_permit.so", ""]
     machine.write("/srv/pam", "\n".join(rules))
@@ -80,8 +81,11 @@ def test_a_stored_name_is_no_option_either(machine, dialer, stored):
     assert not (dialer.home / "ran").exists()
 
 
-def test_settings_for_a_terminal_session_do_not_get_in_the_way(machine, dialer):
+@pytest.mark.parametrize("way", ["none", "gate"])
+def test_settings_for_a_terminal_session_do_not_get_in_the_way(machine, gate, dialer, way):
     machine.admit(dialer)
+    gate.admit(dialer)
+    dialer.configure(f"Host workstation\nProxyJump {way}")
     dialer.configure(f"""
         RemoteCommand tmux attach
         RequestTTY force
@@ -199,7 +203,7 @@ def test_a_passphrase_is_remembered_and_a_locked_key_is_passed_over(machine, dia
 def test_a_one_time_code_is_never_remembered(machine, dialer):
     machine.admit(dialer, has_key=False)
     machine.set_password(PASSWORD, "keyboard-interactive")
-    ask_through_pam(machine, "One-time password: ", "123456", after_password=True)
+    ask_through_pam(machine, "One-time password: ", "123456", before="pam_unix.so nodelay")
 
     outcome = dialer.start().dial(PASSWORD, "123456")
     assert_up(outcome)
@@ -207,6 +211,27 @@ def test_a_one_time_code_is_never_remembered(machine, dialer):
     assert (code.kind, code.prompt, code.host) == ("secret", "One-time password:", "127.0.0.1")
     assert dialer.redial().failure == ("sign_in", "auth")
     assert describe(dialer.dial("123456")) == [("secret", None, False)]
+
+
+def test_nor_is_one_that_calls_itself_a_password(machine, dialer):
+    machine.admit(dialer, has_key=False)
+    machine.set_password(PASSWORD, "keyboard-interactive")
+    ask_through_pam(machine, "Password: ", "123456", before="pam_unix.so nodelay")
+
+    outcome = dialer.start().dial(PASSWORD, "123456")
+    assert_up(outcome)
+    assert [(each.kind, each.is_repeat) for each in outcome.questions] == [("password", False),
+                                                                           ("secret", False)]
+    assert dialer.redial().failure == ("sign_in", "auth")
+    assert count_failures(machine) == 0
+
+
+def test_a_servers_words_are_plain_and_short(machine, dialer):
+    machine.admit(dialer, has_key=False)
+    machine.set_password(PASSWORD, "keyboard-interactive")
+    machine.write("/srv/note", "Open\u202e the" + " " * 300 + "app" + "\n" * 300 + "and wait")
+    ask_through_pam(machine, "Code: ", "1", before="pam_echo.so file=/srv/note")
+    assert dialer.start().dial(None).questions[0].prompt == "Open the app\nand wait\nCode:"
 
 
 @pytest.mark.parametrize("prompt", [
@@ -286,16 +311,20 @@ def test_a_changed_host_key_is_refused(request, machine, dialer, checking, chang
     request.getfixturevalue(changed).change_host_key()
 
     refusal = dialer.start().dial()
-    known = dialer.home / ".ssh/known_hosts"
-    line = 1 + (changed == "gate")
-    assert refusal.failure == ("host_key", "refused")
-    assert f"delete line {line} of “{known}”" in refusal.message
+    assert refusal.failure == ("host_key", "refused") and "has changed" in refusal.message
     assert not machine.here(machine.relay_folder).exists()
 
-    # The advice works.
-    lines = known.read_text().splitlines(keepends=True)
-    known.write_text("".join(lines[:line - 1] + lines[line:]))
+    subprocess.run(refusal.message.splitlines()[-1], shell=True, check=True)
     assert_up(dialer.dial(*["yes"] * (checking == "ask")))
+
+
+def test_the_advice_names_a_key_by_its_alias(machine, dialer):
+    machine.admit(dialer)
+    dialer.configure("HostKeyAlias desk")
+    assert_up(dialer.start().dial("yes"))
+    machine.change_host_key()
+    assert dialer.dial().message.endswith(
+        f"ssh-keygen -R 'desk' -f '{dialer.home}/.ssh/known_hosts'")
 
 
 def test_a_revoked_key_and_one_of_another_type_are_refused(machine, dialer):
@@ -331,12 +360,13 @@ def test_a_jump_host_asks_too_and_gets_only_its_own_password(machine, gate, dial
     machine.link.go_down()
     refusal = dialer.redial()
     assert refusal.failure == ("port", "unreachable") and "jump host" in refusal.message
+    assert dialer.start("ssh -J gate a..b").dial("outer").failure == ("name", "unreachable")
     gate.link.go_down()
     refusal = dialer.redial()
     assert refusal.failure == ("port", "unreachable") and str(gate.link.port) in refusal.message
 
 
-def test_certificates_and_an_agent_that_confirms(machine, dialer):
+def test_certificates_and_an_agent_work(machine, dialer):
     machine.admit(dialer, knows_host=False, has_key=False)
     authority, key = machine.here("/srv/authority"), dialer.home / ".ssh/id_ed25519"
     host_key = machine.here("/srv/host")
