@@ -134,7 +134,7 @@ acknowledge (gpointer data)
   AgsKeptLink *self = data;
   AgsWireBuffer *out = ags_kept_channel_begin (self->channel, AGS_KEEPING_ACK);
 
-  self->ack_id = 0;
+  g_clear_handle_id (&self->ack_id, g_source_remove);
   ags_wire_put_number (out, ags_kept_output_get_position (self->output));
   ags_wire_put_number (out, get_unacked (self));
   ags_kept_channel_send (self->channel);
@@ -148,10 +148,7 @@ drained_cb (AgsKeptLink *self)
     return;
 
   if (get_unacked (self) >= self->ack_size)
-    {
-      g_clear_handle_id (&self->ack_id, g_source_remove);
-      acknowledge (self);
-    }
+    acknowledge (self);
   else if (self->ack_id == 0)
     self->ack_id = g_timeout_add_once (ACK_DELAY_MS, acknowledge, self);
 }
@@ -218,7 +215,9 @@ take_welcome (AgsKeptLink *self, AgsWireFrame frame)
   self->n_failures = 0;
   self->ack_size = MIN (AGS_KEPT_ROOM, journal_size) / 4;
   ags_kept_output_set_journal_end (self->output, journal_end);
-  drained_cb (self);
+  /* The last one may have gone down with its channel. */
+  if (!self->is_left)
+    acknowledge (self);
   return TRUE;
 }
 

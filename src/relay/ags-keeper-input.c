@@ -101,6 +101,8 @@ enter (AgsKeeperInput *self, AgsRecord record)
 
     case AGS_KEEPING_KIND_MEMO:
       self->is_after_memo = true;
+      if (record.detail > self->journal->next)
+        record.detail = self->journal->next;
       return ags_kept_journal_append (self->journal, record);
 
     case AGS_KEEPING_KIND_INPUT_END:

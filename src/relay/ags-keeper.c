@@ -150,8 +150,7 @@ hand_over (Keeper *self, const AgsHello *hello)
   char path[NAME_MAX];
 
   get_tie_path (self, path);
-  if (self->tie >= 0)
-    unlinkat (self->place->root, path, 0);
+  unlinkat (self->place->root, path, 0);
   ags_close (&self->tie);
 
   snprintf (self->claim.client, sizeof self->claim.client, "%s", hello->client);

@@ -238,7 +238,7 @@ delete_folder (int parent, const char *name, int folder)
       code = errno;
   ags_wire_free_strings (files);
 
-  /* The folder may stay for now: NFS hides an open file in it, or somebody is just looking. */
+  /* The folder may stay for now, as NFS hides an open file in it. */
   if (code == 0 && unlinkat (folder, LOCK_FILE, 0) == 0)
     unlinkat (parent, name, AT_REMOVEDIR);
 
@@ -350,15 +350,25 @@ bool
 ags_place_open (AgsPlace *self, int root, const char *owner, const char *name, bool creates)
 {
   char folder[NAME_MAX];
+  int parent;
 
   *self = (AgsPlace){ root, -1, -1 };
   snprintf (self->owner, sizeof self->owner, "%s", owner);
   snprintf (self->name, sizeof self->name, "%s", name);
   get_folder_name (self, folder);
 
-  self->folder = descend (open_owner (root, owner, creates), folder, creates);
-  if (self->folder >= 0)
-    self->lock = ags_folder_open_file (self->folder, LOCK_FILE, O_RDWR | O_CREAT);
+  parent = open_owner (root, owner, creates);
+  if (parent >= 0 && (self->folder = open_folder (parent, folder, creates)) >= 0)
+    self->lock = ags_folder_open_file (self->folder, LOCK_FILE, O_RDWR | (creates ? O_CREAT : 0));
+
+  /* A start that was cut short left it empty. One that is under way tries again. */
+  if (self->folder >= 0 && self->lock < 0 && errno == ENOENT)
+    {
+      unlinkat (parent, folder, AT_REMOVEDIR);
+      errno = ENOENT;
+    }
+
+  close_keeping_errno (parent);
   if (self->lock < 0)
     ags_place_close (self);
   return self->lock >= 0;
@@ -417,7 +427,8 @@ ags_place_read_claim (const AgsPlace *self, AgsClaim *claim)
     {
       char *client = ags_wire_dup_string (&frame);
 
-      snprintf (claim->client, sizeof claim->client, "%s", client);
+      snprintf (claim->client, sizeof claim->client, "%s",
+                ags_shelf_is_name (client) ? client : "");
       claim->is_log = ags_wire_get_number (&frame);
       free (client);
     }
