@@ -6,8 +6,6 @@
  * What the app runs on a machine whose agents have to outlive it. It needs only libc.
  */
 
-#include "config.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +19,7 @@
 static int
 print_version (int argc, char **argv)
 {
-  return puts ("agent-shell-relay " PACKAGE_VERSION) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+  return puts ("agent-shell-relay") < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 /* Each gets its own name as argv[0]. */
