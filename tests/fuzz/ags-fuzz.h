@@ -23,6 +23,10 @@ void ags_fuzz_markdown (const char *bytes, gsize length);
 void ags_fuzz_sse (const char *bytes, gsize length);
 void ags_fuzz_trunk (const char *bytes, gsize length);
 
+/* The relay's: what a client says to a keeper, and the files of a journal in a row. */
+void ags_fuzz_keeper (const char *bytes, gsize length);
+void ags_fuzz_journal (const char *bytes, gsize length);
+
 /* These take an event on each line, as JSON. */
 void ags_fuzz_opencode (const char *bytes, gsize length);
 void ags_fuzz_opencode2 (const char *bytes, gsize length);

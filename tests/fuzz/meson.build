@@ -2,6 +2,7 @@ fuzz_deps = [backends_dep, markdown_dep, relay_dep]
 fuzz_dep = declare_dependency(
   link_with: static_library('fuzz', 'ags-fuzz.c', 'ags-fuzz-events.c', 'ags-fuzz-parsers.c',
     'ags-fuzz-trunk.c',
+    'ags-fuzz-relay.c',
     dependencies: fuzz_deps,
   ),
   dependencies: fuzz_deps,

@@ -12,10 +12,7 @@ test_machine_dep = declare_dependency(
 foreach name : ['ssh-host', 'trunk']
   sources = files('test-@0@.c'.format(name), '../sync/ags-fake-clock.c') + isolated_dirs
   unit_tests += [['host', name, sources, [test_machine_dep, store_dep]]]
-unit_tests += [['host', 'trunk', files('test-trunk.c') + isolated_dirs, test_machine_dep]]
-unit_tests += [
-  ['host', 'ssh-host', files('test-ssh-host.c', '../sync/ags-fake-clock.c') + isolated_dirs, [test_machine_dep, store_dep]],
-]
+endforeach
 
 test_kept_dep = declare_dependency(
   link_with: static_library('test-kept', 'ags-test-kept.c', 'ags-test-link.c',
