@@ -190,6 +190,7 @@ def test_a_folder_is_a_path_there(machine, claude, app):
 
     assert app.run("--host", machine.name, "--agent", "claude", "--folder", "loom").returncode == 0
     app.wait_for_text(f"{machine.name} · ~/loom")
+    machine.run("git", "commit", "--allow-empty", "-m", "Begin")
     assert app.run("--host", machine.name, "--agent", "claude", "--folder", machine.folder,
                    "--worktree").returncode == 0
     app.wait_for_text(machine.folder)

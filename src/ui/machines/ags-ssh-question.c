@@ -272,8 +272,6 @@ responded_cb (GObject *dialog, const char *response, AgsFuture *answered)
 char *
 ags_ssh_question_ask (const AgsSshQuestion *question, const char *machine, GtkWidget *parent)
 {
-  /* A dialog must not outlive the window that it is over. */
-  G_GNUC_UNUSED g_autoptr (GtkRoot) window = g_object_ref (gtk_widget_get_root (parent));
   g_autoptr (GtkBox) extras =
       GTK_BOX (g_object_ref_sink (gtk_box_new (GTK_ORIENTATION_VERTICAL, 9)));
   g_autoptr (AgsFuture) answered = ags_future_new (NULL, NULL);

@@ -139,9 +139,18 @@ ags_compat_dismiss_alert (GObject *alert)
 #define alert_set_response_label adw_message_dialog_set_response_label
 #define alert_set_response_appearance adw_message_dialog_set_response_appearance
 
+/* An alert that has closed would still point at its parent, even if that goes before it. */
+static void
+leave_parent (GtkWindow *alert)
+{
+  gtk_window_set_transient_for (alert, NULL);
+}
+
 static void
 present (gpointer dialog, GtkWidget *parent)
 {
+  if (ADW_IS_MESSAGE_DIALOG (dialog))
+    g_signal_connect (dialog, "unrealize", G_CALLBACK (leave_parent), NULL);
   g_object_set (dialog, "transient-for", gtk_widget_get_root (parent), "modal", TRUE,
                 "destroy-with-parent", TRUE, NULL);
   gtk_window_present (dialog);
