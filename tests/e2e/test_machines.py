@@ -103,7 +103,7 @@ def test_a_password_is_asked_for_only_at_the_users_wish(machine, claude, app):
 
     app.launch()
     app.send(r"[[say \101gain]]")
-    wait_for_state(app, f"Claude Code on {machine.name}", "Signed out")
+    wait_for_state(app, f"Claude Code on {machine.name}", f"Signed out of {machine.name}")
     app.wait_for_text(f"{machine.name} · ~")
     assert len(app.windows) == 1 and not app.look_for("Password")
 
