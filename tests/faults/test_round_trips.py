@@ -49,7 +49,9 @@ def valves(machine):
             valves[direction] = Valve(sink)
             super()._carry(source, valves[direction], direction)
 
+    machine.link.go_down()
     valves, machine.link.connection_type = {}, Connection
+    machine.link.come_up()
     return valves
 
 
