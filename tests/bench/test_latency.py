@@ -1,44 +1,63 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A prompt and typing, over a real sshd behind a link with round trips of 150 ms."""
 
+import concurrent.futures
 import time
 
+import pytest
+
 from bench import stalls
-from bench.test_workspace import clock, describe
+from bench.test_workspace import describe
 from support import far
+from support.service import TIMEOUT
 
 ROUND_TRIP, N_ROUNDS = 0.150, 9
 TEXT = 4 * "The quick brown fox jumps over the lazy dog. "
 
 
 def time_prompt(app, link, model, mark):
-    """Until its last byte has crossed the link, and until the agent asks the model."""
-    def has_crossed():
-        return link.n_bytes["up"] - before[0] > far.BULK_SIZE
-
-    def send():
-        before.append(link.n_bytes["up"])
-        app.keys("Return")
-
-    before = []
+    """Milliseconds until its last byte has crossed the link, and until the model is asked."""
     app.find("Message").set_text(f"{mark} [[say Heard.]] {far.make_bulk()}")
-    time.sleep(2)
-    crossing = clock(send, has_crossed)
-    app.wait(lambda: model.runs(mark), "the model to be asked")
+    time.sleep(3)
+    before = link.n_bytes["down"]
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        start = time.perf_counter()
+        pool.submit(app.keys, "Return")
+        # What crosses before the first answer is not the prompt.
+        await_time(lambda: link.n_bytes["down"] > before)
+        before = link.n_bytes["up"]
+        crossed = await_time(lambda: link.n_bytes["up"] - before > far.BULK_SIZE)
+        asked = await_time(lambda: model.runs(mark), 0.01)
     app.wait_until_idle()
-    return crossing
+    return (crossed - start) * 1000, (asked - start) * 1000
 
 
-def test_a_prompt(machine, remote_agent, plain_app, model, tag):
+def await_time(probe, interval=0.001):
+    deadline = time.perf_counter() + TIMEOUT
+    while not probe():
+        assert time.perf_counter() < deadline
+        time.sleep(interval)
+    return time.perf_counter()
+
+
+@pytest.mark.parametrize("round_trip", [0.002, ROUND_TRIP])
+def test_a_prompt(machine, remote_agent, plain_app, model, tag, round_trip):
+    far.start(plain_app, machine, remote_agent)
+    machine.link.delay(round_trip / 2)
+    time.sleep(10)
+    first, *later = [time_prompt(plain_app, machine.link, model, f"{tag}-{number}.")
+                     for number in range(N_ROUNDS + 1)]
+    crossed, asked = zip(*later)
+    print(f"\n{remote_agent.kind}, round trips of {round_trip * 1000:.0f} ms: "
+          + f"the prompt is there after {describe(crossed)}, " * (round_trip == ROUND_TRIP)
+          + f"the model is asked after {describe(asked)}, in a new session {first[1]:.0f} ms")
+
+
+@pytest.mark.parametrize("remote_agent", ["claude"], indirect=True)
+def test_typing(machine, remote_agent, plain_app):
     app = plain_app
     far.start(app, machine, remote_agent)
     machine.link.delay(ROUND_TRIP / 2)
-    time.sleep(10)
-    first, *later = [time_prompt(app, machine.link, model, f"{tag}-{number}.")
-                     for number in range(N_ROUNDS + 1)]
-    print(f"\n{remote_agent.kind}: a prompt reaches the machine after {describe(later)}, "
-          f"the first of a new session after {first:.0f} ms")
-
     print(stalls.HEADER)
     app.send("[[words 6000 50]]")
     app.wait_for_conversation("w20")

@@ -13,6 +13,7 @@ from support.matrix import default_on, full_only
 from support.steps import plant_program
 
 QUIET_SECONDS = 1
+PART_OF_GIT_SCRIPTS = "own_index"
 
 
 class Valve:
@@ -56,8 +57,8 @@ def valves(machine):
 
 
 def come_to_rest(machine, valves):
-    wait_for(lambda: valves["up"].is_quiet() and not machine.find("agent-shell\nshift"),
-             "the last checkpoint to be over")
+    wait_for(lambda: not machine.find(PART_OF_GIT_SCRIPTS) and all(
+        valve.is_quiet() for valve in valves.values()), "the link to be quiet")
 
 
 @default_on("claude", "opencode2")
@@ -73,9 +74,13 @@ def test_a_prompt_leaves_after_one_round_trip(machine, valves, remote_scene):
     scene.app.conversation()
     up.close()
     down.open()
-    wait_for(lambda: len(up.held) > BULK_SIZE, "the prompt to leave with no second question")
+    wait_for(lambda: len(up.held) > BULK_SIZE, "the prompt to leave")
+    come_to_rest(machine, valves)
 
+    down.close()
     up.open()
+    wait_for(lambda: scene.model.runs(scene.tag), "the agent to have it, with no second answer")
+    down.open()
     scene.wait_for_conversation("\nHeard.")
     assert scene.model.runs(scene.tag) == 1
 

@@ -3,8 +3,9 @@
 
 import secrets
 
-# Far more than all else that crosses the link for a prompt, so that its own crossing shows.
-BULK_SIZE = 60_000
+# More than all else that follows a checkpoint over the link, and less than a link that has been
+# idle takes at once. So the crossing of a prompt with this much shows.
+BULK_SIZE = 6_000
 
 
 def make_bulk():
