@@ -28,6 +28,14 @@ end_with_test (gpointer data)
   prctl (PR_SET_PDEATHSIG, SIGKILL);
 }
 
+/* Only if we stopped it: the signal would hang the leak check of one that is exiting. */
+static void
+revive (GSubprocess *relay)
+{
+  if (g_object_steal_data (G_OBJECT (relay), "silenced") != NULL)
+    g_subprocess_send_signal (relay, SIGCONT);
+}
+
 static GIOStream *
 start_relay (AgsTestMachine *self)
 {
@@ -114,7 +122,7 @@ ags_test_machine_free (AgsTestMachine *self)
   for (guint i = 0; i < self->relays->len; i++)
     {
       g_subprocess_send_signal (self->relays->pdata[i], SIGTERM);
-      g_subprocess_send_signal (self->relays->pdata[i], SIGCONT);
+      revive (self->relays->pdata[i]);
     }
   for (guint i = 0; i < self->relays->len; i++)
     g_subprocess_wait (self->relays->pdata[i], NULL, NULL);
@@ -144,6 +152,7 @@ ags_test_machine_silence (AgsTestMachine *self)
   const char *id = g_subprocess_get_identifier (ags_test_machine_get_relay (self));
   pid_t relay = (pid_t) g_ascii_strtoll (id, NULL, 10);
 
+  g_object_set_data (G_OBJECT (ags_test_machine_get_relay (self)), "silenced", self);
   g_assert_no_errno (kill (relay, SIGSTOP));
   g_assert_no_errno (waitid (P_PID, relay, &(siginfo_t){ 0 }, WSTOPPED | WNOWAIT));
 }
@@ -151,7 +160,7 @@ ags_test_machine_silence (AgsTestMachine *self)
 void
 ags_test_machine_revive (AgsTestMachine *self)
 {
-  g_subprocess_send_signal (ags_test_machine_get_relay (self), SIGCONT);
+  revive (ags_test_machine_get_relay (self));
 }
 
 static void

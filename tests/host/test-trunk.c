@@ -534,6 +534,19 @@ test_stall_holds_up_nobody (AgsTestMachine *machine)
 }
 
 static void
+test_stall_does_not_keep_relay (AgsTestMachine *machine)
+{
+  g_autoptr (GIOStream) near = NULL;
+  g_autoptr (GIOStream) far = NULL;
+
+  reach (machine);
+  near = connect_to_test (machine, &far);
+  fill (machine, near);
+  ags_test_machine_cut (machine);
+  await_relay_exit (machine);
+}
+
+static void
 test_refuses_past_limits (AgsTestMachine *machine)
 {
   g_autofree char *word = g_strnfill (AGS_WIRE_MAX_FRAME_SIZE, 'w');
@@ -677,7 +690,8 @@ static const Login logins[] = {
   { "greets-and-reads", "sh", ".profile", "seq 99999; read name; exec >log; export WORD=on",
     "on\n" },
   { "replaces-itself", "sh", ".profile", IF_INTERACTIVE ("exec cat"), "plain\n" },
-  { "hangs", "sh", ".profile", "echo $$ > pid; export WORD=late; sleep 250", "own\n", "300" },
+  { "hangs", "sh", ".profile", "echo $$ > new; mv new pid; export WORD=late; sleep 250", "own\n",
+    "300" },
   { "exits", "sh", ".profile", "exit", "own\n" },
   { "leaves-job", "sh", ".profile", "sleep 250 & echo $! > pid; export WORD=on", "on\n" },
 };
@@ -754,6 +768,7 @@ main (int argc, char **argv)
     { "/port/refused-ends", test_refused_port_ends },
     { "/port/cut-comes-after-data", test_cut_comes_after_data },
     { "/port/stall-holds-up-nobody", test_stall_holds_up_nobody },
+    { "/port/stall-does-not-keep-relay", test_stall_does_not_keep_relay },
     { "/terminal/runs", test_runs_terminal },
     { "/terminal/ends-with-us", test_terminal_ends_with_us },
   };
