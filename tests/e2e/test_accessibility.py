@@ -10,6 +10,7 @@ from support.accessible import Vanished
 from support.app import BUTTONS, CHECK_BOXES
 from support.faults import PROMPT, REFUSAL
 from support.matrix import full_only
+from support.server_row import choose
 
 MENU_ITEMS = ("menu item", "check menu item", "radio menu item")
 CONTROLS = (*BUTTONS, *CHECK_BOXES, *MENU_ITEMS, "combo box", "entry", "link", "list box",
@@ -93,6 +94,27 @@ def test_the_first_pages_and_dialogs_name_every_control(app):
     app.run("--server", "ftp://127.0.0.1")
     app.wait_for_text("Can’t Connect")
     assert_named(app)
+
+
+@full_only
+def test_the_dialogs_of_a_machine_name_every_control(machine, app):
+    machine.admit(app, knows_host=False, has_key=False)
+    machine.set_password("secret")
+    app.launch()
+    app.press("Add a Machine")
+    for button in (machine.name, "Trust", "Sign In", "Copy", "Select a Folder", "Select"):
+        app.find(button, BUTTONS)
+        assert_named(app)
+        if button == "Sign In":
+            app.wait_for_window()
+            app.enter("secret")
+        else:
+            app.press(button)
+    app.find("Start")
+    app.close_dialog()
+    assert_named(app)
+    assert_menu_named(app, lambda: open_server_menu(app))
+    visit(app, lambda: choose(app, machine.name, "Remove Machine…", key="m"), "Only Forget")
 
 
 def test_a_session_and_its_dialogs_name_every_control(app, own_opencode, proxy_to, tag):

@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from support import wait_for
+from support import mock_agent, wait_for
 from support.matrix import full_only
 from support.server_row import choose, wait_for_state
 
@@ -181,7 +181,7 @@ def test_connecting_can_be_cancelled(machine, app):
 
 
 @full_only
-def test_a_folder_is_a_path_there(machine, claude, app):
+def test_a_folder_is_a_path_there_and_unsaved_work_is_kept(machine, claude, app):
     machine.admit(app)
     machine.write("~/loom/notes", "")
     (app.home / "loom").mkdir()
@@ -194,7 +194,14 @@ def test_a_folder_is_a_path_there(machine, claude, app):
     assert app.run("--host", machine.name, "--agent", "claude", "--folder", machine.folder,
                    "--worktree").returncode == 0
     app.wait_for_text(machine.folder)
-    assert machine.data_folder in machine.run("git", "worktree", "list")
+    [worktree] = [line.split()[0] for line in machine.run("git", "worktree", "list").splitlines()
+                  if line.startswith(machine.data_folder)]
+
+    machine.write(f"{worktree}/unsaved", "")
+    choose(app, f"Claude Code on {machine.name}", "Remove Machine…", key="m")
+    app.press("Remove")
+    app.wait_for_text(f"The worktree “{worktree}” stays")
+    assert machine.here(f"{worktree}/unsaved").exists()
 
 
 @full_only
@@ -228,3 +235,31 @@ def test_a_notification_names_the_machine(machine, claude, app, desktop):
         gate.open()
         wait_for(lambda: f"summary: '{machine.name} · " in desktop.notifications.log.read_text(),
                  "a notification")
+
+
+@full_only
+def test_agents_are_installed_added_and_signed_in_to_there(machine, app):
+    for name, script in (("node", "echo v22.0.0"), ("npm", "echo npm error $(hostname); exit 1")):
+        machine.write(f"/srv/bin/{name}", f"#!/bin/sh\n{script}\n")
+        machine.here(f"/srv/bin/{name}").chmod(0o755)
+    machine.admit(app)
+    app.launch("--host", machine.name)
+    agree_to_the_relay(app)
+    app.press("Install")
+    app.wait(lambda: machine.name in app.find("Claude Code", ["list item"]).read(), "its npm")
+
+    app.press("Add Agent…")
+    app.fill("Name", "Weaver")
+    app.fill("Command", f"{mock_agent.COMMAND} --signed-out")
+    app.press("Add")
+    app.fill("Folder", "~")
+    app.press("Start")
+    app.send("hello")
+    app.wait_for_text("needs signing in")
+    app.press("Sign In")
+    app.wait_for_text(f"Sign In to Weaver on {machine.name}")
+    app.press("Run in Terminal")
+    app.find("Shell")
+    app.enter("made-up")
+    app.wait_for_conversation("HELLO")
+    assert machine.here("~/signed-in").exists() and not (app.home / "signed-in").exists()

@@ -225,6 +225,16 @@ ags_compat_dismiss_alert (GObject *alert)
 
 #endif
 
+static void mend (GtkWidget *widget, gboolean is_held_back);
+
+/* To one that is shown already, and so has been mended without it. */
+static void
+add_late_response (gpointer alert, const char *id, const char *label)
+{
+  alert_add_response (alert, id, label);
+  mend (alert, TRUE);
+}
+
 static gpointer
 create_alert (const char *heading, const char *body)
 {
@@ -269,7 +279,7 @@ void
 ags_compat_suggest (GObject *alert, const char *label)
 {
   ags_compat_offer_cancel (alert);
-  alert_add_response ((gpointer) alert, "confirm", label);
+  add_late_response (alert, "confirm", label);
   alert_set_response_appearance ((gpointer) alert, "confirm", ADW_RESPONSE_SUGGESTED);
 }
 
@@ -282,7 +292,7 @@ ags_compat_refuse_confirmation (GObject *dialog)
 void
 ags_compat_add_alternative (GObject *dialog, const char *id, const char *label)
 {
-  alert_add_response ((gpointer) dialog, id, label);
+  add_late_response (dialog, id, label);
   alert_set_response_appearance ((gpointer) dialog, id, ADW_RESPONSE_SUGGESTED);
 }
 
