@@ -11,6 +11,7 @@ import pytest
 
 from support import programs
 from support.dialer import Dialer
+from support.matrix import full_only
 from support.service import wait_for
 
 
@@ -99,7 +100,7 @@ def test_any_shell_greeting_and_cache_folder_will_do(machine, dialer, shell):
     assert not machine.here("~/x").exists()
 
 
-def test_a_slow_copy_outlasts_the_deadline_and_a_broken_one_leaves_nothing(machine, dialer, relay):
+def test_a_copy_that_breaks_off_leaves_nothing(machine, dialer, relay):
     def is_copying():
         dialer.tell("is_copying")
         return dialer.next().event == "copying"
@@ -114,8 +115,11 @@ def test_a_slow_copy_outlasts_the_deadline_and_a_broken_one_leaves_nothing(machi
     assert not is_copying()
     wait_for(lambda: not list(folder.iterdir()), "the piece to go")
 
-    machine.link.throttle(relay.stat().st_size // 5)
-    dialer.tell("deadline", ms=4000)
+
+@full_only
+def test_a_slow_copy_outlasts_the_deadline(machine, dialer, relay):
+    machine.link.throttle(relay.stat().st_size // 6)
+    dialer.start().tell("deadline", ms=4000)
     assert_up(dialer.redial())
 
 
@@ -126,6 +130,7 @@ def test_a_relay_that_is_there_starts_with_no_input(machine, dialer):
     assert_up(dialer.redial())
 
 
+@full_only
 def test_a_login_script_that_waits_for_input_is_named(machine, dialer):
     machine.set_shell("bash")
     machine.write("~/.bashrc", "echo Update now? >&2; read answer\n")

@@ -12,6 +12,7 @@ import pytest
 
 from support import programs
 from support.dialer import Dialer
+from support.matrix import full_only
 from support.service import descendants, wait_for
 from support.sshd import Machine
 
@@ -433,12 +434,14 @@ def test_cancelling_withdraws_the_question_and_ends_ssh(machine, dialer):
     wait_for(lambda: not descendants(dialer.process.pid), "ssh and its helper to end")
 
 
+@full_only
 def test_silence_has_a_deadline_but_a_question_has_none(machine, dialer):
     machine.admit(dialer, knows_host=False)
-    dialer.start().tell("dial", asks=True)
+    dialer.start().tell("deadline", ms=3000)
+    dialer.tell("dial", asks=True)
     assert dialer.next().kind == "host_key"
-    # A dial that starts later outlasts any deadline that the first would have.
-    dialer.tell("deadline", ms=500)
+
+    # This dial starts later, so it outlasts any deadline that the first would have.
     machine.link.black_hole()
     assert dialer.redial().failure == ("port", "timed_out")
     dialer.tell("answer", text=None)
