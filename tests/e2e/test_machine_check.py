@@ -37,7 +37,7 @@ def copy_report(app):
     return app.wait(lambda: composer.text, "the report to be pasted")
 
 
-@default_on("claude")
+@default_on("opencode2")
 @pytest.mark.parametrize("remote_agent", ["opencode2", "claude"], indirect=True)
 def test_the_check_names_the_broken_step_and_the_report_names_no_user(machine, remote_agent, app):
     machine.admit(app)
