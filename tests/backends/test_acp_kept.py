@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A turn outlives the app: the next run adopts its process, and reads its journal."""
 
+import threading
 import time
 
 import pytest
@@ -122,6 +123,21 @@ def test_only_a_process_with_a_turn_is_left_and_only_when_asked(piped, drive):
     assert view.follow().wait_until_over().phase == "interrupted"
 
 
+@default_on("gemini")
+def test_one_that_is_ready_for_a_prompt_ends_and_leaves_its_proof(piped):
+    def launch():
+        return KeepingDrive(piped.kind, piped.url, piped.folder, piped.environment)
+
+    with launch() as drive:
+        view = drive.new_session()
+        view.call("prepare")
+    wait_for(lambda: not piped.processes(), "the agent to end")
+
+    with launch() as drive:
+        view = drive.view(view.session)
+        assert view.find_prompt(view.new_prompt("Never sent")) == "no"
+
+
 def test_a_kill_loses_no_answer_and_repeats_none(laptop):
     view = laptop.launch().new_session()
     prompt = view.start("ask ask | read ask")
@@ -227,6 +243,44 @@ def test_a_turn_whose_keeper_has_gone_is_interrupted_and_says_why(laptop, machin
     assert (turn.phase, turn.reply) == ("interrupted", "One " + "two " * (fault != "no_journal"))
     assert "workstation was restarted" in turn.of("error")[0].text
     wait_for(lambda: not laptop.journals(), "the journal to go")
+
+
+def test_a_prompt_that_came_but_was_not_yet_accepted_is_an_interrupted_turn(laptop, machine):
+    def cut_when_it_has_come():
+        wait_for(lambda: laptop.heard("session/prompt"), "the prompt")
+        machine.link.go_down()
+
+    view = laptop.launch(flags="--mute-v2").new_session()
+    prompt = view.new_prompt("Hello")
+    threading.Thread(target=cut_when_it_has_come).start()
+    with pytest.raises(BackendError, match="dropped"):
+        view.send(prompt)
+    laptop.kill()
+    machine.reboot()
+    machine.link.heal()
+
+    view = laptop.launch().view(view.session).follow()
+    [turn] = view.executions
+    assert (turn.phase, turn.prompt_id, turn.prompt) == ("interrupted", prompt.id, "Hello")
+    assert view.find_prompt(prompt) == "yes"
+
+
+def test_a_damaged_journal_gives_what_it_has_around_the_gap(laptop, machine):
+    laptop.environment["AGS_KEEPER_JOURNAL_SIZE"] = str(1 << 21)
+    view = laptop.launch().new_session()
+    prompt = view.start("| 0..4000")
+    laptop.kill()
+    laptop.go()
+    laptop.wait_for_journal("end_turn")
+    machine.reboot()
+    [journal] = laptop.journals()
+    next(path for path in journal.iterdir() if b'"2000 "' in path.read_bytes()).unlink()
+
+    [turn] = laptop.launch().view(view.session).follow().executions
+    assert [part.kind for part in turn.parts] == ["prompt", "text", "notice", "text"]
+    assert (turn.phase, turn.prompt) == ("completed", prompt.text)
+    numbers = [*map(int, turn.reply.split())]
+    assert numbers == sorted({*numbers}) and {0, 2000, 3999} & {*numbers} == {0, 3999}
 
 
 def test_a_turn_longer_than_its_journal_goes_on_exactly_or_shows_the_gap(laptop):

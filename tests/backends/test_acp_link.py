@@ -74,7 +74,8 @@ def test_a_turn_goes_on_without_the_link_and_asks(laptop, machine, remote_agent,
     assert (turn.phases[-1], "".join(turn.reply.split())) == ("completed", "OneTwoThree")
     assert "interrupted" not in turn.phases and machine.model.runs(tag) == 1
     assert machine.here(f"{machine.folder}/made").exists()
-    assert not list(laptop.home.glob("**/gemini-policy.toml"))
+    policies = [*machine.here(machine.data_folder).glob("*.toml")]
+    assert [path.stat().st_mode & 0o77 for path in policies] == [0] * (remote_agent.kind == "gemini")
 
 
 @pytest.mark.parametrize("remote_agent", ["claude", "codex", "gemini"], indirect=True)
@@ -184,6 +185,13 @@ def test_an_answer_that_the_link_lost_goes_once_and_fits_no_other(laptop, machin
 def test_a_missing_program_is_named(laptop, machine):
     with pytest.raises(BackendError, match="refused: “codex-acp” is not installed"):
         laptop.launch("codex").create_session()
+
+
+@full_only
+def test_one_that_will_not_stop_is_ended_there(laptop, machine, view):
+    view.stop(view.start("One |").receipt)
+    assert "did not stop" in view.wait_until_over().of("error")[0].text
+    wait_for(lambda: not laptop.journals(), "its journal to go")
 
 
 @full_only

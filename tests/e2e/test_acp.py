@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Agents that speak over pipes, in the window."""
 
+import contextlib
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -36,8 +38,20 @@ def start_added(app, command, folder):
     app.find("Message")
 
 
+def find_family(app):
+    """A keeper is no child of the app's, but it has the app's home, and so has its agent."""
+    home = f"HOME={app.environment['HOME']}".encode()
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (home in (process / "environ").read_bytes().split(b"\0")
+                    and "relay keep" in read_command(process.name)):
+                found.append(int(process.name))
+    return [pid for top in (app.process.pid, *found) for pid in (top, *descendants(top))]
+
+
 def runs_an_agent(app):
-    return any("acp" in read_command(pid) for pid in descendants(app.process.pid))
+    return any("acp" in read_command(pid) for pid in find_family(app))
 
 
 def assert_chats_asks_stops_and_resumes(app, agent, tag):
@@ -56,7 +70,7 @@ def assert_chats_asks_stops_and_resumes(app, agent, tag):
     app.press("Stop")
     app.wait_for_conversation("Stopped")
 
-    family = descendants(app.process.pid)
+    family = find_family(app)
     assert runs_an_agent(app)
     app.quit()
     assert_all_end(family)

@@ -14,7 +14,7 @@ from .sshd import SYSTEM_PATH
 
 
 class KeepingDrive(Drive):
-    """Its views stand for the store: they last across relaunch()."""
+    """Its views stand for the store: they last across quit()."""
 
     def __init__(self, kind, url, folder, environment, machine=None):
         sanitizers = {name: value for name, value in os.environ.items() if "SAN_" in name}
@@ -56,8 +56,8 @@ class Laptop:
         for drive in self._drives:
             drive.__exit__(*exception)
 
-    def launch(self, kind="acp"):
-        command = f"{sys.executable} ~/mock.py --noting" if kind == "acp" else ""
+    def launch(self, kind="acp", flags=""):
+        command = f"{sys.executable} ~/mock.py --noting {flags}" if kind == "acp" else ""
         self._drives.append(KeepingDrive(kind, command, self.machine.folder, self.environment,
                                          self.machine.name))
         return self._drives[-1]

@@ -4,6 +4,7 @@
 A prompt's first word names the fault, and any other is echoed. With --signed-out, it wants the file
 ~/signed-in, which its method “browser” creates. With --noting, it has two modes, adds each message
 that it gets to ~/heard, and waits at each “|” of a prompt for a file ~/go, which it then removes.
+With --mute-v2, it claims version 2 and never accepts a prompt.
 """
 
 import json
@@ -100,6 +101,10 @@ def play(session, text):
 
 def answer(method, parameters):
     credentials = Path.home() / "signed-in"
+    if method == "initialize" and "--mute-v2" in sys.argv:
+        return {"result": {"protocolVersion": 2}}
+    if method == "session/prompt" and "--mute-v2" in sys.argv:
+        time.sleep(600)
     if method == "initialize":
         return {"result": {"protocolVersion": 1, "authMethods": [
             {"id": "browser", "name": "With a Browser"},

@@ -267,6 +267,13 @@ ags_acp_agent_get_host (AgsAcpAgent *self)
   return self->host;
 }
 
+gboolean
+ags_acp_agent_is_in_reach (AgsAcpAgent *self, GError **error)
+{
+  return self->host == NULL || ags_host_is_reached (self->host)
+         || ags_host_fail_as_unreached (self->host, error);
+}
+
 const char *
 ags_acp_agent_get_owner (AgsAcpAgent *self)
 {

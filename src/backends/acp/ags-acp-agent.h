@@ -25,6 +25,8 @@ gboolean ags_acp_agent_set_endpoint (AgsAcpAgent *self, const AgsEndpoint *endpo
 
 /* NULL once it starts nothing more. */
 AgsHost *ags_acp_agent_get_host (AgsAcpAgent *self);
+/* Fails while the link to that is down. */
+gboolean ags_acp_agent_is_in_reach (AgsAcpAgent *self, GError **error);
 /* That of its kept processes, or NULL if none is to be kept. */
 const char *ags_acp_agent_get_owner (AgsAcpAgent *self);
 const AgsAcpProfile *ags_acp_agent_get_profile (AgsAcpAgent *self);

@@ -136,7 +136,8 @@ fetch (AgsBackend *backend, const AgsTopic *topic, const char *older, GError **e
   g_autoptr (AgsAcpSession) session = NULL;
   AgsBatch *batch;
 
-  if (!ags_acp_roster_recall (get_roster (backend), error))
+  if (!ags_acp_agent_is_in_reach (get_agent (backend), error)
+      || !ags_acp_roster_recall (get_roster (backend), error))
     return NULL;
 
   if (topic != NULL)

@@ -5,7 +5,6 @@
 #include "backends/acp/ags-acp-list-stream.h"
 
 #include "base/ags-property.h"
-#include "host/ags-programs.h"
 
 #define AGS_TYPE_ACP_LIST_STREAM (ags_acp_list_stream_get_type ())
 G_DECLARE_FINAL_TYPE (AgsAcpListStream, ags_acp_list_stream, AGS, ACP_LIST_STREAM, AgsStream)
@@ -28,11 +27,10 @@ follow (AgsStream *stream, GError **error)
 
   ags_fiber_leave_starter ();
   host = ags_acp_agent_get_host (ags_acp_roster_get_agent (roster));
-  if (host != NULL && !ags_host_is_reached (host))
-    return ags_host_fail_as_unreached (host, error);
   if (host != NULL)
     AGS_WATCH (stream, host, "lost", ags_stream_end);
-  if (!ags_acp_roster_recall (roster, error))
+  if (!ags_acp_agent_is_in_reach (ags_acp_roster_get_agent (roster), error)
+      || !ags_acp_roster_recall (roster, error))
     return FALSE;
 
   batch = ags_acp_roster_make_snapshot (roster);

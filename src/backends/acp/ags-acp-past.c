@@ -24,6 +24,7 @@ typedef struct
   GVariantDict *memo; /* a later one may have come just before the adoption */
   AgsAcpDigest *digest;
   AgsFiberGroup *calls;
+  guint64 position; /* the number after that of the last entry */
 
   /* After a gap, no turn can be told whole. So what our store holds is heard, and not told. */
   gboolean is_muted;
@@ -172,10 +173,14 @@ enter_gap (Reading *self)
   self->stored_position = ags_acp_cursor_get_place (
       cursor, ags_kept_process_get_name (ags_acp_peer_get_kept (self->peer)), &turn);
   self->is_muted = self->is_at_gap = TRUE;
+  ags_rpc_note_gap (self->rpc);
+  ags_rpc_skip_ids (self->rpc, ags_rpc_get_last_id (self->rpc) + MAX_CALLS_IN_GAP);
+  /* The journal is damaged further on than the store has come, so we still have the whole. */
+  if (self->stored_position <= self->position && ags_acp_run_get_turn (past->run) != NULL)
+    return;
+
   ags_acp_digest_free (self->digest);
   self->digest = ags_acp_digest_new (AGS_BATCH_LIVE);
-  ags_rpc_note_gap (self->rpc);
-
   if (self->stored_position > 0)
     load_ledger (past->ledger, cursor);
   else if (turn == NULL)
@@ -190,7 +195,6 @@ enter_gap (Reading *self)
     }
   if (turn != NULL)
     ags_acp_run_rejoin (past->run, turn, answer);
-  ags_rpc_skip_ids (self->rpc, ags_rpc_get_last_id (self->rpc) + MAX_CALLS_IN_GAP);
 }
 
 static void
@@ -211,8 +215,8 @@ unmute (Reading *self)
                                     .phase = AGS_PHASE_RUNNING });
   if (self->has_lost)
     ags_acp_turn_put_remark (turn, AGS_PART_NOTICE,
-                             _ ("Something is missing here. The agent said more than could be kept "
-                                "while Agent Shell was away."),
+                             _ ("Something is missing here: not all that the agent said while "
+                                "Agent Shell was away could be kept."),
                              NULL, batch);
   ags_acp_digest_add (self->digest, batch);
 }
@@ -226,6 +230,7 @@ read_entry (Reading *self, const AgsEntry *entry)
       return;
     }
 
+  self->position = entry->number + 1;
   ags_acp_peer_set_past_time (self->peer, entry->time);
   if (self->is_at_gap)
     self->has_lost = entry->number > self->stored_position;

@@ -356,6 +356,12 @@ ags_acp_peer_has_ended (AgsAcpPeer *self)
   return self->has_ended;
 }
 
+gboolean
+ags_acp_peer_has_vanished (AgsAcpPeer *self)
+{
+  return self->status == AGS_EXIT_VANISHED || self->status == AGS_EXIT_ABANDONED;
+}
+
 const char *
 ags_acp_peer_get_problem (AgsAcpPeer *self)
 {
@@ -404,7 +410,7 @@ ags_acp_peer_get_time (AgsAcpPeer *self)
 
   /* Of one that has vanished, its last sign of life is all that is known. */
   if (time == 0 && self->has_owner
-      && (ags_rpc_is_reading (self->rpc) || self->status >= AGS_EXIT_VANISHED))
+      && (ags_rpc_is_reading (self->rpc) || ags_acp_peer_has_vanished (self)))
     time = ags_kept_process_get_read_time (AGS_KEPT_PROCESS (self->process));
 
   /* Two clocks never quite agree. */

@@ -29,7 +29,9 @@ void ags_acp_peer_end (AgsAcpPeer *self, const char *reason);
 void ags_acp_peer_await_exit (AgsAcpPeer *self);
 
 gboolean ags_acp_peer_has_ended (AgsAcpPeer *self);
-/* Why it has, if that was not our wish. */
+/* Whether that was its keeper’s doing or its machine’s, and not its own. */
+gboolean ags_acp_peer_has_vanished (AgsAcpPeer *self);
+/* Why it has ended, if that was not our wish. */
 const char *ags_acp_peer_get_problem (AgsAcpPeer *self);
 char *ags_acp_peer_dup_log (AgsAcpPeer *self);
 

@@ -18,7 +18,7 @@ static const char gemini_script[] =
     "  \"${GEMINI_CLI_SYSTEM_SETTINGS_PATH:-/etc/gemini-cli/settings.json}\" \\\n"
     "  \"${GEMINI_CLI_SYSTEM_DEFAULTS_PATH:-/etc/gemini-cli/system-defaults.json}\" 2>/dev/null |\n"
     "  command -p tr -d ' \\t\\r\\n' | command -p grep -q '\"policyPaths\":\\[[^]]' && exit\n"
-    "command -p mkdir -p \"${2%/*}\" &&\n"
+    "umask 077 && command -p mkdir -p \"${2%/*}\" &&\n"
     "printf '%s\\n' '[[rule]]' 'toolName = \"google_web_search\"' 'decision = \"ask_user\"' \\\n"
     "  'priority = 0' 'modes = [\"default\", \"plan\"]' >\"$2.$$\" &&\n"
     "command -p mv \"$2.$$\" \"$2\" && printf '~/.gemini/policies,%s' \"$2\"";

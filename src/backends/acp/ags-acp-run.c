@@ -345,6 +345,12 @@ ended_cb (AgsAcpRun *run)
   g_autofree char *log = NULL;
 
   g_clear_pointer (&self->background, json_array_unref);
+  /* It may have stored that prompt, under an id that it had no time to tell. */
+  if (self->sending != NULL && ags_acp_peer_has_vanished (self->peer))
+    {
+      self->ledger->n_vague++;
+      begin_turn (self, NULL, batch);
+    }
   if (self->turn.reader == NULL)
     return;
 

@@ -5,7 +5,6 @@
 #include "backends/acp/ags-acp-session-stream.h"
 
 #include "base/ags-property.h"
-#include "host/ags-programs.h"
 #include "net/ags-error.h"
 
 #define PULSE_MS 2000
@@ -134,8 +133,8 @@ follow (AgsStream *stream, GError **error)
   if (ags_stream_is_closed (stream))
     return TRUE;
 
-  if (get_host (self) != NULL && !ags_host_is_reached (get_host (self)))
-    return ags_host_fail_as_unreached (get_host (self), error);
+  if (!ags_acp_agent_is_in_reach (ags_acp_roster_get_agent (self->roster), error))
+    return FALSE;
   if (get_host (self) != NULL)
     AGS_WATCH (self, get_host (self), "lost", ags_stream_end);
 
