@@ -274,7 +274,8 @@ def test_a_damaged_journal_gives_what_it_has_around_the_gap(laptop, machine):
     laptop.wait_for_journal("end_turn")
     machine.reboot()
     [journal] = laptop.journals()
-    next(path for path in journal.iterdir() if b'"2000 "' in path.read_bytes()).unlink()
+    next(path for path in journal.iterdir()
+         if path.is_file() and b'"2000 "' in path.read_bytes()).unlink()
 
     [turn] = laptop.launch().view(view.session).follow().executions
     assert [part.kind for part in turn.parts] == ["prompt", "text", "notice", "text"]

@@ -51,7 +51,7 @@ def find_family(app):
 
 
 def runs_an_agent(app):
-    return any("acp" in read_command(pid) for pid in find_family(app))
+    return any("acp " in read_command(pid) for pid in find_family(app))
 
 
 def assert_chats_asks_stops_and_resumes(app, agent, tag):
