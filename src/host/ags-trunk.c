@@ -159,7 +159,7 @@ end (AgsTrunk *self, GError *error)
 static GError *
 new_dropped_error (AgsTrunk *self)
 {
-  return g_error_new (AGS_ERROR, AGS_ERROR_DROPPED, _ ("The connection to “%s” was lost."),
+  return g_error_new (AGS_ERROR, AGS_ERROR_DROPPED, _ ("The connection to %s was lost."),
                       self->name);
 }
 
