@@ -221,13 +221,30 @@ take_welcome (AgsKeptLink *self, AgsWireFrame frame)
   return TRUE;
 }
 
+/* The relay may be short of something for a moment, which is no reason to give up what runs. */
+static GError *
+get_passing_failure (AgsKeptLink *self, AgsWireFrame frame)
+{
+  gboolean is_first_start = self->mode == AGS_KEEPING_START && self->n_unanswered_starts == 1;
+
+  if (frame.type != AGS_KEEPING_REFUSED || is_first_start
+      || ags_wire_get_number (&frame) != AGS_KEEPING_FAILED)
+    return NULL;
+  return g_error_new_literal (G_IO_ERROR, G_IO_ERROR_FAILED,
+                              g_strerror ((int) ags_wire_get_number (&frame)));
+}
+
 static void
 frame_cb (AgsKeptLink *self, AgsWireFrame *frame)
 {
+  g_autoptr (GError) failure = get_passing_failure (self, *frame);
+
   if (frame->type == AGS_KEEPING_EXIT)
     g_clear_handle_id (&self->end_id, g_source_remove);
 
-  if (frame->type == AGS_KEEPING_WELCOME && !take_welcome (self, *frame))
+  if (failure != NULL)
+    broken_cb (self, failure);
+  else if (frame->type == AGS_KEEPING_WELCOME && !take_welcome (self, *frame))
     g_signal_emit (self, signals[FAILED], 0,
                    _ ("It is kept by a relay of another version of Agent Shell."));
   else if (self->is_welcome || frame->type == AGS_KEEPING_REFUSED)

@@ -187,12 +187,11 @@ test_ends_when_idle (AgsHost *host)
   keeper = find_keeper (process);
   ags_fiber_sleep (400, NULL);
   say (process, "still here\n");
-  flush (process);
+  expect_line (process, "still here");
 
   go_away (host);
   AWAIT_THAT (!is_alive (agent) && !is_alive (keeper));
   ags_test_link_mend (host);
-  expect_line (process, "still here");
   g_assert_cmpint (await_status (process), ==, AGS_EXIT_ABANDONED);
 }
 

@@ -8,7 +8,12 @@
 #include "ags-test-kept.h"
 
 #define N_ROUNDS 8
-#define N_FAULTS_A_ROUND (g_test_thorough () ? 2500 : 250)
+/* Each fault starts a relay, which a sanitizer makes slow. */
+#ifdef __SANITIZE_ADDRESS__
+#define N_FAULTS_A_ROUND 16
+#else
+#define N_FAULTS_A_ROUND 250
+#endif
 
 typedef struct
 {
@@ -175,7 +180,7 @@ test_faults (AgsHost *host)
       ags_test_link_cut (host);
       catch_up (&run);
 
-      for (int i = 0; i < N_FAULTS_A_ROUND; i++)
+      for (int i = 0; i < N_FAULTS_A_ROUND * (g_test_thorough () ? 10 : 1); i++)
         {
           make_fault (&run);
           if (i % 8 == 7)

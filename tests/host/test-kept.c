@@ -7,6 +7,8 @@
 #include "ags-test-kept.h"
 #include "ags-test-machine.h"
 #include "net/ags-error.h"
+#include "wire/ags-keeping.h"
+#include "wire/ags-wire.h"
 
 #define ALL G_MAXSIZE
 #define MIB ((gsize) 1 << 20)
@@ -139,6 +141,27 @@ test_resumes (AgsHost *host)
   say (process, "four\n");
   flush (process);
   expect_line (process, "four");
+}
+
+static void
+test_outlasts_a_passing_failure (AgsHost *host)
+{
+  g_autoptr (AgsKeptProcess) process = start_script (host, "echo; exec cat");
+  g_autoptr (GBytes) refusal = NULL;
+  AgsWireBuffer out = { 0 };
+  size_t beginning = ags_wire_begin (&out, AGS_KEEPING_REFUSED);
+
+  ags_wire_put_number (&out, AGS_KEEPING_FAILED);
+  ags_wire_put_number (&out, EMFILE);
+  ags_wire_end (&out, beginning);
+  refusal = g_bytes_new_take (out.memory, out.end);
+
+  expect_line (process, "");
+  ags_test_link_cut (host);
+  ags_test_link_play (host, refusal);
+  ags_test_link_mend (host);
+  say (process, "one\n");
+  expect_line (process, "one");
 }
 
 static void
@@ -472,6 +495,7 @@ main (int argc, char **argv)
   add_kept_test ("/kept/cannot-run", test_cannot_run, NULL);
   add_kept_test ("/kept/relay-that-never-answers", test_relay_that_never_answers, NULL);
   add_kept_test ("/kept/resumes", test_resumes, NULL);
+  add_kept_test ("/kept/outlasts-a-passing-failure", test_outlasts_a_passing_failure, NULL);
   add_kept_test ("/kept/flush-tells-of-a-lost-link", test_flush_tells_of_a_lost_link, NULL);
   add_kept_test ("/kept/starts-once", test_starts_once, NULL);
   add_kept_test ("/kept/late-start-runs-nothing", test_late_start_runs_nothing, NULL);
