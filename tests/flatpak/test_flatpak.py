@@ -330,3 +330,24 @@ def test_adding_a_machine_explains_the_override_and_goes_on_after_it(app):
         app.find("SSH Destination")
     finally:
         app.flatpak("override", "--user", "--reset", APP_ID)
+
+
+def test_a_machine_is_reached_by_the_hosts_ssh_with_questions_in_the_app(machine, require, app):
+    require(lambda: machine.install("claude"))
+    machine.admit(app, knows_host=False, has_key=False)
+    machine.set_password("grün")
+    app.desktop.export({"PATH": app.environment["PATH"]})
+    app.flatpak("override", "--user", "--talk-name=org.freedesktop.Flatpak", APP_ID)
+    try:
+        app.launch("--host", machine.name, "--agent", "claude", "--folder", machine.folder)
+        app.press("Trust")
+        app.fill("Password", "grün")
+        app.press("Sign In")
+        app.wait_for_text("Copy the Relay to")
+        app.press("Copy")
+        assert_chats(app)
+
+        app.kill()
+        wait_for(lambda: not machine.ssh_clients(), "ssh to end with the app")
+    finally:
+        app.flatpak("override", "--user", "--reset", APP_ID)
