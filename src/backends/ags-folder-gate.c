@@ -8,7 +8,6 @@
 #include "base/ags-fiber.h"
 #include "base/ags-property.h"
 #include "base/ags-util.h"
-#include "host/ags-sandbox.h"
 #include "net/ags-error.h"
 
 struct _AgsFolderGate
@@ -46,12 +45,6 @@ static void
 ags_folder_gate_init (AgsFolderGate *self)
 {
   self->refused = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-}
-
-AgsFolderGate *
-ags_folder_gate_new (const AgsProtocol *kind, GStrv trusted)
-{
-  return ags_folder_gate_new_for_host (ags_get_computer (), kind, trusted);
 }
 
 AgsFolderGate *

@@ -19,8 +19,6 @@ G_DECLARE_FINAL_TYPE (AgsFolderGate, ags_folder_gate, AGS, FOLDER_GATE, GObject)
 
 /* For folders on @host. @trusted may be NULL. */
 AgsFolderGate *ags_folder_gate_new_for_host (AgsHost *host, const AgsProtocol *kind, GStrv trusted);
-/* That for this computer. */
-AgsFolderGate *ags_folder_gate_new (const AgsProtocol *kind, GStrv trusted);
 GStrv ags_folder_gate_get_trusted (AgsFolderGate *self);
 gboolean ags_folder_gate_is_trusted (AgsFolderGate *self, const char *folder);
 void ags_folder_gate_trust (AgsFolderGate *self, const char *folder);

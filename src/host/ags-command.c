@@ -245,12 +245,6 @@ ags_host_locate_program (AgsHost *host, const char *name, GError **error)
   return path;
 }
 
-char *
-ags_host_resolve_folder (AgsHost *host, const char *folder)
-{
-  return ags_host_locate_folder (host, folder, NULL);
-}
-
 GStrv
 ags_host_write_shell (AgsHost *host, const char *folder, const char *command)
 {

@@ -27,8 +27,6 @@ char *ags_host_locate_folder (AgsHost *host, const char *folder, GError **error)
 /* For fibers. The path of an installed program. G_IO_ERROR_NOT_FOUND if there is none; likewise. */
 char *ags_host_locate_program (AgsHost *host, const char *name, GError **error);
 
-char *ags_host_resolve_folder (AgsHost *host, const char *folder);
-
 /* The words that start the user’s shell in a terminal there, or else @command. @folder may be NULL
  * too, for the home folder. */
 GStrv ags_host_write_shell (AgsHost *host, const char *folder, const char *command);

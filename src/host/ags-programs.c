@@ -316,12 +316,6 @@ ags_write_path_script (const char *name)
 }
 
 GStrv
-ags_parse_command (const char *text, GStrv *variables, GError **error)
-{
-  return ags_host_parse_command (ags_native_host_get (), text, variables, error);
-}
-
-GStrv
 ags_host_parse_command (AgsHost *host, const char *text, GStrv *variables, GError **error)
 {
   g_auto (GStrv) words = NULL;

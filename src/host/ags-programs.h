@@ -31,8 +31,6 @@ char *ags_write_path_script (const char *name);
  * Any NAME=VALUE before them is added to *@variables. For a “~/” while the home folder of @host is
  * not known yet, the error is AGS_ERROR_UNREACHABLE. */
 GStrv ags_host_parse_command (AgsHost *host, const char *text, GStrv *variables, GError **error);
-/* That for this computer. */
-GStrv ags_parse_command (const char *text, GStrv *variables, GError **error);
 
 /* The path of one of our own programs. AGS_HELPER_PATH lists folders to try first, for running
  * from the build directory. */

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import far
+from support import far, wait_for
 from support.matrix import default_on, full_only
 from support.project import run_in_turn, wait_for_files
 from support.steps import from_last_message
@@ -114,7 +114,7 @@ def test_a_turn_that_ended_while_the_app_was_away_has_its_changes(
     app.wait(lambda: has_file(machine, project, ".git/began"), "the command")
     app.kill()
     machine.write(f"{project}/.git/go", "")
-    app.wait(lambda: has_file(machine, project, "copy"), "its work")
+    wait_for(lambda: has_file(machine, project, "copy"), "its work")
 
     app.launch()
     app.wait_for_conversation("1 file edited")

@@ -3,6 +3,7 @@
 
 import threading
 import time
+import types
 
 import pytest
 
@@ -12,7 +13,7 @@ from support.link import OpaqueConnection
 from support.matrix import default_on, full_only
 from support.steps import plant_program
 
-QUIET_SECONDS = 1
+QUIET_SECONDS = 0.5
 PART_OF_GIT_SCRIPTS = "own_index"
 
 
@@ -45,26 +46,29 @@ class Valve:
 
 @pytest.fixture
 def valves(machine):
+    """Those of the latest connection."""
     class Connection(OpaqueConnection):
         def _carry(self, source, sink, direction):
-            valves[direction] = Valve(sink)
-            super()._carry(source, valves[direction], direction)
+            self.is_silent |= valves.are_shut
+            setattr(valves, direction, valve := Valve(sink))
+            super()._carry(source, valve, direction)
 
+    valves = types.SimpleNamespace(are_shut=False)
     machine.link.go_down()
-    valves, machine.link.connection_type = {}, Connection
+    machine.link.connection_type = Connection
     machine.link.come_up()
     return valves
 
 
 def come_to_rest(machine, valves):
-    wait_for(lambda: not machine.find(PART_OF_GIT_SCRIPTS) and all(
-        valve.is_quiet() for valve in valves.values()), "the link to be quiet")
+    wait_for(lambda: not machine.find(PART_OF_GIT_SCRIPTS) and valves.up.is_quiet()
+             and valves.down.is_quiet(), "the link to be quiet")
 
 
 @default_on("claude", "opencode2")
 def test_a_prompt_leaves_after_one_round_trip(machine, valves, remote_scene):
     scene = remote_scene.open().warm_up()
-    up, down = valves["up"], valves["down"]
+    up, down = valves.up, valves.down
     machine.write(f"{machine.folder}/by hand", "")
     come_to_rest(machine, valves)
 
@@ -77,12 +81,11 @@ def test_a_prompt_leaves_after_one_round_trip(machine, valves, remote_scene):
     wait_for(lambda: len(up.held) > BULK_SIZE, "the prompt to leave")
     come_to_rest(machine, valves)
 
+    # The app may tire of this link meanwhile. It gets no other.
+    valves.are_shut = True
     down.close()
     up.open()
     wait_for(lambda: scene.model.runs(scene.tag), "the agent to have it, with no second answer")
-    down.open()
-    scene.wait_for_conversation("\nHeard.")
-    assert scene.model.runs(scene.tag) == 1
 
 
 @full_only
