@@ -69,7 +69,6 @@ def come_to_rest(machine, valves):
 def test_a_prompt_leaves_after_one_round_trip(machine, valves, remote_scene):
     scene = remote_scene.open().warm_up()
     up, down = valves.up, valves.down
-    machine.write(f"{machine.folder}/by hand", "")
     come_to_rest(machine, valves)
 
     down.close()

@@ -11,7 +11,9 @@
 #include "base/ags-util.h"
 #include "net/ags-json.h"
 
-#define FRESH_MS 500
+/* As long as a prompt waits for its checkpoint. */
+#define FRESH_MS 5000
+#define STEP_MS 250
 /* The server closes a folder an hour after its last event, unless this setting says otherwise. */
 #define OPEN_SPAN (50 * G_TIME_SPAN_MINUTE)
 #define IDLE_SETTING "info.experimental.location_idle_timeout"
@@ -53,8 +55,9 @@ read_ahead (gpointer data)
   ags_topic_clear (&topic);
   ags_future_settle (loaded, settings, error);
 
-  if (g_hash_table_contains (all, id))
-    ags_fiber_sleep (FRESH_MS, NULL);
+  /* Not for all that while once they are taken, since this holds on to the backend. */
+  for (guint age = 0; age < FRESH_MS && g_hash_table_contains (all, id); age += STEP_MS)
+    ags_fiber_sleep (STEP_MS, NULL);
   readings = g_hash_table_lookup (all, id);
   if (readings != NULL && readings->settings == loaded && g_hash_table_remove (all, id))
     free_readings (readings);
@@ -96,6 +99,12 @@ void
 ags_opencode2_look_ahead (AgsBackend *backend, const AgsTopic *topic, const AgsPromptRecord *prompt,
                           gboolean is_admitted)
 {
+  g_auto (AgsOpencode2Readings) stale = { 0 };
+
+  /* An earlier try may have left some. */
+  if (!is_admitted)
+    ags_opencode2_readings_take (&stale, backend, prompt->id);
+
   /* A command is not safe to repeat, so it is looked for step by step. */
   if (topic->id != NULL && topic->folder != NULL && prompt->text[0] != '/'
       && (is_admitted || is_open (backend, topic->folder))
