@@ -4,24 +4,13 @@
 import contextlib
 import os
 import signal
-from pathlib import Path
 
 import pytest
 
-from support import ALL_AGENTS, wait_for
-from support.local import install
+from support import ALL_AGENTS
+from support.local import assert_all_end, install
 from support.matrix import default_on, full_only
 from support.steps import wait_for_reply
-
-
-def find_processes(app):
-    """All that any launch has started, but not the app."""
-    sign, found = f"XDG_RUNTIME_DIR={app.home}/run\0".encode(), []
-    for environment in Path("/proc").glob("[0-9]*/environ"):
-        with contextlib.suppress(OSError):
-            if sign in environment.read_bytes():
-                found.append(int(environment.parent.name))
-    return [pid for pid in found if not app.process or pid != app.process.pid]
 
 
 @pytest.fixture(params=["opencode2", "claude", "opencode", "qwen"])
@@ -34,7 +23,8 @@ def agent(request, app, model, require, tmp_path):
     app.launch("--agent", agent.kind.rstrip("2"), "--folder", str(agent.folder))
     app.find("Message")
     yield agent
-    for pid in find_processes(app):
+    app.kill()
+    for pid in app.family():
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
 
@@ -47,17 +37,8 @@ def let_finish(app, key="ctrl+q"):
     app.wait_for_exit()
 
 
-@pytest.mark.parametrize("agent", ["opencode2"], indirect=True)
-def test_a_server_finishes_its_turn(app, agent, model, tag):
-    assert_turn_is_taken_up(app, agent, model, tag)
-
-
-@default_on("claude")
+@default_on("claude", "opencode2")
 def test_the_next_launch_takes_the_turn_up_whole(app, agent, model, tag):
-    assert_turn_is_taken_up(app, agent, model, tag)
-
-
-def assert_turn_is_taken_up(app, agent, model, tag):
     before, after = model.gate(), model.gate()
     app.send(f"{tag} [[words 2]]{before}[[words 2]]{after}[[run echo ran >> {tag}]][[say Over]]")
     app.wait_for_conversation("w0 w1")
@@ -74,8 +55,9 @@ def assert_turn_is_taken_up(app, agent, model, tag):
     assert app.conversation().count("w0 w1 w2 w3") == 1 and "Interrupted" not in app.conversation()
     assert (agent.folder / tag).read_text() == "ran\n" and model.runs(tag) == 1
 
+    family = app.family()
     app.kill()
-    wait_for(lambda: not find_processes(app), "the agent to end with the app again")
+    assert_all_end(family)
 
 
 @full_only

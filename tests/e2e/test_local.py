@@ -13,7 +13,6 @@ from support import LOCAL_AGENTS, programs, wait_for
 from support.local import assert_all_end, install, read_command, start
 from support.matrix import OPENCODES, default_on, full_only
 from support.server_row import choose, remove, wait_for_state
-from support.service import descendants
 from support.steps import choose_agent, from_last_message, plant_program
 
 
@@ -31,7 +30,7 @@ def test_it_chats_and_ends_with_the_app(app, agent):
     app.wait_for_conversation("w0 w1 w2")
     app.wait_until_idle()
 
-    family = descendants(app.process.pid)
+    family = app.family()
     app.keys("ctrl+q")
     app.wait_for_exit()
     assert_all_end(family)
@@ -53,7 +52,7 @@ def test_a_folder_with_programs_of_its_own_is_asked_about_first(app, agent, tmp_
     app.press("Cancel")
     app.press("Start")
     app.wait_for_text("Trust This Folder?")
-    assert not sign.exists() and not descendants(app.process.pid)
+    assert not sign.exists() and not app.family()
 
     app.press("Trust and Open")
     app.send("[[words 3]]")
@@ -153,8 +152,8 @@ def test_a_fork_is_found_and_an_unknown_id_is_not(app, agent):
 
 
 def find_servers(app):
-    return [pid for pid in descendants(app.process.pid)
-            if " serve" in (command := read_command(pid)) and "guard" not in command.split()[0]]
+    return [pid for pid in app.family()
+            if " serve" in (command := read_command(pid)) and "agent-shell-" not in command.split()[0]]
 
 
 @full_only
@@ -211,7 +210,7 @@ def test_it_is_started_again_when_it_dies(app, agent):
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
     assert_all_end(victims)
-    app.wait(lambda: any(" serve" in read_command(pid) for pid in descendants(app.process.pid)),
+    app.wait(lambda: any(" serve" in read_command(pid) for pid in app.family()),
              "a new agent")
 
     app.send(r"[[say \101gain]]")
@@ -224,9 +223,9 @@ def test_nothing_is_left_when_the_app_is_killed(app, agent):
     app.send("[[run touch log && tail -f log]]")
     app.press_in("Conversation", "Allow Once")
     app.wait(lambda: any(read_command(pid).startswith("tail -f")
-                         for pid in descendants(app.process.pid)), "the command to run")
+                         for pid in app.family()), "the command to run")
 
-    family = descendants(app.process.pid)
+    family = app.family()
     app.kill()
     assert_all_end(family)
 
@@ -242,7 +241,7 @@ def test_quitting_during_a_turn_asks_first(app, agent, model):
     app.press("Cancel")
     app.find("Stop")
 
-    family = descendants(app.process.pid)
+    family = app.family()
     app.wait_for_window()
     app.keys("ctrl+q")
     app.press("Quit")
@@ -318,7 +317,7 @@ def test_the_demo_tours_an_edit_and_an_approval(app, require, program):
 @pytest.mark.parametrize("agent", ["qwen"], indirect=True)
 def test_it_is_renamed_and_removed_and_comes_back(app, agent):
     start(app, agent)
-    family = descendants(app.process.pid)
+    family = app.family()
 
     choose(app, "Qwen Code", "Edit…")
     app.fill("Name", "Mine")

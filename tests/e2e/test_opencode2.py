@@ -11,7 +11,6 @@ from support.faults import make_page
 from support.local import install, read_command, start
 from support.matrix import full_only
 from support.opencode2 import BackgroundService
-from support.service import descendants
 from support.steps import choose_option, open_session, wait_for_label, wait_for_reply
 
 SECRET = "Password or Token"
@@ -28,7 +27,7 @@ def service(app, model, require, tmp_path):
 
 
 def own_servers(app):
-    return [pid for pid in descendants(app.process.pid) if " serve" in read_command(pid)]
+    return [pid for pid in app.family() if " serve" in read_command(pid)]
 
 
 def make_history(app, tag):

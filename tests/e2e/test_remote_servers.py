@@ -3,15 +3,24 @@
 
 import json
 import stat
+import subprocess
+import sys
 
 import pytest
 
 from support import wait_for
 from support.matrix import full_only
-from support.server_row import remove, wait_for_state
+from support.server_row import choose, wait_for_state
+from support.sshd import NEIGHBOUR
 from support.steps import wait_for_reply
 
 PASSWORD = "two cups"
+LISTENER = """
+import socket
+server = socket.create_server(("127.0.0.1", 0))
+print(server.getsockname()[1])
+print(server.accept())
+"""
 
 
 @pytest.fixture(params=["opencode2", "opencode", "qwen"])
@@ -81,7 +90,8 @@ def test_a_turn_outlives_the_app_and_an_idle_server_does_not(machine, agent, app
 
 
 @full_only
-def test_a_waiting_approval_shows_at_launch_and_nothing_else_dials(machine, agent, app, model, tag):
+def test_a_waiting_approval_shows_at_launch_and_removal_ends_the_server(machine, agent, app, model,
+                                                                        tag):
     start(app, machine, agent)
     gate = begin_turn(app, model, tag, "[[run true]]")
     app.keys("ctrl+n")
@@ -96,7 +106,9 @@ def test_a_waiting_approval_shows_at_launch_and_nothing_else_dials(machine, agen
     app.wait(lambda: any("Needs" in state for _, state in app.sessions()), "the approval")
     assert find_servers(machine) == servers and len(list_forwards(app)) == 1
 
-    remove(app, get_heading(app))
+    choose(app, get_heading(app), "Remove…")
+    app.wait_for_text("Erase its history")
+    app.press("Remove")
     wait_for(lambda: not find_servers(machine), "the server to end")
 
 
@@ -110,7 +122,7 @@ def test_a_turn_that_dies_there_is_interrupted_and_not_run_again(machine, agent,
     assert "w0 w1" in app.wait_for_conversation("Interrupted")
 
     gate.open()
-    app.send(r"[[say \101gain]]")
+    app.send("[[say Again]]")
     wait_for_reply(app, "Again")
     assert model.runs(tag) == 1 and "w2" not in app.conversation()
     assert len(machine.relays("keep")) == 1
@@ -123,7 +135,7 @@ def test_a_prompt_waits_for_the_link_and_for_a_sign_in(machine, agent, app, mode
     heading, servers = get_heading(app), find_servers(machine)
     machine.link.go_down()
     wait_for_state(app, heading, f"Connection to {machine.name} lost")
-    app.send(f"{tag} [[say \\101gain]]")
+    app.send(f"{tag} [[say Again]]")
     app.wait_for_text("Reconnecting")
 
     machine.set_password(PASSWORD)
@@ -156,3 +168,19 @@ def test_the_users_service_there_is_borrowed(machine, agent, app, model, tag):
 
     quit_unasked(app)
     machine.run("kill", "-0", str(json.loads(registration.read_text())["pid"]))
+
+
+@full_only
+@on_opencode2
+def test_a_dead_services_password_goes_to_nobody_who_has_its_port(machine, agent, app):
+    with subprocess.Popen([sys.executable, "-uc", LISTENER], user=NEIGHBOUR, cwd="/", text=True,
+                          stdout=subprocess.PIPE) as neighbour:
+        try:
+            # After a reboot, its number may be that of any process of the user's.
+            machine.write("~/.local/state/opencode/service.json", json.dumps({
+                "url": f"http://127.0.0.1:{int(neighbour.stdout.readline())}", "pid": 1,
+                "password": PASSWORD}))
+            start(app, machine, agent)
+        finally:
+            neighbour.kill()
+        assert find_servers(machine) and neighbour.stdout.read() == ""

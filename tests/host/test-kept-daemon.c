@@ -10,11 +10,12 @@
 #include "base/ags-fiber.h"
 #include "host/ags-daemon.h"
 #include "host/ags-kept-process.h"
+#include "host/ags-server-run.h"
 
 #define OWNER "server-1"
 /* It ends by itself, in case a test fails. */
 #define SERVE                                                                                      \
-  "echo $$ >> runs; until test -e go; do sleep 0.02; done; "                                       \
+  "echo $$ >> runs; for i in $(seq 6000); do test -e go && break; sleep 0.02; done; "              \
   "echo listening on http://127.0.0.1:1; exec sleep 120"
 
 #define WAIT_UNTIL(condition)                                                                      \
@@ -195,9 +196,15 @@ serve (Fixture *f)
 }
 
 static void
-check (gpointer host)
+await_memo (gpointer host)
 {
-  g_assert_true (ags_host_check (host, NULL));
+  for (gboolean has_memo = FALSE; !has_memo; ags_fiber_sleep (10, NULL))
+    {
+      g_autoptr (GPtrArray) kept = ags_kept_list (host, OWNER, NULL);
+
+      g_assert_cmpuint (kept->len, ==, 1);
+      has_memo = ((AgsKept *) kept->pdata[0])->memo != NULL;
+    }
 }
 
 static void
@@ -207,9 +214,8 @@ test_next_run_adopts_it (Fixture *f, gconstpointer data)
 
   serve (f);
   secret = g_strdup (ags_daemon_get_secret (f->daemon));
-  pass (500);
   ags_daemon_leave (f->daemon);
-  ags_test_run_fiber (check, f->machine->host);
+  ags_test_run_fiber (await_memo, f->machine->host);
   make_daemon (f);
 
   serve (f);
@@ -285,7 +291,6 @@ test_killed_relays_are_not_its_fault (Fixture *f, gconstpointer data)
 static void
 test_start_waits_for_the_link (Fixture *f, gconstpointer data)
 {
-  ags_daemon_set_start_timeout (f->daemon, 2000);
   set_reached (f, FALSE);
   ags_daemon_start (f->daemon);
   pass (100);
@@ -295,10 +300,27 @@ test_start_waits_for_the_link (Fixture *f, gconstpointer data)
   WAIT_UNTIL (get_run (1) != 0);
   set_reached (f, FALSE);
   let_listen ();
-  pass (2100);
   set_reached (f, TRUE);
   WAIT_UNTIL (f->n_ready == 1);
   g_assert_cmpint (get_run (2), ==, 0);
+}
+
+static void
+test_deadline_stands_still_without_a_link (Fixture *f, gconstpointer data)
+{
+  AgsLaunch launch = { (GStrv) (const char *[]){ "sh", "-c", SERVE, NULL },
+                       (GStrv) (const char *[]){ g_get_home_dir (), NULL },
+                       .owner = (char *) OWNER };
+  g_autoptr (AgsServerRun) run = ags_server_run_start (f->machine->host, &launch, "x", 20, NULL);
+  gboolean has_timed_out = FALSE;
+
+  g_signal_connect_swapped (run, "timed-out", G_CALLBACK (set_flag), &has_timed_out);
+  ags_ssh_host_disconnect (AGS_SSH_HOST (f->machine->host));
+  pass (100);
+  g_assert_false (has_timed_out);
+
+  set_reached (f, TRUE);
+  WAIT_UNTIL (has_timed_out);
 }
 
 static void
@@ -346,6 +368,7 @@ main (int argc, char **argv)
   ADD ("one-that-died-meanwhile-gets-no-secret", test_one_that_died_meanwhile_gets_no_secret);
   ADD ("killed-relays-are-not-its-fault", test_killed_relays_are_not_its_fault);
   ADD ("start-waits-for-the-link", test_start_waits_for_the_link);
+  ADD ("deadline-stands-still-without-a-link", test_deadline_stands_still_without_a_link);
   ADD ("borrowed-one-is-found-again-on-each-link", test_borrowed_one_is_found_again_on_each_link);
   ADD ("watch-is-kept-there", test_watch_is_kept_there);
 

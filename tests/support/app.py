@@ -13,7 +13,7 @@ from pathlib import Path
 
 from . import programs
 from .accessible import Vanished, rereading
-from .service import TIMEOUT, wait_for
+from .service import TIMEOUT, descendants, wait_for
 
 APP_ID = "org.example.AgentShell"
 LISTS = ("Sessions", "Needs You", "Conversation", "Timeline", "Waterfall", "Changed Lines")
@@ -116,6 +116,19 @@ class App:
         if self.process is not None:
             self.process.kill()
             self._reap()
+
+    def family(self):
+        """The ids of all that it has started. A keeper is not below it, and may be an earlier
+        launch's, so it is known by its environment."""
+        sign = f"XDG_RUNTIME_DIR={self.environment['XDG_RUNTIME_DIR']}\0".encode()
+        keepers = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if (b"relay\0keep\0" in (process / "cmdline").read_bytes()
+                        and sign in (process / "environ").read_bytes()):
+                    keepers.append(int(process.name))
+        tops = keepers + ([self.process.pid] if self.process else [])
+        return sorted({*keepers, *(pid for top in tops for pid in descendants(top))})
 
     def wait_for_exit(self):
         status = self._reap()

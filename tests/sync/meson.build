@@ -25,6 +25,7 @@ unit_tests += [
   ['sync', 'check', files('test-check.c'), [test_sync_dep, net_test_dep]],
   ['sync', 'erasing', files('test-erasing.c') + isolated_dirs, test_sync_dep],
   ['sync', 'health', files('test-health.c') + isolated_dirs, test_sync_dep],
+  ['sync', 'own-agent', files('test-own-agent.c') + isolated_dirs, [test_sync_dep, test_machine_dep]],
   ['sync', 'preset', files('test-preset.c'), sync_dep],
 ]
 unit_tests += [['sync', 'machines', files('test-machines.c') + isolated_dirs, [test_sync_dep, test_machine_dep]]]
