@@ -95,7 +95,7 @@ watch (AgsTrunk *self)
   else if (self->asked_at == AGS_NEVER)
     self->asked_at = get_now (self);
 
-  deadline = get_deadline (self);
+  deadline = MIN (get_deadline (self), ags_mux_get_due_time (&self->mux));
   if (!ags_timer_is_running (&self->timer) || deadline < self->timer.time)
     ags_timer_start_at (&self->timer, deadline);
 }

@@ -173,6 +173,7 @@ wait_for_work (Server *self)
   self->fds[FD_OUT] = (struct pollfd){ write_link (self) ? STDOUT_FILENO : -1, POLLOUT };
   self->fds[FD_SIGNALS] = (struct pollfd){ self->signal_fd, POLLIN };
   self->fds[FD_LOGIN] = (struct pollfd){ self->login.fd, POLLIN };
+  deadline = MIN (deadline, ags_mux_get_due_time (&self->mux));
   if (self->login.fd >= 0)
     deadline = MIN (deadline, self->login.deadline);
   for (size_t i = 0; i < self->n_jobs; i++)

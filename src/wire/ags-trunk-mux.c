@@ -435,10 +435,21 @@ ags_mux_get_output (AgsMux *self, int64_t now)
       put_if_brief (self, lane, now);
     }
 
-  while (ags_wire_buffer_get_size (&self->out) < BATCH_SIZE && ags_pace_has_room (&self->pace)
-         && take_turn (self, now))
+  while (ags_wire_buffer_get_size (&self->out) < BATCH_SIZE
+         && ags_pace_get_due_time (&self->pace) <= now && take_turn (self, now))
     continue;
 
   remove_spent_lanes (self);
   return &self->out;
+}
+
+int64_t
+ags_mux_get_due_time (const AgsMux *self)
+{
+  if (ags_wire_buffer_get_size (&self->out) == 0)
+    for (const AgsLane *lane = self->lanes; lane != NULL; lane = lane->next)
+      if (ags_wire_buffer_get_size (&lane->queue) > 0)
+        return ags_pace_get_due_time (&self->pace);
+
+  return INT64_MAX;
 }

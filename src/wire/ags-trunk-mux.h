@@ -64,6 +64,8 @@ void ags_mux_clear (AgsMux *self);
 bool ags_mux_receive (AgsMux *self, const void *data, size_t size, int64_t now);
 /* What to write now. The caller consumes what it has written, and asks again. */
 AgsWireBuffer *ags_mux_get_output (AgsMux *self, int64_t now);
+/* When to ask again, even if nothing happens; or INT64_MAX. */
+int64_t ags_mux_get_due_time (const AgsMux *self);
 
 void ags_mux_greet (AgsMux *self, const AgsGreeting *greeting, int64_t now);
 void ags_mux_dismiss (AgsMux *self, uint64_t identity, int64_t now);

@@ -12,6 +12,8 @@
 #define FIRST_WINDOW ((size_t) 16 << 10)
 /* A window that has not been tried for this long may be that of another network. */
 #define STALE_MS 500
+/* What may leave at once, so that a fast link needs few wake-ups. */
+#define BURST_MS 4
 #define MIN_WINDOW AGS_TRUNK_PIECE_SIZE
 #define MAX_WINDOW ((size_t) 4 << 20)
 
@@ -21,10 +23,18 @@ ags_pace_init (AgsPace *self)
   *self = (AgsPace){ .window = FIRST_WINDOW };
 }
 
-bool
-ags_pace_has_room (const AgsPace *self)
+static bool
+is_full (const AgsPace *self)
 {
-  return self->n_sent - self->n_arrived < self->window;
+  return self->n_sent - self->n_arrived >= self->window;
+}
+
+int64_t
+ags_pace_get_due_time (const AgsPace *self)
+{
+  if (self->n_sent == self->n_arrived)
+    return 0;
+  return is_full (self) ? INT64_MAX : (int64_t) self->next_at - BURST_MS;
 }
 
 void
@@ -35,10 +45,14 @@ ags_pace_note_sent (AgsPace *self, size_t size, int64_t now)
   if (is_alone && now - self->fitted_at > STALE_MS)
     self->window = FIRST_WINDOW;
 
+  /* A window takes half a round trip. */
+  self->next_at =
+      (is_alone ? (double) now : MAX (self->next_at, (double) now))
+      + (double) size * (double) ags_pace_get_round_trip (self) / 2 / (double) self->window;
   self->n_sent += size;
   if (is_alone)
     self->alone = (AgsPaceMark){ self->n_sent, now };
-  if (self->last.offset == 0 && !ags_pace_has_room (self))
+  if (self->last.offset == 0 && is_full (self))
     self->last = (AgsPaceMark){ self->n_sent, now };
 }
 
@@ -89,13 +103,17 @@ fit_window (AgsPace *self, int64_t took)
 bool
 ags_pace_note_receipt (AgsPace *self, uint64_t n_arrived, int64_t now)
 {
+  uint64_t n_together = n_arrived - self->n_arrived;
   int64_t took;
 
   if (n_arrived < self->n_arrived || n_arrived > self->n_sent)
     return false;
 
   self->n_arrived = n_arrived;
-  if (take_time (self, &self->alone, now, &took))
+  /* In company, it took as long as they all did. */
+  if (take_time (self, &self->alone, now, &took)
+      && (n_together < 2 * AGS_TRUNK_PIECE_SIZE || self->n_trips == 0
+          || took < ags_pace_get_round_trip (self)))
     add_trip (self, took);
   if (take_time (self, &self->last, now, &took))
     {

@@ -4,7 +4,9 @@
  *
  * Pipes, ssh and the network would hold megabytes, and nothing overtakes what they hold. So this
  * times receipts, and allows enough to keep the link busy but only a short queue beyond that.
- * Times are in milliseconds. */
+ *
+ * It also spreads a window over time: ssh makes one packet of what it gets at once, which is
+ * answered only as a whole, and the link would idle until then. Times are in milliseconds. */
 
 #pragma once
 
@@ -26,6 +28,7 @@ typedef struct
   uint64_t n_arrived;
   size_t window;
   int64_t fitted_at;
+  double next_at;    /* when the next frame is due */
   AgsPaceMark alone; /* sent with nothing ahead of it */
   AgsPaceMark last;  /* filled the window */
   int64_t trips[AGS_PACE_N_TRIPS];
@@ -33,7 +36,8 @@ typedef struct
 } AgsPace;
 
 void ags_pace_init (AgsPace *self);
-bool ags_pace_has_room (const AgsPace *self);
+/* When more may be sent; INT64_MAX if that takes a receipt. */
+int64_t ags_pace_get_due_time (const AgsPace *self);
 void ags_pace_note_sent (AgsPace *self, size_t size, int64_t now);
 /* Returns false if @n_arrived cannot be true. */
 bool ags_pace_note_receipt (AgsPace *self, uint64_t n_arrived, int64_t now);

@@ -14,6 +14,7 @@
 #define MIB ((gsize) 1 << 20)
 #define FAST 12500 /* bytes a millisecond */
 #define SLOW 50
+#define PACKET_SIZE 32768
 
 typedef struct
 {
@@ -26,7 +27,8 @@ typedef struct
 {
   AgsMux from;
   AgsWireBuffer bytes;
-  gsize n_flying; /* those at the front have passed the narrow part */
+  GQueue packets; /* the sizes of those that have not passed the narrow part */
+  gsize n_passed; /* of the first */
   GQueue arrivals;
   gint64 heard_at;
   gint64 longest_silence;
@@ -50,9 +52,12 @@ typedef struct
   gint64 now;
   gint64 delay;
   gsize rate;
+  gboolean splits; /* otherwise, as with ssh, what is written together arrives together */
   Flow flows[MAX_FLOWS];
   guint n_flows;
 } Link;
+
+static void run (Link *link, gint64 milliseconds);
 
 static bool
 opened_cb (void *user_data, AgsLane *lane, AgsWireFrame *frame)
@@ -72,6 +77,11 @@ link_new (gsize rate, gint64 round_trip)
   *link = (Link){ .rate = rate, .delay = round_trip / 2 };
   ags_mux_init (&link->up.from, NULL, NULL);
   ags_mux_init (&link->down.from, opened_cb, link);
+
+  /* As the greeting and the first commands do. */
+  ags_mux_ping (&link->up.from, 0);
+  ags_mux_ping (&link->down.from, 0);
+  run (link, round_trip + 5);
   return link;
 }
 
@@ -82,6 +92,7 @@ link_free (Link *link)
     {
       ags_mux_clear (&way->from);
       ags_wire_buffer_clear (&way->bytes);
+      g_queue_clear (&way->packets);
       g_queue_clear_full (&way->arrivals, g_free);
     }
   g_free (link);
@@ -135,22 +146,42 @@ move_flow (Link *link, Flow *flow)
   flow->n_read += size;
 }
 
+/* Returns how much is through. */
+static gsize
+pass_narrows (Link *link, Way *way, gsize n_written)
+{
+  gsize n_through = 0;
+
+  for (gsize size; n_written > 0; n_written -= size)
+    {
+      size = MIN (n_written, link->splits ? 1 : PACKET_SIZE);
+      g_queue_push_tail (&way->packets, GSIZE_TO_POINTER (size));
+    }
+
+  way->n_passed += link->rate;
+  while (way->packets.length > 0
+         && GPOINTER_TO_SIZE (way->packets.head->data) <= way->n_passed - n_through)
+    n_through += GPOINTER_TO_SIZE (g_queue_pop_head (&way->packets));
+  way->n_passed = way->packets.length > 0 ? way->n_passed - n_through : 0;
+  return n_through;
+}
+
 static void
 move_way (Link *link, Way *way, AgsMux *to)
 {
   AgsWireBuffer *out;
   Arrival *arrival;
-  gsize size;
+  gsize size, n_written = 0;
 
   while (out = ags_mux_get_output (&way->from, link->now),
          (size = ags_wire_buffer_get_size (out)) > 0)
     {
       ags_wire_buffer_append (&way->bytes, ags_wire_buffer_get_data (out), size);
       ags_wire_buffer_consume (out, size);
+      n_written += size;
     }
 
-  size = MIN (link->rate, ags_wire_buffer_get_size (&way->bytes) - way->n_flying);
-  way->n_flying += size;
+  size = pass_narrows (link, way, n_written);
   if (size > 0)
     g_queue_push_tail (&way->arrivals,
                        g_memdup2 (&(Arrival){ link->now + link->delay, size }, sizeof (Arrival)));
@@ -160,7 +191,6 @@ move_way (Link *link, Way *way, AgsMux *to)
       g_assert_true (
           ags_mux_receive (to, ags_wire_buffer_get_data (&way->bytes), arrival->size, link->now));
       ags_wire_buffer_consume (&way->bytes, arrival->size);
-      way->n_flying -= arrival->size;
       way->longest_silence = MAX (way->longest_silence, link->now - way->heard_at);
       way->heard_at = link->now;
       g_free (g_queue_pop_head (&way->arrivals));
@@ -200,6 +230,7 @@ test_any_split (void)
 {
   g_autoptr (Link) link = link_new (1, 10);
 
+  link->splits = TRUE;
   for (guint i = 0; i < MAX_FLOWS; i++)
     add_flow (link, g_test_rand_int_range (1, 100000), i % 2);
   for (guint i = 0; i < MAX_FLOWS; i++)
@@ -222,7 +253,7 @@ test_first_words_need_no_answer (void)
 {
   g_autoptr (Link) link = link_new (FAST, 150);
 
-  g_assert_cmpint (finish (link, add_flow (link, 12000, TRUE)), <, 80);
+  g_assert_cmpint (finish (link, add_flow (link, 12000, TRUE)), <, 150);
 }
 
 static void
@@ -247,7 +278,7 @@ test_slow_upload_is_steady (void)
   g_assert_cmpint (finish (link, upload), <, 21500);
   g_assert_cmpint (upload->longest_wait, <, 1000);
   g_assert_cmpint (link->now - upload->written_at, <, 1500);
-  g_assert_cmpint (link->down.longest_silence, <, 300);
+  g_assert_cmpint (link->down.longest_silence, <, 600);
 }
 
 static void
@@ -257,8 +288,8 @@ test_long_frame_is_answered (void)
   g_autofree char *word = g_strnfill (200000, 'w');
 
   ags_mux_open (&link->up.from, AGS_LANE_COMMAND, 0, (const char *[]){ word, NULL });
-  run (link, 1000);
-  g_assert_cmpint (link->down.heard_at, >, 900);
+  run (link, 3000);
+  g_assert_cmpint (link->down.heard_at, >, 2000);
 }
 
 static void
