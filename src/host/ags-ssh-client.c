@@ -292,15 +292,21 @@ ags_ssh_client_new (const char *destination, const char *command, GError **error
     return NULL;
 
   if (ags_get_sandbox () == AGS_SANDBOX_CLOSED)
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                 _ ("The sandbox keeps Agent Shell from running “ssh”. To allow that, run “%s” and "
-                    "start it again."),
-                 "flatpak override --user --talk-name=" AGS_SANDBOX_HOST_SERVICE " " APP_ID);
-  else if (!prepare (self, &cause) || !start (self, arguments, command, &cause))
-    g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("“%s” could not be started: %s"), "ssh",
-                 cause->message);
-  else
+    {
+      g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
+                   _ ("The sandbox keeps Agent Shell from running “ssh”. To allow that, run “%s” "
+                      "and start it again."),
+                   "flatpak override --user --talk-name=" AGS_SANDBOX_HOST_SERVICE " " APP_ID);
+      return NULL;
+    }
+
+  if (prepare (self, &cause))
+    start (self, arguments, command, &cause);
+  if (cause == NULL)
     return g_steal_pointer (&self);
+
+  g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED, _ ("“%s” could not be started: %s"), "ssh",
+               cause->message);
   return NULL;
 }
 

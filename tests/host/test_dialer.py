@@ -487,3 +487,10 @@ def test_a_killed_ssh_is_a_dropped_connection(machine, dialer):
     dialer.start().tell("dial", asks=False)
     wait_for(machine.kill_ssh, "ssh to run")
     assert dialer.next().failure[1] == "dropped"
+
+
+def test_a_runtime_folder_that_cannot_be_used_is_named(machine, dialer):
+    machine.admit(dialer)
+    dialer.environment["XDG_RUNTIME_DIR"] = str(dialer.home / ".ssh/config")
+    refusal = dialer.start().redial()
+    assert refusal.failure == ("name", "refused") and "Could not create" in refusal.message
