@@ -16,7 +16,6 @@ free_memory (gpointer data)
   g_hash_table_unref (self->unlaunched);
   g_hash_table_unref (self->rejected);
   g_hash_table_unref (self->readings);
-  g_free (self->server);
   g_hash_table_unref (self->open_folders);
   g_free (self->reverted_id);
   g_free (self->reverted_work_tree);

@@ -25,8 +25,8 @@ typedef struct
 
   /* A prompt's id → its AgsOpencode2Readings, which whoever removes them frees. */
   GHashTable *readings;
-  /* The run of the server that last answered, and its folders → when each last had a prompt. */
-  char *server;
+  /* The process that last answered a ping, and its folders → when each last had a prompt. */
+  gint64 pid;
   GHashTable *open_folders;
 
   /* Of the latest revert: its turn; its session and what it left uncommitted; and, if the server

@@ -63,11 +63,23 @@ read_ahead (gpointer data)
     free_readings (readings);
 }
 
+/* A server that we start again has another endpoint, and need not be pinged. */
+static char *
+name_folder (AgsBackend *backend, const char *folder)
+{
+  const AgsEndpoint *endpoint = ags_backend_get_endpoint (backend);
+  g_autofree char *all =
+      g_strjoin ("\n", endpoint->address ?: "", endpoint->secret ?: "", folder, NULL);
+
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
+}
+
 static gboolean
 is_open (AgsBackend *backend, const char *folder)
 {
+  g_autofree char *key = name_folder (backend, folder);
   const gint64 *prompted_at =
-      g_hash_table_lookup (ags_opencode2_get_memory (backend)->open_folders, folder);
+      g_hash_table_lookup (ags_opencode2_get_memory (backend)->open_folders, key);
 
   return prompted_at != NULL && ABS (g_get_real_time () - *prompted_at) < OPEN_SPAN;
 }
@@ -78,21 +90,22 @@ note_if_kept_open (gpointer data)
   const Request *request = data;
   g_autoptr (AgsBackend) backend = g_object_ref (request->backend);
   AgsOpencode2Memory *memory = ags_opencode2_get_memory (backend);
-  g_autofree char *folder = g_strdup (request->topic->folder);
-  g_autofree char *server = g_strdup (memory->server);
+  const char *folder = request->topic->folder;
+  g_autofree char *key = name_folder (backend, folder);
+  gint64 pid = memory->pid;
   gint64 now = g_get_real_time ();
   g_autoptr (JsonArray) sources =
       ags_opencode_finish_array (ags_opencode2_ask_folder (backend, "/api/config", folder), NULL);
-  gboolean is_kept = sources != NULL && server != NULL && g_strcmp0 (server, memory->server) == 0;
+  gboolean is_kept = sources != NULL && pid == memory->pid;
 
   for (guint i = 0; i < ags_json_length (sources); i++)
     is_kept &= !ags_json_has (ags_json_object_at (sources, i), IDLE_SETTING);
 
   if (is_kept)
-    g_hash_table_insert (memory->open_folders, g_steal_pointer (&folder),
+    g_hash_table_insert (memory->open_folders, g_steal_pointer (&key),
                          g_memdup2 (&now, sizeof now));
   else
-    g_hash_table_remove (memory->open_folders, folder);
+    g_hash_table_remove (memory->open_folders, key);
 }
 
 void
@@ -145,12 +158,9 @@ void
 ags_opencode2_note_server (AgsBackend *backend, JsonObject *info)
 {
   AgsOpencode2Memory *memory = ags_opencode2_get_memory (backend);
-  g_autofree char *server =
-      info != NULL
-          ? g_strdup_printf ("%s %" G_GINT64_FORMAT, ags_backend_get_endpoint (backend)->address,
-                             ags_json_int (info, "pid", 0))
-          : NULL;
+  gint64 pid = ags_json_int (info, "pid", -1);
 
-  if (ags_set_string (&memory->server, server))
+  if (pid < 0 || pid != memory->pid)
     g_hash_table_remove_all (memory->open_folders);
+  memory->pid = pid;
 }
