@@ -69,7 +69,7 @@ name_folder (AgsBackend *backend, const char *folder)
 {
   const AgsEndpoint *endpoint = ags_backend_get_endpoint (backend);
   g_autofree char *all =
-      g_strjoin ("\n", endpoint->address ?: "", endpoint->secret ?: "", folder, NULL);
+      g_strjoin ("\n", endpoint->address ?: "", endpoint->access.secret ?: "", folder, NULL);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
 }
