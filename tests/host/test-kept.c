@@ -316,10 +316,8 @@ test_is_adopted (AgsHost *host)
   ags_test_link_cut (host);
   ags_process_end (AGS_PROCESS (second));
   ags_kept_process_leave (second);
-  g_object_add_weak_pointer (G_OBJECT (second), (gpointer *) &second);
-  g_object_unref (second);
   ags_test_link_mend (host);
-  AWAIT_THAT (second == NULL);
+  AWAIT_THAT (G_OBJECT (second)->ref_count == 1);
 
   third = ags_kept_process_adopt (host, OWNER, kept->name, G_MAXUINT64);
   expect_past (third, "");
