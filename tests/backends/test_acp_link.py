@@ -75,7 +75,8 @@ def test_a_turn_goes_on_without_the_link_and_asks(laptop, machine, remote_agent,
     assert "interrupted" not in turn.phases and machine.model.runs(tag) == 1
     assert machine.here(f"{machine.folder}/made").exists()
     policies = [*machine.here(machine.data_folder).glob("*.toml")]
-    assert [path.stat().st_mode & 0o77 for path in policies] == [0] * (remote_agent.kind == "gemini")
+    assert len(policies) == (remote_agent.kind == "gemini")
+    assert not any(path.stat().st_mode & 0o77 for path in policies)
 
 
 @pytest.mark.parametrize("remote_agent", ["claude", "codex", "gemini"], indirect=True)

@@ -384,9 +384,8 @@ restrain (AgsAcpAgent *self, AgsLaunch *launch, const char *rules, GError **erro
   g_autoptr (AgsHost) host = g_object_ref (self->host);
   g_autoptr (GError) cause = NULL, loss = NULL;
   gulong handler = g_signal_connect_swapped (host, "lost", G_CALLBACK (lost_cb), &loss);
-  gboolean is_restrained = ags_host_is_reached (host)
-                               ? self->profile->restrain (host, launch, rules, &cause)
-                               : ags_host_fail_as_unreached (host, &loss);
+  gboolean is_restrained = ags_acp_agent_is_in_reach (self, &loss)
+                           && self->profile->restrain (host, launch, rules, &cause);
 
   g_signal_handler_disconnect (host, handler);
   if (g_cancellable_set_error_if_cancelled (ags_fiber_get_cancellable (), error))
@@ -397,7 +396,8 @@ restrain (AgsAcpAgent *self, AgsLaunch *launch, const char *rules, GError **erro
     g_propagate_error (error, g_steal_pointer (&loss));
   else if (!is_restrained)
     g_set_error (error, AGS_ERROR, AGS_ERROR_REFUSED,
-                 _ ("The agent could not be made to ask first. %s"), cause->message);
+                 _ ("The agent could not be made to ask first. %s"),
+                 cause != NULL ? cause->message : "");
   return *error == NULL;
 }
 

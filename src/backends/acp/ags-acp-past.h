@@ -17,7 +17,7 @@ typedef const char *(*AgsAcpCursorFunc) (gpointer data);
 
 typedef struct
 {
-  GVariantDict *memo;
+  GVariantDict *memo; /* it need last only until the first wait */
   gboolean is_running;
   AgsAcpCursorFunc await_cursor; /* only called at a gap */
   gpointer data;

@@ -234,7 +234,7 @@ make_ready (AgsAcpSession *self, GVariant *options, GError **error)
 static gboolean
 unlock (AgsAcpSession *self, gboolean result, GError **error)
 {
-  if (g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
+  if (*error != NULL && g_error_matches (*error, AGS_ERROR, AGS_ERROR_SERVER))
     (*error)->code = AGS_ERROR_BUSY;
   ags_fiber_unlock (&self->desk.lock);
   return result;
@@ -315,7 +315,6 @@ read_past (gpointer data)
 {
   AgsAcpPast past = *(AgsAcpPast *) data;
   g_autoptr (AgsAcpSession) self = g_object_ref (past.data);
-  g_autoptr (GVariantDict) memo = g_variant_dict_ref (past.memo);
   g_autoptr (AgsFuture) adoption = self->adoption = ags_future_new (NULL, NULL);
 
   ags_fiber_lock (&self->desk.lock, NULL);
