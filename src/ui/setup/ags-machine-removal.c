@@ -91,7 +91,7 @@ delete_and_forget (gpointer data)
   if (ags_form_dialog_is_closed (dialog))
     return;
 
-  if (error == NULL)
+  if (left != NULL && error == NULL)
     {
       forget (self);
       tell_outcome (self, left);
