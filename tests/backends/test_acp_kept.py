@@ -37,6 +37,7 @@ def outline(turn):
         (part.id, part.kind, part.state, part.title, part.input, part.text) for part in turn.parts]
 
 
+@default_on("claude", "gemini")
 def test_a_turn_that_is_left_goes_on_and_asks(piped, drive, tag):
     view, gate = drive.new_session(), piped.model.gate()
     before = view.play("[[say Before]]")

@@ -80,7 +80,7 @@ def test_a_turn_goes_on_without_the_link_and_asks(laptop, machine, remote_agent,
 
 
 @pytest.mark.parametrize("remote_agent", ["claude", "codex", "gemini"], indirect=True)
-@default_on("claude")
+@full_only
 def test_a_reboot_interrupts_the_turn_and_the_next_prompt_works(laptop, machine, remote_agent):
     drive = laptop.launch(remote_agent.kind)
     view = drive.new_session()
