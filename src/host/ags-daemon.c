@@ -109,13 +109,17 @@ fail (AgsDaemon *self, GIOErrorEnum code, const char *format, ...)
 
 /* The server is known to be alive, on the present link. */
 static void
-open_way (AgsDaemon *self)
+open_way (AgsDaemon *daemon)
 {
-  g_autoptr (AgsDaemon) held = g_object_ref (self);
+  g_autoptr (AgsDaemon) self = g_object_ref (daemon);
   g_autoptr (GError) error = NULL;
 
   if (!ags_forward_open (self->forward, ags_daemon_get_address (self), &error))
     {
+      /* Our own trouble is no reason to end its turns. The next start takes it over again. */
+      if (self->run != NULL)
+        ags_server_run_leave (self->run);
+      self->has_looked_for_kept = FALSE;
       fail (self, error->code, "%s", error->message);
       return;
     }

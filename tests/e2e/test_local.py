@@ -153,7 +153,8 @@ def test_a_fork_is_found_and_an_unknown_id_is_not(app, agent):
 
 def find_servers(app):
     return [pid for pid in app.family()
-            if " serve" in (command := read_command(pid)) and "agent-shell-" not in command.split()[0]]
+            if " serve" in (command := read_command(pid))
+            and "agent-shell-" not in command.split()[0]]
 
 
 @full_only

@@ -289,6 +289,27 @@ test_killed_relays_are_not_its_fault (Fixture *f, gconstpointer data)
 }
 
 static void
+test_it_outlives_trouble_with_the_forward (Fixture *f, gconstpointer data)
+{
+  g_autofree char *obstacle =
+      g_build_filename (g_get_user_runtime_dir (), "agent-shell-forwards", NULL);
+  gboolean has_failed = FALSE;
+
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_runtime_dir (), 0700));
+  g_assert_true (g_file_set_contents (obstacle, "", 0, NULL));
+  g_signal_handlers_disconnect_by_func (f->daemon, failed_cb, f);
+  g_signal_connect_swapped (f->daemon, "failed", G_CALLBACK (set_flag), &has_failed);
+  let_listen ();
+  ags_daemon_start (f->daemon);
+  WAIT_UNTIL (has_failed);
+
+  g_assert_no_errno (g_unlink (obstacle));
+  ags_test_run_fiber (await_memo, f->machine->host);
+  serve (f);
+  g_assert_cmpint (get_run (2), ==, 0);
+}
+
+static void
 test_start_waits_for_the_link (Fixture *f, gconstpointer data)
 {
   set_reached (f, FALSE);
@@ -367,6 +388,7 @@ main (int argc, char **argv)
   ADD ("it-outlives-the-link", test_it_outlives_the_link);
   ADD ("one-that-died-meanwhile-gets-no-secret", test_one_that_died_meanwhile_gets_no_secret);
   ADD ("killed-relays-are-not-its-fault", test_killed_relays_are_not_its_fault);
+  ADD ("it-outlives-trouble-with-the-forward", test_it_outlives_trouble_with_the_forward);
   ADD ("start-waits-for-the-link", test_start_waits_for_the_link);
   ADD ("deadline-stands-still-without-a-link", test_deadline_stands_still_without_a_link);
   ADD ("borrowed-one-is-found-again-on-each-link", test_borrowed_one_is_found_again_on_each_link);

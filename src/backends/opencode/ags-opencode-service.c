@@ -99,5 +99,6 @@ ags_opencode_await_service (AgsHost *host)
     "\"$(sed -n 's/.*\"pid\": *\\([1-9][0-9]*\\).*/\\1/p' " REGISTRATION ")\"; do sleep 1; done",
     NULL
   };
-  g_autoptr (GBytes) output = ags_host_run (host, command, NULL);
+
+  g_bytes_unref (ags_host_run (host, command, NULL));
 }
