@@ -10,7 +10,7 @@ import pytest
 from support import PIPED_AGENTS, SERVERS_AND_STAND_INS
 from support.app import App
 from support.desktop import Desktop
-from support.matrix import full_only
+from support.matrix import default_on, full_only
 
 N_FAULTS = 50
 
@@ -40,4 +40,18 @@ def test_no_prompt_is_lost_or_doubled_by_random_kills(kind, model, require, tmp_
 
     assert run.returncode == 0, run.stdout
     for outcome in ("the app", "the agent", "completed", "interrupted"):
+        assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout
+
+
+@default_on("codex")
+def test_no_prompt_is_lost_or_doubled_by_random_faults_over_ssh(remote_agent, is_full):
+    # One of each card in its deck, or a part of that.
+    n_faults = 30 if is_full else 12
+    run = subprocess.run(
+        [Path(__file__).with_name("run-ssh"), remote_agent.kind, "--faults", str(n_faults),
+         "--seed", "1"],
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    assert run.returncode == 0, run.stdout
+    for outcome in ("SIGKILL of ssh", "SIGKILL of the relay", "SIGKILL of the app", "completed"):
         assert re.search(rf"[1-9]\d* {outcome}", run.stdout), run.stdout

@@ -17,7 +17,8 @@ from .service import TIMEOUT, wait_for
 NOTICES = {"reconnecting": "Reconnecting", "slow": "taking longer than usual",
            "not_started": "hasn’t started", "buffered": "with a delay",
            "gave_up": "Could not connect", "sign_in": "Sign in again",
-           "gone": "no longer has this session", "cannot_resume": "cannot resume"}
+           "gone": "no longer has this session", "cannot_resume": "cannot resume",
+           "machine_sign_in": "Sign in to the machine"}
 OUTGOING = {"waiting": "Waiting for the connection", "unconfirmed": "may have been sent",
             "failed": "Not sent"}
 ENDINGS = {"cancelled": "Stopped", "interrupted": "Interrupted"}

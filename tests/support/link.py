@@ -60,6 +60,9 @@ class OpaqueConnection:
             if self.is_silent:
                 while self._client.recv(PACKET):
                     pass
+            elif page := self._link.impostor[0]:
+                self._client.recv(PACKET)
+                self._client.sendall(page)
             else:
                 self._server.connect((LOOPBACK, self._link.target.port))
                 upward = spawn(self._carry, self._client, self._server, "up")
@@ -93,7 +96,8 @@ class OpaqueConnection:
 
 
 class Link(FaultProxy):
-    """Has go_down, come_up, cut, reset_every, black_hole, stall, resume, delay and heal.
+    """Has go_down, come_up, cut, reset_every, black_hole, stall, resume, delay, answer_with
+    and heal.
 
     A delay is for each direction. Neither end is told of a black hole, nor of the other's close.
     """
