@@ -60,7 +60,7 @@ class Run:
                 self._strike()
             self.user.audit()
 
-        assert self._scene.remove_machine() == []
+        assert not (left := self._scene.remove_machine()), left
         self._link.cut()
         with contextlib.suppress(TimeoutError):
             wait_for(lambda: not self._machine.processes(), timeout=15)
