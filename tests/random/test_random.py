@@ -45,11 +45,11 @@ def test_no_prompt_is_lost_or_doubled_by_random_kills(kind, model, require, tmp_
 
 @default_on("codex")
 def test_no_prompt_is_lost_or_doubled_by_random_faults_over_ssh(remote_agent, is_full):
-    # One of each card in its deck, or a part of that.
+    # Its whole deck, or the cards that this seed puts first.
     n_faults = 30 if is_full else 12
     run = subprocess.run(
         [Path(__file__).with_name("run-ssh"), remote_agent.kind, "--faults", str(n_faults),
-         "--seed", "1"],
+         "--seed", "6"],
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
     assert run.returncode == 0, run.stdout
