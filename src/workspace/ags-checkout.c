@@ -23,6 +23,7 @@ struct _AgsCheckout
   GHashTable *folders;
   AgsRecorder *recorder;
   AgsFuture *lock;
+  gboolean is_retired;
 
   AgsSnapshot *snapshot;
   GError *problem;
@@ -172,6 +173,12 @@ check_filters (AgsCheckout *self, const GString *settings, GError **error)
 static AgsSnapshot *
 take_snapshot (AgsCheckout *self, GError **error)
 {
+  if (self->is_retired)
+    {
+      ags_git_fail (error, AGS_GIT_ERROR_REFUSED, "%s", _ ("The machine has been removed."));
+      return NULL;
+    }
+
   while (TRUE)
     {
       g_autoptr (GString) unvetted = NULL;
@@ -463,6 +470,28 @@ ags_checkout_find_base (AgsCheckout *self, const AgsSnapshot *snapshot)
     answer =
         ags_git_ask (&self->git, NULL, NULL, base_script, snapshot->branch, snapshot->head, NULL);
   return answer != NULL ? g_strsplit (answer, "\n", 3) : NULL;
+}
+
+GPtrArray *
+ags_checkout_retire_all (AgsStore *store, AgsHost *host)
+{
+  g_autoptr (GList) known = g_hash_table_get_values (get_registry (store, host));
+  GPtrArray *all = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (GList *l = known; l != NULL; l = l->next)
+    g_ptr_array_add (all, g_object_ref (l->data));
+  g_hash_table_remove_all (get_registry (store, host));
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      AgsCheckout *self = all->pdata[i];
+      g_autoptr (AgsHold) hold = ags_checkout_hold (self, NULL);
+
+      if (hold != NULL)
+        ags_recorder_hold_trees (self->recorder, NULL);
+      self->is_retired = TRUE;
+    }
+  return all;
 }
 
 AgsHold *

@@ -60,6 +60,10 @@ AgsJournal *ags_checkout_read_journal (AgsCheckout *self, AgsSnapshot **snapshot
 /* The base, the commit at which the branch left it, and how many follow that; or NULL. */
 GStrv ags_checkout_find_base (AgsCheckout *self, const AgsSnapshot *snapshot);
 
+/* Waits for what all those on @host are doing, after which they look and write no more. Gives them.
+ */
+GPtrArray *ags_checkout_retire_all (AgsStore *store, AgsHost *host);
+
 /* While a fiber has a hold, no other takes a snapshot or writes. It needs one for what follows. */
 typedef struct _AgsCheckout AgsHold;
 AgsHold *ags_checkout_hold (AgsCheckout *self, GError **error);

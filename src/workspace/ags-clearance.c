@@ -243,16 +243,32 @@ ags_workspace_prune (AgsStore *store)
     }
 }
 
+/* A look that is under way, or still to come, would put back what is deleted. A mere look leaves
+ * scratch files too. */
+static void
+retire_checkouts (AgsStore *store, AgsHost *host, gboolean with_scratch)
+{
+  g_autoptr (GPtrArray) checkouts = ags_checkout_retire_all (store, host);
+
+  for (guint i = 0; with_scratch && i < checkouts->len; i++)
+    ags_git_do (&(AgsGit){ host, (char *) ags_checkout_get_repository (checkouts->pdata[i]) }, NULL,
+                NULL, "rm -rf agent-shell", NULL);
+}
+
 gboolean
 ags_workspace_clear_host (AgsStore *store, AgsHost *host, gboolean is_shared, GStrvBuilder *left,
                           GError **error)
 {
-  g_autoptr (AgsJournal) journal = NULL;
+  g_autoptr (AgsJournal) before = NULL, journal = NULL;
 
   g_return_val_if_fail (ags_host_get_machine (host) != NULL, FALSE);
 
+  before = read_turns (store, host, FALSE, error);
+  if (before == NULL || !ags_host_reach (host, error)
+      || !remove_worktrees (store, host, is_shared ? before->turns : NULL, left, error))
+    return FALSE;
+
+  retire_checkouts (store, host, !is_shared);
   journal = read_turns (store, host, FALSE, error);
-  return journal != NULL && ags_host_reach (host, error)
-         && remove_worktrees (store, host, is_shared ? journal->turns : NULL, left, error)
-         && delete_turns (store, host, journal->turns, !is_shared, left, error);
+  return journal != NULL && delete_turns (store, host, journal->turns, !is_shared, left, error);
 }

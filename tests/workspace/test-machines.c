@@ -140,6 +140,19 @@ test_clearing_loses_no_work (Repo *repo)
 }
 
 static void
+test_no_look_follows_clearing (Repo *repo)
+{
+  g_autofree char *left = NULL;
+
+  repo_run (repo, "echo b >b");
+  ags_checkout_refresh (repo->checkout);
+  left = clear (repo, FALSE);
+  g_assert_cmpstr (left, ==, "");
+  g_assert_null (ags_checkout_look (repo->checkout, NULL));
+  g_assert_cmpstr (repo_run (repo, "find .git -name agent-shell"), ==, "");
+}
+
+static void
 test_gate_looks_there (Repo *repo)
 {
   static const AgsProtocol kind = { .hooks = AGS_HOOKS_OF_ANY };
@@ -291,6 +304,7 @@ main (int argc, char **argv)
                          test_same_path_is_another_checkout);
   repo_add_machine_test ("/machines/pruning-waits-for-the-link", test_pruning_waits_for_the_link);
   repo_add_machine_test ("/machines/clearing-loses-no-work", test_clearing_loses_no_work);
+  repo_add_machine_test ("/machines/no-look-follows-clearing", test_no_look_follows_clearing);
   repo_add_machine_test ("/machines/gate-looks-there", test_gate_looks_there);
   repo_add_machine_test ("/machines/names-are-found-there", test_names_are_found_there);
   repo_add_machine_test ("/machines/its-clock-may-differ", test_its_clock_may_differ);
