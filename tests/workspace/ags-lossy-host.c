@@ -8,7 +8,7 @@
 #include "host/ags-programs.h"
 #include "net/ags-error.h"
 
-G_DEFINE_FINAL_TYPE (LossyHost, test_machine, AGS_TYPE_HOST)
+G_DEFINE_FINAL_TYPE (LossyHost, lossy_host, AGS_TYPE_HOST)
 
 typedef struct
 {

@@ -8,7 +8,7 @@
  * It counts only those of the fiber that made it. */
 
 #define LOSSY_TYPE_HOST (lossy_host_get_type ())
-G_DECLARE_FINAL_TYPE (LossyHost, test_machine, LOSSY, HOST, AgsHost)
+G_DECLARE_FINAL_TYPE (LossyHost, lossy_host, LOSSY, HOST, AgsHost)
 
 typedef enum
 {
