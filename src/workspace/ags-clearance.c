@@ -18,7 +18,7 @@ static const char refs_script[] =
     "[ -z \"$1\" ] || rm -rf agent-shell";
 
 static const char worktrees_script[] =
-    "cd -P \"$1\" 2>/dev/null || exit 0\n"
+    "cd -P \"${1:?}\" 2>/dev/null || exit 0\n"
     "for top in */* .[!.]*/*; do [ ! -d \"$top\" ] || printf '%s\\0' \"$PWD/$top\"; done";
 
 /* Says so if any file that Git overlooks is more than a copy of the project’s. */
@@ -193,7 +193,7 @@ remove_worktrees (AgsStore *store, AgsHost *host, GPtrArray *turns, GStrvBuilder
     }
 
   return ags_git_do (&(AgsGit){ host, (char *) "/" }, NULL, error,
-                     "rmdir \"$1\"/* \"$1\"/.[!.]* \"$1\" 2>/dev/null || true", root, NULL);
+                     "rmdir \"${1:?}\"/* \"$1\"/.[!.]* \"$1\" 2>/dev/null || true", root, NULL);
 }
 
 static void
