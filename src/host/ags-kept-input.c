@@ -7,6 +7,7 @@
 #include <errno.h>
 
 #include "base/ags-property.h"
+#include "host/ags-own-stream.h"
 
 #define WINDOW_SIZE ((gsize) 2 << 20)
 
@@ -111,15 +112,12 @@ close_fn (GOutputStream *stream, GCancellable *cancellable, GError **error)
   return TRUE;
 }
 
-/* GIO would do it on a thread. */
 static void
 close_async (GOutputStream *stream, int priority, GCancellable *cancellable,
              GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (stream, cancellable, callback, user_data);
-
-  g_task_set_source_tag (task, close_async);
-  g_task_return_boolean (task, close_fn (stream, cancellable, NULL));
+  close_fn (stream, NULL, NULL);
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static gboolean
@@ -128,19 +126,11 @@ is_writable (GPollableOutputStream *stream)
   return TRUE;
 }
 
-static GSource *
-create_source (GPollableOutputStream *stream, GCancellable *cancellable)
-{
-  g_autoptr (GSource) always = g_timeout_source_new (0);
-
-  return g_pollable_source_new_full (stream, always, cancellable);
-}
-
 static void
 pollable_init (GPollableOutputStreamInterface *iface)
 {
   iface->is_writable = is_writable;
-  iface->create_source = create_source;
+  iface->create_source = ags_own_stream_create_output_source;
 }
 
 static void

@@ -5,6 +5,7 @@
 #include "host/ags-kept-output.h"
 
 #include "base/ags-property.h"
+#include "host/ags-own-stream.h"
 #include "wire/ags-keeping.h"
 
 #define KIND_GAP 0
@@ -36,12 +37,6 @@ struct _AgsKeptOutput
   GByteArray *line; /* of an input that is continued */
   guint64 line_number;
 };
-
-typedef struct
-{
-  GSource source;
-  GPollableInputStream *stream;
-} ReadableSource;
 
 static void pollable_init (GPollableInputStreamInterface *iface);
 
@@ -112,54 +107,18 @@ read_fn (GInputStream *stream, void *buffer, gsize size, GCancellable *cancellab
   return size;
 }
 
-/* GIO would do it on a thread. */
 static void
 close_async (GInputStream *stream, int priority, GCancellable *cancellable,
              GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (stream, cancellable, callback, user_data);
-
-  g_task_set_source_tag (task, close_async);
-  g_task_return_boolean (task, TRUE);
-}
-
-static gboolean
-check_source (GSource *source)
-{
-  return is_readable (((ReadableSource *) source)->stream);
-}
-
-static gboolean
-prepare_source (GSource *source, int *timeout)
-{
-  *timeout = -1;
-  return check_source (source);
-}
-
-static gboolean
-dispatch_source (GSource *source, GSourceFunc callback, gpointer data)
-{
-  return G_SOURCE_CONTINUE;
-}
-
-static GSource *
-create_source (GPollableInputStream *stream, GCancellable *cancellable)
-{
-  static GSourceFuncs funcs = { prepare_source, check_source, dispatch_source };
-  g_autoptr (GSource) readable = g_source_new (&funcs, sizeof (ReadableSource));
-  GSource *source = g_pollable_source_new_full (stream, NULL, cancellable);
-
-  /* Its parent holds the stream. */
-  ((ReadableSource *) readable)->stream = stream;
-  g_source_add_child_source (source, readable);
-  return source;
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static void
 pollable_init (GPollableInputStreamInterface *iface)
 {
   iface->is_readable = is_readable;
-  iface->create_source = create_source;
+  iface->create_source = ags_own_stream_create_input_source;
 }
 
 static void

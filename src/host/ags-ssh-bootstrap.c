@@ -37,7 +37,8 @@ static const char command[] =
 /* Follows the values of sum, size and platform. The shell reads to the closing brace before it runs
  * any of it, and we send nothing more until it has spoken, so it swallows nothing.
  *
- * A copy that is whole but does not run is left there, so that it is not sent again. */
+ * A copy that is whole but does not run is left there, so that it is not sent again. One of
+ * another version may be another computer’s, so it stays until it has long been unused. */
 static const char script[] = FIND_RELAY
     "exec 3>&1\n"
     "say () { printf '\\n%s %s\\n' \"$sum\" \"$*\" >&3; }\n"
@@ -63,7 +64,7 @@ static const char script[] = FIND_RELAY
     "    left=$((left - n)); say progress\n"
     "  done\n"
     "  is_whole \"$part\" && chmod 700 \"$part\" && mv -f \"$part\" \"$relay\" || exit\n"
-    "  find \"$bin/.\" -type f \\( -name 'relay-*' ! -name \"${relay##*/}\" \\\n"
+    "  find \"$bin/.\" -type f \\( -name 'relay-*' -mtime +28 -atime +28 \\\n"
     "    -o -name 'part-*' -mmin +60 \\) -exec rm -f {} + ; :\n"
     "}\n"
     "theirs=$(uname -sm)\n"

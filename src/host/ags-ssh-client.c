@@ -9,12 +9,15 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <sys/statvfs.h>
 
 #include "base/ags-property.h"
+#include "host/ags-own-stream.h"
 #include "host/ags-sandbox.h"
 #include "host/ags-ssh-destination.h"
 #include "host/ags-ssh-fifo.h"
 #include "net/ags-error.h"
+#include "wire/ags-guard.h"
 
 #define MAX_SWEEPS 3
 /* The part of the runtime folder that a Flatpak shares with the programs outside it. */
@@ -33,7 +36,8 @@ static const char start_script[] =
                              "unset SSH_ASKPASS_PROMPT\n"
                              "exec ssh -v -E \"$here/log\" \"$@\"";
 
-/* ssh hands no options on to the ssh for a jump host, but it starts that through $SHELL. */
+/* ssh hands no options on to the ssh for a jump host, but it starts that through $SHELL.
+ * The user’s own commands leave our process group, as they may start a browser or a gpg-agent. */
 static const char shell_script[] =
     "#!/bin/sh\n"
     "line=${2#exec }; program=${line%% *}\n"
@@ -42,7 +46,8 @@ static const char shell_script[] =
     "  exec \"$AGENT_SHELL_USERS_SHELL\" -c \\\n"
     "    \"exec $program -v -o ControlPath=none -o PermitLocalCommand=no${line#\"$program\"}\" ;;\n"
     "esac\n"
-    "SHELL=$AGENT_SHELL_USERS_SHELL; exec \"$SHELL\" \"$@\"\n";
+    "SHELL=$AGENT_SHELL_USERS_SHELL; set -- \"$SHELL\" \"$@\"\n"
+    "command -v setsid >/dev/null && exec setsid \"$@\"; exec \"$@\"\n";
 
 /* These outrank the user’s configuration, which may be meant for a terminal session. */
 static const char *const settings[] = {
@@ -126,12 +131,23 @@ bell_cb (const char *id, gpointer data)
     g_signal_emit (self, asked_signal, 0, prompt);
 }
 
+/* Our scripts have to run from it. */
+static char *
+choose_parent (void)
+{
+  const char *shared = ags_get_sandbox () != AGS_SANDBOX_NONE ? SHARED_FOLDER : NULL;
+  g_autofree char *runtime = g_build_filename (g_get_user_runtime_dir (), shared, NULL);
+  struct statvfs info;
+
+  if (statvfs (runtime, &info) == 0 && (info.f_flag & ST_NOEXEC) != 0)
+    return g_strdup (g_get_user_cache_dir ());
+  return g_steal_pointer (&runtime);
+}
+
 static char *
 make_folder (GError **error)
 {
-  g_autofree char *parent = ags_get_sandbox () == AGS_SANDBOX_NONE
-                                ? g_strdup (g_get_user_runtime_dir ())
-                                : g_build_filename (g_get_user_runtime_dir (), SHARED_FOLDER, NULL);
+  g_autofree char *parent = choose_parent ();
   g_autofree char *folder = g_build_filename (parent, GETTEXT_PACKAGE "-ssh-XXXXXX", NULL);
   int code;
 
@@ -187,9 +203,11 @@ start (AgsSshClient *self, GStrv arguments, const char *command, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   char *folders[] = { (char *) g_get_home_dir (), (char *) "/", NULL };
-  const char *here = ags_get_sandbox () == AGS_SANDBOX_NONE
-                         ? self->folder
-                         : g_strrstr (self->folder, SHARED_FOLDER);
+  char *variables[] = { (char *) AGS_GUARD_SPARES_ORPHANS_VARIABLE "=1", NULL };
+  const char *here = ags_get_sandbox () != AGS_SANDBOX_NONE
+                             && g_str_has_prefix (self->folder, g_get_user_runtime_dir ())
+                         ? g_strrstr (self->folder, SHARED_FOLDER)
+                         : self->folder;
   g_auto (GStrv) argv = NULL;
 
   g_strv_builder_add_many (builder, "sh", "-c", start_script, "sh", here, NULL);
@@ -199,8 +217,8 @@ start (AgsSshClient *self, GStrv arguments, const char *command, GError **error)
   g_strv_builder_add (builder, command);
   argv = g_strv_builder_end (builder);
 
-  self->process = ags_host_spawn (ags_get_computer (),
-                                  &(AgsLaunch){ argv, folders, .takes_input = TRUE }, error);
+  self->process = ags_host_spawn (
+      ags_get_computer (), &(AgsLaunch){ argv, folders, variables, .takes_input = TRUE }, error);
   return self->process != NULL
          && g_unix_set_fd_nonblocking (g_unix_input_stream_get_fd (G_UNIX_INPUT_STREAM (
                                            ags_process_get_stdout (self->process))),
@@ -239,9 +257,8 @@ static void
 ags_ssh_client_close_async (GIOStream *stream, int priority, GCancellable *cancellable,
                             GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (stream, NULL, callback, user_data);
-
-  g_task_return_boolean (task, ags_ssh_client_close (stream, NULL, NULL));
+  ags_ssh_client_close (stream, NULL, NULL);
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static void

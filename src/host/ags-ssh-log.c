@@ -226,7 +226,7 @@ is_behind_proxy (AgsSshLog *self)
 static gboolean
 is_unknown_name (const Hop *hop)
 {
-  return has_said (hop, "Could not resolve hostname|open failed: .*(Name or service|name resol|"
+  return has_said (hop, "Could not resolve host|open failed: .*(Name or service|name resol|"
                         "No address|nodename nor|does not resolve)");
 }
 

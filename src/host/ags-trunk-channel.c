@@ -4,19 +4,14 @@
 
 #include "host/ags-trunk-channel.h"
 
+#include "host/ags-own-stream.h"
+
 /* Shared by a channel and its halves, any of which may outlive the others. */
 typedef struct
 {
   AgsTrunk *trunk;
   AgsLane *lane; /* NULL once it is closed */
 } Hold;
-
-typedef struct
-{
-  GSource source;
-  Hold *hold;
-  gboolean (*is_ready) (Hold *hold);
-} ReadySource;
 
 G_DECLARE_FINAL_TYPE (AgsTrunkInput, ags_trunk_input, AGS, TRUNK_INPUT, GInputStream)
 G_DECLARE_FINAL_TYPE (AgsTrunkOutput, ags_trunk_output, AGS, TRUNK_OUTPUT, GOutputStream)
@@ -66,21 +61,6 @@ release_hold (Hold *hold)
   g_rc_box_release_full (hold, clear_hold);
 }
 
-static gboolean
-can_read (Hold *hold)
-{
-  AgsLane *lane = hold->lane;
-
-  return lane == NULL || lane->has_ended || lane->is_closed
-         || ags_wire_buffer_get_size (&lane->in) > 0;
-}
-
-static gboolean
-can_write (Hold *hold)
-{
-  return hold->lane == NULL || hold->lane->is_closed || ags_lane_get_room (hold->lane) > 0;
-}
-
 /* Why nothing can be read or written now. */
 static gssize
 refuse (Hold *hold, GError **error)
@@ -94,49 +74,6 @@ refuse (Hold *hold, GError **error)
   else
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK, g_strerror (EAGAIN));
   return -1;
-}
-
-/* A lane changes only on this thread, and so between two of these calls. */
-static gboolean
-prepare_source (GSource *source, int *timeout)
-{
-  return ((ReadySource *) source)->is_ready (((ReadySource *) source)->hold);
-}
-
-/* Its parent has the callback. */
-static gboolean
-dispatch_source (GSource *source, GSourceFunc callback, gpointer user_data)
-{
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-finalize_source (GSource *source)
-{
-  release_hold (((ReadySource *) source)->hold);
-}
-
-static GSource *
-create_source (gpointer stream, Hold *hold, gboolean (*is_ready) (Hold *hold),
-               GCancellable *cancellable)
-{
-  static GSourceFuncs funcs = { prepare_source, NULL, dispatch_source, finalize_source };
-  g_autoptr (GSource) child = g_source_new (&funcs, sizeof (ReadySource));
-  GSource *source = g_pollable_source_new_full (stream, NULL, cancellable);
-
-  ((ReadySource *) child)->hold = g_rc_box_acquire (hold);
-  ((ReadySource *) child)->is_ready = is_ready;
-  g_source_add_child_source (source, child);
-  return source;
-}
-
-/* GIO would close on another thread. Its own finish functions take this result. */
-static void
-return_closed (gpointer stream, GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (stream, NULL, callback, user_data);
-
-  g_task_return_boolean (task, TRUE);
 }
 
 static gssize
@@ -160,26 +97,23 @@ static void
 input_close_async (GInputStream *stream, int priority, GCancellable *cancellable,
                    GAsyncReadyCallback callback, gpointer user_data)
 {
-  return_closed (stream, callback, user_data);
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static gboolean
 input_is_readable (GPollableInputStream *stream)
 {
-  return can_read (AGS_TRUNK_INPUT (stream)->hold);
-}
+  const AgsLane *lane = AGS_TRUNK_INPUT (stream)->hold->lane;
 
-static GSource *
-input_create_source (GPollableInputStream *stream, GCancellable *cancellable)
-{
-  return create_source (stream, AGS_TRUNK_INPUT (stream)->hold, can_read, cancellable);
+  return lane == NULL || lane->has_ended || lane->is_closed
+         || ags_wire_buffer_get_size (&lane->in) > 0;
 }
 
 static void
 pollable_input_init (GPollableInputStreamInterface *iface)
 {
   iface->is_readable = input_is_readable;
-  iface->create_source = input_create_source;
+  iface->create_source = ags_own_stream_create_input_source;
 }
 
 static void
@@ -234,26 +168,22 @@ output_close_async (GOutputStream *stream, int priority, GCancellable *cancellab
                     GAsyncReadyCallback callback, gpointer user_data)
 {
   output_close (stream, NULL, NULL);
-  return_closed (stream, callback, user_data);
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static gboolean
 output_is_writable (GPollableOutputStream *stream)
 {
-  return can_write (AGS_TRUNK_OUTPUT (stream)->hold);
-}
+  const AgsLane *lane = AGS_TRUNK_OUTPUT (stream)->hold->lane;
 
-static GSource *
-output_create_source (GPollableOutputStream *stream, GCancellable *cancellable)
-{
-  return create_source (stream, AGS_TRUNK_OUTPUT (stream)->hold, can_write, cancellable);
+  return lane == NULL || lane->is_closed || ags_lane_get_room (lane) > 0;
 }
 
 static void
 pollable_output_init (GPollableOutputStreamInterface *iface)
 {
   iface->is_writable = output_is_writable;
-  iface->create_source = output_create_source;
+  iface->create_source = ags_own_stream_create_output_source;
 }
 
 static void
@@ -314,7 +244,7 @@ close_channel_async (GIOStream *stream, int priority, GCancellable *cancellable,
                      GAsyncReadyCallback callback, gpointer user_data)
 {
   close_channel (stream, NULL, NULL);
-  return_closed (stream, callback, user_data);
+  ags_own_stream_return_closed (stream, callback, user_data);
 }
 
 static void

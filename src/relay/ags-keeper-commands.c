@@ -6,15 +6,18 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "relay/ags-keeper.h"
 #include "relay/ags-kept-journal.h"
 #include "relay/ags-ward.h"
+#include "wire/ags-trunk-frames.h"
 
 /* For a lock that is held while nobody listens: by a guard that is ending its program, say. */
 #define LOCK_PATIENCE_MS 10000
@@ -70,6 +73,24 @@ belongs_to (const AgsPlace *place, const char *client)
          || strcmp (claim.client, client) == 0;
 }
 
+/* Leads a program that runs to the SSH agent of this connection. One that we start gets the link,
+ * unless the login has chosen another agent. */
+static void
+link_ssh_agent (const AgsPlace *place)
+{
+  const char *forwarded = getenv (AGS_FORWARDED_AGENT_VARIABLE);
+  const char *root = getenv (AGS_RELAY_FOLDER_VARIABLE);
+  struct sockaddr_un link;
+  char path[NAME_MAX];
+
+  ags_place_get_ssh_agent (place, path);
+  if (forwarded != NULL && root != NULL && ags_place_link_ssh_agent (place, forwarded)
+      && strcmp (getenv ("SSH_AUTH_SOCK") ?: "", forwarded) == 0
+      && snprintf (link.sun_path, sizeof link.sun_path, "%s/%s", root, path)
+             < (int) sizeof link.sun_path)
+    setenv ("SSH_AUTH_SOCK", link.sun_path, true);
+}
+
 /* Returns the socket that leads to it. It is in a session of its own, and no child of ours. */
 static int
 fork_keeper (AgsPlace *place, const AgsHello *hello)
@@ -108,7 +129,10 @@ revive (AgsPlace *place, const AgsHello *hello)
 {
   if (!ags_shelf_is_marked_deleted (place->root, place->name)
       && (hello->mode == AGS_KEEPING_START || ags_place_read_claim (place, &(AgsClaim){ 0 })))
-    return fork_keeper (place, hello);
+    {
+      link_ssh_agent (place);
+      return fork_keeper (place, hello);
+    }
 
   ags_place_delete (place);
   errno = ENOENT;
@@ -120,9 +144,13 @@ static int
 pass_greeting (const AgsPlace *place, int socket, const AgsHello *hello,
                const AgsWireBuffer *greeting, AgsWireBuffer *up)
 {
+  bool is_ours = belongs_to (place, hello->mode == AGS_KEEPING_ADOPT ? "" : hello->client);
+
+  if (is_ours)
+    link_ssh_agent (place);
+
   ags_wire_buffer_append (up, greeting->memory, greeting->end);
-  if (!hello->wants_end
-      || !belongs_to (place, hello->mode == AGS_KEEPING_ADOPT ? "" : hello->client))
+  if (!hello->wants_end || !is_ours)
     return socket;
 
   ags_write_some (socket, up);

@@ -58,6 +58,19 @@ ags_child_reap (pid_t child)
   return waitpid (child, NULL, WNOHANG) != 0;
 }
 
+bool
+ags_open_pipe (int *ours, int *theirs, bool is_ours_to_write)
+{
+  int ends[2];
+
+  if (pipe2 (ends, O_CLOEXEC) < 0)
+    return false;
+
+  *ours = ends[is_ours_to_write];
+  *theirs = ends[!is_ours_to_write];
+  return fcntl (*ours, F_SETFL, O_NONBLOCK) == 0;
+}
+
 void
 ags_close (int *fd)
 {

@@ -18,5 +18,7 @@ bool ags_child_has_exited (pid_t child, int *status);
 /* Returns false if it still runs. */
 bool ags_child_reap (pid_t child);
 
+/* Our end does not block. */
+bool ags_open_pipe (int *ours, int *theirs, bool is_ours_to_write);
 /* Sets *@fd to -1, if it is not that already. */
 void ags_close (int *fd);

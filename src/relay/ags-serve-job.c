@@ -155,20 +155,6 @@ connect_port (AgsJob *self)
     fail (self, errno);
 }
 
-/* Index 0 is for reading. */
-static bool
-open_pipe (int *ours, int *theirs, int our_index)
-{
-  int ends[2];
-
-  if (pipe2 (ends, O_CLOEXEC) < 0)
-    return false;
-
-  *ours = ends[our_index];
-  *theirs = ends[!our_index];
-  return fcntl (*ours, F_SETFL, O_NONBLOCK) == 0;
-}
-
 static bool
 open_stdio (AgsJob *self, int fds[3])
 {
@@ -178,10 +164,11 @@ open_stdio (AgsJob *self, int fds[3])
       fds[0] = self->in_fd;
       self->in_fd = -1;
       return (fds[0] < 0 || lseek (fds[0], 0, SEEK_SET) == 0)
-             && open_pipe (&self->outlets[0].fd, &fds[1], 0)
-             && open_pipe (&self->outlets[1].fd, &fds[2], 0);
+             && ags_open_pipe (&self->outlets[0].fd, &fds[1], false)
+             && ags_open_pipe (&self->outlets[1].fd, &fds[2], false);
     case AGS_LANE_RELAY:
-      return open_pipe (&self->in_fd, &fds[0], 1) && open_pipe (&self->outlets[0].fd, &fds[1], 0);
+      return ags_open_pipe (&self->in_fd, &fds[0], true)
+             && ags_open_pipe (&self->outlets[0].fd, &fds[1], false);
     default:
       for (int i = 0; i < 3; i++)
         fds[i] = fcntl (self->terminal_fd, F_DUPFD_CLOEXEC, 0);
@@ -211,8 +198,12 @@ become_relay (char **arguments, const char *folder)
 static _Noreturn void
 become_program (const AgsServeRequest *request, const AgsJobSetting *setting)
 {
+  const char *ssh_agent = getenv ("SSH_AUTH_SOCK");
+
   if (request->needs_login)
     environ = setting->login;
+  if (request->kind == AGS_LANE_RELAY && ssh_agent != NULL)
+    setenv (AGS_FORWARDED_AGENT_VARIABLE, ssh_agent, true);
   if (request->kind == AGS_LANE_TERMINAL)
     ioctl (STDIN_FILENO, TIOCSCTTY, 0);
 

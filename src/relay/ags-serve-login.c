@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "relay/ags-serve-child.h"
@@ -25,7 +26,7 @@ describes_the_shell (const char *variable)
 }
 
 static bool
-put_own_variables (AgsWireBuffer *out)
+put_own_setting (AgsWireBuffer *out)
 {
   size_t beginning = ags_wire_begin (out, 0), count = 0;
 
@@ -35,6 +36,7 @@ put_own_variables (AgsWireBuffer *out)
   for (char **variable = environ; *variable != NULL; variable++)
     if (!describes_the_shell (*variable))
       ags_wire_put_string (out, *variable);
+  ags_wire_put_number (out, umask (0));
   return ags_wire_end (out, beginning);
 }
 
@@ -43,7 +45,7 @@ ags_login_report (const char *path)
 {
   int fd = open (path, O_WRONLY | O_CLOEXEC);
   AgsWireBuffer out = { 0 };
-  bool is_whole = fd >= 0 && put_own_variables (&out)
+  bool is_whole = fd >= 0 && put_own_setting (&out)
                   && write (fd, ags_wire_buffer_get_data (&out), ags_wire_buffer_get_size (&out))
                          == (ssize_t) ags_wire_buffer_get_size (&out);
 
@@ -148,6 +150,7 @@ ags_login_advance (AgsLogin *self, int64_t now)
   if (ags_wire_take (&self->report, &frame) == AGS_WIRE_FRAME)
     {
       self->variables = ags_wire_dup_strings (&frame);
+      umask ((mode_t) ags_wire_get_number (&frame));
       dismiss_shell (self, SIGHUP);
     }
   else if (has_exited || now >= self->deadline)

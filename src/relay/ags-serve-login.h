@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Finds out which variables the user has after logging in, without waiting.
+/* Finds out which variables the user has after logging in, without waiting; and gives this
+ * process the umask that goes with them.
  *
  * Version managers set themselves up where only an interactive shell reads, so one of those is
  * asked first. If it hangs, or replaces itself with another program, a plain login shell is asked;

@@ -11,11 +11,12 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "relay/ags-kept-record.h"
 #include "relay/ags-serve-job.h"
 #include "relay/ags-serve-login.h"
+#include "wire/ags-keeping.h"
 
 #define CHUNK_SIZE ((size_t) 64 << 10)
 #define LOGIN_PATIENCE 6000
@@ -46,15 +47,6 @@ typedef struct
   int64_t patience;
   int64_t heard_at;
 } Server;
-
-static int64_t
-get_time (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return (int64_t) now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 /* An identity is a process's id and a token. The id may be another program's by now, which ignores
  * this signal, or another relay's, which has a different token. */
@@ -179,9 +171,9 @@ wait_for_work (Server *self)
   for (size_t i = 0; i < self->n_jobs; i++)
     count += ags_job_prepare (self->jobs[i], self->fds + count, &deadline);
 
-  deadline -= get_time ();
+  deadline -= (int64_t) ags_get_steady_time ();
   poll (self->fds, count, (int) MAX (0, MIN (deadline, INT_MAX)));
-  self->setting.now = get_time ();
+  self->setting.now = (int64_t) ags_get_steady_time ();
 }
 
 static void
@@ -252,12 +244,13 @@ serve (int64_t patience, int64_t login_patience)
       return EXIT_FAILURE;
     }
 
-  self->token = (int) (get_time () % INT_MAX) + 1;
+  self->token = (int) (ags_get_steady_time () % INT_MAX) + 1;
   greeting.identity = (uint64_t) getpid () << TOKEN_BITS | self->token;
   greeting.data_folder =
       build_folder ("XDG_DATA_HOME", home, "/.local/share", "agent-shell-remote");
-  greeting.relay_folder = build_folder ("XDG_CACHE_HOME", home, "/.cache", "agent-shell-relay");
-  self->setting = (AgsJobSetting){ .now = get_time (), .relay_folder = greeting.relay_folder };
+  greeting.relay_folder = build_folder ("XDG_CACHE_HOME", home, "/.cache", AGS_KEEPING_ROOT);
+  self->setting = (AgsJobSetting){ .now = (int64_t) ags_get_steady_time (),
+                                   .relay_folder = greeting.relay_folder };
   self->heard_at = self->setting.now;
   self->patience = patience;
   self->is_linked = true;

@@ -289,6 +289,13 @@ sweep_file (int folder, const char *name, time_t seconds)
 }
 
 static void
+sweep_link (int folder, const char *name, time_t seconds)
+{
+  if (is_older (folder, name, seconds) && faccessat (folder, name, F_OK, 0) < 0)
+    unlinkat (folder, name, 0);
+}
+
+static void
 sweep_each (int parent, const char *name, void (*sweep) (int, const char *, time_t), time_t seconds)
 {
   int folder = open_folder (parent, name, false);
@@ -314,6 +321,7 @@ ags_shelf_sweep (int root)
 {
   sweep_each (root, AGS_KEEPING_KEPT, sweep_owner, STALE_SECONDS);
   sweep_each (root, AGS_KEEPING_TIES, sweep_file, STALE_SECONDS);
+  sweep_each (root, AGS_KEEPING_SSH_AGENTS, sweep_link, STALE_SECONDS);
   sweep_each (root, AGS_KEEPING_DELETED, sweep_file, BRIEF_SECONDS);
 }
 
@@ -451,15 +459,36 @@ ags_place_write_claim (AgsPlace *self, const AgsClaim *claim)
   return is_written;
 }
 
+/* The keeper's own folder has too long a path for a socket. */
+void
+ags_place_get_ssh_agent (const AgsPlace *self, char path[static NAME_MAX])
+{
+  snprintf (path, NAME_MAX, AGS_KEEPING_SSH_AGENTS "/%016" PRIx64,
+            ags_checksum (0, self->name, strlen (self->name)));
+}
+
+bool
+ags_place_link_ssh_agent (const AgsPlace *self, const char *socket)
+{
+  char path[NAME_MAX];
+
+  close_keeping_errno (open_folder (self->root, AGS_KEEPING_SSH_AGENTS, true));
+  ags_place_get_ssh_agent (self, path);
+  unlinkat (self->root, path, 0);
+  return symlinkat (socket, self->root, path) == 0;
+}
+
 bool
 ags_place_delete (AgsPlace *self)
 {
   int kept = open_folder (self->root, AGS_KEEPING_KEPT, false);
   int parent = open_folder (kept, self->owner, false);
-  char folder[NAME_MAX];
+  char folder[NAME_MAX], ssh_agent[NAME_MAX];
   bool is_deleted;
   int code;
 
+  ags_place_get_ssh_agent (self, ssh_agent);
+  unlinkat (self->root, ssh_agent, 0);
   get_folder_name (self, folder);
   is_deleted = delete_folder (parent, folder, self->folder);
   code = errno;

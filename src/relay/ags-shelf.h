@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <limits.h>
 #include <sys/types.h>
 
 #include "wire/ags-wire.h"
@@ -53,6 +54,11 @@ bool ags_place_is_deleted (const AgsPlace *self);
 bool ags_place_lock (AgsPlace *self);
 bool ags_place_is_running (const AgsPlace *self);
 bool ags_place_read_claim (const AgsPlace *self, AgsClaim *claim);
+/* A forwarded SSH agent has another socket on each connection, so programs get a link instead. This
+ * points that at @socket. The other gives its path within the root. */
+bool ags_place_link_ssh_agent (const AgsPlace *self, const char *socket);
+void ags_place_get_ssh_agent (const AgsPlace *self, char path[static NAME_MAX]);
+
 /* These four are for whoever has the lock. */
 bool ags_place_set_running (AgsPlace *self, bool is_running);
 bool ags_place_write_claim (AgsPlace *self, const AgsClaim *claim);

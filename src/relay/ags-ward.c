@@ -82,6 +82,7 @@ become_guard (const AgsHello *launch, int *fds)
     }
 
   unsetenv (AGS_RELAY_FOLDER_VARIABLE);
+  unsetenv (AGS_FORWARDED_AGENT_VARIABLE);
   for (char **variable = launch->variables; *variable != NULL; variable++)
     putenv (*variable);
 
@@ -89,19 +90,6 @@ become_guard (const AgsHello *launch, int *fds)
   signal (SIGXFSZ, SIG_DFL);
   ags_role_set ("guard");
   return ags_guard_run (launch->argv);
-}
-
-static bool
-open_pipe (int *ours, int *theirs, bool is_ours_to_write)
-{
-  int ends[2];
-
-  if (pipe2 (ends, O_CLOEXEC) < 0)
-    return false;
-
-  *ours = ends[is_ours_to_write];
-  *theirs = ends[!is_ours_to_write];
-  return fcntl (*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
 bool
@@ -118,11 +106,11 @@ ags_ward_start (AgsWard *self, const AgsHello *launch, int lock)
   self->deaths = signalfd (-1, &deaths, SFD_CLOEXEC | SFD_NONBLOCK);
 
   if (self->deaths < 0
-      || (launch->takes_input ? !open_pipe (&self->input, &fds[INPUT], true)
+      || (launch->takes_input ? !ags_open_pipe (&self->input, &fds[INPUT], true)
                               : (fds[INPUT] = open ("/dev/null", O_RDONLY | O_CLOEXEC)) < 0)
-      || !open_pipe (&self->output, &fds[OUTPUT], false)
-      || !open_pipe (&self->errors, &fds[ERRORS], false)
-      || !open_pipe (&self->lifeline, &fds[LIFELINE], true) || (guard = fork ()) < 0)
+      || !ags_open_pipe (&self->output, &fds[OUTPUT], false)
+      || !ags_open_pipe (&self->errors, &fds[ERRORS], false)
+      || !ags_open_pipe (&self->lifeline, &fds[LIFELINE], true) || (guard = fork ()) < 0)
     return false;
 
   if (guard == 0)

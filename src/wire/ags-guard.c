@@ -149,6 +149,7 @@ kill_children (void)
 static void
 end_descendants (Guard *guard)
 {
+  prctl (PR_SET_CHILD_SUBREAPER, 1);
   kill (-getpid (), SIGTERM);
   alarm (GRACE_SECONDS);
   while (reap (guard) && next_signal (guard) != SIGALRM)
@@ -180,8 +181,9 @@ ags_guard_run (char **argv)
 
   /* Whatever kills our parent's process group must not take us with it. */
   setsid ();
-  if (prctl (PR_SET_CHILD_SUBREAPER, 1) < 0)
+  if (getenv (AGS_GUARD_SPARES_ORPHANS_VARIABLE) == NULL && prctl (PR_SET_CHILD_SUBREAPER, 1) < 0)
     fail ("PR_SET_CHILD_SUBREAPER");
+  unsetenv (AGS_GUARD_SPARES_ORPHANS_VARIABLE);
 
   guard.program = spawn (argv);
   wait_for_end (&guard);

@@ -12,6 +12,7 @@
  * empty for the usual one. Under it are:
  *   kept/OWNER/NAME.MACHINE/  a keeper's socket and journal
  *   ties/CLIENT               a named pipe that the app holds open
+ *   ssh/HASH                  a link to the SSH agent that a keeper's client forwards
  *   deleted/NAME              the mark that stops a start which is still on its way */
 
 #pragma once
@@ -23,6 +24,7 @@
 #define AGS_KEEPING_ROOT "agent-shell-relay"
 #define AGS_KEEPING_KEPT "kept"
 #define AGS_KEEPING_TIES "ties"
+#define AGS_KEEPING_SSH_AGENTS "ssh"
 #define AGS_KEEPING_DELETED "deleted"
 #define AGS_KEEPING_NO_OWNER "_"
 

@@ -24,6 +24,8 @@
 
 /* Names the relay's folder to its subcommands, since a login may move the user's cache. */
 #define AGS_RELAY_FOLDER_VARIABLE "AGS_RELAY_FOLDER"
+/* And the socket of the SSH agent that this connection forwards, if any. */
+#define AGS_FORWARDED_AGENT_VARIABLE "AGS_FORWARDED_AGENT"
 
 typedef struct
 {

@@ -102,6 +102,7 @@ ags_test_machine_new (const char *name, AgsClock *clock)
   g_assert_no_errno (g_mkdir_with_parents (g_get_home_dir (), 0700));
   environment = g_environ_setenv (environment, "HOME", g_get_home_dir (), TRUE);
   environment = g_environ_setenv (environment, "SHELL", "/bin/sh", TRUE);
+  environment = g_environ_unsetenv (environment, "SSH_AUTH_SOCK");
   environment = g_environ_unsetenv (environment, "XDG_CACHE_HOME");
   environment = g_environ_unsetenv (environment, "XDG_CONFIG_HOME");
   self->environment = g_environ_unsetenv (environment, "XDG_DATA_HOME");

@@ -8,12 +8,14 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <utime.h>
 
 #include "ags-test-kept.h"
 #include "net/ags-error.h"
+#include "wire/ags-keeping.h"
 
 #define BOUND 100000
 #define DAY (24L * 60 * 60)
@@ -357,6 +359,22 @@ age (const char *path, long seconds)
     }
 }
 
+static char *
+leave_old_link (const char *name, gboolean is_live)
+{
+  g_autofree char *folder =
+      g_build_filename (g_get_user_cache_dir (), AGS_KEEPING_ROOT, AGS_KEEPING_SSH_AGENTS, NULL);
+  /* GLib follows links when it deletes a test's folders, so this has to be one of our own files. */
+  g_autofree char *ssh_agent = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  char *link = g_build_filename (folder, name, NULL);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_assert_true (!is_live || g_file_set_contents (ssh_agent, "", 0, NULL));
+  g_assert_no_errno (symlink (ssh_agent, link));
+  g_assert_no_errno (lutimes (link, (struct timeval[2]){ 0 }));
+  return link;
+}
+
 static void
 test_sweeps (AgsHost *host)
 {
@@ -364,6 +382,8 @@ test_sweeps (AgsHost *host)
   g_autofree char *recent = leave_journal (host);
   g_autoptr (AgsKeptProcess) process = start_script (host, "cat");
   g_autofree char *running = NULL;
+  g_autofree char *dead_link = leave_old_link ("dead", FALSE);
+  g_autofree char *live_link = leave_old_link ("live", TRUE);
 
   AWAIT_THAT (ags_kept_process_is_attached (process));
   running = find_kept_folder (ags_kept_process_get_name (process));
@@ -374,6 +394,8 @@ test_sweeps (AgsHost *host)
   g_assert_cmpuint (count_kept (host), ==, 1);
   g_assert_false (g_file_test (stale, G_FILE_TEST_EXISTS));
   g_assert_true (g_file_test (running, G_FILE_TEST_EXISTS));
+  g_assert_false (g_file_test (dead_link, G_FILE_TEST_IS_SYMLINK));
+  g_assert_no_errno (unlink (live_link));
 }
 
 int

@@ -4,6 +4,9 @@
 
 #include "config.h"
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
 #include "ags-test-kept.h"
 #include "ags-test-machine.h"
 #include "net/ags-error.h"
@@ -74,6 +77,49 @@ test_talks_over_the_trunk (AgsHost *unused)
   g_assert_true (ags_kept_end_all (machine->host, OWNER, NULL));
   g_assert_cmpint (await_status (process), ==, AGS_EXIT_VANISHED);
   ags_kept_process_leave (process);
+}
+
+static void
+forward_ssh_agent (AgsTestMachine *machine, const char *socket)
+{
+  ags_ssh_host_disconnect (AGS_SSH_HOST (machine->host));
+  machine->environment = g_environ_setenv (machine->environment, "SSH_AUTH_SOCK", socket, TRUE);
+  g_assert_true (ags_host_reach (machine->host, NULL));
+}
+
+static void
+test_follows_a_forwarded_ssh_agent (AgsHost *unused)
+{
+  static const char script[] =
+      "while read -r _; do basename \"$(readlink -m \"$SSH_AUTH_SOCK\")\"; done";
+  g_autoptr (AgsTestMachine) machine = ags_test_machine_new ("there", NULL);
+  g_autofree char *profile = g_build_filename (g_get_home_dir (), ".profile", NULL);
+  int home = open (g_get_home_dir (), O_RDONLY | O_CLOEXEC);
+  /* The path of a test's home is too long for a socket. */
+  g_autofree char *cache = g_strdup_printf ("/proc/%d/fd/%d", getpid (), home);
+  g_autofree char *links = g_build_filename (cache, AGS_KEEPING_ROOT, AGS_KEEPING_SSH_AGENTS, NULL);
+  g_autoptr (AgsKeptProcess) forwarded = NULL;
+  g_autoptr (AgsKeptProcess) own = NULL;
+
+  machine->environment = g_environ_setenv (machine->environment, "XDG_CACHE_HOME", cache, TRUE);
+  forward_ssh_agent (machine, "first");
+  forwarded = start_script (machine->host, script);
+  say (forwarded, "\n");
+  expect_line (forwarded, "first");
+
+  g_assert_true (g_file_set_contents (profile, "export SSH_AUTH_SOCK=own", -1, NULL));
+  forward_ssh_agent (machine, "second");
+  own = start_script (machine->host, script);
+  say (forwarded, "\n");
+  expect_line (forwarded, "second");
+  say (own, "\n");
+  expect_line (own, "own");
+
+  g_assert_true (ags_kept_end_all (machine->host, OWNER, NULL));
+  ags_kept_process_leave (forwarded);
+  ags_kept_process_leave (own);
+  g_assert_no_errno (g_rmdir (links));
+  close (home);
 }
 
 static void
@@ -490,6 +536,7 @@ main (int argc, char **argv)
 
   add_kept_test ("/kept/talks", test_talks, NULL);
   add_kept_test ("/kept/talks-over-the-trunk", test_talks_over_the_trunk, NULL);
+  add_kept_test ("/kept/follows-a-forwarded-ssh-agent", test_follows_a_forwarded_ssh_agent, NULL);
   add_kept_test ("/kept/cannot-run", test_cannot_run, NULL);
   add_kept_test ("/kept/relay-that-never-answers", test_relay_that_never_answers, NULL);
   add_kept_test ("/kept/resumes", test_resumes, NULL);

@@ -669,6 +669,14 @@ test_finds_programs (AgsTestMachine *machine)
   g_assert_null (ags_host_find_program (machine->host, "ags-three"));
 }
 
+static void
+test_takes_umask_of_login (AgsTestMachine *machine)
+{
+  write_at_home (".profile", "umask 057");
+  reach (machine);
+  assert_prints (machine, SCRIPT ("umask"), "0057\n");
+}
+
 typedef struct
 {
   const char *name;
@@ -751,6 +759,7 @@ main (int argc, char **argv)
   } tests[] = {
     { "/trunk/knows-folders", test_knows_folders },
     { "/trunk/finds-programs", test_finds_programs },
+    { "/trunk/takes-umask-of-login", test_takes_umask_of_login },
     { "/trunk/ends-when-app-is-silent", test_ends_when_app_is_silent },
     { "/trunk/dismisses-earlier-relay", test_dismisses_earlier_relay },
     { "/trunk/own-delay-is-no-silence", test_own_delay_is_no_silence },

@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -48,23 +49,27 @@ def assert_up(outcome):
     assert outcome.is_up, outcome
 
 
-def test_the_relay_is_copied_only_with_consent_and_replaces_older_ones(machine, dialer, relay):
+def test_the_relay_is_copied_only_with_consent_and_replaces_unused_ones(machine, dialer, relay):
     dialer.start(may_copy=False)
     assert dialer.redial().failure == ("relay", "auth")
     assert dialer.dial(None).failure == ("relay", "cancelled")
     assert not machine.here("~/.cache").exists()
 
     copy = get_copy(machine, relay)
-    for name in ("relay-0123", "part-1", "part-2", "notes"):
+    for name in ("relay-0123", "relay-used", "relay-new", "part-1", "part-2", "notes"):
         machine.write(f"{machine.relay_folder}/bin/{name}", "")
-    os.utime(copy.with_name("part-1"), (0, 0))
+    # The last two are those of other computers, whose Agent Shell has another version.
+    for name, times in (("part-1", (0, 0)), ("relay-0123", (0, 0)),
+                        ("relay-used", (time.time(), 0)), ("relay-new", (0, time.time()))):
+        os.utime(copy.with_name(name), times)
     outcome = dialer.dial("yes")
     assert [(each.kind, each.subject) for each in outcome.questions] == [
         ("relay", machine.relay_folder)]
     greeting = subprocess.run([relay, "serve"], input=b"", capture_output=True).stdout
     assert outcome.first_byte == greeting[0]
     assert copy.read_bytes() == relay.read_bytes()
-    assert {path.name for path in copy.parent.iterdir()} == {copy.name, "part-2", "notes"}
+    assert {path.name for path in copy.parent.iterdir()} == {
+        copy.name, "relay-used", "relay-new", "part-2", "notes"}
     assert {path.stat().st_mode & 0o777 for path in (copy, *copy.parents[:2])} == {0o700}
     status = Path(f"/proc/{machine.relays('serve')[0]}/status").read_text()
     assert "Umask:\t0022" in status

@@ -14,7 +14,7 @@ from support import programs
 from support.dialer import Dialer
 from support.matrix import full_only
 from support.service import descendants, wait_for
-from support.sshd import Machine
+from support.sshd import Machine, read_commands
 
 PASSWORD = "pä ss:wört'$(密码)\\n"
 PASSPHRASE = "-ein Säzchen %s"
@@ -138,6 +138,28 @@ def test_the_users_own_commands_run_in_their_own_shell(machine, dialer):
     dialer.configure('Match exec "echo $BASH $SHELL >shells"')
     assert_up(dialer.start().redial())
     assert (dialer.home / "shells").read_text().split() == [dialer.environment["SHELL"]] * 2
+
+
+def test_a_proxy_ends_with_ssh_but_a_browser_that_it_opened_does_not(machine, dialer):
+    def read_pid(name):
+        path = dialer.home / name
+        wait_for(lambda: path.exists() and path.read_text().endswith("\n"), f"the {name}")
+        return int(path.read_text())
+
+    machine.admit(dialer)
+    (dialer.home / "sign-on").write_text("(sleep 250 >/dev/null 2>&1 & echo $! >browser)\n"
+                                         "trap '' HUP TERM; echo $$ >proxy; exec sleep 250\n")
+    dialer.configure("ProxyCommand sh sign-on")
+    dialer.start().tell("dial", asks=False)
+    browser, proxy = read_pid("browser"), read_pid("proxy")
+    try:
+        started = {*descendants(dialer.process.pid), proxy} - {browser}
+        dialer.kill()
+        wait_for(lambda: not any(read_commands(started).values()), "ssh and its proxy to end")
+        assert read_commands([browser]).get(browser)
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(browser, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("method", ["password", "keyboard-interactive"])
@@ -458,6 +480,10 @@ def test_failures_name_their_step(machine, dialer):
                                          f"{ACCOUNT}: Permission denied (publickey).")
     # No resolver is asked about a name that cannot be one.
     assert fail("a..b") == ("name", "unreachable", "No machine named “a..b” could be found.")
+    dialer.configure("Host a..c\nCanonicalizeMaxDots 2\n"
+                     "CanonicalizeHostname yes\nCanonicalDomains invalid\n"
+                     "CanonicalizeFallbackLocal no")
+    assert fail("a..c") == ("name", "unreachable", "No machine named “a..c” could be found.")
 
     step, code, message = fail("ssh -o HostKeyAlgorithms=ssh-rsa workstation")
     assert (step, code) == ("host_key", "refused") and "no matching host key type" in message
@@ -494,3 +520,12 @@ def test_a_runtime_folder_that_cannot_be_used_is_named(machine, dialer):
     dialer.environment["XDG_RUNTIME_DIR"] = str(dialer.home / ".ssh/config")
     refusal = dialer.start().redial()
     assert refusal.failure == ("name", "refused") and "Could not create" in refusal.message
+
+
+def test_a_runtime_folder_from_which_nothing_may_run_is_done_without(machine, dialer):
+    machine.admit(dialer, knows_host=False)
+    dialer.configure("Match exec true")
+    dialer.wrapper = ["unshare", "--mount", "sh", "-c",
+                      'mount -t tmpfs -o noexec none "$XDG_RUNTIME_DIR" && exec "$0" "$@"']
+    assert_up(dialer.start().dial("yes"))
+    assert not list(dialer.home.glob(".cache/*ssh*"))

@@ -22,6 +22,7 @@ class Dialer:
         self.runtime.mkdir(parents=True, mode=0o700)
         self.environment = {"HOME": str(self.home), "LANG": "C.UTF-8", "GIO_USE_VFS": "local",
                             "XDG_RUNTIME_DIR": str(self.runtime)}
+        self.wrapper = []
         self.process = None
 
     def __enter__(self):
@@ -33,8 +34,8 @@ class Dialer:
     def start(self, destination="workstation", may_copy=True):
         self.quit()
         self.process = subprocess.Popen(
-            [programs.BUILD / "tests/dial", destination], env=self.environment, bufsize=0,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            [*self.wrapper, programs.BUILD / "tests/dial", destination], env=self.environment,
+            bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if may_copy:
             self.tell("consent")
         return self
