@@ -49,6 +49,10 @@ typedef struct
   gboolean has_more; /* of a fetched stretch of a log: more follows its cursor */
   gboolean undoes_all;    /* every execution from before this batch was taken back */
   gboolean changes_setup; /* the session's model, mode or level of asking may have changed */
+  /* For a maker that keeps its own copy until ours is safe. Whoever stores the batch sets
+   * @is_saved, on the main thread, once the disk has it and all before it. */
+  gboolean wants_receipt;
+  gboolean is_saved;
 } AgsBatch;
 
 #define AGS_TYPE_BATCH (ags_batch_get_type ())

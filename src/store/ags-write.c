@@ -234,6 +234,12 @@ ags_write_new (void)
 }
 
 void
+ags_write_make_durable (AgsWrite *self)
+{
+  self->flags |= AGS_JOB_DURABLE;
+}
+
+void
 ags_write_server (AgsWrite *self, AgsServer *server)
 {
   const AgsServerRecord *record = ags_server_get_record (server);
@@ -309,7 +315,7 @@ void
 ags_write_session_id (AgsWrite *self, AgsSession *session, const char *id,
                       AgsSessionPresence presence)
 {
-  self->flags |= AGS_JOB_DURABLE;
+  ags_write_make_durable (self);
   ags_write_add (
       self, "UPDATE sessions SET id = ?3, presence = ?4, cursor = NULL WHERE key = " THE_SESSION,
       "(sssu)", SESSION_KEY (session), id, presence);
@@ -378,7 +384,7 @@ ags_write_grants (AgsWrite *self, AgsSession *session, GVariant *grants)
 {
   g_autofree char *text = print_variant (grants);
 
-  self->flags |= AGS_JOB_DURABLE;
+  ags_write_make_durable (self);
   ags_write_add (self, "UPDATE sessions SET grants = ?3 WHERE key = " THE_SESSION, "(ssms)",
                  SESSION_KEY (session), text);
   g_array_index (self->steps, Step, self->steps->len - 1).is_masked = TRUE;
@@ -423,7 +429,7 @@ ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
   const AgsOutgoingRecord *record = ags_outgoing_get_record (outgoing);
   g_autofree char *options = print_variant (record->options);
 
-  self->flags |= AGS_JOB_DURABLE;
+  ags_write_make_durable (self);
   ags_write_add (
       self,
       "INSERT INTO outbox (session, id, text, written_at, state, problem, in_doubt,"
@@ -439,7 +445,7 @@ ags_write_outgoing (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 void
 ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *outgoing)
 {
-  self->flags |= AGS_JOB_DURABLE;
+  ags_write_make_durable (self);
   ags_write_add (self, "DELETE FROM outbox WHERE session = " THE_SESSION " AND id = ?3", "(sss)",
                  SESSION_KEY (session), ags_outgoing_get_id (outgoing));
 }
@@ -447,7 +453,7 @@ ags_write_outgoing_removal (AgsWrite *self, AgsSession *session, AgsOutgoing *ou
 void
 ags_write_erasure (AgsWrite *self)
 {
-  self->flags |= AGS_JOB_DURABLE;
+  ags_write_make_durable (self);
   ags_write_add (self, "INSERT OR IGNORE INTO erasure VALUES (?1), (?2)", "(uu)",
                  AGS_ERASURE_REWRITE, AGS_ERASURE_DELETE_SET_ASIDE);
 }

@@ -27,6 +27,8 @@ void ags_write_machine_removal (AgsWrite *self, const char *destination);
 
 void ags_write_session (AgsWrite *self, AgsSession *session);
 void ags_write_session_removal (AgsWrite *self, AgsSession *session);
+/* It survives a power cut, not only a crash. */
+void ags_write_make_durable (AgsWrite *self);
 /* Moves all that is stored of it to an id that no other has. Makes the whole write durable. */
 void ags_write_session_id (AgsWrite *self, AgsSession *session, const char *id,
                            AgsSessionPresence presence);

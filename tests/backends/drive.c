@@ -463,6 +463,18 @@ do_check (Drive *self)
 }
 
 static void
+do_fill_disk (Drive *self)
+{
+  view_set_disk_full (get_view (self), TRUE);
+}
+
+static void
+do_make_room (Drive *self)
+{
+  view_set_disk_full (get_view (self), FALSE);
+}
+
+static void
 do_state (Drive *self)
 {
   json_object_set_object_member (self->reply, "result", view_describe (get_view (self)));
@@ -509,6 +521,8 @@ static const struct
   { "open_stream", do_open_stream },
   { "close_stream", do_close_stream },
   { "check", do_check },
+  { "fill_disk", do_fill_disk },
+  { "make_room", do_make_room },
   { "state", do_state },
 };
 

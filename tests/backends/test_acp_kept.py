@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A turn outlives the app: the next run adopts its process, and reads its journal."""
 
+import contextlib
 import threading
 import time
 
@@ -207,6 +208,22 @@ def test_a_journal_stays_until_its_turn_has_been_handed_over(laptop):
     wait_for(lambda: not laptop.journals(), "the journal to go")
 
 
+def test_a_turn_that_was_left_outlives_a_run_that_had_not_read_it_yet(laptop, machine):
+    drive = laptop.launch()
+    view = drive.new_session()
+    view.start("One | two")
+    drive.quit(view)
+
+    machine.link.delay(0.4)
+    drive.session_list().follow()
+    drive.quit(leave=False)
+    machine.link.heal()
+    view.follow()
+    laptop.go()
+    turn = view.wait_until_over()
+    assert (turn.phase, turn.reply) == ("completed", "One two ")
+
+
 def test_a_turn_that_is_saved_is_no_news_to_the_next_run(laptop):
     view = laptop.launch().new_session()
     prompt = view.start("One")
@@ -224,6 +241,64 @@ def test_a_turn_that_is_saved_is_no_news_to_the_next_run(laptop):
     view = drive.view(view.session).follow()
     assert (view.executions, drive.session_list().follow().state.sessions) == ([], {})
     assert view.find_prompt(prompt) == "yes"
+
+
+def replace_process(laptop, view):
+    def attempt():
+        with contextlib.suppress(BackendError):
+            view.call("prepare")
+        return len(laptop.heard("initialize")) > n_starts
+
+    n_starts = len(laptop.heard("initialize"))
+    laptop.machine.kill_keepers()
+    wait_for(attempt, "a new process")
+
+
+@pytest.mark.parametrize("end", ["kill", "quit", "next_process"])
+def test_a_journal_keeps_a_turn_that_the_disk_has_refused(laptop, end):
+    drive = laptop.launch()
+    view = drive.new_session()
+    view.call("fill_disk")
+    played = view.play("One")
+    if end == "kill":
+        # Longer than a turn that is saved stays news.
+        time.sleep(5)
+    elif end == "quit":
+        drive.quit(view)
+    else:
+        replace_process(laptop, view)
+    laptop.kill()
+
+    view = laptop.launch().view(view.session).follow()
+    assert [*map(outline, view.executions)] == [outline(played)]
+
+
+@full_only
+@pytest.mark.parametrize("piped", ["claude"], indirect=True)
+def test_a_new_process_does_not_displace_a_journal_that_is_needed(piped, drive):
+    view = drive.new_session()
+    view.call("fill_disk")
+    played = view.play("[[say One]]")
+    piped.kill()
+
+    def replace():
+        with contextlib.suppress(BackendError):
+            view.call("prepare")
+            return piped.adapters()
+
+    wait_for(replace, "a new process")
+    drive.quit(view)
+    assert [*map(outline, drive.view(view.session).follow().executions)] == [outline(played)]
+
+
+def test_a_journal_goes_once_the_disk_has_room(laptop):
+    view = laptop.launch().new_session()
+    view.call("fill_disk")
+    view.play("One")
+    [journal] = laptop.journals()
+    replace_process(laptop, view)
+    view.call("make_room")
+    wait_for(lambda: not journal.exists(), "the journal to go")
 
 
 @pytest.mark.parametrize("fault", ["reboot", "kill_keepers", "no_journal"])

@@ -18,6 +18,8 @@ struct _View
 
   /* Of the present stream. */
   AgsStream *stream;
+  gboolean is_disk_full;
+  AgsBatch *unsaved;
   guint n_batches;
   guint n_snapshots;
   gboolean synced;
@@ -156,12 +158,28 @@ view_free (View *self)
   json_object_unref (self->sessions);
   json_object_unref (self->phases);
   g_free (self->cursor);
+  g_clear_pointer (&self->unsaved, ags_batch_unref);
   g_free (self);
+}
+
+void
+view_set_disk_full (View *self, gboolean is_full)
+{
+  self->is_disk_full = is_full;
+  if (self->unsaved != NULL)
+    self->unsaved->is_saved = !is_full;
 }
 
 void
 view_apply (View *self, AgsBatch *batch)
 {
+  if (batch->wants_receipt)
+    {
+      g_clear_pointer (&self->unsaved, ags_batch_unref);
+      self->unsaved = ags_batch_ref (batch);
+      batch->is_saved = !self->is_disk_full;
+    }
+
   if (batch->kind == AGS_BATCH_PAGE)
     ags_transcript_prepend_page (self->transcript, batch, NULL);
   else

@@ -17,6 +17,8 @@ View *view_new (gboolean is_record);
 void view_free (View *self);
 
 void view_apply (View *self, AgsBatch *batch);
+/* Meanwhile it gives no receipts. */
+void view_set_disk_full (View *self, gboolean is_full);
 /* Closes the stream that it followed before. @stream may be NULL. */
 void view_follow (View *self, AgsStream *stream);
 AgsStream *view_get_stream (View *self);

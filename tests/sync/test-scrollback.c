@@ -215,6 +215,27 @@ test_full_disk_forgets_nothing (Fixture *f, gconstpointer data)
 }
 
 static void
+test_receipt_waits_for_the_disk (Fixture *f, gconstpointer data)
+{
+  g_autoptr (AgsBatch) snapshot = ags_fake_backend_new_page (AGS_BATCH_SNAPSHOT, 1);
+  /* More than fits in the pages that the file has. */
+  g_autofree char *text = g_strnfill (1 << 20, 'x');
+
+  ags_batch_put_part (
+      snapshot, &(AgsPartRecord){ "long", "e1", AGS_PART_TEXT, AGS_PART_STATE_DONE, .text = text });
+  ags_test_set_disk_full (f->store, TRUE);
+  snapshot->wants_receipt = TRUE;
+  ags_history_apply (ags_conversation_get_history (f->conversation), snapshot);
+  PASS (10000);
+  g_assert_false (snapshot->is_saved);
+
+  ags_test_set_disk_full (f->store, FALSE);
+  ags_store_catch_up (f->store);
+  PASS (1000);
+  g_assert_true (snapshot->is_saved);
+}
+
+static void
 test_second_viewer_keeps_its_turns (Fixture *f, gconstpointer data)
 {
   ags_conversation_add_viewer (f->conversation);
@@ -245,6 +266,7 @@ main (int argc, char **argv)
   ADD ("/scrollback/revert-of-the-whole-transcript-keeps-the-order",
        test_revert_of_the_whole_transcript);
   ADD ("/scrollback/full-disk-forgets-nothing", test_full_disk_forgets_nothing);
+  ADD ("/scrollback/receipt-waits-for-the-disk", test_receipt_waits_for_the_disk);
   ADD ("/scrollback/second-viewer-keeps-its-turns", test_second_viewer_keeps_its_turns);
   ADD ("/scrollback/download-goes-to-the-store", test_download_goes_to_the_store);
 

@@ -19,6 +19,7 @@ struct _AgsAcpSession
 
   AgsAcpDesk desk;
   AgsAcpWorker *worker;
+  AgsAcpWorker *retired; /* one that has ended, for the sake of its journal */
   AgsSetup *description; /* never of an agent that has fallen back on its own settings */
   AgsStatus status;
   GError *loss;
@@ -151,10 +152,24 @@ take_replay (AgsAcpSession *self, AgsAcpReplay *given)
 }
 
 static void
+retired_spent_cb (AgsAcpSession *self)
+{
+  g_clear_object (&self->retired);
+}
+
+static void
 drop_process (AgsAcpSession *self)
 {
-  if (self->worker != NULL)
-    ags_acp_peer_await_exit (get_opening (self)->peer);
+  if (self->worker == NULL)
+    return;
+
+  ags_acp_peer_await_exit (get_opening (self)->peer);
+  if (ags_acp_worker_is_needed (self->worker))
+    {
+      g_signal_handlers_disconnect_by_data (self->worker, self);
+      g_set_object (&self->retired, self->worker);
+      AGS_WATCH (self, self->retired, "spent", retired_spent_cb);
+    }
   g_clear_object (&self->worker);
 }
 
@@ -332,6 +347,8 @@ ags_acp_session_finalize (GObject *object)
 
   ags_acp_session_close (self, FALSE);
   g_clear_object (&self->worker);
+  g_clear_object (&self->retired);
+  g_clear_pointer (&self->desk.unsaved, ags_batch_unref);
   g_object_unref (self->desk.agent);
   ags_topic_clear (&self->desk.topic);
   ags_acp_ledger_free (self->desk.ledger);
@@ -411,6 +428,8 @@ ags_acp_session_close (AgsAcpSession *self, gboolean may_go_on)
   g_cancellable_cancel (self->cancellable);
   if (self->worker != NULL)
     ags_acp_worker_close (self->worker, may_go_on);
+  if (self->retired != NULL)
+    ags_acp_worker_close (self->retired, FALSE);
 }
 
 const AgsTopic *
@@ -558,6 +577,7 @@ ags_acp_session_put_down (AgsAcpSession *self, gpointer nothing, GError **error)
     return FALSE;
 
   drop_process (self);
+  g_clear_object (&self->retired);
   return unlock (self, TRUE, error);
 }
 

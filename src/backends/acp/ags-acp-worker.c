@@ -13,7 +13,7 @@
 
 #define IDLE_SECONDS 300
 #define UNWATCHED_IDLE_SECONDS 30
-/* From handing over a turn's end until it is taken to be on our disk. */
+/* Between looks at whether a turn's end is on our disk. */
 #define SAVING_SECONDS 3
 #define SETUP_LASTS_US (10 * G_USEC_PER_SEC)
 #define PROBE_PATIENCE 20
@@ -70,6 +70,14 @@ is_out_of_hand (AgsAcpWorker *self)
          || (ags_acp_worker_is_open (self) && !ags_acp_link_is_up (get_link (self)));
 }
 
+static gboolean
+is_saved (AgsAcpDesk *desk)
+{
+  if (desk->unsaved != NULL && desk->unsaved->is_saved)
+    g_clear_pointer (&desk->unsaved, ags_batch_unref);
+  return desk->unsaved == NULL;
+}
+
 /* @prompt is the one that is written next, or NULL. */
 static void
 add_memo (AgsAcpWorker *self, AgsAcpPrompt *prompt)
@@ -115,12 +123,13 @@ static gboolean
 saved_cb (gpointer data)
 {
   AgsAcpWorker *self = data;
+  gboolean has_backlog = ags_acp_feed_has_backlog (self->desk->feed);
 
-  if (is_out_of_hand (self))
+  if (is_out_of_hand (self) || (!has_backlog && !is_saved (self->desk)))
     return G_SOURCE_CONTINUE;
 
   self->saving_id = 0;
-  if (ags_acp_feed_has_backlog (self->desk->feed))
+  if (has_backlog)
     return G_SOURCE_REMOVE;
 
   if (ags_acp_worker_is_open (self))
@@ -160,8 +169,13 @@ mark_place (AgsAcpWorker *self, AgsBatch *batch)
   batch->cursor = ags_acp_cursor_add_place (
       self->cursor, ags_kept_process_get_name (get_kept (self)),
       ags_kept_process_get_position (get_kept (self)), ags_acp_run_get_turn (self->run));
-  if (!is_in_turn (self))
-    g_clear_pointer (&self->cursor, g_free);
+  if (is_in_turn (self))
+    return;
+
+  g_clear_pointer (&self->cursor, g_free);
+  g_clear_pointer (&self->desk->unsaved, ags_batch_unref);
+  batch->wants_receipt = TRUE;
+  self->desk->unsaved = ags_batch_ref (batch);
 }
 
 static void
@@ -389,6 +403,12 @@ ags_acp_worker_serves (AgsAcpWorker *self, const AgsAcpLevel *level)
 }
 
 gboolean
+ags_acp_worker_is_needed (AgsAcpWorker *self)
+{
+  return self->desk != NULL && self->has_memo && !is_saved (self->desk);
+}
+
+gboolean
 ags_acp_worker_set_up (AgsAcpWorker *self, GVariant *options, GError **refusal, GError **error)
 {
   AgsAcpDesk *desk = self->desk;
@@ -400,9 +420,10 @@ ags_acp_worker_set_up (AgsAcpWorker *self, GVariant *options, GError **refusal, 
   if (!ags_acp_opening_apply_level (&self->opening, desk->topic.id, options, error))
     return FALSE;
 
-  /* A journal that has this, and lacks the prompt that follows, proves that it did not run. */
+  /* A journal that has this, and lacks the prompt that follows, proves that it did not run. But
+   * the next launch would read it in place of the last process's. */
   if (get_kept (self) != NULL && ags_acp_worker_is_open (self) && !self->has_memo && !desk->is_spare
-      && !is_in_turn (self))
+      && !is_in_turn (self) && is_saved (desk))
     {
       add_memo (self, NULL);
       ags_acp_link_flush (get_link (self));
@@ -508,10 +529,13 @@ ags_acp_worker_close (AgsAcpWorker *self, gboolean may_go_on)
   if (self->desk == NULL)
     return;
 
+  /* What the user once let finish is not ended before they could be asked again. */
+  may_go_on |= self->is_in_past;
   has_work =
       ags_acp_worker_is_open (self) && (is_out_of_hand (self) || !ags_acp_run_is_idle (self->run));
   /* Our store may hold a prompt as in doubt that has not left yet. */
-  is_needed = self->is_in_past || ags_acp_feed_has_backlog (self->desk->feed)
+  is_needed = self->is_in_past || ags_acp_worker_is_needed (self)
+              || ags_acp_feed_has_backlog (self->desk->feed)
               || ags_acp_worker_is_set_up (self, self->confirmed);
   self->desk = NULL;
   plan (self);

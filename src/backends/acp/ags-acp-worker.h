@@ -11,8 +11,8 @@ G_BEGIN_DECLS
 
 /* One process, for as long as it has a session open. It ends when it has been idle for a while.
  *
- * A kept one gets a memo once it is ready, before each prompt, and when a turn has had the time to
- * reach our disk. So its journal from the latest memo on holds all that our store may lack.
+ * A kept one gets a memo once it is ready, before each prompt, and when a turn has reached our
+ * disk. So its journal from the latest memo on holds all that our store may lack.
  *
  * Signals:
  *   batch (AgsBatch *)     These two are as its run’s.
@@ -31,7 +31,8 @@ typedef struct
   AgsAcpLedger *ledger;
   AgsAcpReceipts receipts;
   AgsAcpFeed *feed;
-  AgsFuture *lock; /* over starting one, setting it up, and giving it a prompt */
+  AgsBatch *unsaved; /* the last that ended a kept turn, until it is seen to be on our disk */
+  AgsFuture *lock;   /* over starting one, setting it up, and giving it a prompt */
 } AgsAcpDesk;
 
 /* For fibers. It has yet to open the session. @level may be NULL. */
@@ -54,6 +55,9 @@ gboolean ags_acp_worker_is_open (AgsAcpWorker *self);
 /* Whether it is, under rules that fit @level, which may be NULL. */
 gboolean ags_acp_worker_serves (AgsAcpWorker *self, const AgsAcpLevel *level);
 
+/* Whether its journal may hold a turn that our disk lacks. */
+gboolean ags_acp_worker_is_needed (AgsAcpWorker *self);
+
 /* For fibers. Sets @options, which may be NULL. *@refusal is for any but the level. */
 gboolean ags_acp_worker_set_up (AgsAcpWorker *self, GVariant *options, GError **refusal,
                                 GError **error);
@@ -67,7 +71,7 @@ void ags_acp_worker_hold_feed (AgsAcpWorker *self);
 void ags_acp_worker_probe (AgsAcpWorker *self);
 
 /* On the way out, after which it says nothing. Its process is ended, unless it has work and
- * @may_go_on. A journal that our store may need stays. */
+ * @may_go_on, or is still being adopted. A journal that our store may need stays. */
 void ags_acp_worker_close (AgsAcpWorker *self, gboolean may_go_on);
 
 G_END_DECLS

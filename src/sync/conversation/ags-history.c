@@ -35,6 +35,8 @@ struct _AgsHistory
   gboolean draft_unsaved; /* or the options */
   guint n_unsaved_changes;
   guint n_writes;
+  GQueue unreceipted;  /* AgsBatch, of those that want a receipt */
+  guint n_being_saved; /* the first so many are in writes that are under way */
   AgsTimer save_timer;
   gboolean has_heard; /* from the server */
   gint64 held_until;
@@ -69,6 +71,17 @@ note_current (AgsHistory *self)
 }
 
 static void
+give_receipts (AgsHistory *self)
+{
+  for (; self->n_writes == 0 && self->n_being_saved > 0; self->n_being_saved--)
+    {
+      g_autoptr (AgsBatch) batch = g_queue_pop_head (&self->unreceipted);
+
+      batch->is_saved = TRUE;
+    }
+}
+
+static void
 saved (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   AgsHistory *self = user_data;
@@ -79,6 +92,10 @@ saved (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
 
   self->n_writes--;
+  if (error != NULL)
+    self->n_being_saved = 0;
+  give_receipts (self);
+
   if (error != NULL)
     {
       ags_unsaved_add_all (self->unsaved);
@@ -217,6 +234,7 @@ ags_history_finalize (GObject *object)
   ags_unsaved_free (self->unsaved);
   g_object_unref (self->transcript);
   g_clear_object (&self->paging_before);
+  g_queue_clear_full (&self->unreceipted, (GDestroyNotify) ags_batch_unref);
   g_free (self->cursor);
   g_free (self->draft);
   g_clear_pointer (&self->options, g_variant_unref);
@@ -302,7 +320,9 @@ ags_history_apply (AgsHistory *self, AgsBatch *batch)
   gboolean changed = ags_transcript_apply (prepare_transcript (self), batch);
   gboolean moved = batch->cursor != NULL && ags_set_string (&self->cursor, batch->cursor);
 
-  if (changed || moved)
+  if (batch->wants_receipt)
+    g_queue_push_tail (&self->unreceipted, ags_batch_ref (batch));
+  if (changed || moved || batch->wants_receipt)
     {
       self->transcript_unsaved = TRUE;
       self->n_unsaved_changes += batch->changes->len;
@@ -475,6 +495,10 @@ ags_history_save (AgsHistory *self)
     ags_write_executions (write, self->session, self->unsaved);
   else if (self->transcript_unsaved)
     ags_write_transcript (write, self->session, self->unsaved, self->cursor);
+
+  if (self->n_being_saved < self->unreceipted.length)
+    ags_write_make_durable (write);
+  self->n_being_saved = self->unreceipted.length;
 
   self->transcript_unsaved = self->draft_unsaved = FALSE;
   self->n_unsaved_changes = 0;
