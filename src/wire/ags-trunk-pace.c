@@ -95,7 +95,10 @@ fit_window (AgsPace *self, int64_t took)
     add_trip (self, took);
 
   trip = ags_pace_get_round_trip (self);
-  if (took > trip + QUEUE_MS / 2)
+  /* With no queue at all, the link took the window in half a round trip. */
+  if (took <= trip + QUEUE_MS / 8)
+    window = 3 * self->window;
+  else if (took > trip + QUEUE_MS / 2)
     window = MAX (self->window / 4, (uint64_t) self->window * (trip + QUEUE_MS) / took);
   self->window = MAX (MIN_WINDOW, MIN (window, MAX_WINDOW));
 }

@@ -301,6 +301,15 @@ test_far_link_is_used (void)
   g_assert_cmpint (finish (link, add_flow (link, 20 * MIB, FALSE)), <, 4000);
 }
 
+/* As the journal of a turn that ended while the app was away. */
+static void
+test_far_link_starts_soon (void)
+{
+  g_autoptr (Link) link = link_new (FAST, 150);
+
+  g_assert_cmpint (finish (link, add_flow (link, 640000, FALSE)), <, 900);
+}
+
 static void
 test_brief_goes_first (void)
 {
@@ -468,6 +477,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pace/slow-upload-is-steady", test_slow_upload_is_steady);
   g_test_add_func ("/pace/long-frame-is-answered", test_long_frame_is_answered);
   g_test_add_func ("/pace/far-link-is-used", test_far_link_is_used);
+  g_test_add_func ("/pace/far-link-starts-soon", test_far_link_starts_soon);
   g_test_add_func ("/pace/brief-goes-first", test_brief_goes_first);
   g_test_add_func ("/pace/follows-changing-link", test_follows_changing_link);
   g_test_add_func ("/pace/forgets-fast-link", test_forgets_fast_link);
