@@ -18,7 +18,7 @@ TEXT = 4 * "The quick brown fox jumps over the lazy dog. "
 def time_prompt(app, link, model, mark):
     """Milliseconds until its last byte has crossed the link, and until the model is asked."""
     app.find("Message").set_text(f"{mark} [[say Heard.]] {far.make_bulk()}")
-    time.sleep(3)
+    await_time(lambda: is_quiet(link))
     before = link.n_bytes["down"]
     with concurrent.futures.ThreadPoolExecutor() as pool:
         start = time.perf_counter()
@@ -30,6 +30,12 @@ def time_prompt(app, link, model, mark):
         asked = await_time(lambda: model.runs(mark), 0.01)
     app.wait_until_idle()
     return (crossed - start) * 1000, (asked - start) * 1000
+
+
+def is_quiet(link):
+    before = dict(link.n_bytes)
+    time.sleep(2)
+    return link.n_bytes == before
 
 
 def await_time(probe, interval=0.001):
