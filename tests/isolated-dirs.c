@@ -14,7 +14,8 @@
 const char *
 __asan_default_options (void)
 {
-  return "fast_unwind_on_malloc=0:malloc_context_size=8";
+  /* The last is the test server's, whose own options give way to these. */
+  return "fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0";
 }
 
 const char *

@@ -10,7 +10,7 @@
 #include <sanitizer/asan_interface.h>
 
 /* GCC 12's leak check can crash on the thread-local storage of modules that GIO loads. */
-const char *
+__attribute__ ((weak)) const char *
 __asan_default_options (void)
 {
   return "intercept_tls_get_addr=0";
