@@ -202,6 +202,18 @@ do_attach (Driver *self)
   ags_draft_attach_finish (draft, wait_for_result (self), &self->error);
 }
 
+/* A page of them, if there are any. */
+static void
+do_load_older (Driver *self)
+{
+  gboolean has_older =
+      ags_transcript_get_has_older (ags_conversation_get_transcript (self->conversation));
+
+  ags_json_set_boolean (self->reply, "result", has_older);
+  if (has_older)
+    ags_history_load_older (ags_conversation_get_history (self->conversation));
+}
+
 static void
 do_send (Driver *self)
 {
@@ -341,6 +353,7 @@ static const struct
   { "is_reached", do_is_reached },
   { "wake", do_wake },
   { "attach", do_attach },
+  { "load_older", do_load_older },
   { "send", do_send },
   { "resend", do_resend },
   { "approve", do_approve },

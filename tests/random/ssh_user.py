@@ -101,6 +101,7 @@ class User:
             is_forgotten = self.is_forgotten()
             self._scene.relaunch()
             self._engine.wait(self._is_settled, "the session to settle again")
+            self._engine.wait(lambda: not self._engine.call("load_older"), "all its history")
             self._judge(self._look(), is_forgotten)
             self._switch()
         self._log(f"checked: {dict(self.outcomes)}")
