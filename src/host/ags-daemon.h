@@ -40,7 +40,7 @@ void ags_daemon_set_variable (AgsDaemon *self, const char *name, const char *val
 /* For fibers. Whether the user has a server of their own alive there, and how to reach it. */
 typedef gboolean (*AgsFindServerFunc) (AgsHost *host, char **address, char **secret);
 
-/* For fibers. Returns once there may be one, and uses no link meanwhile. */
+/* For fibers. Returns once there may be one, or after a while, and uses no link meanwhile. */
 typedef void (*AgsAwaitServerFunc) (AgsHost *host);
 
 /* One that @find finds is borrowed in place of our own, and is never stopped. */

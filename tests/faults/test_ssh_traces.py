@@ -161,3 +161,16 @@ def test_removing_a_machine_names_what_it_cannot_delete(remote_scene):
     [sentence] = scene.remove_machine()
     assert "could not be deleted" in sentence and stuck in sentence
     assert not machine.here(machine.relay_folder).exists()
+
+
+@full_only
+@pytest.mark.parametrize("remote_agent", ["opencode2"], indirect=True)
+def test_a_lost_links_relay_does_not_stay_to_watch_for_the_users_service(remote_scene):
+    scene, machine = remote_scene.open(), remote_scene.machine
+    scene.send(f"[[words 1]]{scene.model.gate()}")
+    scene.wait_for_words(1)
+    wait_for(lambda: machine.find("sleep 1"), "the watch")
+    [old] = machine.relays("serve")
+
+    scene.proxy.cut()
+    wait_for(lambda: old not in machine.processes(), "the old relay to end")

@@ -63,7 +63,7 @@ class Run:
         assert not (left := self._scene.remove_machine()), left
         self._link.cut()
         with contextlib.suppress(TimeoutError):
-            wait_for(lambda: not self._machine.processes(), timeout=15)
+            wait_for(lambda: not self._machine.processes(), timeout=60)
         assert not self._machine.processes(), f"Left: {self._machine.processes()}"
 
     def _strike(self):

@@ -93,9 +93,10 @@ ags_opencode_find_service (AgsHost *host, char **address, char **secret)
 void
 ags_opencode_await_service (AgsHost *host)
 {
+  /* Not for long: a command outlasts a lost link, and keeps that link’s relay alive. */
   static const char *const command[] = {
     "sh", "-c",
-    "exec 2>/dev/null; while kill -0 $PPID && ! kill -0 "
+    "exec 2>/dev/null; n=0; while [ $((n += 1)) -le 30 ] && ! kill -0 "
     "\"$(sed -n 's/.*\"pid\": *\\([1-9][0-9]*\\).*/\\1/p' " REGISTRATION ")\"; do sleep 1; done",
     NULL
   };
