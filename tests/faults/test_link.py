@@ -13,34 +13,15 @@ from support.donor import donor
 from support.engine import Engine, EngineScene
 from support.faults import FaultProxy
 from support.matrix import full_only, on_main_server, through_engine
+from support.outages import black_hole, link_down
 from support.scene import ENDLESS
 from support.server import picture
 from support.throttle import Throttle
 from support.window_scene import WindowScene
 
-OUTAGE = 4
 EVERY_BYTE = rb"."
 # On a busy computer, a pause after every byte is an outage. This joins only plain text.
 EVERY_DELICATE_BYTE = rb"(?<!\\)[ -\[\]-~]{2,}|."
-
-
-@contextlib.contextmanager
-def link_down(scene):
-    start = time.monotonic()
-    scene.proxy.go_down()
-    yield
-    scene.wait_for_banner("Reconnecting")
-    scene.let_pass(OUTAGE, since=start)
-    scene.proxy.come_up()
-
-
-@contextlib.contextmanager
-def black_hole(scene):
-    start = time.monotonic()
-    scene.proxy.black_hole()
-    yield
-    scene.let_pass(OUTAGE, since=start)
-    scene.proxy.come_up()
 
 
 @contextlib.contextmanager

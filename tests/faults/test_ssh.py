@@ -11,35 +11,16 @@ import pytest
 from support import wait_for
 from support.faults import SIGN_IN_PAGE
 from support.matrix import default_on, full_only
+from support.outages import black_hole, link_down
 from support.scene import ENDLESS
 from support.server import picture
 
-OUTAGE = 4
 WAITING = "Waiting for the connection"
 
 
 @pytest.fixture
 def scene(remote_scene):
     return remote_scene.open().warm_up()
-
-
-@contextlib.contextmanager
-def link_down(scene):
-    start = time.monotonic()
-    scene.proxy.go_down()
-    yield
-    scene.wait_for_banner("Reconnecting")
-    scene.let_pass(OUTAGE, since=start)
-    scene.proxy.come_up()
-
-
-@contextlib.contextmanager
-def black_hole(scene):
-    start = time.monotonic()
-    scene.proxy.black_hole()
-    yield
-    scene.let_pass(OUTAGE, since=start)
-    scene.proxy.come_up()
 
 
 @contextlib.contextmanager
