@@ -14,16 +14,14 @@
 #include "workspace/ags-clearance.h"
 #include "workspace/ags-git.h"
 
-/* Of the relay’s folder and the data folder. It prints what would not go. Worktrees that are still
+/* Of the relay’s folder and the data folder. It prints what would not go. It names what is ours,
+ * since the user may have made either a link to a folder that holds more. Worktrees that are still
  * there hold somebody’s work. */
 static const char delete_script[] =
-    "for top in \"${2:?}\" \"${1:?}\"; do\n"
-    "  for entry in \"$top\"/* \"$top\"/.[!.]*; do\n"
-    "    if [ \"$entry\" = \"$2/worktrees\" ]; then rmdir -- \"$entry\"/* \"$entry\"\n"
-    "    else rm -rf -- \"$entry\" || printf '%s\\0' \"$entry\"; fi\n"
-    "  done\n"
-    "  rmdir -- \"$top\"\n"
-    "done";
+    "for entry in \"${2:?}\"/agents \"$2\"/calls \"$2\"/gemini-policy.toml* \\\n"
+    "  \"${1:?}\"/bin/relay-* \"$1\"/bin/part-* \"$1\"/kept \"$1\"/ties \"$1\"/ssh \"$1\"/deleted\n"
+    "do rm -rf -- \"$entry\" || printf '%s\\0' \"$entry\"; done\n"
+    "rmdir -- \"$2\"/worktrees/* \"$2\"/worktrees \"$2\" \"$1\"/bin \"$1\"";
 
 static const char *
 get_relay_folder (AgsHost *host)

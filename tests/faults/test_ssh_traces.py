@@ -112,6 +112,23 @@ def test_removing_a_machine_leaves_nothing_of_ours_there(remote_scene):
     assert list_ours(machine) == []
 
 
+def test_removing_a_machine_spares_what_else_a_linked_folder_holds(
+        machine, start_service, tmp_path):
+    for name in "notes", "bin/tool", "agents/some/program":
+        machine.write(f"~/roomy/{name}", "")
+    machine.run("sh", "-c", 'for ours; do mkdir -p "${ours%/*}"; ln -s "$0" "$ours"; done',
+                f"{machine.home}/roomy", machine.data_folder, machine.relay_folder)
+    engine = start_service(lambda: Engine(tmp_path / "user"))
+    machine.admit(engine)
+    engine.launch()
+    engine.call("add_machine", machine=machine.name)
+
+    assert engine.call("remove_machine", machine=machine.name) == []
+    roomy = machine.here("~/roomy")
+    left = {str(path.relative_to(roomy)) for path in roomy.rglob("*")}
+    assert left == {"notes", "bin", "bin/tool"}
+
+
 @full_only
 def test_removing_a_machine_that_was_never_used_leaves_its_home_as_it_was(
         machine, start_service, tmp_path):
