@@ -14,6 +14,9 @@
 #include "sync/ags-wording.h"
 #include "sync/link/ags-timing.h"
 
+#define SERVER_TRIES 16
+#define SERVER_TRY_INTERVAL_MS 250
+
 struct _AgsCheck
 {
   GObject parent_instance;
@@ -443,6 +446,26 @@ try_ssh (AgsCheck *self)
   return survives (self, error);
 }
 
+/* On a new link, the way to a server opens only once its relay has said that it is alive. */
+static void
+reach_server (AgsBackend *backend, GError **error)
+{
+  for (guint n_tries = 1;; n_tries++)
+    {
+      if (ags_backend_get_endpoint (backend)->address == NULL)
+        g_set_error_literal (error, AGS_ERROR, AGS_ERROR_UNREACHABLE,
+                             _ ("The agent is not running."));
+      else if (ags_backend_ping (backend, error))
+        return;
+
+      if (n_tries == SERVER_TRIES || !ags_error_is_transport (*error))
+        return;
+      g_clear_error (error);
+      if (!ags_fiber_sleep (SERVER_TRY_INTERVAL_MS, error))
+        return;
+    }
+}
+
 static void
 try_machine (gpointer data)
 {
@@ -455,10 +478,8 @@ try_machine (gpointer data)
 
   if (ags_backend_get_protocol (backend)->uses_pipes)
     start_program (backend, &error);
-  else if (ags_backend_get_endpoint (backend)->address == NULL)
-    g_set_error_literal (&error, AGS_ERROR, AGS_ERROR_UNREACHABLE, _ ("The agent is not running."));
   else
-    ags_backend_ping (backend, &error);
+    reach_server (backend, &error);
   if (!survives (self, error))
     return;
 

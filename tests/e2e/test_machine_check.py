@@ -48,6 +48,8 @@ def test_the_check_names_the_broken_step_and_the_report_names_no_user(machine, r
     machine.link.go_down()
     assert check(app, "Failed at “SSH Port”") == "PFNNNNN"
     machine.link.heal()
+    # The link is back a round trip before the way to the agent is.
+    machine.link.delay(0.1)
     assert check(app, "Everything works") == "PPPPPPP"
 
     machine.configure(ForceCommand="echo Closed for the night >&2")
