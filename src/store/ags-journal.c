@@ -42,7 +42,7 @@ split_off_machine (char *stored)
   char *machine = colon != NULL ? g_uri_unescape_segment (stored, colon, NULL) : NULL;
 
   if (colon != NULL)
-    memmove (stored, colon + 1, strlen (colon));
+    memmove (stored, colon + 1, strlen (colon + 1) + 1);
   return machine;
 }
 

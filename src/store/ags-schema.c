@@ -133,7 +133,8 @@ static const char *const migrations[] = {
   "INSERT OR IGNORE INTO unindexed SELECT key FROM parts;",
 
   "ALTER TABLE servers ADD machine TEXT;"
-  "CREATE TABLE machines (destination TEXT NOT NULL PRIMARY KEY, home TEXT);",
+  "CREATE TABLE machines ("
+  "  destination TEXT NOT NULL PRIMARY KEY, home TEXT);",
 };
 
 gboolean

@@ -485,10 +485,11 @@ ags_checkout_retire_all (AgsStore *store, AgsHost *host)
   for (guint i = 0; i < all->len; i++)
     {
       AgsCheckout *self = all->pdata[i];
+      AgsRecorder *recorder = self->recorder;
       g_autoptr (AgsHold) hold = ags_checkout_hold (self, NULL);
 
       if (hold != NULL)
-        ags_recorder_hold_trees (self->recorder, NULL);
+        ags_recorder_hold_trees (recorder, NULL);
       self->is_retired = TRUE;
     }
   return all;

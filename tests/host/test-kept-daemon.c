@@ -19,8 +19,16 @@
   "echo listening on http://127.0.0.1:1; exec sleep 120"
 
 #define WAIT_UNTIL(condition)                                                                      \
-  for (gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE; !(condition); pass (10))    \
-  g_assert_cmpint (g_get_monotonic_time (), <, deadline)
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE;                                \
+    while (!(condition))                                                                           \
+      {                                                                                            \
+        g_assert_cmpint (g_get_monotonic_time (), <, deadline);                                    \
+        pass (10);                                                                                 \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
 
 typedef struct
 {

@@ -89,7 +89,7 @@ add_session (AgsServer *server, const char *folder, gint64 time)
 static void
 test_a_machine_is_kept_until_it_is_removed (void)
 {
-  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
   AgsMachine *box = ags_engine_find_machine (engine, "ada@box");
   AgsServer *server = add_server (engine, "ada@box", NULL, "/loom");
@@ -116,7 +116,7 @@ test_a_machine_is_kept_until_it_is_removed (void)
 static void
 test_salvage_keeps_machines (void)
 {
-  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   g_autofree char *path = g_build_filename (g_get_user_data_dir (), "store.db", NULL);
   g_autoptr (AgsSql) fresh = ags_sql_open (":memory:", SQLITE_OPEN_READWRITE);
 
@@ -131,7 +131,7 @@ test_salvage_keeps_machines (void)
 static void
 test_each_machine_has_its_own_agents (void)
 {
-  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
   AgsServer *here = add_server (engine, NULL, NULL, "/loom");
   AgsServer *there = add_server (engine, "ada@box", NULL, "/mill");
@@ -173,7 +173,7 @@ refuse (const AgsSshQuestion *question, gpointer user_data)
 static void
 fail_to_reach (gpointer engine)
 {
-  g_autoptr (AgsTestMachine) other = new_unreachable ("other");
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) other = new_unreachable ("other");
   AgsMachine *box = ags_engine_find_machine (engine, "ada@box");
   AgsServer *server = add_server (engine, "ada@box", NULL, "/loom");
   AgsLocalAgent *agent = ags_engine_get_agent_of (engine, server);
@@ -205,7 +205,7 @@ fail_to_reach (gpointer engine)
 static void
 test_out_of_reach (void)
 {
-  g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) away = new_unreachable ("ada@box");
   AgsEngine *engine = load_with_box ();
 
   ags_test_run_fiber (fail_to_reach, engine);
@@ -263,7 +263,7 @@ static void
 list_odd_folders (gpointer data)
 {
   static const char *const names[] = { "a b'$(touch x)", "-n", "*", "two\nlines", ".a", "..b" };
-  g_autoptr (AgsTestMachine) there = ags_test_machine_new ("there", NULL);
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) there = ags_test_machine_new ("there", NULL);
   g_autoptr (AgsMachine) machine = ags_machine_new ("there", NULL);
   g_autofree char *top = g_build_filename (g_get_home_dir (), names[0], NULL);
   g_autofree char *file = g_build_filename (top, "file", NULL);

@@ -46,7 +46,6 @@ test_same_path_is_another_checkout (Repo *repo)
 {
   g_autoptr (AgsCheckout) here =
       ags_checkout_open (repo->store, ags_native_host_get (), repo->folder, NULL, NULL);
-  g_autoptr (AgsSnapshot) snapshot = NULL;
   g_autoptr (GError) error = NULL;
 
   g_assert_true (here != repo->checkout);

@@ -64,7 +64,8 @@ commit_outlasts_the_link (gpointer data)
                    ==, "Once\n1");
 
   g_object_add_weak_pointer (G_OBJECT (checkout), (gpointer *) &checkout);
-  for (g_object_unref (checkout); checkout != NULL;)
+  g_object_unref (checkout);
+  while (checkout != NULL)
     ags_fiber_sleep (5, NULL);
 }
 

@@ -146,11 +146,12 @@ finish (AgsOpeningPage *self, AgsSession *session)
 static void
 explain_tilde (Request *request, GError *error)
 {
-  g_autofree char *meant = ags_folder_abbreviate (request->folder ?: "", g_get_home_dir ());
+  const char *folder = request->folder ?: "";
+  g_autofree char *meant = ags_folder_abbreviate (folder, g_get_home_dir ());
   g_autofree char *advice = NULL, *whole = NULL;
 
-  if (request->machine == NULL || *meant != '~' || *request->folder == '~'
-      || strstr (error->message, request->folder) == NULL)
+  if (request->machine == NULL || *meant != '~' || *folder == '~'
+      || strstr (error->message, folder) == NULL)
     return;
 
   /* Translators: %s is a path that starts with ~. */

@@ -202,7 +202,7 @@ test_new_session_asks_only_on_a_click (Desk *desk, gconstpointer data)
 static void
 test_a_session_names_its_machine (Desk *desk, gconstpointer data)
 {
-  g_autoptr (AgsTestMachine) box = add_box (desk);
+  G_GNUC_UNUSED g_autoptr (AgsTestMachine) box = add_box (desk);
   g_autofree char *here = g_build_filename (g_get_home_dir (), "loom", NULL);
   g_autofree char *label = NULL;
   GtkWidget *needy;
