@@ -14,6 +14,9 @@
 #define STALE_MS 500
 /* What may leave at once, so that a fast link needs few wake-ups. */
 #define BURST_MS 4
+/* So may this much on an idle link, which is a prompt or a script, unless that is known to be slow.
+ */
+#define UNSPREAD_SIZE (FIRST_WINDOW / 2)
 #define MIN_WINDOW AGS_TRUNK_PIECE_SIZE
 #define MAX_WINDOW ((size_t) 4 << 20)
 
@@ -32,7 +35,7 @@ is_full (const AgsPace *self)
 int64_t
 ags_pace_get_due_time (const AgsPace *self)
 {
-  if (self->n_sent == self->n_arrived)
+  if (self->n_sent - self->n_arrived < (self->window >= FIRST_WINDOW ? UNSPREAD_SIZE : 1))
     return 0;
   return is_full (self) ? INT64_MAX : (int64_t) self->next_at - BURST_MS;
 }
